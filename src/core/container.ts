@@ -1,0 +1,123 @@
+/**
+ * The one binary file format. All numbers are little-endian 32-bit words.
+ *
+ *   file  = "WFRK", type (4 letters), format version, chunk…
+ *   chunk = tag (4 letters), payload length, payload, zeros up to a whole word, CRC-32 of all that
+ */
+import { WorldforkError } from "./errors.js";
+import { crc32 } from "./hash.js";
+
+export interface Format {
+  /** Four letters. */
+  readonly type: string;
+  /** The version that this release writes. It reads every version up to it. */
+  readonly version: number;
+  /** What messages call such a file. */
+  readonly name: string;
+}
+
+export interface Chunk {
+  /** Four letters. */
+  readonly tag: string;
+  readonly bytes: Uint8Array;
+}
+
+const MAGIC = "WFRK";
+const HEADER_BYTES = 12;
+const CHUNK_OVERHEAD = 12;
+
+const padded = (length: number): number => 4 * Math.ceil(length / 4);
+const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+const letters = (bytes: Uint8Array, at: number, count = 4): string =>
+  String.fromCharCode(...bytes.subarray(at, at + count));
+
+export function jsonChunk(tag: string, data: unknown): Chunk {
+  return { tag, bytes: encode(JSON.stringify(data)) };
+}
+
+export function writeContainer(format: Format, chunks: readonly Chunk[]): Uint8Array {
+  const size = chunks.reduce((sum, { bytes }) => sum + CHUNK_OVERHEAD + padded(bytes.length), 0);
+  const file = new Uint8Array(HEADER_BYTES + size);
+  const view = new DataView(file.buffer);
+  file.set(encode(MAGIC + format.type));
+  view.setUint32(8, format.version, true);
+  let at = HEADER_BYTES;
+  for (const { tag, bytes } of chunks) {
+    const end = at + 8 + padded(bytes.length);
+    file.set(encode(tag), at);
+    view.setUint32(at + 4, bytes.length, true);
+    file.set(bytes, at + 8);
+    view.setUint32(end, crc32(file.subarray(at, end)), true);
+    at = end + 4;
+  }
+  return file;
+}
+
+/** A file whose header and checksums have been checked. Its chunks point into the given bytes. */
+export class Container {
+  readonly version: number;
+  readonly chunks: Chunk[] = [];
+
+  constructor(
+    private readonly format: Format,
+    file: Uint8Array,
+  ) {
+    this.checkIdentity(file);
+    const view = new DataView(file.buffer, file.byteOffset, file.length);
+    this.version = view.getUint32(8, true);
+    if (this.version === 0) throw this.damaged("its format version is 0");
+    if (this.version > format.version) {
+      throw new WorldforkError(
+        "INVALID_FILE",
+        `This ${format.name} has format version ${this.version}; this release reads up to ${format.version}.`,
+        { hint: "Upgrade Worldfork." },
+      );
+    }
+    for (let at = HEADER_BYTES; at < file.length; ) {
+      const length = at + 8 <= file.length ? view.getUint32(at + 4, true) : 0;
+      const end = at + 8 + padded(length);
+      if (end + 4 > file.length) throw this.damaged(`it is cut short at byte ${file.length}`);
+      if (view.getUint32(end, true) !== crc32(file.subarray(at, end))) {
+        throw this.damaged(`the chunk at byte ${at} fails its checksum`);
+      }
+      this.chunks.push({ tag: letters(file, at), bytes: file.subarray(at + 8, at + 8 + length) });
+      at = end + 4;
+    }
+  }
+
+  /** The payload of the first chunk with this tag. */
+  bytes(tag: string): Uint8Array {
+    const chunk = this.chunks.find((candidate) => candidate.tag === tag);
+    if (!chunk) throw this.damaged(`it is cut short before its ${tag} chunk`);
+    return chunk.bytes;
+  }
+
+  json(tag: string): unknown {
+    const bytes = this.bytes(tag);
+    try {
+      // Browsers refuse to decode a view of shared memory, so decode a copy.
+      return JSON.parse(new TextDecoder().decode(Uint8Array.from(bytes)));
+    } catch {
+      throw this.damaged(`its ${tag} chunk is not JSON`);
+    }
+  }
+
+  damaged(reason: string): WorldforkError {
+    return new WorldforkError("INVALID_FILE", `This ${this.format.name} is damaged: ${reason}.`);
+  }
+
+  private checkIdentity(file: Uint8Array): void {
+    const { name, type } = this.format;
+    if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1) {
+      throw new WorldforkError("INVALID_ARGUMENT", `A ${name} must be a Uint8Array.`);
+    }
+    const refuse = (found: string): WorldforkError =>
+      new WorldforkError("INVALID_FILE", `This is not a Worldfork ${name}: ${found}.`);
+    if (letters(file, 0, 3) === "FGC") throw refuse("it is a Control Laboratory file");
+    if (file.length < HEADER_BYTES) throw refuse(`it has only ${file.length} bytes`);
+    if (letters(file, 0) !== MAGIC) throw refuse(`it does not start with "${MAGIC}"`);
+    if (letters(file, 4) !== type) {
+      throw refuse(`its type is ${JSON.stringify(letters(file, 4))}, not "${type}"`);
+    }
+  }
+}

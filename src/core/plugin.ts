@@ -1,0 +1,87 @@
+import type { Inspection } from "./batch.js";
+import type * as portableMath from "./math.js";
+import type { Channel } from "./scene.js";
+
+/** The default export of a plugin's module. */
+export interface Plugin {
+  name: string;
+  /** By the `kind` that a body's `actuator` names. */
+  actuators?: Record<string, (setup: PluginSetup) => Actuator>;
+  /** By the `kind` that an entry of the scene's `extensions` names. */
+  extensions?: Record<string, (setup: PluginSetup) => Extension>;
+  /** Figures that join `inspect().metrics`, so that a goal can name them. */
+  metrics?: Record<string, (world: Inspection) => number>;
+}
+
+export interface LoadedPlugin extends Plugin {
+  /** Where each thread imports it from. */
+  readonly url: string;
+}
+
+export interface PluginSetup {
+  /** The scene's object that names this part, without its `kind`. */
+  options: Readonly<Record<string, unknown>>;
+  /** Maths that gives the same bits everywhere, which `Math.sin` and its like do not. */
+  math: typeof portableMath;
+}
+
+/** Named numbers. A part's own are stored as float32 in the world, and fork with it. */
+export type Fields = Record<string, number>;
+
+export interface Actuator {
+  channels: readonly Channel[];
+  /** Mutable fields and their start values. */
+  state?: Fields;
+  /** Called once per substep. */
+  apply(drive: Drive): void;
+}
+
+/** What an actuator reads and writes in one substep. Valid during that call only. */
+export interface Drive {
+  /** Length of the substep, s. */
+  readonly dt: number;
+  readonly body: Readonly<Fields>;
+  /** This actuator's channels, already clamped. */
+  readonly action: ArrayLike<number>;
+  readonly state: Fields;
+  /** Adds a force (N, world axes) through the centre of mass, and a torque (N·m). */
+  push(forceX: number, forceY: number, torque: number): void;
+}
+
+export interface Extension {
+  /** Mutable fields and their start values. */
+  state?: Fields;
+  /** Called at the end of each frame. Returns that frame's reward, if any. */
+  step?(world: WorldView): number | undefined;
+  /** Values to append to each observation, by name. */
+  sensors?: Record<string, (world: WorldView) => number>;
+}
+
+/** One world as an extension sees it. Valid during that call only. */
+export interface WorldView {
+  /** Seconds per frame. */
+  readonly dt: number;
+  readonly frame: number;
+  /** With the fields that `inspect().bodies` has for this kind of scene. */
+  readonly bodies: readonly Readonly<Fields>[];
+  readonly metrics: Readonly<Fields>;
+  /** The action being held, already clamped. All zero for a sensor. */
+  readonly action: ArrayLike<number>;
+  readonly state: Fields;
+  /** Ends this world after the current frame. */
+  end(): void;
+}
+
+/** An actuator or extension that a scene uses, as plain data that any thread can set up from. */
+export interface PluginPart {
+  /** The plugin's name and address. */
+  readonly plugin: string;
+  readonly url: string;
+  readonly kind: string;
+  readonly options: Readonly<Record<string, unknown>>;
+  readonly state: Readonly<Fields>;
+  /** Empty for an extension. */
+  readonly channels: readonly Channel[];
+  /** Empty for an actuator. */
+  readonly sensors: readonly string[];
+}

@@ -1,0 +1,57 @@
+import type { Batch, BatchOptions } from "./batch.js";
+import type { Problem } from "./errors.js";
+import type { LoadedPlugin } from "./plugin.js";
+
+/** One number of an action. Values outside the bounds are clamped. */
+export interface Channel {
+  readonly name: string;
+  readonly low: number;
+  readonly high: number;
+}
+
+/** Something that acts, such as a vehicle. It owns a run of neighbouring channels. */
+export interface Agent {
+  readonly firstChannel: number;
+  readonly channelCount: number;
+}
+
+/** A run succeeds once `metric` reaches `target` in a world that has not ended. */
+export interface Goal {
+  /** A key of `inspect().metrics`, or `survival` (frames) or `reward` (summed over the run). */
+  readonly metric: string;
+  readonly target: number;
+  /** Simulated time that the scene allows for the goal. */
+  readonly seconds?: number;
+}
+
+/** The planner that a scene recommends. The planner checks the settings, not the scene. */
+export interface PlannerAdvice {
+  readonly id?: string;
+  readonly settings: Readonly<Record<string, unknown>>;
+}
+
+/** Validated, compiled and immutable. Every world shares it; a fork never copies it. */
+export interface Scene<B extends Batch = Batch> {
+  readonly kind: string;
+  readonly name: string;
+  readonly description: string;
+  /** Seconds per frame. */
+  readonly dt: number;
+  readonly channels: readonly Channel[];
+  readonly agents: readonly Agent[];
+  /** Names of the columns of `StepResult.terms`. */
+  readonly rewardTerms: readonly string[];
+  readonly goal?: Goal;
+  readonly planner: PlannerAdvice;
+  /** Covers what gives a state its meaning: the physics, not reward weights, names or looks. */
+  readonly fingerprint: string;
+  readonly warnings: readonly Problem[];
+  readonly plugins: readonly LoadedPlugin[];
+  /** The JSON that was compiled, unknown keys included. */
+  readonly source: Readonly<Record<string, unknown>>;
+  /**
+   * The factory behind `createBatch`. It limits memory but not the number of worlds, so that a
+   * planner can keep spare worlds beside a full population.
+   */
+  createBatch(options?: BatchOptions): Promise<B>;
+}

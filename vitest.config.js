@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.js"],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Tests import the built package as Node loads it for users, workers and all.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
