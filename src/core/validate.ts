@@ -1,0 +1,262 @@
+/**
+ * Checks users' data against a Zod schema. Zod judges each single value; the walk over objects and
+ * lists is ours, because it forgives what people really type, warns of unknown keys, and goes on
+ * after an error so that later checks can use the parts that are sound.
+ */
+import * as z from "zod";
+import { Problem } from "./errors.js";
+import { formatPath, MAX_PROBLEMS, nearestName, type Path, show } from "./problems.js";
+
+export const MAX_NESTING = 64;
+
+type Schema = z.core.$ZodType;
+
+/** Collects the errors and warnings about one input. */
+export class Findings {
+  readonly errors: Problem[] = [];
+  readonly warnings: Problem[] = [];
+  private readonly seen = new Set<string>();
+
+  /** True once further errors would be dropped. */
+  get full(): boolean {
+    return this.errors.length >= MAX_PROBLEMS;
+  }
+
+  error(path: Path, message: string): void {
+    this.add(this.errors, path, message);
+  }
+
+  warn(path: Path, message: string): void {
+    this.add(this.warnings, path, message);
+  }
+
+  private add(list: Problem[], path: Path, message: string): void {
+    if (list.length >= MAX_PROBLEMS) return;
+    const problem = new Problem(formatPath(path), message);
+    if (!this.seen.has(String(problem))) list.push(problem);
+    this.seen.add(String(problem));
+  }
+}
+
+export interface Validated<T> {
+  /**
+   * With defaults filled in. It has the schema's shape even after errors: a faulty number is then
+   * NaN, and a faulty list or text is empty.
+   */
+  readonly value: T;
+  readonly errors: readonly Problem[];
+  readonly warnings: readonly Problem[];
+}
+
+/**
+ * `null` counts as omitted, unless a field's metadata has `rejectsNull`. Unknown keys warn and are
+ * dropped, except in a `z.looseObject`. A union of objects is told apart by their `kind`.
+ */
+export function validate<S extends z.ZodType>(
+  schema: S,
+  data: unknown,
+  findings = new Findings(),
+): Validated<z.output<S>> {
+  const deep = pathTooDeep(data, MAX_NESTING);
+  if (deep) findings.error(deep.slice(0, 3), `nests deeper than ${MAX_NESTING} levels`);
+  const value = deep ? standIn(schema) : read(schema, data, [], findings);
+  return { value: value as z.output<S>, errors: findings.errors, warnings: findings.warnings };
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
+
+function pathTooDeep(data: unknown, levels: number): Path | undefined {
+  if (!Array.isArray(data) && !isRecord(data)) return undefined;
+  if (levels === 0) return [];
+  for (const [key, child] of Array.isArray(data) ? data.entries() : Object.entries(data)) {
+    const rest = pathTooDeep(child, levels - 1);
+    if (rest) return [key, ...rest];
+  }
+  return undefined;
+}
+
+function isWrapper(schema: Schema): schema is z.ZodOptional | z.ZodDefault | z.ZodPrefault {
+  return ["optional", "default", "prefault"].includes(schema._zod.def.type);
+}
+
+function read(schema: Schema, data: unknown, path: Path, findings: Findings): unknown {
+  if (isWrapper(schema)) {
+    return data === undefined
+      ? z.parse(schema, undefined)
+      : read(schema.unwrap(), data, path, findings);
+  }
+  if (findings.full) return standIn(schema);
+  if (schema instanceof z.ZodObject && isRecord(data)) {
+    return readObject(schema, data, path, findings);
+  }
+  if (schema instanceof z.ZodRecord && isRecord(data)) {
+    const entries = Object.entries(data).filter(([, item]) => item != null);
+    if (entries.length > (jsonSchemaOf(schema).maxProperties ?? Infinity)) {
+      return refuse(schema, `${entries.length} entries`, path, findings);
+    }
+    const readEntry = (key: string, item: unknown) =>
+      read(schema.valueType, item, [...path, key], findings);
+    return Object.fromEntries(entries.map(([key, item]) => [key, readEntry(key, item)]));
+  }
+  if ((schema instanceof z.ZodArray || schema instanceof z.ZodTuple) && Array.isArray(data)) {
+    return readList(schema, data, path, findings);
+  }
+  if (schema instanceof z.ZodUnion && isRecord(data)) {
+    const fits = (option: Schema) =>
+      option instanceof z.ZodObject &&
+      z.safeParse(option.shape.kind, data.kind ?? undefined).success;
+    return read(schema.options.find(fits) ?? schema.options[0], data, path, findings);
+  }
+  return readSingle(schema, data, path, findings);
+}
+
+function readObject(
+  schema: z.ZodObject,
+  data: Record<string, unknown>,
+  path: Path,
+  findings: Findings,
+): unknown {
+  const { shape, catchall } = schema.def;
+  const names = Object.keys(shape);
+  const errorsBefore = findings.errors.length;
+  const entries: [string, unknown][] = [];
+  for (const [key, item] of Object.entries(data)) {
+    if (item == null || Object.hasOwn(shape, key)) continue;
+    const twin = names.find((name) => name.toLowerCase() === key.toLowerCase());
+    if (twin) {
+      findings.error([...path, key], `the letter case is wrong; write "${twin}"`);
+    } else if (catchall instanceof z.ZodUnknown) {
+      entries.push([key, item]);
+    } else if (findings.warnings.length < MAX_PROBLEMS) {
+      const nearest = nearestName(key, names);
+      const advice = nearest ? `; the nearest valid name is "${nearest}"` : "";
+      findings.warn([...path, key], `unknown key, ignored${advice}`);
+    }
+  }
+  for (const name of names) {
+    let item = Object.hasOwn(data, name) ? data[name] : undefined;
+    if (item === null && !z.globalRegistry.get(shape[name])?.rejectsNull) item = undefined;
+    const value = read(shape[name], item, [...path, name], findings);
+    if (value !== undefined) entries.push([name, value]);
+  }
+  const value = Object.fromEntries(entries);
+  if (schema.def.checks?.length && findings.errors.length === errorsBefore) {
+    for (const issue of schema.safeParse(value).error?.issues ?? []) {
+      findings.error([...path, ...(issue.path as Path)], issue.message);
+    }
+  }
+  return value;
+}
+
+function readList(
+  schema: z.ZodArray | z.ZodTuple,
+  data: unknown[],
+  path: Path,
+  findings: Findings,
+): unknown {
+  const { minItems = 0, maxItems = Infinity } = jsonSchemaOf(schema);
+  if (data.length < minItems || data.length > maxItems) {
+    return refuse(schema, show(data), path, findings);
+  }
+  const schemaOf = (index: number) =>
+    schema instanceof z.ZodArray ? schema.element : schema.def.items[index];
+  return Array.from(data, (item, index) => read(schemaOf(index), item, [...path, index], findings));
+}
+
+const NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
+const NUMBER_WITH_COMMA = /^\s*[+-]?[\d.]*,\d+\s*$/;
+
+function readSingle(schema: Schema, data: unknown, path: Path, findings: Findings): unknown {
+  let result = z.safeParse(schema, data);
+  if (!result.success && typeof data === "string") {
+    if (NUMBER.test(data)) result = z.safeParse(schema, Number(data));
+    else if (data === "true" || data === "false") result = z.safeParse(schema, data === "true");
+  }
+  // JSON cannot tell −0 from 0 once saved, so neither may a result.
+  if (result.success) return result.data === 0 ? 0 : result.data;
+  const custom = result.error.issues.find((issue) => issue.code === "custom");
+  if (custom) {
+    findings.error(path, `found ${show(data)}; ${custom.message}`);
+    return standIn(schema);
+  }
+  const comma =
+    schema instanceof z.ZodNumber && typeof data === "string" && NUMBER_WITH_COMMA.test(data);
+  const cause = comma ? ", which has a decimal comma (write a point)" : "";
+  return refuse(schema, show(data) + cause, path, findings);
+}
+
+function refuse(schema: Schema, found: string, path: Path, findings: Findings): unknown {
+  findings.error(path, `found ${found}; expected ${describeAllowed(jsonSchemaOf(schema))}`);
+  return standIn(schema);
+}
+
+/** What takes the place of a faulty value. */
+function standIn(schema: Schema): unknown {
+  if (isWrapper(schema)) return standIn(schema.unwrap());
+  if (schema instanceof z.ZodNumber) return Number.NaN;
+  if (schema instanceof z.ZodBoolean) return false;
+  if (schema instanceof z.ZodArray) return [];
+  if (schema instanceof z.ZodTuple) return schema.def.items.map(standIn);
+  if (schema instanceof z.ZodRecord) return {};
+  if (schema instanceof z.ZodUnion) return standIn(schema.options[0]);
+  if (!(schema instanceof z.ZodObject)) return "";
+  const fields = Object.entries<Schema>(schema.shape).filter(
+    ([, field]) => !(field instanceof z.ZodOptional),
+  );
+  return Object.fromEntries(fields.map(([name, field]) => [name, standIn(field)]));
+}
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+const jsonSchemas = new WeakMap<Schema, JsonSchema>();
+
+function jsonSchemaOf(schema: Schema): JsonSchema {
+  let json = jsonSchemas.get(schema);
+  if (!json) {
+    json = z.toJSONSchema(schema, { io: "input", unrepresentable: "any" });
+    if (json.prefixItems) json.minItems = json.maxItems = json.prefixItems.length;
+    jsonSchemas.set(schema, json);
+  }
+  return json;
+}
+
+function describeRange(low?: number, high?: number, above?: number, below?: number): string {
+  // Zod bounds every whole number by the safe range, which tells a user nothing.
+  if (low === Number.MIN_SAFE_INTEGER) low = undefined;
+  if (high === Number.MAX_SAFE_INTEGER) high = undefined;
+  if (low !== undefined && high !== undefined) return ` from ${low} to ${high}`;
+  const bounds = { "of at least": low, above, "up to": high, below };
+  const parts = Object.entries(bounds).filter(([, bound]) => bound !== undefined);
+  return parts.map(([words, bound]) => ` ${words} ${bound}`).join(" and");
+}
+
+/** What a field allows, in words. Metadata named `expected` overrides them. */
+export function describeAllowed(json: JsonSchema): string {
+  if (typeof json.expected === "string") return json.expected;
+  if (json.const !== undefined) return show(json.const);
+  if (json.enum) return `one of ${json.enum.map(show).join(", ")}`;
+  if (json.anyOf) return [...new Set(json.anyOf.map(describeAllowed))].join(" or ");
+  const { minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below } = json;
+  const range = describeRange(minimum, maximum, above as number, below as number);
+  const { minItems = 0, maxItems, maxProperties } = json;
+  switch (json.type) {
+    case "number":
+      return `a number${range}`;
+    case "integer":
+      return `a whole number${range}`;
+    case "boolean":
+      return "true or false";
+    case "string":
+      return json.minLength ? "text that is not empty" : "text";
+    case "array":
+      if (minItems === maxItems) return `a list of ${minItems}`;
+      if (maxItems === undefined) return minItems ? `a list of at least ${minItems}` : "a list";
+      return `a list of ${minItems ? `${minItems} to` : "up to"} ${maxItems}`;
+    case "object":
+      return maxProperties ? `an object of up to ${maxProperties} entries` : "an object";
+    default:
+      return "a value";
+  }
+}
