@@ -22,6 +22,10 @@ export class Findings {
     return this.errors.length >= MAX_PROBLEMS;
   }
 
+  get fullOfWarnings(): boolean {
+    return this.warnings.length >= MAX_PROBLEMS;
+  }
+
   error(path: Path, message: string): void {
     this.add(this.errors, path, message);
   }
@@ -129,7 +133,7 @@ function readObject(
       findings.error([...path, key], `the letter case is wrong; write "${twin}"`);
     } else if (catchall instanceof z.ZodUnknown) {
       entries.push([key, item]);
-    } else if (findings.warnings.length < MAX_PROBLEMS) {
+    } else if (!findings.fullOfWarnings) {
       const nearest = nearestName(key, names);
       const advice = nearest ? `; the nearest valid name is "${nearest}"` : "";
       findings.warn([...path, key], `unknown key, ignored${advice}`);

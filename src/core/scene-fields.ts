@@ -1,0 +1,207 @@
+/** The fields that every kind of scene has, and what they compile to. */
+import * as z from "zod";
+import { positiveField, textField, wholeField } from "./fields.js";
+import type { LoadedPlugin, PluginPart } from "./plugin.js";
+import { describePart } from "./plugin-parts.js";
+import { type Path, show } from "./problems.js";
+import type { Goal, PlannerAdvice } from "./scene.js";
+import type { Findings } from "./validate.js";
+
+const metric = z.string().min(1).meta({
+  title: "Metric",
+  description: "A counter of the scene, `reward`, or a plugin's metric.",
+});
+const label = textField({ title: "Label", description: "Shown beside the figure." }).optional();
+
+const evaluation = z
+  .object({
+    metric: metric.meta({
+      title: "Metric",
+      description: "A counter of the scene, `survival` (frames), `reward`, or a plugin's metric.",
+    }),
+    target: positiveField(1e15, { title: "Target", description: "The value to reach." }),
+    seconds: positiveField(1e6, {
+      title: "Time allowed",
+      description: "Simulated time allowed for the goal, and the default length of a run.",
+      unit: "s",
+    }).optional(),
+  })
+  .meta({ title: "Goal", description: "When a run counts as a success." });
+
+const controllerDefaults = z
+  .looseObject({
+    algorithm: z
+      .string()
+      .min(1)
+      .meta({ title: "Planner", description: "A planner's id." })
+      .optional(),
+    walkers: wholeField(1, 8192, {
+      title: "Walkers",
+      description: "Futures tried at once.",
+    }).optional(),
+    horizon: wholeField(1, 4096, {
+      title: "Horizon",
+      description: "Actions to look ahead.",
+    }).optional(),
+    frames: wholeField(1, 60, {
+      title: "Frames",
+      description: "Frames that an action lasts.",
+    }).optional(),
+    elites: wholeField(0, 128, {
+      title: "Elites",
+      description: "Best futures that are kept; cut to `walkers`.",
+    }).optional(),
+  })
+  .meta({
+    title: "Recommended planner",
+    description: "The planner that suits the scene. Any other key is a setting of that planner.",
+  });
+
+const extension = z.looseObject({
+  kind: z.string().min(1).meta({
+    title: "Kind",
+    description: "The name that a plugin gives it. The other keys are its options.",
+  }),
+});
+
+const presentation = z
+  .object({
+    task_label: textField({
+      title: "Task label",
+      description: "A few words for the task.",
+    }).optional(),
+    score: z
+      .object({
+        metric,
+        label,
+        divisor: positiveField(1e15, {
+          title: "Divisor",
+          description: "Counts per point.",
+        }).default(1),
+      })
+      .meta({ title: "Score", description: "Shows ⌊metric / divisor⌋." })
+      .optional(),
+    progress: z
+      .object({
+        metric,
+        label,
+        cycle: wholeField(1, 1e9, { title: "Cycle", description: "Counts per round." }).default(1),
+      })
+      .meta({ title: "Progress", description: "Shows (metric mod cycle) + 1, out of cycle." })
+      .optional(),
+  })
+  .meta({ title: "Presentation", description: "The readouts of a run." });
+
+export function sceneFields<Kind extends string>(kind: Kind) {
+  return {
+    $schema: textField({
+      title: "Schema",
+      description: "Where an editor finds the JSON Schema.",
+    }).optional(),
+    version: z.literal(1).meta({ title: "Version", description: "Of the format." }).default(1),
+    kind: z
+      .literal(kind)
+      .meta({ title: "Kind", description: "The physics behind the scene." })
+      .optional(),
+    name: textField({ title: "Name", description: "The scene's title." }).default(
+      "Untitled experiment",
+    ),
+    description: textField({ title: "Description", description: "What there is to do." }).default(
+      "",
+    ),
+    evaluation: evaluation.optional(),
+    controller_defaults: controllerDefaults.prefault({}),
+    extensions: z
+      .array(extension)
+      .max(64)
+      .meta({ title: "Extensions", description: "Rewards, sensors and rules from plugins." })
+      .default([]),
+    presentation: presentation.prefault({}),
+  };
+}
+
+export interface Presentation {
+  readonly taskLabel: string;
+  readonly score: { readonly metric: string; readonly label: string; readonly divisor: number };
+  readonly progress?: { readonly metric: string; readonly label: string; readonly cycle: number };
+}
+
+function withPluginMetrics(
+  counters: readonly string[],
+  plugins: readonly LoadedPlugin[],
+): string[] {
+  return [...counters, "reward", ...plugins.flatMap((plugin) => Object.keys(plugin.metrics ?? {}))];
+}
+
+function unknownName(found: string, known: readonly string[], what: string): string {
+  const choices = known.length > 0 ? `one of ${known.map(show).join(", ")}, or ` : "";
+  return `found ${show(found)}; expected ${choices}${what} of a plugin (load it with --plugin FILE)`;
+}
+
+/** `counters` are the metrics that this kind of scene keeps. */
+export function compileGoal(
+  goal: z.output<typeof evaluation> | undefined,
+  counters: readonly string[],
+  plugins: readonly LoadedPlugin[],
+  findings: Findings,
+): Goal | undefined {
+  const known = withPluginMetrics([...counters, "survival"], plugins);
+  if (goal?.metric && !known.includes(goal.metric)) {
+    findings.error(["evaluation", "metric"], unknownName(goal.metric, known, "a metric"));
+  }
+  return goal;
+}
+
+export function compileAdvice({
+  algorithm,
+  ...settings
+}: z.output<typeof controllerDefaults>): PlannerAdvice {
+  if (settings.elites && settings.walkers)
+    settings.elites = Math.min(settings.elites, settings.walkers);
+  return { id: algorithm, settings };
+}
+
+export function compilePresentation(
+  written: z.output<typeof presentation>,
+  defaults: { taskLabel: string; metric: string; counters: readonly string[] },
+  plugins: readonly LoadedPlugin[],
+  findings: Findings,
+): Presentation {
+  const known = withPluginMetrics(defaults.counters, plugins);
+  function labelled<Readout extends { metric: string; label?: string }>(
+    key: string,
+    readout: Readout,
+  ) {
+    const { metric: name } = readout;
+    if (name && !known.includes(name)) {
+      findings.warn(
+        ["presentation", key, "metric"],
+        `${unknownName(name, known, "a metric")}; shown as 0`,
+      );
+    }
+    return { ...readout, label: readout.label ?? name.charAt(0).toUpperCase() + name.slice(1) };
+  }
+  return {
+    taskLabel: written.task_label ?? defaults.taskLabel,
+    score: labelled("score", written.score ?? { metric: defaults.metric, divisor: 1 }),
+    progress: written.progress && labelled("progress", written.progress),
+  };
+}
+
+/** The plugin part that an object `{ kind, ...options }` at `path` names, or else an error. */
+export function compilePart(
+  table: "actuators" | "extensions",
+  { kind, ...options }: { kind: string },
+  path: Path,
+  plugins: readonly LoadedPlugin[],
+  findings: Findings,
+  builtIn: readonly string[] = [],
+): PluginPart | undefined {
+  if (kind === "") return undefined; // Faulty, and reported already.
+  const part = describePart(plugins, table, kind, options);
+  if (part) return part;
+  const known = [...builtIn, ...plugins.flatMap((plugin) => Object.keys(plugin[table] ?? {}))];
+  const what = table === "actuators" ? "an actuator" : "an extension";
+  findings.error([...path, "kind"], unknownName(kind, known, what));
+  return undefined;
+}
