@@ -9,7 +9,6 @@ import {
   signedArea,
   turn,
 } from "../geometry.js";
-import type { WrittenScene } from "../schema/index.js";
 import { MAX_RING_POINTS, MAX_WALL_POINTS } from "../schema/shapes.js";
 import type { Ring, Vec } from "../spec.js";
 import { boxAround, type Edge, Walls } from "../walls.js";
@@ -24,6 +23,12 @@ const TOUCH = 1e-6;
 interface PlacedRing {
   readonly path: Path;
   readonly points: Ring;
+}
+
+interface WrittenWalls {
+  readonly size: Vec;
+  readonly boundary?: Ring;
+  readonly holes: readonly Ring[];
 }
 
 export interface CompiledWalls {
@@ -50,7 +55,7 @@ export function isReadable(ring: Ring): boolean {
 }
 
 /** After errors, the faulty rings are left out. */
-export function compileWalls(scene: WrittenScene, findings: Findings): CompiledWalls {
+export function compileWalls(scene: WrittenWalls, findings: Findings): CompiledWalls {
   const outline = scene.boundary ?? rectangle([0, 0], scene.size);
   const total = scene.holes.reduce(
     (sum, hole) => sum + openRing(hole).length,
