@@ -2,6 +2,8 @@ export const MAX_WORLDS = 8192;
 export const MAX_THREADS = 64;
 /** Frames that one action can be held for. */
 export const MAX_FRAMES = 4096;
+/** Actions per world in one rollout. */
+export const MAX_STEPS = 65536;
 /** Working memory of one batch. */
 export const MAX_BATCH_BYTES = 512 * 1024 * 1024;
 /** Numbers per agent in a trace: x, y, z, and 1 while the agent carries something, else 0. */

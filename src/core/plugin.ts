@@ -44,8 +44,8 @@ export interface Drive {
   /** This actuator's channels, already clamped. */
   readonly action: ArrayLike<number>;
   readonly state: Fields;
-  /** Adds a force (N, world axes) through the centre of mass, and a torque (N·m). */
-  push(forceX: number, forceY: number, torque: number): void;
+  /** Adds a force through the centre of mass (N, in the body's frame) and a torque (N·m). */
+  push(forward: number, left: number, torque: number): void;
 }
 
 export interface Extension {

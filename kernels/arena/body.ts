@@ -1,0 +1,162 @@
+import { any, below, Floats, Ints, ints, Mask, plus, splat, where, zero } from "../wide/lanes";
+import { Cell, List, Refs } from "../wide/list";
+import { clamp, cosine, sine, sqrt, squared, wrapAngle } from "../wide/math";
+
+// Values of `Body.status`.
+export const FREE = 0;
+/** A delivered rock that stays in play, and cannot be hooked until it has left every base. */
+export const LOCKED = 1;
+export const GONE = 2;
+
+/** A side of something solid: it starts at (x, y) and runs along (−ny, nx), n pointing outwards. */
+@unmanaged
+export class Face {
+  x: f32;
+  y: f32;
+  nx: f32;
+  ny: f32;
+  length: f32;
+  /** n·(x, y). */
+  offset: f32;
+}
+
+@unmanaged
+export class Body {
+  // State.
+  x: Floats;
+  y: Floats;
+  vx: Floats;
+  vy: Floats;
+  angle: Floats;
+  omega: Floats;
+  status: Ints;
+
+  // Derived from the state.
+  cos: Floats;
+  sin: Floats;
+  /** In play, in a lane that runs this frame. */
+  on: Mask;
+
+  // Constants.
+  invMass: Floats;
+  invInertia: Floats;
+  /** e^(−drag·h), and the same for spin. */
+  linearDecay: Floats;
+  angularDecay: Floats;
+  /** Of the circle, or of the circle that holds the polygon. */
+  radius: Floats;
+  /** How far turning by a radian can move the outline: 0 for a circle. */
+  arm: Floats;
+  /** How deep the body may sink into something before its motion is held back. */
+  give: Floats;
+  restitution: Floats;
+  friction: Floats;
+  /** One of 32 bits, chosen by index. */
+  tag: Ints;
+
+  // Working values of one frame.
+  startX: Floats;
+  startY: Floats;
+  towed: Mask;
+  touchedWall: Mask;
+
+  // Working values of one substep.
+  /** Seconds that the body has yet to move for. */
+  left: Floats;
+  /** An upper bound on how far it goes in that time. */
+  travel: Floats;
+  /** The part of that way which is clear. */
+  share: Floats;
+  /** The shift that eases overlaps. */
+  pushX: Floats;
+  pushY: Floats;
+  pushAngle: Floats;
+  /** Sunk by over half its give. */
+  pressed: Mask;
+  contactCount: Ints;
+  /** Tags of the bodies and edges already counted as touched. */
+  metBodies: Ints;
+  metEdges: Ints;
+
+  // Caches. They only ever rule out what is certainly too far, so they cannot change a result.
+  /** No wall is nearer than this to the centre. */
+  clearance: Floats;
+  /** `edges` holds every wall within `edgesRange` of (edgesX, edgesY). */
+  edgesX: Floats;
+  edgesY: Floats;
+  edgesRange: Floats;
+  /** `partners` holds every later body whose disc of this kind meets this body's. */
+  partnersX: Floats;
+  partnersY: Floats;
+  partnersRange: Floats;
+  /** Each cell has the address of one edge per lane. */
+  edges: List<Cell>;
+  ownEdges: List<Cell>;
+  partners: Refs<Body>;
+  /** Too many partners to list: every later body counts as one. */
+  crowded: bool;
+  /** The next body in its bucket of the broad phase's grid. */
+  chained: Body;
+
+  index: i32;
+  /** Empty for a circle. */
+  hull: List<Face>;
+  isPolygon: bool;
+  /** A polygon whose outline does not keep its centre off the walls. */
+  isHollow: bool;
+  isVehicle: bool;
+  respawns: bool;
+  startAngle: f32;
+
+  get inPlay(): Mask {
+    return below(this.status, ints(GONE));
+  }
+
+  /** Sets `cos` and `sin`, by way of the half angle. */
+  face(): void {
+    const half = wrapAngle(this.angle) * splat(0.5);
+    const s = sine(half);
+    const c = cosine(half);
+    this.sin = (s + s) * c;
+    this.cos = splat(1) - (s + s) * s;
+  }
+
+  /** For a body that has been put somewhere, and has not moved there. */
+  forgetPlace(): void {
+    this.face();
+    this.clearance = zero();
+    this.edgesRange = zero();
+    this.partnersRange = zero();
+  }
+
+  clearRound(): void {
+    this.share = splat(1);
+    this.pushX = zero();
+    this.pushY = zero();
+    this.pushAngle = zero();
+    this.pressed = zero();
+    this.contactCount = zero();
+  }
+
+  /** Applies an impulse (N·s) through the centre and an angular one (N·m·s). */
+  kick(lanes: Mask, x: Floats, y: Floats, angular: Floats): void {
+    this.vx = plus(this.vx, x * this.invMass, lanes);
+    this.vy = plus(this.vy, y * this.invMass, lanes);
+    this.omega = plus(this.omega, angular * this.invInertia, lanes);
+  }
+
+  capSpeed(maxSpeed: Floats, maxSpin: Floats): void {
+    this.omega = clamp(this.omega, -maxSpin, maxSpin);
+    const speed2 = squared(this.vx, this.vy);
+    const tooFast = this.on & (speed2 > maxSpeed * maxSpeed);
+    if (!any(tooFast)) return;
+    // Just under the cap, so that capping twice is the same as capping once.
+    const scale = where(tooFast, (splat(0.999999) * maxSpeed) / sqrt(speed2), splat(1));
+    this.vx *= scale;
+    this.vy *= scale;
+  }
+
+  distanceSquaredTo(x: Floats, y: Floats): Floats {
+    return squared(x - this.x, y - this.y);
+  }
+}

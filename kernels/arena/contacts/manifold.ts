@@ -1,0 +1,149 @@
+/** How two shapes face each other. Every position here is relative to the centre of body a. */
+import { Floats, gather, Ints, Mask, splat, where, zero } from "../../wide/lanes";
+import { Cell, List } from "../../wide/list";
+import { clamp, cross, dot, length, max, min } from "../../wide/math";
+import { Face } from "../body";
+
+/** Shapes this near (m) are in contact; the solver then lets them close the rest of the gap. */
+export const TOUCH: f32 = 0.005;
+/** Below this distance (m) two points have no direction between them. */
+export const TINY: f32 = 1e-6;
+
+/** One face per lane. */
+@unmanaged
+export class Side {
+  x: Floats;
+  y: Floats;
+  nx: Floats;
+  ny: Floats;
+  length: Floats;
+
+  // Set by `measure`.
+  /** From the nearest point of the side to the measured point. */
+  awayX: Floats;
+  awayY: Floats;
+  distance: Floats;
+  /** How far the point lies along the side, and in front of it. */
+  along: Floats;
+  height: Floats;
+
+  get endX(): Floats {
+    return this.x - this.ny * this.length;
+  }
+
+  get endY(): Floats {
+    return this.y + this.nx * this.length;
+  }
+
+  /** Reads the faces at four addresses, and shifts them by (dx, dy). */
+  read(faces: Ints, dx: Floats, dy: Floats): void {
+    this.x = gather(faces, offsetof<Face>("x")) + dx;
+    this.y = gather(faces, offsetof<Face>("y")) + dy;
+    this.nx = gather(faces, offsetof<Face>("nx"));
+    this.ny = gather(faces, offsetof<Face>("ny"));
+    this.length = gather(faces, offsetof<Face>("length"));
+  }
+
+  /** Reads faces of a hull, turns them with it, and then shifts them. */
+  place(faces: Ints, cos: Floats, sin: Floats, dx: Floats, dy: Floats): void {
+    this.read(faces, zero(), zero());
+    const x = this.x;
+    const nx = this.nx;
+    this.x = x * cos - this.y * sin + dx;
+    this.y = x * sin + this.y * cos + dy;
+    this.nx = nx * cos - this.ny * sin;
+    this.ny = nx * sin + this.ny * cos;
+  }
+
+  /** Finds where the origin lies from this side. */
+  measure(): void {
+    this.along = cross(this.x, this.y, this.nx, this.ny);
+    this.height = zero() - dot(this.x, this.y, this.nx, this.ny);
+    const beyond = this.along - clamp(this.along, zero(), this.length);
+    this.awayX = this.nx * this.height - this.ny * beyond;
+    this.awayY = this.ny * this.height + this.nx * beyond;
+    this.distance = length(beyond, this.height);
+  }
+
+  /** Becomes `then` in some lanes and `otherwise` in the rest. */
+  choose(lanes: Mask, then: Side, otherwise: Side): void {
+    this.x = where(lanes, then.x, otherwise.x);
+    this.y = where(lanes, then.y, otherwise.y);
+    this.nx = where(lanes, then.nx, otherwise.nx);
+    this.ny = where(lanes, then.ny, otherwise.ny);
+    this.length = where(lanes, then.length, otherwise.length);
+  }
+}
+
+/**
+ * A plane that separates two shapes, and up to two points on it, the deeper first. Shapes that do
+ * not cross the plane cannot meet, so it serves the sweep as well as the solver.
+ */
+@unmanaged
+export class Manifold {
+  /** Points from b towards a. */
+  nx: Floats;
+  ny: Floats;
+  x1: Floats;
+  y1: Floats;
+  gap1: Floats;
+  x2: Floats;
+  y2: Floats;
+  gap2: Floats;
+  /** False where the points lie past the end of the face, so that they only bound the motion. */
+  isSolid: Mask;
+  hasTwoPoints: bool;
+
+  // Scratch of the shape tests.
+  wall: Side;
+  reference: Side;
+  incident: Side;
+  /** A hull's corners in another's frame: x, y, x, y, … */
+  corners: List<Cell>;
+
+  /** The one point of a circle a. */
+  setRound(nx: Floats, ny: Floats, radius: Floats, gap: Floats): void {
+    this.nx = nx;
+    this.ny = ny;
+    this.x1 = zero() - nx * radius;
+    this.y1 = zero() - ny * radius;
+    this.gap1 = gap;
+    this.isSolid = ~zero();
+    this.hasTwoPoints = false;
+  }
+
+  /**
+   * Takes the part of the incident side that lies across from the reference side. `ofA` marks the
+   * lanes where the reference side belongs to body a.
+   */
+  clip(separation: Floats, ofA: Mask): void {
+    const reference = this.reference;
+    const incident = this.incident;
+    const nx = reference.nx;
+    const ny = reference.ny;
+    const dx = incident.endX - incident.x;
+    const dy = incident.endY - incident.y;
+    // The incident side runs backwards along the reference: from `along` down to `along − span`.
+    const along = cross(nx, ny, incident.x - reference.x, incident.y - reference.y);
+    const span = max(cross(dx, dy, nx, ny), splat(TINY));
+    const enter = max((along - reference.length) / span, zero());
+    const leave = min(along / span, splat(1));
+    this.isSolid = (enter <= leave) & (separation <= splat(TOUCH));
+    const from = enter & this.isSolid;
+    const to = where(this.isSolid, leave, splat(1));
+
+    const gap = dot(nx, ny, incident.x - reference.x, incident.y - reference.y);
+    const rise = dot(nx, ny, dx, dy);
+    const first = where(rise < zero(), to, from);
+    const second = where(rise < zero(), from, to);
+    this.nx = where(ofA, -nx, nx);
+    this.ny = where(ofA, -ny, ny);
+    this.x1 = incident.x + first * dx;
+    this.y1 = incident.y + first * dy;
+    this.gap1 = gap + first * rise;
+    this.x2 = incident.x + second * dx;
+    this.y2 = incident.y + second * dy;
+    this.gap2 = gap + second * rise;
+    this.hasTwoPoints = true;
+  }
+}

@@ -1,0 +1,132 @@
+/**
+ * Continuous collision by conservative advancement (Mirtich 1996): a body may go as far as the
+ * plane that separates it from each neighbour. These functions lower `share` to that part of its way.
+ */
+import { any, Floats, Mask, splat, where, zero } from "../../wide/lanes";
+import { abs, cross, dot, lengthBound, max, min } from "../../wide/math";
+import { Arena } from "../arena";
+import { Body } from "../body";
+import { ROUNDING } from "../walls";
+import { faceBodies } from "./body-shapes";
+import { partnerAt, partnerCount } from "./broad-phase";
+import { Manifold, TOUCH } from "./manifold";
+import { faceWall, measureWall } from "./wall-shapes";
+
+/** What the solver's rounding may leave of an approach (m); it must not stop a sliding body. */
+const NOISE: f32 = 4e-6;
+/** Holding one body back can put it in another's way, so pairs are swept again, up to this often. */
+const MAX_PASSES = 4;
+
+/** The part of their ways that a and b can go, for these times, before one point must stop. */
+function pointShare(
+  a: Body,
+  b: Body,
+  timeA: Floats,
+  timeB: Floats,
+  x: Floats,
+  y: Floats,
+  gap: Floats,
+  manifold: Manifold,
+): Floats {
+  const nx = manifold.nx;
+  const ny = manifold.ny;
+  let speedA = dot(a.vx, a.vy, nx, ny);
+  let speedB = dot(b.vx, b.vy, nx, ny);
+  if (a.isPolygon) speedA += a.omega * cross(x, y, nx, ny);
+  if (b.isPolygon) speedB += b.omega * cross(x + (a.x - b.x), y + (a.y - b.y), nx, ny);
+  const approach = speedB * timeB - speedA * timeA;
+  // A touching point is the solver's job. This is the backstop for when it has not converged.
+  const give = max(gap + min(a.give, b.give), zero()) + splat(NOISE);
+  const allowed = where(gap > splat(TOUCH), gap, give);
+  return where(approach > allowed, allowed / approach, splat(1));
+}
+
+function clearShare(a: Body, b: Body, timeA: Floats, timeB: Floats, m: Manifold): Floats {
+  const share = pointShare(a, b, timeA, timeB, m.x1, m.y1, m.gap1, m);
+  if (!m.hasTwoPoints) return share;
+  return min(share, pointShare(a, b, timeA, timeB, m.x2, m.y2, m.gap2, m));
+}
+
+function sweepWalls(body: Body, arena: Arena): void {
+  const reach = body.radius + body.travel;
+  const isNear = body.clearance < reach + splat(ROUNDING);
+  if (!any(isNear)) return;
+  // What moves less than the touching distance already has a contact for all that it can hit.
+  const isFast = body.travel + abs(body.omega) * body.arm * body.left > splat(TOUCH);
+  const lanes = isNear & (isFast | body.pressed);
+  if (!any(lanes)) return;
+
+  const manifold = arena.manifold;
+  const edges = arena.walls.near(body, lanes, reach);
+  for (let i = 0; i < edges.length; i++) {
+    const edge = edges.at(i).value;
+    const near = lanes & measureWall(body, edge, reach, manifold);
+    if (!any(near)) continue;
+    const facing = faceWall(body, edge, near, manifold);
+    const share = clearShare(body, arena.ground, body.left, zero(), manifold);
+    body.share = where(facing, min(body.share, share), body.share);
+  }
+}
+
+/** Returns the lanes where it held the pair back. */
+function sweepPair(one: Body, other: Body, busy: Mask, arena: Arena): Mask {
+  const a = one.isPolygon ? other : one;
+  const b = one.isPolygon ? one : other;
+  const timeA = a.left * a.share;
+  const timeB = b.left * b.share;
+  const travel = lengthBound(a.vx * timeA - b.vx * timeB, a.vy * timeA - b.vy * timeB);
+  const reach = a.radius + b.radius + travel;
+  const isNear = busy & a.on & b.on & (a.distanceSquaredTo(b.x, b.y) < reach * reach);
+  if (!any(isNear)) return zero();
+  const turn = abs(a.omega) * a.arm * timeA + abs(b.omega) * b.arm * timeB;
+  const lanes = isNear & ((travel + turn > splat(TOUCH)) | (a.pressed & b.pressed));
+  if (!any(lanes)) return zero();
+
+  faceBodies(a, b, arena.manifold);
+  const held = lanes & (clearShare(a, b, timeA, timeB, arena.manifold) < splat(1));
+  if (!any(held)) return zero();
+  // Both stop at the same moment. A follower then keeps pace with a leader that was held back.
+  const common = min(a.share, b.share);
+  const share = common * clearShare(a, b, a.left * common, b.left * common, arena.manifold);
+  a.share = where(held, share, a.share);
+  b.share = where(held, share, b.share);
+  return held;
+}
+
+export function sweep(arena: Arena): void {
+  const bodies = arena.bodies;
+  for (let i = 0; i < bodies.length; i++) sweepWalls(bodies.at(i), arena);
+  let busy = arena.live;
+  for (let pass = 0; pass < MAX_PASSES && any(busy); pass++) {
+    let held = zero();
+    for (let i = 0; i < bodies.length; i++) {
+      const body = bodies.at(i);
+      for (let k = 0, count = partnerCount(body, arena); k < count; k++) {
+        held |= sweepPair(body, partnerAt(body, k, arena), busy, arena);
+      }
+    }
+    busy = held;
+  }
+}
+
+/** No centre comes nearer to a wall than this (m), unless it started there. */
+const CENTRE_GAP: f32 = 0.002;
+
+/**
+ * The part of a shift that keeps the centre in free space. Every shift passes through here, so that
+ * promise rests on no solver, cap or shape test.
+ */
+export function safeShare(body: Body, lanes: Mask, dx: Floats, dy: Floats, arena: Arena): Floats {
+  const reach = lengthBound(dx, dy) + splat(CENTRE_GAP + ROUNDING);
+  const edges = arena.walls.near(body, lanes, reach);
+  const wall = arena.manifold.wall;
+  let share = splat(1);
+  for (let i = 0; i < edges.length; i++) {
+    measureWall(body, edges.at(i).value, reach, arena.manifold);
+    // Both sides are multiplied by the distance, which may be zero.
+    const approach = -dot(dx, dy, wall.awayX, wall.awayY);
+    const allowed = max(wall.distance - splat(CENTRE_GAP), zero()) * wall.distance;
+    share = where(lanes & (approach > allowed), min(share, allowed / approach), share);
+  }
+  return share;
+}

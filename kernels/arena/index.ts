@@ -1,0 +1,93 @@
+/** The arena kernel: load four worlds into lanes, run all their frames, store them. */
+import { callPlugins, EXTEND } from "../wide/group";
+import {
+  beginCall,
+  beginStep,
+  copyRows,
+  endCall,
+  endStep,
+  GATHER,
+  Job,
+  loadRows,
+  OBSERVE_SENSORS,
+  OBSERVE_STATE,
+  STEP,
+  storeRows,
+} from "../wide/job";
+import { any, below, equals, increment, ints, LANES, zero } from "../wide/lanes";
+import { Arena } from "./arena";
+import { accelerate, holdAction } from "./forces";
+import { moveBodies } from "./motion";
+import { observeSensors, observeState, trace } from "./observe";
+import { runEvents } from "./task/events";
+import { afterMotion, beforeMotion } from "./task/rewards";
+import { lookUpGate } from "./task/targets";
+
+/** Rebuilds all that is derived from the state, so that nothing outlives a call but the rows. */
+function unpack(arena: Arena): void {
+  for (let i = 0; i < arena.bodies.length; i++) {
+    arena.bodies.at(i).forgetPlace();
+    arena.bodies.at(i).clearRound();
+  }
+  for (let i = 0; i < arena.vehicles.length && arena.gates.length > 0; i++) {
+    const vehicle = arena.vehicles.at(i);
+    lookUpGate(vehicle.gatesPassed, vehicle.gate, arena);
+  }
+}
+
+function runFrame(arena: Arena): void {
+  for (let i = 0; i < arena.bodies.length; i++) {
+    const body = arena.bodies.at(i);
+    body.on = arena.live & body.inPlay;
+    body.startX = body.x;
+    body.startY = body.y;
+  }
+  const distanceBefore = beforeMotion(arena);
+  for (let substep = 0; substep < arena.substeps; substep++) {
+    accelerate(arena);
+    moveBodies(arena);
+  }
+  afterMotion(arena, distanceBefore);
+  runEvents(arena);
+  arena.frame = increment(arena.frame, arena.live);
+  arena.framesRun = increment(arena.framesRun, arena.live);
+  if (arena.hasExtensions) callPlugins(EXTEND, arena);
+}
+
+function runSteps(job: Job, arena: Arena, first: i32): void {
+  const frames = beginCall(job, arena, first);
+  for (let step = 0; step < job.steps; step++) {
+    beginStep(job, arena, first, step);
+    for (let i = 0; i < arena.vehicles.length; i++) holdAction(arena.vehicles.at(i), arena);
+    for (let frame = 0; ; frame++) {
+      arena.live = below(ints(frame), frames) & equals(arena.terminal, zero());
+      if (!any(arena.live)) break;
+      runFrame(arena);
+    }
+    endStep(job, arena, first, step);
+    if (job.outputStride > 0) trace(arena);
+  }
+  endCall(job, arena, first);
+  storeRows(job, arena, first);
+}
+
+function runGroup(job: Job, arena: Arena, first: i32): void {
+  loadRows(job, arena, first);
+  unpack(arena);
+  if (job.task === STEP) runSteps(job, arena, first);
+  else if (job.task === OBSERVE_STATE) observeState(arena);
+  else if (job.task === OBSERVE_SENSORS) observeSensors(arena);
+  else trace(arena);
+}
+
+/** Does one chunk of a job on one thread, whose heartbeat is at `pulse`. */
+export function run(job: Job, chunk: i32, thread: i32, pulse: usize): void {
+  const arena = changetype<Arena>(job.workspaces + thread * job.workspaceBytes);
+  arena.pulse = pulse;
+  const start = chunk * job.groupsPerChunk;
+  for (let group = start; group < min(start + job.groupsPerChunk, job.groups); group++) {
+    arena.beat();
+    if (job.task === GATHER) copyRows(job, LANES * group);
+    else runGroup(job, arena, LANES * group);
+  }
+}

@@ -1,0 +1,105 @@
+/**
+ * Moves the bodies through one substep, in rounds: solve what touches, then move each body until
+ * its time is up or something is in its way. A round more is only needed after an impact.
+ */
+import { any, equals, increment, indicator, Mask, plus, splat, where, zero } from "../wide/lanes";
+import { lengthBound, wrapAngle } from "../wide/math";
+import { Arena } from "./arena";
+import { Body } from "./body";
+import { updatePartners } from "./contacts/broad-phase";
+import { findContacts } from "./contacts/find";
+import { easeOverlaps, solveContacts } from "./contacts/solver";
+import { safeShare, sweep } from "./contacts/sweep";
+import { COLLISION } from "./task/terms";
+import { ROUNDING } from "./walls";
+
+/** A body that is still held back after this many rounds loses the rest of the substep. */
+const MAX_ROUNDS = 8;
+/** Less time than this (s) is not worth a round. */
+const INSTANT: f32 = 1e-8;
+
+/** Brings `travel` and the partner lists up to date with the velocities. */
+function survey(arena: Arena): void {
+  for (let i = 0; i < arena.bodies.length; i++) {
+    const body = arena.bodies.at(i);
+    body.capSpeed(arena.maxSpeed, arena.maxSpin);
+    body.travel = lengthBound(body.vx, body.vy) * body.left;
+  }
+  if (arena.bodies.length > 1) updatePartners(arena);
+}
+
+/** Counts each thing that a vehicle touches once per substep, however many rounds find it. */
+function countContacts(arena: Arena, isFirstRound: bool): void {
+  for (let i = 0; i < arena.contacts.length; i++) {
+    const contact = arena.contacts.at(i);
+    const a = contact.a;
+    if (!a.isVehicle && !contact.b.isVehicle) continue;
+    const touched = contact.touched;
+    const isWall = contact.b === arena.ground;
+    const met = isWall ? a.metEdges : a.metBodies;
+    const fresh = isFirstRound ? touched : touched & equals(met & contact.tag, zero());
+    arena.contactCount = increment(arena.contactCount, fresh);
+    if (isWall) {
+      a.metEdges |= contact.tag & touched;
+      a.touchedWall |= touched;
+      arena.end(touched & arena.lethalWalls);
+    } else {
+      a.metBodies |= contact.tag & touched;
+      arena.earn(COLLISION, indicator(fresh));
+      arena.end(touched & arena.lethalBodies);
+    }
+  }
+}
+
+/** Moves a body by its share, and returns the lanes where it still has time left. */
+function move(body: Body, arena: Arena): Mask {
+  const moving = body.left > zero();
+  const time = body.left * body.share;
+  let dx = body.vx * time + body.pushX;
+  let dy = body.vy * time + body.pushY;
+  const atRisk = moving & (body.clearance < lengthBound(dx, dy) + splat(2 * ROUNDING));
+  if (any(atRisk)) {
+    const share = safeShare(body, atRisk, dx, dy, arena);
+    dx *= share;
+    dy *= share;
+  }
+  const x = plus(body.x, dx, moving);
+  const y = plus(body.y, dy, moving);
+  body.clearance -= lengthBound(x - body.x, y - body.y);
+  body.x = x;
+  body.y = y;
+  const angle = wrapAngle(body.angle + body.omega * time + body.pushAngle);
+  body.angle = where(moving, angle, body.angle);
+  if (body.isPolygon || body.isVehicle) body.face();
+
+  const left = body.left - time;
+  const hasTime = left > splat(INSTANT);
+  body.left = left & hasTime;
+  body.clearRound();
+  return hasTime;
+}
+
+export function moveBodies(arena: Arena): void {
+  const bodies = arena.bodies;
+  for (let i = 0; i < bodies.length; i++) {
+    const body = bodies.at(i);
+    body.left = arena.h & body.on;
+    body.metBodies = zero();
+    body.metEdges = zero();
+  }
+  let unfinished = arena.live;
+  for (let round = 0; round < MAX_ROUNDS && any(unfinished); round++) {
+    arena.beat();
+    survey(arena);
+    findContacts(arena);
+    if (arena.contacts.length > 0) {
+      solveContacts(arena, unfinished);
+      countContacts(arena, round === 0);
+      if (round === 0) easeOverlaps(arena);
+      survey(arena);
+    }
+    sweep(arena);
+    unfinished = zero();
+    for (let i = 0; i < bodies.length; i++) unfinished |= move(bodies.at(i), arena);
+  }
+}

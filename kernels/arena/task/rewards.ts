@@ -1,0 +1,146 @@
+/** The reward terms that come from motion. Events pay their own. */
+import {
+  any,
+  below,
+  equals,
+  FAR,
+  Floats,
+  increment,
+  indicator,
+  ints,
+  nonzero,
+  splat,
+  where,
+  zero,
+} from "../../wide/lanes";
+import { abs, length, max, min, sqrt } from "../../wide/math";
+import { Arena, Vehicle } from "../arena";
+import { Body } from "../body";
+import {
+  distanceOutside,
+  heldBody,
+  lookUpGate,
+  nearestRock,
+  nearestZone,
+  sharedStage,
+} from "./targets";
+import {
+  DISTANCE_SQUARED,
+  FORMATION,
+  HOOKED_ROCK_DISTANCE,
+  PROGRESS,
+  WALL_COLLISION,
+} from "./terms";
+
+/** From the catcher to a rock, or from the held body to a base. */
+function haulDistance(vehicle: Vehicle, arena: Arena): Floats {
+  const isLoose = below(vehicle.held, zero());
+  const toRock = any(isLoose) ? nearestRock(vehicle.catcher, arena).distance : zero();
+  if (!any(~isLoose)) return toRock;
+  const x = arena.bodyField(vehicle.held, offsetof<Body>("x"));
+  const y = arena.bodyField(vehicle.held, offsetof<Body>("y"));
+  return where(isLoose, toRock, nearestZone(arena.bases, x, y, arena).distance);
+}
+
+function pickupDistance(body: Body, arena: Arena): Floats {
+  let least = splat(FAR);
+  for (let i = 0; i < arena.pickups.length; i++) {
+    const pickup = arena.pickups.at(i);
+    const absent = splat(FAR) & (pickup.timer > zero());
+    least = min(least, body.distanceSquaredTo(pickup.x, pickup.y) + absent);
+  }
+  return sqrt(least) & (least < splat(FAR));
+}
+
+/** How far a vehicle is from what it should do next; 0 if there is nothing. */
+function distanceToGo(vehicle: Vehicle, arena: Arena): Floats {
+  const body = vehicle.body;
+  if (arena.isHarvest) return vehicle.lines.length > 0 ? haulDistance(vehicle, arena) : zero();
+  if (arena.gates.length > 0) return length(vehicle.gate.x - body.x, vehicle.gate.y - body.y);
+  let distance = zero();
+  if (arena.pickups.length > 0) distance = pickupDistance(body, arena);
+  else if (arena.bases.length > 0) distance = haulDistance(vehicle, arena);
+  const returning = nonzero(vehicle.returning);
+  if (!any(returning)) return distance;
+  return where(returning, max(distanceOutside(arena.refineries, body, 1), zero()), distance);
+}
+
+function totalDistanceToGo(arena: Arena): Floats {
+  let sum = zero();
+  for (let i = 0; i < arena.vehicles.length; i++) sum += distanceToGo(arena.vehicles.at(i), arena);
+  return sum;
+}
+
+/** R/(R + mean distance) to the gate that the team is at. */
+function proximity(arena: Arena): Floats {
+  const gate = arena.someGate;
+  lookUpGate(sharedStage(arena), gate, arena);
+  let sum = zero();
+  for (let i = 0; i < arena.vehicles.length; i++) {
+    sum += sqrt(arena.vehicles.at(i).body.distanceSquaredTo(gate.x, gate.y));
+  }
+  return gate.radius / (gate.radius + sum * arena.perVehicle);
+}
+
+/** The product over pairs of d* ÷ (d* + |d* − d|). */
+function formation(arena: Arena): Floats {
+  const vehicles = arena.vehicles;
+  let product = splat(1);
+  for (let i = 0; i < vehicles.length; i++) {
+    const body = vehicles.at(i).body;
+    const spacings = vehicles.at(i).spacings;
+    for (let j = i + 1, next = 0; j < vehicles.length; j++) {
+      const other = vehicles.at(j).body;
+      const isOwn = next < spacings.length && spacings.at(next).body === other;
+      const wanted = isOwn ? spacings.at(next++).distance : arena.formationDistance;
+      product *= wanted / (wanted + abs(wanted - length(other.x - body.x, other.y - body.y)));
+    }
+  }
+  return product;
+}
+
+function paysProximity(arena: Arena): bool {
+  return arena.isTandem && arena.gates.length > 0;
+}
+
+/** Notes what the frame's motion is measured against. Returns the distance that is left to go. */
+export function beforeMotion(arena: Arena): Floats {
+  for (let i = 0; i < arena.vehicles.length; i++) {
+    const vehicle = arena.vehicles.at(i);
+    vehicle.held = heldBody(vehicle);
+    vehicle.body.touchedWall = zero();
+  }
+  for (let i = 0; i < arena.rocks.length && arena.pays(HOOKED_ROCK_DISTANCE); i++) {
+    const rock = arena.rocks.at(i);
+    rock.towed = zero();
+    for (let k = 0; k < arena.tethers.length; k++) {
+      const tether = arena.tethers.at(k);
+      if (tether.a.isVehicle) rock.towed |= tether.a.on & equals(tether.target, ints(rock.index));
+    }
+  }
+  return arena.pays(PROGRESS) && !paysProximity(arena) ? totalDistanceToGo(arena) : zero();
+}
+
+export function afterMotion(arena: Arena, distanceBefore: Floats): void {
+  for (let i = 0; i < arena.vehicles.length; i++) {
+    const body = arena.vehicles.at(i).body;
+    arena.earn(
+      DISTANCE_SQUARED,
+      body.distanceSquaredTo(body.startX, body.startY) * arena.perVehicle,
+    );
+    arena.earn(WALL_COLLISION, indicator(body.touchedWall));
+    arena.wallFrames = increment(arena.wallFrames, body.touchedWall);
+  }
+  for (let i = 0; i < arena.rocks.length && arena.pays(HOOKED_ROCK_DISTANCE); i++) {
+    const rock = arena.rocks.at(i);
+    const moved = sqrt(rock.distanceSquaredTo(rock.startX, rock.startY));
+    arena.earn(HOOKED_ROCK_DISTANCE, moved & rock.towed);
+  }
+  if (arena.pays(PROGRESS) && arena.vehicles.length > 0) {
+    if (paysProximity(arena)) arena.earn(PROGRESS, proximity(arena));
+    else arena.earn(PROGRESS, (distanceBefore - totalDistanceToGo(arena)) * arena.perVehicle);
+  }
+  if (arena.isTandem && arena.vehicles.length > 1 && arena.pays(FORMATION)) {
+    arena.earn(FORMATION, formation(arena));
+  }
+}

@@ -1,0 +1,21 @@
+export type { ArenaLooks } from "./arena/compile/looks.js";
+export type { ArenaInspection } from "./arena/engine/inspection.js";
+export type { ArenaBatch, ArenaScene } from "./arena/scene.js";
+export type { ArenaSpec } from "./arena/spec.js";
+export type {
+  Batch,
+  BatchOptions,
+  Inspection,
+  PackedBatch,
+  RolloutOptions,
+  RolloutResult,
+  StepResult,
+} from "./core/batch.js";
+export { type ErrorCode, type Problem, WorldforkError } from "./core/errors.js";
+export { readJson } from "./core/json.js";
+export * as math from "./core/math.js";
+export type { Actuator, Drive, Extension, Plugin, PluginSetup, WorldView } from "./core/plugin.js";
+export { Random } from "./core/random.js";
+export type { Agent, Channel, Goal, Scene } from "./core/scene.js";
+export { createBatch, type LoadOptions, loadScene } from "./load.js";
+export { listPresets, presetSource } from "./presets.js";

@@ -1,0 +1,114 @@
+/**
+ * Stored worlds: a snapshot of one, or a whole batch. The HEAD chunk names every field of the ROWS
+ * chunk, so a file still opens after the layout of a row has changed.
+ */
+import { z } from "zod";
+import type { RowBlock } from "../../core/batch.js";
+import { Container, type Format, jsonChunk, writeContainer } from "../../core/container.js";
+import { WorldforkError } from "../../core/errors.js";
+import type { PackedModel } from "./model.js";
+import { Words, wordCount } from "./row-format.js";
+
+const SNAPSHOT: Format = { type: "SNAP", version: 1, name: "snapshot" };
+
+const count = z.int().nonnegative();
+const headSchema = z.object({
+  kind: z.string(),
+  fingerprint: z.string(),
+  worlds: count,
+  layout: z.array(
+    z.object({
+      name: z.string(),
+      count,
+      fields: z.array(z.object({ name: z.string(), type: z.enum(["f32", "i32"]) })),
+    }),
+  ),
+});
+
+/** Stores `worlds` rows from the word `first` on, without their padding. */
+export function writeStates(
+  model: PackedModel,
+  rows: Words,
+  first: number,
+  worlds: number,
+): Uint8Array {
+  const { scene, format, physicsVersion } = model;
+  const stride = format.rowBytes / 4;
+  const packed = new Int32Array(worlds * format.words);
+  for (let world = 0; world < worlds; world++) {
+    const row = first + world * stride;
+    for (let i = 0; i < format.words; i++) packed[world * format.words + i] = rows.i32[row + i];
+  }
+  const { kind, fingerprint } = scene;
+  return writeContainer(SNAPSHOT, [
+    jsonChunk("HEAD", { kind, fingerprint, physicsVersion, worlds, layout: format.layout }),
+    { tag: "ROWS", bytes: new Uint8Array(packed.buffer) },
+  ]);
+}
+
+/** Checks a file from end to end, and returns its worlds as rows of this release. */
+export function readStates(model: PackedModel, bytes: Uint8Array, worlds: number): Words {
+  const { scene, format } = model;
+  const file = new Container(SNAPSHOT, bytes);
+  const head = headSchema.safeParse(file.json("HEAD")).data;
+  if (!head) throw file.damaged("its HEAD chunk is not a description of worlds");
+  if (head.kind !== scene.kind || head.fingerprint !== scene.fingerprint) {
+    const message = `This snapshot is of another scene: its fingerprint is ${head.fingerprint}, and this scene's is ${scene.fingerprint}.`;
+    throw new WorldforkError("MISMATCH", message, {
+      hint: "Load the scene that it was taken in. Only reward weights, names and looks may differ.",
+    });
+  }
+  if (head.worlds !== worlds) {
+    const message = `This snapshot holds ${head.worlds} worlds; expected ${worlds}.`;
+    throw new WorldforkError("MISMATCH", message, {
+      hint: "restore reads what snapshot wrote, and deserialize what serialize wrote.",
+    });
+  }
+  const payload = file.bytes("ROWS");
+  const storedWords = wordCount(head.layout);
+  if (payload.length !== 4 * worlds * storedWords) {
+    throw file.damaged("its ROWS chunk is not as long as its HEAD chunk says");
+  }
+
+  const places = placesOf(head.layout, model, file);
+  const isPartial = new Set(places).size < format.words;
+  const stored = new Words(new Uint8Array(payload)).i32;
+  const rows = new Words(new Uint8Array(worlds * format.rowBytes));
+  for (let world = 0; world < worlds; world++) {
+    const row = (world * format.rowBytes) / 4;
+    // Fields that are newer than the file keep their start values.
+    if (isPartial) model.start(rows, row, 0, false);
+    for (let i = 0; i < storedWords; i++)
+      rows.i32[row + places[i]] = stored[world * storedWords + i];
+  }
+  const fault = firstFault(model, rows);
+  if (fault) throw file.damaged(fault);
+  return rows;
+}
+
+/** For each stored word, its place in a row of this release. */
+function placesOf(layout: readonly RowBlock[], model: PackedModel, file: Container): number[] {
+  const places: number[] = [];
+  for (const { name, count, fields } of layout) {
+    for (let index = 0; index < count && fields.length > 0; index++) {
+      for (const field of fields) {
+        const place = model.format.find(name, index, field);
+        if (place === undefined) {
+          throw file.damaged(`it has ${name}[${index}].${field.name}, which this scene has not`);
+        }
+        places.push(place);
+      }
+    }
+  }
+  return places;
+}
+
+/** What is wrong with the first row that the engine could not have written, if any. */
+export function firstFault(model: PackedModel, rows: Words): string | undefined {
+  const stride = model.format.rowBytes / 4;
+  for (let row = 0; row < rows.i32.length; row += stride) {
+    const fault = model.format.fault(rows, row) ?? model.fault(rows, row);
+    if (fault) return `in world ${row / stride}, ${fault}`;
+  }
+  return undefined;
+}

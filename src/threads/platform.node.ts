@@ -1,0 +1,27 @@
+import { availableParallelism } from "node:os";
+import { pathToFileURL } from "node:url";
+import { Worker } from "node:worker_threads";
+import { messageOf } from "../core/errors.js";
+import type { Platform } from "./platform.js";
+
+export const platform: Platform = {
+  canUseWorkers: () => true,
+  cores: availableParallelism,
+
+  spawn({ onReply, onDeath }) {
+    // The parent's flags, such as --input-type, may be illegal for a worker that runs a file.
+    const worker = new Worker(new URL("./worker.node.js", import.meta.url), { execArgv: [] });
+    worker.on("message", onReply);
+    worker.on("error", (error) => onDeath(messageOf(error)));
+    worker.on("exit", (code) => onDeath(`it exited with code ${code}`));
+    return {
+      post: (message) => worker.postMessage(message),
+      keepAlive: (keep) => (keep ? worker.ref() : worker.unref()),
+      terminate: () => void worker.terminate(),
+    };
+  },
+
+  // A scheme has two letters or more; one letter is a Windows drive.
+  moduleUrl: (location) =>
+    /^[a-z]{2,}:/i.test(location) ? location : pathToFileURL(location).href,
+};

@@ -1,0 +1,33 @@
+/** What the pool needs from Node or from a browser. `#platform` is the one that fits. */
+import type { ProgramSpec } from "./program.js";
+
+export type Message =
+  | { type: "start"; memory: WebAssembly.Memory; control: number; thread: number; spins: number }
+  | { type: "load"; id: number; spec: ProgramSpec }
+  | { type: "unload"; id: number };
+
+/** The answer to each message, in order. */
+export interface Reply {
+  error?: string;
+}
+
+export interface WorkerEvents {
+  onReply(reply: Reply): void;
+  onDeath(reason: string): void;
+}
+
+export interface WorkerHandle {
+  post(message: Message): void;
+  /** Whether this worker keeps the process running. */
+  keepAlive(keep: boolean): void;
+  terminate(): void;
+}
+
+export interface Platform {
+  /** Whether this thread can share memory with workers, and may wait for them. */
+  canUseWorkers(): boolean;
+  cores(): number;
+  spawn(events: WorkerEvents): WorkerHandle;
+  /** The absolute URL of a module that the user named. */
+  moduleUrl(location: string): string;
+}

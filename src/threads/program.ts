@@ -1,0 +1,53 @@
+/** A kernel with one scene's plugins bound to it, as one thread runs it. */
+import { bindPlugins, type PluginBindings, type PluginHook } from "./plugin-host.js";
+
+/** Plain data, so that it can be sent to workers. */
+export interface ProgramSpec {
+  /** Names the kernel: each thread keeps one instance per name. */
+  readonly kind: string;
+  readonly module: WebAssembly.Module;
+  readonly plugins?: PluginBindings;
+}
+
+export type Program = (job: number, chunk: number, thread: number, pulse: number) => void;
+
+interface Kernel {
+  run: Program;
+  /** The plugins of the program that is running. */
+  plugins: { hook?: PluginHook };
+}
+
+const kernels = new Map<string, Promise<Kernel>>();
+
+async function instantiate(
+  memory: WebAssembly.Memory,
+  module: WebAssembly.Module,
+): Promise<Kernel> {
+  const plugins: Kernel["plugins"] = {};
+  const callPlugins: PluginHook = (hook, group) => plugins.hook?.(hook, group);
+  const instance = await WebAssembly.instantiate(module, {
+    env: { memory },
+    group: { callPlugins },
+  });
+  return { run: instance.exports.run as Program, plugins };
+}
+
+export async function loadProgram(memory: WebAssembly.Memory, spec: ProgramSpec): Promise<Program> {
+  const kernel = kernels.get(spec.kind) ?? instantiate(memory, spec.module);
+  kernels.set(spec.kind, kernel);
+  const { run, plugins } = await kernel;
+  if (!spec.plugins) return run;
+  const hook = await bindPlugins(memory, spec.plugins);
+  return (job, chunk, thread, pulse) => {
+    plugins.hook = hook;
+    run(job, chunk, thread, pulse);
+  };
+}
+
+/** Compiles a kernel that the build embedded as base64. */
+export function compileKernel(base64: string): Promise<WebAssembly.Module> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return WebAssembly.compile(bytes);
+}
