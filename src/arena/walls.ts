@@ -23,13 +23,8 @@ const BRANCHES = 4;
 /** Lets a ray through a corner meet one of its two edges in spite of rounding. */
 const SLACK = 1e-9;
 
-export function boxAround(a: Vec, b: Vec, margin = 0): Box {
-  return [
-    Math.min(a[0], b[0]) - margin,
-    Math.min(a[1], b[1]) - margin,
-    Math.max(a[0], b[0]) + margin,
-    Math.max(a[1], b[1]) + margin,
-  ];
+function boxAround(a: Vec, b: Vec): Box {
+  return [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[0], b[0]), Math.max(a[1], b[1])];
 }
 
 function parentLevel(boxes: Float64Array): Float64Array {
@@ -77,9 +72,13 @@ export class Walls {
   /** Whether a point lies in free space. */
   contains(point: Vec): boolean {
     let inside = false;
-    this.forEachIn([point[0], point[1], Infinity, point[1]], ({ a, b }) => {
-      if (crossesRightOf(point, a, b)) inside = !inside;
-    });
+    const [x, y] = point;
+    this.search(
+      (_minX, minY, maxX, maxY) => maxX >= x && minY <= y && maxY >= y,
+      ({ a, b }) => {
+        if (crossesRightOf(point, a, b)) inside = !inside;
+      },
+    );
     return inside;
   }
 
@@ -133,27 +132,13 @@ export class Walls {
     return hit;
   }
 
-  /** Visits each edge, from index `first` on, whose box meets the given one. */
-  forEachIn(box: Readonly<Box>, visit: (edge: Edge, index: number) => void, first = 0): void {
-    const [left, bottom, right, top] = box;
-    this.search(
-      (minX, minY, maxX, maxY) => minX <= right && maxX >= left && minY <= top && maxY >= bottom,
-      visit,
-      first,
-    );
-  }
-
-  private search(
-    enters: (...box: Box) => boolean,
-    visit: (edge: Edge, index: number) => void,
-    first = 0,
-  ): void {
+  private search(enters: (...box: Box) => boolean, visit: (edge: Edge) => void): void {
     const descend = (level: number, parent: number): void => {
       const boxes = this.levels[level];
       const end = Math.min(BRANCHES * (parent + 1), boxes.length / 4);
-      for (let i = Math.max(BRANCHES * parent, first >> (2 * level)); i < end; i++) {
+      for (let i = BRANCHES * parent; i < end; i++) {
         if (!enters(boxes[4 * i], boxes[4 * i + 1], boxes[4 * i + 2], boxes[4 * i + 3])) continue;
-        if (level === 0) visit(this.edges[i], i);
+        if (level === 0) visit(this.edges[i]);
         else descend(level - 1, i);
       }
     };

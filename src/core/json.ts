@@ -1,16 +1,13 @@
 /** Reads JSON as people save it: with comments, trailing commas, and in any common encoding. */
-import { findNodeAtLocation, type Node, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+import { printParseErrorCode, visit } from "jsonc-parser";
 import { WorldforkError } from "./errors.js";
-import { type Path, parsePath, problemsError, show } from "./problems.js";
+import { createLocator, type TextPosition } from "./json-locator.js";
+import { type Path, problemsError, show } from "./problems.js";
 import { Findings, MAX_NESTING } from "./validate.js";
 
-export const MAX_JSON_BYTES = 8 * 1024 * 1024;
+export type { TextPosition };
 
-/** Both count from 1. */
-export interface TextPosition {
-  readonly line: number;
-  readonly column: number;
-}
+export const MAX_JSON_BYTES = 8 * 1024 * 1024;
 
 export interface JsonDocument {
   readonly value: unknown;
@@ -40,28 +37,7 @@ const SYNTAX_ERRORS: Record<string, string> = {
 /** Throws INVALID_FILE for bad syntax or a duplicate key, and LIMIT_EXCEEDED past 8 MiB. */
 export function readJson(input: Uint8Array | string): JsonDocument {
   const text = decode(input).replace(/^\uFEFF+/, "");
-  const value = parse(text);
-  let tree: Node | undefined;
-  let lineStarts: number[] | undefined;
-  return {
-    value,
-    locate(path) {
-      tree ??= parseTree(text, [], OPTIONS) as Node;
-      lineStarts ??= [
-        0,
-        ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
-      ];
-      let node = tree;
-      for (const step of parsePath(path)) {
-        const child = findNodeAtLocation(node, [step]);
-        if (!child) break;
-        node = child;
-      }
-      const { offset } = node.parent?.type === "property" ? node.parent : node;
-      const line = lineStarts.findLastIndex((start) => start <= offset);
-      return { line: line + 1, column: offset - lineStarts[line] + 1 };
-    },
-  };
+  return { value: parse(text), locate: createLocator(text) };
 }
 
 function decode(input: Uint8Array | string): string {
@@ -111,6 +87,7 @@ function parse(text: string): unknown {
   const add = (value: unknown): void => {
     const parent = open[open.length - 1];
     if (Array.isArray(parent)) parent.push(value);
+    else if (key !== "__proto__") parent[key] = value;
     // Assigning to a key named __proto__ would change the prototype instead.
     else
       Object.defineProperty(parent, key, {

@@ -6,11 +6,11 @@ export type Path = readonly (string | number)[];
 /** Of each severity. A file with more has one mistake many times over. */
 export const MAX_PROBLEMS = 1000;
 const MAX_LISTED = 50;
-const MAX_QUOTED = 60;
+const MAX_QUOTED = 100;
 
 /** Text in quotes, with control characters escaped so that a terminal shows them as text. */
 function escaped(text: string): string {
-  return JSON.stringify(text).replace(
+  return JSON.stringify(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text).replace(
     /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
@@ -19,9 +19,7 @@ function escaped(text: string): string {
 /** A short account of any value, for "found …". */
 export function show(value: unknown): string {
   if (value === undefined) return "nothing";
-  if (typeof value === "string") {
-    return escaped(value.length > MAX_QUOTED ? `${value.slice(0, MAX_QUOTED)}…` : value);
-  }
+  if (typeof value === "string") return escaped(value);
   if (Array.isArray(value)) {
     const short = value.length <= 4 && value.every((item) => typeof item === "number");
     return short ? `[${value.join(", ")}]` : `a list of ${value.length}`;
@@ -34,7 +32,7 @@ export function show(value: unknown): string {
 export function formatPath(path: Path): string {
   const steps = path.map((step, index) => {
     if (typeof step === "number") return `[${step}]`;
-    if (!/^[A-Za-z_$][\w$]*$/.test(step)) return `[${escaped(step)}]`;
+    if (step.length > MAX_QUOTED || !/^[A-Za-z_$][\w$]*$/.test(step)) return `[${escaped(step)}]`;
     return index === 0 ? step : `.${step}`;
   });
   return steps.join("");

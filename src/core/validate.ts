@@ -72,17 +72,18 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function pathTooDeep(data: unknown, levels: number): Path | undefined {
-  if (!Array.isArray(data) && !isRecord(data)) return undefined;
+  if (typeof data !== "object" || data === null || ArrayBuffer.isView(data)) return undefined;
   if (levels === 0) return [];
-  for (const [key, child] of Array.isArray(data) ? data.entries() : Object.entries(data)) {
-    const rest = pathTooDeep(child, levels - 1);
+  for (const key of Array.isArray(data) ? data.keys() : Object.keys(data)) {
+    const rest = pathTooDeep(Reflect.get(data, key), levels - 1);
     if (rest) return [key, ...rest];
   }
   return undefined;
 }
 
 function isWrapper(schema: Schema): schema is z.ZodOptional | z.ZodDefault | z.ZodPrefault {
-  return ["optional", "default", "prefault"].includes(schema._zod.def.type);
+  const { type } = schema._zod.def;
+  return type === "optional" || type === "default" || type === "prefault";
 }
 
 function read(schema: Schema, data: unknown, path: Path, findings: Findings): unknown {
@@ -92,6 +93,10 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
       : read(schema.unwrap(), data, path, findings);
   }
   if (findings.full) return standIn(schema);
+  if (typeof data !== "object") return readSingle(schema, data, path, findings);
+  if (Array.isArray(data) && (schema instanceof z.ZodTuple || schema instanceof z.ZodArray)) {
+    return readList(schema, data, path, findings);
+  }
   if (schema instanceof z.ZodObject && isRecord(data)) {
     return readObject(schema, data, path, findings);
   }
@@ -103,9 +108,6 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
     const readEntry = (key: string, item: unknown) =>
       read(schema.valueType, item, [...path, key], findings);
     return Object.fromEntries(entries.map(([key, item]) => [key, readEntry(key, item)]));
-  }
-  if ((schema instanceof z.ZodArray || schema instanceof z.ZodTuple) && Array.isArray(data)) {
-    return readList(schema, data, path, findings);
   }
   if (schema instanceof z.ZodUnion && isRecord(data)) {
     const fits = (option: Schema) =>
@@ -126,9 +128,12 @@ function readObject(
   const names = Object.keys(shape);
   const errorsBefore = findings.errors.length;
   const entries: [string, unknown][] = [];
-  for (const [key, item] of Object.entries(data)) {
+  let byLowerCase: Map<string, string> | undefined;
+  for (const key of Object.keys(data)) {
+    const item = data[key];
     if (item == null || Object.hasOwn(shape, key)) continue;
-    const twin = names.find((name) => name.toLowerCase() === key.toLowerCase());
+    byLowerCase ??= new Map(names.map((name) => [name.toLowerCase(), name]));
+    const twin = byLowerCase.get(key.toLowerCase());
     if (twin) {
       findings.error([...path, key], `the letter case is wrong; write "${twin}"`);
     } else if (catchall instanceof z.ZodUnknown) {
@@ -136,7 +141,7 @@ function readObject(
     } else if (!findings.fullOfWarnings) {
       const nearest = nearestName(key, names);
       const advice = nearest ? `; the nearest valid name is "${nearest}"` : "";
-      findings.warn([...path, key], `unknown key, ignored${advice}`);
+      findings.warn([...path, key], `unknown key${advice}`);
     }
   }
   for (const name of names) {
@@ -164,9 +169,10 @@ function readList(
   if (data.length < minItems || data.length > maxItems) {
     return refuse(schema, show(data), path, findings);
   }
-  const schemaOf = (index: number) =>
-    schema instanceof z.ZodArray ? schema.element : schema.def.items[index];
-  return Array.from(data, (item, index) => read(schemaOf(index), item, [...path, index], findings));
+  const { def } = schema;
+  const schemaOf = (index: number) => (def.type === "array" ? def.element : def.items[index]);
+  // Spread first, since `map` alone would skip the gaps of a sparse list.
+  return [...data].map((item, index) => read(schemaOf(index), item, [...path, index], findings));
 }
 
 const NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;

@@ -2,7 +2,7 @@
 import { cos, hypot, sin } from "../../core/math.js";
 import { fullBody } from "../schema/body.js";
 import type { WrittenScene } from "../schema/index.js";
-import type { ArenaPhysics, BodySpec, Pose, TetherSpec } from "../spec.js";
+import type { ArenaPhysics, BodySpec, Pose, TetherSpec, Vec } from "../spec.js";
 import type { Walls } from "../walls.js";
 import { canHoldCentre, capSpeed } from "./bodies.js";
 
@@ -11,10 +11,20 @@ export const CABLE_LENGTH = 2.5;
 
 type Rig = Pick<ArenaPhysics, "bodies" | "tethers" | "flight">;
 
+/** From a vehicle's centre: a cable's length from its tail, hanging in flight, trailing on the plane. */
+export function looseHookOffset(
+  radius: number,
+  angle: number,
+  length: number,
+  flight: boolean,
+): Vec {
+  const back = flight ? radius : radius + length;
+  return [-back * cos(angle), -back * sin(angle) - (flight ? length : 0)];
+}
+
 /** Where the hook of `tow` (a tether with `hangsFrom` ≥ 0) starts, if its vehicle starts at `vehicle`. */
 export function hookPose(rig: Rig, tow: TetherSpec, vehicle: Pose, walls: Walls): Pose {
   const cable = rig.tethers[tow.hangsFrom];
-  const [forwardX, forwardY] = [cos(vehicle.angle), sin(vehicle.angle)];
   let x: number;
   let y: number;
   if (tow.b >= 0) {
@@ -22,13 +32,17 @@ export function hookPose(rig: Rig, tow: TetherSpec, vehicle: Pose, walls: Walls)
     const rock = rig.bodies[tow.b].start;
     const [dx, dy] = [vehicle.x - rock.x, vehicle.y - rock.y];
     const distance = hypot(dx, dy);
-    x = rock.x + tow.restLength * (distance > 0 ? dx / distance : -forwardX);
-    y = rock.y + tow.restLength * (distance > 0 ? dy / distance : -forwardY);
+    x = rock.x + tow.restLength * (distance > 0 ? dx / distance : -cos(vehicle.angle));
+    y = rock.y + tow.restLength * (distance > 0 ? dy / distance : -sin(vehicle.angle));
   } else {
-    // A cable's length from the tail: hanging in flight, trailing on the plane.
-    const { radius } = rig.bodies[cable.a];
-    x = vehicle.x - radius * forwardX - cable.restLength * (rig.flight ? 0 : forwardX);
-    y = vehicle.y - radius * forwardY - cable.restLength * (rig.flight ? 1 : forwardY);
+    const [dx, dy] = looseHookOffset(
+      rig.bodies[cable.a].radius,
+      vehicle.angle,
+      cable.restLength,
+      rig.flight,
+    );
+    x = vehicle.x + dx;
+    y = vehicle.y + dy;
   }
   if (!canHoldCentre(walls, [x, y])) ({ x, y } = vehicle);
   const { vx, vy, omega } = vehicle;

@@ -1,7 +1,6 @@
 /** Compiles the JSON of an arena scene. Each pass goes on after errors, so that all come at once. */
 import type { Problem } from "../../core/errors.js";
 import type { LoadedPlugin } from "../../core/plugin.js";
-import { problemsError } from "../../core/problems.js";
 import type { Goal, PlannerAdvice } from "../../core/scene.js";
 import {
   compileAdvice,
@@ -9,18 +8,14 @@ import {
   compilePart,
   compilePresentation,
 } from "../../core/scene-fields.js";
-import { Findings, validate } from "../../core/validate.js";
-import { arenaSchema, startJitter, type WrittenScene } from "../schema/index.js";
-import { MAX_BODIES } from "../schema/shapes.js";
+import { Findings } from "../../core/validate.js";
+import { startJitter } from "../schema/index.js";
 import type { ArenaSpec } from "../spec.js";
 import type { Walls } from "../walls.js";
-import { checkInFreeSpace, compileBody } from "./bodies.js";
-import { addHooks, hookedTethers } from "./hooks.js";
-import { resolveBodies } from "./inherit.js";
-import { compileFormation, compileTethers } from "./links.js";
+import { addHooks } from "./hooks.js";
+import { compileLayout, throwIfFaulty } from "./layout.js";
 import { type ArenaLooks, compileLooks, defaultReadout } from "./looks.js";
 import { compileRewards } from "./rewards.js";
-import { compileWalls } from "./rings.js";
 import { compileVehicles } from "./vehicles.js";
 
 export interface CompiledArena {
@@ -36,43 +31,12 @@ export interface CompiledArena {
 
 const COUNTERS = ["gates", "pickups", "deliveries", "wallFrames"];
 
-export function throwIfFaulty({ errors, warnings }: Findings): void {
-  if (errors.length === 0) return;
-  // A misspelt key is often why another is missing.
-  const hint = warnings.length > 0 ? `It may be related that ${warnings[0]}.` : undefined;
-  throw problemsError("INVALID_SCENE", "The scene", errors, hint);
-}
-
-function checkZones(scene: WrittenScene, walls: Walls, findings: Findings): void {
-  for (const key of ["gates", "pickups", "bases", "refineries"] as const) {
-    scene[key].forEach(({ position }, index) => {
-      checkInFreeSpace(walls, position, [key, index, "position"], findings);
-    });
-  }
-  if (scene.cargo && scene.refineries.length === 0) {
-    findings.error(
-      ["refineries"],
-      'found none; expected at least one, since the scene has "cargo"',
-    );
-  }
-}
-
 /** Throws INVALID_SCENE with every error, or PLUGIN_FAILED. */
 export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]): CompiledArena {
   const findings = new Findings();
-  const scene = validate(arenaSchema, source, findings).value;
-  const resolved = resolveBodies(scene, findings);
-  const { boundary, holes, walls } = compileWalls(scene, findings);
-  const written = resolved.map((body) => compileBody(body, walls, findings));
-  checkZones(scene, walls, findings);
+  const layout = compileLayout(source, findings);
+  const { scene, resolved, hooked, boundary, holes, walls, flight, formationPairs } = layout;
   const vehicles = compileVehicles(resolved, plugins, findings);
-  const plainTethers = compileTethers(scene, written, findings);
-  const formationPairs = compileFormation(scene, resolved, findings);
-  const hooked = hookedTethers(scene, resolved);
-  if (written.length + hooked.length > MAX_BODIES) {
-    const found = `${written.length} bodies and ${hooked.length} hooks`;
-    findings.error(["bodies"], `found ${found}; expected up to ${MAX_BODIES} in all`);
-  }
   const extensions = scene.extensions.flatMap(
     (entry, index) =>
       compilePart("extensions", entry, ["extensions", index], plugins, findings) ?? [],
@@ -87,14 +51,7 @@ export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]):
 
   const { physics, environment, cargo } = scene;
   const task = scene.task === "harvest" || scene.task === "tandem" ? scene.task : "plain";
-  const flight =
-    environment.flight ?? resolved.some((body) => body.controlled && body.flight_capable);
-  const { bodies, tethers } = addHooks(
-    { bodies: written, tethers: plainTethers, flight },
-    hooked,
-    scene,
-    walls,
-  );
+  const { bodies, tethers } = addHooks(layout, hooked, scene, walls);
   const spec: ArenaSpec = {
     task,
     size: scene.size,

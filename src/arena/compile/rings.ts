@@ -1,29 +1,16 @@
 /** Turns the boundary and the holes into walls, and checks that they enclose one free space. */
-import { formatPath, type Path } from "../../core/problems.js";
+import type { Path } from "../../core/problems.js";
 import type { Findings } from "../../core/validate.js";
-import {
-  crossesRightOf,
-  distanceBetween,
-  distanceToSegment,
-  openRing,
-  signedArea,
-  turn,
-} from "../geometry.js";
+import { distanceBetween, openRing, signedArea } from "../geometry.js";
 import { MAX_RING_POINTS, MAX_WALL_POINTS } from "../schema/shapes.js";
 import type { Ring, Vec } from "../spec.js";
-import { boxAround, type Edge, Walls } from "../walls.js";
+import { Walls } from "../walls.js";
+import { findFaultyRings, type PlacedRing } from "./sweep.js";
 
 /** m². */
 export const MIN_AREA = 1e-5;
 /** Float32 resolves 0.5 mm at the far corner of the largest world; closer points are merged. */
 const MIN_EDGE = 1e-3;
-/** Walls nearer than this, in metres, touch. */
-const TOUCH = 1e-6;
-
-interface PlacedRing {
-  readonly path: Path;
-  readonly points: Ring;
-}
 
 interface WrittenWalls {
   readonly size: Vec;
@@ -70,19 +57,15 @@ export function compileWalls(scene: WrittenWalls, findings: Findings): CompiledW
   const boundary = tidyRing(outline, ["boundary"], scene.size, findings) ?? EVERYWHERE;
   const holes = (total > MAX_WALL_POINTS ? [] : scene.holes)
     .flatMap((hole, index) => tidyRing(hole, ["holes", index], scene.size, findings) ?? [])
-    .map(({ path, points }) => ({ path, points: points.toReversed(), order: zOrder(points[0]) }))
-    .sort((a, b) => a.order - b.order);
-
-  let rings: readonly PlacedRing[] = [boundary, ...holes];
-  let walls = new Walls(rings.map((ring) => ring.points));
-  for (const findFaulty of [findTouching, findMisplaced]) {
-    const faulty = findFaulty(rings, walls, findings);
-    if (faulty.size === 0) continue;
-    rings = rings.filter((_, index) => !faulty.has(index));
-    if (faulty.has(0)) rings = [EVERYWHERE, ...rings];
-    walls = new Walls(rings.map((ring) => ring.points));
-  }
-  return { boundary: rings[0].points, holes: rings.slice(1).map((ring) => ring.points), walls };
+    .map(({ path, points }) => ({ path, points: points.toReversed() }));
+  const faulty = findFaultyRings([boundary, ...holes], findings);
+  const outer = (faulty.has(0) ? EVERYWHERE : boundary).points;
+  const inner = holes
+    .filter((_, index) => !faulty.has(index + 1))
+    .map(({ points }) => ({ points, order: zOrder(points[0]) }))
+    .sort((a, b) => a.order - b.order)
+    .map(({ points }) => points);
+  return { boundary: outer, holes: inner, walls: new Walls([outer, ...inner]) };
 }
 
 /** The place of a point on a Z-order curve. Holes in that order give the wall tree tight boxes. */
@@ -135,78 +118,4 @@ function tidyRing(
     `encloses no area, or crosses itself; expected a simple ring of at least ${MIN_AREA} m²`,
   );
   return undefined;
-}
-
-function ringOfEachEdge(rings: readonly PlacedRing[]): number[] {
-  return rings.flatMap((ring, index) => ring.points.map(() => index));
-}
-
-/** Where two edges meet, other than at a corner that they share as neighbours. */
-function meetingPoint(p: Edge, q: Edge): Vec | undefined {
-  const sideA = turn(p.a, p.b, q.a);
-  const sideB = turn(p.a, p.b, q.b);
-  const margin = TOUCH * (Math.abs(p.b[0] - p.a[0]) + Math.abs(p.b[1] - p.a[1]));
-  if (Math.min(sideA, sideB) > margin || Math.max(sideA, sideB) < -margin) return undefined;
-  const liesOn = (end: Vec, { a, b }: Edge) =>
-    end !== a && end !== b && distanceToSegment(end, a, b) < TOUCH;
-  if (liesOn(q.a, p)) return q.a;
-  if (liesOn(q.b, p)) return q.b;
-  if (liesOn(p.a, q)) return p.a;
-  if (liesOn(p.b, q)) return p.b;
-  // On one straight line, the signs are only rounding noise.
-  if (Math.abs(sideA - sideB) <= margin) return undefined;
-  if (sideA * sideB >= 0 || turn(q.a, q.b, p.a) * turn(q.a, q.b, p.b) >= 0) return undefined;
-  const share = sideA / (sideA - sideB);
-  return [q.a[0] + share * (q.b[0] - q.a[0]), q.a[1] + share * (q.b[1] - q.a[1])];
-}
-
-/** The indices of rings that touch or cross themselves or an earlier ring. */
-function findTouching(rings: readonly PlacedRing[], walls: Walls, findings: Findings): Set<number> {
-  const ringOf = ringOfEachEdge(rings);
-  const faulty = new Set<number>();
-  walls.edges.forEach((edge, index) => {
-    const own = ringOf[index];
-    if (faulty.has(own) || findings.full) return;
-    const test = (other: Edge, otherIndex: number): void => {
-      const ring = ringOf[otherIndex];
-      const point = faulty.has(ring) ? undefined : meetingPoint(edge, other);
-      if (!point) return;
-      faulty.add(ring);
-      const what = ring === own ? "itself" : formatPath(rings[own].path);
-      const where = point.map((value) => Number(value.toFixed(3))).join(", ");
-      findings.error(
-        rings[ring].path,
-        `touches or crosses ${what} at [${where}]; expected walls to stay apart`,
-      );
-    };
-    walls.forEachIn(boxAround(edge.a, edge.b, TOUCH), test, index + 1);
-  });
-  return faulty;
-}
-
-/** The indices of holes outside the boundary or inside another hole. No rings cross by now. */
-function findMisplaced(
-  rings: readonly PlacedRing[],
-  walls: Walls,
-  findings: Findings,
-): Set<number> {
-  const ringOf = ringOfEachEdge(rings);
-  const faulty = new Set<number>();
-  for (let hole = 1; hole < rings.length && !findings.full; hole++) {
-    const { path, points } = rings[hole];
-    const [x, y] = points[0];
-    // The rings that a ray crosses an odd number of times. Edges come ring by ring.
-    const around: number[] = [];
-    walls.forEachIn([x, y, Infinity, y], ({ a, b }, index) => {
-      if (ringOf[index] === hole || !crossesRightOf(points[0], a, b)) return;
-      if (around.at(-1) === ringOf[index]) around.pop();
-      else around.push(ringOf[index]);
-    });
-    if (around.length === 1 && around[0] === 0) continue;
-    const place =
-      around[0] === 0 ? `inside ${formatPath(rings[around[1]].path)}` : "outside the boundary";
-    findings.error(path, `lies ${place}; expected a hole in free space`);
-    faulty.add(hole);
-  }
-  return faulty;
 }

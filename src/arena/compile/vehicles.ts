@@ -99,7 +99,7 @@ function checkMultipliers(
     if (nearest.toLowerCase() === key.toLowerCase()) {
       findings.error(place, `the letter case is wrong; write ${show(nearest)}`);
     } else {
-      findings.warn(place, `unknown channel, ignored; the nearest valid name is ${show(nearest)}`);
+      findings.warn(place, `unknown channel; the nearest valid name is ${show(nearest)}`);
     }
   }
 }
