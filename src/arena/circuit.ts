@@ -52,8 +52,8 @@ const planSchema = z.object({
 const ARC_STEP = Math.PI / 18;
 /** The least radius of a wall on the inside of a corner, m. */
 const MIN_INNER_RADIUS = 0.5;
-/** A shorter straight between two arcs is left out, m. */
-const MIN_STRAIGHT = 0.2;
+/** The least distance between points of the centre line, m. */
+const MIN_STEP = 0.2;
 /** A gate's diameter as a share of the road's width. */
 const GATE_SHARE = 0.9;
 const MAX_GATES = 4096;
@@ -71,7 +71,7 @@ function headingOf(from: Vec, to: Vec): number {
   return atan2(to[1] - from[1], to[0] - from[0]);
 }
 
-/** Points along the rounded centre line, starting with the end of the first corner's arc. */
+/** Points along the rounded centre line, from the middle of the first straight. */
 function roundCorners(
   corners: Ring,
   minRadius: number,
@@ -103,11 +103,15 @@ function roundCorners(
       return { point: shifted({ point: centre, heading }, 0, -inward), heading };
     });
   });
-  const stations = [...arcs[0].slice(-1), ...arcs.slice(1).flat(), ...arcs[0].slice(0, -1)];
-  return stations.filter(
-    ({ point }, i) =>
-      distanceBetween(point, stations[(i + 1) % stations.length].point) >= MIN_STRAIGHT,
-  );
+  const [exit, entry] = [arcs[0][arcs[0].length - 1], arcs[1][0]];
+  const halfway = shifted(exit, distanceBetween(exit.point, entry.point) / 2, 0);
+  const stations = [{ point: halfway, heading: headings[0] }];
+  for (const station of [...arcs.slice(1).flat(), ...arcs[0]]) {
+    const neighbours = [stations[stations.length - 1].point, halfway];
+    if (neighbours.every((point) => distanceBetween(point, station.point) >= MIN_STEP))
+      stations.push(station);
+  }
+  return stations;
 }
 
 /** The sum of a closed line's edges. */
@@ -118,21 +122,21 @@ export function lengthOf(line: Ring): number {
   );
 }
 
-/** `count` evenly spaced points on a closed line; the last lies `offset` metres after its first point. */
-function spread(line: Ring, count: number, offset: number): Station[] {
+/** `count` evenly spaced points on a closed line, the last of them on its first point. */
+function spread(line: Ring, count: number): Vec[] {
   const spacing = lengthOf(line) / count;
-  const stations: Station[] = [];
-  let ahead = offset + spacing;
-  for (let i = 0; stations.length < count; i++) {
+  const points: Vec[] = [];
+  let ahead = spacing;
+  for (let i = 0; points.length < count; i++) {
     const [from, to] = [line[i % line.length], line[(i + 1) % line.length]];
     const heading = headingOf(from, to);
     const length = distanceBetween(from, to);
-    for (; ahead <= length && stations.length < count; ahead += spacing) {
-      stations.push({ point: shifted({ point: from, heading }, ahead, 0), heading });
+    for (; ahead <= length && points.length < count; ahead += spacing) {
+      points.push(shifted({ point: from, heading }, ahead, 0));
     }
     ahead -= length;
   }
-  return stations;
+  return points;
 }
 
 /** Throws INVALID_ARGUMENT if a corner is too tight, or the road meets itself or leaves the scene. */
@@ -165,17 +169,12 @@ export function layCircuit(plan: CircuitPlan): CircuitLayout {
   check();
 
   const count = Math.round(lengthOf(centerline) / (gateSpacing ?? 1.4 * width));
-  const marks = spread(
-    centerline,
-    clamp(count, 3, MAX_GATES),
-    distanceBetween(centerline[0], centerline[1]) / 2,
-  );
+  const marks = spread(centerline, clamp(count, 3, MAX_GATES));
   const radius = rounded((GATE_SHARE * width) / 2);
-  const finish = marks[marks.length - 1];
-  const start = { position: toMillimetres(finish.point), angle: rounded(finish.heading) };
+  const start = { position: centerline[0], angle: rounded(stations[0].heading) };
   return {
     ...walls,
-    gates: marks.map(({ point }) => ({ position: toMillimetres(point), radius })),
+    gates: marks.map((point) => ({ position: toMillimetres(point), radius })),
     environment: { kind: "circuit", centerline, width, start },
   };
 }
