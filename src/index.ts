@@ -1,3 +1,6 @@
+export { type Adjustments, adjustScene, readAdjustments } from "./arena/adjust/index.js";
+export { type AgentType, agentCatalogue } from "./arena/catalogue.js";
+export { type CircuitLayout, type CircuitPlan, layCircuit } from "./arena/circuit.js";
 export type { ArenaLooks } from "./arena/compile/looks.js";
 export type { ArenaInspection } from "./arena/engine/inspection.js";
 export type { ArenaBatch, ArenaScene } from "./arena/scene.js";
