@@ -1,0 +1,96 @@
+// Fills the tables of the scene docs from the schemas. With --check, only compares. Needs a build.
+// A table stands between <!-- table: NAME --> and <!-- end -->.
+import { readFileSync, writeFileSync } from "node:fs";
+import * as z from "zod";
+import { adjustmentsSchema } from "../dist/arena/adjust/index.js";
+import { agentCatalogue } from "../dist/arena/catalogue.js";
+import { arenaSchema } from "../dist/arena/schema/index.js";
+import { describeAllowed } from "../dist/core/validate.js";
+import { listPresets, presetSource } from "../dist/presets.js";
+
+const PAGES = ["scenes.md", "tasks.md"];
+
+const code = (text) => `\`${text}\``;
+
+function table(header, rows) {
+  return [header, header.map(() => "---"), ...rows]
+    .map((row) => `| ${row.join(" | ")} |`)
+    .join("\n");
+}
+
+function defaultOf(field, required) {
+  if (required) return "required";
+  if (field.default === 1 / 60) return "1/60";
+  return field.default === undefined || field.type === "object"
+    ? ""
+    : code(JSON.stringify(field.default));
+}
+
+function fieldTable({ properties, required = [] }) {
+  const rows = Object.entries(properties).map(([key, field]) => [
+    code(key),
+    describeAllowed(field) + (field.unit ? ` (${field.unit})` : ""),
+    defaultOf(field, required.includes(key)),
+    `**${field.title}.** ${field.description}`,
+  ]);
+  return table(["Key", "Allowed", "Default", "Meaning"], rows);
+}
+
+/** The object at a path such as `bodies.actuator.kart`; a step into a union names a `kind`. */
+function objectAt(json, [step, ...rest]) {
+  if (json.anyOf)
+    return objectAt(
+      json.anyOf.find((option) => option.properties.kind.const === step),
+      rest,
+    );
+  if (!json.properties) return objectAt(json.items ?? json.additionalProperties, [step, ...rest]);
+  return step === undefined ? json : objectAt(json.properties[step], rest);
+}
+
+function presetTable() {
+  const rows = listPresets().map(({ name, title, description }) => {
+    const { circuit } = presetSource(name);
+    return [
+      code(name),
+      title,
+      circuit ? `${circuit.difficulty}. ${circuit.description}` : description,
+    ];
+  });
+  return table(["Preset", "Title", "Task"], rows);
+}
+
+function catalogueTable() {
+  const rows = Object.entries(agentCatalogue()).map(([name, { physics }]) => [
+    code(name),
+    code(physics.actuator.kind),
+    physics.radius,
+    physics.mass,
+    physics.thrust ?? physics.actuator.thrusters.map(({ force }) => force).join(", "),
+    physics.flight_capable ? "yes" : "no",
+  ]);
+  return table(["Type", "Actuator", "Radius (m)", "Mass (kg)", "Thrust (N)", "Flies"], rows);
+}
+
+function tableNamed(name) {
+  if (name === "presets") return presetTable();
+  if (name === "catalogue") return catalogueTable();
+  const [root, ...path] = name.split(".");
+  const schema = { scene: arenaSchema, adjustments: adjustmentsSchema }[root];
+  return fieldTable(objectAt(z.toJSONSchema(schema, { io: "input" }), path));
+}
+
+for (const page of PAGES) {
+  const file = new URL(`../docs/${page}`, import.meta.url);
+  const text = readFileSync(file, "utf8");
+  const fresh = text.replace(
+    /(<!-- table: (\S+) -->).*?(<!-- end -->)/gs,
+    (_, start, name, end) => `${start}\n${tableNamed(name)}\n${end}`,
+  );
+  if (fresh === text) continue;
+  if (process.argv.includes("--check")) {
+    console.error(`docs/${page} is out of date. Run: node scripts/scene-docs.js`);
+    process.exitCode = 1;
+  } else {
+    writeFileSync(file, fresh);
+  }
+}
