@@ -1,5 +1,6 @@
 import type { Inspection } from "./batch.js";
 import type * as portableMath from "./math.js";
+import type { PluginPlanner } from "./planner.js";
 import type { Channel } from "./scene.js";
 
 /** The default export of a plugin's module. */
@@ -9,6 +10,8 @@ export interface Plugin {
   actuators?: Record<string, (setup: PluginSetup) => Actuator>;
   /** By the `kind` that an entry of the scene's `extensions` names. */
   extensions?: Record<string, (setup: PluginSetup) => Extension>;
+  /** By the id that `createPlanner` and `--planner` take. */
+  planners?: Record<string, PluginPlanner>;
   /** Figures that join `inspect().metrics`, so that a goal can name them. */
   metrics?: Record<string, (world: Inspection) => number>;
 }

@@ -1,0 +1,160 @@
+import type { Batch } from "./batch.js";
+import type * as portableMath from "./math.js";
+import type { Random } from "./random.js";
+import type { Scene } from "./scene.js";
+
+export type SettingValue = number | boolean | string;
+
+/** One setting as plain data: enough to check a value and to draw a form field. */
+export interface Setting {
+  default: SettingValue;
+  title?: string;
+  description?: string;
+  min?: number;
+  max?: number;
+  integer?: boolean;
+  /** The values that a text setting may take. */
+  options?: readonly string[];
+  /** Whether a form should show it before the advanced settings. */
+  common?: boolean;
+}
+
+export interface PlannerInfo {
+  id: string;
+  title: string;
+  description: string;
+  settings: Record<string, Setting>;
+}
+
+/** An action and the frames to hold it for. */
+export interface Move {
+  action: Float32Array;
+  frames: number;
+}
+
+/** The outcome of one decision. `action` and `frames` are those of the path's first move. */
+export interface Plan extends Move {
+  /** The moves to execute before the next decision. */
+  path: Move[];
+  /** Frames run in all planning worlds for this decision. */
+  simulatedFrames: number;
+  /** The best future that the search holds, and the plain sum of the rewards of its moves. */
+  best?: { path: Move[]; reward: number };
+  /** How `wave-jump` chose its path. */
+  executionMode?: "shared prefix" | "full path" | "horizon fallback" | "all-dead fallback";
+}
+
+export interface DecisionOptions {
+  /** Default: the planner's `seed` setting. */
+  seed?: number;
+  /** Whether a shooting planner keeps where its samples went, for `futures`. Default false. */
+  futures?: boolean;
+}
+
+/** Sampled futures as a tree to draw. Node 0 is the root, and a parent comes before its children. */
+export interface Futures {
+  /** Index of each node's parent; −1 for the root. */
+  parent: Int32Array;
+  /** [node][agent][TRACE_WIDTH]. */
+  trace: Float32Array;
+  /** Summed from the root. */
+  reward: Float64Array;
+  terminal: Uint8Array;
+}
+
+/** The Wave's history as plain data. From `root`, the moves down to a node reach it exactly. */
+export interface SearchTree extends Futures {
+  /** A snapshot. */
+  root: Uint8Array;
+  /** Rises with the index. A node keeps its id when others are pruned. */
+  id: Int32Array;
+  /** The move that led to each node: [node][channel], and the frames really run. */
+  actions: Float32Array;
+  frames: Int32Array;
+  /** The virtual reward of the walker that each node continued. */
+  fitness: Float64Array;
+}
+
+export interface WaveFigures {
+  iterations: number;
+  /** The share of walkers whose world has ended. */
+  deadRatio: number;
+  /** The share of walkers that cloned in the last iteration. */
+  cloned: number;
+  /** Nodes that the last iteration pruned. */
+  evaporated: number;
+}
+
+/** The population of walkers behind `fmc` and `wave-jump`, from the last `begin`. */
+export interface Wave {
+  /** Runs one more iteration, whatever the horizon. */
+  step(): void;
+  figures(): WaveFigures;
+  /** One walker's world. */
+  snapshot(walker: number): Uint8Array;
+  /** A copy of the search tree; undefined when `recording` is 0. */
+  tree(): SearchTree | undefined;
+}
+
+/** Turns a snapshot into actions. Synchronous and deterministic. */
+export interface Planner {
+  readonly id: string;
+  /** Every setting that shapes the search, defaults included. */
+  readonly settings: Readonly<Record<string, SettingValue>>;
+  /** Threads really in use. */
+  readonly threads: number;
+  /** The share of this decision's budget that is spent, from 0 to 1. */
+  readonly progress: number;
+  /** Only for `fmc` and `wave-jump`. */
+  readonly wave?: Wave;
+
+  /** `begin`, `advance` to the end, and `result`. */
+  plan(snapshot: Uint8Array, options?: DecisionOptions): Plan;
+  /** Starts a decision. A warm start takes it that the last plan has been executed. */
+  begin(snapshot: Uint8Array, options?: DecisionOptions): void;
+  /** Does a small piece of the search. Returns true once the search is complete. */
+  advance(): boolean;
+  /** The plan so far. It changes nothing, so the search can go on afterwards. */
+  result(): Plan;
+  futures(): Futures;
+  /** The share of 16 worlds that end under the plan's first move and a random one twice as long. */
+  risk(): number;
+  /** Forgets the warm start and the current decision. */
+  reset(): void;
+  /** The whole search as self-checking bytes, for a planner with the same scene and settings. */
+  checkpoint(): Uint8Array;
+  restore(checkpoint: Uint8Array): void;
+  dispose(): void;
+}
+
+export type NumberArray = Float64Array | Float32Array | Int32Array | Uint8Array;
+
+/** A planner in a plugin. */
+export interface PluginPlanner {
+  title?: string;
+  description?: string;
+  settings?: Record<string, Setting>;
+  create(setup: PluginPlannerSetup): PluginSearch | Promise<PluginSearch>;
+}
+
+export interface PluginPlannerSetup {
+  scene: Scene;
+  /** Checked, with defaults filled in. */
+  settings: Readonly<Record<string, SettingValue>>;
+  /** The planner counts this batch's frames, saves it in checkpoints and disposes of it. */
+  createBatch(options: { worlds: number }): Promise<Batch>;
+  /** Seeded afresh for each decision, and saved in checkpoints. */
+  random: Random;
+  /** Maths that gives the same bits everywhere, which `Math.sin` and its like do not. */
+  math: typeof portableMath;
+}
+
+export interface PluginSearch {
+  /** All that the search remembers, changed in place. Checkpoints save it; `reset` rewinds it. */
+  state?: Record<string, NumberArray>;
+  begin?(snapshot: Uint8Array): void;
+  /** Does a small piece of the search from `snapshot`. Returns true once it is complete. */
+  advance(snapshot: Uint8Array): boolean;
+  /** The moves to execute: at least one, even before the first `advance`. */
+  result(): { action: ArrayLike<number>; frames: number }[];
+}

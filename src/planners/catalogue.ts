@@ -1,0 +1,75 @@
+import { WorldforkError } from "../core/errors.js";
+import type { Planner, PlannerInfo } from "../core/planner.js";
+import { pluginError } from "../core/plugin-parts.js";
+import { show } from "../core/problems.js";
+import type { Scene } from "../core/scene.js";
+import { startPlanner } from "./planner.js";
+import { pluginAlgorithm } from "./plugin.js";
+import { random } from "./random.js";
+import type { Algorithm } from "./search.js";
+import { describeSettings, requireSettings } from "./settings.js";
+import { cem } from "./shooting/cem.js";
+import { icem } from "./shooting/icem.js";
+import { mppi } from "./shooting/mppi.js";
+import { spline } from "./shooting/spline.js";
+import { fmc } from "./wave/fmc.js";
+import { waveJump } from "./wave/wave-jump.js";
+
+/** Not a planner: a run that names it holds the neutral action. */
+export const NO_PLANNER = "none";
+
+const BUILT_IN: Record<string, Algorithm> = {
+  spline,
+  fmc,
+  "wave-jump": waveJump,
+  cem,
+  icem,
+  mppi,
+  random,
+};
+
+export function algorithmsOf(scene?: Pick<Scene, "plugins">): Map<string, Algorithm> {
+  const algorithms = new Map(Object.entries(BUILT_IN));
+  for (const { name, planners = {} } of scene?.plugins ?? []) {
+    for (const [id, planner] of Object.entries(planners)) {
+      if (algorithms.has(id) || id === NO_PLANNER) {
+        throw pluginError(name, `planner ${show(id)} has the name of a built-in one.`);
+      }
+      algorithms.set(id, pluginAlgorithm(name, id, planner));
+    }
+  }
+  return algorithms;
+}
+
+export function findAlgorithm(id: string, scene: Scene): Algorithm {
+  const algorithms = algorithmsOf(scene);
+  const algorithm = algorithms.get(id);
+  if (algorithm) return algorithm;
+  throw new WorldforkError("NOT_FOUND", `There is no planner ${show(id)}.`, {
+    hint: `Choose one of ${[...algorithms.keys()].join(", ")}, or load the plugin that has it.`,
+  });
+}
+
+/** The built-in planners and those of a scene's plugins, with their settings. */
+export function listPlanners(scene?: Pick<Scene, "plugins">): PlannerInfo[] {
+  return Array.from(algorithmsOf(scene), ([id, { title, description, settings }]) => ({
+    id,
+    title,
+    description,
+    settings: describeSettings(settings),
+  }));
+}
+
+/** Besides a planner's own, `settings` may hold `threads` and `seed`. */
+export async function createPlanner(
+  id: string,
+  scene: Scene,
+  settings: Readonly<Record<string, unknown>> = {},
+): Promise<Planner> {
+  if (typeof scene?.createBatch !== "function") {
+    const message = `Found ${show(scene)}; expected a scene from loadScene.`;
+    throw new WorldforkError("INVALID_ARGUMENT", message);
+  }
+  const algorithm = findAlgorithm(id, scene);
+  return startPlanner(id, algorithm, scene, requireSettings(id, algorithm.settings, settings));
+}

@@ -1,0 +1,117 @@
+/** What an algorithm provides. Order of calls, seeds and files are the business of planner.ts. */
+import type * as z from "zod";
+import { type Batch, MAX_BATCH_BYTES } from "../core/batch.js";
+import { WorldforkError } from "../core/errors.js";
+import type { Futures, NumberArray, Plan, SearchTree, WaveFigures } from "../core/planner.js";
+import type { Random } from "../core/random.js";
+import type { Scene } from "../core/scene.js";
+import type { ActionSpace } from "./actions.js";
+
+export interface Algorithm<Schema extends z.ZodObject = z.ZodObject> {
+  readonly title: string;
+  readonly description: string;
+  readonly settings: Schema;
+  create(context: Context, settings: z.output<Schema>): Promise<Search>;
+}
+
+export interface Context {
+  readonly scene: Scene;
+  readonly space: ActionSpace;
+  /** Seeded afresh for each decision. */
+  readonly random: Random;
+  /** Threads asked for. */
+  readonly threads: number;
+  /** The planner disposes of these batches. */
+  createBatch(worlds: number): Promise<Batch>;
+}
+
+/** Where a decision starts. */
+export interface Root {
+  readonly snapshot: Uint8Array;
+  /** [agent][TRACE_WIDTH]. */
+  readonly trace: Float32Array;
+}
+
+/** Everything that a search remembers, by name. Checkpoints store these names for ever. */
+export interface SearchState {
+  readonly counters: Record<string, number>;
+  readonly arrays: Record<string, NumberArray>;
+  readonly batches: readonly Batch[];
+}
+
+export type Decision = Pick<Plan, "path" | "best" | "executionMode">;
+
+export interface Search {
+  readonly done: boolean;
+  readonly progress: number;
+  /** `warm`: an earlier decision has left something to start from. */
+  begin(root: Root, options: { warm: boolean; futures: boolean }): void;
+  /** Does one piece of the work, and returns the frames that it simulated. */
+  advance(root: Root): number;
+  result(): Decision;
+  /** The live state: restoring a checkpoint writes into it. */
+  state(): SearchState;
+  /** Called before a checkpoint is written into `state()`, to size what has no fixed size. */
+  prepare?(counters: Readonly<Record<string, number>>): void;
+  /** Whether a restored state keeps every index within its array. */
+  isSound?(): boolean;
+  futures?(root: Root): Futures;
+  readonly population?: Population;
+}
+
+export interface Population {
+  readonly walkers: number;
+  figures(): WaveFigures;
+  snapshot(walker: number): Uint8Array;
+  tree(root: Root): SearchTree | undefined;
+}
+
+/** Ties the type of `settings` in `create` to the schema. */
+export function defineAlgorithm<Schema extends z.ZodObject>(
+  algorithm: Algorithm<Schema>,
+): Algorithm<Schema> {
+  return algorithm;
+}
+
+export function checkMemory(what: string, bytes: number, hint: string): void {
+  if (bytes <= MAX_BATCH_BYTES) return;
+  const mebibytes = (count: number): number => Math.ceil(count / (1024 * 1024));
+  throw new WorldforkError(
+    "LIMIT_EXCEEDED",
+    `${what} would need ${mebibytes(bytes)} MiB; the limit is ${mebibytes(MAX_BATCH_BYTES)} MiB.`,
+    { hint },
+  );
+}
+
+export function isWithin(value: number, low: number, high: number): boolean {
+  return Number.isInteger(value) && value >= low && value <= high;
+}
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+/** Copies one record between flat arrays. For a few numbers this is far cheaper than `subarray`. */
+export function copyRecord(
+  source: Float32Array,
+  from: number,
+  target: Float32Array,
+  to: number,
+  width: number,
+): void {
+  for (let i = 0; i < width; i++) target[to * width + i] = source[from * width + i];
+}
+
+export function rootFutures(root: Root, nodes = 1): Futures {
+  const futures = {
+    parent: new Int32Array(nodes),
+    trace: new Float32Array(nodes * root.trace.length),
+    reward: new Float64Array(nodes),
+    terminal: new Uint8Array(nodes),
+  };
+  futures.parent[0] = -1;
+  futures.trace.set(root.trace);
+  return futures;
+}

@@ -1,0 +1,140 @@
+/**
+ * Who copies whom in the Wave: the rules of Fractal AI (Hernández Cerezo and Duran Ballester, 2018).
+ * A walker is fit if it has earned much and is far from a random companion; the less fit jump to
+ * the fitter, which balances exploitation against exploration.
+ */
+import { clamp, exp, log, pow } from "../../core/math.js";
+import type { Random } from "../../core/random.js";
+
+export interface CloningSettings {
+  walkers: number;
+  distance_coef: number;
+  reward_coef: number;
+  distance_metric: "l2" | "cosine";
+}
+
+/** The worlds of the batch, of which `slots` picks the population. */
+export interface Worlds {
+  /** The world in each slot. */
+  slots: Int32Array;
+  /** This many leading slots hold elites, which never clone. */
+  elites: number;
+  /** [world][observation]. */
+  observations: Float32Array;
+  reward: Float64Array;
+  dead: Uint8Array;
+}
+
+/** In place: ρ = 1 + ln(1 + z) for a standard score z > 0, else eᶻ. Positive, and free of units. */
+function rescale(values: Float64Array): void {
+  const count = values.length;
+  let mean = 0;
+  for (let i = 0; i < count; i++) mean += values[i];
+  mean /= count;
+  let squares = 0;
+  for (let i = 0; i < count; i++) squares += (values[i] - mean) * (values[i] - mean);
+  const deviation = Math.sqrt(squares / (count - 1));
+  if (!(deviation > 0 && deviation < Infinity)) {
+    values.fill(1);
+    return;
+  }
+  for (let i = 0; i < count; i++) {
+    const z = (values[i] - mean) / deviation;
+    values[i] = z > 0 ? 1 + log(1 + z) : exp(z);
+  }
+}
+
+/** Between the runs of `width` numbers that start at `a` and `b`. */
+function euclidean(values: Float32Array, a: number, b: number, width: number): number {
+  let squares = 0;
+  for (let i = 0; i < width; i++) {
+    const difference = values[a + i] - values[b + i];
+    squares += difference * difference;
+  }
+  return Math.sqrt(squares);
+}
+
+function cosine(values: Float32Array, a: number, b: number, width: number): number {
+  let ab = 0;
+  let aa = 0;
+  let bb = 0;
+  for (let i = 0; i < width; i++) {
+    ab += values[a + i] * values[b + i];
+    aa += values[a + i] * values[a + i];
+    bb += values[b + i] * values[b + i];
+  }
+  if (aa === 0 || bb === 0) return aa === bb ? 0 : 1;
+  return clamp(1 - ab / Math.sqrt(aa * bb), 0, 2);
+}
+
+export class Cloning {
+  /** After `choose`: the virtual reward of the walker that each slot continues. */
+  readonly fitness: Float64Array;
+  private readonly virtual: Float64Array;
+  private readonly distances: Float64Array;
+  private readonly companions: Int32Array;
+  private readonly living: Int32Array;
+
+  constructor(
+    private readonly settings: CloningSettings,
+    private readonly random: Random,
+  ) {
+    this.fitness = new Float64Array(settings.walkers);
+    this.virtual = new Float64Array(settings.walkers);
+    this.distances = new Float64Array(settings.walkers);
+    this.companions = new Int32Array(settings.walkers);
+    this.living = new Int32Array(settings.walkers);
+  }
+
+  /** Writes the world that each slot continues into `sources`, and returns how many cloned. */
+  choose(worlds: Worlds, sources: Int32Array): number {
+    const { slots, elites, dead } = worlds;
+    const { virtual, companions, living, random } = this;
+    let alive = 0;
+    for (let i = 0; i < slots.length; i++) if (!dead[slots[i]]) living[alive++] = i;
+    this.drawCompanions(alive);
+    this.weigh(worlds);
+    this.drawCompanions(alive);
+    let cloned = 0;
+    for (let i = 0; i < slots.length; i++) {
+      const gain = (virtual[companions[i]] - virtual[i]) / Math.max(virtual[i], 1e-8);
+      const clones = i >= elites && (gain > random.uniform() || dead[slots[i]] === 1);
+      const source = clones ? companions[i] : i;
+      sources[i] = slots[source];
+      this.fitness[i] = virtual[source];
+      if (clones) cloned++;
+    }
+    return cloned;
+  }
+
+  /** The virtual reward V = ρ(distance)^α · ρ(reward)^β. */
+  private weigh({ slots, observations, reward, dead }: Worlds): void {
+    const { virtual, distances, companions, settings } = this;
+    const width = observations.length / dead.length;
+    const distance = settings.distance_metric === "cosine" ? cosine : euclidean;
+    for (let i = 0; i < slots.length; i++) {
+      distances[i] = distance(observations, slots[i] * width, slots[companions[i]] * width, width);
+      virtual[i] = reward[slots[i]];
+    }
+    rescale(distances);
+    rescale(virtual);
+    for (let i = 0; i < slots.length; i++) {
+      virtual[i] =
+        pow(distances[i], settings.distance_coef) * pow(virtual[i], settings.reward_coef);
+    }
+  }
+
+  /** Draws from the living if only some are dead; otherwise a permutation. */
+  private drawCompanions(alive: number): void {
+    const { companions, living, random } = this;
+    if (alive > 0 && alive < companions.length) {
+      for (let i = 0; i < companions.length; i++) companions[i] = living[random.integer(alive)];
+      return;
+    }
+    for (let i = 0; i < companions.length; i++) {
+      const j = random.integer(i + 1);
+      companions[i] = companions[j];
+      companions[j] = i;
+    }
+  }
+}

@@ -1,0 +1,140 @@
+import { WorldforkError } from "../../core/errors.js";
+import type { Move, NumberArray, SearchTree } from "../../core/planner.js";
+import { checkMemory, copyRecord, isWithin } from "../search.js";
+
+type Columns = Omit<SearchTree, "root">;
+
+/** Bytes per node in the columns that hold one number each, and in the scratch for pruning. */
+const NODE_BYTES = 33;
+
+function pathTo(nodes: Columns, node: number): Move[] {
+  const channels = nodes.actions.length / nodes.id.length;
+  const path: Move[] = [];
+  for (let at = node; at > 0; at = nodes.parent[at]) {
+    const action = nodes.actions.slice(at * channels, (at + 1) * channels);
+    if (nodes.frames[at] > 0) path.push({ action, frames: nodes.frames[at] });
+  }
+  return path.reverse();
+}
+
+/** The moves that lead from `tree.root` to the node with this id. */
+export function branchPath(tree: SearchTree, id: number): Move[] {
+  const node = tree.id.indexOf(id);
+  if (node >= 0) return pathTo(tree, node);
+  throw new WorldforkError("NOT_FOUND", `This search tree has no node ${id}.`);
+}
+
+/** A growing tree in flat columns. A parent's index is always lower than its children's. */
+export class Tree {
+  size = 0;
+  /** The first `size` entries are in use. */
+  nodes: Columns;
+  private newIndex = new Int32Array(0);
+
+  constructor(
+    private readonly channels: number,
+    private readonly traceWidth: number,
+  ) {
+    this.nodes = this.allocate(0);
+  }
+
+  checkRoom(count: number): void {
+    const bytes = count * (NODE_BYTES + 4 * (this.channels + this.traceWidth));
+    const hint = "Lower walkers or horizon, or lower recording.";
+    checkMemory(`A search tree of ${count} nodes`, bytes, hint);
+  }
+
+  /** Makes room for `count` nodes in all. */
+  reserve(count: number): void {
+    if (count <= this.nodes.id.length) return;
+    this.checkRoom(count);
+    const kept = this.columns();
+    this.nodes = this.allocate(Math.ceil(1.5 * count));
+    for (const name of Object.keys(kept) as (keyof Columns)[]) this.nodes[name].set(kept[name]);
+    this.newIndex = new Int32Array(this.nodes.id.length);
+  }
+
+  /** Leaves only a root. Its other columns are never written, so they stay 0. */
+  plant(trace: Float32Array): void {
+    this.reserve(1);
+    this.size = 1;
+    this.nodes.parent[0] = -1;
+    this.nodes.trace.set(trace);
+  }
+
+  path(node: number): Move[] {
+    return pathTo(this.nodes, node);
+  }
+
+  /** The deepest node on the paths to both. */
+  commonAncestor(first: number, second: number): number {
+    let a = first;
+    let b = second;
+    while (a !== b && a > 0 && b > 0) {
+      if (a > b) a = this.nodes.parent[a];
+      else b = this.nodes.parent[b];
+    }
+    return Math.min(a, b);
+  }
+
+  /** Drops every node that leads to none of `tips`, renumbers those, and returns how many went. */
+  prune(tips: Int32Array): number {
+    const { size, newIndex } = this;
+    const { id, parent, frames, reward, fitness, terminal, actions, trace } = this.nodes;
+    newIndex.fill(0, 0, size);
+    for (let i = 0; i < tips.length; i++) newIndex[tips[i]] = 1;
+    for (let at = size - 1; at > 0; at--) if (newIndex[at]) newIndex[parent[at]] = 1;
+    newIndex[0] = 0;
+    let to = 1;
+    for (let from = 1; from < size; from++) {
+      if (!newIndex[from]) continue;
+      if (to < from) {
+        id[to] = id[from];
+        parent[to] = newIndex[parent[from]];
+        frames[to] = frames[from];
+        reward[to] = reward[from];
+        fitness[to] = fitness[from];
+        terminal[to] = terminal[from];
+        copyRecord(actions, from, actions, to, this.channels);
+        copyRecord(trace, from, trace, to, this.traceWidth);
+      }
+      newIndex[from] = to++;
+    }
+    for (let i = 0; i < tips.length; i++) tips[i] = newIndex[tips[i]];
+    this.size = to;
+    return size - to;
+  }
+
+  /** Views of the part in use. */
+  columns(): Columns {
+    const used = (column: NumberArray): NumberArray =>
+      column.subarray(0, this.size && (column.length / this.nodes.id.length) * this.size);
+    return this.mapColumns(this.nodes, used);
+  }
+
+  copy(): Columns {
+    return this.mapColumns(this.columns(), (column) => column.slice());
+  }
+
+  isSound(): boolean {
+    return this.columns().parent.every((parent, at) => at === 0 || isWithin(parent, 0, at - 1));
+  }
+
+  private mapColumns(nodes: Columns, change: (column: NumberArray) => NumberArray): Columns {
+    const entries = Object.entries(nodes).map(([name, column]) => [name, change(column)]);
+    return Object.fromEntries(entries) as Columns;
+  }
+
+  private allocate(count: number): Columns {
+    return {
+      id: new Int32Array(count),
+      parent: new Int32Array(count),
+      frames: new Int32Array(count),
+      reward: new Float64Array(count),
+      fitness: new Float64Array(count),
+      terminal: new Uint8Array(count),
+      actions: new Float32Array(count * this.channels),
+      trace: new Float32Array(count * this.traceWidth),
+    };
+  }
+}

@@ -1,0 +1,70 @@
+import type { Move } from "../../core/planner.js";
+import { type Decision, defineAlgorithm } from "../search.js";
+import { flag, MAX_HORIZON, whole } from "../settings.js";
+import { waveSearch } from "./search.js";
+import { waveSettings } from "./settings.js";
+import type { Tree } from "./tree.js";
+import { Walkers } from "./walkers.js";
+
+const settings = waveSettings
+  .safeExtend({
+    consensus_prefix: flag(true, {
+      title: "Shared prefix",
+      description: "Execute only the moves that all living walkers share, not the best one's path.",
+      common: true,
+    }),
+    max_horizon: whole(0, 0, MAX_HORIZON, {
+      title: "Longest horizon",
+      description: "Iterations allowed while the walkers share no move. 0 is twice the horizon.",
+    }),
+  })
+  .superRefine(({ max_horizon, horizon }, context) => {
+    if (max_horizon === 0 || max_horizon >= horizon) return;
+    const message = `found ${max_horizon}; expected 0 or at least horizon, which is ${horizon}`;
+    context.addIssue({ code: "custom", path: ["max_horizon"], message });
+  });
+
+/** The deepest node that all living walkers descend from. */
+function sharedNode({ now, walkers }: Walkers, tree: Tree): number {
+  let shared = -1;
+  for (let i = 0; i < walkers && shared !== 0; i++) {
+    if (now.dead[i]) continue;
+    shared = shared < 0 ? now.node[i] : tree.commonAncestor(shared, now.node[i]);
+  }
+  return shared;
+}
+
+export const waveJump = defineAlgorithm({
+  title: "Wave Jump",
+  description: "Grows the same wave as FMC, then executes the path that its walkers agree on.",
+  settings,
+  async create(context, settings) {
+    const { horizon, frames, consensus_prefix: consensus } = settings;
+    const longest = settings.max_horizon || Math.min(2 * horizon, MAX_HORIZON);
+    const depth = consensus ? longest : horizon;
+    // The path is read from the tree, so there must be one.
+    const recording = Math.max(1, settings.recording);
+    const wave = await Walkers.create(context, { ...settings, recording }, depth);
+    const tree = wave.history as Tree;
+
+    function choose(): [Move[], Decision["executionMode"]] {
+      const best = tree.path(wave.now.node[wave.bestWalker()]);
+      if (wave.dead === wave.walkers) return [best.slice(0, 1), "all-dead fallback"];
+      if (!consensus) return [best, "full path"];
+      const shared = sharedNode(wave, tree);
+      if (shared > 0) return [tree.path(shared), "shared prefix"];
+      return [best.slice(0, 1), "horizon fallback"];
+    }
+
+    return waveSearch(wave, {
+      horizon,
+      isUndecided: () => wave.counters.iterations < depth && sharedNode(wave, tree) === 0,
+      decide() {
+        const [path, executionMode] = choose();
+        // Before the first iteration, or from a world that has ended, there is no move to take.
+        if (path.length === 0) path.push({ action: context.space.neutral(), frames });
+        return { path, executionMode };
+      },
+    });
+  },
+});

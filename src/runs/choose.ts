@@ -1,0 +1,86 @@
+/** Which planner drives a scene, and with what settings. */
+import { MAX_FRAMES } from "../core/batch.js";
+import { Problem } from "../core/errors.js";
+import { clamp } from "../core/math.js";
+import { problemsError, show } from "../core/problems.js";
+import type { Scene } from "../core/scene.js";
+import { Findings } from "../core/validate.js";
+import { algorithmsOf, NO_PLANNER } from "../planners/catalogue.js";
+import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
+
+type Settings = Readonly<Record<string, unknown>>;
+
+const DEFAULT_PLANNER = "spline";
+/** Advice that names no algorithm comes from the Control Laboratory, which wrote it for these. */
+const WAVE_PLANNERS = ["fmc", "wave-jump"];
+const ADVICE_KEY = "controller_defaults";
+const ACTION_SECONDS = 0.1;
+
+export interface PlannerChoice {
+  id: string;
+  settings: Record<string, unknown>;
+}
+
+/** Settings for the default planner that follow from a scene's time step and number of agents. */
+function generalSettings(scene: Scene): Settings {
+  return {
+    walkers: 64,
+    horizon: 24,
+    frames: clamp(Math.round(ACTION_SECONDS / scene.dt), 1, MAX_FRAMES),
+  };
+}
+
+/** The scene's advice as settings for this planner, and what is wrong with it. */
+function readAdvice(scene: Scene, id: string): { settings: Settings; findings: Findings } {
+  const findings = new Findings();
+  const algorithms = algorithmsOf(scene);
+  const schema = algorithms.get(id)?.settings;
+  if (!schema) {
+    const known = [...algorithms.keys()].map(show).join(", ");
+    const message = `found ${show(id)}; expected one of ${known}, or a plugin's planner`;
+    if (id !== NO_PLANNER) findings.error(["algorithm"], message);
+    return { settings: {}, findings };
+  }
+  const entries = Object.entries(scene.planner.settings).filter(([key, value]) => {
+    if (takesSetting(schema, key)) return value != null;
+    findings.warn([key], `ignored: ${explainUnknown(id, schema, key)}`);
+    return false;
+  });
+  const settings = Object.fromEntries(entries);
+  checkSettings(id, schema, cutElites(settings, {}), findings);
+  return { settings, findings };
+}
+
+/** A scene's elites are a suggestion: they give way to a smaller population. */
+function cutElites(advice: Settings, overrides: Settings): Settings {
+  const walkers = Number(overrides.walkers ?? advice.walkers);
+  return walkers >= 1 && Number(advice.elites) > walkers
+    ? { ...advice, elites: Math.floor(walkers) }
+    : advice;
+}
+
+function inScene({ path, message }: Problem): Problem {
+  return new Problem(ADVICE_KEY + (/^\w/.test(path) ? "." : "") + path, message);
+}
+
+/** What is wrong with the planner and settings that a scene recommends. */
+export function checkAdvice(scene: Scene): { errors: Problem[]; warnings: Problem[] } {
+  const { findings } = readAdvice(scene, scene.planner.id ?? "wave-jump");
+  return { errors: findings.errors.map(inScene), warnings: findings.warnings.map(inScene) };
+}
+
+/**
+ * The planner that `id` names, else the scene's, else a general one. Its settings are, from the
+ * weakest: general ones, the scene's if they are meant for this planner, and `overrides`.
+ */
+export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
+  const chosen = id ?? scene.planner.id ?? DEFAULT_PLANNER;
+  const advised = scene.planner.id ? scene.planner.id === chosen : WAVE_PLANNERS.includes(chosen);
+  const advice = advised ? readAdvice(scene, chosen) : undefined;
+  if (advice?.findings.errors.length) {
+    throw problemsError("INVALID_SCENE", "The scene", advice.findings.errors.map(inScene));
+  }
+  const general = chosen === DEFAULT_PLANNER ? generalSettings(scene) : {};
+  const settings = { ...general, ...cutElites(advice?.settings ?? {}, overrides), ...overrides };
+  return { id: chosen, settings };
+}
