@@ -47,13 +47,13 @@ function readAdvice(scene: Scene, id: string): { settings: Settings; findings: F
     return false;
   });
   const settings = Object.fromEntries(entries);
-  checkSettings(id, schema, cutElites(settings, {}), findings);
+  checkSettings(id, schema, settings, findings);
   return { settings, findings };
 }
 
 /** A scene's elites are a suggestion: they give way to a smaller population. */
 function cutElites(advice: Settings, overrides: Settings): Settings {
-  const walkers = Number(overrides.walkers ?? advice.walkers);
+  const walkers = Number(overrides.walkers);
   return walkers >= 1 && Number(advice.elites) > walkers
     ? { ...advice, elites: Math.floor(walkers) }
     : advice;
@@ -70,11 +70,12 @@ export function checkAdvice(scene: Scene): { errors: Problem[]; warnings: Proble
 }
 
 /**
- * The planner that `id` names, else the scene's, else a general one. Its settings are, from the
- * weakest: general ones, the scene's if they are meant for this planner, and `overrides`.
+ * The planner that `id` or `overrides.algorithm` names, else the scene's, else a general one.
+ * Its settings are, from the weakest: general ones, the scene's if they are meant for this
+ * planner, and `overrides`.
  */
 export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
-  const chosen = id ?? scene.planner.id ?? DEFAULT_PLANNER;
+  const chosen = String(id ?? overrides.algorithm ?? scene.planner.id ?? DEFAULT_PLANNER);
   const advised = scene.planner.id ? scene.planner.id === chosen : WAVE_PLANNERS.includes(chosen);
   const advice = advised ? readAdvice(scene, chosen) : undefined;
   if (advice?.findings.errors.length) {

@@ -1,7 +1,7 @@
 import type { Batch, Inspection } from "../core/batch.js";
-import { Problem, WorldforkError } from "../core/errors.js";
+import { WorldforkError } from "../core/errors.js";
 import type { Move, Plan, Planner } from "../core/planner.js";
-import { problemsError, show } from "../core/problems.js";
+import { show } from "../core/problems.js";
 import type { Goal, Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
 import { createPlanner, NO_PLANNER } from "../planners/catalogue.js";
@@ -68,12 +68,13 @@ export async function createRun(scene: Scene, options: RunOptions = {}): Promise
   }
 }
 
-/** What is wrong with a goal, given a world that it will be tested on. */
-export function checkGoal(goal: Goal | undefined, world: Inspection): Problem[] {
+function checkGoal({ metric, target }: Goal, world: Inspection): void {
   const known = [...Object.keys(world.metrics), "survival", "reward"];
-  if (!goal || known.includes(goal.metric)) return [];
-  const message = `found ${show(goal.metric)}; expected one of ${known.map(show).join(", ")}`;
-  return [new Problem("evaluation.metric", message)];
+  const refuse = (fault: string): never => {
+    throw new WorldforkError("INVALID_ARGUMENT", `The goal's ${fault}.`);
+  };
+  if (!known.includes(metric)) refuse(`metric is ${show(metric)}; expected ${known.join(", ")}`);
+  if (!Number.isFinite(target)) refuse(`target is ${show(target)}; expected a number`);
 }
 
 /** One world, driven frame by frame by a planner or a person. */
@@ -110,8 +111,7 @@ export class Run {
     this.futures = options.futures;
     this.neutral = new ActionSpace(scene.channels).neutral();
     const start = world.inspect(0);
-    const problems = checkGoal(this.goal, start);
-    if (problems.length > 0) throw problemsError("INVALID_SCENE", "The goal", problems);
+    if (this.goal) checkGoal(this.goal, start);
     this.terminal = start.terminal;
     this.testGoal();
   }

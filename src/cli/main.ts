@@ -1,0 +1,79 @@
+#!/usr/bin/env node
+/** The commands and their flags. Each command's code loads only when it runs. */
+import { createRequire } from "node:module";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { MAX_THREADS } from "../core/batch.js";
+import { BAD_INPUT, FAILED, harmless, reportFailure } from "./output.js";
+
+function wholeNumber(low: number, high: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= low && Number(text) <= high) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${low} to ${high}.`);
+  };
+}
+
+function duration(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("Expected a number above 0, such as 20 or 0.5.");
+}
+
+function addSetting(text: string, settings: Record<string, string> = {}): Record<string, string> {
+  const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (key === undefined) throw new InvalidArgumentError("Expected KEY=VALUE, such as walkers=64.");
+  return { ...settings, [key.trim()]: value.trim() };
+}
+
+const pluginOption = (): Option =>
+  new Option("--plugin <file>", "load a plugin module; may be repeated").argParser(
+    (file: string, files: string[] = []) => [...files, file],
+  );
+
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+
+const program = new Command("worldfork")
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: (text, write) => write(harmless(text)) });
+
+program
+  .command("run")
+  .description("let a planner drive a preset or a scene file")
+  .argument("<scene>", "a preset's name or a JSON file")
+  .option("--planner <id>", 'a planner, or "none" for the neutral action (default: the scene\'s)')
+  .option("--set <key=value>", "change a setting of the planner; may be repeated", addSetting)
+  .option("--seconds <s>", "simulated time (default: what the scene allows, or 20)", duration)
+  .option("--seed <n>", "seeds the world and the planner (default: 7)", wholeNumber(0, 0xffffffff))
+  .option("--threads <n>", "(default: one per core, up to 8)", wholeNumber(1, MAX_THREADS))
+  .addOption(pluginOption())
+  .option("--json", "print the result as one JSON object")
+  .action(async (scene, options) => (await import("./run.js")).run(scene, options));
+
+program
+  .command("list")
+  .description("list the presets and planners")
+  .addOption(pluginOption())
+  .option("--json", "print one JSON object, with every planner's settings")
+  .action(async (options) => (await import("./list.js")).list(options));
+
+program
+  .command("check")
+  .description("find the errors in a scene file")
+  .argument("<file>", "a JSON file or a preset's name")
+  .option("--strict", "count warnings as errors")
+  .addOption(pluginOption())
+  .option("--json", "print the findings as one JSON object")
+  .action(async (file, options) => (await import("./check.js")).check(file, options));
+
+// A reader such as `head` may leave early, which is no failure. A full disk is one.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") reportFailure(error, FAILED);
+});
+process.stderr.on("error", () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+  else reportFailure(error, BAD_INPUT);
+}
