@@ -10,7 +10,10 @@ const DANGEROUS = /(?!\n)[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
 /** Escapes what a terminal would obey. The escapes are JSON's, so JSON keeps its meaning. */
 export function harmless(text: string): string {
-  return text.replace(DANGEROUS, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    DANGEROUS,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Keeps a user's text from starting lines of its own. */
