@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import * as math from "../../dist/core/math.js";
+import * as portable from "../../dist/core/math.js";
+
+const math = { ...portable };
 
 /** Doubles spread evenly over a range, and doubles of every magnitude within it. */
 const between = (min, max) =>
