@@ -17,8 +17,25 @@ export type {
 export { type ErrorCode, type Problem, WorldforkError } from "./core/errors.js";
 export { readJson } from "./core/json.js";
 export * as math from "./core/math.js";
+export type {
+  DecisionOptions,
+  Futures,
+  Move,
+  Plan,
+  Planner,
+  PlannerInfo,
+  PluginPlanner,
+  PluginSearch,
+  SearchTree,
+  Setting,
+  Wave,
+} from "./core/planner.js";
 export type { Actuator, Drive, Extension, Plugin, PluginSetup, WorldView } from "./core/plugin.js";
 export { Random } from "./core/random.js";
 export type { Agent, Channel, Goal, Scene } from "./core/scene.js";
 export { createBatch, type LoadOptions, loadScene } from "./load.js";
+export { createPlanner, listPlanners } from "./planners/catalogue.js";
+export { branchPath } from "./planners/wave/tree.js";
 export { listPresets, presetSource } from "./presets.js";
+export { choosePlanner } from "./runs/choose.js";
+export { createRun, type Run, type RunOptions, type RunSummary } from "./runs/run.js";

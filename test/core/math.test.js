@@ -7,7 +7,7 @@ const math = { ...portable };
 /** Doubles spread evenly over a range, and doubles of every magnitude within it. */
 const between = (min, max) =>
   fc.oneof(
-    fc.nat().map((n) => min + ((max - min) * n) / 2 ** 31),
+    fc.nat().map((n) => min + (max - min) * (n / 2 ** 31)),
     fc.double({ min, max, noNaN: true }),
   );
 

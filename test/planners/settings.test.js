@@ -34,7 +34,7 @@ test("the manual gives every setting with its default and range", () => {
     const range = "min" in setting ? ` ${setting.min}–${setting.max} |` : "";
     const start = `| \`${key}\` | ${setting.default} |${range}`;
     expect(
-      lines.some((line) => line.startsWith(start)),
+      lines.some((line) => line.replace(/ +/g, " ").startsWith(start)),
       start,
     ).toBe(true);
   }

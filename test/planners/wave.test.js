@@ -101,7 +101,7 @@ test.each([{ inertial: false }, { cumulative: false }, { distance_metric: "cosin
       await searched("fmc", DEEP),
       await searched("fmc", { ...DEEP, ...change }),
     ];
-    expect(changed.plan.action).not.toEqual(plain.plan.action);
+    expect(changed.plan.best).not.toEqual(plain.plan.best);
   },
 );
 
