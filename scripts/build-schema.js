@@ -1,8 +1,10 @@
-// Writes the JSON Schema of scenes, for editors and for other languages.
-import { writeFileSync } from "node:fs";
-import { sceneJsonSchema } from "../dist/arena/schema/json-schema.js";
+// Writes the JSON Schema of each kind of scene, for editors and for other languages.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { KINDS, sceneSchema } from "../dist/kinds.js";
 
-writeFileSync(
-  new URL("../dist/scene.schema.json", import.meta.url),
-  `${JSON.stringify(sceneJsonSchema(), null, 2)}\n`,
-);
+const folder = new URL("../dist/schemas/", import.meta.url);
+mkdirSync(folder, { recursive: true });
+for (const kind of KINDS) {
+  const text = JSON.stringify(await sceneSchema(kind), null, 2);
+  writeFileSync(new URL(`${kind}.json`, folder), `${text}\n`);
+}

@@ -33,6 +33,7 @@ export type {
 export type { Actuator, Drive, Extension, Plugin, PluginSetup, WorldView } from "./core/plugin.js";
 export { Random } from "./core/random.js";
 export type { Agent, Channel, Goal, Scene } from "./core/scene.js";
+export { type AnyScene, type Kind, sceneSchema } from "./kinds.js";
 export { createBatch, type LoadOptions, loadScene } from "./load.js";
 export { createPlanner, listPlanners } from "./planners/catalogue.js";
 export { branchPath } from "./planners/wave/tree.js";

@@ -1,34 +1,39 @@
-/** Where the kinds of scene are wired in. */
 import { platform } from "#platform";
-import { type ArenaScene, createArenaScene } from "./arena/scene.js";
 import { invalidArgument } from "./core/arguments.js";
-import { type Batch, type BatchOptions, MAX_WORLDS } from "./core/batch.js";
+import { type BatchOptions, MAX_WORLDS } from "./core/batch.js";
 import { WorldforkError } from "./core/errors.js";
 import { importPlugins } from "./core/plugin-loader.js";
 import type { Scene } from "./core/scene.js";
+import { type AnyScene, importKind, type Kind, kindOf } from "./kinds.js";
 import { presetSource } from "./presets.js";
 
-export interface LoadOptions {
+export interface LoadOptions<K extends Kind = Kind> {
   /** Modules to import: URLs, or paths from the working directory or the page. */
   plugins?: readonly (string | URL)[];
+  /** Refuses a scene of any other kind, and narrows the type of the result. */
+  kind?: K;
 }
 
 /** Validates and compiles a preset, by its name, or a parsed scene. */
-export async function loadScene(
+export async function loadScene<K extends Kind = Kind>(
   source: string | object,
-  { plugins = [] }: LoadOptions = {},
-): Promise<ArenaScene> {
+  { plugins = [], kind: wanted }: LoadOptions<K> = {},
+): Promise<AnyScene<K>> {
   if (!Array.isArray(plugins)) throw invalidArgument("plugins", plugins, "a list of module URLs");
+  const json = typeof source === "string" ? presetSource(source) : source;
+  const { createScene } = await importKind(kindOf(json, wanted));
   const loaded = await importPlugins(
     plugins.map((location) => platform.moduleUrl(String(location))),
   );
-  return createArenaScene(typeof source === "string" ? presetSource(source) : source, loaded);
+  return createScene(json, loaded) as AnyScene<K>;
 }
 
-export async function createBatch<B extends Batch>(
-  scene: Scene<B>,
+export type BatchOf<S extends Scene> = S extends Scene<infer B> ? B : never;
+
+export async function createBatch<S extends Scene>(
+  scene: S,
   options?: BatchOptions,
-): Promise<B> {
+): Promise<BatchOf<S>> {
   if (typeof scene?.createBatch !== "function") {
     throw invalidArgument("scene", scene, "what `await loadScene(…)` returns");
   }
@@ -36,5 +41,5 @@ export async function createBatch<B extends Batch>(
     const message = `worlds: found ${options?.worlds}; a batch holds up to ${MAX_WORLDS}.`;
     throw new WorldforkError("LIMIT_EXCEEDED", message, { path: "worlds" });
   }
-  return scene.createBatch(options);
+  return scene.createBatch(options) as Promise<BatchOf<S>>;
 }

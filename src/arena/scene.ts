@@ -15,6 +15,8 @@ import { rowBlocks } from "./engine/rows.js";
 import { type ArenaSpec, REWARD_TERMS } from "./spec.js";
 import type { Walls } from "./walls.js";
 
+export { arenaSchema as schema } from "./schema/index.js";
+
 export type ArenaBatch = PackedBatch<ArenaInspection>;
 
 export interface ArenaScene extends Scene<ArenaBatch> {
@@ -55,7 +57,7 @@ function agentsOf({ vehicles }: ArenaSpec): Agent[] {
   });
 }
 
-export function createArenaScene(source: unknown, plugins: readonly LoadedPlugin[]): ArenaScene {
+export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): ArenaScene {
   const compiled = compileArena(source, plugins);
   const { spec, walls } = compiled;
   const blocks = rowBlocks(spec);

@@ -157,7 +157,7 @@ describe("layCircuit", () => {
 
 describe("the JSON Schema", () => {
   const accepts = new Ajv({ strict: true }).compile(
-    createRequire(import.meta.url)("worldfork/scene.schema.json"),
+    createRequire(import.meta.url)("worldfork/schemas/arena.json"),
   );
   const driving = (actuator) => ({ bodies: [{ ...VEHICLE, actuator }] });
 

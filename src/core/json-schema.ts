@@ -1,12 +1,11 @@
 import * as z from "zod";
-import { arenaSchema } from "./index.js";
 
 /**
- * The clean form of a scene, in the draft that most editors know. Our own metadata would trip a
+ * The clean form of a file, in the draft that most editors know. Our own metadata would trip a
  * strict validator, so units move into the descriptions.
  */
-export function sceneJsonSchema(): object {
-  return z.toJSONSchema(arenaSchema, {
+export function toJsonSchema(schema: z.ZodType): object {
+  return z.toJSONSchema(schema, {
     target: "draft-7",
     io: "input",
     override({ jsonSchema: json }) {
