@@ -11,6 +11,15 @@ async function searched(id, settings, source, seed = 1) {
   return { ...parts, plan, wave, tree: wave.tree() };
 }
 
+function rescale(values) {
+  const mean = values.reduce((sum, value) => sum + value) / values.length;
+  const deviation =
+    Math.hypot(...values.map((value) => value - mean)) / Math.sqrt(values.length - 1);
+  return values
+    .map((value) => (value - mean) / deviation)
+    .map((z) => (z > 0 ? 1 + Math.log(1 + z) : Math.exp(z)));
+}
+
 /** The newest nodes are the walkers' own, in order. */
 const walkerPaths = (tree, walkers) =>
   Array.from(tree.id.slice(-walkers), (id) => branchPath(tree, id));
@@ -85,25 +94,58 @@ test("nobody clones at first; later the dead always do, and only from the living
 
 test("fitness is the rescaled reward when distance has no say", async () => {
   const { tree } = await searched("fmc", { walkers: 16, horizon: 2, distance_coef: 0 });
-  const rewards = tree.reward.slice(1, 17);
-  const mean = rewards.reduce((sum, r) => sum + r) / 16;
-  const deviation = Math.sqrt(rewards.reduce((sum, r) => sum + (r - mean) ** 2, 0) / 15);
+  const expected = rescale(Array.from(tree.reward.slice(1, 17)));
   for (let node = 17; node < 33; node++) {
-    const z = (tree.reward[tree.parent[node]] - mean) / deviation;
-    expect(tree.fitness[node]).toBeCloseTo(z > 0 ? 1 + Math.log(1 + z) : Math.exp(z), 10);
+    expect(tree.fitness[node]).toBeCloseTo(expected[tree.parent[node] - 1], 10);
   }
 });
 
-test.each([{ inertial: false }, { cumulative: false }, { distance_metric: "cosine" }])(
-  "%j changes the search",
-  async (change) => {
-    const [plain, changed] = [
-      await searched("fmc", DEEP),
-      await searched("fmc", { ...DEEP, ...change }),
-    ];
-    expect(changed.plan.best).not.toEqual(plain.plan.best);
+const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+const DISTANCES = {
+  l2: (a, b) => Math.hypot(...a.map((value, i) => value - b[i])),
+  cosine: (a, b) => 1 - dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)),
+};
+
+const permutations = (items) =>
+  items.length === 0
+    ? [[]]
+    : items.flatMap((item) =>
+        permutations(items.filter((other) => other !== item)).map((rest) => [item, ...rest]),
+      );
+
+test.each(Object.keys(DISTANCES))(
+  "fitness is the rescaled %s distance to a companion when reward has no say",
+  async (metric) => {
+    const settings = {
+      walkers: 5,
+      horizon: 1,
+      frames: 30,
+      reward_coef: 0,
+      distance_metric: metric,
+    };
+    const { world, wave } = await searched("fmc", settings);
+    const seen = [0, 1, 2, 3, 4].map((walker) => {
+      world.restore(wave.snapshot(walker));
+      return Array.from(world.observe());
+    });
+    wave.step();
+    const { parent, fitness } = wave.tree();
+    const explains = (distance) =>
+      permutations(seen).some((companions) => {
+        const expected = rescale(seen.map((own, i) => distance(own, companions[i])));
+        return seen.every((_, i) => Math.abs(fitness[6 + i] - expected[parent[6 + i] - 1]) < 1e-6);
+      });
+    expect(Object.keys(DISTANCES).filter((name) => explains(DISTANCES[name]))).toEqual([metric]);
   },
 );
+
+test.each([{ inertial: false }, { cumulative: false }])("%j changes the search", async (change) => {
+  const [plain, changed] = [
+    await searched("fmc", DEEP),
+    await searched("fmc", { ...DEEP, ...change }),
+  ];
+  expect(changed.plan.best).not.toEqual(plain.plan.best);
+});
 
 test("without noise, inertial walkers hold their first action", async () => {
   const { plan } = await searched("fmc", { ...SMALL, noise: 0 });
