@@ -29,6 +29,9 @@ function membersAt(text: string, parent: number): Map<string | number, Member> {
     {
       onObjectBegin: onValue,
       onArrayBegin: onValue,
+      // Only where these exist does the parser notice that a skipped value has ended.
+      onObjectEnd() {},
+      onArrayEnd() {},
       onLiteralValue: (_value, offset) => void onValue(offset),
       onObjectProperty(name, offset) {
         key = { name, offset };

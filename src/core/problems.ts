@@ -59,11 +59,15 @@ function editDistance(a: string, b: string): number {
   return rows[a.length][b.length];
 }
 
-/** The name that is spelt most like `word`; undefined only if there are no names. */
-export function nearestName(word: string, names: Iterable<string>): string | undefined {
+/** The name that is spelt most like `word`, if any differs in less than `share` of its letters. */
+export function nearestName(
+  word: string,
+  names: Iterable<string>,
+  share = Infinity,
+): string | undefined {
   const fold = (text: string): string => text.slice(0, 32).toLowerCase();
   let nearest: string | undefined;
-  let least = Infinity;
+  let least = share;
   for (const name of names) {
     const [a, b] = [fold(word), fold(name)];
     // As a share of the longer word, or short names would win against everything.

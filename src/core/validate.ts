@@ -139,8 +139,8 @@ function readObject(
     } else if (catchall instanceof z.ZodUnknown) {
       entries.push([key, item]);
     } else if (!findings.fullOfWarnings) {
-      const nearest = nearestName(key, names);
-      const advice = nearest ? `; the nearest valid name is "${nearest}"` : "";
+      const nearest = suggestKey(key, shape);
+      const advice = nearest ? `; the nearest valid name is "${nearest}"` : ", ignored";
       findings.warn([...path, key], `unknown key${advice}`);
     }
   }
@@ -157,6 +157,31 @@ function readObject(
     }
   }
   return value;
+}
+
+const wordsOf = (name: string): string[] =>
+  name.split(/[_.]/).map((word) => word.toLowerCase().replace(/s$/, ""));
+
+/** The key one level down that `key` names: `rewards.gate` for `gate` or `gate_reward`. */
+function nestedKey(key: string, shape: Record<string, Schema>): string | undefined {
+  const words = wordsOf(key);
+  let found: string | undefined;
+  let most = 0;
+  for (const [parent, field] of Object.entries(shape)) {
+    const inner = isWrapper(field) ? field.unwrap() : field;
+    for (const name of inner instanceof z.ZodObject ? Object.keys(inner.shape) : []) {
+      if (!wordsOf(name).every((word) => words.includes(word))) continue;
+      const shared = wordsOf(`${parent}.${name}`).filter((word) => words.includes(word)).length;
+      if (shared > most) [found, most] = [`${parent}.${name}`, shared];
+    }
+  }
+  return found;
+}
+
+/** What an unknown key may have meant: a slip of the finger, a wrong level, or a loose likeness. */
+function suggestKey(key: string, shape: Record<string, Schema>): string | undefined {
+  const names = Object.keys(shape);
+  return nearestName(key, names, 0.3) ?? nestedKey(key, shape) ?? nearestName(key, names, 0.55);
 }
 
 function readList(

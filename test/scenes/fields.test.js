@@ -126,6 +126,19 @@ describe("a scene's fields", () => {
     for (const problem of error.problems) expect(error.message).toContain(String(problem));
   });
 
+  test.each([
+    ["gate_reward", '; the nearest valid name is "rewards.gate"'],
+    ["progress_reward", '; the nearest valid name is "rewards.progress"'],
+    ["collision_penalty", '; the nearest valid name is "rewards.collision"'],
+    ["wall_collision", '; the nearest valid name is "rewards.wall_collision"'],
+    ["substeps", '; the nearest valid name is "physics.substeps"'],
+    ["gate", '; the nearest valid name is "gates"'],
+    ["author", ", ignored"],
+  ])("the root key %s is unknown%s", async (key, advice) => {
+    const { warnings } = await loadScene({ bodies: [{ position: [5, 5] }], [key]: 1 });
+    expect(warnings.map(String)).toEqual([`${key}: unknown key${advice}`]);
+  });
+
   test("warn of unknown keys, with the nearest valid name", async () => {
     const { warnings, planner } = await loadScene({
       ...withBody({ angulr_drag: 1, actuator: { action_multipliers: { trust: 2 } } }),

@@ -75,6 +75,12 @@ describe("readJson", () => {
     expect(locate("a[1].missing")).toEqual({ line: 3, column: 3 });
   });
 
+  test("locates what follows a list or an object", () => {
+    const { locate } = readJson('{"a": [[1], {}],\n"b": {"c": {}, "d": [[], 2]}}');
+    expect(locate("a[1]")).toEqual({ line: 1, column: 13 });
+    expect(locate("b.d[1]")).toEqual({ line: 2, column: 26 });
+  });
+
   test("keeps __proto__ as a plain key", () => {
     const { value } = readJson('{"__proto__": {"mass": 2}}');
     expect(Object.keys(value)).toEqual(["__proto__"]);
