@@ -8,6 +8,7 @@ export type { ArenaSpec } from "./arena/spec.js";
 export type {
   Batch,
   BatchOptions,
+  Command,
   Inspection,
   PackedBatch,
   RolloutOptions,
@@ -39,4 +40,5 @@ export { createPlanner, listPlanners } from "./planners/catalogue.js";
 export { branchPath } from "./planners/wave/tree.js";
 export { listPresets, presetSource } from "./presets.js";
 export { choosePlanner } from "./runs/choose.js";
+export type { Cut, Frame, RunEvent, RunObserver } from "./runs/observer.js";
 export { createRun, type Run, type RunOptions, type RunSummary } from "./runs/run.js";

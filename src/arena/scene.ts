@@ -10,7 +10,7 @@ import { wordCount } from "../threads/packed/row-format.js";
 import { compileArena } from "./compile/index.js";
 import type { ArenaLooks } from "./compile/looks.js";
 import type { ArenaInspection } from "./engine/inspection.js";
-import { ArenaModel } from "./engine/model.js";
+import { ArenaModel, PHYSICS_VERSION } from "./engine/model.js";
 import { rowBlocks } from "./engine/rows.js";
 import { type ArenaSpec, REWARD_TERMS } from "./spec.js";
 import type { Walls } from "./walls.js";
@@ -79,6 +79,8 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     agents: agentsOf(spec),
     rewardTerms: [...REWARD_TERMS, ...spec.extensions.map(({ kind }) => kind)],
     fingerprint: fingerprintOf(spec),
+    physicsVersion: PHYSICS_VERSION,
+    markers: { gates: "Gate", pickups: "Pickup", deliveries: "Delivery" },
     plugins,
     source: JSON.parse(JSON.stringify(source)),
     async createBatch(options) {

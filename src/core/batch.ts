@@ -53,13 +53,23 @@ export interface RolloutResult extends StepResult {
   readonly trace: Float32Array;
 }
 
-/** One world as plain data. Each kind adds fields of its own. */
+/**
+ * One world as plain data: JSON values and typed arrays. Each kind adds fields of its own. It is
+ * all that a view needs to draw the world, and what a recording stores as each frame's motion, so
+ * a field may be added in a later release but keeps its meaning.
+ */
 export interface Inspection {
   frame: number;
   terminal: boolean;
   bodies: object[];
   /** Running totals, and the metrics of plugins. */
   metrics: Record<string, number>;
+}
+
+/** A JSON request to one world between two frames, such as a push, a query or an order. */
+export interface Command {
+  readonly type: string;
+  readonly [field: string]: unknown;
 }
 
 /** Many worlds of one scene, stepped together. A call that throws changes nothing. */
@@ -95,6 +105,11 @@ export interface Batch<I extends Inspection = Inspection> {
   restore(snapshot: Uint8Array, world?: number): void;
   hash(world?: number): string;
   inspect(world?: number): I;
+  /**
+   * Only in kinds that take commands. Returns JSON or nothing. Effect and answer follow from the
+   * world's state and the command alone, so that a recording can send it again.
+   */
+  command?(command: Command, world?: number): unknown;
   dispose(): void;
 }
 

@@ -45,6 +45,10 @@ export interface Scene<B extends Batch = Batch> {
   readonly planner: PlannerAdvice;
   /** Covers what gives a state its meaning: the physics, not reward weights, names or looks. */
   readonly fingerprint: string;
+  /** Rises whenever the same state and actions would give other bits or another hash. Default 1. */
+  readonly physicsVersion?: number;
+  /** Metrics that count events, each with the label of the marker that its rise leaves in a recording. */
+  readonly markers?: Readonly<Record<string, string>>;
   readonly warnings: readonly Problem[];
   readonly plugins: readonly LoadedPlugin[];
   /** The JSON that was compiled, unknown keys included. */

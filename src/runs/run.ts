@@ -1,12 +1,15 @@
-import type { Batch, Inspection } from "../core/batch.js";
+import type { Batch, Command, Inspection } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
-import type { Move, Plan, Planner } from "../core/planner.js";
+import type { Futures, Move, Plan, Planner } from "../core/planner.js";
 import { show } from "../core/problems.js";
 import type { Goal, Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
 import { createPlanner, NO_PLANNER } from "../planners/catalogue.js";
 import { NO_SETTINGS, requireSettings } from "../planners/settings.js";
 import { choosePlanner } from "./choose.js";
+import type { Cut, Frame, RunEvent, RunObserver } from "./observer.js";
+
+export type { Frame };
 
 export interface RunOptions {
   /** A planner's id, or `none` to hold the neutral action. By default the scene decides. */
@@ -21,16 +24,6 @@ export interface RunOptions {
   goal?: Goal;
   /** Whether the planner keeps its sampled futures for drawing. */
   futures?: boolean;
-}
-
-/** One executed frame. */
-export interface Frame {
-  action: Float32Array;
-  reward: number;
-  /** In the order of `scene.rewardTerms`. */
-  terms: Float32Array;
-  contacts: number;
-  terminal: boolean;
 }
 
 export interface RunSummary {
@@ -99,11 +92,12 @@ export class Run {
   /** What is left of the plan, last move first. */
   private moves: Move[] = [];
   private thinking = false;
+  private readonly observers = new Set<RunObserver>();
 
   constructor(
-    readonly scene: Scene,
-    readonly world: Batch,
-    readonly planner: Planner | undefined,
+    public scene: Scene,
+    public world: Batch,
+    public planner: Planner | undefined,
     options: RunOptions & { seed: number },
   ) {
     this.seed = options.seed;
@@ -125,6 +119,12 @@ export class Run {
     return this.planner !== undefined && this.moves.length === 0 && !this.terminal;
   }
 
+  /** Returns the function that ends the observing. */
+  observe(observer: RunObserver): () => void {
+    this.observers.add(observer);
+    return () => void this.observers.delete(observer);
+  }
+
   /** Does a small piece of the planning that the next frame needs. True once none is left. */
   think(): boolean {
     const { planner, totals } = this;
@@ -135,23 +135,26 @@ export class Run {
       planner.begin(this.world.snapshot(0), { seed, futures: this.futures });
       this.thinking = true;
     }
-    if (planner.advance()) this.follow(planner.result());
+    const plan = planner.advance() ? planner.result() : undefined;
     totals.planningMs += performance.now() - started;
+    if (plan) this.follow(plan, () => planner.wave?.tree() ?? planner.futures());
     return !this.thinking;
   }
 
   /** Takes a plan for the present world, in place of what is left of the last one. */
-  follow(plan: Plan): void {
+  follow(plan: Plan, futures: () => Futures | undefined = () => undefined): void {
     this.plan = plan;
     this.moves = plan.path.map((move) => ({ ...move })).reverse();
     this.thinking = false;
     this.totals.decisions++;
     this.totals.simulatedFrames += plan.simulatedFrames;
+    for (const observer of this.observers) observer.decision?.(plan, futures);
   }
 
   /** Runs one frame under the plan, thinking first if need be. An `action` overrules the plan. */
   step(action?: ArrayLike<number>): Frame {
     if (this.terminal) throw new WorldforkError("WRONG_ORDER", "This run's world has ended.");
+    this.checkReady();
     if (!action) while (!this.think());
     const move = this.moves.at(-1);
     const held = action ?? move?.action ?? this.neutral;
@@ -163,22 +166,66 @@ export class Run {
     this.totals.reward += reward[0];
     this.totals.contacts += contacts[0];
     this.testGoal();
-    return {
+    const frame = {
       action: Float32Array.from(held),
       reward: reward[0],
       terms: terms.slice(),
       contacts: contacts[0],
       terminal: this.terminal,
     };
+    for (const observer of this.observers) observer.frame?.(frame);
+    return frame;
   }
 
   /** Continues from another world, with a fresh plan. The totals go on counting. */
-  restore(snapshot: Uint8Array): void {
+  restore(snapshot: Uint8Array, cut: Cut = { type: "restore", label: "State restored" }): void {
+    this.checkReady();
     this.world.restore(snapshot);
-    this.terminal = this.world.inspect(0).terminal;
     this.planner?.reset();
-    this.dropPlan();
-    this.testGoal();
+    this.takeNewWorld();
+    for (const observer of this.observers) observer.cut?.(cut);
+  }
+
+  /** Goes on in a scene with the same physics and other rewards. It replaces `world` and `planner`. */
+  async changeRewards(scene: Scene, label = "Rewards changed"): Promise<void> {
+    const { seed, planner: old } = this;
+    const world = await scene.createBatch({ seed });
+    let planner: Planner | undefined;
+    try {
+      planner =
+        old &&
+        (await createPlanner(old.id, scene, { ...old.settings, seed, threads: old.threads }));
+      this.checkReady();
+      world.restore(this.world.snapshot(0));
+    } catch (error) {
+      planner?.dispose();
+      world.dispose();
+      throw error;
+    }
+    this.dispose();
+    Object.assign(this, { scene, world, planner });
+    this.takeNewWorld();
+    for (const observer of this.observers) observer.cut?.({ type: "rewards", label });
+  }
+
+  /** Sends a command to the world and returns its answer. One that changes the world ends the plan. */
+  command(command: Command): unknown {
+    const { world, scene } = this;
+    if (!world.command) {
+      throw new WorldforkError("INVALID_ARGUMENT", `A ${scene.kind} scene takes no commands.`);
+    }
+    this.checkReady();
+    // The world gets what a recording would send it again: JSON has no −0, NaN or typed arrays.
+    const sent = JSON.parse(JSON.stringify(command ?? null));
+    const before = world.hash(0);
+    const answer = world.command(sent, 0);
+    if (world.hash(0) !== before) this.takeNewWorld();
+    for (const observer of this.observers) observer.command?.(sent, answer);
+    return answer;
+  }
+
+  log(event: RunEvent): void {
+    for (const observer of this.observers) observer.event?.(event);
   }
 
   summary(): RunSummary {
@@ -203,6 +250,16 @@ export class Run {
   dispose(): void {
     this.planner?.dispose();
     this.world.dispose();
+  }
+
+  private checkReady(): void {
+    for (const observer of this.observers) observer.ready?.();
+  }
+
+  private takeNewWorld(): void {
+    this.terminal = this.world.inspect(0).terminal;
+    this.dropPlan();
+    this.testGoal();
   }
 
   private dropPlan(): void {

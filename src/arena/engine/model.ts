@@ -15,10 +15,12 @@ import { pluginBindings } from "./plugin-bindings.js";
 import { pluginBlocks } from "./rows.js";
 import { buildWorkspace } from "./workspace.js";
 
+export const PHYSICS_VERSION = 1;
+
 let kernel: Promise<WebAssembly.Module> | undefined;
 
 export class ArenaModel implements PackedModel<ArenaInspection> {
-  readonly physicsVersion = 1;
+  readonly physicsVersion = PHYSICS_VERSION;
   readonly format: RowFormat;
   readonly image: Image;
   readonly plugins?: PluginBindings;

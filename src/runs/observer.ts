@@ -1,0 +1,40 @@
+/** What a run tells those who watch it, such as a recorder or a plot. */
+import type { Command } from "../core/batch.js";
+import type { Futures, Plan } from "../core/planner.js";
+
+/** One executed frame. */
+export interface Frame {
+  action: Float32Array;
+  reward: number;
+  /** In the order of `scene.rewardTerms`. */
+  terms: Float32Array;
+  contacts: number;
+  terminal: boolean;
+}
+
+/** A jump of the world that no action explains. */
+export interface Cut {
+  /** Such as `restore`, `push`, `branch` or `rewards`. */
+  type: string;
+  label: string;
+}
+
+/** Something that a driver has to say, as JSON. It changes nothing in the world. */
+export interface RunEvent {
+  readonly type: string;
+  /** With one, the event is also a marker on the timeline. */
+  readonly label?: string;
+  readonly [field: string]: unknown;
+}
+
+/** All but `ready` are called once the run has changed. */
+export interface RunObserver {
+  /** Called before the world changes. It throws to keep that from happening. */
+  ready?(): void;
+  frame?(frame: Frame): void;
+  /** `futures` gives the search tree or the sampled futures, if any, during this call only. */
+  decision?(plan: Plan, futures: () => Futures | undefined): void;
+  cut?(cut: Cut): void;
+  command?(command: Command, answer: unknown): void;
+  event?(event: RunEvent): void;
+}
