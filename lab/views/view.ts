@@ -25,6 +25,8 @@ export interface Layers {
   checkpointSigns: boolean;
   /** The ring around the selected body. */
   selection: boolean;
+  /** Arrows and a readout for the commands of the selected agent, or else of the first. */
+  guides: boolean;
   /** Clean view: hides the futures, the physics, the formation lines and the signs. */
   clean: boolean;
 }
@@ -36,8 +38,18 @@ export const DEFAULT_LAYERS: Readonly<Layers> = {
   cargoSigns: true,
   checkpointSigns: true,
   selection: true,
+  guides: false,
   clean: false,
 };
+
+export const STYLES = ["futuristic", "steampunk"] as const;
+export type Style = (typeof STYLES)[number];
+
+export interface Appearance {
+  style: Style;
+  /** Decorative motion. Without it, a paused view draws nothing at all. */
+  animations: boolean;
+}
 
 /** The most segments of futures that are drawn. The tree itself stays whole. */
 export const MAX_SEGMENTS = 50_000;
@@ -109,6 +121,8 @@ export interface View {
   /** A `SearchTree` will do. The path down to node `highlight` stands out. */
   showFutures(futures: Futures | undefined, highlight?: number): void;
   setLayers(layers: Partial<Layers>): void;
+  /** Keeps the frame, the futures, the camera and the selection. */
+  setAppearance(appearance: Partial<Appearance>): void;
   /** By index into `world.bodies`. */
   select(body: number | undefined): void;
   camera(command: CameraCommand): void;
@@ -117,5 +131,7 @@ export interface View {
   /** Of the selected body, or else of the first agent. */
   readings(): Reading[];
   stats(): DrawStats;
+  /** Draws at once. The canvas can be read until the caller yields. */
+  capture(): HTMLCanvasElement;
   dispose(): void;
 }
