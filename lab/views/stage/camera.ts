@@ -180,10 +180,12 @@ export class CameraRig {
   update(now: number): boolean {
     const { camera, shown } = this;
     const share = smootherstep(now, this.glideStart, this.glideStart + GLIDE_MS);
-    shown.blend(share < 1 ? this.glideFrom : this.goal, this.goal, share < 1 ? share : 1);
+    shown.blend(this.glideFrom, this.goal, share);
     this.setAxes(shown);
     camera.position.copy(shown.target).addScaledVector(this.back, shown.distance);
-    camera.quaternion.setFromRotationMatrix(camera.matrix.makeBasis(this.right, this.up, this.back));
+    camera.quaternion.setFromRotationMatrix(
+      camera.matrix.makeBasis(this.right, this.up, this.back),
+    );
     camera.aspect = this.size.x / this.size.y;
     camera.near = shown.distance / 12;
     camera.far = 8 * shown.distance + 3 * this.fitDistance;

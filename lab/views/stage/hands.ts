@@ -54,7 +54,8 @@ export class Hands {
   /** The velocity that letting go would add, from where the body is now. */
   measure(content: Content, world: Inspection): Vector3 {
     const { centre, pull, plane, rig } = this;
-    if (this.held === undefined || !content.locate(world, this.held, centre)) return pull.set(0, 0, 0);
+    if (this.held === undefined || !content.locate(world, this.held, centre))
+      return pull.set(0, 0, 0);
     plane.normal.copy(rig.back);
     if (rig.facesPlane) plane.normal.set(0, 0, 1);
     plane.constant = -plane.normal.dot(centre);

@@ -79,7 +79,8 @@ export class PointerControls {
     this.letGo();
     this.moved = this.pointers.size > 1;
     this.mode = event.button === 2 ? "orbit" : "pan";
-    if (event.button === 0 && !event.altKey && !this.moved) this.grip = this.target.grab(x, y, event);
+    if (event.button === 0 && !event.altKey && !this.moved)
+      this.grip = this.target.grab(x, y, event);
   }
 
   private move(event: PointerEvent): void {

@@ -62,7 +62,8 @@ export class Signs {
     if (scale <= 0 || left < 0 || left > rig.size.x || bottom < 0 || bottom > rig.size.y) return;
     for (let i = 0; i < this.count; i++) {
       const other = this.signs[i];
-      if (Math.abs(other.x - left) < other.width && Math.abs(other.y - bottom) < other.height) return;
+      if (Math.abs(other.x - left) < other.width && Math.abs(other.y - bottom) < other.height)
+        return;
     }
     const sign = this.signs[this.count++];
     sign.write(text);
