@@ -88,7 +88,7 @@ export class Run {
     planningMs: 0,
   };
   private readonly neutral: Float32Array;
-  private readonly futures?: boolean;
+  readonly futures?: boolean;
   /** What is left of the plan, last move first. */
   private moves: Move[] = [];
   private thinking = false;

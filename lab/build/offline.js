@@ -1,0 +1,21 @@
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join, sep } from "node:path";
+
+/** A Vite plugin that writes the service worker, with the list of all that was built. */
+export function offline() {
+  return {
+    name: "offline",
+    writeBundle({ dir }) {
+      const files = readdirSync(dir, { recursive: true })
+        .filter((file) => statSync(join(dir, file)).isFile())
+        .map((file) => file.replaceAll(sep, "/"))
+        .sort();
+      const hash = createHash("sha256");
+      for (const file of files) hash.update(readFileSync(join(dir, file)));
+      const build = { version: hash.digest("hex").slice(0, 16), files };
+      const code = readFileSync(new URL("../offline/service-worker.js", import.meta.url), "utf8");
+      writeFileSync(join(dir, "service-worker.js"), `const BUILD = ${JSON.stringify(build)};\n${code}`);
+    },
+  };
+}

@@ -1,0 +1,85 @@
+/** The presets as cards with pictures. */
+import { signal } from "@preact/signals";
+import { FolderOpen } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { listPresets, presetSource } from "worldfork";
+import { hasKind, loadKind } from "../kinds/index.js";
+import type { LabKind } from "../kinds/kind.js";
+import type { Json } from "../state/fields.js";
+import { report } from "../state/notices.js";
+import { active } from "../state/run.js";
+import { chooseFile, openPreset } from "../state/tasks.js";
+import { Button } from "../ui/button.js";
+import { Dialog } from "../ui/dialog.js";
+import "./chooser.css";
+
+interface Card {
+  name: string;
+  title: string;
+  description: string;
+  source: Json;
+  kind: LabKind;
+}
+
+const cards = signal<Card[]>([]);
+
+async function loadCards(): Promise<void> {
+  const presets = listPresets().filter(({ kind }) => hasKind(kind));
+  cards.value = await Promise.all(
+    presets.map(async (preset) => ({
+      ...preset,
+      source: presetSource(preset.name),
+      kind: await loadKind(preset.kind),
+    })),
+  );
+}
+
+const headingOf = ({ kind, source }: Card): string => kind.family?.(source) ?? kind.title;
+
+function TaskCard({ card, onClose }: { card: Card; onClose(): void }) {
+  const { name, title, description, source, kind } = card;
+  const badge = kind.badge?.(source);
+  return (
+    <button
+      type="button"
+      class="card"
+      aria-current={name === active.value?.task.preset}
+      onClick={async () => (await openPreset(name)) && onClose()}
+    >
+      <span class="card-picture">
+        <kind.Picture source={source} />
+      </span>
+      <span class="card-title">
+        {title} {badge && <small>{badge}</small>}
+      </span>
+      <span class="note">{description}</span>
+    </button>
+  );
+}
+
+export function Chooser({ onClose }: { onClose(): void }) {
+  useEffect(() => void loadCards().catch((error) => report("Cannot list the tasks", error)), []);
+  return (
+    <Dialog
+      title="Choose a task"
+      lead="A planner forks the world, tries hundreds of futures, and takes the best. Pick a task, then press Run."
+      wide
+      onClose={onClose}
+    >
+      {[...new Set(cards.value.map(headingOf))].map((heading) => (
+        <section key={heading} class="cards">
+          <h3>{heading}</h3>
+          {cards.value
+            .filter((card) => headingOf(card) === heading)
+            .map((card) => (
+              <TaskCard key={card.name} card={card} onClose={onClose} />
+            ))}
+        </section>
+      ))}
+      <footer class="chooser-foot">
+        <Button label="Open a scene file" glyph={FolderOpen} onClick={chooseFile} />
+        <span class="note">or drop one anywhere on this page</span>
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,84 @@
+/** Turns keys, buttons and sliders into the action that the world holds. */
+import { computed, effect, signal } from "@preact/signals";
+import { ActionSpace } from "#lib/planners/actions.js";
+import { isTyping } from "../shell/shortcuts.js";
+import { selected } from "../stage/state.js";
+import { active, command, pause, running } from "../state/run.js";
+import { openDialogs } from "../ui/dialog.js";
+
+/** The selected body's agent, or else the first. */
+export const agent = computed(() => {
+  const run = active.value;
+  const body = selected.value;
+  return (body === undefined ? undefined : run?.task.kind.agentOf(run.scene, body)) ?? 0;
+});
+
+export const keys = computed(
+  () => active.value?.task.kind.driveKeys(active.value.scene, agent.value) ?? [],
+);
+
+/** Key codes that are down, on the keyboard or on the screen. */
+export const pressed = signal<ReadonlySet<string>>(new Set());
+/** Where the sliders stand, by channel. A key overrules its channel's slider while it is down. */
+export const sliders = signal<Readonly<Record<number, number>>>({});
+
+export const action = computed(() => {
+  const channels = active.value?.scene.channels ?? [];
+  const down = keys.value.filter(({ codes }) => codes.some((code) => pressed.value.has(code)));
+  const values = channels.map((bounds, channel) => {
+    const own = down.filter((key) => key.channel === channel);
+    if (own.length === 0) return sliders.value[channel] ?? 0;
+    return own.reduce((sum, key) => sum + bounds[key.towards], 0);
+  });
+  return new ActionSpace(channels).clamp(values);
+});
+
+export function press(code: string, down: boolean): void {
+  if (pressed.peek().has(code) === down) return;
+  const others = [...pressed.peek()].filter((other) => other !== code);
+  pressed.value = new Set(down ? [...others, code] : others);
+}
+
+function onKey(event: KeyboardEvent): void {
+  const isDown = event.type === "keydown";
+  if (!isDown) press(event.code, false);
+  if (!keys.peek().some(({ codes }) => codes.includes(event.code))) return;
+  if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  // While paused, Space and the arrows keep their usual jobs. A slider always keeps its arrows.
+  const isSliding = event.target instanceof HTMLInputElement && event.code.startsWith("Arrow");
+  if (isSliding || (!running.peek() && !event.code.startsWith("Key"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+  press(event.code, isDown);
+}
+
+/** A key that is let go out of sight sends no event. */
+function letGo(): void {
+  pressed.value = new Set();
+  pause();
+}
+
+/** Takes the world from the planner. Returns the function that gives it back. */
+export function takeControl(): () => void {
+  const listening = new AbortController();
+  const options = { signal: listening.signal };
+  addEventListener("keydown", onKey, { ...options, capture: true });
+  addEventListener("keyup", onKey, { ...options, capture: true });
+  addEventListener("blur", letGo, options);
+  document.addEventListener("visibilitychange", letGo, options);
+  letGo();
+  const stops = [
+    effect(() => void (openDialogs.value > 0 && letGo())),
+    effect(() => void (active.value && (sliders.value = {}))),
+    effect(() => {
+      const held = action.value;
+      void command((host) => host.hold(held));
+    }),
+  ];
+  return () => {
+    listening.abort();
+    for (const stop of stops) stop();
+    letGo();
+    void command((host) => host.hold(undefined));
+  };
+}

@@ -1,0 +1,92 @@
+import { useLayoutEffect } from "preact/hooks";
+import type { DriveKey } from "../kinds/kind.js";
+import { active } from "../state/run.js";
+import { Button } from "../ui/button.js";
+import { figure, words } from "../ui/format.js";
+import { Section } from "../ui/section.js";
+import { SettingRow } from "../ui/setting.js";
+import { action, agent, keys, press, pressed, sliders, takeControl } from "./controls.js";
+import "./drive.css";
+
+const SLIDER_STEPS = 200;
+
+function PadKey({ codes, label }: DriveKey) {
+  const [code] = codes;
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      aria-pressed={codes.some((other) => pressed.value.has(other))}
+      onPointerDown={(event) => {
+        event.currentTarget.setPointerCapture(event.pointerId);
+        press(code, true);
+      }}
+      onLostPointerCapture={() => press(code, false)}
+      onContextMenu={(event) => event.preventDefault()}
+    >
+      <kbd>{code.replace("Key", "")}</kbd>
+      {label}
+    </button>
+  );
+}
+
+/** Shows the keys, and stands in for them on a touch screen. Driving lasts while this is shown. */
+export function DrivePad() {
+  useLayoutEffect(takeControl, []);
+  const side = (thumb: DriveKey["thumb"]) => (
+    <div>
+      {keys.value
+        .filter((key) => key.thumb === thumb)
+        .map((key) => (
+          <PadKey key={key.codes[0]} {...key} />
+        ))}
+    </div>
+  );
+  if (keys.value.length === 0) return <p class="banner">No key drives this agent. Use its sliders.</p>;
+  return (
+    <fieldset class="pad" aria-label="Drive pad">
+      {side("left")}
+      {side("right")}
+    </fieldset>
+  );
+}
+
+export function DriveSliders() {
+  const scene = active.value?.scene;
+  const own = scene?.agents[agent.value];
+  if (!scene || !own) return null;
+  const held = action.value;
+  const channels = Array.from({ length: own.channelCount }, (_, i) => own.firstChannel + i);
+  return (
+    <Section
+      title={scene.agents.length > 1 ? `Drive agent ${agent.value + 1}` : "Drive"}
+      aside={<Button label="Neutral" look="quiet" onClick={() => (sliders.value = {})} />}
+    >
+      {channels.map((channel) => {
+        const { name, low, high } = scene.channels[channel];
+        return (
+          <SettingRow
+            key={channel}
+            label={words(name)}
+            control={(props) => (
+              <div class="slider">
+                <input
+                  {...props}
+                  type="range"
+                  min={low}
+                  max={high}
+                  step={(high - low) / SLIDER_STEPS || "any"}
+                  value={held[channel]}
+                  onInput={({ currentTarget }) => {
+                    sliders.value = { ...sliders.value, [channel]: currentTarget.valueAsNumber };
+                  }}
+                />
+                <span>{figure(held[channel], 2)}</span>
+              </div>
+            )}
+          />
+        );
+      })}
+    </Section>
+  );
+}

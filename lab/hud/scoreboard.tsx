@@ -1,0 +1,64 @@
+/** The figures that float over the picture. */
+import { Check } from "lucide-preact";
+import { active, readout, restart, running } from "../state/run.js";
+import { Button } from "../ui/button.js";
+import { figure } from "../ui/format.js";
+import "./hud.css";
+
+export function Scoreboard() {
+  const run = active.value;
+  if (!run || !readout.value) return null;
+  const { status, world } = readout.value;
+  const { scene } = run;
+  const { score, progress } = run.task.kind.presentation(scene);
+  const metrics: Record<string, number> = { ...world.metrics, reward: status.reward };
+  const measure = (name: string): number => (Object.hasOwn(metrics, name) ? metrics[name] : 0);
+  const figures = [
+    [score.label, figure(Math.floor(measure(score.metric) / score.divisor))],
+    progress && [progress.label, figure((measure(progress.metric) % progress.cycle) + 1), `/ ${progress.cycle}`],
+    ["Time", figure(status.frames * scene.dt, 1), "s"],
+    ["Reward", figure(status.reward)],
+  ].filter((entry) => entry !== undefined);
+  return (
+    <section class="scoreboard" aria-label="Score">
+      <dl>
+        {figures.map(([label, value, unit]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>
+              {value}
+              {unit && <small> {unit}</small>}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <p role="status">
+        {status.goalFrame !== undefined && (
+          <span>
+            <Check size={14} aria-hidden="true" />
+            Goal reached in {figure(status.goalFrame * scene.dt, 1)} s
+          </span>
+        )}
+      </p>
+    </section>
+  );
+}
+
+/** Says why the picture stands still, where that is not plain. */
+export function StateBanner() {
+  const status = readout.value?.status;
+  if (status?.terminal) {
+    return (
+      <div class="banner" role="status">
+        The world has ended.
+        <Button label="Start again" onClick={restart} />
+      </div>
+    );
+  }
+  if (!status?.exploring || running.value) return null;
+  return (
+    <div class="banner" role="status">
+      Walker 0 after iteration {status.decision?.wave?.iterations}. Run or Step returns to the world.
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import type { ArenaInspection, ArenaScene } from "worldfork";
+import { figure } from "../../ui/format.js";
+import type { Layers } from "../../views/view.js";
+import type { Figure, LabKind } from "../kind.js";
+import { arenaFields, possibleTerms } from "./fields.js";
+import { driveKeys } from "./keys.js";
+import { Picture } from "./picture.js";
+import { circuitOf, Tracks } from "./tracks.js";
+
+function agentOf({ spec }: ArenaScene, body: number): number | undefined {
+  const agent = spec.vehicles.findIndex((vehicle) => vehicle.body === body);
+  return agent < 0 ? undefined : agent;
+}
+
+function layers({ spec }: ArenaScene): (keyof Layers)[] {
+  const isTandem = spec.task === "tandem";
+  const shown: Partial<Layers> = {
+    futures: true,
+    links: isTandem || spec.tethers.length > 0,
+    physics: true,
+    cargoSigns: spec.tanks !== undefined,
+    checkpointSigns: isTandem,
+    selection: true,
+  };
+  return (Object.keys(shown) as (keyof Layers)[]).filter((layer) => shown[layer]);
+}
+
+function bodyNames({ looks }: ArenaScene): string[] {
+  const counts = new Map<string, number>();
+  return looks.bodies.map(({ label }) => {
+    counts.set(label, (counts.get(label) ?? 0) + 1);
+    return `${label} ${counts.get(label)}`;
+  });
+}
+
+function bodyFigures({ spec }: ArenaScene, world: ArenaInspection, body?: number): Figure[] {
+  const vehicle = world.vehicles.find((candidate) => body === undefined || candidate.body === body);
+  if (!vehicle) return [];
+  const gates = { label: "Gates passed", value: figure(vehicle.gates) };
+  const cargo = spec.tanks && [
+    { label: "Tank", value: `${figure(vehicle.load, 1)} / ${spec.tanks.capacity}` },
+    { label: "Picked up", value: figure(vehicle.load + vehicle.delivered) },
+    { label: "Delivered", value: figure(vehicle.delivered, 1) },
+  ];
+  return [...(spec.gates.length > 0 ? [gates] : []), ...(cargo ?? [])];
+}
+
+function rewardTerms(scene: ArenaScene): { term: number; title: string }[] {
+  const { rewards, extensions } = scene.spec;
+  const firstExtension = scene.rewardTerms.length - extensions.length;
+  return [
+    ...possibleTerms(scene)
+      .filter(({ name }) => rewards[name] !== 0)
+      .map(({ name, title }) => ({ term: scene.rewardTerms.indexOf(name), title })),
+    ...extensions.map(({ kind }, i) => ({ term: firstExtension + i, title: kind })),
+  ];
+}
+
+export const arena: LabKind<ArenaScene, ArenaInspection> = {
+  title: "Tasks",
+  fields: arenaFields,
+  presentation: ({ looks }) => looks.presentation,
+  rewardTerms,
+  layers,
+  agentOf,
+  bodyNames,
+  bodyFigures,
+  driveKeys,
+  family: (source) => circuitOf(source) && "Racing circuits",
+  badge: (source) => circuitOf(source)?.difficulty,
+  Picture,
+  Setup: Tracks,
+};

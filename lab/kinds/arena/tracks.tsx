@@ -1,0 +1,49 @@
+/** The track picker, and what a circuit says about itself. */
+import { type ArenaScene, listPresets, presetSource } from "worldfork";
+import type { Json } from "../../state/fields.js";
+import { active } from "../../state/run.js";
+import { openPreset } from "../../state/tasks.js";
+import { Section } from "../../ui/section.js";
+import { Picture } from "./picture.js";
+import "./tracks.css";
+
+export const circuitOf = (source: Json) => source.circuit as { difficulty?: string } | undefined;
+
+const TRACKS = listPresets()
+  .filter(({ kind }) => kind === "arena")
+  .map((preset) => ({ ...preset, source: presetSource(preset.name) }))
+  .filter(({ source }) => circuitOf(source));
+
+export function Tracks() {
+  const run = active.value;
+  const { looks, spec } = run?.scene as ArenaScene;
+  if (!looks.circuit) return null;
+  const { name, difficulty, direction, link } = looks.circuit;
+  return (
+    <Section title="Track">
+      <div class="tracks">
+        {TRACKS.map((track) => (
+          <button
+            key={track.name}
+            type="button"
+            title={track.title}
+            aria-label={track.title}
+            aria-pressed={track.name === run?.task.preset}
+            onClick={() => openPreset(track.name)}
+          >
+            <Picture source={track.source} />
+          </button>
+        ))}
+      </div>
+      <p class="note">
+        {[name, difficulty, `${spec.gates.length} gates`, direction].filter(Boolean).join(" · ")}
+        {link && " · "}
+        {link && (
+          <a href={link} target="_blank" rel="noreferrer">
+            Source
+          </a>
+        )}
+      </p>
+    </Section>
+  );
+}

@@ -1,0 +1,25 @@
+import { StatusBar } from "../hud/status-bar.js";
+import { Stage } from "../stage/stage.js";
+import { compact, dialog, roomy, sheet } from "../state/shell.js";
+import { DropTarget } from "./drop-target.js";
+import { Sheet } from "./sheets.js";
+import { Readouts, Settings } from "./sidebars.js";
+import { PhoneBar, Toolbar, Transport } from "./toolbar.js";
+import "./shell.css";
+
+export function App() {
+  const isCompact = compact.value;
+  const Dialog = dialog.value;
+  return (
+    <div class={isCompact ? "app compact" : "app"}>
+      {isCompact ? <PhoneBar /> : <Toolbar />}
+      {!isCompact && <Settings />}
+      <Stage />
+      {!isCompact && roomy.value && <Readouts />}
+      {sheet.value && <Sheet name={sheet.value} />}
+      {isCompact ? <Transport /> : <StatusBar />}
+      {Dialog && <Dialog onClose={() => dialog.peek() === Dialog && (dialog.value = undefined)} />}
+      <DropTarget />
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+/** Where features are wired into the shell. Load a large one with `lazy`. */
+import { computed } from "@preact/signals";
+import { BookOpen, FolderOpen, type LucideIcon, Share2 } from "lucide-preact";
+import type { ComponentType } from "preact";
+import { DrivePad, DriveSliders } from "../drive/drive.js";
+import { ControllerPanel, RewardsPanel, SetupPanel } from "../forms/form.js";
+import { PlannerFigures } from "../hud/planner-figures.js";
+import { Inspector } from "../inspector/inspector.js";
+import { ShareDialog } from "../share/share.js";
+import { ViewPanel } from "../stage/view-panel.js";
+import { active } from "../state/run.js";
+import { mode, openDialog } from "../state/shell.js";
+import { chooseFile } from "../state/tasks.js";
+import { lazy } from "../ui/lazy.js";
+
+export interface Panel {
+  id: string;
+  label: string;
+  Body: ComponentType;
+}
+
+const PANELS: Panel[] = [
+  { id: "setup", label: "Setup", Body: SetupPanel },
+  { id: "controller", label: "Controller", Body: ControllerPanel },
+  { id: "rewards", label: "Rewards", Body: RewardsPanel },
+  { id: "view", label: "View", Body: ViewPanel },
+];
+
+/** The tabs on the left, with that of the scene's kind. */
+export const panels = computed(() => {
+  const own = active.value?.task.kind.panel;
+  return own ? [...PANELS, { ...own, id: "kind" }] : PANELS;
+});
+
+/** What the pointer and the keys do. */
+export interface Mode {
+  id: string;
+  label: string;
+  /** In place of "Run". */
+  runLabel?: string;
+  /** Over the picture, for as long as the mode lasts. */
+  Overlay?: ComponentType;
+  /** Above the readouts. */
+  Side?: ComponentType;
+}
+
+export const MODES: Mode[] = [
+  { id: "inspect", label: "Inspect" },
+  { id: "drive", label: "Drive", runLabel: "Start driving", Overlay: DrivePad, Side: DriveSliders },
+];
+
+export const currentMode = computed(() => MODES.find(({ id }) => id === mode.value) ?? MODES[0]);
+
+/** The column on the right. */
+export const READOUTS: ComponentType[] = [
+  PlannerFigures,
+  lazy(async () => (await import("../plots/reward-plots.js")).RewardPlots),
+  Inspector,
+];
+
+/** The end of the toolbar, and the menu on a phone. */
+export const ACTIONS: { label: string; glyph: LucideIcon; run(): void }[] = [
+  { label: "Open", glyph: FolderOpen, run: chooseFile },
+  { label: "Share", glyph: Share2, run: () => openDialog(ShareDialog) },
+  { label: "Guide", glyph: BookOpen, run: () => open("guide/lab.html", "_blank", "noopener") },
+];

@@ -1,0 +1,116 @@
+import { computed } from "@preact/signals";
+import {
+  Activity,
+  ChevronDown,
+  Menu,
+  Pause,
+  Play,
+  RotateCcw,
+  SlidersHorizontal,
+  StepForward,
+} from "lucide-preact";
+import { Chooser } from "../chooser/chooser.js";
+import { active, readout, restart, running, setSpeed, speed, step, toggle } from "../state/run.js";
+import { compact, mode, openDialog, roomy, sheet } from "../state/shell.js";
+import { Button } from "../ui/button.js";
+import { Segmented } from "../ui/segmented.js";
+import { ACTIONS, currentMode, MODES } from "./features.js";
+
+const SPEEDS = new Map([
+  [0.25, "¼×"],
+  [0.5, "½×"],
+  [1, "1×"],
+  [2, "2×"],
+  [4, "4×"],
+  [Infinity, "Max"],
+]);
+
+const canMove = computed(() => readout.value?.status.terminal === false);
+
+export function Speed() {
+  return (
+    <select
+      aria-label="Speed"
+      title="Speed"
+      value={speed.value}
+      onChange={(event) => setSpeed(Number(event.currentTarget.value))}
+    >
+      {Array.from(SPEEDS, ([value, label]) => (
+        <option key={label} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Transport() {
+  return (
+    <fieldset class="transport" aria-label="Playback">
+      <Button
+        label={running.value ? "Pause" : (currentMode.value.runLabel ?? "Run")}
+        glyph={running.value ? Pause : Play}
+        look="primary"
+        disabled={!canMove.value}
+        onClick={toggle}
+      />
+      <Button label="Step" glyph={StepForward} disabled={!canMove.value} onClick={step} />
+      <Button label="Restart" glyph={RotateCcw} disabled={!active.value} onClick={restart} />
+      {!compact.value && <Speed />}
+    </fieldset>
+  );
+}
+
+export function Modes() {
+  return <Segmented label="Mode" options={MODES} value={mode.value} onChange={(id) => (mode.value = id)} />;
+}
+
+function TaskButton() {
+  const run = active.value;
+  return (
+    <button type="button" class="task" title="Choose a task" onClick={() => openDialog(Chooser)}>
+      <strong>{run?.scene.name ?? "Choose a task"}</strong>
+      {run && <span>{run.task.kind.presentation(run.scene).taskLabel}</span>}
+      <ChevronDown size={14} aria-hidden="true" />
+    </button>
+  );
+}
+
+function sheetToggle(name: typeof sheet.value) {
+  const isOpen = sheet.value === name;
+  return { "aria-expanded": isOpen, onClick: () => (sheet.value = isOpen ? undefined : name) };
+}
+
+export function PhoneBar() {
+  return (
+    <header class="toolbar">
+      <Button label="Menu" glyph={Menu} look="quiet" {...sheetToggle("menu")} />
+      <TaskButton />
+      <Button label="Tools" glyph={SlidersHorizontal} look="quiet" {...sheetToggle("tools")} />
+    </header>
+  );
+}
+
+export function Toolbar() {
+  return (
+    <header class="toolbar">
+      <div>
+        <h1>
+          <img src="icon.svg" alt="" width="22" height="22" />
+          <span>Worldfork</span>
+        </h1>
+        <TaskButton />
+      </div>
+      <Transport />
+      <div>
+        <Modes />
+        {!roomy.value && (
+          <Button label="Inspector" glyph={Activity} iconOnly look="quiet" {...sheetToggle("inspector")} />
+        )}
+        {ACTIONS.map(({ label, glyph, run }) => (
+          <Button key={label} label={label} glyph={glyph} iconOnly={!roomy.value} look="quiet" onClick={run} />
+        ))}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,79 @@
+/** Keeps a view of the run's kind on the page, and feeds it. */
+import { batch, effect, signal, untracked } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { describeError } from "../errors.js";
+import { type ActiveRun, active, frame, futures, push } from "../state/run.js";
+import { createView } from "../views/index.js";
+import type { View, ViewEvents } from "../views/view.js";
+import { camera, layers, selected, view } from "./state.js";
+
+const EVENTS: ViewEvents = {
+  onSelect: (body) => (selected.value = body),
+  onCamera: (state) => (camera.value = state),
+  onPush: push,
+};
+
+const failure = signal<string | undefined>(undefined);
+
+function mount(element: HTMLElement): () => void {
+  let made: { kind: string; view: Promise<View> } | undefined;
+  /** The run whose scene the view holds. A frame of another would not fit it. */
+  const shown = signal<ActiveRun | undefined>(undefined);
+
+  function release(): void {
+    made?.view.then((old) => old.dispose(), () => {});
+    made = view.value = undefined;
+  }
+
+  async function load(run: ActiveRun): Promise<void> {
+    const { kind } = run.scene;
+    if (made?.kind !== kind) release();
+    made ??= { kind, view: createView(kind, element, EVENTS) };
+    try {
+      const loaded = await made.view;
+      if (run !== active.peek()) return;
+      loaded.load(run.scene, { keepCamera: run.continued });
+      batch(() => {
+        if (!run.continued) selected.value = undefined;
+        view.value = loaded;
+        shown.value = run;
+        failure.value = undefined;
+      });
+    } catch (error) {
+      release();
+      failure.value = describeError(error);
+    }
+  }
+
+  const ready = () => (shown.value === active.value ? view.value : undefined);
+  const stops = [
+    effect(() => {
+      const run = active.value;
+      if (run) untracked(() => void load(run));
+    }),
+    effect(() => view.value?.setLayers(layers.value)),
+    effect(() => frame.value && ready()?.show(frame.value)),
+    effect(() => ready()?.showFutures(futures.value)),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+    release();
+  };
+}
+
+export function Canvas() {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => mount(element.current as HTMLElement), []);
+  return (
+    <>
+      <div class="canvas" ref={element} />
+      {failure.value && (
+        <div class="stage-message" role="alert">
+          <h2>The world cannot be drawn</h2>
+          <p>{failure.value}</p>
+          <p>The run itself works, and so do its figures and plots.</p>
+        </div>
+      )}
+    </>
+  );
+}

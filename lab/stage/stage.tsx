@@ -1,0 +1,31 @@
+import { Scoreboard, StateBanner } from "../hud/scoreboard.js";
+import { currentMode } from "../shell/features.js";
+import { compact } from "../state/shell.js";
+import { openDialogs } from "../ui/dialog.js";
+import { Notices } from "../ui/notices.js";
+import { CameraControls } from "./camera-controls.js";
+import { Canvas } from "./canvas.js";
+import { Legend } from "./legend.js";
+import { layerSwitches } from "./state.js";
+import "./stage.css";
+
+/** The picture, and what floats over it. */
+export function Stage() {
+  const { Overlay } = currentMode.value;
+  const clean = layerSwitches.clean.value;
+  return (
+    <main class="stage" aria-label="World">
+      <Canvas />
+      {!clean && <Scoreboard />}
+      <div class="stage-foot">
+        <StateBanner />
+        {Overlay && <Overlay />}
+        <div class="stage-corners">
+          {!clean && <Legend />}
+          {!compact.value && <CameraControls />}
+        </div>
+      </div>
+      {openDialogs.value === 0 && <Notices />}
+    </main>
+  );
+}

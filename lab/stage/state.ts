@@ -1,0 +1,31 @@
+/** The picture of the world, as far as the rest of the Lab needs to know it. */
+import { computed, signal } from "@preact/signals";
+import { preference } from "../state/preferences.js";
+import { type CameraState, DEFAULT_LAYERS, type Layers, type View } from "../views/view.js";
+
+/** Undefined until it shows the run's scene, and for good where WebGL is missing. */
+export const view = signal<View | undefined>(undefined);
+export const camera = signal<CameraState | undefined>(undefined);
+export const selected = signal<number | undefined>(undefined);
+
+const remembered = (layer: keyof Layers) => preference(`layer.${layer}`, DEFAULT_LAYERS[layer]);
+
+export const layerSwitches = {
+  futures: remembered("futures"),
+  links: remembered("links"),
+  physics: remembered("physics"),
+  cargoSigns: remembered("cargoSigns"),
+  checkpointSigns: remembered("checkpointSigns"),
+  selection: remembered("selection"),
+  clean: signal(false),
+};
+
+export const layers = computed(
+  (): Partial<Layers> =>
+    Object.fromEntries(Object.entries(layerSwitches).map(([layer, on]) => [layer, on.value])),
+);
+
+export function select(body: number | undefined): void {
+  view.peek()?.select(body);
+  selected.value = body;
+}

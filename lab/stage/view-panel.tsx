@@ -1,0 +1,50 @@
+import { active } from "../state/run.js";
+import { Section } from "../ui/section.js";
+import { SettingRow, Switch } from "../ui/setting.js";
+import { MAX_SEGMENTS } from "../views/view.js";
+import { layerSwitches } from "./state.js";
+
+type Layer = keyof typeof layerSwitches;
+
+const ABOUT: Record<Layer, [label: string, help: string]> = {
+  futures: [
+    "Sampled futures",
+    `The paths that the planner tried for its last decision, up to ${MAX_SEGMENTS.toLocaleString("en-US")} segments.`,
+  ],
+  links: ["Tethers and formation", "Tow lines, and how well each pair of a formation keeps its distance."],
+  physics: ["Physics inspector", "Arrows for velocities, forces and the normals of nearby contacts."],
+  cargoSigns: ["Cargo signs", "What each vehicle's tank holds."],
+  checkpointSigns: ["Checkpoint signs", "How many vehicles have crossed the shared gate."],
+  selection: ["Selection highlight", "The ring around the selected body."],
+  clean: ["Clean view", "Hides the futures, the arrows, the signs and the figures over the picture."],
+};
+
+export function LayerSwitch({ layer }: { layer: Layer }) {
+  const [label, help] = ABOUT[layer];
+  const on = layerSwitches[layer];
+  const checked = on.value;
+  return (
+    <SettingRow
+      label={label}
+      help={help}
+      control={(props) => <Switch {...props} on={checked} onChange={(next) => (on.value = next)} />}
+    />
+  );
+}
+
+export function ViewPanel() {
+  const run = active.value;
+  const offered = run?.task.kind.layers(run.scene) ?? [];
+  return (
+    <>
+      <Section title="Picture">
+        <LayerSwitch layer="clean" />
+      </Section>
+      <Section title="Layers">
+        {offered.map((layer) => (
+          <LayerSwitch key={layer} layer={layer as Layer} />
+        ))}
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+/** From a task and its changes to the fields of the forms, and on to what the worker runs. */
+import { choosePlanner, listPlanners, type Scene } from "worldfork";
+import { MAX_SEED } from "#lib/core/arguments.js";
+import { MAX_THREADS } from "#lib/core/batch.js";
+import { NO_PLANNER } from "#lib/planners/catalogue.js";
+import { CLOCKS, type ClockName } from "#lib/runs/clocks.js";
+import type { LabKind } from "../kinds/kind.js";
+import type { RunSpec } from "../worker/protocol.js";
+import { type Changes, type Field, type Json, readField } from "./fields.js";
+
+/** A scene as it was opened, before any change. */
+export interface Task {
+  /** One of these two is set. */
+  preset?: string;
+  file?: string;
+  scene: Scene;
+  kind: LabKind;
+}
+
+/** One core is left to the page. More threads than this do not share a decision well. */
+const DEFAULT_THREADS = Math.max(1, Math.min(8, navigator.hardwareConcurrency - 1 || 1));
+
+function plannerFields(scene: Scene, changes: Changes): Field[] {
+  const planners = listPlanners(scene);
+  const choice: Field = {
+    key: "planner",
+    panel: "controller",
+    group: "Planner",
+    title: "Algorithm",
+    description: "The search that picks each action.",
+    default: choosePlanner(scene).id,
+    options: [...planners.map(({ id }) => id), NO_PLANNER],
+    labels: { ...Object.fromEntries(planners.map((p) => [p.id, p.title])), [NO_PLANNER]: "None" },
+    common: true,
+  };
+  const chosen = planners.find(({ id }) => id === readField(choice, changes).value);
+  if (!chosen) return [{ ...choice, description: "Holds the neutral action." }];
+  const advice = choosePlanner(scene, chosen.id).settings;
+  const settings = Object.entries(chosen.settings).map(
+    ([name, setting]): Field => ({
+      ...setting,
+      key: `set.${name}`,
+      panel: "controller",
+      group: "Planner",
+      title: setting.title ?? name,
+      default: (advice[name] as Field["default"]) ?? setting.default,
+    }),
+  );
+  return [{ ...choice, description: chosen.description || choice.description }, ...settings];
+}
+
+function runFields({ planner }: Scene): Field[] {
+  const run = { panel: "controller", group: "Run", common: true } as const;
+  return [
+    {
+      ...run,
+      key: "clock",
+      title: "Clock",
+      description:
+        "Reproducible waits for every plan. Real time never waits: it plans ahead, and coasts when a plan is late.",
+      default: CLOCKS[0],
+      options: CLOCKS,
+      labels: { reproducible: "Reproducible", "real-time": "Real time" },
+    },
+    {
+      ...run,
+      key: "seed",
+      title: "Seed",
+      description: "Seeds the world and the planner. The same seed gives the same run.",
+      default: Number(planner.settings.seed ?? 7),
+      min: 0,
+      max: MAX_SEED,
+      integer: true,
+    },
+    {
+      ...run,
+      key: "threads",
+      title: "Threads",
+      description: "For the planner to use at most. They change the speed, never the result.",
+      default: DEFAULT_THREADS,
+      min: 1,
+      max: MAX_THREADS,
+      integer: true,
+    },
+    {
+      ...run,
+      key: "seconds",
+      title: "Pause at (s)",
+      description: "The simulated time at which the run pauses by itself. 0 is never.",
+      default: 0,
+      min: 0,
+      max: 1e6,
+    },
+  ];
+}
+
+/** Which fields there are depends on the changes: each planner has its own settings. */
+export function fieldsOf({ scene, kind }: Task, changes: Changes): Field[] {
+  return [...kind.fields(scene, changes), ...plannerFields(scene, changes), ...runFields(scene)];
+}
+
+/** Throws if a change is faulty, or impossible in this scene. */
+export function specOf(task: Task, changes: Changes): RunSpec {
+  const fields = fieldsOf(task, changes);
+  const values: Json = {};
+  const settings: Json = {};
+  let source: Json = structuredClone(task.scene.source);
+  for (const field of fields.toSorted((a, b) => Number(a.last ?? 0) - Number(b.last ?? 0))) {
+    const { value, error } = readField(field, changes);
+    if (error) throw new Error(`${field.title}: ${error}`);
+    values[field.key] = value;
+    if (!Object.hasOwn(changes, field.key)) continue;
+    if (field.key.startsWith("set.")) settings[field.key.slice("set.".length)] = value;
+    source = field.write?.(source, value) ?? source;
+  }
+  return {
+    source,
+    plugins: task.scene.plugins.map(({ url }) => url),
+    planner: values.planner as string,
+    settings,
+    seed: values.seed as number,
+    threads: values.threads as number,
+    clock: values.clock as ClockName,
+    seconds: values.seconds as number,
+  };
+}

@@ -1,0 +1,63 @@
+/** The forms edit a draft. The run changes only when the draft is applied. */
+import { batch, computed, effect, signal } from "@preact/signals";
+import { describeError } from "../errors.js";
+import { fieldsOf, type Task } from "./config.js";
+import { type Changes, changedKeys, type Field, pick, readField } from "./fields.js";
+import { active, changeRewards, openRun } from "./run.js";
+
+export const draft = signal<Changes>({});
+/** Why the last attempt to apply it failed. */
+export const refusal = signal<string | undefined>(undefined);
+export const applying = signal(false);
+
+export const fields = computed(() =>
+  active.value ? fieldsOf(active.value.task, draft.value) : [],
+);
+export const editedKeys = computed(() => changedKeys(draft.value, active.value?.changes ?? {}));
+export const faultyFields = computed(() =>
+  fields.value.filter((field) => readField(field, draft.value).error),
+);
+/** New reward weights leave the world as it is. */
+export const keepsWorld = computed(() => editedKeys.value.every((key) => /^reward\./.test(key)));
+
+export function discard(): void {
+  batch(() => {
+    draft.value = active.peek()?.changes ?? {};
+    refusal.value = undefined;
+  });
+}
+
+// A restart keeps the draft; another task drops it.
+const task = computed(() => active.value?.task);
+effect(() => void (task.value && discard()));
+
+/** Without the changes that have no field, such as the settings of another planner. */
+export function withFields(task: Task, changes: Changes): Changes {
+  const keys = new Set(fieldsOf(task, changes).map(({ key }) => key));
+  return pick(changes, (key) => keys.has(key));
+}
+
+export function edit(field: Field, text: string): void {
+  const run = active.peek();
+  if (!run) return;
+  const changes = { ...draft.peek(), [field.key]: text };
+  if (text === String(field.default)) delete changes[field.key];
+  batch(() => {
+    draft.value = withFields(run.task, changes);
+    refusal.value = undefined;
+  });
+}
+
+export async function apply(): Promise<void> {
+  const run = active.peek();
+  if (!run || applying.peek() || faultyFields.peek().length > 0) return;
+  if (editedKeys.peek().length === 0) return;
+  applying.value = true;
+  try {
+    await (keepsWorld.peek() ? changeRewards : openRun)(run.task, draft.peek());
+  } catch (error) {
+    refusal.value = describeError(error);
+  } finally {
+    applying.value = false;
+  }
+}

@@ -1,0 +1,20 @@
+import type { LucideIcon } from "lucide-preact";
+import type { ComponentProps } from "preact";
+
+interface Props extends ComponentProps<"button"> {
+  label: string;
+  glyph?: LucideIcon;
+  /** Shows the icon alone, with the label as its name and its tooltip. */
+  iconOnly?: boolean;
+  look?: "primary" | "plain" | "quiet";
+}
+
+export function Button({ label, glyph: Icon, iconOnly, look = "plain", ...rest }: Props) {
+  const named = iconOnly && { "aria-label": label, title: label };
+  return (
+    <button type="button" {...named} {...rest} class={`button ${look} ${iconOnly ? "icon" : ""}`}>
+      {Icon && <Icon size={16} aria-hidden="true" />}
+      {!iconOnly && <span>{label}</span>}
+    </button>
+  );
+}

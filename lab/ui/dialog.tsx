@@ -1,0 +1,51 @@
+import { signal } from "@preact/signals";
+import { X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { Button } from "./button.js";
+import { Notices } from "./notices.js";
+
+/** How many are on screen. The keys of the page beneath rest meanwhile. */
+export const openDialogs = signal(0);
+
+interface Props {
+  title: string;
+  lead?: string;
+  wide?: boolean;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+/** Modal for as long as it is rendered. The browser keeps the focus inside, and gives it back. */
+export function Dialog({ title, lead, wide, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    openDialogs.value++;
+    return () => {
+      element?.close();
+      openDialogs.value--;
+    };
+  }, []);
+  return (
+    <dialog
+      ref={dialog}
+      class={wide ? "dialog wide" : "dialog"}
+      aria-labelledby={id}
+      closedby="any"
+      onClose={onClose}
+    >
+      <header>
+        <div>
+          <h2 id={id}>{title}</h2>
+          {lead && <p>{lead}</p>}
+        </div>
+        <Button label="Close" glyph={X} iconOnly look="quiet" onClick={onClose} />
+      </header>
+      <Notices />
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,14 @@
+export function pickFile(accept: string): Promise<File | undefined> {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve(input.files?.[0]);
+    input.click();
+  });
+}
+
+export function download(name: string, contents: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([contents]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // The browser reads the data some time after the click.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

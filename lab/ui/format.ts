@@ -1,0 +1,24 @@
+/** "force_x" becomes "Force x". */
+export function words(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+const formats = new Map<number, Intl.NumberFormat>();
+
+/** With a fixed number of decimals, so that a changing figure keeps its width. */
+export function figure(value: number, decimals = 0): string {
+  const format =
+    formats.get(decimals) ??
+    new Intl.NumberFormat("en-US", {
+      minimumFractionDigits: decimals,
+      maximumFractionDigits: decimals,
+      signDisplay: "negative",
+    });
+  formats.set(decimals, format);
+  return format.format(value).replace("-", "−");
+}
+
+export const percent = (share: number): string => `${figure(100 * share)}%`;
+
+/** Stands for a value that has not been measured. */
+export const NONE = "–";

@@ -1,0 +1,19 @@
+import { signal } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { report } from "../state/notices.js";
+
+/** A component whose code is fetched when it is first shown, to keep the first load small. */
+export function lazy<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+): ComponentType<Props> {
+  const loaded = signal<ComponentType<Props> | undefined>(undefined);
+  let loading: Promise<unknown> | undefined;
+  return (props) => {
+    loading ??= load().then(
+      (component) => (loaded.value = component),
+      (error) => report("A part of the Lab failed to load", error),
+    );
+    const Loaded = loaded.value;
+    return Loaded ? <Loaded {...props} /> : null;
+  };
+}

@@ -1,0 +1,51 @@
+import { ChevronRight } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+
+interface Props {
+  title: string;
+  children: ComponentChildren;
+}
+
+export function Section({ title, aside, children }: Props & { aside?: ComponentChildren }) {
+  return (
+    <section class="section">
+      <header>
+        <h2>{title}</h2>
+        {aside}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** Closed at first. */
+export function Disclosure({ title, open, children }: Props & { open?: boolean }) {
+  return (
+    <details class="disclosure" open={open || undefined}>
+      <summary>
+        <ChevronRight size={14} aria-hidden="true" />
+        {title}
+      </summary>
+      {children}
+    </details>
+  );
+}
+
+export interface Row {
+  label: string;
+  value: string;
+  help?: string;
+}
+
+export function Figures({ rows }: { rows: readonly Row[] }) {
+  return (
+    <dl class="figures">
+      {rows.map(({ label, value, help }) => (
+        <div key={label} title={help}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,137 @@
+/**
+ * The worker's side of the Lab. The page pulls updates at its own rate, so a slow screen never
+ * holds up the run, and a fast run never floods the page.
+ */
+import { WorldforkError } from "worldfork";
+import { describeError } from "../errors.js";
+import type { Bookmark, RunSpec, Update, Vector } from "./protocol.js";
+import { Session } from "./session.js";
+
+/** The longest that the loop works before it looks for messages, unless one piece takes longer. */
+const SLICE_MS = 4;
+const BOOKMARK_MS = 250;
+
+/** Unlike a timer, a message comes back at once, even in a hidden tab. */
+const channel = new MessageChannel();
+
+function rest(ms: number): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (ms > 0) setTimeout(resolve, Math.ceil(ms));
+    else {
+      channel.port1.onmessage = resolve;
+      channel.port2.postMessage(0);
+    }
+  });
+}
+
+export class Host {
+  private session?: Session;
+  private opened = 0;
+  private looping = false;
+  private changed = false;
+  private onChange?: () => void;
+  private failure?: string;
+  private bookmarkedAt = 0;
+
+  /** The old run stays until the new one stands. */
+  async open(spec: RunSpec, from?: Bookmark): Promise<Update> {
+    this.pause();
+    const next = await Session.open(spec, from);
+    this.session?.dispose();
+    this.session = next;
+    this.opened++;
+    return this.takeUpdate();
+  }
+
+  /** Resolves once something has changed. */
+  async next(): Promise<Update> {
+    if (!this.changed) await new Promise<void>((resolve) => (this.onChange = resolve));
+    return this.takeUpdate();
+  }
+
+  play(options: { speed: number; step: boolean }): void {
+    this.current.play(options);
+    this.announce();
+    if (!this.looping) void this.loop();
+  }
+
+  pause(): void {
+    if (!this.session) return;
+    this.session.running = false;
+    this.announce();
+  }
+
+  hold(action: Float32Array | undefined): void {
+    this.current.hold(action);
+  }
+
+  push(body: number, velocity: Vector): void {
+    this.current.push(body, velocity);
+    this.announce();
+  }
+
+  async changeRewards(source: RunSpec["source"]): Promise<void> {
+    const { current: session } = this;
+    const { running } = session;
+    session.running = false;
+    try {
+      await session.changeRewards(source);
+    } finally {
+      session.running = running;
+    }
+    this.announce();
+    if (!this.looping) void this.loop();
+  }
+
+  advanceWave(): void {
+    this.current.advanceWave();
+    this.announce();
+  }
+
+  /** An answer shows that this worker lives. */
+  ping(): void {}
+
+  private get current(): Session {
+    if (!this.session) throw new WorldforkError("WRONG_ORDER", "No run is open.");
+    return this.session;
+  }
+
+  private async loop(): Promise<void> {
+    this.looping = true;
+    for (let wait = 0; await rest(wait).then(() => this.current.running); ) wait = this.work();
+    this.looping = false;
+  }
+
+  /** A slow piece of a search ends the slice, so a pause is heard before the world moves on. */
+  private work(): number {
+    const session = this.current;
+    const end = performance.now() + SLICE_MS;
+    let wait = 0;
+    try {
+      while (session.running && wait === 0 && performance.now() < end) wait = session.tick();
+    } catch (error) {
+      session.running = false;
+      this.failure = describeError(error);
+    }
+    this.announce();
+    return wait;
+  }
+
+  private announce(): void {
+    this.changed = true;
+    this.onChange?.();
+    this.onChange = undefined;
+  }
+
+  private takeUpdate(): Update {
+    const { current: session, failure } = this;
+    const update: Update = { ...session.takeUpdate(), run: this.opened, failure };
+    if (!session.running || performance.now() - this.bookmarkedAt > BOOKMARK_MS) {
+      update.bookmark = session.bookmark();
+      this.bookmarkedAt = performance.now();
+    }
+    this.changed = false;
+    this.failure = undefined;
+    return update;
+  }
+}
