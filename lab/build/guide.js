@@ -26,7 +26,8 @@ function readPages() {
 
 function layOut(page, pages, stylesheet) {
   const links = pages.map(
-    ({ file, title }) => `<a href="${file}"${file === page.file ? ' aria-current="page"' : ""}>${title}</a>`,
+    ({ file, title }) =>
+      `<a href="${file}"${file === page.file ? ' aria-current="page"' : ""}>${title}</a>`,
   );
   return `<!doctype html>
 <html lang="en">
@@ -50,7 +51,8 @@ export function guide() {
     name: "guide",
     enforce: "post",
     generateBundle(_, bundle) {
-      const emit = (name, source) => this.emitFile({ type: "asset", fileName: `guide/${name}`, source });
+      const emit = (name, source) =>
+        this.emitFile({ type: "asset", fileName: `guide/${name}`, source });
       const stylesheet = Object.keys(bundle).find((file) => /^assets\/guide-.*\.css$/.test(file));
       const pages = readPages();
       for (const page of pages) emit(page.file, layOut(page, pages, stylesheet));

@@ -15,7 +15,10 @@ export function offline() {
       for (const file of files) hash.update(readFileSync(join(dir, file)));
       const build = { version: hash.digest("hex").slice(0, 16), files };
       const code = readFileSync(new URL("../offline/service-worker.js", import.meta.url), "utf8");
-      writeFileSync(join(dir, "service-worker.js"), `const BUILD = ${JSON.stringify(build)};\n${code}`);
+      writeFileSync(
+        join(dir, "service-worker.js"),
+        `const BUILD = ${JSON.stringify(build)};\n${code}`,
+      );
     },
   };
 }

@@ -38,7 +38,7 @@ const headingOf = ({ kind, source }: Card): string => kind.family?.(source) ?? k
 
 function TaskCard({ card, onClose }: { card: Card; onClose(): void }) {
   const { name, title, description, source, kind } = card;
-  const badge = kind.badge?.(source);
+  const { badge, text = description } = kind.card?.(source) ?? {};
   return (
     <button
       type="button"
@@ -52,7 +52,7 @@ function TaskCard({ card, onClose }: { card: Card; onClose(): void }) {
       <span class="card-title">
         {title} {badge && <small>{badge}</small>}
       </span>
-      <span class="note">{description}</span>
+      <span class="note">{text}</span>
     </button>
   );
 }
@@ -69,11 +69,11 @@ export function Chooser({ onClose }: { onClose(): void }) {
       {[...new Set(cards.value.map(headingOf))].map((heading) => (
         <section key={heading} class="cards">
           <h3>{heading}</h3>
-          {cards.value
+<div>          {cards.value
             .filter((card) => headingOf(card) === heading)
             .map((card) => (
               <TaskCard key={card.name} card={card} onClose={onClose} />
-            ))}
+            ))}</div>
         </section>
       ))}
       <footer class="chooser-foot">

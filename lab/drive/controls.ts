@@ -68,8 +68,8 @@ export function takeControl(): () => void {
   document.addEventListener("visibilitychange", letGo, options);
   letGo();
   const stops = [
-    effect(() => void (openDialogs.value > 0 && letGo())),
-    effect(() => void (active.value && (sliders.value = {}))),
+    openDialogs.subscribe((count) => count > 0 && letGo()),
+    active.subscribe(() => (sliders.value = {})),
     effect(() => {
       const held = action.value;
       void command((host) => host.hold(held));

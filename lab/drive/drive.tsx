@@ -42,7 +42,8 @@ export function DrivePad() {
         ))}
     </div>
   );
-  if (keys.value.length === 0) return <p class="banner">No key drives this agent. Use its sliders.</p>;
+  if (keys.value.length === 0)
+    return <p class="banner">No key drives this agent. Use its sliders.</p>;
   return (
     <fieldset class="pad" aria-label="Drive pad">
       {side("left")}

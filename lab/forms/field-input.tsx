@@ -18,7 +18,8 @@ function stepped(field: Field, text: string, direction: number): string {
 }
 
 function Control({ field, text, ...props }: ControlProps & { field: Field; text: string }) {
-  const onInput = (event: { currentTarget: { value: string } }) => edit(field, event.currentTarget.value);
+  const onInput = (event: { currentTarget: { value: string } }) =>
+    edit(field, event.currentTarget.value);
   if (typeof field.default === "boolean") {
     return <Switch {...props} on={text === "true"} onChange={(on) => edit(field, String(on))} />;
   }
@@ -38,7 +39,15 @@ function Control({ field, text, ...props }: ControlProps & { field: Field; text:
     const step = (max - min) / SLIDER_STEPS;
     return (
       <div class="slider">
-        <input {...props} type="range" min={min} max={max} step={step} value={text} onInput={onInput} />
+        <input
+          {...props}
+          type="range"
+          min={min}
+          max={max}
+          step={step}
+          value={text}
+          onInput={onInput}
+        />
         <span>{text}×</span>
       </div>
     );

@@ -1,5 +1,5 @@
 /** The panels that are made of fields, and the bar that applies their draft. */
-import { active } from "../state/run.js";
+
 import {
   apply,
   applying,
@@ -11,6 +11,7 @@ import {
   refusal,
 } from "../state/draft.js";
 import type { Field } from "../state/fields.js";
+import { active } from "../state/run.js";
 import { sheet } from "../state/shell.js";
 import { Button } from "../ui/button.js";
 import { Disclosure, Section } from "../ui/section.js";
@@ -19,7 +20,8 @@ import "./form.css";
 
 const FORM_ID = "draft";
 
-const inputs = (group: Field[]) => group.map((field) => <FieldInput key={field.key} field={field} />);
+const inputs = (group: Field[]) =>
+  group.map((field) => <FieldInput key={field.key} field={field} />);
 
 function Group({ title, members }: { title: string; members: Field[] }) {
   const common = members.filter((field) => field.common);

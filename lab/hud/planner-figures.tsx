@@ -38,9 +38,21 @@ function searchRows({ decision, decisions, exploring }: Status): Row[] {
 function waveRows({ decision }: Status): Row[] {
   const wave = decision?.wave;
   return [
-    { label: "Dead walkers", value: shown(wave?.deadRatio, percent), help: "Walkers whose world has ended." },
-    { label: "Cloned", value: shown(wave?.cloned, percent), help: "Walkers that cloned in the last iteration." },
-    { label: "Evaporated", value: shown(wave?.evaporated, figure), help: "Nodes that the last iteration pruned." },
+    {
+      label: "Dead walkers",
+      value: shown(wave?.deadRatio, percent),
+      help: "Walkers whose world has ended.",
+    },
+    {
+      label: "Cloned",
+      value: shown(wave?.cloned, percent),
+      help: "Walkers that cloned in the last iteration.",
+    },
+    {
+      label: "Evaporated",
+      value: shown(wave?.evaporated, figure),
+      help: "Nodes that the last iteration pruned.",
+    },
   ];
 }
 

@@ -15,7 +15,11 @@ export function Scoreboard() {
   const measure = (name: string): number => (Object.hasOwn(metrics, name) ? metrics[name] : 0);
   const figures = [
     [score.label, figure(Math.floor(measure(score.metric) / score.divisor))],
-    progress && [progress.label, figure((measure(progress.metric) % progress.cycle) + 1), `/ ${progress.cycle}`],
+    progress && [
+      progress.label,
+      figure((measure(progress.metric) % progress.cycle) + 1),
+      `/ ${progress.cycle}`,
+    ],
     ["Time", figure(status.frames * scene.dt, 1), "s"],
     ["Reward", figure(status.reward)],
   ].filter((entry) => entry !== undefined);
@@ -58,7 +62,8 @@ export function StateBanner() {
   if (!status?.exploring || running.value) return null;
   return (
     <div class="banner" role="status">
-      Walker 0 after iteration {status.decision?.wave?.iterations}. Run or Step returns to the world.
+      Walker 0 after iteration {status.decision?.wave?.iterations}. Run or Step returns to the
+      world.
     </div>
   );
 }

@@ -42,8 +42,8 @@ export interface LabKind<S extends Scene = Scene, I extends Inspection = Inspect
   driveKeys(scene: S, agent: number): DriveKey[];
   /** Presets of one family stand under one heading in the chooser, and share their changes. */
   family?(source: Json): string | undefined;
-  /** A word on a preset's card, such as its difficulty. */
-  badge?(source: Json): string | undefined;
+  /** For a preset's card: a word beside its title, and a shorter text than its description. */
+  card?(source: Json): { badge?: string; text?: string };
   /** The picture on a preset's card. The chooser loads it for every kind, so keep it light. */
   Picture: ComponentType<{ source: Json }>;
   /** Stands at the top of the Setup panel. */

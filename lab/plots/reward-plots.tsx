@@ -40,7 +40,9 @@ function Plot({ samples, column }: { samples: readonly number[][]; column: numbe
     const parent = element.current as HTMLElement;
     const made = createPlot(parent);
     plot.current = made;
-    const sizes = new ResizeObserver(() => made.setSize({ width: parent.clientWidth, height: HEIGHT }));
+    const sizes = new ResizeObserver(() =>
+      made.setSize({ width: parent.clientWidth, height: HEIGHT }),
+    );
     sizes.observe(parent);
     return () => {
       sizes.disconnect();

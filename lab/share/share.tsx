@@ -17,7 +17,10 @@ function Copyable({ title, text }: { title: string; text: string }) {
       await navigator.clipboard.writeText(text);
       copied.value = text;
     } catch {
-      report("Cannot copy", "This browser keeps the clipboard from the page. Select the text instead.");
+      report(
+        "Cannot copy",
+        "This browser keeps the clipboard from the page. Select the text instead.",
+      );
     }
   }
   const done = copied.value === text;
@@ -44,7 +47,11 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
     );
   const isExact = !status.touched && status.clock === "reproducible";
   return (
-    <Dialog title="Reproduce this run" lead="In another browser, or in a terminal." onClose={onClose}>
+    <Dialog
+      title="Reproduce this run"
+      lead="In another browser, or in a terminal."
+      onClose={onClose}
+    >
       <div class="share">
         {run.task.preset ? (
           <Copyable title="Link" text={addressOf(run)} />
@@ -59,8 +66,8 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
         )}
         {!isExact && (
           <p class="note">
-            Both start as this run did, and may end elsewhere: neither holds pushes, driving, a change
-            of rewards under way, or the timing of the real-time clock.
+            Both start as this run did, and may end elsewhere: neither holds pushes, driving, a
+            change of rewards under way, or the timing of the real-time clock.
           </p>
         )}
         <footer>

@@ -10,6 +10,9 @@ import "./shell.css";
 export function App() {
   const isCompact = compact.value;
   const Dialog = dialog.value;
+  function closeDialog(): void {
+    if (dialog.peek() === Dialog) dialog.value = undefined;
+  }
   return (
     <div class={isCompact ? "app compact" : "app"}>
       {isCompact ? <PhoneBar /> : <Toolbar />}
@@ -18,7 +21,7 @@ export function App() {
       {!isCompact && roomy.value && <Readouts />}
       {sheet.value && <Sheet name={sheet.value} />}
       {isCompact ? <Transport /> : <StatusBar />}
-      {Dialog && <Dialog onClose={() => dialog.peek() === Dialog && (dialog.value = undefined)} />}
+      {Dialog && <Dialog onClose={closeDialog} />}
       <DropTarget />
     </div>
   );

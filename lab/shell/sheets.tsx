@@ -41,7 +41,12 @@ function Tools() {
         <CameraControls labelled />
       </Section>
       <div class="menu">
-        <Button label="Inspector" glyph={Activity} look="quiet" onClick={() => (sheet.value = "inspector")} />
+        <Button
+          label="Inspector"
+          glyph={Activity}
+          look="quiet"
+          onClick={() => (sheet.value = "inspector")}
+        />
       </div>
     </div>
   );
@@ -75,7 +80,13 @@ export function Sheet({ name }: { name: keyof typeof SHEETS }) {
     <section class="sheet" aria-label={title} tabIndex={-1} ref={element}>
       <header>
         <h2>{title}</h2>
-        <Button label="Close" glyph={X} iconOnly look="quiet" onClick={() => (sheet.value = undefined)} />
+        <Button
+          label="Close"
+          glyph={X}
+          iconOnly
+          look="quiet"
+          onClick={() => (sheet.value = undefined)}
+        />
       </header>
       <Body />
     </section>

@@ -6,7 +6,10 @@ import { currentMode, panels, READOUTS } from "./features.js";
 /** The tabs and their panels. Arrow keys move between the tabs. */
 export function Settings() {
   const tabs = panels.value;
-  const index = Math.max(0, tabs.findIndex(({ id }) => id === panel.value));
+  const index = Math.max(
+    0,
+    tabs.findIndex(({ id }) => id === panel.value),
+  );
   const { id: current, Body } = tabs[index];
   function onKeyDown(event: KeyboardEvent): void {
     const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];

@@ -62,7 +62,14 @@ export function Transport() {
 }
 
 export function Modes() {
-  return <Segmented label="Mode" options={MODES} value={mode.value} onChange={(id) => (mode.value = id)} />;
+  return (
+    <Segmented
+      label="Mode"
+      options={MODES}
+      value={mode.value}
+      onChange={(id) => (mode.value = id)}
+    />
+  );
 }
 
 function TaskButton() {
@@ -105,10 +112,23 @@ export function Toolbar() {
       <div>
         <Modes />
         {!roomy.value && (
-          <Button label="Inspector" glyph={Activity} iconOnly look="quiet" {...sheetToggle("inspector")} />
+          <Button
+            label="Inspector"
+            glyph={Activity}
+            iconOnly
+            look="quiet"
+            {...sheetToggle("inspector")}
+          />
         )}
         {ACTIONS.map(({ label, glyph, run }) => (
-          <Button key={label} label={label} glyph={glyph} iconOnly={!roomy.value} look="quiet" onClick={run} />
+          <Button
+            key={label}
+            label={label}
+            glyph={glyph}
+            iconOnly={!roomy.value}
+            look="quiet"
+            onClick={run}
+          />
         ))}
       </div>
     </header>

@@ -25,7 +25,13 @@ export function CameraControls({ labelled }: { labelled?: boolean }) {
         value={preset}
         onChange={(id) => send({ type: "preset", id })}
       />
-      <Button {...style} label="Follow" glyph={Crosshair} aria-pressed={following} onClick={toggleFollow} />
+      <Button
+        {...style}
+        label="Follow"
+        glyph={Crosshair}
+        aria-pressed={following}
+        onClick={toggleFollow}
+      />
       <Button {...style} label="Reset view" glyph={Maximize} onClick={resetCamera} />
       <Button {...style} label="Zoom out" glyph={Minus} onClick={zoomOut} />
       <Button {...style} label="Zoom in" glyph={Plus} onClick={zoomIn} />

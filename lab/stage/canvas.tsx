@@ -1,11 +1,11 @@
 /** Keeps a view of the run's kind on the page, and feeds it. */
-import { batch, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { describeError } from "../errors.js";
 import { type ActiveRun, active, frame, futures, push } from "../state/run.js";
 import { createView } from "../views/index.js";
 import type { View, ViewEvents } from "../views/view.js";
-import { camera, layers, selected, view } from "./state.js";
+import { camera, layers, replay, selected, view } from "./state.js";
 
 const EVENTS: ViewEvents = {
   onSelect: (body) => (selected.value = body),
@@ -13,6 +13,9 @@ const EVENTS: ViewEvents = {
   onPush: push,
 };
 
+const shownFrame = computed(() => replay.value?.frame ?? frame.value);
+const shownFutures = computed(() => (replay.value ? replay.value.futures : futures.value));
+const highlight = computed(() => replay.value?.highlight);
 const failure = signal<string | undefined>(undefined);
 
 function mount(element: HTMLElement): () => void {
@@ -21,7 +24,10 @@ function mount(element: HTMLElement): () => void {
   const shown = signal<ActiveRun | undefined>(undefined);
 
   function release(): void {
-    made?.view.then((old) => old.dispose(), () => {});
+    made?.view.then(
+      (old) => old.dispose(),
+      () => {},
+    );
     made = view.value = undefined;
   }
 
@@ -52,8 +58,8 @@ function mount(element: HTMLElement): () => void {
       if (run) untracked(() => void load(run));
     }),
     effect(() => view.value?.setLayers(layers.value)),
-    effect(() => frame.value && ready()?.show(frame.value)),
-    effect(() => ready()?.showFutures(futures.value)),
+    effect(() => shownFrame.value && ready()?.show(shownFrame.value)),
+    effect(() => ready()?.showFutures(shownFutures.value, highlight.value)),
   ];
   return () => {
     for (const stop of stops) stop();
@@ -68,7 +74,7 @@ export function Canvas() {
     <>
       <div class="canvas" ref={element} />
       {failure.value && (
-        <div class="stage-message" role="alert">
+        <div class="viewport-message" role="alert">
           <h2>The world cannot be drawn</h2>
           <p>{failure.value}</p>
           <p>The run itself works, and so do its figures and plots.</p>

@@ -14,13 +14,13 @@ export function Stage() {
   const { Overlay } = currentMode.value;
   const clean = layerSwitches.clean.value;
   return (
-    <main class="stage" aria-label="World">
+    <main class="viewport" aria-label="World">
       <Canvas />
       {!clean && <Scoreboard />}
-      <div class="stage-foot">
+      <div class="viewport-foot">
         <StateBanner />
         {Overlay && <Overlay />}
-        <div class="stage-corners">
+        <div class="viewport-corners">
           {!clean && <Legend />}
           {!compact.value && <CameraControls />}
         </div>

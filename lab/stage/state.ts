@@ -1,11 +1,22 @@
 /** The picture of the world, as far as the rest of the Lab needs to know it. */
 import { computed, signal } from "@preact/signals";
+import type { Futures } from "worldfork";
 import { preference } from "../state/preferences.js";
-import { type CameraState, DEFAULT_LAYERS, type Layers, type View } from "../views/view.js";
+import {
+  type CameraState,
+  DEFAULT_LAYERS,
+  type Layers,
+  type View,
+  type ViewFrame,
+} from "../views/view.js";
 
 /** Undefined until it shows the run's scene, and for good where WebGL is missing. */
 export const view = signal<View | undefined>(undefined);
 export const camera = signal<CameraState | undefined>(undefined);
+/** While set, the picture shows this in place of the live run. */
+export const replay = signal<
+  { frame: ViewFrame; futures?: Futures; highlight?: number } | undefined
+>(undefined);
 export const selected = signal<number | undefined>(undefined);
 
 const remembered = (layer: keyof Layers) => preference(`layer.${layer}`, DEFAULT_LAYERS[layer]);

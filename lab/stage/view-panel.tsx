@@ -11,12 +11,21 @@ const ABOUT: Record<Layer, [label: string, help: string]> = {
     "Sampled futures",
     `The paths that the planner tried for its last decision, up to ${MAX_SEGMENTS.toLocaleString("en-US")} segments.`,
   ],
-  links: ["Tethers and formation", "Tow lines, and how well each pair of a formation keeps its distance."],
-  physics: ["Physics inspector", "Arrows for velocities, forces and the normals of nearby contacts."],
+  links: [
+    "Tethers and formation",
+    "Tow lines, and how well each pair of a formation keeps its distance.",
+  ],
+  physics: [
+    "Physics inspector",
+    "Arrows for velocities, forces and the normals of nearby contacts.",
+  ],
   cargoSigns: ["Cargo signs", "What each vehicle's tank holds."],
   checkpointSigns: ["Checkpoint signs", "How many vehicles have crossed the shared gate."],
   selection: ["Selection highlight", "The ring around the selected body."],
-  clean: ["Clean view", "Hides the futures, the arrows, the signs and the figures over the picture."],
+  clean: [
+    "Clean view",
+    "Hides the futures, the arrows, the signs and the figures over the picture.",
+  ],
 };
 
 export function LayerSwitch({ layer }: { layer: Layer }) {

@@ -2,8 +2,8 @@
 import { effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lib/core/problems.js";
-import { withFields } from "./draft.js";
 import { fieldsOf } from "./config.js";
+import { withFields } from "./draft.js";
 import { changedKeys, pick } from "./fields.js";
 import { notify, report } from "./notices.js";
 import { type ActiveRun, active } from "./run.js";
@@ -28,7 +28,10 @@ export async function openAddress(): Promise<boolean> {
     const task = await loadTask(presetSource(preset), { preset });
     const known = withFields(task, given);
     const defaults = new Map(fieldsOf(task, known).map((f) => [f.key, String(f.default)]));
-    await openTask(task, pick(known, (key, text) => text !== defaults.get(key)));
+    await openTask(
+      task,
+      pick(known, (key, text) => text !== defaults.get(key)),
+    );
     const ignored = changedKeys(given, known).map(show).join(", ");
     if (ignored) notify({ title: "Part of the link was ignored", text: ignored, tone: "warning" });
     return true;

@@ -1,5 +1,5 @@
 /** The forms edit a draft. The run changes only when the draft is applied. */
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { describeError } from "../errors.js";
 import { fieldsOf, type Task } from "./config.js";
 import { type Changes, changedKeys, type Field, pick, readField } from "./fields.js";
@@ -29,7 +29,7 @@ export function discard(): void {
 
 // A restart keeps the draft; another task drops it.
 const task = computed(() => active.value?.task);
-effect(() => void (task.value && discard()));
+task.subscribe(discard);
 
 /** Without the changes that have no field, such as the settings of another planner. */
 export function withFields(task: Task, changes: Changes): Changes {

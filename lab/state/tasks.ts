@@ -5,12 +5,12 @@ import { MAX_JSON_BYTES } from "#lib/core/json.js";
 import { show } from "#lib/core/problems.js";
 import { isRecord } from "#lib/core/validate.js";
 import { loadKind } from "../kinds/index.js";
+import { pickFile } from "../ui/files.js";
 import { fieldsOf, type Task } from "./config.js";
 import { type Changes, changesScene, type Json, pick, readField } from "./fields.js";
 import { notify, report } from "./notices.js";
 import { active, openRun } from "./run.js";
 import { dialog, sheet } from "./shell.js";
-import { pickFile } from "../ui/files.js";
 
 const MAX_LISTED = 8;
 
@@ -77,7 +77,9 @@ export async function openPreset(preset: string): Promise<boolean> {
 export async function openFile(file: File): Promise<void> {
   try {
     // One byte past the limit is enough to refuse a file of any size.
-    const { value } = readJson(new Uint8Array(await file.slice(0, MAX_JSON_BYTES + 1).arrayBuffer()));
+    const { value } = readJson(
+      new Uint8Array(await file.slice(0, MAX_JSON_BYTES + 1).arrayBuffer()),
+    );
     if (!isRecord(value)) {
       throw new WorldforkError("INVALID_SCENE", `Found ${show(value)}; expected an object.`);
     }

@@ -23,6 +23,8 @@ export function Dialog({ title, lead, wide, onClose, children }: Props) {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
+    // The browser would pick the Close button, which is the last thing that a newcomer needs.
+    element?.focus();
     openDialogs.value++;
     return () => {
       element?.close();
@@ -34,6 +36,7 @@ export function Dialog({ title, lead, wide, onClose, children }: Props) {
       ref={dialog}
       class={wide ? "dialog wide" : "dialog"}
       aria-labelledby={id}
+      tabIndex={-1}
       closedby="any"
       onClose={onClose}
     >

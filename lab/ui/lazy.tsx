@@ -7,12 +7,15 @@ export function lazy<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
 ): ComponentType<Props> {
   const loaded = signal<ComponentType<Props> | undefined>(undefined);
-  let loading: Promise<unknown> | undefined;
+  let asked = false;
   return (props) => {
-    loading ??= load().then(
-      (component) => (loaded.value = component),
-      (error) => report("A part of the Lab failed to load", error),
-    );
+    if (!asked) {
+      load().then(
+        (component) => (loaded.value = component),
+        (error) => report("A part of the Lab failed to load", error),
+      );
+    }
+    asked = true;
     const Loaded = loaded.value;
     return Loaded ? <Loaded {...props} /> : null;
   };

@@ -19,7 +19,13 @@ export function Notices() {
                 <Button key={label} label={label} onClick={run} />
               ))}
             </div>
-            <Button label="Dismiss" glyph={X} iconOnly look="quiet" onClick={() => dismiss(title)} />
+            <Button
+              label="Dismiss"
+              glyph={X}
+              iconOnly
+              look="quiet"
+              onClick={() => dismiss(title)}
+            />
           </div>
         );
       })}

@@ -6,7 +6,12 @@ interface Props<Id> {
 }
 
 /** A few choices side by side, of which one is on. */
-export function Segmented<Id extends string | number>({ label, options, value, onChange }: Props<Id>) {
+export function Segmented<Id extends string | number>({
+  label,
+  options,
+  value,
+  onChange,
+}: Props<Id>) {
   return (
     <fieldset class="segmented" aria-label={label}>
       {options.map(({ id, label }) => (

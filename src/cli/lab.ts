@@ -48,9 +48,11 @@ function serve(plugins: readonly string[]): RequestListener {
     if (!/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? "")) {
       return refuse(403, `Open the Lab as ${HOST} or localhost.`);
     }
-    if (request.method !== "GET" && request.method !== "HEAD") return refuse(405, "Only GET is served.");
+    if (request.method !== "GET" && request.method !== "HEAD")
+      return refuse(405, "Only GET is served.");
     const path = request.url?.slice(1) ?? "";
-    if (path === "plugins.json") return send(response, 200, "application/json", JSON.stringify(paths));
+    if (path === "plugins.json")
+      return send(response, 200, "application/json", JSON.stringify(paths));
     try {
       const plugin = plugins[paths.indexOf(path)];
       if (plugin) return send(response, 200, "text/javascript", await readFile(plugin, "utf8"));
@@ -88,7 +90,9 @@ function openBrowser(address: string): void {
 
 export async function lab({ port, open, plugin }: LabFlags): Promise<void> {
   if (!existsSync(`${FOLDER}index.html`)) {
-    throw new WorldforkError("NOT_FOUND", "The Lab has not been built.", { hint: "Run: npm run build" });
+    throw new WorldforkError("NOT_FOUND", "The Lab has not been built.", {
+      hint: "Run: npm run build",
+    });
   }
   const urls = [...new Set(pluginUrls(plugin))];
   // A faulty plugin is easier to mend from here than from a browser.

@@ -37,6 +37,14 @@ const program = new Command("worldfork")
   .configureOutput({ outputError: (text, write) => write(harmless(text)) });
 
 program
+  .command("lab")
+  .description("open the Lab in a browser")
+  .option("--port <n>", "(default: 8642, or the next free one)", wholeNumber(0, 65535))
+  .option("--no-open", "only print the address")
+  .addOption(pluginOption())
+  .action(async (options) => (await import("./lab.js")).lab(options));
+
+program
   .command("run")
   .description("let a planner drive a preset or a scene file")
   .argument("<scene>", "a preset's name or a JSON file")

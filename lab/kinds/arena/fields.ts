@@ -28,7 +28,10 @@ const REWARDS = describeSettings(
 const MIXED = "custom";
 
 function writeInto(parent: string, key: string): Field["write"] {
-  return (source, value) => ({ ...source, [parent]: { ...(source[parent] as Json), [key]: value } });
+  return (source, value) => ({
+    ...source,
+    [parent]: { ...(source[parent] as Json), [key]: value },
+  });
 }
 
 function adjustment(name: keyof Adjustments, group: string, value: Field["default"]): Field {
@@ -48,7 +51,11 @@ function vehicleType({ looks }: ArenaScene, present = MIXED): Field {
   const known = Object.entries(agentCatalogue()).map(([name, { label }]) => [name, label ?? name]);
   const own = looks.bodies.find(({ agentType }) => agentType === present)?.label;
   const labels = { ...Object.fromEntries(known), [present]: own ?? "Mixed / custom" };
-  return { ...adjustment("vehicleType", "Vehicles", present), options: Object.keys(labels), labels };
+  return {
+    ...adjustment("vehicleType", "Vehicles", present),
+    options: Object.keys(labels),
+    labels,
+  };
 }
 
 function multiplierFields(byType: Adjustments["actionMultipliers"]): Field[] {

@@ -67,7 +67,7 @@ export const arena: LabKind<ArenaScene, ArenaInspection> = {
   bodyFigures,
   driveKeys,
   family: (source) => circuitOf(source) && "Racing circuits",
-  badge: (source) => circuitOf(source)?.difficulty,
+  card: (source) => ({ badge: circuitOf(source)?.difficulty, text: circuitOf(source)?.description }),
   Picture,
   Setup: Tracks,
 };

@@ -7,7 +7,7 @@ import { Section } from "../../ui/section.js";
 import { Picture } from "./picture.js";
 import "./tracks.css";
 
-export const circuitOf = (source: Json) => source.circuit as { difficulty?: string } | undefined;
+export const circuitOf = (source: Json) => source.circuit as { difficulty?: string; description?: string } | undefined;
 
 const TRACKS = listPresets()
   .filter(({ kind }) => kind === "arena")
@@ -16,7 +16,8 @@ const TRACKS = listPresets()
 
 export function Tracks() {
   const run = active.value;
-  const { looks, spec } = run?.scene as ArenaScene;
+  if (!run) return null;
+  const { looks, spec } = run.scene as ArenaScene;
   if (!looks.circuit) return null;
   const { name, difficulty, direction, link } = looks.circuit;
   return (
@@ -28,7 +29,7 @@ export function Tracks() {
             type="button"
             title={track.title}
             aria-label={track.title}
-            aria-pressed={track.name === run?.task.preset}
+            aria-pressed={track.name === run.task.preset}
             onClick={() => openPreset(track.name)}
           >
             <Picture source={track.source} />
