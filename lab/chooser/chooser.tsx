@@ -69,11 +69,14 @@ export function Chooser({ onClose }: { onClose(): void }) {
       {[...new Set(cards.value.map(headingOf))].map((heading) => (
         <section key={heading} class="cards">
           <h3>{heading}</h3>
-<div>          {cards.value
-            .filter((card) => headingOf(card) === heading)
-            .map((card) => (
-              <TaskCard key={card.name} card={card} onClose={onClose} />
-            ))}</div>
+          <div>
+            {" "}
+            {cards.value
+              .filter((card) => headingOf(card) === heading)
+              .map((card) => (
+                <TaskCard key={card.name} card={card} onClose={onClose} />
+              ))}
+          </div>
         </section>
       ))}
       <footer class="chooser-foot">

@@ -1,6 +1,6 @@
 /** What is going on in one body. The list is also the keyboard's way to select. */
 import { computed } from "@preact/signals";
-import { select, selected, view } from "../stage/state.js";
+import { drawnRun, replay, select, selected, view } from "../stage/state.js";
 import { active, readout } from "../state/run.js";
 import { figure } from "../ui/format.js";
 import { Figures, Section } from "../ui/section.js";
@@ -26,9 +26,10 @@ function BodyList() {
 
 function Readings() {
   const run = active.value;
-  const world = readout.value?.world;
+  const world = replay.value?.frame.world ?? readout.value?.world;
   if (!run || !world) return null;
-  const readings = (view.value?.readings() ?? []).map(({ label, value, unit }) => ({
+  const drawn = drawnRun.value === run ? view.value : undefined;
+  const readings = (drawn?.readings() ?? []).map(({ label, value, unit }) => ({
     label,
     value: `${figure(value, 2)} ${unit}`,
   }));

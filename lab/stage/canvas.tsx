@@ -2,10 +2,10 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { describeError } from "../errors.js";
-import { type ActiveRun, active, frame, futures, push } from "../state/run.js";
+import { type ActiveRun, active, futures, push } from "../state/run.js";
 import { createView } from "../views/index.js";
 import type { View, ViewEvents } from "../views/view.js";
-import { camera, layers, replay, selected, view } from "./state.js";
+import { camera, drawnRun, layers, replay, selected, shownFrame, view } from "./state.js";
 
 const EVENTS: ViewEvents = {
   onSelect: (body) => (selected.value = body),
@@ -13,15 +13,12 @@ const EVENTS: ViewEvents = {
   onPush: push,
 };
 
-const shownFrame = computed(() => replay.value?.frame ?? frame.value);
 const shownFutures = computed(() => (replay.value ? replay.value.futures : futures.value));
 const highlight = computed(() => replay.value?.highlight);
 const failure = signal<string | undefined>(undefined);
 
 function mount(element: HTMLElement): () => void {
   let made: { kind: string; view: Promise<View> } | undefined;
-  /** The run whose scene the view holds. A frame of another would not fit it. */
-  const shown = signal<ActiveRun | undefined>(undefined);
 
   function release(): void {
     made?.view.then(
@@ -42,7 +39,7 @@ function mount(element: HTMLElement): () => void {
       batch(() => {
         if (!run.continued) selected.value = undefined;
         view.value = loaded;
-        shown.value = run;
+        drawnRun.value = run;
         failure.value = undefined;
       });
     } catch (error) {
@@ -51,7 +48,8 @@ function mount(element: HTMLElement): () => void {
     }
   }
 
-  const ready = () => (shown.value === active.value ? view.value : undefined);
+  // A frame of another run would not fit the view's scene.
+  const ready = () => (drawnRun.value === active.value ? view.value : undefined);
   const stops = [
     effect(() => {
       const run = active.value;

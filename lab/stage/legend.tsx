@@ -1,16 +1,12 @@
 import { computed } from "@preact/signals";
-import { useEffect, useState } from "preact/hooks";
-import { active, futures } from "../state/run.js";
-import type { LegendEntry } from "../views/view.js";
-import { layers, view } from "./state.js";
+import { futures } from "../state/run.js";
+import { drawnRun, layers, view } from "./state.js";
 
 const hasFutures = computed(() => futures.value !== undefined);
 
 export function Legend() {
-  const [entries, setEntries] = useState<LegendEntry[]>([]);
-  const current = view.value;
-  // An effect, since the view takes a new scene or new layers after this renders.
-  useEffect(() => setEntries(current?.legend() ?? []), [current, active.value, layers.value]);
+  // The legend depends on the view's scene and layers, so reading those renews it.
+  const entries = drawnRun.value && layers.value ? (view.value?.legend() ?? []) : [];
   const shown = entries.filter(({ layer }) => layer !== "futures" || hasFutures.value);
   if (shown.length === 0) return null;
   return (

@@ -2,6 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Futures } from "worldfork";
 import { preference } from "../state/preferences.js";
+import { type ActiveRun, frame } from "../state/run.js";
 import {
   type CameraState,
   DEFAULT_LAYERS,
@@ -12,11 +13,14 @@ import {
 
 /** Undefined until it shows the run's scene, and for good where WebGL is missing. */
 export const view = signal<View | undefined>(undefined);
+/** The run whose scene the view holds. It follows `active` by a moment. */
+export const drawnRun = signal<ActiveRun | undefined>(undefined);
 export const camera = signal<CameraState | undefined>(undefined);
 /** While set, the picture shows this in place of the live run. */
 export const replay = signal<
   { frame: ViewFrame; futures?: Futures; highlight?: number } | undefined
 >(undefined);
+export const shownFrame = computed(() => replay.value?.frame ?? frame.value);
 export const selected = signal<number | undefined>(undefined);
 
 const remembered = (layer: keyof Layers) => preference(`layer.${layer}`, DEFAULT_LAYERS[layer]);

@@ -67,7 +67,10 @@ export const arena: LabKind<ArenaScene, ArenaInspection> = {
   bodyFigures,
   driveKeys,
   family: (source) => circuitOf(source) && "Racing circuits",
-  card: (source) => ({ badge: circuitOf(source)?.difficulty, text: circuitOf(source)?.description }),
+  card: (source) => ({
+    badge: circuitOf(source)?.difficulty,
+    text: circuitOf(source)?.description,
+  }),
   Picture,
   Setup: Tracks,
 };

@@ -7,7 +7,8 @@ import { Section } from "../../ui/section.js";
 import { Picture } from "./picture.js";
 import "./tracks.css";
 
-export const circuitOf = (source: Json) => source.circuit as { difficulty?: string; description?: string } | undefined;
+export const circuitOf = (source: Json) =>
+  source.circuit as { difficulty?: string; description?: string } | undefined;
 
 const TRACKS = listPresets()
   .filter(({ kind }) => kind === "arena")
