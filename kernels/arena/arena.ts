@@ -3,8 +3,9 @@ import { Channel, Group } from "../wide/group";
 import { Floats, gather, Ints, ints, Mask } from "../wide/lanes";
 import { Cell, List, Refs } from "../wide/list";
 import { Body } from "./body";
-import { Contact, Row } from "./contacts/contact";
+import { Contact } from "./contacts/contact";
 import { Manifold } from "./contacts/manifold";
+import { Row } from "./contacts/row";
 import { Nearest } from "./task/targets";
 import { Walls } from "./walls";
 

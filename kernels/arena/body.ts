@@ -1,6 +1,6 @@
 import { any, below, Floats, Ints, ints, Mask, plus, splat, where, zero } from "../wide/lanes";
 import { Cell, List, Refs } from "../wide/list";
-import { clamp, cosine, sine, sqrt, squared, wrapAngle } from "../wide/math";
+import { abs, clamp, cosine, sine, sqrt, squared, wrapAngle } from "../wide/math";
 
 // Values of `Body.status`.
 export const FREE = 0;
@@ -71,6 +71,10 @@ export class Body {
   pushX: Floats;
   pushY: Floats;
   pushAngle: Floats;
+  /** The sum of the changes of speed that the solver has made. */
+  stir: Floats;
+  /** How many bodies it stands on, down to a wall. The ground's is −1. */
+  layer: Ints;
   /** Sunk by over half its give. */
   pressed: Mask;
   contactCount: Ints;
@@ -112,18 +116,20 @@ export class Body {
     return below(this.status, ints(GONE));
   }
 
-  /** Sets `cos` and `sin`, by way of the half angle. */
-  face(): void {
-    const half = wrapAngle(this.angle) * splat(0.5);
+  /** Sets `cos` and `sin` from an angle in [−π, π], by way of its half. */
+  face(lanes: Mask, angle: Floats): void {
+    const half = angle * splat(0.5);
     const s = sine(half);
     const c = cosine(half);
-    this.sin = (s + s) * c;
-    this.cos = splat(1) - (s + s) * s;
+    this.sin = where(lanes, (s + s) * c, this.sin);
+    this.cos = where(lanes, splat(1) - (s + s) * s, this.cos);
   }
 
   /** For a body that has been put somewhere, and has not moved there. */
   forgetPlace(): void {
-    this.face();
+    // Wrapping twice can turn π into −π, so an angle that a step has wrapped stays as it is.
+    const isWrapped = abs(this.angle) < splat(3.15);
+    this.face(~zero(), where(isWrapped, this.angle, wrapAngle(this.angle)));
     this.clearance = zero();
     this.edgesRange = zero();
     this.partnersRange = zero();
@@ -134,6 +140,7 @@ export class Body {
     this.pushX = zero();
     this.pushY = zero();
     this.pushAngle = zero();
+    this.stir = zero();
     this.pressed = zero();
     this.contactCount = zero();
   }

@@ -35,7 +35,7 @@ function countContacts(arena: Arena, isFirstRound: bool): void {
     const a = contact.a;
     if (!a.isVehicle && !contact.b.isVehicle) continue;
     const touched = contact.touched;
-    const isWall = contact.b === arena.ground;
+    const isWall = contact.isWall;
     const met = isWall ? a.metEdges : a.metBodies;
     const fresh = isFirstRound ? touched : touched & equals(met & contact.tag, zero());
     arena.contactCount = increment(arena.contactCount, fresh);
@@ -70,7 +70,7 @@ function move(body: Body, arena: Arena): Mask {
   body.y = y;
   const angle = wrapAngle(body.angle + body.omega * time + body.pushAngle);
   body.angle = where(moving, angle, body.angle);
-  if (body.isPolygon || body.isVehicle) body.face();
+  if (body.isPolygon || body.isVehicle) body.face(moving, angle);
 
   const left = body.left - time;
   const hasTime = left > splat(INSTANT);

@@ -1,8 +1,12 @@
-/** One touching pair as a constraint on velocities, for sequential impulses (Catto 2005). */
-import { any, Floats, Ints, Mask, splat, where, zero } from "../../wide/lanes";
+/**
+ * One touching pair as a constraint on velocities, for sequential impulses (Catto 2005). Its one or
+ * two points and their friction are solved together, so a lone contact needs a single pass.
+ */
+import { any, FAR, Floats, Ints, Mask, splat, where, zero } from "../../wide/lanes";
 import { abs, clamp, cross, dot, max, min, sqrt } from "../../wide/math";
 import { Body } from "../body";
 import { Manifold, TOUCH } from "./manifold";
+import { Row, share, turning } from "./row";
 
 /** Slower approaches (m/s) do not bounce, which lets things come to rest. */
 const BOUNCE_SPEED: f32 = 0.5;
@@ -10,22 +14,10 @@ const BOUNCE_SPEED: f32 = 0.5;
 const RESTING_GAP: f32 = 1e-4;
 /** Two points that act more alike than this count as one. */
 const MIN_CONDITION: f32 = 1e-4;
-
-/** A direction in which impulses act, at one point. */
-@unmanaged
-export class Row {
-  /** r × direction, for each body. */
-  leverA: Floats;
-  leverB: Floats;
-  /** The speed that a unit impulse adds, and its inverse. */
-  response: Floats;
-  mass: Floats;
-  /** Accumulated over the passes. */
-  impulse: Floats;
-  gap: Floats;
-  /** The least speed of separation. */
-  target: Floats;
-}
+/** A contact needs no further pass while its bodies' speeds change by less than this (m/s). */
+const CONVERGED: f32 = 2e-5;
+/** Where friction adds load faster than it uses it up, the contact jams: its limit all but goes. */
+const JAMMED: f32 = 1e-3;
 
 @unmanaged
 export class Contact {
@@ -38,94 +30,193 @@ export class Contact {
   hasSecond: Mask;
   /** The speed that a unit impulse at one point adds at the other. */
   coupling: Floats;
+  /** The part of every response that comes from the masses alone. */
+  invMass: Floats;
+  /** It is solved for as long as its bodies' `stir` adds up to no more than this. */
+  solvedUntil: Floats;
   /** Identifies body b, or the wall's edge. */
   tag: Ints;
   a: Body;
+  /** For a wall, the ground. */
   b: Body;
+  isWall: bool;
   first: Row;
   second: Row;
   /** Both points lie on one line, so they share their friction. */
   sliding: Row;
 
-  /** For a wall, `b` is the ground, and `material` is `a` itself. */
-  prepare(manifold: Manifold, material: Body): void {
+  prepare(manifold: Manifold): void {
     const a = this.a;
+    const material = this.isWall ? a : this.b;
     const nx = manifold.nx;
     const ny = manifold.ny;
     const restitution = min(a.restitution, material.restitution);
     this.nx = nx;
     this.ny = ny;
     this.friction = sqrt(a.friction * material.friction);
-    this.prepareRow(this.sliding, manifold.x1, manifold.y1, -ny, nx);
-    this.prepareRow(this.first, manifold.x1, manifold.y1, nx, ny);
+    this.place(this.sliding, manifold.x1, manifold.y1, -ny, nx);
+    this.place(this.first, manifold.x1, manifold.y1, nx, ny);
     const speed = this.aim(this.first, manifold.gap1, restitution);
     this.isResting =
       (manifold.gap1 < splat(-RESTING_GAP)) |
       ((manifold.gap1 <= splat(RESTING_GAP)) & (speed <= splat(BOUNCE_SPEED)));
-
-    const first = this.first;
-    const second = this.second;
-    second.impulse = zero();
     this.hasSecond = manifold.hasTwoPoints ? this.lanes & (manifold.gap2 <= splat(TOUCH)) : zero();
-    if (!any(this.hasSecond)) return;
-    this.prepareRow(second, manifold.x2, manifold.y2, nx, ny);
-    this.aim(second, manifold.gap2, restitution);
-    this.coupling = this.responseBetween(first, second);
-    const product = first.response * second.response;
-    this.hasSecond &= this.coupling * this.coupling < product * splat(1 - MIN_CONDITION);
+    if (any(this.hasSecond)) {
+      this.place(this.second, manifold.x2, manifold.y2, nx, ny);
+      this.aim(this.second, manifold.gap2, restitution);
+    }
+    this.weigh(~zero(), ~zero());
+    this.restart();
   }
 
-  /** One pass. Returns the largest change of speed that it made. */
-  solve(lanes: Mask): Floats {
-    const normalChange = this.solveNormal(lanes);
-    const row = this.sliding;
-    const limit = this.friction * (this.first.impulse + this.second.impulse);
-    const wanted = row.impulse - this.speed(row, -this.ny, this.nx) * row.mass;
-    return max(
-      normalChange,
-      this.apply(row, lanes, clamp(wanted, -limit, limit), -this.ny, this.nx),
-    );
+  restart(): void {
+    this.first.impulse = zero();
+    this.second.impulse = zero();
+    this.sliding.impulse = zero();
+    this.solvedUntil = splat(-FAR);
   }
 
-  /**
-   * Two points are solved together, or a resting box would rock between them. Their impulses x ≥ 0
-   * must leave speeds K·x − need ≥ 0, with no impulse where there is speed to spare: try both
-   * points, then the second alone, then the first alone.
-   */
-  solveNormal(lanes: Mask): Floats {
+  /** Works out the responses. Outside its mask, a body counts as immovable. */
+  weigh(movesA: Mask, movesB: Mask): void {
     const first = this.first;
-    const nx = this.nx;
-    const ny = this.ny;
-    const lack1 = first.target - this.speed(first, nx, ny);
-    const alone = max(first.impulse + lack1 * first.mass, zero());
-    const paired = lanes & this.hasSecond;
-    if (!any(paired)) return this.apply(first, lanes, alone, nx, ny);
-
     const second = this.second;
-    const k11 = first.response;
-    const k12 = this.coupling;
-    const k22 = second.response;
-    const lack2 = second.target - this.speed(second, nx, ny);
-    const need1 = lack1 + k11 * first.impulse + k12 * second.impulse;
-    const need2 = lack2 + k12 * first.impulse + k22 * second.impulse;
-    const inverse = splat(1) / (k11 * k22 - k12 * k12);
-    const both1 = first.impulse + (k22 * lack1 - k12 * lack2) * inverse;
-    const both2 = second.impulse + (k11 * lack2 - k12 * lack1) * inverse;
-    const useBoth = (both1 >= zero()) & (both2 >= zero());
-    const only2 = need2 * second.mass;
-    const useSecond = (only2 > zero()) & (k12 * only2 >= need1);
-    const x1 = where(useBoth, both1, max(need1 * first.mass, zero()) & ~useSecond);
-    const x2 = where(useBoth, both2, only2 & useSecond);
-    const change = this.apply(first, lanes, where(paired, x1, alone), nx, ny);
-    return max(change, this.apply(second, paired, x2, nx, ny));
+    const turnA = this.a.invInertia & movesA;
+    const turnB = this.b.invInertia & movesB;
+    const invMass = (this.a.invMass & movesA) + (this.b.invMass & movesB);
+    this.invMass = invMass;
+    this.sliding.response = invMass + turning(this.sliding, this.sliding, turnA, turnB);
+    this.weighRow(first, turnA, turnB);
+    if (!any(this.hasSecond)) return;
+    this.weighRow(second, turnA, turnB);
+    this.coupling = invMass + turning(first, second, turnA, turnB);
+  }
+
+  get isUnsolved(): Mask {
+    return this.lanes & (this.a.stir + this.b.stir > this.solvedUntil);
+  }
+
+  get isLoaded(): Mask {
+    return this.lanes & (this.first.impulse + this.second.impulse > zero());
+  }
+
+  get bounces(): Mask {
+    return (this.first.target > zero()) | (this.hasSecond & (this.second.target > zero()));
   }
 
   /** Whether the shapes really met, and did not just come near. */
   get touched(): Mask {
-    return this.lanes & (this.isResting | (this.first.impulse + this.second.impulse > zero()));
+    return (this.lanes & this.isResting) | this.isLoaded;
   }
 
-  private prepareRow(row: Row, x: Floats, y: Floats, dx: Floats, dy: Floats): void {
+  /**
+   * Finds the normal impulse x and the friction f afresh. `need` is the speed that the point lacks
+   * without them, and `slip` how fast it would slide. To hold the point, x = load − lean·f.
+   */
+  solve(movesA: Mask, movesB: Mask): void {
+    const first = this.first;
+    const sliding = this.sliding;
+    const lanes = movesA | movesB;
+    const need = this.need(first);
+    const slip =
+      this.speed(sliding, -this.ny, this.nx) -
+      (first.drag * first.impulse + sliding.response * sliding.impulse);
+    const load = max(need * first.mass, zero());
+    const lean = first.drag * first.mass;
+    let friction = this.rub(slip + first.drag * load, load, lean, first.drag * lean);
+    let normal = max(load - lean * friction, zero());
+
+    let doubt = zero();
+    const paired = any(lanes & this.hasSecond) ? lanes & this.areDistinct() : zero();
+    if (any(paired)) {
+      doubt = this.solveBoth(need, slip) & paired;
+      friction = where(paired, sliding.trial, friction);
+      normal = where(paired, first.trial, normal);
+      this.apply(this.second, this.second.trial, sliding.impulse, paired & movesA, paired & movesB);
+    }
+    this.apply(first, normal, friction, movesA, movesB);
+    const until = this.a.stir + this.b.stir + (splat(CONVERGED) - doubt);
+    this.solvedUntil = where(lanes, until, this.solvedUntil);
+  }
+
+  /** Raises a point's impulse and the friction to these totals. */
+  private apply(row: Row, normal: Floats, friction: Floats, movesA: Mask, movesB: Mask): void {
+    const sliding = this.sliding;
+    const lanes = movesA | movesB;
+    const push = normal - row.impulse;
+    const rub = friction - sliding.impulse;
+    row.impulse = where(lanes, normal, row.impulse);
+    sliding.impulse = where(lanes, friction, sliding.impulse);
+    const x = push * this.nx - rub * this.ny;
+    const y = push * this.ny + rub * this.nx;
+    const change = (abs(push) * row.response + abs(rub) * sliding.response) & lanes;
+    this.a.kick(movesA, x, y, push * row.leverA + rub * sliding.leverA);
+    this.a.stir += change;
+    if (this.isWall) return;
+    this.b.kick(movesB, -x, -y, -(push * row.leverB + rub * sliding.leverB));
+    this.b.stir += change;
+  }
+
+  /**
+   * The friction that stops the slip, within |f| ≤ μ·(load − lean·f). `held` is the part of the
+   * sliding response that the normal impulses take back.
+   */
+  private rub(slip: Floats, load: Floats, lean: Floats, held: Floats): Floats {
+    const mu = this.friction;
+    const mass = splat(-1) / max(this.sliding.response - held, this.invMass);
+    const low = mu / min(mu * lean - splat(1), splat(-JAMMED));
+    const high = mu / max(mu * lean + splat(1), splat(JAMMED));
+    return clamp(slip * mass, load * low, load * high);
+  }
+
+  /**
+   * The same for two points, into each row's `trial`. It takes it that friction will not change
+   * which points bear load, and returns by how much (m/s) that was wrong.
+   */
+  private solveBoth(needAlone: Floats, slipAlone: Floats): Floats {
+    const first = this.first;
+    const second = this.second;
+    const before = this.sliding.impulse;
+    const need1 = needAlone + this.coupling * second.impulse;
+    const need2 = this.need(second) + this.coupling * first.impulse;
+    share(first, second, this.coupling, need1 - first.drag * before, need2 - second.drag * before);
+
+    const bears1 = first.trial > zero();
+    const bears2 = second.trial > zero();
+    const ratio = (this.coupling * first.mass) & bears1;
+    const lean2 =
+      ((second.drag - ratio * first.drag) / (second.response - ratio * this.coupling)) & bears2;
+    const lean1 = (first.drag * first.mass - ratio * lean2) & bears1;
+    const load1 = first.trial + lean1 * before;
+    const load2 = second.trial + lean2 * before;
+    const slip = slipAlone + first.drag * load1 + second.drag * (load2 - second.impulse);
+    const held = first.drag * lean1 + second.drag * lean2;
+    const friction = this.rub(slip, max(load1 + load2, zero()), lean1 + lean2, held);
+
+    this.sliding.trial = friction;
+    share(
+      first,
+      second,
+      this.coupling,
+      need1 - first.drag * friction,
+      need2 - second.drag * friction,
+    );
+    const miss1 = abs(load1 - lean1 * friction - first.trial);
+    const miss2 = abs(load2 - lean2 * friction - second.trial);
+    return miss1 * first.response + miss2 * second.response;
+  }
+
+  private areDistinct(): Mask {
+    const product = this.first.response * this.second.response;
+    return this.hasSecond & (this.coupling * this.coupling < product * splat(1 - MIN_CONDITION));
+  }
+
+  /** What a point lacks of its target, without its own impulse and the friction. */
+  private need(row: Row): Floats {
+    const own = row.target + row.response * row.impulse + row.drag * this.sliding.impulse;
+    return own - this.speed(row, this.nx, this.ny);
+  }
+
+  private place(row: Row, x: Floats, y: Floats, dx: Floats, dy: Floats): void {
     const a = this.a;
     const b = this.b;
     // A circle's normal passes through its centre; rounding must not give it a lever.
@@ -133,15 +224,12 @@ export class Contact {
     row.leverA = isSliding || a.isPolygon ? cross(x, y, dx, dy) : zero();
     row.leverB =
       isSliding || b.isPolygon ? cross(x + (a.x - b.x), y + (a.y - b.y), dx, dy) : zero();
-    row.response = this.responseBetween(row, row);
-    row.mass = splat(1) / row.response;
-    row.impulse = zero();
   }
 
-  private responseBetween(one: Row, other: Row): Floats {
-    const turnA = one.leverA * other.leverA * this.a.invInertia;
-    const turnB = one.leverB * other.leverB * this.b.invInertia;
-    return this.a.invMass + this.b.invMass + turnA + turnB;
+  private weighRow(row: Row, turnA: Floats, turnB: Floats): void {
+    row.response = this.invMass + turning(row, row, turnA, turnB);
+    row.mass = splat(1) / row.response;
+    row.drag = turning(row, this.sliding, turnA, turnB);
   }
 
   /** A point that is about to hit hard bounces; any other may just close its gap. */
@@ -158,14 +246,5 @@ export class Contact {
     const a = this.a;
     const b = this.b;
     return dot(a.vx - b.vx, a.vy - b.vy, dx, dy) + (a.omega * row.leverA - b.omega * row.leverB);
-  }
-
-  /** Raises the row's impulse to `total`, and returns the size of the change of speed. */
-  private apply(row: Row, lanes: Mask, total: Floats, dx: Floats, dy: Floats): Floats {
-    const change = (total - row.impulse) & lanes;
-    row.impulse = where(lanes, total, row.impulse);
-    this.a.kick(lanes, change * dx, change * dy, change * row.leverA);
-    this.b.kick(lanes, -change * dx, -change * dy, -change * row.leverB);
-    return (abs(change) * row.response) & lanes;
   }
 }

@@ -17,7 +17,6 @@ function addContact(a: Body, b: Body, payer: Body, lanes: Mask, tag: Ints, arena
   const manifold = arena.manifold;
   const touching = lanes & manifold.isSolid & (manifold.gap1 <= splat(TOUCH));
   if (!any(touching)) return;
-  const isWall = b === arena.ground;
   const pressed = touching & (manifold.gap1 < splat(-0.5) * min(a.give, b.give));
   a.pressed |= pressed;
   b.pressed |= pressed;
@@ -34,7 +33,8 @@ function addContact(a: Body, b: Body, payer: Body, lanes: Mask, tag: Ints, arena
   contact.b = b;
   contact.lanes = admitted;
   contact.tag = tag;
-  contact.prepare(manifold, isWall ? a : b);
+  contact.isWall = b === arena.ground;
+  contact.prepare(manifold);
 }
 
 function touchPair(one: Body, other: Body, arena: Arena): void {

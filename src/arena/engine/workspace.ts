@@ -181,7 +181,7 @@ function addScratch(image: Image, bodies: number, edges: number): Values<typeof 
   return {
     contactCap: cap,
     partnerCapacity: MAX_PARTNERS,
-    ground: image.add(Body, { give: Infinity }),
+    ground: image.add(Body, { give: Infinity, layer: -1 }),
     nearest: image.add(structs.Nearest),
     someGate: image.add(structs.Zone),
     buckets: image.refs(1 << (34 - Math.clz32(bodies))),
