@@ -39,6 +39,22 @@ export { createBatch, type LoadOptions, loadScene } from "./load.js";
 export { createPlanner, listPlanners } from "./planners/catalogue.js";
 export { branchPath } from "./planners/wave/tree.js";
 export { listPresets, presetSource } from "./presets.js";
+export { continueRun, exportRecording, verifyRecording } from "./replay.js";
 export { choosePlanner } from "./runs/choose.js";
+export type { ContinueOptions } from "./runs/continue.js";
+export type { ExportOptions } from "./runs/export/index.js";
 export type { Cut, Frame, RunEvent, RunObserver } from "./runs/observer.js";
+export { type ByteSink, type ByteSource, MemoryStore } from "./runs/recording/bytes.js";
+export type { Loss } from "./runs/recording/directory.js";
+export type {
+  Marker,
+  RecordedDecision,
+  RecordedEvent,
+  RecordedFrame,
+  RecordedTree,
+} from "./runs/recording/format.js";
+export { type Recorder, type RecordOptions, recordRun } from "./runs/recording/recorder.js";
+export { openRecording, type Recording } from "./runs/recording/recording.js";
+export type { Verdict } from "./runs/recording/verify.js";
 export { createRun, type Run, type RunOptions, type RunSummary } from "./runs/run.js";
+export { saveCheckpoint, saveState } from "./runs/saved.js";

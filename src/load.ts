@@ -2,6 +2,8 @@ import { platform } from "#platform";
 import { invalidArgument } from "./core/arguments.js";
 import { type BatchOptions, MAX_WORLDS } from "./core/batch.js";
 import { WorldforkError } from "./core/errors.js";
+import { hashJson } from "./core/hash.js";
+import type { LoadedPlugin } from "./core/plugin.js";
 import { importPlugins } from "./core/plugin-loader.js";
 import type { Scene } from "./core/scene.js";
 import { type AnyScene, importKind, type Kind, kindOf } from "./kinds.js";
@@ -12,6 +14,12 @@ export interface LoadOptions<K extends Kind = Kind> {
   plugins?: readonly (string | URL)[];
   /** Refuses a scene of any other kind, and narrows the type of the result. */
   kind?: K;
+}
+
+/** The same text has the same hash with the line ends of any system. */
+async function withHash(plugin: LoadedPlugin): Promise<LoadedPlugin> {
+  const text = await platform.readModule(plugin.url).catch(() => undefined);
+  return { ...plugin, hash: text && hashJson(text.replaceAll("\r\n", "\n")) };
 }
 
 /** Validates and compiles a preset, by its name, or a parsed scene. */
@@ -25,7 +33,7 @@ export async function loadScene<K extends Kind = Kind>(
   const loaded = await importPlugins(
     plugins.map((location) => platform.moduleUrl(String(location))),
   );
-  return createScene(json, loaded) as AnyScene<K>;
+  return createScene(json, await Promise.all(loaded.map(withHash))) as AnyScene<K>;
 }
 
 export type BatchOf<S extends Scene> = S extends Scene<infer B> ? B : never;

@@ -12,6 +12,8 @@ function wholeNumber(low: number, high: number): (text: string) => number {
   };
 }
 
+const anyIndex = wholeNumber(0, 0xffffffff);
+
 function duration(text: string): number {
   if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError("Expected a number above 0, such as 20 or 0.5.");
@@ -47,12 +49,18 @@ program
 program
   .command("run")
   .description("let a planner drive a preset or a scene file")
-  .argument("<scene>", "a preset's name or a JSON file")
+  .argument("[scene]", "a preset's name or a JSON file; with --from, by default that file's own")
   .option("--planner <id>", 'a planner, or "none" for the neutral action (default: the scene\'s)')
   .option("--set <key=value>", "change a setting of the planner; may be repeated", addSetting)
   .option("--seconds <s>", "simulated time (default: what the scene allows, or 20)", duration)
   .option("--seed <n>", "seeds the world and the planner (default: 7)", wholeNumber(0, 0xffffffff))
   .option("--threads <n>", "(default: one per core, up to 8)", wholeNumber(1, MAX_THREADS))
+  .option("--record <file>", "write a recording as the run goes")
+  .option("--trees", "keep each decision's search tree in the recording")
+  .option("--snapshot <file>", "at the end, save the world")
+  .option("--checkpoint <file>", "at the end, save the world and the planner's whole search")
+  .option("--from <file>", "continue from a snapshot, a checkpoint or a recording")
+  .option("--frame <n>", "the recording's frame to continue from (default: its last)", anyIndex)
   .addOption(pluginOption())
   .option("--json", "print the result as one JSON object")
   .action(async (scene, options) => (await import("./run.js")).run(scene, options));
@@ -72,6 +80,26 @@ program
   .addOption(pluginOption())
   .option("--json", "print the findings as one JSON object")
   .action(async (file, options) => (await import("./check.js")).check(file, options));
+
+program
+  .command("verify")
+  .description("simulate a recording again, and name the first frame that differs")
+  .argument("<file>", "a recording")
+  .addOption(pluginOption())
+  .option("--json", "print the verdict as one JSON object")
+  .action(async (file, options) => (await import("./verify.js")).verify(file, options));
+
+program
+  .command("export")
+  .description("write a recording's steps as data, or one of its search trees")
+  .argument("<file>", "a recording")
+  .requiredOption("--out <file>", "ends in .npz, .csv or .jsonl; or in .graphml, for a tree")
+  .addOption(
+    new Option("--observation <set>", "(default: state)").choices(["state", "sensors", "bodies"]),
+  )
+  .option("--decision <n>", "whose tree to write, counted from 0 (default: the last)", anyIndex)
+  .addOption(pluginOption())
+  .action(async (file, options) => (await import("./export.js")).exportFile(file, options));
 
 // A reader such as `head` may leave early, which is no failure. A full disk is one.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,5 +1,10 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { WorldforkError } from "../core/errors.js";
+import type { Scene } from "../core/scene.js";
+import { continueRun } from "../replay.js";
 import { createRun, type Run } from "../runs/run.js";
+import { Interrupt } from "./interrupt.js";
 import {
   BAD_INPUT,
   count,
@@ -12,14 +17,17 @@ import {
   table,
 } from "./output.js";
 import { startProgress } from "./progress.js";
-import { openScene, reportFindings } from "./scene-file.js";
+import { checkDistinct, type FileFlags, openSavedFile, RunFiles } from "./run-files.js";
+import { openScene, pluginUrls, reportFindings } from "./scene-file.js";
 
 /** For a scene that allows no particular time. */
 const DEFAULT_SECONDS = 20;
 /** A decision is a few milliseconds of work, which more threads than this do not share well. */
 const MOST_THREADS = 8;
 
-interface RunFlags {
+interface RunFlags extends FileFlags {
+  from?: string;
+  frame?: number;
   planner?: string;
   set?: Record<string, string>;
   seconds?: number;
@@ -29,26 +37,82 @@ interface RunFlags {
   json?: boolean;
 }
 
-export async function run(name: string, flags: RunFlags): Promise<void> {
-  const opened = await openScene(name, flags.plugin);
-  reportFindings(name, opened);
-  const { scene } = opened;
-  if (!scene) {
+export async function run(name: string | undefined, flags: RunFlags): Promise<void> {
+  checkFlags(name, flags);
+  const run = await start(name, flags);
+  if (!run) {
     process.exitCode = BAD_INPUT;
     return;
   }
-  const { planner, seed, threads } = flags;
-  const settings = { threads: Math.min(availableParallelism(), MOST_THREADS), ...flags.set };
-  const run = await createRun(scene, { planner, settings, seed, threads });
+  const interrupt = new Interrupt();
+  const first = run.totals.frames;
+  let files: RunFiles | undefined;
   try {
-    await drive(run, flags.seconds === undefined ? allowedFrames(run) : flags.seconds / scene.dt);
+    files = new RunFiles(run, flags);
+    await drive(run, lastFrame(run, flags.seconds), files, interrupt);
+    await files.finish();
     if (flags.json) printJson(run.summary());
-    else print(describeRun(run));
+    else print(describeRun(run, first));
   } catch (error) {
-    reportFailure(error, FAILED);
+    await files?.abandon();
+    reportFailure(error, files ? FAILED : BAD_INPUT);
   } finally {
+    interrupt.dispose();
     run.dispose();
   }
+}
+
+function checkFlags(name: string | undefined, flags: RunFlags): void {
+  const { from, frame, record, trees, snapshot, checkpoint } = flags;
+  const refuse = (message: string): never => {
+    throw new WorldforkError("INVALID_ARGUMENT", message);
+  };
+  if (name === undefined && from === undefined)
+    refuse("Name a scene to run, or a file to continue with --from.");
+  if (frame !== undefined && from === undefined) refuse("--frame needs --from.");
+  if (trees && record === undefined) refuse("--trees needs --record.");
+  const scene = name && existsSync(name) ? name : undefined;
+  checkDistinct({
+    "The scene": scene,
+    "--record": record,
+    "--snapshot": snapshot,
+    "--checkpoint": checkpoint,
+  });
+  checkDistinct({ "--from": from, "--record": record });
+}
+
+/** Undefined if the scene has errors, which have been reported. */
+async function start(name: string | undefined, flags: RunFlags): Promise<Run | undefined> {
+  const { planner, seed, threads, from, frame, snapshot, checkpoint } = flags;
+  const settings = { threads: Math.min(availableParallelism(), MOST_THREADS), ...flags.set };
+  const options = { planner, settings, seed, threads };
+  let scene: Scene | undefined;
+  if (name !== undefined) {
+    const opened = await openScene(name, flags.plugin);
+    reportFindings(name, opened);
+    scene = opened.scene;
+    if (!scene) return undefined;
+  }
+  if (from === undefined) return scene && createRun(scene, options);
+  const file = await openSavedFile(from);
+  try {
+    // A snapshot or a checkpoint may replace the one that it came from, but not a recording.
+    if ("close" in file)
+      checkDistinct({ "--from": from, "--snapshot": snapshot, "--checkpoint": checkpoint });
+    return await continueRun(file, { ...options, scene, frame, plugins: pluginUrls(flags.plugin) });
+  } finally {
+    if ("close" in file) file.close();
+  }
+}
+
+/** A continued run gets the rest of the scene's time or, if none is left, as much again. */
+function lastFrame(run: Run, seconds: number | undefined): number {
+  const { frames } = run.totals;
+  const length = Math.max(
+    1,
+    Math.round(seconds === undefined ? allowedFrames(run) : seconds / run.scene.dt),
+  );
+  return seconds === undefined && frames < length ? length : frames + length;
 }
 
 function allowedFrames({ goal, scene }: Run): number {
@@ -56,8 +120,12 @@ function allowedFrames({ goal, scene }: Run): number {
   return goal?.metric === "survival" ? Math.ceil(goal.target) : DEFAULT_SECONDS / scene.dt;
 }
 
-async function drive(run: Run, length: number): Promise<void> {
-  const frames = Math.max(1, Math.round(length));
+async function drive(
+  run: Run,
+  frames: number,
+  files: RunFiles,
+  interrupt: Interrupt,
+): Promise<void> {
   const { totals, scene } = run;
   const status = (): string => {
     const time = `${(totals.frames * scene.dt).toFixed(1)} of ${seconds(frames * scene.dt)}`;
@@ -65,9 +133,12 @@ async function drive(run: Run, length: number): Promise<void> {
   };
   const progress = await startProgress();
   try {
-    while (totals.frames < frames && !run.terminal) {
-      run.step();
+    while (totals.frames < frames && !run.terminal && !interrupt.isRaised) {
+      if (run.think()) run.step();
+      if (!interrupt.isDue) continue;
       progress.update(totals.frames / frames, status);
+      await files.flushIfDue();
+      await interrupt.listen();
     }
   } finally {
     progress.stop();
@@ -85,7 +156,8 @@ function describeMetrics(metrics: Record<string, number>): string {
   return counted.map(([name, value]) => `${name} ${figure(value)}`).join(", ");
 }
 
-function describeRun(run: Run): string {
+/** A continued run counts its totals from the very start, but has spent wall time only since `first`. */
+function describeRun(run: Run, first: number): string {
   const { goal, goalFrame, scene } = run;
   const result = run.summary();
   const simulated = result.frames * scene.dt;
@@ -98,11 +170,11 @@ function describeRun(run: Run): string {
   }
   rows.push(["Totals", describeMetrics(result.metrics) || "all 0"]);
   rows.push(["Reward", figure(result.reward)]);
-  if (result.decisions > 0) {
+  if (result.planningMs > 0) {
     const wall = result.planningMs / 1000;
     const work = `${count(result.decisions, "decision")}, ${count(result.simulatedFrames, "frame")}`;
     const speed = `${seconds(wall)} on ${count(result.threads, "thread")}`;
-    rows.push(["Planning", `${work} in ${speed}: ${figure(simulated / wall)}× real time`]);
+    rows.push(["Planning", `${work} in ${speed}: ${figure((simulated - first * scene.dt) / wall)}× real time`]);
   }
   rows.push(["Hash", result.hash]);
   const title = `${result.scene} (planner ${result.planner}, seed ${result.seed})`;

@@ -23,8 +23,13 @@ export interface Chunk {
 }
 
 const MAGIC = "WFRK";
-const HEADER_BYTES = 12;
+export const HEADER_BYTES = 12;
 const CHUNK_OVERHEAD = 12;
+const TYPE_NAMES = new Map([
+  ["SNAP", "snapshot"],
+  ["PLAN", "planner checkpoint"],
+  ["RECD", "recording"],
+]);
 
 const padded = (length: number): number => 4 * Math.ceil(length / 4);
 const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
@@ -35,13 +40,19 @@ export function jsonChunk(tag: string, data: unknown): Chunk {
   return { tag, bytes: encode(JSON.stringify(data)) };
 }
 
-export function writeContainer(format: Format, chunks: readonly Chunk[]): Uint8Array {
-  const size = chunks.reduce((sum, { bytes }) => sum + CHUNK_OVERHEAD + padded(bytes.length), 0);
-  const file = new Uint8Array(HEADER_BYTES + size);
+/** The bytes that a chunk takes up in a file, given the length of its payload. */
+export const chunkSize = (length: number): number => CHUNK_OVERHEAD + padded(length);
+
+/** Chunks in a row, after `start`: a header, or nothing if they are to extend a file. */
+export function writeChunks(
+  chunks: readonly Chunk[],
+  start: Uint8Array = new Uint8Array(0),
+): Uint8Array {
+  const size = chunks.reduce((sum, { bytes }) => sum + chunkSize(bytes.length), start.length);
+  const file = new Uint8Array(size);
   const view = new DataView(file.buffer);
-  file.set(encode(MAGIC + format.type));
-  view.setUint32(8, format.version, true);
-  let at = HEADER_BYTES;
+  file.set(start);
+  let at = start.length;
   for (const { tag, bytes } of chunks) {
     const end = at + 8 + padded(bytes.length);
     file.set(encode(tag), at);
@@ -51,6 +62,32 @@ export function writeContainer(format: Format, chunks: readonly Chunk[]): Uint8A
     at = end + 4;
   }
   return file;
+}
+
+export function writeContainer(format: Format, chunks: readonly Chunk[]): Uint8Array {
+  const header = new Uint8Array(HEADER_BYTES);
+  header.set(encode(MAGIC + format.type));
+  new DataView(header.buffer).setUint32(8, format.version, true);
+  return writeChunks(chunks, header);
+}
+
+/** The four letters after the magic, if these bytes start a Worldfork file. */
+export function typeOfFile(file: Uint8Array): string | undefined {
+  return letters(file, 0) === MAGIC ? letters(file, 4) : undefined;
+}
+
+/** What a file that is not ours seems to be. */
+export function describeStranger(file: Uint8Array): string {
+  if (letters(file, 0, 3) === "FGC") return "it is a Control Laboratory file";
+  if (letters(file, 0, 8) === "COWLDCCL") return "it is a COWLDCCL locomotion replay";
+  if (letters(file, 0, 1) === "{")
+    return "it is JSON, as a scene or a Control Laboratory .fgclab file is";
+  if (file.length < HEADER_BYTES) return `it has only ${file.length} bytes`;
+  const type = typeOfFile(file);
+  if (type === undefined) return `it does not start with "${MAGIC}"`;
+  return TYPE_NAMES.has(type)
+    ? `it is a ${TYPE_NAMES.get(type)}`
+    : `its type is ${JSON.stringify(type)}`;
 }
 
 /** A file whose header and checksums have been checked. Its chunks point into the given bytes. */
@@ -111,13 +148,10 @@ export class Container {
     if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1) {
       throw new WorldforkError("INVALID_ARGUMENT", `A ${name} must be a Uint8Array.`);
     }
-    const refuse = (found: string): WorldforkError =>
-      new WorldforkError("INVALID_FILE", `This is not a Worldfork ${name}: ${found}.`);
-    if (letters(file, 0, 3) === "FGC") throw refuse("it is a Control Laboratory file");
-    if (file.length < HEADER_BYTES) throw refuse(`it has only ${file.length} bytes`);
-    if (letters(file, 0) !== MAGIC) throw refuse(`it does not start with "${MAGIC}"`);
-    if (letters(file, 4) !== type) {
-      throw refuse(`its type is ${JSON.stringify(letters(file, 4))}, not "${type}"`);
-    }
+    if (file.length >= HEADER_BYTES && typeOfFile(file) === type) return;
+    throw new WorldforkError(
+      "INVALID_FILE",
+      `This is not a Worldfork ${name}: ${describeStranger(file)}.`,
+    );
   }
 }

@@ -10,6 +10,8 @@ export type ErrorCode =
   | "LIMIT_EXCEEDED"
   /** A call came out of order, such as a planner's `result` before its `begin`. */
   | "WRONG_ORDER"
+  /** A disk or a database did not take or give the bytes. What it held before is unharmed. */
+  | "STORAGE_FAILED"
   | "DISPOSED"
   | "PLUGIN_FAILED"
   | "WORKER_DIED";

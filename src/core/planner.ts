@@ -121,6 +121,10 @@ export interface Planner {
   risk(): number;
   /** Forgets the warm start and the current decision. */
   reset(): void;
+  /** A copy of the little that the next decision takes over from the last; undefined after `reset`. */
+  warmStart(): WarmStart | undefined;
+  /** Like `reset`, but the next decision starts from what `warmStart` gave. */
+  setWarmStart(arrays: WarmStart): void;
   /** The whole search as self-checking bytes, for a planner with the same scene and settings. */
   checkpoint(): Uint8Array;
   restore(checkpoint: Uint8Array): void;
@@ -128,6 +132,8 @@ export interface Planner {
 }
 
 export type NumberArray = Float64Array | Float32Array | Int32Array | Uint8Array;
+
+export type WarmStart = Record<string, NumberArray>;
 
 /** A planner in a plugin. */
 export interface PluginPlanner {

@@ -19,6 +19,8 @@ export interface Plugin {
 export interface LoadedPlugin extends Plugin {
   /** Where each thread imports it from. */
   readonly url: string;
+  /** Of the module's own text, by which files recognise it. */
+  readonly hash?: string;
 }
 
 export interface PluginSetup {

@@ -68,6 +68,26 @@ export function writeCheckpoint(
   return writeContainer(FORMAT, chunks);
 }
 
+/** Which planner made a checkpoint, and the world and seed of its decision, if it has begun one. */
+export function describeCheckpoint(
+  bytes: Uint8Array,
+): Identity & { root?: Uint8Array; seed?: number } {
+  const file = new Container(FORMAT, bytes);
+  const progress = read(file, "STEP", progressSchema.nullable());
+  const decision = progress && { root: file.bytes("ROOT"), seed: progress.seed };
+  return { ...read(file, "PLAN", identitySchema), ...decision };
+}
+
+function read<Schema extends z.ZodType>(
+  file: Container,
+  tag: string,
+  schema: Schema,
+): z.output<Schema> {
+  const parsed = schema.safeParse(file.json(tag));
+  if (!parsed.success) throw file.damaged(`its ${tag} chunk has the wrong fields`);
+  return parsed.data;
+}
+
 /** A checkpoint that is known to be for this scene, planner and settings. */
 export class Checkpoint {
   private readonly file: Container;
@@ -75,8 +95,8 @@ export class Checkpoint {
 
   constructor(bytes: Uint8Array, expected: Identity) {
     this.file = new Container(FORMAT, bytes);
-    checkIdentity(this.read("PLAN", identitySchema), expected);
-    this.progress = this.read("STEP", progressSchema.nullable());
+    checkIdentity(read(this.file, "PLAN", identitySchema), expected);
+    this.progress = read(this.file, "STEP", progressSchema.nullable());
   }
 
   /** Writes the saved state into `search`. If it throws, the search may be half written. */
@@ -109,12 +129,6 @@ export class Checkpoint {
 
   private all(tag: string): Uint8Array[] {
     return this.file.chunks.filter((chunk) => chunk.tag === tag).map((chunk) => chunk.bytes);
-  }
-
-  private read<Schema extends z.ZodType>(tag: string, schema: Schema): z.output<Schema> {
-    const parsed = schema.safeParse(this.file.json(tag));
-    if (!parsed.success) throw this.file.damaged(`its ${tag} chunk has the wrong fields`);
-    return parsed.data;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Batch } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
-import type { DecisionOptions, Futures, Plan, Planner, Wave } from "../core/planner.js";
+import type { DecisionOptions, Futures, Plan, Planner, WarmStart, Wave } from "../core/planner.js";
 import { Random } from "../core/random.js";
 import type { Scene } from "../core/scene.js";
 import { ActionSpace } from "./actions.js";
@@ -73,6 +73,7 @@ class SearchPlanner implements Planner {
   readonly threads: number;
   readonly wave?: Wave;
   private decision?: Decision;
+  private isWarm = false;
   private disposed = false;
 
   constructor(private readonly parts: Parts) {
@@ -103,7 +104,8 @@ class SearchPlanner implements Planner {
     }
     const root = this.rootOf(snapshot);
     this.parts.context.random.state = new Random(seed).state;
-    this.parts.search.begin(root, { warm: this.decision !== undefined, futures });
+    this.parts.search.begin(root, { warm: this.isWarm, futures });
+    this.isWarm = true;
     this.decision = { root, seed: seed >>> 0, simulatedFrames: 0 };
   }
 
@@ -141,6 +143,26 @@ class SearchPlanner implements Planner {
   reset(): void {
     this.checkOpen();
     this.decision = undefined;
+    this.isWarm = false;
+  }
+
+  warmStart(): WarmStart | undefined {
+    this.checkOpen();
+    return this.isWarm ? structuredClone(this.parts.search.carried ?? {}) : undefined;
+  }
+
+  setWarmStart(arrays: WarmStart): void {
+    const carried = Object.entries(this.parts.search.carried ?? {});
+    for (const [name, { length }] of carried) {
+      if (arrays[name]?.length === length) continue;
+      throw new WorldforkError(
+        "MISMATCH",
+        `This warm start lacks the ${length} numbers of ${name}.`,
+      );
+    }
+    this.reset();
+    for (const [name, array] of carried) array.set(arrays[name]);
+    this.isWarm = true;
   }
 
   checkpoint(): Uint8Array {
@@ -181,6 +203,7 @@ class SearchPlanner implements Planner {
       seed: saved.seed,
       simulatedFrames: saved.simulatedFrames,
     };
+    this.isWarm = saved !== undefined;
     if (saved) this.parts.context.random.state = saved.random;
   }
 

@@ -93,6 +93,7 @@ async function createSearch(
       return counters.done === 1;
     },
     progress: 0,
+    carried: arrays,
     begin({ snapshot }, { warm }) {
       if (!warm) for (const name of Object.keys(arrays)) arrays[name].set(initial[name]);
       blame.guard("begin", () => search.begin?.(snapshot));

@@ -51,6 +51,8 @@ export interface Search {
   result(): Decision;
   /** The live state: restoring a checkpoint writes into it. */
   state(): SearchState;
+  /** Those arrays of `state()` that a warm `begin` reads. */
+  readonly carried?: Record<string, NumberArray>;
   /** Called before a checkpoint is written into `state()`, to size what has no fixed size. */
   prepare?(counters: Readonly<Record<string, number>>): void;
   /** Whether a restored state keeps every index within its array. */

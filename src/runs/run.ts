@@ -1,5 +1,7 @@
+import { checkFinite, checkLength } from "../core/arguments.js";
 import type { Batch, Command, Inspection } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
+import { clamp } from "../core/math.js";
 import type { Futures, Move, Plan, Planner } from "../core/planner.js";
 import { show } from "../core/problems.js";
 import type { Goal, Scene } from "../core/scene.js";
@@ -9,7 +11,11 @@ import { NO_SETTINGS, requireSettings } from "../planners/settings.js";
 import { choosePlanner } from "./choose.js";
 import type { Cut, Frame, RunEvent, RunObserver } from "./observer.js";
 
+import type { RunState } from "./state.js";
+
 export type { Frame };
+
+const MAX_FLOAT32 = 3.4028234663852886e38;
 
 export interface RunOptions {
   /** A planner's id, or `none` to hold the neutral action. By default the scene decides. */
@@ -119,6 +125,16 @@ export class Run {
     return this.planner !== undefined && this.moves.length === 0 && !this.terminal;
   }
 
+  /** The action that the plan has for the next frame. */
+  get nextAction(): Float32Array | undefined {
+    return this.moves.at(-1)?.action;
+  }
+
+  /** Whether the planner is in the middle of a decision. */
+  get isThinking(): boolean {
+    return this.thinking;
+  }
+
   /** Returns the function that ends the observing. */
   observe(observer: RunObserver): () => void {
     this.observers.add(observer);
@@ -157,7 +173,7 @@ export class Run {
     this.checkReady();
     if (!action) while (!this.think());
     const move = this.moves.at(-1);
-    const held = action ?? move?.action ?? this.neutral;
+    const held = action ? this.asFloat32(action) : (move?.action ?? this.neutral);
     const { reward, terms, contacts, terminal } = this.world.step(held, 1);
     if (action) this.dropPlan();
     else if (move && --move.frames === 0) this.moves.pop();
@@ -228,6 +244,26 @@ export class Run {
     for (const observer of this.observers) observer.event?.(event);
   }
 
+  /** All that the future of this run depends on, unless a search is under way. */
+  state(): RunState {
+    const { planningMs, ...totals } = this.totals;
+    const moves = this.moves.map((move) => ({ ...move })).reverse();
+    const warmStart = this.planner?.warmStart();
+    return { world: this.world.snapshot(0), totals, goalFrame: this.goalFrame, moves, warmStart };
+  }
+
+  /** Puts a run that nobody observes yet where another one was. */
+  resume({ world, totals, goalFrame, moves, warmStart, search }: RunState): void {
+    this.world.restore(world);
+    Object.assign(this.totals, totals);
+    this.goalFrame = goalFrame;
+    this.takeNewWorld();
+    this.moves = moves.map((move) => ({ ...move })).reverse();
+    if (search) this.planner?.restore(search.checkpoint);
+    else if (warmStart) this.planner?.setWarmStart(warmStart);
+    this.thinking = search?.isUnderWay ?? false;
+  }
+
   summary(): RunSummary {
     const { frames, reward, decisions, simulatedFrames, planningMs } = this.totals;
     return {
@@ -250,6 +286,13 @@ export class Run {
   dispose(): void {
     this.planner?.dispose();
     this.world.dispose();
+  }
+
+  /** Every kind gets the very numbers that a recording keeps. */
+  private asFloat32(action: ArrayLike<number>): Float32Array {
+    checkLength("action", action, this.neutral.length, "one per channel");
+    checkFinite("action", action);
+    return Float32Array.from(action, (value) => clamp(value, -MAX_FLOAT32, MAX_FLOAT32));
   }
 
   private checkReady(): void {

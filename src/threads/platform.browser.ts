@@ -18,4 +18,5 @@ export const platform: Platform = {
   },
 
   moduleUrl: (location) => new URL(location, globalThis.location.href).href,
+  readModule: async (url) => (await fetch(url)).text(),
 };

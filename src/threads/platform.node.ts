@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
@@ -24,4 +25,6 @@ export const platform: Platform = {
   // A scheme has two letters or more; one letter is a Windows drive.
   moduleUrl: (location) =>
     /^[a-z]{2,}:/i.test(location) ? location : pathToFileURL(location).href,
+  readModule: async (url) =>
+    url.startsWith("file:") ? readFile(new URL(url), "utf8") : (await fetch(url)).text(),
 };

@@ -30,4 +30,5 @@ export interface Platform {
   spawn(events: WorkerEvents): WorkerHandle;
   /** The absolute URL of a module that the user named. */
   moduleUrl(location: string): string;
+  readModule(url: string): Promise<string>;
 }

@@ -116,6 +116,10 @@ class Shooting implements Search {
     return (round + sampled / this.roundSize) / this.settings.search_iterations;
   }
 
+  get carried(): Strategy["state"] {
+    return this.strategy.state;
+  }
+
   private get roundSize(): number {
     return this.strategy.population?.(this.counters.round) ?? this.settings.walkers;
   }

@@ -1,0 +1,52 @@
+/** What needs both a file and the physics: here the files meet the kinds of scene. */
+import { isTypedAs } from "./core/arguments.js";
+import { typeOfFile } from "./core/container.js";
+import { WorldforkError } from "./core/errors.js";
+import { type LoadOptions, loadScene } from "./load.js";
+import { type ContinueOptions, continueSaved, savedAt } from "./runs/continue.js";
+import { type ExportOptions, exportTo } from "./runs/export/index.js";
+import type { ByteSink } from "./runs/recording/bytes.js";
+import { RECORDING } from "./runs/recording/format.js";
+import { openRecording, type Recording } from "./runs/recording/recording.js";
+import { type Verdict, type VerifyOptions, verify } from "./runs/recording/verify.js";
+import type { Run } from "./runs/run.js";
+import { readSaved } from "./runs/saved.js";
+import type { SceneLoader } from "./runs/state.js";
+
+const loader =
+  ({ plugins }: LoadOptions): SceneLoader =>
+  (source) =>
+    loadScene(source, { plugins });
+
+/** Simulates a recording again, and compares every frame. */
+export function verifyRecording(
+  recording: Recording,
+  options: VerifyOptions & LoadOptions = {},
+): Promise<Verdict> {
+  return verify(recording, loader(options), options);
+}
+
+/** Writes a recording's steps, or one search tree. Returns the number of rows or nodes. */
+export function exportRecording(
+  recording: Recording,
+  sink: ByteSink,
+  options: ExportOptions & LoadOptions,
+): Promise<number> {
+  return exportTo(recording, sink, loader(options), options);
+}
+
+/** A run that goes on from a snapshot, a checkpoint or a frame of a recording. */
+export async function continueRun(
+  file: Uint8Array | Recording,
+  options: ContinueOptions & LoadOptions = {},
+): Promise<Run> {
+  const load = loader(options);
+  const bytes = isTypedAs(file, Uint8Array) ? (file as Uint8Array) : undefined;
+  if (bytes && typeOfFile(bytes) !== RECORDING.type) {
+    const saved = readSaved(bytes);
+    if (options.frame === undefined) return continueSaved(saved, load, options);
+    throw new WorldforkError("INVALID_ARGUMENT", "Only a recording has frames to choose from.");
+  }
+  const recording = bytes ? await openRecording(bytes) : (file as Recording);
+  return continueSaved(await savedAt(recording, load, options), load, options);
+}

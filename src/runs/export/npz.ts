@@ -1,0 +1,107 @@
+/** Transitions as NumPy's `.npz`: a zip of `.npy` files (format 1.0), none of which needs pickle. */
+import { Zip, ZipDeflate } from "fflate";
+import { WorldforkError } from "../../core/errors.js";
+import { bytesOf, joinBytes } from "../recording/bundle.js";
+import type { Transition, Transitions } from "./transitions.js";
+
+/** A zip without the 64-bit extension ends here. */
+const MAX_BYTES = 0xffffffff;
+/** Rows that go to the compressor together. */
+const BATCH = 256;
+/** A fixed date, so that one recording always gives the same bytes. */
+const MODIFIED = new Date(2000, 0, 1);
+
+const DTYPES = { "<f4": Float32Array, "<i4": Int32Array, "|b1": Uint8Array };
+
+interface Column {
+  name: string;
+  dtype: keyof typeof DTYPES;
+  /** Without one, the array has one dimension. */
+  width?: number;
+  read(row: Transition): ArrayLike<number>;
+}
+
+function columnsOf({ observations, actions, terms }: Transitions["names"]): Column[] {
+  const width = observations.length;
+  return [
+    { name: "observations", dtype: "<f4", width, read: (row) => row.observation },
+    { name: "actions", dtype: "<f4", width: actions.length, read: (row) => row.action },
+    { name: "rewards", dtype: "<f4", read: (row) => [row.reward] },
+    { name: "terms", dtype: "<f4", width: terms.length, read: (row) => row.terms },
+    { name: "contacts", dtype: "<i4", read: (row) => [row.contacts] },
+    { name: "terminals", dtype: "|b1", read: (row) => [Number(row.terminal)] },
+    { name: "truncations", dtype: "|b1", read: (row) => [Number(row.truncated)] },
+    { name: "next_observations", dtype: "<f4", width, read: (row) => row.nextObservation },
+    { name: "frames", dtype: "<i4", read: (row) => [row.frame] },
+  ];
+}
+
+function npyHeader(dtype: string, shape: readonly number[]): Uint8Array {
+  const sizes = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
+  const text = `{'descr': '${dtype}', 'fortran_order': False, 'shape': (${sizes}), }`;
+  // With the ten bytes before it and its line feed, the text fills a multiple of 64 bytes.
+  const padded = `${text.padEnd(64 * Math.ceil((text.length + 11) / 64) - 11)}\n`;
+  const start = `\x93NUMPY\x01\x00${String.fromCharCode(padded.length & 255, padded.length >> 8)}`;
+  return Uint8Array.from(start + padded, (letter) => letter.charCodeAt(0));
+}
+
+function npyOfTexts(texts: readonly string[]): Uint8Array {
+  const letters = texts.map((text) => Array.from(text, (letter) => letter.codePointAt(0) ?? 0));
+  const width = letters.reduce((most, { length }) => Math.max(most, length), 1);
+  const data = new Uint32Array(texts.length * width);
+  for (const [index, text] of letters.entries()) data.set(text, index * width);
+  return joinBytes([npyHeader(`<U${width}`, [texts.length]), bytesOf(data)]);
+}
+
+/** The first array streams out; the others wait, compressed, for their turn. */
+export async function* npzPieces({
+  recording,
+  count,
+  names,
+  rows,
+}: Transitions): AsyncGenerator<Uint8Array> {
+  const columns = columnsOf(names);
+  if (4 * count * columns.reduce((sum, { width = 1 }) => sum + width, 0) > MAX_BYTES) {
+    throw new WorldforkError(
+      "LIMIT_EXCEEDED",
+      "These arrays would pass the 4 GiB of an .npz file.",
+      {
+        hint: "Export .csv or .jsonl.",
+      },
+    );
+  }
+  const output: Uint8Array[] = [];
+  const zip = new Zip((error, piece) => {
+    if (error) throw error;
+    output.push(piece);
+  });
+  const add = (name: string, start: Uint8Array, isWhole = false): ZipDeflate => {
+    const file = Object.assign(new ZipDeflate(`${name}.npy`, { level: 1 }), { mtime: MODIFIED });
+    zip.add(file);
+    file.push(start, isWhole);
+    return file;
+  };
+  const files = columns.map(({ name, dtype, width }) =>
+    add(name, npyHeader(dtype, width === undefined ? [count] : [count, width])),
+  );
+  const push = (batch: Transition[], isLast: boolean): void => {
+    for (const [index, { dtype, width = 1, read }] of columns.entries()) {
+      const data = new DTYPES[dtype](batch.length * width);
+      for (const [at, row] of batch.entries()) data.set(read(row), at * width);
+      files[index].push(bytesOf(data), isLast);
+    }
+  };
+  const batch: Transition[] = [];
+  for await (const row of rows) {
+    if (batch.push(row) < BATCH) continue;
+    push(batch.splice(0), false);
+    yield* output.splice(0);
+  }
+  push(batch, true);
+  add("observation_names", npyOfTexts(names.observations), true);
+  add("action_names", npyOfTexts(names.actions), true);
+  add("term_names", npyOfTexts(names.terms), true);
+  add("dt", joinBytes([npyHeader("<f8", []), bytesOf(Float64Array.of(recording.setup.dt))]), true);
+  zip.end();
+  yield* output;
+}

@@ -1,0 +1,122 @@
+/** Recordings on disk: `worldfork/node`. */
+import { randomUUID } from "node:crypto";
+import * as fs from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { type ErrorCode, messageOf, WorldforkError } from "../core/errors.js";
+import type { ByteSink, ByteSource } from "./recording/bytes.js";
+
+const REASONS: Record<string, string> = {
+  EACCES: "permission is denied",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the file has reached the largest size allowed",
+  EISDIR: "it is a folder",
+  ENOENT: "its folder does not exist",
+  ENOSPC: "the disk is full",
+  ENOTDIR: "a part of its path is not a folder",
+  EROFS: "the disk is read-only",
+};
+
+/** Runs `work`, and words a failure of the file system. */
+function attempt<T>(code: ErrorCode, verb: string, path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    const reason = REASONS[(cause as NodeJS.ErrnoException).code ?? ""] ?? messageOf(cause);
+    throw new WorldforkError(code, `Cannot ${verb} ${path}: ${reason}.`, { cause });
+  }
+}
+
+export function fileSource(path: string): ByteSource & { close(): void } {
+  if (!fs.existsSync(path)) throw new WorldforkError("NOT_FOUND", `There is no file ${path}.`);
+  let file: number | undefined = attempt("INVALID_ARGUMENT", "read", path, () => {
+    const found = fs.statSync(path);
+    if (found.isFile()) return fs.openSync(path, "r");
+    throw new Error(found.isDirectory() ? REASONS.EISDIR : "it is not a plain file");
+  });
+  const open = (): number => {
+    if (file === undefined) throw new WorldforkError("DISPOSED", `${path} has been closed.`);
+    return file;
+  };
+  return {
+    get size() {
+      return fs.fstatSync(open()).size;
+    },
+    read(offset, length) {
+      const [from, bytes] = [open(), new Uint8Array(length)];
+      const read = (): number => fs.readSync(from, bytes, 0, length, offset);
+      return bytes.subarray(0, attempt("STORAGE_FAILED", "read", path, read));
+    },
+    close() {
+      if (file !== undefined) fs.closeSync(file);
+      file = undefined;
+    },
+  };
+}
+
+export interface FileSink extends ByteSink {
+  write(bytes: Uint8Array): void;
+  close(): void;
+  /** Gives up. A file that has not taken the place of `path` yet leaves no trace. */
+  discard(): void;
+}
+
+/**
+ * Throws at once if `path` cannot be written. The bytes go to a file beside it, which takes its place
+ * after the first write or, with `whole`, on `close`: a failure before that spares what was there.
+ */
+export function fileSink(path: string, { whole = false } = {}): FileSink {
+  let target = path;
+  let draft: string | undefined;
+  let isPlain = true;
+  let file: number | undefined = attempt("INVALID_ARGUMENT", "write", path, () => {
+    const found = fs.statSync(path, { throwIfNoEntry: false });
+    // A device or a pipe is written to, never replaced.
+    isPlain = found ? found.isFile() : !/(^|[/\\])$/.test(path);
+    if (!isPlain) return fs.openSync(path, "w");
+    if (found) fs.accessSync(path, fs.constants.W_OK);
+    if (found) target = fs.realpathSync(path);
+    draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${randomUUID()}.part`);
+    return fs.openSync(draft, "wx", found?.mode);
+  });
+  let size = 0;
+
+  function publish(): void {
+    if (draft) fs.renameSync(draft, target);
+    draft = undefined;
+  }
+
+  function append(to: number, bytes: Uint8Array): void {
+    try {
+      for (let done = 0; done < bytes.length; ) {
+        done += fs.writeSync(to, bytes, done, bytes.length - done, isPlain ? size + done : null);
+      }
+      if (!whole) publish();
+      size += bytes.length;
+    } catch (error) {
+      if (isPlain) fs.ftruncateSync(to, size);
+      throw error;
+    }
+  }
+
+  function discard(): void {
+    if (file !== undefined) fs.closeSync(file);
+    if (draft) fs.rmSync(draft, { force: true });
+    file = draft = undefined;
+  }
+
+  return {
+    discard,
+    write(bytes) {
+      const to = file;
+      if (to === undefined) throw new WorldforkError("DISPOSED", `${path} has been closed.`);
+      attempt("STORAGE_FAILED", "write", path, () => append(to, bytes));
+    },
+    close() {
+      attempt("STORAGE_FAILED", "write", path, () => {
+        if (file !== undefined && isPlain) fs.fsyncSync(file);
+        publish();
+      });
+      discard();
+    },
+  };
+}

@@ -1,0 +1,109 @@
+/**
+ * A state file is a world's snapshot, and a checkpoint file a planner's checkpoint, with one more
+ * chunk in front: the scene, the planner's settings and where the run stood. So `batch.restore` and
+ * `planner.restore` read them too, and no truncation can leave a file that looks whole.
+ */
+import * as z from "zod";
+import {
+  Container,
+  describeStranger,
+  HEADER_BYTES,
+  typeOfFile,
+  writeChunks,
+} from "../core/container.js";
+import { WorldforkError } from "../core/errors.js";
+import { describeCheckpoint } from "../planners/checkpoint.js";
+import { joinBytes, readBundle, writeBundle } from "./recording/bundle.js";
+import type { Run } from "./run.js";
+import {
+  type RunSetup,
+  type RunState,
+  setupOf,
+  setupSchema,
+  stateSchema,
+  storeState,
+} from "./state.js";
+
+const STATE = { type: "SNAP", version: 1, name: "snapshot" };
+const CHECKPOINT = { type: "PLAN", version: 1, name: "planner checkpoint" };
+const FRESH = {
+  totals: { frames: 0, reward: 0, contacts: 0, decisions: 0, simulatedFrames: 0 },
+  moves: [],
+};
+
+const saveSchema = z.object({
+  setup: setupSchema,
+  state: stateSchema.partial({ world: true }),
+  isUnderWay: z.boolean().optional(),
+});
+
+/** A bare snapshot has no setup, and a bare checkpoint only knows its planner. */
+export interface SavedRun {
+  setup?: RunSetup;
+  driver?: Pick<RunSetup, "planner" | "settings"> & { seed?: number };
+  state: RunState;
+}
+
+function withSave(file: Uint8Array, content: object): Uint8Array {
+  const front = writeChunks(
+    [{ tag: "SAVE", bytes: writeBundle(content) }],
+    file.subarray(0, HEADER_BYTES),
+  );
+  return joinBytes([front, file.subarray(HEADER_BYTES)]);
+}
+
+/** The world, with its scene and the rest of the plan. A search under way is not kept. */
+export function saveState(run: Run): Uint8Array {
+  const state = run.state();
+  return withSave(state.world, {
+    setup: setupOf(run),
+    state: { ...storeState(state), world: undefined },
+  });
+}
+
+/** Like `saveState`, with the planner's whole search, even one under way. */
+export function saveCheckpoint(run: Run): Uint8Array {
+  if (!run.planner) {
+    throw new WorldforkError("INVALID_ARGUMENT", "A run without a planner has no checkpoint.", {
+      hint: "Save a snapshot of its state instead.",
+    });
+  }
+  const content = {
+    setup: setupOf(run),
+    state: storeState(run.state()),
+    isUnderWay: run.isThinking,
+  };
+  return withSave(run.planner.checkpoint(), content);
+}
+
+function readSave(file: Container): z.output<typeof saveSchema> | undefined {
+  if (!file.chunks.some(({ tag }) => tag === "SAVE")) return undefined;
+  try {
+    return saveSchema.parse(readBundle(file.bytes("SAVE")));
+  } catch {
+    throw file.damaged("its SAVE chunk does not describe a run");
+  }
+}
+
+export function readSaved(bytes: Uint8Array): SavedRun {
+  const type = typeOfFile(bytes);
+  if (type !== STATE.type && type !== CHECKPOINT.type) {
+    const message = `This is not a Worldfork recording, snapshot or checkpoint: ${describeStranger(bytes)}.`;
+    throw new WorldforkError("INVALID_FILE", message);
+  }
+  const file = new Container(type === STATE.type ? STATE : CHECKPOINT, bytes);
+  const save = readSave(file);
+  const setup = save?.setup;
+  if (type === STATE.type)
+    return { setup, driver: setup, state: { ...FRESH, ...save?.state, world: bytes } };
+
+  const { root, ...driver } = describeCheckpoint(bytes);
+  const world = save?.state.world ?? root;
+  if (!world)
+    throw new WorldforkError(
+      "INVALID_FILE",
+      "This checkpoint holds no world: its planner had not begun.",
+    );
+  const search = root && { checkpoint: bytes, isUnderWay: save?.isUnderWay ?? true };
+  return { setup, driver: setup ?? driver, state: { ...FRESH, ...save?.state, world, search } };
+}

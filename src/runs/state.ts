@@ -1,0 +1,128 @@
+/** What files keep of a run: what it is a run of, and where it stands. */
+import * as z from "zod";
+import { isTypedAs } from "../core/arguments.js";
+import { MAX_FRAMES } from "../core/batch.js";
+import { messageOf, WorldforkError } from "../core/errors.js";
+import type { Move, NumberArray, WarmStart } from "../core/planner.js";
+import { show } from "../core/problems.js";
+import type { Scene } from "../core/scene.js";
+import { NO_PLANNER } from "../planners/catalogue.js";
+import type { Run } from "./run.js";
+
+export const count = z.int().min(0);
+export const sceneSchema = z.record(z.string(), z.unknown());
+export const arrayOf = <T extends NumberArray>(type: new (length: number) => T) =>
+  z.custom<T>((value) => isTypedAs(value, type));
+
+export const setupSchema = z.object({
+  kind: z.string(),
+  name: z.string(),
+  fingerprint: z.string(),
+  physicsVersion: count,
+  dt: z.number().positive(),
+  channels: z.array(z.object({ name: z.string(), low: z.number(), high: z.number() })),
+  rewardTerms: z.array(z.string()),
+  plugins: z.array(z.object({ name: z.string(), hash: z.string().optional() })),
+  planner: z.string(),
+  settings: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])),
+  seed: count.max(0xffffffff),
+  goal: z
+    .object({ metric: z.string(), target: z.number(), seconds: z.number().optional() })
+    .optional(),
+  scene: sceneSchema,
+});
+
+/** `scene` is the JSON to load; the fields beside it let a file be read without loading that. */
+export type RunSetup = z.output<typeof setupSchema>;
+
+export function setupOf({ scene, planner, seed, goal }: Run): RunSetup {
+  const { kind, name, fingerprint, physicsVersion = 1, dt } = scene;
+  return {
+    ...{ kind, name, fingerprint, physicsVersion, dt, seed, goal },
+    channels: scene.channels.map(({ name, low, high }) => ({ name, low, high })),
+    rewardTerms: [...scene.rewardTerms],
+    plugins: scene.plugins.map(({ name, hash }) => ({ name, hash })),
+    planner: planner?.id ?? NO_PLANNER,
+    settings: { ...planner?.settings },
+    scene: scene.source,
+  };
+}
+
+/** Compiles a scene with the plugins that the user has chosen. A file never chooses code. */
+export type SceneLoader = (source: object) => Promise<Scene>;
+
+export async function loadStoredScene(
+  { plugins }: RunSetup,
+  source: object,
+  load: SceneLoader,
+): Promise<Scene> {
+  try {
+    return await load(source);
+  } catch (cause) {
+    if (!(cause instanceof WorldforkError) || cause.code !== "INVALID_SCENE") throw cause;
+    const names = plugins.map(({ name }) => show(name)).join(" and ");
+    throw new WorldforkError(
+      "INVALID_SCENE",
+      `The file's scene does not load. ${messageOf(cause)}`,
+      {
+        hint: names ? `It was made with the plugin ${names}: name it with --plugin.` : cause.hint,
+        cause,
+      },
+    );
+  }
+}
+
+/** What differs between the engine that wrote a file and the one that has loaded its scene. */
+export function engineChanges(setup: RunSetup, { physicsVersion = 1, plugins }: Scene): string[] {
+  const changes = setup.plugins.flatMap(({ name, hash }) => {
+    const loaded = plugins.find((plugin) => plugin.name === name);
+    if (!loaded) return `It was made with the plugin ${show(name)}, which is not loaded.`;
+    return loaded.hash === hash ? [] : `The plugin ${show(name)} has changed since it was made.`;
+  });
+  if (physicsVersion === setup.physicsVersion) return changes;
+  const versions = `${setup.physicsVersion} of the ${setup.kind} physics; this release has ${physicsVersion}`;
+  return [`It was made by another physics version: version ${versions}.`, ...changes];
+}
+
+const totalsSchema = z.object({
+  frames: count,
+  reward: z.number(),
+  contacts: count,
+  decisions: count,
+  simulatedFrames: count,
+});
+
+export interface RunState {
+  /** A snapshot. */
+  world: Uint8Array;
+  totals: z.output<typeof totalsSchema>;
+  goalFrame?: number;
+  /** What is left of the plan. */
+  moves: Move[];
+  warmStart?: WarmStart;
+  /** Stands in for the warm start. */
+  search?: { checkpoint: Uint8Array; isUnderWay: boolean };
+}
+
+export const movesSchema = z.array(
+  z.object({
+    action: z.array(z.number()).transform((values): Float32Array => Float32Array.from(values)),
+    frames: count.min(1).max(MAX_FRAMES),
+  }),
+);
+
+export const storeMoves = (moves: readonly Move[]): object[] =>
+  moves.map(({ action, frames }) => ({ action: Array.from(action), frames }));
+
+export const stateSchema = z.object({
+  world: arrayOf<Uint8Array>(Uint8Array),
+  totals: totalsSchema,
+  goalFrame: count.optional(),
+  moves: movesSchema,
+  warmStart: z.record(z.string(), z.custom<NumberArray>(ArrayBuffer.isView)).optional(),
+});
+
+export const storeState = (state: RunState): object => ({
+  ...state,
+  moves: storeMoves(state.moves),
+});
