@@ -1,6 +1,18 @@
-import { any, below, Floats, Ints, ints, Mask, plus, splat, where, zero } from "../wide/lanes";
+import {
+  any,
+  below,
+  Floats,
+  Ints,
+  ints,
+  Mask,
+  plus,
+  splat,
+  unless,
+  where,
+  zero,
+} from "../wide/lanes";
 import { Cell, List, Refs } from "../wide/list";
-import { abs, clamp, cosine, sine, sqrt, squared, wrapAngle } from "../wide/math";
+import { abs, clamp, cosine, finite, sine, sqrt, squared, wrapAngle } from "../wide/math";
 
 // Values of `Body.status`.
 export const FREE = 0;
@@ -152,15 +164,16 @@ export class Body {
     this.omega = plus(this.omega, angular * this.invInertia, lanes);
   }
 
+  /** A speed that has overflowed, as absurd ratios of mass to inertia can make it, becomes zero. */
   capSpeed(maxSpeed: Floats, maxSpin: Floats): void {
-    this.omega = clamp(this.omega, -maxSpin, maxSpin);
     const speed2 = squared(this.vx, this.vy);
-    const tooFast = this.on & (speed2 > maxSpeed * maxSpeed);
-    if (!any(tooFast)) return;
+    const isSlow = speed2 <= maxSpeed * maxSpeed;
+    if (!any(unless(this.on, isSlow & (abs(this.omega) <= maxSpin)))) return;
     // Just under the cap, so that capping twice is the same as capping once.
-    const scale = where(tooFast, (splat(0.999999) * maxSpeed) / sqrt(speed2), splat(1));
-    this.vx *= scale;
-    this.vy *= scale;
+    const scale = where(isSlow, splat(1), (splat(0.999999) * maxSpeed) / sqrt(speed2));
+    this.vx = where(this.on, finite(this.vx * scale), this.vx);
+    this.vy = where(this.on, finite(this.vy * scale), this.vy);
+    this.omega = where(this.on, clamp(finite(this.omega), -maxSpin, maxSpin), this.omega);
   }
 
   distanceSquaredTo(x: Floats, y: Floats): Floats {

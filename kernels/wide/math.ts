@@ -18,6 +18,11 @@ export function abs(value: Floats): Floats {
   return f32x4.abs(value);
 }
 
+/** Zero in place of NaN or an infinity. */
+export function finite(value: Floats): Floats {
+  return value & (abs(value) <= splat(f32.MAX_VALUE));
+}
+
 export function sqrt(value: Floats): Floats {
   return f32x4.sqrt(value);
 }

@@ -171,6 +171,20 @@ test("batches of different scenes share the threads without disturbing each othe
   for (const batch of [...alone, ...together]) batch.dispose();
 });
 
+test("`dispose` frees the memory: 1000 batches in turn take far more than a process has", async () => {
+  const scene = await loadScene(yard);
+  let bytes = 0;
+  for (let cycle = 0; cycle < 1000; cycle++) {
+    const batch = await createBatch(scene, {
+      worlds: 512 + (cycle % 100),
+      threads: 1 + (cycle % 2),
+    });
+    bytes += 2 * batch.worlds * batch.rowBytes;
+    batch.dispose();
+  }
+  expect(bytes).toBeGreaterThan(2 ** 31);
+});
+
 test("idle workers let a process end, even with a batch left open", async () => {
   const printed = await runScript(`
     import { createBatch, loadScene } from "worldfork";

@@ -303,7 +303,7 @@ test("no state turns non-finite at the ends of every range", async () => {
   });
   await fc.assert(
     fc.asyncProperty(scenes, (scene) => watch(scene, 20)),
-    { seed: 5, numRuns: 300 * RUNS },
+    { seed: 5, numRuns: 400 * RUNS, endOnFailure: true },
   );
 });
 

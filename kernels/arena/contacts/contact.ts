@@ -12,7 +12,7 @@ import { Row, share, turning } from "./row";
 const BOUNCE_SPEED: f32 = 0.5;
 /** Shapes this near (m) count as touching even when neither presses on the other. */
 const RESTING_GAP: f32 = 1e-4;
-/** Two points that act more alike than this count as one. */
+/** Rows that act more alike than this cannot be told apart in float32. */
 const MIN_CONDITION: f32 = 1e-4;
 /** A contact needs no further pass while its bodies' speeds change by less than this (m/s). */
 const CONVERGED: f32 = 2e-5;
@@ -30,8 +30,6 @@ export class Contact {
   hasSecond: Mask;
   /** The speed that a unit impulse at one point adds at the other. */
   coupling: Floats;
-  /** The part of every response that comes from the masses alone. */
-  invMass: Floats;
   /** It is solved for as long as its bodies' `stir` adds up to no more than this. */
   solvedUntil: Floats;
   /** Identifies body b, or the wall's edge. */
@@ -83,11 +81,10 @@ export class Contact {
     const turnA = this.a.invInertia & movesA;
     const turnB = this.b.invInertia & movesB;
     const invMass = (this.a.invMass & movesA) + (this.b.invMass & movesB);
-    this.invMass = invMass;
     this.sliding.response = invMass + turning(this.sliding, this.sliding, turnA, turnB);
-    this.weighRow(first, turnA, turnB);
+    this.weighRow(first, invMass, turnA, turnB);
     if (!any(this.hasSecond)) return;
-    this.weighRow(second, turnA, turnB);
+    this.weighRow(second, invMass, turnA, turnB);
     this.coupling = invMass + turning(first, second, turnA, turnB);
   }
 
@@ -162,7 +159,8 @@ export class Contact {
    */
   private rub(slip: Floats, load: Floats, lean: Floats, held: Floats): Floats {
     const mu = this.friction;
-    const mass = splat(-1) / max(this.sliding.response - held, this.invMass);
+    const response = this.sliding.response;
+    const mass = splat(-1) / max(response - held, response * splat(MIN_CONDITION));
     const low = mu / min(mu * lean - splat(1), splat(-JAMMED));
     const high = mu / max(mu * lean + splat(1), splat(JAMMED));
     return clamp(slip * mass, load * low, load * high);
@@ -226,8 +224,8 @@ export class Contact {
       isSliding || b.isPolygon ? cross(x + (a.x - b.x), y + (a.y - b.y), dx, dy) : zero();
   }
 
-  private weighRow(row: Row, turnA: Floats, turnB: Floats): void {
-    row.response = this.invMass + turning(row, row, turnA, turnB);
+  private weighRow(row: Row, invMass: Floats, turnA: Floats, turnB: Floats): void {
+    row.response = invMass + turning(row, row, turnA, turnB);
     row.mass = splat(1) / row.response;
     row.drag = turning(row, this.sliding, turnA, turnB);
   }

@@ -1,5 +1,5 @@
 import { any, below, ints, Mask, splat, unless, where, zero } from "../../wide/lanes";
-import { clamp, lengthBound, max } from "../../wide/math";
+import { clamp, finite, lengthBound, max } from "../../wide/math";
 import { Arena } from "../arena";
 import { Body } from "../body";
 import { Contact } from "./contact";
@@ -99,9 +99,9 @@ export function easeOverlaps(arena: Arena): void {
     swapVelocityAndPush(body);
     const limit = splat(10) * body.give;
     const scale = limit / max(lengthBound(body.pushX, body.pushY), limit);
-    body.pushX *= scale;
-    body.pushY *= scale;
-    body.pushAngle = clamp(body.pushAngle, splat(-MAX_PUSH_ANGLE), splat(MAX_PUSH_ANGLE));
+    body.pushX = finite(body.pushX * scale);
+    body.pushY = finite(body.pushY * scale);
+    body.pushAngle = clamp(finite(body.pushAngle), splat(-MAX_PUSH_ANGLE), splat(MAX_PUSH_ANGLE));
   }
 }
 
