@@ -48,7 +48,13 @@ export function table(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => line(row).trimEnd()).join("\n");
 }
 
+/** "1,234.57". Not `toLocaleString`, whose first call takes as long as Node takes to start. */
+export function figure(value: number): string {
+  const [whole, ...decimals] = String(Number(value.toFixed(2))).split(".");
+  return [whole.replace(/\B(?=(\d{3})+$)/g, ","), ...decimals].join(".");
+}
+
 /** "1 error", "2 errors". */
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${figure(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }

@@ -9,6 +9,7 @@ import {
   BAD_INPUT,
   count,
   FAILED,
+  figure,
   harmless,
   oneLine,
   print,
@@ -144,9 +145,6 @@ async function drive(
     progress.stop();
   }
 }
-
-const figure = (value: number): string =>
-  value.toLocaleString("en-US", { maximumFractionDigits: 2 });
 
 const seconds = (value: number): string => `${figure(value)} s`;
 

@@ -102,7 +102,7 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
   }
   if (schema instanceof z.ZodRecord && isRecord(data)) {
     const entries = Object.entries(data).filter(([, item]) => item != null);
-    if (entries.length > (jsonSchemaOf(schema).maxProperties ?? Infinity)) {
+    if (entries.length > Number(z.globalRegistry.get(schema)?.maxProperties ?? Infinity)) {
       return refuse(schema, `${entries.length} entries`, path, findings);
     }
     const readEntry = (key: string, item: unknown) =>
@@ -184,16 +184,24 @@ function suggestKey(key: string, shape: Record<string, Schema>): string | undefi
   return nearestName(key, names, 0.3) ?? nestedKey(key, shape) ?? nearestName(key, names, 0.55);
 }
 
+/** Read from Zod's own checks, since making a JSON Schema would double the time to load a scene. */
+function allowsLength({ def }: z.ZodArray | z.ZodTuple, length: number): boolean {
+  if (def.type === "tuple") return length === def.items.length;
+  return (def.checks ?? []).every((check) => {
+    const rule = (check as z.core.$ZodChecks)._zod.def;
+    if (rule.check === "min_length") return length >= rule.minimum;
+    if (rule.check === "max_length") return length <= rule.maximum;
+    return rule.check !== "length_equals" || length === rule.length;
+  });
+}
+
 function readList(
   schema: z.ZodArray | z.ZodTuple,
   data: unknown[],
   path: Path,
   findings: Findings,
 ): unknown {
-  const { minItems = 0, maxItems = Infinity } = jsonSchemaOf(schema);
-  if (data.length < minItems || data.length > maxItems) {
-    return refuse(schema, show(data), path, findings);
-  }
+  if (!allowsLength(schema, data.length)) return refuse(schema, show(data), path, findings);
   const { def } = schema;
   const schemaOf = (index: number) => (def.type === "array" ? def.element : def.items[index]);
   // Spread first, since `map` alone would skip the gaps of a sparse list.

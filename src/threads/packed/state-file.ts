@@ -2,7 +2,7 @@
  * Stored worlds: a snapshot of one, or a whole batch. The HEAD chunk names every field of the ROWS
  * chunk, so a file still opens after the layout of a row has changed.
  */
-import { z } from "zod";
+import * as z from "zod";
 import type { RowBlock } from "../../core/batch.js";
 import { Container, type Format, jsonChunk, writeContainer } from "../../core/container.js";
 import { WorldforkError } from "../../core/errors.js";
