@@ -36,7 +36,12 @@ for (const entry of ["cli/main.js", "threads/worker.node.js"]) {
     resolve: { mainFields: ["module", "main"] },
     external: (id) => !isOurs(id) && !BUNDLED.includes(id),
     plugins: [keepOwnUrl],
-    output: { dir: DIST, entryFileNames: entry, chunkFileNames: `${CHUNKS}/[name]-[hash].js` },
+    output: {
+      dir: DIST,
+      entryFileNames: entry,
+      chunkFileNames: `${CHUNKS}/[name]-[hash].js`,
+      minify: { mangle: false, compress: false },
+    },
   });
 }
 writeFileSync(join(DIST, CHUNKS, "LICENSES.txt"), BUNDLED.map(licenceOf).join("\n\n"));

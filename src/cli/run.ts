@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
-import { continueRun } from "../replay.js";
 import { createRun, type Run } from "../runs/run.js";
 import { Interrupt } from "./interrupt.js";
 import {
@@ -18,13 +17,15 @@ import {
   table,
 } from "./output.js";
 import { startProgress } from "./progress.js";
-import { checkDistinct, type FileFlags, openSavedFile, RunFiles } from "./run-files.js";
+import type { FileFlags, RunFiles } from "./run-files.js";
 import { openScene, pluginUrls, reportFindings } from "./scene-file.js";
 
 /** For a scene that allows no particular time. */
 const DEFAULT_SECONDS = 20;
 /** A decision is a few milliseconds of work, which more threads than this do not share well. */
 const MOST_THREADS = 8;
+/** A run of this many simulated seconds is over before a worker would have started. */
+const BRIEF_SECONDS = 0.25;
 
 interface RunFlags extends FileFlags {
   from?: string;
@@ -38,8 +39,14 @@ interface RunFlags extends FileFlags {
   json?: boolean;
 }
 
+/** The code for stored files takes a tenth of a short run to load. */
+const importFiles = () => import("./run-files.js");
+
+const usesFiles = ({ from, record, snapshot, checkpoint }: RunFlags): boolean =>
+  (from ?? record ?? snapshot ?? checkpoint) !== undefined;
+
 export async function run(name: string | undefined, flags: RunFlags): Promise<void> {
-  checkFlags(name, flags);
+  await checkFlags(name, flags);
   const run = await start(name, flags);
   if (!run) {
     process.exitCode = BAD_INPUT;
@@ -48,22 +55,24 @@ export async function run(name: string | undefined, flags: RunFlags): Promise<vo
   const interrupt = new Interrupt();
   const first = run.totals.frames;
   let files: RunFiles | undefined;
+  let exitCode = BAD_INPUT;
   try {
-    files = new RunFiles(run, flags);
+    if (usesFiles(flags)) files = new (await importFiles()).RunFiles(run, flags);
+    exitCode = FAILED;
     await drive(run, lastFrame(run, flags.seconds), files, interrupt);
-    await files.finish();
+    await files?.finish();
     if (flags.json) printJson(run.summary());
     else print(describeRun(run, first));
   } catch (error) {
     await files?.abandon();
-    reportFailure(error, files ? FAILED : BAD_INPUT);
+    reportFailure(error, exitCode);
   } finally {
     interrupt.dispose();
     run.dispose();
   }
 }
 
-function checkFlags(name: string | undefined, flags: RunFlags): void {
+async function checkFlags(name: string | undefined, flags: RunFlags): Promise<void> {
   const { from, frame, record, trees, snapshot, checkpoint } = flags;
   const refuse = (message: string): never => {
     throw new WorldforkError("INVALID_ARGUMENT", message);
@@ -72,6 +81,8 @@ function checkFlags(name: string | undefined, flags: RunFlags): void {
     refuse("Name a scene to run, or a file to continue with --from.");
   if (frame !== undefined && from === undefined) refuse("--frame needs --from.");
   if (trees && record === undefined) refuse("--trees needs --record.");
+  if (!usesFiles(flags)) return;
+  const { checkDistinct } = await importFiles();
   const scene = name && existsSync(name) ? name : undefined;
   checkDistinct({
     "The scene": scene,
@@ -82,10 +93,14 @@ function checkFlags(name: string | undefined, flags: RunFlags): void {
   checkDistinct({ "--from": from, "--record": record });
 }
 
+function defaultThreads({ seconds = Infinity }: RunFlags): number {
+  return seconds <= BRIEF_SECONDS ? 1 : Math.min(availableParallelism(), MOST_THREADS);
+}
+
 /** Undefined if the scene has errors, which have been reported. */
 async function start(name: string | undefined, flags: RunFlags): Promise<Run | undefined> {
   const { planner, seed, threads, from, frame, snapshot, checkpoint } = flags;
-  const settings = { threads: Math.min(availableParallelism(), MOST_THREADS), ...flags.set };
+  const settings = { threads: defaultThreads(flags), ...flags.set };
   const options = { planner, settings, seed, threads };
   let scene: Scene | undefined;
   if (name !== undefined) {
@@ -95,6 +110,8 @@ async function start(name: string | undefined, flags: RunFlags): Promise<Run | u
     if (!scene) return undefined;
   }
   if (from === undefined) return scene && createRun(scene, options);
+  const { checkDistinct, openSavedFile } = await importFiles();
+  const { continueRun } = await import("../replay.js");
   const file = await openSavedFile(from);
   try {
     // A snapshot or a checkpoint may replace the one that it came from, but not a recording.
@@ -124,7 +141,7 @@ function allowedFrames({ goal, scene }: Run): number {
 async function drive(
   run: Run,
   frames: number,
-  files: RunFiles,
+  files: RunFiles | undefined,
   interrupt: Interrupt,
 ): Promise<void> {
   const { totals, scene } = run;
@@ -138,7 +155,7 @@ async function drive(
       if (run.think()) run.step();
       if (!interrupt.isDue) continue;
       progress.update(totals.frames / frames, status);
-      await files.flushIfDue();
+      await files?.flushIfDue();
       await interrupt.listen();
     }
   } finally {
@@ -172,7 +189,10 @@ function describeRun(run: Run, first: number): string {
     const wall = result.planningMs / 1000;
     const work = `${count(result.decisions, "decision")}, ${count(result.simulatedFrames, "frame")}`;
     const speed = `${seconds(wall)} on ${count(result.threads, "thread")}`;
-    rows.push(["Planning", `${work} in ${speed}: ${figure((simulated - first * scene.dt) / wall)}× real time`]);
+    rows.push([
+      "Planning",
+      `${work} in ${speed}: ${figure((simulated - first * scene.dt) / wall)}× real time`,
+    ]);
   }
   rows.push(["Hash", result.hash]);
   const title = `${result.scene} (planner ${result.planner}, seed ${result.seed})`;

@@ -1,6 +1,5 @@
 /** Opens what a command line names as a scene, and says where in the file each problem is. */
 import { createReadStream, existsSync } from "node:fs";
-import { buffer } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { messageOf, Problem, WorldforkError } from "../core/errors.js";
 import { type JsonDocument, MAX_JSON_BYTES, readJson, type TextPosition } from "../core/json.js";
@@ -40,7 +39,7 @@ export function pluginUrls(files: readonly string[] = []): string[] {
 /** Reads one byte past the limit at most, so that an endless file is refused too. */
 async function readFile(file: string, presets: readonly string[]): Promise<Uint8Array> {
   try {
-    return await buffer(createReadStream(file, { end: MAX_JSON_BYTES }));
+    return Buffer.concat(await createReadStream(file, { end: MAX_JSON_BYTES }).toArray());
   } catch (error) {
     const { code = "" } = error as NodeJS.ErrnoException;
     if (code !== "ENOENT") {
