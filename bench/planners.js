@@ -34,7 +34,10 @@ function watched(calls) {
       batch[method] = (...args) => {
         const start = performance.now();
         const result = call(...args);
-        calls.push({ time: performance.now() - start, idle: () => call(...withoutFrames(...args)) });
+        calls.push({
+          time: performance.now() - start,
+          idle: () => call(...withoutFrames(...args)),
+        });
         return result;
       };
     };

@@ -15,6 +15,10 @@ const DEFAULT_PLANNER = "spline";
 const WAVE_PLANNERS = ["fmc", "wave-jump"];
 const ADVICE_KEY = "controller_defaults";
 const ACTION_SECONDS = 0.1;
+const WALKERS = 64;
+const FEWEST_WALKERS = 16;
+/** With more agents than this, fewer walkers keep the cost of a decision level. */
+const SMALL_FLEET = 6;
 
 export interface PlannerChoice {
   id: string;
@@ -23,10 +27,13 @@ export interface PlannerChoice {
 
 /** Settings for the default planner that follow from a scene's time step and number of agents. */
 function generalSettings(scene: Scene): Settings {
+  const share = (WALKERS * SMALL_FLEET) / Math.max(scene.agents.length, SMALL_FLEET);
   return {
-    walkers: 64,
+    walkers: Math.max(FEWEST_WALKERS, 4 * Math.floor(share / 4)),
     horizon: 24,
     frames: clamp(Math.round(ACTION_SECONDS / scene.dt), 1, MAX_FRAMES),
+    // Nobody has tuned the rewards of a scene that names no planner against dead ends.
+    ...(scene.planner.id ? {} : { search_iterations: 4, pessimism: 60 }),
   };
 }
 

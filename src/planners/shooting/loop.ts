@@ -8,6 +8,7 @@
  */
 import type { Batch, RolloutResult } from "../../core/batch.js";
 import { WorldforkError } from "../../core/errors.js";
+import { clamp } from "../../core/math.js";
 import type { Futures, Move, NumberArray } from "../../core/planner.js";
 import {
   type Context,
@@ -34,6 +35,8 @@ export interface ShootingSettings {
   search_iterations: number;
   /** The weight of step t's reward in a score is discountᵗ. Default 1. */
   discount?: number;
+  /** The weight of `lastingLoss` in a score. Default 0. */
+  pessimism?: number;
 }
 
 export interface Round {
@@ -185,7 +188,7 @@ class Shooting implements Search {
   }
 
   private score({ stepRewards }: RolloutResult, first: number, count: number): void {
-    const { horizon, discount = 1 } = this.settings;
+    const { horizon, discount = 1, pessimism = 0 } = this.settings;
     for (let i = 0; i < count; i++) {
       let reward = 0;
       let score = 0;
@@ -194,7 +197,7 @@ class Shooting implements Search {
         score += weight * stepRewards[i * horizon + step];
       }
       this.rewards[first + i] = reward;
-      this.scores[first + i] = score;
+      this.scores[first + i] = score + pessimism * lastingLoss(stepRewards, i * horizon, horizon);
     }
   }
 
@@ -221,6 +224,19 @@ class Shooting implements Search {
       return { action, frames: this.settings.frames };
     });
   }
+}
+
+/**
+ * The reward per step at which a future ends, if that is a loss. A slow loss that nothing stops,
+ * such as sinking, is how most dead ends look from afar. The median of the last three steps passes
+ * over single events, which do not last.
+ */
+function lastingLoss(stepRewards: Float32Array, first: number, steps: number): number {
+  const last = first + steps - 1;
+  const a = stepRewards[last];
+  const b = stepRewards[Math.max(first, last - 1)];
+  const c = stepRewards[Math.max(first, last - 2)];
+  return Math.min(0, clamp(a, Math.min(b, c), Math.max(b, c)));
 }
 
 /** Views of `count` equal parts. */

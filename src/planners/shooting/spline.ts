@@ -26,6 +26,10 @@ const schema = z.object({
     description: "Each action's reward counts this much of the one before, so sooner is better.",
     common: true,
   }),
+  pessimism: real(0, 0, 1000, {
+    title: "Pessimism",
+    description: "If a future ends losing reward, count that loss for this many more actions.",
+  }),
   spline_sigma: real(1, 0.001, 4, {
     title: "Noise",
     description: "Samples use 0.1 to 1.5 times this deviation; 1 is half a channel's range.",
@@ -38,6 +42,11 @@ const schema = z.object({
     title: "One agent at a time",
     description: "The share of samples that vary the channels of a single agent.",
   }),
+  spline_local: real(0.35, 0, 1, {
+    title: "Local changes",
+    description:
+      "The share of samples whose noise starts late. Half as many end it early, or vary one channel.",
+  }),
 });
 
 function strategy(context: Context, settings: z.output<typeof schema>, length: number): Strategy {
@@ -46,16 +55,23 @@ function strategy(context: Context, settings: z.output<typeof schema>, length: n
   const everyone: Agent = { firstChannel: 0, channelCount: space.size };
   const plan = new Float32Array(length);
   const pick = <T>(options: readonly T[]): T => options[random.integer(options.length)];
+  const chance = (share: number): boolean => random.uniform() < share;
 
-  /** Adds noise that runs straight from knot to knot to each channel of an agent. */
-  function perturb(sequence: Float32Array, { firstChannel, channelCount }: Agent): void {
+  /** Adds noise that runs straight from knot to knot to some of an agent's channels and steps. */
+  function perturb(sequence: Float32Array, agent: Agent): void {
+    const { horizon, spline_local: local } = settings;
     const sigma = settings.spline_sigma * pick(NOISE_SCALES);
     const spacing = settings.spline_spacing * pick(SPACING_SCALES);
-    for (let c = firstChannel; c < firstChannel + channelCount; c++) {
+    // A change to the first action spoils all that follows it, so some samples keep a good start.
+    const start = chance(local) ? random.integer(horizon) : 0;
+    const end = space.size * (chance(local / 2) ? Math.min(start + spacing, horizon) : horizon);
+    const count = chance(local / 2) ? Math.min(1, agent.channelCount) : agent.channelCount;
+    const first = agent.firstChannel + random.integer(agent.channelCount - count + 1);
+    for (let c = first; c < first + count; c++) {
       let noise = sigma * random.normal();
-      for (let i = c; i < length; ) {
+      for (let i = start * space.size + c; i < end; ) {
         const slope = (sigma * random.normal() - noise) / spacing;
-        for (let step = 0; step < spacing && i < length; step++, i += space.size) {
+        for (let step = 0; step < spacing && i < end; step++, i += space.size) {
           sequence[i] = clamp(sequence[i] + noise, -1, 1);
           noise += slope;
         }
@@ -73,7 +89,7 @@ function strategy(context: Context, settings: z.output<typeof schema>, length: n
     sample(sequence, index) {
       sequence.set(plan);
       if (index === 0) return;
-      const solo = agents.length > 1 && random.uniform() < settings.spline_solo;
+      const solo = agents.length > 1 && chance(settings.spline_solo);
       perturb(sequence, solo ? pick(agents) : everyone);
     },
     update: ({ sequences, ranking }) => plan.set(sequences[ranking[0]]),
