@@ -101,7 +101,7 @@ function defaultThreads({ seconds = Infinity }: RunFlags): number {
 async function start(name: string | undefined, flags: RunFlags): Promise<Run | undefined> {
   const { planner, seed, threads, from, frame, snapshot, checkpoint } = flags;
   const settings = { threads: defaultThreads(flags), ...flags.set };
-  const options = { planner, settings, seed, threads };
+  const options = { planner, settings, seed, threads, futures: flags.trees };
   let scene: Scene | undefined;
   if (name !== undefined) {
     const opened = await openScene(name, flags.plugin);

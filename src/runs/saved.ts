@@ -92,6 +92,7 @@ export function readSaved(bytes: Uint8Array): SavedRun {
     throw new WorldforkError("INVALID_FILE", message);
   }
   const file = new Container(type === STATE.type ? STATE : CHECKPOINT, bytes);
+  if (file.chunks.length === 0) throw file.damaged("it is cut short after its header");
   const save = readSave(file);
   const setup = save?.setup;
   if (type === STATE.type)
