@@ -1,46 +1,81 @@
-import { CircleGeometry, Group, InstancedMesh, Matrix4 } from "three";
-import type { ArenaInspection, ArenaScene } from "worldfork";
+import { Matrix4, Mesh, Path, Shape, ShapeGeometry, Vector2 } from "three";
+import type { ArenaInspection, ArenaScene, ArenaSpec } from "worldfork";
+import { Controls } from "../models/model.js";
 import type { ContentFactory } from "../stage/content.js";
+import { floorMaterial } from "../stage/floor.js";
+import { Bodies } from "./bodies.js";
+import { Cargo } from "./cargo.js";
+import { Depot } from "./depot.js";
+import type { Scenery } from "./environments/environment.js";
+import type { Ring } from "./environments/rings.js";
+import { surroundings } from "./environments/terrain.js";
 import { frameArena } from "./framing.js";
+import { Gates } from "./gates.js";
+import { Guides } from "./guides.js";
+import { Links } from "./links.js";
+import { PHYSICS_LEGEND, Physics } from "./physics.js";
+import { Places } from "./places.js";
+import { environmentFor } from "./registry.js";
+
+function freeSpace({ boundary, holes }: ArenaSpec): ShapeGeometry {
+  const points = (ring: Ring) => ring.map((point) => new Vector2(...point));
+  const shape = new Shape(points(boundary));
+  shape.holes.push(...holes.map((hole) => new Path(points(hole))));
+  return new ShapeGeometry(shape);
+}
 
 export const createArenaContent: ContentFactory = (anyScene, theme, materials) => {
-  const { spec } = anyScene as ArenaScene;
-  const discs = new InstancedMesh(
-    new CircleGeometry(),
-    materials.plain(theme.finishes.shell),
-    spec.bodies.length,
-  );
-  discs.frustumCulled = false;
-  discs.count = 0;
-  const matrix = new Matrix4();
+  const scene = anyScene as ArenaScene;
+  const { spec } = scene;
+  const depot = new Depot(theme, materials);
+  const scenery: Scenery = {};
+  const setting = depot.fleet((m) => Object.assign(scenery, environmentFor(scene)(m, scene)), 1);
+  if (scenery.floor) {
+    const floor = new Mesh(freeSpace(spec), floorMaterial(materials, theme, scenery.floor));
+    floor.receiveShadow = true;
+    depot.root.add(floor);
+  }
+  const bodies = new Bodies(scene, depot);
+  const { figures } = bodies;
+  const places = new Places(scene, depot, scenery.wallHeight ?? 0);
+  const gates = new Gates(spec, depot, !scenery.replacesGates);
+  const links = new Links(spec, figures, depot);
+  const cargo = new Cargo(scene, figures, depot);
+  const guides = new Guides(scene, figures);
+  const physics = new Physics(scene, figures);
+  const origin = new Matrix4();
+  const clock = new Controls();
+
   return {
-    root: new Group().add(discs),
+    root: depot.root,
     framing: frameArena(spec),
+    fade: surroundings(spec.boundary),
     lead: spec.vehicles[0]?.body ?? 0,
-    update({ world }, { lines, marks }) {
-      const { bodies } = world as ArenaInspection;
-      lines.pen(theme.accent, 2);
-      for (const ring of [spec.boundary, ...spec.holes]) {
-        for (const [i, from] of ring.entries()) {
-          lines.segment(...from, 0, ...ring[(i + 1) % ring.length], 0);
-        }
-      }
-      for (const { position, radius } of [...spec.gates, ...spec.bases, ...spec.refineries]) {
-        marks.disc(...position, 0, radius, theme.accent, 0.4).ring(0.1);
-      }
-      for (const [i, { x, y }] of bodies.entries()) {
-        const { radius } = spec.bodies[i];
-        discs.setMatrixAt(i, matrix.makeScale(radius, radius, 1).setPosition(x, y, 0));
-      }
-      discs.count = bodies.length;
-      discs.instanceMatrix.needsUpdate = true;
+    idles: true,
+    futuresLift: spec.flight ? 0 : 0.15,
+    update(frame, drawing) {
+      const world = frame.world as ArenaInspection;
+      depot.clear();
+      clock.time = drawing.time;
+      clock.smokes = drawing.animations;
+      setting.add(origin, clock, drawing.marks);
+      scenery.update?.(world, drawing);
+      places.update(world, drawing);
+      // Before the other signs, which give way to it.
+      guides.update(world, frame.action, drawing);
+      gates.update(world, drawing);
+      bodies.update(world, frame.action, drawing);
+      links.update(world, drawing);
+      cargo.update(world, drawing);
+      physics.update(world, drawing);
+      depot.commit();
     },
     locate(world, body, centre) {
-      const { x, y } = (world as ArenaInspection).bodies[body];
-      centre.set(x, y, 0);
-      return spec.bodies[body].radius;
+      const { bodies: poses, status } = world as ArenaInspection;
+      centre.set(poses[body].x, poses[body].y, figures[body].height);
+      return status[body] === "gone" ? 0 : spec.bodies[body].radius;
     },
-    legend: () => [],
-    readings: () => [],
+    legend: () => [...links.legend(), ...PHYSICS_LEGEND],
+    readings: ({ world }, body) => physics.readings(world as ArenaInspection, body),
   };
 };

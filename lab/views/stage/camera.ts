@@ -1,4 +1,4 @@
-import { MathUtils, PerspectiveCamera, type Ray, Vector2, Vector3 } from "three";
+import { Frustum, MathUtils, Matrix4, PerspectiveCamera, type Ray, Vector2, Vector3 } from "three";
 import type { CameraState } from "../view.js";
 import type { Angles, Framing } from "./content.js";
 
@@ -51,6 +51,7 @@ export class CameraRig {
   readonly right = new Vector3();
   readonly up = new Vector3();
   readonly back = new Vector3();
+  readonly frustum = new Frustum();
   readonly shown = new Shot();
   framing = BLANK;
   following = false;
@@ -64,6 +65,7 @@ export class CameraRig {
   private fitAngles: Angles = BLANK.presets[0];
   private fitDistance = 10;
   private centred = true;
+  private readonly projection = new Matrix4();
   private readonly scratch = new Vector3();
 
   /** `changed` runs after every command. */
@@ -191,6 +193,8 @@ export class CameraRig {
     camera.far = 8 * shown.distance + 3 * this.fitDistance;
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
+    this.projection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    this.frustum.setFromProjectionMatrix(this.projection);
     return share < 1;
   }
 

@@ -1,5 +1,5 @@
 /** What a kind of scene puts on the stage. The stage does the rest of a `View`. */
-import type { Object3D, Ray, Vector3 } from "three";
+import type { Frustum, Object3D, Ray, Vector3 } from "three";
 import type { Inspection, Scene } from "worldfork";
 import type { Layers, LegendEntry, Reading, ViewFrame } from "../view.js";
 import type { Lines } from "./lines.js";
@@ -47,6 +47,7 @@ export interface Drawing {
   readonly cut: boolean;
   /** At the centre of the view. */
   readonly pixelsPerMetre: number;
+  readonly frustum: Frustum;
   readonly lines: Lines;
   readonly marks: Marks;
   readonly signs: Signs;

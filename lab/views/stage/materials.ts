@@ -10,11 +10,11 @@ import {
   type Object3D,
   Texture,
   Vector4,
-  type WebGLProgramParametersWithUniforms,
 } from "three";
-import type { Finish } from "./theme.js";
+import { MATTE_ROUGHNESS, readFinishes, type Shader, shade } from "./shading.js";
+import type { Finish, Theme } from "./theme.js";
 
-/** Surfaces melt into the background from 1 to 1.6 half-sizes away from x, y. */
+/** Surfaces melt into the background from 1 to 1.8 half-sizes away from x, y. */
 export interface FadeArea {
   readonly x: number;
   readonly y: number;
@@ -22,32 +22,11 @@ export interface FadeArea {
   readonly halfHeight: number;
 }
 
-type Shader = WebGLProgramParametersWithUniforms;
-
-const after = (source: string, chunk: string, code: string): string =>
-  source.replace(`#include <${chunk}>`, `$&\n${code}`);
-
-/** Reads roughness, metalness, glow and paint from each vertex, so a whole model is one draw call. */
-function readFinishes(shader: Shader): void {
-  shader.vertexShader = `attribute vec4 finish; varying vec3 vFinish;\n${after(
-    shader.vertexShader,
-    "color_vertex",
-    "vFinish = finish.xyz; vColor.rgb = mix(color.rgb, vColor.rgb, finish.w);",
-  )}`;
-  shader.fragmentShader = `varying vec3 vFinish;\n${after(
-    shader.fragmentShader,
-    "metalnessmap_fragment",
-    `roughnessFactor = vFinish.x;
-    metalnessFactor = vFinish.y;
-    totalEmissiveRadiance = diffuseColor.rgb * vFinish.z;
-    diffuseColor.rgb *= 1.0 - 0.8 * min(vFinish.z, 1.0);`,
-  )}`;
-}
-
 /** The stage's materials. They outlive scenes, so that a switch compiles no shader again. */
 export class Materials {
-  /** For the geometry that a `Modeller` makes. */
+  /** For the geometry that a `Modeller` makes. The second mirrors nothing. */
   readonly solid = new MeshStandardMaterial({ vertexColors: true });
+  readonly matte = new MeshStandardMaterial({ vertexColors: true });
   /** Adds its vertex colours to the picture: flames, beams and holograms. */
   readonly flame = new MeshBasicMaterial({
     vertexColors: true,
@@ -56,17 +35,23 @@ export class Materials {
     depthWrite: false,
     side: DoubleSide,
     forceSinglePass: true,
-    toneMapped: false,
   });
-  private readonly fade = {
+  private readonly uniforms = {
+    skyColor: { value: new Color() },
+    horizonColor: { value: new Color() },
+    groundColor: { value: new Color() },
+    rimColor: { value: new Color() },
+    upIsZ: { value: true },
     fadeArea: { value: new Vector4() },
     fadeColor: { value: new Color() },
   };
+  private readonly shared: readonly Material[] = [this.solid, this.matte, this.flame];
 
   constructor() {
-    this.solid.onBeforeCompile = (shader) => {
+    this.matte.defines = { ...this.matte.defines, MATTE: "" };
+    this.solid.onBeforeCompile = this.matte.onBeforeCompile = (shader) => {
+      this.light(shader);
       readFinishes(shader);
-      this.addFade(shader);
     };
   }
 
@@ -74,30 +59,26 @@ export class Materials {
   plain({ color, roughness = 0.8, metalness = 0, glow = 0 }: Finish, map?: Texture) {
     const material = new MeshStandardMaterial({ color, roughness, metalness, map: map ?? null });
     material.emissive.set(color).multiplyScalar(glow);
-    material.onBeforeCompile = (shader) => this.addFade(shader);
+    if (roughness >= MATTE_ROUGHNESS) material.defines = { ...material.defines, MATTE: "" };
+    material.onBeforeCompile = (shader) => this.light(shader);
     return material;
   }
 
-  setFade(background: number, area: FadeArea | undefined): void {
+  setSurroundings(theme: Theme, up: "y" | "z", area: FadeArea | undefined): void {
     const { x = 0, y = 0, halfWidth = Infinity, halfHeight = Infinity } = area ?? {};
-    this.fade.fadeArea.value.set(x, y, 1 / halfWidth, 1 / halfHeight);
-    // The fade comes after tone mapping, so it works in display colours.
-    this.fade.fadeColor.value.set(background).convertLinearToSRGB();
+    const { uniforms } = this;
+    for (const name of ["sky", "horizon", "ground", "rim"] as const) {
+      uniforms[`${name}Color`].value.set(theme[name]);
+    }
+    uniforms.upIsZ.value = up === "z";
+    uniforms.fadeArea.value.set(x, y, 1 / halfWidth, 1 / halfHeight);
+    // The fade comes last, so it works in display colours.
+    uniforms.fadeColor.value.set(theme.background).convertLinearToSRGB();
   }
 
-  private addFade(shader: Shader): void {
-    Object.assign(shader.uniforms, this.fade);
-    shader.vertexShader = `uniform vec4 fadeArea; varying vec2 vFade;\n${after(
-      shader.vertexShader,
-      "project_vertex",
-      "vFade = (((mvPosition - viewMatrix[3]) * viewMatrix).xy - fadeArea.xy) * fadeArea.zw;",
-    )}`;
-    shader.fragmentShader = `uniform vec3 fadeColor; varying vec2 vFade;\n${after(
-      shader.fragmentShader,
-      "colorspace_fragment",
-      `float away = sqrt(length(vFade * vFade));
-      gl_FragColor.rgb = mix(gl_FragColor.rgb, fadeColor, smoothstep(1.0, 1.6, away));`,
-    )}`;
+  private light(shader: Shader): void {
+    Object.assign(shader.uniforms, this.uniforms);
+    shade(shader);
   }
 
   /** Frees what a tree of objects holds on the GPU, but for the shared materials. */
@@ -108,7 +89,7 @@ export class Materials {
       const { geometry, material } = object as Partial<Mesh>;
       geometry?.dispose();
       for (const own of [material].flat()) {
-        if (!(own instanceof Material) || own === this.solid || own === this.flame) continue;
+        if (!(own instanceof Material) || this.shared.includes(own)) continue;
         for (const value of Object.values(own)) if (value instanceof Texture) value.dispose();
         own.dispose();
       }
@@ -116,7 +97,6 @@ export class Materials {
   }
 
   dispose(): void {
-    this.solid.dispose();
-    this.flame.dispose();
+    for (const material of this.shared) material.dispose();
   }
 }

@@ -77,6 +77,7 @@ export class StageView implements View {
       animations: this.appearance.animations,
       cut: true,
       pixelsPerMetre: 1,
+      frustum: rig.frustum,
       lines: new Lines(rig.size),
       marks: new Marks(),
       signs: new Signs(element, rig),
@@ -194,9 +195,7 @@ export class StageView implements View {
     this.content = content;
     this.drawing.cut = true;
     stage.scene.add(content.root);
-    stage.materials.setFade(theme.background, content.fade);
-    stage.lighting.set(theme, content.framing);
-    stage.invalidate();
+    stage.dress(theme, content);
     return content;
   }
 

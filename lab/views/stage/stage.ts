@@ -1,9 +1,11 @@
-import { NeutralToneMapping, Scene, WebGLRenderer } from "three";
+import { Scene, WebGLRenderer } from "three";
 import { CameraRig } from "./camera.js";
 import { Gizmo } from "./gizmo.js";
 import { Lighting } from "./lighting.js";
 import { Materials } from "./materials.js";
 import { Pacer } from "./pacer.js";
+import type { Content } from "./content.js";
+import type { Theme } from "./theme.js";
 import "./stage.css";
 
 const MAX_PIXEL_RATIO = 2;
@@ -24,7 +26,6 @@ function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer {
     );
   }
   const renderer = new WebGLRenderer({ canvas, context });
-  renderer.toneMapping = NeutralToneMapping;
   renderer.shadowMap.enabled = true;
   // The count then includes the shadow pass.
   renderer.info.autoReset = false;
@@ -38,7 +39,7 @@ export class Stage {
   readonly scene = new Scene();
   readonly materials = new Materials();
   readonly renderer = createRenderer(this.canvas);
-  readonly lighting = new Lighting(this.renderer, this.scene);
+  private readonly lighting = new Lighting(this.scene);
   readonly rig: CameraRig;
   /** Aborts on `dispose`. */
   readonly signal: AbortSignal;
@@ -76,6 +77,14 @@ export class Stage {
   invalidate(): void {
     this.stale = true;
     this.schedule();
+  }
+
+  /** Lights the stage for a content. */
+  dress(theme: Theme, { framing, fade }: Content): void {
+    this.materials.setSurroundings(theme, framing.up, fade);
+    this.lighting.set(theme, framing);
+    this.renderer.setClearColor(theme.background);
+    this.invalidate();
   }
 
   /** Takes the size of the host. */
@@ -135,7 +144,6 @@ export class Stage {
 
   private restore(): void {
     this.pacer.reset();
-    this.lighting.bake();
     this.invalidate();
   }
 }
