@@ -3,7 +3,7 @@ import { messageOf, WorldforkError } from "./errors.js";
 import type { LoadedPlugin, Plugin } from "./plugin.js";
 import { isStorable, pluginError } from "./plugin-parts.js";
 
-const TABLES = ["actuators", "extensions", "planners", "metrics"];
+const TABLES = ["actuators", "extensions", "planners", "metrics", "models", "environments"];
 
 /** Imports one plugin. This runs its code, so the address must come from the user, never a file. */
 export async function importPlugin(url: string): Promise<LoadedPlugin> {

@@ -14,6 +14,10 @@ export interface Plugin {
   planners?: Record<string, PluginPlanner>;
   /** Figures that join `inspect().metrics`, so that a goal can name them. */
   metrics?: Record<string, (world: Inspection) => number>;
+  /** By the name that a `visual.model` gives. Only the Lab calls these; see docs/looks.md. */
+  models?: Record<string, (modeller: never) => void>;
+  /** By the name that `environment.kind` gives. Only the Lab calls these. */
+  environments?: Record<string, (modeller: never, scene: never, builtIn: never) => unknown>;
 }
 
 export interface LoadedPlugin extends Plugin {

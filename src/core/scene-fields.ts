@@ -133,7 +133,7 @@ function withPluginMetrics(
   return [...counters, "reward", ...plugins.flatMap((plugin) => Object.keys(plugin.metrics ?? {}))];
 }
 
-function unknownName(found: string, known: readonly string[], what: string): string {
+export function unknownName(found: string, known: readonly string[], what: string): string {
   const choices = known.length > 0 ? `one of ${known.map(show).join(", ")}, or ` : "";
   return `found ${show(found)}; expected ${choices}${what} of a plugin (load it with --plugin FILE)`;
 }

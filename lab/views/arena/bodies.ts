@@ -49,10 +49,14 @@ function describe(scene: ArenaScene, body: number): { key: string; builder: Mode
   const { vertices, radius } = scene.spec.bodies[body];
   if (role === "hook") return { key: role, builder: hook };
   if (role === "vehicle") {
-    const parts = visual.parts.map((part) => ({ ...part, color: part.color !== visual.color && part.color }));
+    const parts = visual.parts.map((part) => ({
+      ...part,
+      color: part.color !== visual.color && part.color,
+    }));
     return { key: JSON.stringify([visual.model, parts]), builder: modelFor(scene, visual) };
   }
-  const outline = vertices.length > 0 ? vertices.map(([x, y]) => [x / radius, y / radius] as const) : undefined;
+  const outline =
+    vertices.length > 0 ? vertices.map(([x, y]) => [x / radius, y / radius] as const) : undefined;
   const key = role + outline?.flat().map((value) => value.toFixed(2));
   return { key, builder: (m) => (role === "rock" ? rock : block)(m, outline) };
 }
@@ -78,7 +82,11 @@ export class Bodies {
       let design = designs.get(key);
       if (!design) {
         const count = described.filter((other) => other.key === key).length;
-        design = { count, detailed: depot.fleet(builder, count), simple: depot.fleet(builder, count, false) };
+        design = {
+          count,
+          detailed: depot.fleet(builder, count),
+          simple: depot.fleet(builder, count, false),
+        };
         designs.set(key, design);
       }
       const { model } = design.detailed;
@@ -91,9 +99,22 @@ export class Bodies {
       const paint = new Color(visual.color ? parseColor(visual.color) : model.paint);
       const firstChannel = agents[index]?.firstChannel ?? 0;
       const vehicle = spec.vehicles[index];
-      return { design, model, scale, paint, lift, height, vehicle, firstChannel, matrix: new Matrix4(), visible: false };
+      return {
+        design,
+        model,
+        scale,
+        paint,
+        lift,
+        height,
+        vehicle,
+        firstChannel,
+        matrix: new Matrix4(),
+        visible: false,
+      };
     });
-    const jets = spec.vehicles.flatMap(({ actuator }) => (actuator.kind === "thrusters" ? actuator.thrusters : []));
+    const jets = spec.vehicles.flatMap(({ actuator }) =>
+      actuator.kind === "thrusters" ? actuator.thrusters : [],
+    );
     this.jets = depot.fleet(thruster, jets.length);
   }
 
@@ -133,7 +154,8 @@ export class Bodies {
     const speed = pose.vx * Math.cos(pose.angle) + pose.vy * Math.sin(pose.angle);
     controls.speed = speed / scale;
     readCommands(vehicle, action, firstChannel, controls);
-    if (vehicle.actuator.kind === "thrusters") this.fireThrusters(vehicle, firstChannel, scale, action, drawing);
+    if (vehicle.actuator.kind === "thrusters")
+      this.fireThrusters(vehicle, firstChannel, scale, action, drawing);
     if (!drawing.animations) return;
     if (model.hovers) {
       const bank = clamp(-0.14 * pose.omega, -0.6, 0.6) + 0.07 * Math.sin(1.7 * controls.time);

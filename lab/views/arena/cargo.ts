@@ -13,8 +13,16 @@ import { overlayHeight, zoneMatrix } from "./places.js";
 
 /** Where the pieces of a full load lie, from the floor of the hold. */
 const PILE: readonly Triple[] = [
-  [-0.15, -0.15, 0.14], [0.15, 0.15, 0.14], [0.15, -0.15, 0.16], [-0.15, 0.15, 0.16], [0, 0, 0.24],
-  [-0.19, 0, 0.3], [0.17, 0.03, 0.31], [0, -0.17, 0.32], [-0.02, 0.17, 0.33], [0, 0, 0.43],
+  [-0.15, -0.15, 0.14],
+  [0.15, 0.15, 0.14],
+  [0.15, -0.15, 0.16],
+  [-0.15, 0.15, 0.16],
+  [0, 0, 0.24],
+  [-0.19, 0, 0.3],
+  [0.17, 0.03, 0.31],
+  [0, -0.17, 0.32],
+  [-0.02, 0.17, 0.33],
+  [0, 0, 0.43],
 ];
 const PIECE_SIZE = 0.16;
 const STREAM_PIECES = 3;
@@ -70,7 +78,9 @@ export class Cargo {
     this.color = dropColor(depot.theme);
     this.tanks = spec.tanks ? spec.vehicles.map(() => new Tank()) : [];
     this.pieces = depot.fleet(nugget, this.tanks.length * (PILE.length + STREAM_PIECES));
-    this.inlets = spec.refineries.map((zone) => new Vector3(...REFINERY_INLET).applyMatrix4(zoneMatrix(spec, zone)));
+    this.inlets = spec.refineries.map((zone) =>
+      new Vector3(...REFINERY_INLET).applyMatrix4(zoneMatrix(spec, zone)),
+    );
   }
 
   update(world: ArenaInspection, drawing: Drawing): void {
@@ -122,9 +132,15 @@ export class Cargo {
     const radius = 1.5 * spec.bodies[body].radius;
     const segments = capacity > 1 && capacity <= MAX_METER_SEGMENTS ? capacity : 0;
     const z = overlayHeight(spec);
-    marks.disc(x, y, z, radius, SIGNALS.chosen, 0.13).ring(0.1 * radius).dashed(segments);
+    marks
+      .disc(x, y, z, radius, SIGNALS.chosen, 0.13)
+      .ring(0.1 * radius)
+      .dashed(segments);
     marks.disc(x, y, z, radius, returning ? SIGNALS.middling : this.color, 0.9);
-    marks.ring(0.1 * radius).dashed(segments).arc(load / capacity);
+    marks
+      .ring(0.1 * radius)
+      .dashed(segments)
+      .arc(load / capacity);
     if (!drawing.layers.cargoSigns || drawing.signs.full) return;
     const activity = inlet ? "Unloading" : returning ? "Full" : arrived < 2 ? "Loading" : "";
     drawing.signs.add(x, y, height, radius, tank.sign(Math.ceil(load - 1e-3), capacity, activity));
@@ -144,7 +160,10 @@ export class Cargo {
     const rise = (1.5 * scale + from.distanceTo(to)) * share * (1 - share);
     const size = PIECE_SIZE * scale;
     from.lerp(to, share).z += rise;
-    matrix.makeRotationZ(turn).multiply(step.makeScale(size, size, size)).setPosition(from);
+    matrix
+      .makeRotationZ(turn)
+      .multiply(step.makeScale(size, size, size))
+      .setPosition(from);
     this.pieces.add(matrix, this.controls, marks);
     if (share < 1) marks.glow(from.x, from.y, from.z, 4 * size, this.color, 0.6);
   }

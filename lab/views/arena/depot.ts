@@ -15,7 +15,8 @@ export class Depot {
   ) {}
 
   fleet(builder: ModelBuilder, capacity: number, detailed = true): Fleet {
-    const model = capacity > 0 ? buildModel(builder, this.theme, detailed) : { parts: [], effects: [] };
+    const model =
+      capacity > 0 ? buildModel(builder, this.theme, detailed) : { parts: [], effects: [] };
     const fleet = new Fleet(model, capacity, this.materials);
     this.fleets.push(fleet);
     this.root.add(fleet.root);

@@ -60,7 +60,9 @@ export class Gates {
       const flash = age >= 0 && age < 1 ? 1 - age : 0;
       if (flash > 0) {
         marks.pool(x, y, z, 1.5 * radius, SIGNALS.good, 0.45 * flash);
-        marks.disc(x, y, z, radius * (1.25 - 0.25 * flash), SIGNALS.good, flash).ring(0.06 * radius);
+        marks
+          .disc(x, y, z, radius * (1.25 - 0.25 * flash), SIGNALS.good, flash)
+          .ring(0.06 * radius);
       }
       if (!this.modelled) continue;
       const color = mixColors(active ? SIGNALS.middling : this.idle, SIGNALS.good, flash);
@@ -79,7 +81,8 @@ export class Gates {
     if (quiet) this.crossedAt.fill(Number.NEGATIVE_INFINITY);
     for (let i = 0; i < vehicles.length; i++) {
       const { gates } = vehicles[i];
-      if (!quiet && gates > this.passed[i]) this.crossedAt[(gates - 1) % this.crossedAt.length] = time;
+      if (!quiet && gates > this.passed[i])
+        this.crossedAt[(gates - 1) % this.crossedAt.length] = time;
       this.passed[i] = gates;
     }
   }

@@ -53,8 +53,17 @@ export class Guides {
       const from = angle + i * step;
       const atX = x + reach * Math.cos(from);
       const atY = y + reach * Math.sin(from);
-      if (i === ARC_STEPS - 1) this.push(drawing, atX, atY, z, from + Math.PI / 2, 0, 0.22 * full * Math.sign(step));
-      else lines.segment(atX, atY, z, x + reach * Math.cos(from + step), y + reach * Math.sin(from + step), z);
+      if (i === ARC_STEPS - 1)
+        this.push(drawing, atX, atY, z, from + Math.PI / 2, 0, 0.22 * full * Math.sign(step));
+      else
+        lines.segment(
+          atX,
+          atY,
+          z,
+          x + reach * Math.cos(from + step),
+          y + reach * Math.sin(from + step),
+          z,
+        );
     }
     lines.pen(SIGNALS.bad, 2.5);
     this.push(drawing, x, y, z, angle, gap, -full * controls.brake);
@@ -63,11 +72,27 @@ export class Guides {
   }
 
   /** An arrow along `angle` that starts `gap` from x, y; backwards if `length` is negative. */
-  private push(drawing: Drawing, x: number, y: number, z: number, angle: number, gap: number, length: number): void {
+  private push(
+    drawing: Drawing,
+    x: number,
+    y: number,
+    z: number,
+    angle: number,
+    gap: number,
+    length: number,
+  ): void {
     const cos = Math.cos(angle);
     const sin = Math.sin(angle);
     const start = gap * Math.sign(length);
-    drawing.lines.arrow(x + start * cos, y + start * sin, z, length * cos, length * sin, 0, 10 / drawing.pixelsPerMetre);
+    drawing.lines.arrow(
+      x + start * cos,
+      y + start * sin,
+      z,
+      length * cos,
+      length * sin,
+      0,
+      10 / drawing.pixelsPerMetre,
+    );
   }
 
   private changed(index: number, action: ArrayLike<number>): boolean {

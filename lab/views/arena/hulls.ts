@@ -1,11 +1,11 @@
 import { Vector2 } from "three";
 import type { ArenaInspection, ArenaSpec } from "worldfork";
+import { circleOutline } from "../models/props/cargo.js";
+import type { Pair } from "../models/shapes.js";
 import type { Drawing } from "../stage/content.js";
 import type { Lines } from "../stage/lines.js";
 import { SIGNALS } from "../stage/theme.js";
 import type { Figure } from "./bodies.js";
-import { circleOutline } from "../models/props/cargo.js";
-import type { Pair } from "../models/shapes.js";
 
 /** A surface this near is a contact about to happen, in metres. */
 const NEAR = 0.3;
@@ -26,7 +26,14 @@ export function traceHull(
   for (let i = 0; i < outline.length; i++) {
     const a = outline[i];
     const b = outline[(i + 1) % outline.length];
-    lines.segment(x + a[0] * cos - a[1] * sin, y + a[0] * sin + a[1] * cos, z, x + b[0] * cos - b[1] * sin, y + b[0] * sin + b[1] * cos, z);
+    lines.segment(
+      x + a[0] * cos - a[1] * sin,
+      y + a[0] * sin + a[1] * cos,
+      z,
+      x + b[0] * cos - b[1] * sin,
+      y + b[0] * sin + b[1] * cos,
+      z,
+    );
   }
 }
 
@@ -72,13 +79,22 @@ export class Hulls {
   private markIfNear(world: ArenaInspection, body: number, other: number, drawing: Drawing): void {
     const { normal, spec } = this;
     const distance = normal.length();
-    if (distance > spec.bodies[body].radius + (other < 0 ? 0 : spec.bodies[other].radius) + NEAR) return;
+    if (distance > spec.bodies[body].radius + (other < 0 ? 0 : spec.bodies[other].radius) + NEAR)
+      return;
     normal.normalize();
     const own = this.extent(world, body, -1);
     if (distance - own - (other < 0 ? 0 : this.extent(world, other, 1)) > NEAR) return;
     const { x, y } = world.bodies[body];
     drawing.lines.pen(SIGNALS.contact, 2);
-    drawing.lines.arrow(x - own * normal.x, y - own * normal.y, this.figures[body].height, NORMAL_LENGTH * normal.x, NORMAL_LENGTH * normal.y, 0, 9 / drawing.pixelsPerMetre);
+    drawing.lines.arrow(
+      x - own * normal.x,
+      y - own * normal.y,
+      this.figures[body].height,
+      NORMAL_LENGTH * normal.x,
+      NORMAL_LENGTH * normal.y,
+      0,
+      9 / drawing.pixelsPerMetre,
+    );
   }
 
   /** How far a body reaches from its centre, along `normal` or against it. */
@@ -87,7 +103,10 @@ export class Hulls {
     const heading = this.normal.angle() - world.bodies[body].angle;
     let reach = vertices.length > 0 ? 0 : radius;
     for (let i = 0; i < vertices.length; i++) {
-      reach = Math.max(reach, sign * (vertices[i][0] * Math.cos(heading) + vertices[i][1] * Math.sin(heading)));
+      reach = Math.max(
+        reach,
+        sign * (vertices[i][0] * Math.cos(heading) + vertices[i][1] * Math.sin(heading)),
+      );
     }
     return reach;
   }

@@ -15,7 +15,7 @@ import { Guides } from "./guides.js";
 import { Links } from "./links.js";
 import { PHYSICS_LEGEND, Physics } from "./physics.js";
 import { Places } from "./places.js";
-import { environmentFor } from "./registry.js";
+import { buildEnvironment } from "./registry.js";
 
 function freeSpace({ boundary, holes }: ArenaSpec): ShapeGeometry {
   const points = (ring: Ring) => ring.map((point) => new Vector2(...point));
@@ -29,7 +29,7 @@ export const createArenaContent: ContentFactory = (anyScene, theme, materials) =
   const { spec } = scene;
   const depot = new Depot(theme, materials);
   const scenery: Scenery = {};
-  const setting = depot.fleet((m) => Object.assign(scenery, environmentFor(scene)(m, scene)), 1);
+  const setting = depot.fleet((m) => Object.assign(scenery, buildEnvironment(m, scene)), 1);
   if (scenery.floor) {
     const floor = new Mesh(freeSpace(spec), floorMaterial(materials, theme, scenery.floor));
     floor.receiveShadow = true;

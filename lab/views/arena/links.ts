@@ -53,7 +53,9 @@ export class Links {
     this.fleet = depot.fleet(link, MAX_LINKS * spec.tethers.length, spec.tethers.length <= 8);
     this.accent = depot.theme.accent;
     if (spec.task !== "tandem") return;
-    const written = new Map(spec.formationPairs.map(({ a, b, distance }) => [`${a} ${b}`, distance]));
+    const written = new Map(
+      spec.formationPairs.map(({ a, b, distance }) => [`${a} ${b}`, distance]),
+    );
     for (const [i, { body: a }] of spec.vehicles.entries()) {
       for (const { body: b } of spec.vehicles.slice(i + 1)) {
         this.pairs.push({ a, b, distance: written.get(`${a} ${b}`) ?? spec.formationDistance });
@@ -78,8 +80,20 @@ export class Links {
       const from = world.bodies[a];
       const to = world.bodies[b];
       const actual = Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2);
-      drawing.lines.pen(qualityColor(distance / (distance + Math.abs(distance - actual))), 2, opacity, 9);
-      drawing.lines.segment(from.x, from.y, this.figures[a].height, to.x, to.y, this.figures[b].height);
+      drawing.lines.pen(
+        qualityColor(distance / (distance + Math.abs(distance - actual))),
+        2,
+        opacity,
+        9,
+      );
+      drawing.lines.segment(
+        from.x,
+        from.y,
+        this.figures[a].height,
+        to.x,
+        to.y,
+        this.figures[b].height,
+      );
     }
   }
 

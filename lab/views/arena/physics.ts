@@ -35,7 +35,12 @@ function fieldAt(spec: ArenaSpec, x: number, y: number, out: Vector3): Vector3 {
 }
 
 /** The force of a tied tether on its first body: k·(ℓ − L) + c·w along its line. */
-function tetherForce(spec: ArenaSpec, world: ArenaInspection, index: number, out: Vector3): Vector3 {
+function tetherForce(
+  spec: ArenaSpec,
+  world: ArenaInspection,
+  index: number,
+  out: Vector3,
+): Vector3 {
   const { stiffness, damping, cable } = spec.tethers[index];
   const { a, b, restLength } = world.tethers[index];
   const from = world.bodies[a];
@@ -99,14 +104,20 @@ export class Physics {
       ["Centre to wall", walls.distance([x, y]), "m"],
     ];
     const ties = world.tethers.flatMap(({ a, b }, i) =>
-      isTied(world, i) && (a === body || b === body) ? tetherForce(spec, world, i, this.vector).length() : [],
+      isTied(world, i) && (a === body || b === body)
+        ? tetherForce(spec, world, i, this.vector).length()
+        : [],
     );
     if (ties.length > 0) rows.push(["Tether force", Math.max(...ties), "N"]);
     const vehicle = world.vehicles.find((candidate) => candidate.body === body);
     if (vehicle && spec.gates.length > 0) rows.push(["Gates passed", vehicle.gates, ""]);
     if (vehicle && spec.tanks) {
       const { load, delivered } = vehicle;
-      rows.push(["Held", load, ""], ["Picked", Math.round(load + delivered), ""], ["Delivered", delivered, ""]);
+      rows.push(
+        ["Held", load, ""],
+        ["Picked", Math.round(load + delivered), ""],
+        ["Delivered", delivered, ""],
+      );
     }
     return rows.map(([label, value, unit]) => ({ label, value, unit }));
   }
@@ -118,6 +129,8 @@ export class Physics {
     const scale = Math.min(SECONDS, MAX_ARROW / this.vector.length());
     if (!visible) return;
     const head = 9 / drawing.pixelsPerMetre;
-    drawing.lines.pen(color, 2).arrow(x, y, height, scale * this.vector.x, scale * this.vector.y, 0, head);
+    drawing.lines
+      .pen(color, 2)
+      .arrow(x, y, height, scale * this.vector.x, scale * this.vector.y, 0, head);
   }
 }

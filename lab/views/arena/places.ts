@@ -19,7 +19,10 @@ export const overlayHeight = ({ flight }: ArenaSpec): number => (flight ? -0.6 :
 /** For a model of radius 1. In flight it hangs behind the bodies. */
 export function zoneMatrix({ flight }: ArenaSpec, { position, radius }: Zone): Matrix4 {
   const height = Math.min(radius, 6);
-  return placeMatrix({ at: [...position, flight ? -0.6 - 0.1 * height : 0], scale: [radius, radius, height] });
+  return placeMatrix({
+    at: [...position, flight ? -0.6 - 0.1 * height : 0],
+    scale: [radius, radius, height],
+  });
 }
 
 /** Docks, refineries, wells and drops. */
@@ -55,7 +58,8 @@ export class Places {
     const { controls, fixed } = this;
     controls.time = drawing.time;
     controls.smokes = drawing.animations;
-    for (let i = 0; i < fixed.length; i++) fixed[i].fleet.add(fixed[i].matrix, controls, drawing.marks);
+    for (let i = 0; i < fixed.length; i++)
+      fixed[i].fleet.add(fixed[i].matrix, controls, drawing.marks);
     this.markZones(drawing);
     this.rippleWells(drawing);
     this.placeDrops(world, drawing);
@@ -89,7 +93,14 @@ export class Places {
         const phase = (time / 5 + (ripple + 0.5) / RIPPLES) % 1;
         const out = strength > 0 ? 1 - phase : phase;
         const radius = 0.5 * softening + out * Math.sqrt(Math.abs(strength));
-        marks.disc(position[0], position[1], overlayHeight(spec), radius, this.theme.rim, 1.1 * out * (1 - out) ** 1.5);
+        marks.disc(
+          position[0],
+          position[1],
+          overlayHeight(spec),
+          radius,
+          this.theme.rim,
+          1.1 * out * (1 - out) ** 1.5,
+        );
         marks.ring(0.05);
       }
     }

@@ -1,29 +1,41 @@
 /** The models and environments that a scene can name: ours, and those of its plugins. */
 import type { ArenaLooks, ArenaScene, Scene } from "worldfork";
-import type { ModelBuilder } from "../models/modeller.js";
+import { messageOf } from "#lib/core/errors.js";
+import type { ModelBuilder, Modeller } from "../models/modeller.js";
 import { VEHICLES } from "../models/vehicles/index.js";
 import { kit } from "../models/vehicles/kit.js";
 import { cavern } from "./environments/cavern.js";
 import { circuit } from "./environments/circuit.js";
-import type { Environment } from "./environments/environment.js";
+import type { Environment, Scenery } from "./environments/environment.js";
 
 const ENVIRONMENTS: Readonly<Record<string, Environment>> = { arena: cavern, circuit };
 
-function lookUp<Entry>(
-  builtIn: Readonly<Record<string, Entry>>,
-  { plugins }: Scene,
-  table: "models" | "environments",
-  name: string,
-): Entry {
-  const tables = [...plugins.map((plugin) => (plugin as Record<string, any>)[table] ?? {}), builtIn];
-  return tables.find((entries) => Object.hasOwn(entries, name))?.[name] as Entry;
+/** A plugin's entry, wrapped so that a failure names it. */
+function fromPlugins({ plugins }: Scene, table: "models" | "environments", name: string) {
+  const plugin = plugins.find((candidate) => Object.hasOwn(candidate[table] ?? {}, name));
+  const entry = plugin?.[table]?.[name] as (...values: unknown[]) => Scenery | undefined;
+  if (!plugin) return undefined;
+  return (...values: unknown[]) => {
+    try {
+      return entry(...values);
+    } catch (cause) {
+      const message = `"${name}" among the ${table} of plugin "${plugin.name}" failed: ${messageOf(cause)}`;
+      throw new Error(message, { cause });
+    }
+  };
 }
 
-export function modelFor(scene: Scene, visual: ArenaLooks["bodies"][number]["visual"]): ModelBuilder {
+export function modelFor(
+  scene: Scene,
+  visual: ArenaLooks["bodies"][number]["visual"],
+): ModelBuilder {
   if (visual.model === "kit") return (m) => kit(m, visual);
-  return lookUp(VEHICLES, scene, "models", visual.model);
+  return fromPlugins(scene, "models", visual.model) ?? VEHICLES[visual.model];
 }
 
-export function environmentFor(scene: ArenaScene): Environment {
-  return lookUp(ENVIRONMENTS, scene, "environments", scene.looks.environment.kind);
+/** A plugin's environment is handed ours, so that it can build on one. */
+export function buildEnvironment(m: Modeller, scene: ArenaScene): Scenery | undefined {
+  const { kind } = scene.looks.environment;
+  const own = fromPlugins(scene, "environments", kind);
+  return own ? own(m, scene, ENVIRONMENTS) : ENVIRONMENTS[kind](m, scene);
 }

@@ -50,7 +50,11 @@ export class Fleet {
   ) {
     this.parts = model.parts.map(({ geometry, surface, joints }) => {
       const luminous = surface === "flame";
-      const mesh = new InstancedMesh(geometry, materials[surface], Math.max(1, capacity * joints.length));
+      const mesh = new InstancedMesh(
+        geometry,
+        materials[surface],
+        Math.max(1, capacity * joints.length),
+      );
       mesh.instanceMatrix.setUsage(DynamicDrawUsage);
       mesh.setColorAt(0, WHITE);
       mesh.castShadow = mesh.receiveShadow = !luminous;

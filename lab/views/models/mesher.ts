@@ -1,4 +1,11 @@
-import { BufferGeometry, Color, Float32BufferAttribute, Matrix3, type Matrix4, Vector3 } from "three";
+import {
+  BufferGeometry,
+  Color,
+  Float32BufferAttribute,
+  Matrix3,
+  type Matrix4,
+  Vector3,
+} from "three";
 import type { Finish } from "../stage/theme.js";
 
 const corners = [new Vector3(), new Vector3(), new Vector3()];

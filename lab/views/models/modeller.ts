@@ -45,7 +45,10 @@ const AXES = {
 export function placeMatrix({ axis = "z", scale = 1, turn, at = [0, 0, 0] }: Place): Matrix4 {
   const sizes = typeof scale === "number" ? new Vector3().setScalar(scale) : new Vector3(...scale);
   const matrix = new Matrix4().makeRotationFromEuler(new Euler(...(turn ?? [])));
-  return matrix.scale(sizes).multiply(AXES[axis]).setPosition(...at);
+  return matrix
+    .scale(sizes)
+    .multiply(AXES[axis])
+    .setPosition(...at);
 }
 
 function copies(place: Place): Matrix4[] {
@@ -118,11 +121,28 @@ export class Modeller {
 
   cylinder(finish: Finish, radius: number, height: number, place: Place = {}): void {
     const z = height / 2;
-    this.lathe(finish, [[0, -z], [radius, -z], [radius, z], [0, z]], place);
+    this.lathe(
+      finish,
+      [
+        [0, -z],
+        [radius, -z],
+        [radius, z],
+        [0, z],
+      ],
+      place,
+    );
   }
 
   cone(finish: Finish, radius: number, height: number, place: Place = {}): void {
-    this.lathe(finish, [[0, -height / 2], [radius, -height / 2], [0, height / 2]], place);
+    this.lathe(
+      finish,
+      [
+        [0, -height / 2],
+        [radius, -height / 2],
+        [0, height / 2],
+      ],
+      place,
+    );
   }
 
   /** `arc` is in radians. */
@@ -162,7 +182,8 @@ export class Modeller {
   face(finish: Finish, [first, ...rest]: readonly Triple[]): void {
     const points = rest.slice(1).flatMap((point, i) => [...first, ...rest[i], ...point]);
     const matte = (finish.roughness ?? 1) >= MATTE_ROUGHNESS;
-    for (const frame of this.frames) this.meshers[matte ? "matte" : "solid"].add(finish, frame, points);
+    for (const frame of this.frames)
+      this.meshers[matte ? "matte" : "solid"].add(finish, frame, points);
   }
 
   /** A lathe made of light, which fades from the first point of its profile to the last. */

@@ -42,7 +42,12 @@ export function lathe(profile: readonly Pair[], sides: number): BufferGeometry {
 
 /** Bodywork: rounded boxes in section, from the back to the front, with flat ends. */
 export function loft(sections: readonly Section[], sides: number): BufferGeometry {
-  const cap = ([x, , bottom, top]: Section): Section => [x, 0, (bottom + top) / 2, (bottom + top) / 2];
+  const cap = ([x, , bottom, top]: Section): Section => [
+    x,
+    0,
+    (bottom + top) / 2,
+    (bottom + top) / 2,
+  ];
   const [first, last] = [sections[0], sections[sections.length - 1]];
   const rings = [cap(first), first, ...sections, last, cap(last)];
   const square = (value: number) => Math.sign(value) * Math.abs(value) ** 0.6;

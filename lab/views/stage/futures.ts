@@ -1,12 +1,11 @@
 import { type Vector2, Vector3 } from "three";
 import type { Futures } from "worldfork";
+import { TRACE_WIDTH } from "#lib/core/batch.js";
 import { type LegendEntry, MAX_SEGMENTS } from "../view.js";
 import type { CameraRig } from "./camera.js";
 import { Lines } from "./lines.js";
 import { cssColor, SIGNALS } from "./theme.js";
 
-/** Numbers per agent in a trace: x, y, z, and whether it carries something. */
-const TRACE_WIDTH = 4;
 /** How near a click must be to a node, in pixels. */
 const PICK_PIXELS = 12;
 

@@ -26,7 +26,7 @@ export class Pacer {
       // Answers come a frame or two late even from a fast GPU, which is therefore not waited for.
       if (!done && elapsed < GIVE_UP_MS) return !idle && this.cost <= SLOW_MS && elapsed <= SLOW_MS;
       this.busy = false;
-      this.cost = Math.min(elapsed, GIVE_UP_MS / 6);
+      this.cost = Math.min(elapsed, GIVE_UP_MS / 3);
     }
     const rest = this.cost > SLOW_MS ? this.cost * (idle ? IDLE_REST : 1) : 0;
     if (idle) return elapsed >= Math.max(IDLE_MS, this.cost + rest);

@@ -1,10 +1,10 @@
 import { Scene, WebGLRenderer } from "three";
 import { CameraRig } from "./camera.js";
+import type { Content } from "./content.js";
 import { Gizmo } from "./gizmo.js";
 import { Lighting } from "./lighting.js";
 import { Materials } from "./materials.js";
 import { Pacer } from "./pacer.js";
-import type { Content } from "./content.js";
 import type { Theme } from "./theme.js";
 import "./stage.css";
 

@@ -44,7 +44,7 @@ export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]):
   const goal = compileGoal(scene.evaluation, COUNTERS, plugins, findings);
   const readout = { ...defaultReadout(scene.task), counters: COUNTERS };
   const looks = {
-    ...compileLooks(scene, resolved, hooked.length, findings),
+    ...compileLooks(scene, resolved, hooked.length, plugins, findings),
     presentation: compilePresentation(scene.presentation, readout, plugins, findings),
   };
   throwIfFaulty(findings);

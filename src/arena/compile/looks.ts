@@ -1,12 +1,14 @@
 /** What a view needs beyond the physics, checked and with its defaults. */
-import type { Presentation } from "../../core/scene-fields.js";
+import type { LoadedPlugin } from "../../core/plugin.js";
+import type { Path } from "../../core/problems.js";
+import { type Presentation, unknownName } from "../../core/scene-fields.js";
 import type { Findings } from "../../core/validate.js";
 import type { WrittenScene } from "../schema/index.js";
-import type { VisualPart, WrittenVisual } from "../schema/looks.js";
+import type { VisualPart } from "../schema/looks.js";
 import type { ResolvedBody } from "./inherit.js";
 
 export interface Visual {
-  readonly model: NonNullable<WrittenVisual["model"]>;
+  readonly model: string;
   /** CSS hex. If undefined, the model keeps its own colours. */
   readonly color?: string;
   readonly scale: number;
@@ -40,6 +42,11 @@ export interface ArenaLooks {
   readonly circuit?: CircuitLabels;
   readonly presentation: Presentation;
 }
+
+const BUILT_IN = {
+  models: { what: "a model", names: ["rocket", "kart", "drone", "harvester", "kit"] },
+  environments: { what: "an environment", names: ["arena", "circuit"] },
+};
 
 const ROLE_LABELS = { vehicle: "Vehicle", rock: "Rock", hook: "Hook", body: "Body" };
 
@@ -92,9 +99,20 @@ export function compileLooks(
   scene: WrittenScene,
   bodies: readonly ResolvedBody[],
   hookCount: number,
+  plugins: readonly LoadedPlugin[],
   findings: Findings,
 ): Omit<ArenaLooks, "presentation"> {
   const { flight: _flight, downward_gravity: _gravity, ...environment } = scene.environment;
+  function checkName(table: keyof typeof BUILT_IN, name: string | undefined, path: Path): void {
+    const { what, names } = BUILT_IN[table];
+    if (name === undefined || names.includes(name)) return;
+    if (plugins.some((plugin) => Object.hasOwn(plugin[table] ?? {}, name))) return;
+    findings.error(path, unknownName(name, names, what));
+  }
+  checkName("environments", environment.kind, ["environment", "kind"]);
+  for (const body of bodies) {
+    checkName("models", body.visual?.model, [...body.pathOf("visual"), "model"]);
+  }
   if (environment.kind === "circuit") {
     const missing = "found nothing; expected a value, since the environment is a circuit";
     if (!scene.boundary) findings.error(["boundary"], missing);

@@ -50,10 +50,11 @@ export const visual = z
   .object(
     withoutDefaults({
       model: z
-        .enum(["rocket", "kart", "drone", "harvester", "kit"])
+        .string()
         .meta({
           title: "Model",
-          description: "If omitted: `kart` in a `forage` task, otherwise `rocket`.",
+          description:
+            "`rocket`, `kart`, `drone`, `harvester`, `kit`, or a plugin's. If omitted: `kart` in a `forage` task, otherwise `rocket`.",
         })
         .optional(),
       color: color.optional(),
@@ -85,10 +86,11 @@ export const environment = z
       unit: "m/s²",
     }).default(9.81),
     kind: z
-      .enum(["arena", "circuit"])
+      .string()
       .meta({
         title: "Scenery",
-        description: "A `circuit` needs `boundary`, `centerline` and `width`.",
+        description:
+          "`arena`, `circuit`, or a plugin's. A `circuit` needs `boundary`, `centerline` and `width`.",
       })
       .default("arena"),
     centerline: ringField(4096, {

@@ -1,6 +1,6 @@
 import { MathUtils } from "three";
-import { gear, glow } from "../../models/parts.js";
 import type { Modeller } from "../../models/modeller.js";
+import { gear, glow } from "../../models/parts.js";
 import { outcrop } from "../../models/props/scenery.js";
 import { mixColors } from "../../stage/theme.js";
 import type { Environment } from "./environment.js";
@@ -19,10 +19,30 @@ function addRim(m: Modeller, terrain: Terrain, z: number, unit: number): void {
   const { frame, shell, metal, light } = m.finishes;
   const futuristic = m.style === "futuristic";
   for (const [i, wall] of terrain.walls.entries()) {
-    const scaled = (points: number[][]) => points.map(([left, up]) => [left * unit, z + up * unit] as const);
+    const scaled = (points: number[][]) =>
+      points.map(([left, up]) => [left * unit, z + up * unit] as const);
     if (futuristic) {
-      sweep(m, wall, scaled([[0, -0.3], [0, 0.12], [-0.4, 0.16], [-0.55, -0.1]]), frame);
-      sweep(m, wall, scaled([[0.01, 0.02], [0.01, 0.14], [-0.09, 0.15]]), { ...light, glow: 1 });
+      sweep(
+        m,
+        wall,
+        scaled([
+          [0, -0.3],
+          [0, 0.12],
+          [-0.4, 0.16],
+          [-0.55, -0.1],
+        ]),
+        frame,
+      );
+      sweep(
+        m,
+        wall,
+        scaled([
+          [0.01, 0.02],
+          [0.01, 0.14],
+          [-0.09, 0.15],
+        ]),
+        { ...light, glow: 1 },
+      );
     } else sweep(m, wall, pipeProfile(-0.2 * unit, z + 0.05 * unit, 0.2 * unit), shell);
     for (const [k, station] of spaced(terrain.rings[i], 4.5 * unit).entries()) {
       const turn = [0, 0, station.heading - station.bend / 2] as const;
@@ -53,7 +73,13 @@ function addBackdrop(m: Modeller, terrain: Terrain, near: number): void {
     const luck = random.uniform();
     const at = [site.x, site.y, depth(site) + 0.5 * step] as const;
     if (m.style === "futuristic" && luck < 0.3) {
-      m.effect({ type: "glow", at, radius: step * (0.06 + 0.3 * luck), color: m.theme.rim, opacity: 0.5 });
+      m.effect({
+        type: "glow",
+        at,
+        radius: step * (0.06 + 0.3 * luck),
+        color: m.theme.rim,
+        opacity: 0.5,
+      });
     } else if (m.style === "steampunk" && luck < 0.05 && site.distance > 2 * step) {
       const iron = { color: 0x3a281c, roughness: 0.9, glow: 0.3 };
       gear(m, iron, step * (0.9 + 22 * luck), 16, { at, turn: [0, 0, 99 * luck] });
@@ -71,8 +97,12 @@ export const cavern: Environment = (m, scene) => {
   const [foot, rim] = flight ? [-2.2 * unit, 0.5 * unit] : [0, 0.8];
   // The rock stays low around a refinery's machinery.
   const clear = ({ x, y }: Site) =>
-    Math.min(1, ...refineries.map(({ position: [zoneX, zoneY], radius }) =>
-      smoothstep(Math.hypot(x - zoneX, y - zoneY - 1.35 * radius), 1.1 * radius, 1.8 * radius)));
+    Math.min(
+      1,
+      ...refineries.map(({ position: [zoneX, zoneY], radius }) =>
+        smoothstep(Math.hypot(x - zoneX, y - zoneY - 1.35 * radius), 1.1 * radius, 1.8 * radius),
+      ),
+    );
   const height = (site: Site) => {
     const { x, y, distance } = site;
     const relief = 0.3 + 1.9 * noise(x, y, 1.3 * step) * noise(y, x, 5 * step);
@@ -84,7 +114,15 @@ export const cavern: Environment = (m, scene) => {
   });
   for (const wall of terrain.walls) {
     const shade = () => ({ color: mixColors(rock.cliff, rock.low, random.uniform()) });
-    sweep(m, wall, [[0, foot], [0, rim]], shade);
+    sweep(
+      m,
+      wall,
+      [
+        [0, foot],
+        [0, rim],
+      ],
+      shade,
+    );
   }
   if (flight) addBackdrop(m, terrain, foot);
   m.detailed = false;
@@ -92,7 +130,10 @@ export const cavern: Environment = (m, scene) => {
   for (const site of terrain.sites) {
     if (site.free || site.distance < 1.8 * unit || site.distance > 3 * step) continue;
     if (random.uniform() > 0.075 || clear(site) < 1) continue;
-    const place = { at: [site.x, site.y, height(site)] as const, scale: unit * (0.7 + 0.6 * random.uniform()) };
+    const place = {
+      at: [site.x, site.y, height(site)] as const,
+      scale: unit * (0.7 + 0.6 * random.uniform()),
+    };
     m.group({ ...place, turn: [0, 0, 7 * random.uniform()] }, () => outcrop(m, random.uniform()));
   }
   return { floor: flight ? undefined : "tiles", wallHeight: rim + 0.4 * step };

@@ -1,9 +1,16 @@
 import { MathUtils } from "three";
 import type { ArenaScene } from "worldfork";
 import type { Modeller } from "../../models/modeller.js";
-import { emblem, gantry, grandstand, lampPost, tree, WHITE_PAINT } from "../../models/props/scenery.js";
-import { vehicleInFocus } from "../commands.js";
+import {
+  emblem,
+  gantry,
+  grandstand,
+  lampPost,
+  tree,
+  WHITE_PAINT,
+} from "../../models/props/scenery.js";
 import { mixColors } from "../../stage/theme.js";
+import { vehicleInFocus } from "../commands.js";
 import type { Environment, Scenery } from "./environment.js";
 import { beside, pipeProfile, type Station, spaced, stations, sweep } from "./rings.js";
 import { noise, type Site, Terrain } from "./terrain.js";
@@ -23,7 +30,8 @@ type Plot = { x: number; y: number; radius: number };
 /** Whether a wall turns within a few stations of this one. */
 function inCorner(wall: readonly Station[], i: number): boolean {
   let turned = 0;
-  for (let k = -3; k <= 4; k++) turned += Math.abs(wall[(i + k + 4 * wall.length) % wall.length].bend);
+  for (let k = -3; k <= 4; k++)
+    turned += Math.abs(wall[(i + k + 4 * wall.length) % wall.length].bend);
   return turned > 0.12;
 }
 
@@ -33,18 +41,71 @@ function addEdges(m: Modeller, terrain: Terrain, width: number): void {
   const band = Math.min(0.75, width / 10);
   for (const ring of terrain.rings) {
     const wall = stations(ring, Math.max(1.1, terrain.step / 5));
-    sweep(m, wall, [[band, PAINT], [0.7 * band, 0.06], [0, 0.06]], (i) =>
-      inCorner(wall, i) ? { color: i % 2 ? kerb : pale, roughness: 0.6 } : undefined,
+    sweep(
+      m,
+      wall,
+      [
+        [band, PAINT],
+        [0.7 * band, 0.06],
+        [0, 0.06],
+      ],
+      (i) => (inCorner(wall, i) ? { color: i % 2 ? kerb : pale, roughness: 0.6 } : undefined),
     );
-    sweep(m, wall, [[0.6 * band, PAINT], [0.4 * band, PAINT]], (i) => (inCorner(wall, i) ? undefined : { color: pale }));
-    sweep(m, wall, [[-0.3, PAINT], [-1.1, PAINT]], { color: verge });
+    sweep(
+      m,
+      wall,
+      [
+        [0.6 * band, PAINT],
+        [0.4 * band, PAINT],
+      ],
+      (i) => (inCorner(wall, i) ? undefined : { color: pale }),
+    );
+    sweep(
+      m,
+      wall,
+      [
+        [-0.3, PAINT],
+        [-1.1, PAINT],
+      ],
+      { color: verge },
+    );
     if (m.style === "futuristic") {
-      sweep(m, wall, [[0, 0], [-0.06, 0.45], [-0.34, 0.45], [-0.42, 0]], (i) => (i % 4 ? trim : shell));
-      sweep(m, wall, [[-0.01, 0.34], [-0.05, 0.46], [-0.14, 0.46]], { ...light, glow: 1 });
+      sweep(
+        m,
+        wall,
+        [
+          [0, 0],
+          [-0.06, 0.45],
+          [-0.34, 0.45],
+          [-0.42, 0],
+        ],
+        (i) => (i % 4 ? trim : shell),
+      );
+      sweep(
+        m,
+        wall,
+        [
+          [-0.01, 0.34],
+          [-0.05, 0.46],
+          [-0.14, 0.46],
+        ],
+        { ...light, glow: 1 },
+      );
     } else {
-      sweep(m, wall, [[0, 0], [0, 0.25], [-0.4, 0.25], [-0.4, 0]], (i) => ({ color: i % 2 ? 0x7d4530 : 0x8f5238 }));
+      sweep(
+        m,
+        wall,
+        [
+          [0, 0],
+          [0, 0.25],
+          [-0.4, 0.25],
+          [-0.4, 0],
+        ],
+        (i) => ({ color: i % 2 ? 0x7d4530 : 0x8f5238 }),
+      );
       sweep(m, wall, pipeProfile(-0.2, 0.6, 0.09), metal);
-      for (let i = 0; i < wall.length; i += 2) m.box(frame, [0.18, 0.18, 0.75], { at: beside(wall[i], -0.2, 0.38) });
+      for (let i = 0; i < wall.length; i += 2)
+        m.box(frame, [0.18, 0.18, 0.75], { at: beside(wall[i], -0.2, 0.38) });
     }
   }
 }
@@ -73,12 +134,20 @@ function addStands(m: Modeller, { spec, walls }: ArenaScene, taken: Plot[]): voi
   // Those on the far side come first, since the first view sees their crowds.
   const spots = spaced(spec.boundary, 5).sort((a, b) => Math.cos(a.heading) - Math.cos(b.heading));
   for (const spot of spots) {
-    const [x, y] = beside({ ...spot, left: [-Math.sin(spot.heading), Math.cos(spot.heading)] }, -4.2, 0);
+    const [x, y] = beside(
+      { ...spot, left: [-Math.sin(spot.heading), Math.cos(spot.heading)] },
+      -4.2,
+      0,
+    );
     const roomy = [-7, -3.5, 0, 3.5, 7].every((along) => {
-      const point = [x + along * Math.cos(spot.heading), y + along * Math.sin(spot.heading)] as const;
+      const point = [
+        x + along * Math.cos(spot.heading),
+        y + along * Math.sin(spot.heading),
+      ] as const;
       return !walls.contains(point) && walls.distance(point) > 3;
     });
-    if (!roomy || taken.some((plot) => Math.hypot(plot.x - x, plot.y - y) < plot.radius + 14)) continue;
+    if (!roomy || taken.some((plot) => Math.hypot(plot.x - x, plot.y - y) < plot.radius + 14))
+      continue;
     m.group({ at: [x, y, 0], turn: [0, 0, spot.heading] }, () => grandstand(m));
     taken.push({ x, y, radius: 8 });
     if (++built === 3) return;
@@ -98,7 +167,10 @@ function markGates({ spec }: ArenaScene, accent: number): Scenery["update"] {
         continue;
       }
       marks.pool(x, y, 0.07, 1.3 * radius, accent, 0.2);
-      marks.disc(x, y, 0.07, radius, accent, 0.85).ring(0.16).dashed(12, time / 20);
+      marks
+        .disc(x, y, 0.07, radius, accent, 0.85)
+        .ring(0.16)
+        .dashed(12, time / 20);
       marks.disc(x, y, 0.07, 0.09 * radius, accent, 0.9);
     }
   };
@@ -123,16 +195,29 @@ export const circuit: Environment = (m, scene) => {
   addEdges(m, terrain, width);
   addStands(m, scene, plots);
   const lane = stations(centerline, Math.max(1.4, step / 4));
-  sweep(m, lane, [[0.06, PAINT], [-0.06, PAINT]], (i) => (i % 3 ? undefined : { color: mixColors(pale, 0, 0.45) }));
+  sweep(
+    m,
+    lane,
+    [
+      [0.06, PAINT],
+      [-0.06, PAINT],
+    ],
+    (i) => (i % 3 ? undefined : { color: mixColors(pale, 0, 0.45) }),
+  );
   for (const spot of spaced(scene.spec.boundary, Math.max(15, 3 * step))) {
     const at = beside(spot, -0.9, 0);
-    if (!scene.walls.contains([at[0], at[1]])) m.group({ at, turn: [0, 0, spot.heading] }, () => lampPost(m));
+    if (!scene.walls.contains([at[0], at[1]]))
+      m.group({ at, turn: [0, 0, spot.heading] }, () => lampPost(m));
   }
 
   const room = ({ x, y, distance }: Site) =>
-    Math.min(distance - 2, ...plots.map((plot) => Math.hypot(plot.x - x, plot.y - y) - plot.radius));
+    Math.min(
+      distance - 2,
+      ...plots.map((plot) => Math.hypot(plot.x - x, plot.y - y) - plot.radius),
+    );
   const height = (site: Site) =>
-    step * smoothstep(room(site), 0.8 * step, 4 * step) * 1.2 * noise(site.x, site.y, 2.5 * step) - 0.01;
+    step * smoothstep(room(site), 0.8 * step, 4 * step) * 1.2 * noise(site.x, site.y, 2.5 * step) -
+    0.01;
   terrain.cover(m, false, height, ({ x, y }) => {
     const share = clamp(0.8 * noise(x, y, 4 * step) + 0.25 * random.uniform(), 0, 1);
     return { color: mixColors(grass[0], grass[1], share), roughness: 1 };
@@ -140,7 +225,10 @@ export const circuit: Environment = (m, scene) => {
   for (const site of terrain.sites) {
     const wooded = noise(site.y, site.x, 4 * step) + 0.5 * random.uniform() > 0.84;
     if (site.free || room(site) < 1.2 || site.distance > 6 * step || !wooded) continue;
-    const place = { at: [site.x, site.y, height(site)] as const, scale: 0.8 + 0.6 * random.uniform() };
+    const place = {
+      at: [site.x, site.y, height(site)] as const,
+      scale: 0.8 + 0.6 * random.uniform(),
+    };
     m.group({ ...place, turn: [0, 0, site.x] }, () => tree(m, random.uniform()));
   }
   if (scene.spec.task === "tandem") return { floor: "road" };

@@ -30,7 +30,10 @@ export function stations(ring: Ring, step: number): Station[] {
       const bend = k === 0 ? Math.atan2(Math.sin(turned), Math.cos(turned)) : 0;
       // The mitre of a sharp corner is cut short.
       const reach = 1 / Math.max(0.5, Math.cos(bend / 2));
-      const left = [-reach * Math.sin(heading - bend / 2), reach * Math.cos(heading - bend / 2)] as const;
+      const left = [
+        -reach * Math.sin(heading - bend / 2),
+        reach * Math.cos(heading - bend / 2),
+      ] as const;
       return { x: x + (dx * k) / count, y: y + (dy * k) / count, heading, left, bend };
     });
   });
@@ -63,7 +66,12 @@ export function sweep(
     const own = typeof finish === "function" ? finish(i) : finish;
     for (let k = 1; own && k < profile.length; k++) {
       const [near, far] = [profile[k - 1], profile[k]];
-      m.face(own, [beside(from, ...near), beside(from, ...far), beside(to, ...far), beside(to, ...near)]);
+      m.face(own, [
+        beside(from, ...near),
+        beside(from, ...far),
+        beside(to, ...far),
+        beside(to, ...near),
+      ]);
     }
   }
 }
@@ -78,7 +86,12 @@ export function pipeProfile(offset: number, z: number, radius: number): Pair[] {
 
 export function boundsOf(ring: Ring) {
   const [xs, ys] = [ring.map(([x]) => x), ring.map(([, y]) => y)];
-  const [left, right, bottom, top] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const [left, right, bottom, top] = [
+    Math.min(...xs),
+    Math.max(...xs),
+    Math.min(...ys),
+    Math.max(...ys),
+  ];
   return {
     x: (left + right) / 2,
     y: (bottom + top) / 2,

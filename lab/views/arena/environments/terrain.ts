@@ -19,7 +19,12 @@ export function surroundings(boundary: Ring): FadeArea {
   const { x, y, halfWidth, halfHeight } = boundsOf(boundary);
   const border = 0.06 * Math.max(halfWidth, halfHeight);
   const atLeast = 0.55 * Math.max(halfWidth, halfHeight);
-  return { x, y, halfWidth: Math.max(halfWidth, atLeast) + border, halfHeight: Math.max(halfHeight, atLeast) + border };
+  return {
+    x,
+    y,
+    halfWidth: Math.max(halfWidth, atLeast) + border,
+    halfHeight: Math.max(halfHeight, atLeast) + border,
+  };
 }
 
 export interface Site {
@@ -48,7 +53,9 @@ export class Terrain {
     this.rings = [spec.boundary, ...spec.holes];
     this.walls = this.rings.map((ring) => stations(ring, 0.7 * step));
     const { random, sites } = this;
-    const [columns, rows] = [area.halfWidth, area.halfHeight].map((half) => Math.ceil((1.85 * half) / step));
+    const [columns, rows] = [area.halfWidth, area.halfHeight].map((half) =>
+      Math.ceil((1.85 * half) / step),
+    );
     for (let row = -rows; row <= rows; row++) {
       for (let column = -columns; column <= columns; column++) {
         const x = area.x + step * (column + (row % 2) / 2 + 0.7 * (random.uniform() - 0.5));
@@ -58,21 +65,33 @@ export class Terrain {
         if (distance > 0.4 * step) sites.push({ x, y, distance, free: walls.contains([x, y]) });
       }
     }
-    const all = [...sites, ...this.walls.flat().map(({ x, y }) => ({ x, y, distance: 0, free: false }))];
+    const all = [
+      ...sites,
+      ...this.walls.flat().map(({ x, y }) => ({ x, y, distance: 0, free: false })),
+    ];
     const { triangles } = Delaunator.from(all.map(({ x, y }): Pair => [x, y]));
     for (let i = 0; i < triangles.length; i += 3) {
       const corners = [all[triangles[i]], all[triangles[i + 2]], all[triangles[i + 1]]];
-      const middle = (axis: "x" | "y") => (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3;
+      const middle = (axis: "x" | "y") =>
+        (corners[0][axis] + corners[1][axis] + corners[2][axis]) / 3;
       this.facets.push({ corners, free: walls.contains([middle("x"), middle("y")]) });
     }
   }
 
   /** Covers the free space, or else all the rest. */
-  cover(m: Modeller, free: boolean, height: (site: Site) => number, finish: (site: Site) => Finish): void {
+  cover(
+    m: Modeller,
+    free: boolean,
+    height: (site: Site) => number,
+    finish: (site: Site) => Finish,
+  ): void {
     for (const facet of this.facets) {
       if (facet.free !== free) continue;
       const farthest = facet.corners.reduce((a, b) => (b.distance > a.distance ? b : a));
-      m.face(finish(farthest), facet.corners.map((site): Triple => [site.x, site.y, height(site)]));
+      m.face(
+        finish(farthest),
+        facet.corners.map((site): Triple => [site.x, site.y, height(site)]),
+      );
     }
   }
 }

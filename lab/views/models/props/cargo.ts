@@ -6,8 +6,10 @@ import type { Modeller } from "../modeller.js";
 import { glow, rivets } from "../parts.js";
 import type { Pair } from "../shapes.js";
 
-export const dropColor = ({ style }: Theme): number => (style === "futuristic" ? 0x3dffc0 : 0x6cf0c8);
-export const oreColor = ({ style }: Theme): number => (style === "futuristic" ? 0xd07bff : 0xffc53d);
+export const dropColor = ({ style }: Theme): number =>
+  style === "futuristic" ? 0x3dffc0 : 0x6cf0c8;
+export const oreColor = ({ style }: Theme): number =>
+  style === "futuristic" ? 0xd07bff : 0xffc53d;
 
 export function circleOutline(corners: number): Pair[] {
   return Array.from({ length: corners }, (_, i) => {
@@ -18,7 +20,10 @@ export function circleOutline(corners: number): Pair[] {
 
 /** A six-sided crystal one unit tall, standing on its place. */
 export const CRYSTAL: readonly Triple[] = [
-  ...circleOutline(6).flatMap(([x, y]): Triple[] => [[0.16 * x, 0.16 * y, 0], [0.22 * x, 0.22 * y, 0.7]]),
+  ...circleOutline(6).flatMap(([x, y]): Triple[] => [
+    [0.16 * x, 0.16 * y, 0],
+    [0.22 * x, 0.22 * y, 0.7],
+  ]),
   [0, 0, 1],
 ];
 
@@ -43,7 +48,12 @@ export function rock(m: Modeller, outline: readonly Pair[] = circleOutline(9)): 
   const random = new Random(outline.length);
   const futuristic = m.style === "futuristic";
   const color = oreColor(m.theme);
-  const ore: Finish = { color, roughness: 0.25, metalness: futuristic ? 0.1 : 0.7, glow: futuristic ? 0.7 : 0.3 };
+  const ore: Finish = {
+    color,
+    roughness: 0.25,
+    metalness: futuristic ? 0.1 : 0.7,
+    glow: futuristic ? 0.7 : 0.3,
+  };
   m.traits.hovers = true;
   m.hull({ color: futuristic ? 0x8d90ad : 0x8c7c70, roughness: 0.7 }, boulder(outline, random));
   const veins = m.detailed ? 9 : 4;
@@ -53,7 +63,12 @@ export function rock(m: Modeller, outline: readonly Pair[] = circleOutline(9)): 
     const at = [reach * x, reach * y, 0.72 - 0.6 * reach] as const;
     const turn = [-1.5 * reach * y, 1.5 * reach * x, i] as const;
     if (futuristic) m.hull(ore, CRYSTAL, { at, turn, scale: 0.5 + 0.25 * random.uniform() });
-    else m.box(ore, [0.3, 0.26, 0.34], { at, turn: [i, 2 * i, 0], scale: 0.8 + 0.5 * random.uniform() });
+    else
+      m.box(ore, [0.3, 0.26, 0.34], {
+        at,
+        turn: [i, 2 * i, 0],
+        scale: 0.8 + 0.5 * random.uniform(),
+      });
   }
   m.effect({ type: "glow", at: [0, 0, 0.5], radius: 2, color, opacity: 0.3 });
 }
@@ -72,10 +87,24 @@ export function drop(m: Modeller): void {
   const dew: Finish = { color: dropColor(m.theme), roughness: 0.15, glow: 0.6 };
   m.traits.hovers = true;
   if (m.style === "futuristic") {
-    m.lathe(dew, [[0, -0.7], [0.36, -0.6], [0.6, -0.35], [0.66, -0.05], [0.54, 0.3], [0.26, 0.72], [0, 1.2]]);
+    m.lathe(dew, [
+      [0, -0.7],
+      [0.36, -0.6],
+      [0.6, -0.35],
+      [0.66, -0.05],
+      [0.54, 0.3],
+      [0.26, 0.72],
+      [0, 1.2],
+    ]);
   } else {
     m.sphere(dew, 0.66);
-    m.lathe(m.finishes.metal, [[0.36, 0.52], [0.2, 0.7], [0.2, 0.95], [0.3, 1.1], [0, 1.1]]);
+    m.lathe(m.finishes.metal, [
+      [0.36, 0.52],
+      [0.2, 0.7],
+      [0.2, 0.95],
+      [0.3, 1.1],
+      [0, 1.1],
+    ]);
     m.ring(m.finishes.metal, 0.67, 0.07, { axis: "x", around: m.detailed ? 3 : 1 });
   }
   m.effect({ type: "glow", at: [0, 0, 0], radius: 2.6, color: dew.color, opacity: 0.45 });
@@ -84,7 +113,11 @@ export function drop(m: Modeller): void {
 /** The smallest piece of a vehicle's load: 8 triangles. */
 export function nugget(m: Modeller): void {
   const corners = circleOutline(4).map(([x, y]): Triple => [x, y, 0]);
-  m.hull({ color: dropColor(m.theme), roughness: 0.2, glow: 0.55 }, [...corners, [0, 0, 1.1], [0, 0, -1.1]]);
+  m.hull({ color: dropColor(m.theme), roughness: 0.2, glow: 0.55 }, [
+    ...corners,
+    [0, 0, 1.1],
+    [0, 0, -1.1],
+  ]);
 }
 
 /** A magnet with three claws, or a grapnel. Its cable leaves towards +x. */
@@ -92,16 +125,46 @@ export function hook(m: Modeller): void {
   const { metal, frame, light } = m.finishes;
   m.traits.hovers = true;
   if (m.style === "futuristic") {
-    m.lathe(frame, [[0, -0.3], [0.9, -0.3], [0.8, 0.4], [0.25, 1.1], [0, 1.1]], { axis: "x" });
+    m.lathe(
+      frame,
+      [
+        [0, -0.3],
+        [0.9, -0.3],
+        [0.8, 0.4],
+        [0.25, 1.1],
+        [0, 1.1],
+      ],
+      { axis: "x" },
+    );
     m.sphere(light, 0.65, { at: [-0.4, 0, 0] });
     m.group({ axis: "x" }, () =>
-      m.tube(metal, [[0.6, 0, 0.3], [1.4, 0, -0.3], [1.3, 0, -1.2], [0.8, 0, -1.7]], 0.18, { around: 4 }),
+      m.tube(
+        metal,
+        [
+          [0.6, 0, 0.3],
+          [1.4, 0, -0.3],
+          [1.3, 0, -1.2],
+          [0.8, 0, -1.7],
+        ],
+        0.18,
+        { around: 4 },
+      ),
     );
   } else {
     m.cylinder(metal, 0.24, 2.4, { axis: "x" });
     m.ring(metal, 0.45, 0.15, { at: [1.5, 0, 0] });
     m.group({ axis: "x" }, () =>
-      m.tube(metal, [[0, 0, -1.1], [0.8, 0, -1.4], [1.45, 0, -0.8], [1.4, 0, 0]], 0.2, { around: 4 }),
+      m.tube(
+        metal,
+        [
+          [0, 0, -1.1],
+          [0.8, 0, -1.4],
+          [1.45, 0, -0.8],
+          [1.4, 0, 0],
+        ],
+        0.2,
+        { around: 4 },
+      ),
     );
     rivets(m, 0.26, 4, 0.16, { axis: "x" });
   }

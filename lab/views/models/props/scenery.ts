@@ -16,11 +16,18 @@ export function tree(m: Modeller, shade = 0.5): void {
     const cone = [...circleOutline(6).map(([x, y]): Triple => [x, y, 0]), [0, 0, 1.7] as const];
     for (let tier = 0; tier < 3; tier++) {
       const color = mixColors(mixColors(0x14514f, 0x1f5a78, shade), 0x63d6c0, 0.1 * tier);
-      m.hull({ color }, cone, { at: [0, 0, 0.6 + 0.8 * tier], scale: 1.15 - 0.25 * tier, turn: [0, 0, tier] });
+      m.hull({ color }, cone, {
+        at: [0, 0, 0.6 + 0.8 * tier],
+        scale: 1.15 - 0.25 * tier,
+        turn: [0, 0, tier],
+      });
     }
   } else {
     const crown = boulder(circleOutline(6), new Random(Math.floor(100 * shade)));
-    m.hull({ color: mixColors(0x9c4420, 0xc7932f, shade) }, crown, { at: [0, 0, 1.8], scale: [1.25, 1.25, 1.7] });
+    m.hull({ color: mixColors(0x9c4420, 0xc7932f, shade) }, crown, {
+      at: [0, 0, 1.8],
+      scale: [1.25, 1.25, 1.7],
+    });
   }
 }
 
@@ -31,7 +38,11 @@ export function outcrop(m: Modeller, shade = 0.5): void {
     const color = mixColors(0x2fb9ff, 0x6a7bff, shade);
     for (let i = 0; i < 4; i++) {
       const turn = [0.75 * Math.sin(2.3 * i), 0.75 * Math.cos(2.3 * i), 0] as const;
-      m.hull({ color, roughness: 0.2, glow: 0.45 }, CRYSTAL, { at: [0, 0, -0.2], turn, scale: 1.7 - 0.25 * i });
+      m.hull({ color, roughness: 0.2, glow: 0.45 }, CRYSTAL, {
+        at: [0, 0, -0.2],
+        turn,
+        scale: 1.7 - 0.25 * i,
+      });
     }
     m.effect({ type: "glow", at: [0, 0, 0.6], radius: 2.6, color, opacity: 0.3 });
   } else if (shade < 0.6) {
@@ -50,11 +61,28 @@ export function lampPost(m: Modeller): void {
   const futuristic = m.style === "futuristic";
   const color = futuristic ? 0xbfe6ff : light.color;
   if (futuristic) {
-    m.tube(trim, [[0, 0, 0], [0, 0, 2.8], [0, 0.3, 3.8], [0, 1.2, 4.2]], 0.08);
+    m.tube(
+      trim,
+      [
+        [0, 0, 0],
+        [0, 0, 2.8],
+        [0, 0.3, 3.8],
+        [0, 1.2, 4.2],
+      ],
+      0.08,
+    );
     m.box({ color, glow: 2 }, [0.3, 0.9, 0.1], { at: [0, 1.3, 4.2] });
   } else {
-    m.lathe(frame, [[0.22, 0], [0.09, 0.6], [0.06, 3.1], [0.2, 3.2]]);
-    m.lathe(light, [[0.16, 3.2], [0.28, 3.7]]);
+    m.lathe(frame, [
+      [0.22, 0],
+      [0.09, 0.6],
+      [0.06, 3.1],
+      [0.2, 3.2],
+    ]);
+    m.lathe(light, [
+      [0.16, 3.2],
+      [0.28, 3.7],
+    ]);
     m.cone(metal, 0.36, 0.35, { at: [0, 0, 3.87] });
   }
   glow(m, futuristic ? [0, 1.3, 4.2] : [0, 0, 3.5], 1.8, color);
@@ -66,7 +94,17 @@ export function gantry(m: Modeller, width = 9): void {
   const { shell, frame, metal, light } = m.finishes;
   const y = width / 2 + 0.9;
   if (m.style === "futuristic") {
-    m.plate(shell, [[-0.9, 0], [0.5, 0], [0.5, 4.7], [-0.3, 4.7]], 0.45, { at: [0, y, 0], turn: [QUARTER, 0, 0], mirror: true });
+    m.plate(
+      shell,
+      [
+        [-0.9, 0],
+        [0.5, 0],
+        [0.5, 4.7],
+        [-0.3, 4.7],
+      ],
+      0.45,
+      { at: [0, y, 0], turn: [QUARTER, 0, 0], mirror: true },
+    );
     m.box(shell, [0.9, 2 * y + 0.5, 0.4], { at: [0.1, 0, 4.7] }, 0.12);
     m.box(frame, [0.3, 2 * y, 0.7], { at: [0.1, 0, 4.2] });
     m.box(light, [0.16, 2 * y, 0.06], { at: [0.1, 0, 4.91] });
@@ -74,13 +112,30 @@ export function gantry(m: Modeller, width = 9): void {
   } else {
     m.group({ at: [0, y, 0], mirror: true }, () => {
       m.box({ color: 0x8f4630 }, [1.1, 1.1, 1.2], { at: [0, 0, 0.6] });
-      m.lathe(frame, [[0.4, 1.2], [0.26, 1.6], [0.24, 4.4], [0.45, 4.6], [0, 4.6]]);
+      m.lathe(frame, [
+        [0.4, 1.2],
+        [0.26, 1.6],
+        [0.24, 4.4],
+        [0.45, 4.6],
+        [0, 4.6],
+      ]);
       m.sphere(shell, 0.45, { at: [0, 0, 4.9] });
       m.cone(metal, 0.1, 0.8, { at: [0, 0, 5.6] });
     });
-    m.tube(metal, [[0, -y, 4.3], [0, -y / 2, 5.2], [0, 0, 5.5], [0, y / 2, 5.2], [0, y, 4.3]], 0.12);
+    m.tube(
+      metal,
+      [
+        [0, -y, 4.3],
+        [0, -y / 2, 5.2],
+        [0, 0, 5.5],
+        [0, y / 2, 5.2],
+        [0, y, 4.3],
+      ],
+      0.12,
+    );
     m.box(frame, [0.3, 2 * y, 0.3], { at: [0, 0, 4.2] });
-    for (const share of [0.35, 0.65]) m.box(frame, [0.1, 0.1, 1], { at: [0, share * y, 4.95 - 0.5 * share], mirror: true });
+    for (const share of [0.35, 0.65])
+      m.box(frame, [0.1, 0.1, 1], { at: [0, share * y, 4.95 - 0.5 * share], mirror: true });
     gear(m, metal, 0.95, 14, { axis: "x", at: [0, 0, 5.2] });
     m.cylinder({ color: 0xf6e7c4, glow: 0.6 }, 0.6, 0.3, { axis: "x", at: [0, 0, 5.2] });
   }
@@ -96,7 +151,9 @@ export function grandstand(m: Modeller): void {
   const { shell, frame, trim, light } = m.finishes;
   const random = new Random(3);
   const futuristic = m.style === "futuristic";
-  const shirts = futuristic ? [0xff6b81, 0x5ad1e6, 0xf2d06b, 0xe8edf5, 0x8f7bff] : [0xa8432f, 0xe0cba0, 0x3f6f68, 0x2e2622, 0xc7932f];
+  const shirts = futuristic
+    ? [0xff6b81, 0x5ad1e6, 0xf2d06b, 0xe8edf5, 0x8f7bff]
+    : [0xa8432f, 0xe0cba0, 0x3f6f68, 0x2e2622, 0xc7932f];
   for (let row = 0; row < 4; row++) {
     const height = 0.5 + 0.45 * row;
     m.box(trim, [14, 0.9, height], { at: [0, 1.35 - 0.9 * row, height / 2] });
@@ -123,8 +180,25 @@ export function emblem(m: Modeller): void {
   m.cylinder(m.finishes.frame, 0.5, 0.01);
   m.group({ at: [0, 0, 0.006], scale: [1, 1, 0.2] }, () => {
     m.ring(m.finishes.metal, 0.48, 0.012);
-    m.tube(lit, [[-0.22, 0, 0], [0.28, 0, 0]], 0.025);
-    m.tube(lit, [[-0.2, 0, 0], [-0.06, 0.03, 0], [0.05, 0.19, 0], [0.19, 0.23, 0]], 0.025, { mirror: true });
+    m.tube(
+      lit,
+      [
+        [-0.22, 0, 0],
+        [0.28, 0, 0],
+      ],
+      0.025,
+    );
+    m.tube(
+      lit,
+      [
+        [-0.2, 0, 0],
+        [-0.06, 0.03, 0],
+        [0.05, 0.19, 0],
+        [0.19, 0.23, 0],
+      ],
+      0.025,
+      { mirror: true },
+    );
     m.cylinder(WHITE_PAINT, 0.11, 0.07, { at: [-0.24, 0, 0] });
     m.cylinder(lit, 0.06, 0.06, { at: [0.3, 0, 0] });
     m.cylinder(lit, 0.06, 0.06, { at: [0.2, 0.23, 0], mirror: true });

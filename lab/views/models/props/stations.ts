@@ -12,7 +12,13 @@ export const REFINERY_INLET: Triple = [0, 1.12, 0.3];
 /** A flat band with bevelled edges. */
 function hoop(m: Modeller, finish: Finish, inner: number, outer: number, top: number): void {
   const bevel = top / 3;
-  m.lathe(finish, [[inner, 0], [outer, 0], [outer - bevel, top], [inner + bevel, top], [inner, 0]]);
+  m.lathe(finish, [
+    [inner, 0],
+    [outer, 0],
+    [outer - bevel, top],
+    [inner + bevel, top],
+    [inner, 0],
+  ]);
 }
 
 /** Where rocks are delivered. */
@@ -22,12 +28,26 @@ export function dock(m: Modeller): void {
   if (m.style === "futuristic") {
     m.ring(light, 0.95, 0.014, { at: [0, 0, 0.035] });
     m.group({ turn: [0, 0, Math.PI / 4], around: 4 }, () => {
-      m.plate(shell, [[0.86, -0.07], [1.04, -0.19], [1.26, -0.12], [1.26, 0.12], [1.04, 0.19], [0.86, 0.07]], 0.07, { at: [0, 0, 0.04] });
+      m.plate(
+        shell,
+        [
+          [0.86, -0.07],
+          [1.04, -0.19],
+          [1.26, -0.12],
+          [1.26, 0.12],
+          [1.04, 0.19],
+          [0.86, 0.07],
+        ],
+        0.07,
+        { at: [0, 0, 0.04] },
+      );
       m.box(light, [0.2, 0.04, 0.02], { at: [1.04, 0, 0.075] });
       m.ring(trim, 1.05, 0.03, { at: [0, 0, 0.03], turn: [0, 0, 0.35] }, 0.87);
       glow(m, [1, 0, 0.1], 0.35, light.color);
     });
-    m.part("collar", [{ motion: "spin", rate: 0.4 }], () => m.ring(light, 1.17, 0.01, { around: 3 }, 1.2));
+    m.part("collar", [{ motion: "spin", rate: 0.4 }], () =>
+      m.ring(light, 1.17, 0.01, { around: 3 }, 1.2),
+    );
   } else {
     m.ring(metal, 0.96, 0.03, { at: [0, 0, 0.03] });
     rivets(m, 1.05, 30, 0.02, { at: [0, 0, 0.04] });
@@ -49,8 +69,25 @@ export function gate(m: Modeller): void {
   if (m.style === "futuristic") {
     m.group({ turn: [0, 0, Math.PI / 4], around: 4 }, () => {
       m.ring(trim, 1.03, 0.022, { turn: [0, 0, -0.3] }, 0.6);
-      m.plate(shell, [[0.99, -0.07], [1.11, -0.04], [1.11, 0.04], [0.99, 0.07]], 0.06);
-      m.plate(lamp, [[0.9, 0], [1.02, -0.045], [1.02, 0.045]], 0.07);
+      m.plate(
+        shell,
+        [
+          [0.99, -0.07],
+          [1.11, -0.04],
+          [1.11, 0.04],
+          [0.99, 0.07],
+        ],
+        0.06,
+      );
+      m.plate(
+        lamp,
+        [
+          [0.9, 0],
+          [1.02, -0.045],
+          [1.02, 0.045],
+        ],
+        0.07,
+      );
     });
   } else {
     m.ring(frame, 1.03, 0.016);
@@ -67,7 +104,15 @@ export function well(m: Modeller): void {
   const { shell, frame, metal, light } = m.finishes;
   const futuristic = m.style === "futuristic";
   const core: Finish = futuristic ? { color: 0xa07bff, glow: 1.5 } : light;
-  const tilts = [0.5, -0.9].map((tilt, i) => ({ motion: "spin", turn: [tilt, 0.5 - i, 0], rate: 1.1 - 2 * i, scale: 1 - 0.22 * i }) as const);
+  const tilts = [0.5, -0.9].map(
+    (tilt, i) =>
+      ({
+        motion: "spin",
+        turn: [tilt, 0.5 - i, 0],
+        rate: 1.1 - 2 * i,
+        scale: 1 - 0.22 * i,
+      }) as const,
+  );
   m.traits.hovers = true;
   if (futuristic) {
     m.sphere({ color: 0x07050f, roughness: 0.15, metalness: 0.8 }, 0.42);
@@ -94,9 +139,21 @@ export function refinery(m: Modeller): void {
   const dew: Finish = { color: dropColor(m.theme), glow: 0.9 };
   const [x, y] = REFINERY_INLET;
   hoop(m, frame, 0.93, 1.02, 0.012);
-  m.box(m.style === "futuristic" ? light : metal, [0.03, 0.1, 0.01], { at: [0.975, 0, 0.012], around: 24 });
+  m.box(m.style === "futuristic" ? light : metal, [0.03, 0.1, 0.01], {
+    at: [0.975, 0, 0.012],
+    around: 24,
+  });
   m.box(frame, [1.7, 0.68, 0.2], { at: [0, 1.36, 0.1] }, 0.03);
-  m.lathe(metal, [[0.06, 0], [0.17, 0.14], [0.15, 0.14], [0, 0.05]], { at: [x, y, 0.19] });
+  m.lathe(
+    metal,
+    [
+      [0.06, 0],
+      [0.17, 0.14],
+      [0.15, 0.14],
+      [0, 0.05],
+    ],
+    { at: [x, y, 0.19] },
+  );
   m.cylinder(dew, 0.1, 0.02, { at: [x, y, 0.28] });
   glow(m, REFINERY_INLET, 0.4, dew.color);
   const sides = { turn: [0, 0, Math.PI / 2] } as const;
@@ -110,8 +167,24 @@ export function refinery(m: Modeller): void {
         m.cylinder(trim, 0.21, 0.08, { at: [0, 0, 0.04] });
         m.cylinder(dew, 0.17, 0.26, { at: [0, 0, 0.2] });
         m.box(frame, [0.03, 0.05, 0.3], { at: [0.18, 0, 0.2], around: 6 });
-        m.lathe(shell, [[0, 0.32], [0.21, 0.32], [0.21, 0.42], [0.16, 0.5], [0.08, 0.54], [0, 0.55]]);
-        m.tube(metal, [[0, 0, 0.53], [0, -0.08, 0.6], [0.04, -0.24, 0.52], [0.05, -0.3, 0.36]], 0.025);
+        m.lathe(shell, [
+          [0, 0.32],
+          [0.21, 0.32],
+          [0.21, 0.42],
+          [0.16, 0.5],
+          [0.08, 0.54],
+          [0, 0.55],
+        ]);
+        m.tube(
+          metal,
+          [
+            [0, 0, 0.53],
+            [0, -0.08, 0.6],
+            [0.04, -0.24, 0.52],
+            [0.05, -0.3, 0.36],
+          ],
+          0.025,
+        );
       }),
     );
     m.part("fan", [{ motion: "spin", at: [0, 1.48, 0.645], rate: 3 }], () =>
@@ -120,17 +193,50 @@ export function refinery(m: Modeller): void {
     return;
   }
   m.box({ color: 0x8f4630, roughness: 0.9 }, [0.66, 0.38, 0.34], { at: [0, 1.49, 0.37] });
-  m.plate(frame, [[-0.38, 0], [0.38, 0], [0, 0.2]], 0.44, { at: [0, 1.49, 0.54], turn: [Math.PI / 2, 0, 0] });
+  m.plate(
+    frame,
+    [
+      [-0.38, 0],
+      [0.38, 0],
+      [0, 0.2],
+    ],
+    0.44,
+    { at: [0, 1.49, 0.54], turn: [Math.PI / 2, 0, 0] },
+  );
   m.group(sides, () =>
     m.group({ mirror: true }, () => {
       m.box(light, [0.02, 0.09, 0.15], { at: [1.3, 0.22, 0.38] });
-      m.lathe(shell, [[0.15, 0], [0.22, 0.1], [0.21, 0.22], [0.09, 0.34], [0.05, 0.5], [0, 0.52]], { at: [1.32, 0.6, 0.2] });
+      m.lathe(
+        shell,
+        [
+          [0.15, 0],
+          [0.22, 0.1],
+          [0.21, 0.22],
+          [0.09, 0.34],
+          [0.05, 0.5],
+          [0, 0.52],
+        ],
+        { at: [1.32, 0.6, 0.2] },
+      );
       m.ring(metal, 0.22, 0.015, { at: [1.32, 0.6, 0.34] });
-      m.tube(metal, [[1.32, 0.6, 0.68], [1.33, 0.52, 0.76], [1.38, 0.38, 0.66], [1.42, 0.32, 0.48]], 0.022);
+      m.tube(
+        metal,
+        [
+          [1.32, 0.6, 0.68],
+          [1.33, 0.52, 0.76],
+          [1.38, 0.38, 0.66],
+          [1.42, 0.32, 0.48],
+        ],
+        0.022,
+      );
       m.cylinder(dew, 0.05, 0.14, { at: [1.1, 0.36, 0.27] });
       chimney(m, { at: [1.6, 0.45, 0.2], scale: [0.4, 0.4, 0.8] });
       smoke(m, [1.6, 0.45, 0.95], 0.12, [0.2, 0, 0.5]);
     }),
   );
-  m.part("gear", [{ motion: "spin", at: [0, 1.26, 0.55], turn: [Math.PI / 2, 0, 0], rate: 1 }], () => gear(m, metal, 0.13, 10));
+  m.part(
+    "gear",
+    [{ motion: "spin", at: [0, 1.26, 0.55], turn: [Math.PI / 2, 0, 0], rate: 1 }],
+    () => gear(m, metal, 0.13, 10),
+  );
 }
