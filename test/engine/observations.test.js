@@ -78,7 +78,7 @@ test("observing changes nothing, fills `out`, and names each column once", async
 
 test("jitter varies the start by seed, within its bounds and off the walls", async () => {
   const source = {
-    jitter: { position: 2, angle: 0.3 },
+    start_jitter: { position: 2, angle: 0.3 },
     bodies: [{ position: [1, 10], controlled: true }],
   };
   const plain = await open(source, { worlds: 2, jitter: false });

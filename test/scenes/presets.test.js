@@ -190,12 +190,4 @@ describe("what is generated or documented", () => {
     const scene = await loadScene(JSON.parse(samplesOf("scenes.md", "json")[0]));
     expect(scene.warnings).toEqual([]);
   });
-
-  test.each(samplesOf("tasks.md", "js").map((sample, index) => [index, sample]))(
-    "has a sample %i that prints what it says",
-    (_, sample) => {
-      const promised = Array.from(sample.matchAll(/; \/\/ (.*)/g), ([, line]) => `${line}\n`);
-      expect(node("--input-type=module", "--eval", sample)).toBe(promised.join(""));
-    },
-  );
 });

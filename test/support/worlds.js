@@ -1,10 +1,11 @@
 /** Small helpers for tests that step worlds. */
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { createBatch, loadScene, Random } from "worldfork";
 
 /** A batch that is disposed of when the test ends. `batch.scene` is its scene. */
 export async function open(source, { plugins, ...options } = {}) {
   const scene = await loadScene(source, { plugins });
+  expect(scene.warnings).toEqual([]);
   const batch = await createBatch(scene, options);
   onTestFinished(() => batch.dispose());
   return Object.assign(batch, { scene });
