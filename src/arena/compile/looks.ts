@@ -105,7 +105,7 @@ export function compileLooks(
   const { flight: _flight, downward_gravity: _gravity, ...environment } = scene.environment;
   function checkName(table: keyof typeof BUILT_IN, name: string | undefined, path: Path): void {
     const { what, names } = BUILT_IN[table];
-    if (name === undefined || names.includes(name)) return;
+    if (!name || names.includes(name)) return;
     if (plugins.some((plugin) => Object.hasOwn(plugin[table] ?? {}, name))) return;
     findings.error(path, unknownName(name, names, what));
   }

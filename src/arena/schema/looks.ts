@@ -51,6 +51,7 @@ export const visual = z
     withoutDefaults({
       model: z
         .string()
+        .min(1)
         .meta({
           title: "Model",
           description:
@@ -87,6 +88,7 @@ export const environment = z
     }).default(9.81),
     kind: z
       .string()
+      .min(1)
       .meta({
         title: "Scenery",
         description:
