@@ -1,5 +1,5 @@
 /** The slow checks that planners solve their tasks: `npm run acceptance -- --help`. */
-import { Option, program } from "commander";
+import { InvalidArgumentError, Option, program } from "commander";
 import { presets } from "./presets.js";
 import { defaults, waves } from "./stock.js";
 
@@ -9,20 +9,37 @@ const PARTS = {
   waves: { check: waves, title: "Stock scenes, against the original Wave planners", stock: true },
 };
 
+function positive(text) {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number above 0.");
+}
+
 program
+  .name("npm run acceptance --")
   .argument("[folder]", "the Control Laboratory's scenes (default: $WORLDFORK_STOCK_SCENES)")
   .addOption(new Option("--part <names...>", "run only these parts").choices(Object.keys(PARTS)))
   .option("--scene <names...>", "run only these scenes")
-  .option("--first-seed <n>", "the first of the ten seeds", Number, 1)
+  .option("--seeds <n>", "runs of each scene", positive, 10)
+  .option("--first-seed <n>", "the seed of the first", positive, 1)
+  .option("--threads <n>", "for the planner", positive, 2)
   .parse();
 
 const [folder = process.env.WORLDFORK_STOCK_SCENES] = program.args;
-const { part = Object.keys(PARTS), scene, firstSeed } = program.opts();
-const seeds = Array.from({ length: 10 }, (_, index) => firstSeed + index);
-const wanted = (name) => scene?.includes(name) ?? true;
+const { part, scene, seeds: count, firstSeed, threads } = program.opts();
+const seeds = Array.from({ length: count }, (_, index) => firstSeed + index);
+const unmatched = new Set(scene);
 
-for (const { check, title, stock } of part.map((name) => PARTS[name])) {
+function wanted(name) {
+  unmatched.delete(name);
+  return scene?.includes(name) ?? true;
+}
+
+if (!folder && part?.some((name) => PARTS[name].stock)) {
+  program.error("error: that part needs the folder of the stock scenes as an argument.");
+}
+for (const { check, title, stock } of (part ?? Object.keys(PARTS)).map((name) => PARTS[name])) {
   console.log(`\n${title}`);
   if (stock && !folder) console.log("Skipped: give the folder of the stock scenes as an argument.");
-  else await check({ folder, seeds, wanted });
+  else await check({ folder, seeds, threads, wanted });
 }
+if (unmatched.size > 0) program.error(`error: no part ran ${[...unmatched].join(", ")}.`);

@@ -25,25 +25,30 @@ const load = (folder, name) =>
   loadScene(JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8")));
 
 /** The default planner, with the settings that it picks for a scene that it has not met. */
-export async function defaults({ folder, seeds, wanted }) {
+export async function defaults({ folder, seeds, threads, wanted }) {
   for (const [name, { metric, target }] of Object.entries(SCENES)) {
     if (!target || !wanted(name)) continue;
     const scene = await load(folder, name);
-    const trials = await runTrials(scene, seeds, SECONDS);
+    const trials = await runTrials(scene, { seeds, threads, seconds: SECONDS });
     const counts = trials.map(({ metrics }) => metrics[metric]);
     const figure = `${mean(counts).toFixed(1)} ${metric} (${Math.min(...counts)} to ${Math.max(...counts)})`;
     report(name, figure, `≥ ${target}`, mean(counts) >= target);
     reportShare(name, "no wall contact", trials, ({ metrics }) => metrics.wallFrames === 0);
-    reportPace(name, scene, trials);
+    reportPace(name, trials);
   }
 }
 
 /** Our Wave planners are the same algorithms if they do about as well, and about as badly. */
-export async function waves({ folder, wanted }) {
+export async function waves({ folder, threads, wanted }) {
   for (const [name, marks] of Object.entries(SCENES).filter(([name]) => wanted(name))) {
     const scene = await load(folder, name);
     for (const planner of ["fmc", "wave-jump"]) {
-      const trials = await runTrials(scene, ORIGINAL_SEEDS, SECONDS, { planner });
+      const trials = await runTrials(scene, {
+        seeds: ORIGINAL_SEEDS,
+        threads,
+        seconds: SECONDS,
+        planner,
+      });
       const counts = trials.map(({ metrics }) => metrics[marks.metric]);
       const figure = `${counts.join(", ")} ${marks.metric}`;
       // Their own seeds differ by this much.

@@ -1,56 +1,49 @@
 import { createRun } from "worldfork";
 
-const THREADS = 2;
-
-export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const sum = (values) => values.reduce((total, value) => total + value, 0);
+export const mean = (values) => sum(values) / values.length;
 
 /**
- * Runs a scene once for each seed. Each summary gains `goalSeconds`, and `formation`: the share of
- * the formation reward that the run earned, where the scene has one.
+ * Runs a scene once for each seed, for `seconds` or, with `untilGoal`, until it succeeds. Each
+ * summary gains `seconds` (simulated), `cpuSeconds`, and `terms`: the summed reward by name.
  */
-export async function runTrials(scene, seeds, seconds, options = {}) {
-  const term = scene.rewardTerms.indexOf("formation");
+export async function runTrials(scene, { seeds, seconds, untilGoal, ...options }) {
+  const frames = Math.round(seconds / scene.dt);
   const trials = [];
   for (const seed of seeds) {
-    const run = await createRun(scene, { ...options, seed, threads: THREADS });
-    let formation = 0;
-    while (run.totals.frames < Math.round(seconds / scene.dt) && !run.terminal) {
-      formation += run.step().terms[term] / scene.source.rewards?.formation;
+    const run = await createRun(scene, { ...options, seed });
+    const terms = Object.fromEntries(scene.rewardTerms.map((name) => [name, 0]));
+    const started = process.cpuUsage();
+    while (run.totals.frames < frames && !run.terminal && !(untilGoal && run.success)) {
+      const frame = run.step();
+      for (const [index, name] of scene.rewardTerms.entries()) terms[name] += frame.terms[index];
     }
-    trials.push({
-      ...run.summary(),
-      goalSeconds: run.goalFrame * scene.dt,
-      formation: formation / run.totals.frames,
-    });
+    const { user, system } = process.cpuUsage(started);
+    const cpuSeconds = (user + system) / 1e6;
+    trials.push({ ...run.summary(), seconds: run.totals.frames * scene.dt, cpuSeconds, terms });
     run.dispose();
   }
   return trials;
 }
 
-/** Simulated seconds per second of planning. */
-export function pace(scene, trials) {
-  const simulated = mean(trials.map(({ frames }) => frames * scene.dt));
-  return simulated / mean(trials.map(({ planningMs }) => planningMs / 1000));
-}
-
 /** Prints one measured figure beside its target. A miss fails the process. */
 export function report(subject, figure, target, met) {
-  console.log(`${met ? "ok  " : "MISS"}  ${subject.padEnd(22)}${figure.padEnd(52)}${target}`);
+  console.log(`${met ? "ok  " : "MISS"}  ${subject.padEnd(20)}${figure.padEnd(64)} ${target}`);
   if (!met) process.exitCode = 1;
 }
 
 /** Nine seeds in ten must pass. */
 export function reportShare(subject, what, trials, passes) {
   const [passed, needed] = [trials.filter(passes).length, Math.ceil(0.9 * trials.length)];
-  report(
-    subject,
-    `${what} on ${passed} of ${trials.length} seeds`,
-    `≥ ${needed}`,
-    passed >= needed,
-  );
+  const figure = `${what} on ${passed} of ${trials.length} seeds`;
+  report(subject, figure, `≥ ${needed}`, passed >= needed);
 }
 
-export function reportPace(subject, scene, trials) {
-  const speed = pace(scene, trials);
-  report(subject, `${speed.toFixed(1)}× real time on ${THREADS} threads`, "> 1", speed > 1);
+/** Planning must take less wall time than it simulates. CPU time tells if the machine was busy. */
+export function reportPace(subject, trials) {
+  const total = (key) => sum(trials.map((trial) => trial[key]));
+  const speed = total("seconds") / (total("planningMs") / 1000);
+  const cpu = `${(total("cpuSeconds") / total("seconds")).toFixed(2)} CPU s per simulated s`;
+  const figure = `${speed.toFixed(1)}× real time (threads: ${trials[0].threads}; ${cpu})`;
+  report(subject, figure, "> 1×", speed > 1);
 }
