@@ -49,7 +49,13 @@ function sceneOf(id, { title, difficulty, character, plan, emblem, obstacles = [
       target: lap,
       seconds: 5 * Math.ceil(lengthOf(environment.centerline) / PACE / 5),
     },
-    controller_defaults: { algorithm: "spline" },
+    controller_defaults: {
+      algorithm: "spline",
+      walkers: 32,
+      horizon: 24,
+      frames: 6,
+      search_iterations: 4,
+    },
     rewards: { progress: 1, gate: 30, wall_collision: 100, distance_squared: 0 },
     presentation: {
       task_label: "Time trial",

@@ -15,26 +15,34 @@ const DEFAULT_PLANNER = "spline";
 const WAVE_PLANNERS = ["fmc", "wave-jump"];
 const ADVICE_KEY = "controller_defaults";
 const ACTION_SECONDS = 0.1;
-const WALKERS = 64;
-const FEWEST_WALKERS = 16;
-/** With more agents than this, fewer walkers keep the cost of a decision level. */
-const SMALL_FLEET = 6;
 
 export interface PlannerChoice {
   id: string;
   settings: Record<string, unknown>;
 }
 
+/** Several agents need more samples than one, but a crowd makes each sample dear. */
+function walkersFor(agents: number): number {
+  if (agents <= 1) return 32;
+  return clamp(4 * Math.floor(96 / agents), 16, 64);
+}
+
 /** Settings for the default planner that follow from a scene's time step and number of agents. */
-function generalSettings(scene: Scene): Settings {
-  const share = (WALKERS * SMALL_FLEET) / Math.max(scene.agents.length, SMALL_FLEET);
+function generalSettings({ agents, dt, planner }: Scene): Settings {
   return {
-    walkers: Math.max(FEWEST_WALKERS, 4 * Math.floor(share / 4)),
+    walkers: walkersFor(agents.length),
     horizon: 24,
-    frames: clamp(Math.round(ACTION_SECONDS / scene.dt), 1, MAX_FRAMES),
-    // Nobody has tuned the rewards of a scene that names no planner against dead ends.
-    ...(scene.planner.id ? {} : { search_iterations: 4, pessimism: 60 }),
+    frames: clamp(Math.round(ACTION_SECONDS / dt), 1, MAX_FRAMES),
+    ...(planner.id ? {} : untunedSettings(agents.length)),
   };
+}
+
+/**
+ * For a scene that names no planner. Agents can drag each other into dead ends that none can leave
+ * alone, which pessimism avoids; a lone agent it only makes timid.
+ */
+function untunedSettings(agents: number): Settings {
+  return { search_iterations: 4, pessimism: agents > 1 ? 60 : 0 };
 }
 
 /** The scene's advice as settings for this planner, and what is wrong with it. */
