@@ -35,22 +35,28 @@ export async function worldforkRollout(scene, threads) {
   return { run, dispose: () => batch.dispose() };
 }
 
-function framesPerSecond(run, milliseconds) {
-  const start = performance.now();
+/** A clock for work on one thread that other processes cannot disturb. */
+export function cpuMilliseconds() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+function framesPerSecond(run, milliseconds, now) {
+  const start = now();
   let frames = 0;
   do frames += run();
-  while (performance.now() - start < milliseconds);
-  return (1000 * frames) / (performance.now() - start);
+  while (now() - start < milliseconds);
+  return (1000 * frames) / (now() - start);
 }
 
 /**
  * The best and worst frames a second of each run. They take turns, after one turn to warm up, so
  * that a change in the machine's load meets them all.
  */
-export function race(runs, { samples, milliseconds }) {
+export function race(runs, { samples, milliseconds, now = () => performance.now() }) {
   const rates = runs.map(() => []);
   for (let sample = 0; sample <= samples; sample++) {
-    for (const [i, run] of runs.entries()) rates[i].push(framesPerSecond(run, milliseconds));
+    for (const [i, run] of runs.entries()) rates[i].push(framesPerSecond(run, milliseconds, now));
   }
   return rates.map(([, ...kept]) => ({ best: Math.max(...kept), worst: Math.min(...kept) }));
 }

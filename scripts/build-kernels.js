@@ -4,7 +4,8 @@ import asc from "assemblyscript/asc";
 import { recordLayout } from "./kernels/layout.js";
 import { vectorOperators } from "./kernels/operators.js";
 
-const KINDS = ["arena"];
+// What the arithmetic operators of each kernel work on.
+const KINDS = { arena: "f32x4", locomotion: "f64x2" };
 // Structs that the kind-neutral host code fills in.
 const SHARED_STRUCTS = ["Job", "Group", "Cell", "Channel", "Term"];
 const FLAGS = `-O3 --noAssert --runtime stub --use abort= --enable simd,threads --debug --disableWarning 112
@@ -16,7 +17,7 @@ async function compile(kind) {
   const { error, stderr } = await asc.main(
     [`kernels/${kind}/index.ts`, "--outFile", "kernel.wasm", ...FLAGS.split(/\s+/)],
     {
-      transforms: [vectorOperators, recordLayout(structs)],
+      transforms: [vectorOperators(KINDS[kind]), recordLayout(structs)],
       writeFile: (_, contents) => {
         binary = contents;
       },
@@ -36,7 +37,7 @@ function writeModule(path, constants) {
 
 const literal = (data) => ` = ${JSON.stringify(data)} as const`;
 
-for (const kind of KINDS) {
+for (const kind of Object.keys(KINDS)) {
   const { binary, structs } = await compile(kind);
   writeModule(`src/${kind}/engine/kernel.generated.ts`, {
     structs: literal(structs),

@@ -48,7 +48,8 @@ function objectAt(json, [step, ...rest]) {
 }
 
 function presetTable() {
-  const rows = listPresets().map(({ name, title, description }) => {
+  const presets = listPresets().filter(({ kind }) => kind === "arena");
+  const rows = presets.map(({ name, title, description }) => {
     const { circuit } = presetSource(name);
     return [
       code(name),

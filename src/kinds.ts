@@ -7,6 +7,7 @@ import { isRecord } from "./core/validate.js";
 /** A kind's module exports `createScene(source, plugins)` and its Zod `schema`. */
 const MODULES = {
   arena: () => import("./arena/scene.js"),
+  locomotion: () => import("./locomotion/scene.js"),
 };
 
 export type Kind = keyof typeof MODULES;

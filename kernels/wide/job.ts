@@ -1,4 +1,7 @@
-/** One call into a batch, and the traffic between its arrays and the lanes of a group. */
+/**
+ * One call into a batch, and the traffic between its arrays and the lanes of a group. Operators mean
+ * doubles in the locomotion kernel, so the arithmetic here names its instructions.
+ */
 import { Group } from "./group";
 import { Ints, LANES, loadAcross, storeAcross, zero } from "./lanes";
 import { clamp } from "./math";
@@ -136,12 +139,12 @@ export function endStep(job: Job, group: Group, first: i32, step: i32): void {
   let reward = zero();
   for (let i = 0; i < group.terms.length; i++) {
     const term = group.terms.at(i);
-    const earned = term.amount * term.weight;
+    const earned = f32x4.mul(term.amount, term.weight);
     term.amount = zero();
-    term.total += earned;
-    reward += earned;
+    term.total = f32x4.add(term.total, earned);
+    reward = f32x4.add(reward, earned);
   }
-  group.reward += reward;
+  group.reward = f32x4.add(group.reward, reward);
   storeAcross(job.stepRewards + 4 * (first * job.steps + step), 4 * job.steps, reward);
 }
 

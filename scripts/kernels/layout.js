@@ -1,4 +1,4 @@
-const VALUE_TYPES = new Set(["Floats", "Ints", "Mask", "f32", "i32", "bool"]);
+const VALUE_TYPES = new Set(["Floats", "Ints", "Mask", "Q16", "Factor", "f32", "i32", "bool"]);
 
 /**
  * A compiler transform that notes the size and field offsets of each kernel struct in `structs`, so

@@ -1,27 +1,27 @@
-const BINARY = {
-  "+": "f32x4.add",
-  "-": "f32x4.sub",
-  "*": "f32x4.mul",
-  "/": "f32x4.div",
-  "<": "f32x4.lt",
-  "<=": "f32x4.le",
-  ">": "f32x4.gt",
-  ">=": "f32x4.ge",
+const binary = (shape) => ({
+  "+": `${shape}.add`,
+  "-": `${shape}.sub`,
+  "*": `${shape}.mul`,
+  "/": `${shape}.div`,
+  "<": `${shape}.lt`,
+  "<=": `${shape}.le`,
+  ">": `${shape}.gt`,
+  ">=": `${shape}.ge`,
   "&": "v128.and",
   "|": "v128.or",
-};
-const PREFIX = { "-": "f32x4.neg", "~": "v128.not" };
+});
+const prefix = (shape) => ({ "-": `${shape}.neg`, "~": "v128.not" });
 
-/** A compiler transform that lets kernels write `vx += fx * h` for four floats at once. */
-export const vectorOperators = {
+/** A compiler transform that lets kernels write `vx += fx * h` for lanes of `f32x4` or `f64x2`. */
+export const vectorOperators = (shape) => ({
   afterParse(parser) {
     const methods = [
-      ...Object.entries(BINARY).map(
+      ...Object.entries(binary(shape)).map(
         ([symbol, instruction], i) =>
           `@inline @operator("${symbol}")
            static binary${i}(a: v128, b: v128): v128 { return ${instruction}(a, b); }`,
       ),
-      ...Object.entries(PREFIX).map(
+      ...Object.entries(prefix(shape)).map(
         ([symbol, instruction], i) =>
           `@inline @operator.prefix("${symbol}")
            static prefix${i}(a: v128): v128 { return ${instruction}(a); }`,
@@ -33,4 +33,4 @@ export const vectorOperators = {
     scratch.parseFile(`class V128 { ${methods.join("\n")} }`, library.normalizedPath, true);
     vectorClass.members.push(...scratch.sources[0].statements[0].members);
   },
-};
+});

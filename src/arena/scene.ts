@@ -1,7 +1,8 @@
 import type { PackedBatch } from "../core/batch.js";
 import { Problem } from "../core/errors.js";
 import { hashJson } from "../core/hash.js";
-import type { LoadedPlugin, PluginPart } from "../core/plugin.js";
+import type { LoadedPlugin } from "../core/plugin.js";
+import { identifyPart } from "../core/plugin-parts.js";
 import { problemsError } from "../core/problems.js";
 import type { Agent, Scene } from "../core/scene.js";
 import { createPackedBatch } from "../threads/packed/batch.js";
@@ -28,14 +29,6 @@ export interface ArenaScene extends Scene<ArenaBatch> {
   readonly walls: Pick<Walls, "contains" | "distance" | "raycast">;
 }
 
-/** A plugin is the same wherever its file lies. */
-const identify = ({ plugin, kind, options, state }: PluginPart): object => ({
-  plugin,
-  kind,
-  options,
-  state,
-});
-
 /** Stored worlds carry this, so a field that is added later must be left out at its default. */
 function fingerprintOf(spec: ArenaSpec): string {
   const { rewards, formationDistance, formationPairs, sensors, jitter, ...physics } = spec;
@@ -43,9 +36,9 @@ function fingerprintOf(spec: ArenaSpec): string {
     ...physics,
     vehicles: spec.vehicles.map(({ actuator, ...vehicle }) => ({
       ...vehicle,
-      actuator: actuator.kind === "plugin" ? identify(actuator.part) : actuator,
+      actuator: actuator.kind === "plugin" ? identifyPart(actuator.part) : actuator,
     })),
-    extensions: spec.extensions.map(identify),
+    extensions: spec.extensions.map(identifyPart),
   });
 }
 

@@ -50,13 +50,17 @@ program
   .command("run")
   .description("let a planner drive a preset or a scene file")
   .argument("[scene]", "a preset's name or a JSON file; with --from, by default that file's own")
-  .option("--planner <id>", 'a planner, or "none" for the neutral action (default: the scene\'s)')
+  .option(
+    "--planner <id>",
+    'a planner, a policy or its .js file, or "none" for the neutral action (default: the scene\'s)',
+  )
   .option("--set <key=value>", "change a setting of the planner; may be repeated", addSetting)
   .option("--seconds <s>", "simulated time (default: what the scene allows, or 20)", duration)
   .option("--seed <n>", "seeds the world and the planner (default: 7)", wholeNumber(0, 0xffffffff))
   .option("--threads <n>", "(default: one per core, up to 8)", wholeNumber(1, MAX_THREADS))
   .option("--record <file>", "write a recording as the run goes")
   .option("--trees", "keep each decision's search tree in the recording")
+  .option("--events <file>", "write a locomotion game's events as JSON lines")
   .option("--snapshot <file>", "at the end, save the world")
   .option("--checkpoint <file>", "at the end, save the world and the planner's whole search")
   .option("--from <file>", "continue from a snapshot, a checkpoint or a recording")

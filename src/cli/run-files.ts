@@ -9,6 +9,7 @@ import { type Recorder, recordRun } from "../runs/recording/recorder.js";
 import { openRecording, type Recording } from "../runs/recording/recording.js";
 import type { Run } from "../runs/run.js";
 import { saveCheckpoint, saveState } from "../runs/saved.js";
+import { type EventFile, writeEvents } from "./event-file.js";
 import { complain } from "./output.js";
 
 /** At most this much of a run's wall time is lost if its process is killed. */
@@ -18,6 +19,7 @@ const MAX_SAVED_BYTES = 1024 * 1024 * 1024;
 export interface FileFlags {
   record?: string;
   trees?: boolean;
+  events?: string;
   snapshot?: string;
   checkpoint?: string;
 }
@@ -74,6 +76,7 @@ function identify(path: string): string {
 export class RunFiles {
   readonly recorder?: Recorder;
   private readonly sink?: FileSink;
+  private readonly events?: EventFile;
   private flushed = performance.now();
 
   /** Finds an unwritable path now, before the run has cost anything. */
@@ -86,8 +89,14 @@ export class RunFiles {
     for (const path of [flags.snapshot, flags.checkpoint]) {
       if (path !== undefined) fileSink(path, { whole: true }).discard();
     }
+    if (flags.events !== undefined) this.events = writeEvents(run, flags.events);
     if (flags.record === undefined) return;
-    this.sink = fileSink(flags.record);
+    try {
+      this.sink = fileSink(flags.record);
+    } catch (error) {
+      this.events?.discard();
+      throw error;
+    }
     this.recorder = recordRun(run, this.sink, { trees: flags.trees, driver });
   }
 
@@ -100,12 +109,14 @@ export class RunFiles {
   async finish(): Promise<void> {
     const { run, flags } = this;
     await this.recorder?.close();
+    this.events?.finish();
     if (flags.snapshot !== undefined) writeWhole(flags.snapshot, saveState(run));
     if (flags.checkpoint !== undefined) writeWhole(flags.checkpoint, saveCheckpoint(run));
   }
 
   /** After a failure, keeps as much of the recording as the disk will take. */
   async abandon(): Promise<void> {
+    this.events?.discard();
     await this.recorder?.close().catch(() => this.sink?.discard());
   }
 }

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { setTimeout } from "node:timers/promises";
 import { WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import { createRun, type Run } from "../runs/run.js";
 import { Interrupt } from "./interrupt.js";
+import { describeStages, type GameSummary, importPolicy } from "./locomotion.js";
 import {
   BAD_INPUT,
   count,
@@ -26,6 +28,9 @@ const DEFAULT_SECONDS = 20;
 const MOST_THREADS = 8;
 /** A run of this many simulated seconds is over before a worker would have started. */
 const BRIEF_SECONDS = 0.25;
+const POLICY_FILE = /\.[cm]?js$/;
+/** How often to look whether a policy has answered. */
+const POLL_MS = 2;
 
 interface RunFlags extends FileFlags {
   from?: string;
@@ -42,8 +47,8 @@ interface RunFlags extends FileFlags {
 /** The code for stored files takes a tenth of a short run to load. */
 const importFiles = () => import("./run-files.js");
 
-const usesFiles = ({ from, record, snapshot, checkpoint }: RunFlags): boolean =>
-  (from ?? record ?? snapshot ?? checkpoint) !== undefined;
+const usesFiles = ({ from, record, events, snapshot, checkpoint }: RunFlags): boolean =>
+  (from ?? record ?? events ?? snapshot ?? checkpoint) !== undefined;
 
 export async function run(name: string | undefined, flags: RunFlags): Promise<void> {
   await checkFlags(name, flags);
@@ -87,10 +92,11 @@ async function checkFlags(name: string | undefined, flags: RunFlags): Promise<vo
   checkDistinct({
     "The scene": scene,
     "--record": record,
+    "--events": flags.events,
     "--snapshot": snapshot,
     "--checkpoint": checkpoint,
   });
-  checkDistinct({ "--from": from, "--record": record });
+  checkDistinct({ "--from": from, "--record": record, "--events": flags.events });
 }
 
 function defaultThreads({ seconds = Infinity }: RunFlags): number {
@@ -101,7 +107,8 @@ function defaultThreads({ seconds = Infinity }: RunFlags): number {
 async function start(name: string | undefined, flags: RunFlags): Promise<Run | undefined> {
   const { planner, seed, threads, from, frame, snapshot, checkpoint } = flags;
   const settings = { threads: defaultThreads(flags), ...flags.set };
-  const options = { planner, settings, seed, threads, futures: flags.trees };
+  const policy = planner && POLICY_FILE.test(planner) ? await importPolicy(planner) : undefined;
+  const options = { planner, policy, settings, seed, threads, futures: flags.trees };
   let scene: Scene | undefined;
   if (name !== undefined) {
     const opened = await openScene(name, flags.plugin);
@@ -153,6 +160,7 @@ async function drive(
   try {
     while (totals.frames < frames && !run.terminal && !interrupt.isRaised) {
       if (run.think()) run.step();
+      else if (!run.planner) await setTimeout(POLL_MS);
       if (!interrupt.isDue) continue;
       progress.update(totals.frames / frames, status);
       await files?.flushIfDue();
@@ -185,7 +193,8 @@ function describeRun(run: Run, first: number): string {
   }
   rows.push(["Totals", describeMetrics(result.metrics) || "all 0"]);
   rows.push(["Reward", figure(result.reward)]);
-  if (result.planningMs > 0) {
+  if (scene.kind === "locomotion") rows.push(...describeStages(result as GameSummary));
+  if (run.planner && result.planningMs > 0) {
     const wall = result.planningMs / 1000;
     const work = `${count(result.decisions, "decision")}, ${count(result.simulatedFrames, "frame")}`;
     const speed = `${seconds(wall)} on ${count(result.threads, "thread")}`;

@@ -89,3 +89,8 @@ function extensionFault({ step, sensors }: Partial<Extension>): string | undefin
   }
   return undefined;
 }
+
+/** What a fingerprint covers of a part: a plugin is the same wherever its file lies. */
+export function identifyPart({ plugin, kind, options, state }: PluginPart): object {
+  return { plugin, kind, options, state };
+}

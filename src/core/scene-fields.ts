@@ -3,7 +3,7 @@ import * as z from "zod";
 import { positiveField, textField, wholeField } from "./fields.js";
 import type { LoadedPlugin, PluginPart } from "./plugin.js";
 import { describePart } from "./plugin-parts.js";
-import { type Path, show } from "./problems.js";
+import { type Path, problemsError, show } from "./problems.js";
 import type { Goal, PlannerAdvice } from "./scene.js";
 import type { Findings } from "./validate.js";
 
@@ -204,4 +204,11 @@ export function compilePart(
   const what = table === "actuators" ? "an actuator" : "an extension";
   findings.error([...path, "kind"], unknownName(kind, known, what));
   return undefined;
+}
+
+export function throwIfFaulty({ errors, warnings }: Findings): void {
+  if (errors.length === 0) return;
+  // A misspelt key is often why another is missing.
+  const hint = warnings.length > 0 ? `It may be related that ${warnings[0]}.` : undefined;
+  throw problemsError("INVALID_SCENE", "The scene", errors, hint);
 }

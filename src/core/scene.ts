@@ -1,6 +1,7 @@
-import type { Batch, BatchOptions } from "./batch.js";
+import type { Batch, BatchOptions, Inspection } from "./batch.js";
 import type { Problem } from "./errors.js";
 import type { LoadedPlugin } from "./plugin.js";
+import type { Policy, PolicyFunction, PolicyType } from "./policy.js";
 
 /** One number of an action. Values outside the bounds are clamped. */
 export interface Channel {
@@ -39,6 +40,8 @@ export interface Scene<B extends Batch = Batch> {
   readonly dt: number;
   readonly channels: readonly Channel[];
   readonly agents: readonly Agent[];
+  /** Points in a trace, for a kind that traces more than one for each agent. */
+  readonly tracePoints?: number;
   /** Names of the columns of `StepResult.terms`. */
   readonly rewardTerms: readonly string[];
   readonly goal?: Goal;
@@ -58,4 +61,13 @@ export interface Scene<B extends Batch = Batch> {
    * planner can keep spare worlds beside a full population.
    */
   createBatch(options?: BatchOptions): Promise<B>;
+  /** By the id that `createRun` and `--planner` take. */
+  readonly policies?: Readonly<Record<string, PolicyType>>;
+  adoptPolicy?(policy: PolicyFunction): Policy;
+  /** What this kind adds to the summary of a run that stops in this world. */
+  results?(world: Inspection): Record<string, unknown>;
+}
+
+export function tracePointsOf(scene: Scene): number {
+  return scene.tracePoints ?? scene.agents.length;
 }

@@ -45,8 +45,14 @@ export function findAlgorithm(id: string, scene: Scene): Algorithm {
   const algorithms = algorithmsOf(scene);
   const algorithm = algorithms.get(id);
   if (algorithm) return algorithm;
+  const policies = Object.keys(scene.policies ?? {});
+  if (policies.includes(id)) {
+    throw new WorldforkError("NOT_FOUND", `${show(id)} is a policy, not a planner.`, {
+      hint: "Give its id to createRun.",
+    });
+  }
   throw new WorldforkError("NOT_FOUND", `There is no planner ${show(id)}.`, {
-    hint: `Choose one of ${[...algorithms.keys()].join(", ")}, or load the plugin that has it.`,
+    hint: `Choose one of ${[...algorithms.keys(), ...policies].join(", ")}, or load the plugin that has it.`,
   });
 }
 

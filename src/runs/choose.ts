@@ -7,6 +7,7 @@ import type { Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
 import { algorithmsOf, NO_PLANNER } from "../planners/catalogue.js";
 import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
+import { policyType } from "./policy.js";
 
 type Settings = Readonly<Record<string, unknown>>;
 
@@ -48,10 +49,17 @@ function untunedSettings(agents: number): Settings {
 /** The scene's advice as settings for this planner, and what is wrong with it. */
 function readAdvice(scene: Scene, id: string): { settings: Settings; findings: Findings } {
   const findings = new Findings();
+  if (policyType(scene, id)) {
+    // A file must not choose where a user's key is sent.
+    for (const key of Object.keys(scene.planner.settings)) {
+      findings.warn([key], "ignored: a policy takes no settings from a scene");
+    }
+    return { settings: {}, findings };
+  }
   const algorithms = algorithmsOf(scene);
   const schema = algorithms.get(id)?.settings;
   if (!schema) {
-    const known = [...algorithms.keys()].map(show).join(", ");
+    const known = [...algorithms.keys(), ...Object.keys(scene.policies ?? {})].map(show).join(", ");
     const message = `found ${show(id)}; expected one of ${known}, or a plugin's planner`;
     if (id !== NO_PLANNER) findings.error(["algorithm"], message);
     return { settings: {}, findings };

@@ -35,8 +35,8 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
   };
 }
 
-function isSameDriver({ driver }: SavedRun, { planner, seed }: Run): boolean {
-  if (driver?.planner !== (planner?.id ?? NO_PLANNER) || driver.seed !== seed) return false;
+function isSameDriver({ driver }: SavedRun, { driver: id, planner, seed }: Run): boolean {
+  if (driver?.planner !== id || driver.seed !== seed) return false;
   return Object.entries(driver.settings).every(([key, value]) => planner?.settings[key] === value);
 }
 

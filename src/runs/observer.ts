@@ -1,6 +1,9 @@
 /** What a run tells those who watch it, such as a recorder or a plot. */
 import type { Command } from "../core/batch.js";
 import type { Futures, Plan } from "../core/planner.js";
+import type { RunEvent } from "../core/policy.js";
+
+export type { RunEvent };
 
 /** One executed frame. */
 export interface Frame {
@@ -17,14 +20,6 @@ export interface Cut {
   /** Such as `restore`, `push`, `branch` or `rewards`. */
   type: string;
   label: string;
-}
-
-/** Something that a driver has to say, as JSON. It changes nothing in the world. */
-export interface RunEvent {
-  readonly type: string;
-  /** With one, the event is also a marker on the timeline. */
-  readonly label?: string;
-  readonly [field: string]: unknown;
 }
 
 /** All but `ready` are called once the run has changed. */

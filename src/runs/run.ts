@@ -3,6 +3,7 @@ import type { Batch, Command, Inspection } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import type { Futures, Move, Plan, Planner } from "../core/planner.js";
+import type { PolicyFunction } from "../core/policy.js";
 import { show } from "../core/problems.js";
 import type { Goal, Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
@@ -10,7 +11,7 @@ import { createPlanner, NO_PLANNER } from "../planners/catalogue.js";
 import { NO_SETTINGS, requireSettings } from "../planners/settings.js";
 import { choosePlanner } from "./choose.js";
 import type { Cut, Frame, RunEvent, RunObserver } from "./observer.js";
-
+import { CUSTOM_POLICY, type PolicyDriver, startPolicy } from "./policy.js";
 import type { RunState } from "./state.js";
 
 export type { Frame };
@@ -18,8 +19,10 @@ export type { Frame };
 const MAX_FLOAT32 = 3.4028234663852886e38;
 
 export interface RunOptions {
-  /** A planner's id, or `none` to hold the neutral action. By default the scene decides. */
+  /** A planner's or a policy's id, or `none` to hold the neutral action. By default the scene decides. */
   planner?: string;
+  /** Your own policy, in place of a planner. */
+  policy?: PolicyFunction;
   /** They override those that the scene recommends. */
   settings?: Readonly<Record<string, unknown>>;
   /** Seeds the world; decision k is seeded with `seed + k`. Default: `settings.seed`, or 7. */
@@ -47,19 +50,23 @@ export interface RunSummary {
   simulatedFrames: number;
   /** Wall time. It is only reported, and decides nothing. */
   planningMs: number;
+  /** A kind may add results of its own, such as locomotion's `stages`. */
+  [result: string]: unknown;
 }
 
 export async function createRun(scene: Scene, options: RunOptions = {}): Promise<Run> {
-  const { id, settings } = choosePlanner(scene, options.planner, options.settings);
+  const named = options.policy ? CUSTOM_POLICY : options.planner;
+  const { id, settings } = choosePlanner(scene, named, options.settings);
   const threads = options.threads ?? settings.threads;
   const seed = options.seed ?? settings.seed ?? 7;
-  const planner =
-    id === NO_PLANNER ? undefined : await createPlanner(id, scene, { ...settings, seed, threads });
-  if (!planner) requireSettings(id, NO_SETTINGS, { ...settings, seed, threads });
+  const all = { ...settings, seed, threads };
+  const policy = await startPolicy(scene, id, all, options.policy);
+  const planner = policy || id === NO_PLANNER ? undefined : await createPlanner(id, scene, all);
+  if (id === NO_PLANNER) requireSettings(id, NO_SETTINGS, all);
   let world: Batch | undefined;
   try {
     world = await scene.createBatch({ seed: Number(seed) });
-    return new Run(scene, world, planner, { ...options, seed: Number(seed) });
+    return new Run(scene, world, planner, { ...options, seed: Number(seed) }, policy);
   } catch (error) {
     planner?.dispose();
     world?.dispose();
@@ -76,7 +83,7 @@ function checkGoal({ metric, target }: Goal, world: Inspection): void {
   if (!Number.isFinite(target)) refuse(`target is ${show(target)}; expected a number`);
 }
 
-/** One world, driven frame by frame by a planner or a person. */
+/** One world, driven frame by frame by a planner, a policy or a person. */
 export class Run {
   readonly seed: number;
   readonly goal?: Goal;
@@ -105,6 +112,7 @@ export class Run {
     public world: Batch,
     public planner: Planner | undefined,
     options: RunOptions & { seed: number },
+    private readonly policy?: PolicyDriver,
   ) {
     this.seed = options.seed;
     this.goal = options.goal ?? scene.goal;
@@ -116,13 +124,18 @@ export class Run {
     this.testGoal();
   }
 
+  /** The id of the planner or the policy. */
+  get driver(): string {
+    return (this.planner ?? this.policy)?.id ?? NO_PLANNER;
+  }
+
   get success(): boolean {
     return this.goal ? this.goalFrame !== undefined : !this.terminal;
   }
 
   /** Whether the next frame needs a decision first. */
   get needsPlan(): boolean {
-    return this.planner !== undefined && this.moves.length === 0 && !this.terminal;
+    return this.driver !== NO_PLANNER && this.moves.length === 0 && !this.terminal;
   }
 
   /** The action that the plan has for the next frame. */
@@ -144,7 +157,8 @@ export class Run {
   /** Does a small piece of the planning that the next frame needs. True once none is left. */
   think(): boolean {
     const { planner, totals } = this;
-    if (!planner || !this.needsPlan) return true;
+    if (!this.needsPlan) return true;
+    if (!planner) return this.askPolicy();
     const started = performance.now();
     if (!this.thinking) {
       const seed = (this.seed + totals.decisions) >>> 0;
@@ -155,6 +169,11 @@ export class Run {
     totals.planningMs += performance.now() - started;
     if (plan) this.follow(plan, () => planner.wave?.tree() ?? planner.futures());
     return !this.thinking;
+  }
+
+  /** Thinks until the next frame can run. A policy that answers later needs this before `step`. */
+  async decide(): Promise<void> {
+    while (!this.think()) await this.policy?.settled;
   }
 
   /** Takes a plan for the present world, in place of what is left of the last one. */
@@ -171,7 +190,11 @@ export class Run {
   step(action?: ArrayLike<number>): Frame {
     if (this.terminal) throw new WorldforkError("WRONG_ORDER", "This run's world has ended.");
     this.checkReady();
-    if (!action) while (!this.think());
+    while (!action && !this.think()) {
+      if (!this.policy) continue;
+      const hint = "Call `await run.decide()` before each step.";
+      throw new WorldforkError("WRONG_ORDER", "The policy has not answered yet.", { hint });
+    }
     const move = this.moves.at(-1);
     const held = action ? this.asFloat32(action) : (move?.action ?? this.neutral);
     const { reward, terms, contacts, terminal } = this.world.step(held, 1);
@@ -266,26 +289,40 @@ export class Run {
 
   summary(): RunSummary {
     const { frames, reward, decisions, simulatedFrames, planningMs } = this.totals;
+    const world = this.world.inspect(0);
     return {
       scene: this.scene.name,
-      planner: this.planner?.id ?? NO_PLANNER,
+      planner: this.driver,
       seed: this.seed,
       threads: (this.planner ?? this.world).threads,
       frames,
       reward,
       terminal: this.terminal,
       success: this.success,
-      metrics: this.world.inspect(0).metrics,
+      metrics: world.metrics,
       hash: this.world.hash(0),
       decisions,
       simulatedFrames,
       planningMs,
+      ...this.scene.results?.(world),
+      ...this.policy?.policy.results(),
     };
   }
 
   dispose(): void {
+    this.policy?.cancel();
     this.planner?.dispose();
     this.world.dispose();
+  }
+
+  private askPolicy(): boolean {
+    const choice = this.policy?.poll(this.world);
+    if (!choice) return false;
+    const { events = [], milliseconds, ...move } = choice;
+    this.totals.planningMs += milliseconds;
+    this.follow({ ...move, path: [move], simulatedFrames: 0 });
+    for (const event of events) this.log(event);
+    return true;
   }
 
   /** Every kind gets the very numbers that a recording keeps. */
@@ -300,12 +337,14 @@ export class Run {
   }
 
   private takeNewWorld(): void {
+    this.policy?.policy.forget();
     this.terminal = this.world.inspect(0).terminal;
     this.dropPlan();
     this.testGoal();
   }
 
   private dropPlan(): void {
+    this.policy?.cancel();
     this.moves = [];
     this.thinking = false;
   }

@@ -6,7 +6,6 @@ import { messageOf, WorldforkError } from "../core/errors.js";
 import type { Move, NumberArray, WarmStart } from "../core/planner.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
-import { NO_PLANNER } from "../planners/catalogue.js";
 import type { Run } from "./run.js";
 
 export const count = z.int().min(0);
@@ -35,14 +34,14 @@ export const setupSchema = z.object({
 /** `scene` is the JSON to load; the fields beside it let a file be read without loading that. */
 export type RunSetup = z.output<typeof setupSchema>;
 
-export function setupOf({ scene, planner, seed, goal }: Run): RunSetup {
+export function setupOf({ scene, planner, driver, seed, goal }: Run): RunSetup {
   const { kind, name, fingerprint, physicsVersion = 1, dt } = scene;
   return {
     ...{ kind, name, fingerprint, physicsVersion, dt, seed, goal },
     channels: scene.channels.map(({ name, low, high }) => ({ name, low, high })),
     rewardTerms: [...scene.rewardTerms],
     plugins: scene.plugins.map(({ name, hash }) => ({ name, hash })),
-    planner: planner?.id ?? NO_PLANNER,
+    planner: driver,
     settings: { ...planner?.settings },
     scene: scene.source,
   };

@@ -35,8 +35,9 @@ export interface PluginBindings {
   /** Each body's own offset, and its float fields from there. */
   readonly bodies: readonly number[];
   readonly bodyFields: Offsets;
-  /** Integer fields. */
+  /** Integer fields, unless `hasFloatMetrics`. */
   readonly metrics: Offsets;
+  readonly hasFloatMetrics?: boolean;
   readonly actuators: readonly ActuatorBinding[];
   readonly extensions: readonly ExtensionBinding[];
 }
@@ -155,7 +156,7 @@ async function bindExtension(
   lane: Lane,
   binding: ExtensionBinding,
   bodies: Fields[],
-  { dt, channels, metrics }: PluginBindings,
+  { dt, channels, metrics, hasFloatMetrics }: PluginBindings,
 ): Promise<{ step: Task; sense: Task }> {
   const { part } = binding;
   const extension = createPart(await importPlugin(part.url), "extensions", part.kind, part.options);
@@ -164,7 +165,7 @@ async function bindExtension(
     dt,
     frame: 0,
     bodies,
-    metrics: lane.windows(lane.ints, metrics, [0])[0],
+    metrics: lane.windows(hasFloatMetrics ? lane.floats : lane.ints, metrics, [0])[0],
     action: isSensor ? new Float32Array(channels.length) : action,
     state: lane.windows(lane.floats, binding.state, [0], !isSensor)[0],
     end() {

@@ -1,7 +1,9 @@
 /** A scene's JSON under edit. It is read through its layout, and written in place. */
+
+import { throwIfFaulty } from "../../core/scene-fields.js";
 import { Findings } from "../../core/validate.js";
 import type { ResolvedBody } from "../compile/inherit.js";
-import { compileLayout, type Layout, throwIfFaulty } from "../compile/layout.js";
+import { compileLayout, type Layout } from "../compile/layout.js";
 import { compileVehicles, DEFAULT_ACTUATOR, isBuiltIn } from "../compile/vehicles.js";
 
 export type Json = Record<string, unknown>;

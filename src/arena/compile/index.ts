@@ -7,13 +7,14 @@ import {
   compileGoal,
   compilePart,
   compilePresentation,
+  throwIfFaulty,
 } from "../../core/scene-fields.js";
 import { Findings } from "../../core/validate.js";
 import { startJitter } from "../schema/index.js";
 import type { ArenaSpec } from "../spec.js";
 import type { Walls } from "../walls.js";
 import { addHooks } from "./hooks.js";
-import { compileLayout, throwIfFaulty } from "./layout.js";
+import { compileLayout } from "./layout.js";
 import { type ArenaLooks, compileLooks, defaultReadout } from "./looks.js";
 import { compileRewards } from "./rewards.js";
 import { compileVehicles } from "./vehicles.js";

@@ -1,5 +1,4 @@
 /** Where everything in a scene is: the passes of the compiler that need no plugin. */
-import { problemsError } from "../../core/problems.js";
 import { type Findings, validate } from "../../core/validate.js";
 import { arenaSchema, type WrittenScene } from "../schema/index.js";
 import { MAX_BODIES } from "../schema/shapes.js";
@@ -19,13 +18,6 @@ export interface Layout
   readonly resolved: readonly ResolvedBody[];
   /** The indices of the tethers that gain a hook. */
   readonly hooked: readonly number[];
-}
-
-export function throwIfFaulty({ errors, warnings }: Findings): void {
-  if (errors.length === 0) return;
-  // A misspelt key is often why another is missing.
-  const hint = warnings.length > 0 ? `It may be related that ${warnings[0]}.` : undefined;
-  throw problemsError("INVALID_SCENE", "The scene", errors, hint);
 }
 
 function checkZones(scene: WrittenScene, walls: Walls, findings: Findings): void {

@@ -1,7 +1,7 @@
 /** What a world of an arena scene is made of. Stored files keep these names, so they never change. */
 import type { PluginPart } from "../../core/plugin.js";
 import type { Struct } from "../../threads/packed/image.js";
-import type { BoundedBlock } from "../../threads/packed/row-format.js";
+import { type BoundedBlock, MAX_FLOAT32, pluginBlock } from "../../threads/packed/row-format.js";
 import { type ArenaPhysics, MAX_SPEED, MAX_SPIN } from "../spec.js";
 import { structs } from "./kernel.generated.js";
 
@@ -12,7 +12,6 @@ type Range = readonly [low: number, high: number];
 
 const WORD: Range = [-0x80000000, 0x7fffffff];
 const COUNT: Range = [0, 0x7fffffff];
-const FLOAT: Range = [-3.4028234663852886e38, 3.4028234663852886e38];
 const within = (limit: number): Range => [-limit, limit];
 
 /** A block whose fields are those of a kernel struct. */
@@ -43,7 +42,6 @@ export function rowBlocks(physics: ArenaPhysics): BoundedBlock[] {
   const { bodies, vehicles, tethers, pickups, tanks } = physics;
   const x: Range = [0, Math.fround(physics.size[0])];
   const y: Range = [0, Math.fround(physics.size[1])];
-  const [low, high] = FLOAT;
   return [
     block("world", structs.Arena, 1, {
       frame: COUNT,
@@ -66,17 +64,18 @@ export function rowBlocks(physics: ArenaPhysics): BoundedBlock[] {
     }),
     block("vehicles", structs.Vehicle, vehicles.length, {
       gatesPassed: COUNT,
-      ...(tanks && { load: [0, 1e6], returning: [0, 1], delivered: [0, high], fills: COUNT }),
+      ...(tanks && {
+        load: [0, 1e6],
+        returning: [0, 1],
+        delivered: [0, MAX_FLOAT32],
+        fills: COUNT,
+      }),
     }),
     block("tethers", structs.Tether, tethers.length, {
       target: [-1, bodies.length - 1],
       restLength: [0, 1e4],
     }),
     block("pickups", structs.Pickup, pickups.length, { x, y, timer: [0, 1e4] }),
-    ...pluginBlocks(physics).map(({ name, part }) => ({
-      name,
-      count: 1,
-      fields: Object.keys(part.state).map((name) => ({ name, type: "f32", low, high }) as const),
-    })),
+    ...pluginBlocks(physics).map(({ name, part }) => pluginBlock(name, part)),
   ];
 }

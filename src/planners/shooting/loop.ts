@@ -10,6 +10,7 @@ import type { Batch, RolloutResult } from "../../core/batch.js";
 import { WorldforkError } from "../../core/errors.js";
 import { clamp } from "../../core/math.js";
 import type { Futures, Move, NumberArray } from "../../core/planner.js";
+import { tracePointsOf } from "../../core/scene.js";
 import {
   type Context,
   type Decision,
@@ -107,7 +108,7 @@ class Shooting implements Search {
     this.best = new Float32Array(length);
     this.actions = new Float32Array(batch.worlds * length);
     this.frames = new Int32Array(batch.worlds);
-    this.drawn = new SampledFutures(settings, context.scene.agents.length);
+    this.drawn = new SampledFutures(settings, tracePointsOf(context.scene));
   }
 
   get done(): boolean {

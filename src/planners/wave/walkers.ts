@@ -8,6 +8,7 @@
 import { type Batch, type StepResult, TRACE_WIDTH } from "../../core/batch.js";
 import { clamp } from "../../core/math.js";
 import type { Futures, SearchTree, WaveFigures } from "../../core/planner.js";
+import { tracePointsOf } from "../../core/scene.js";
 import {
   type Context,
   checkMemory,
@@ -61,7 +62,7 @@ export class Walkers implements Population {
     const channels = context.space.size;
     checkMemory("The walkers' actions", 16 * (walkers + elites) * channels, "Lower walkers.");
     const history = recording
-      ? new Tree(channels, context.scene.agents.length * TRACE_WIDTH)
+      ? new Tree(channels, tracePointsOf(context.scene) * TRACE_WIDTH)
       : undefined;
     if (recording === FULL) history?.checkRoom(1 + walkers * depth);
     return new Walkers(context, settings, await context.createBatch(walkers + elites), history);

@@ -26,6 +26,7 @@ import {
 import { WorldforkError } from "../../core/errors.js";
 import { hashWords } from "../../core/hash.js";
 import { addPluginMetrics } from "../../core/plugin-loader.js";
+import { tracePointsOf } from "../../core/scene.js";
 import { availableThreads, type Crew, sharedPool } from "../pool.js";
 import type { PackedModel } from "./model.js";
 import { Words } from "./row-format.js";
@@ -220,7 +221,7 @@ class KernelBatch<I extends Inspection> implements PackedBatch<I> {
   }
 
   private get traceSize(): number {
-    return TRACE_WIDTH * this.model.scene.agents.length;
+    return TRACE_WIDTH * tracePointsOf(this.model.scene);
   }
 
   /** The index of the first word of a world's row. */

@@ -1,7 +1,7 @@
 /** Builds a kernel's workspace from the structs that the kernel itself declares. */
 import { wholeLines } from "../memory.js";
 
-type FieldType = "Floats" | "Ints" | "Mask" | "f32" | "i32" | "bool" | "pointer";
+type FieldType = "Floats" | "Ints" | "Mask" | "Q16" | "Factor" | "f32" | "i32" | "bool" | "pointer";
 
 export interface Struct {
   readonly size: number;
@@ -55,6 +55,8 @@ export class Image {
       else if (type === "Floats") this.floats.fill(value, word, word + 4);
       else if (type === "Ints") this.words.fill(value, word, word + 4);
       else if (type === "Mask") this.words.fill(-value, word, word + 4);
+      else if (type === "Q16") this.doubles(word).fill(value);
+      else if (type === "Factor") this.doubles(word).fill(value / 65536);
       else if (type === "bool") new Uint8Array(this.words.buffer)[address + offset] = value;
       else if (type === "f32") this.floats[word] = value;
       else this.words[word] = value;
@@ -85,6 +87,13 @@ export class Image {
     return refs;
   }
 
+  /** These integers, after their count. */
+  integers(values: ArrayLike<number>): number {
+    const address = this.refs(values.length);
+    this.words.set(values, (address >> 2) + 1);
+    return address;
+  }
+
   /** Room for a list that only the kernel writes. It is never copied, so it must come last. */
   reserve(struct: Struct, capacity: number): number {
     const list = this.filled + this.scratch;
@@ -96,6 +105,10 @@ export class Image {
     const target = new Int32Array(memory.buffer, address, this.filled / 4);
     target.set(this.words.subarray(0, target.length));
     for (const word of this.pointers) target[word] += address;
+  }
+
+  private doubles(word: number): Float64Array {
+    return new Float64Array(this.words.buffer, 4 * word, 2);
   }
 
   private take(bytes: number): number {

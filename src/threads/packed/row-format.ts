@@ -1,6 +1,6 @@
 /** What each word of a world's row means, and which values it may hold. */
 import type { RowBlock } from "../../core/batch.js";
-import type { Fields } from "../../core/plugin.js";
+import type { Fields, PluginPart } from "../../core/plugin.js";
 import { wholeLines } from "../memory.js";
 
 export interface BoundedField {
@@ -12,6 +12,15 @@ export interface BoundedField {
 
 export interface BoundedBlock extends RowBlock {
   readonly fields: readonly BoundedField[];
+}
+
+export const MAX_FLOAT32 = 3.4028234663852886e38;
+
+/** The fields that a plugin's part keeps in a world. */
+export function pluginBlock(name: string, { state }: PluginPart): BoundedBlock {
+  const [low, high] = [-MAX_FLOAT32, MAX_FLOAT32];
+  const fields = Object.keys(state).map((name) => ({ name, type: "f32", low, high }) as const);
+  return { name, count: 1, fields };
 }
 
 /** Rows, as both kinds of word. */

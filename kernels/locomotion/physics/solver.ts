@@ -1,0 +1,127 @@
+/**
+ * Sequential impulses (Catto, 2005). An anchor at r moves at v + ω·(−r_y, r_x).
+ *
+ * During the passes a link's vx and vy are not truncated: they take whole products, which are exact.
+ * That conserves momentum to the last bit, and is less work.
+ */
+import { zero } from "../../wide/lanes";
+import { Refs } from "../../wide/list";
+import { clamp, cross, dot, mul, Q16, truncate } from "./q16";
+import { Contact, Joint, Link, Rig, twin } from "./rig";
+
+/**
+ * The servo is a soft constraint, and so stable at any gain. With D = Kd + Kp·dt, γ = 1/(dt·D) and
+ * m = 1/(1/Ip + 1/Ic + γ):  Λ ← clamp((1 − m·γ)·Λ + m·(Kp·(target − q)/D − rate))
+ */
+function solveServo(joint: Joint, parent: Link, child: Link): void {
+  const parentOmega = parent.omega;
+  const childOmega = child.omega;
+  const before = joint.servoImpulse;
+  const lack = joint.targetRate + parentOmega - childOmega;
+  const after = clamp(dot(joint.servoKeep, before, joint.servoMass, lack), joint.least, joint.most);
+  joint.servoImpulse = after;
+  parent.omega = parentOmega - mul(parent.inverseInertia, after - before);
+  child.omega = childOmega + mul(child.inverseInertia, after - before);
+}
+
+/** Drives the anchors' relative velocity to the one that closes their gap. */
+function solvePin(joint: Joint, parent: Link, child: Link, least: Q16, most: Q16): void {
+  const parentOmega = parent.omega;
+  const childOmega = child.omega;
+  const swingX = joint.parentArmY * parentOmega - joint.childArmY * childOmega;
+  const swingY = joint.childArmX * childOmega - joint.parentArmX * parentOmega;
+  const lackX = truncate(joint.closingX + parent.vx - child.vx - swingX);
+  const lackY = truncate(joint.closingY + parent.vy - child.vy - swingY);
+  const x = clamp(dot(joint.massXX, lackX, joint.massXY, lackY), least, most);
+  const y = clamp(dot(joint.massXY, lackX, joint.massYY, lackY), least, most);
+  const parentShare = parent.inverseMass;
+  const childShare = child.inverseMass;
+  const parentVx = parent.vx - parentShare * x;
+  const parentVy = parent.vy - parentShare * y;
+  const childVx = child.vx + childShare * x;
+  const childVy = child.vy + childShare * y;
+  parent.vx = parentVx;
+  parent.vy = parentVy;
+  child.vx = childVx;
+  child.vy = childVy;
+  parent.omega = parentOmega - cross(joint.parentSpinX, y, joint.parentSpinY, x);
+  child.omega = childOmega + cross(joint.childSpinX, y, joint.childSpinY, x);
+}
+
+function solveLimit(joint: Joint): void {
+  const parent = joint.parent;
+  const child = joint.child;
+  const before = joint.limitImpulse;
+  const change = mul(joint.limitMass, joint.limitRate + parent.omega - child.omega);
+  const after = clamp(before + change, joint.limitLeast, joint.limitMost);
+  joint.limitImpulse = after;
+  parent.omega -= mul(parent.inverseInertia, after - before);
+  child.omega += mul(child.inverseInertia, after - before);
+}
+
+/** The ground only pushes. */
+function solveNormal(contact: Contact): void {
+  const link = contact.link;
+  const vy = link.vy;
+  const omega = link.omega;
+  const before = contact.normalImpulse;
+  const lack = truncate(contact.targetSpeed - vy - contact.armX * omega);
+  const after = clamp(before + mul(contact.normalMass, lack), zero(), contact.most);
+  contact.normalImpulse = after;
+  link.vy = vy + link.inverseMass * (after - before);
+  link.omega = omega + mul(contact.spinX, after - before);
+}
+
+/** Friction stops the end, as far as the ground's push lets it. */
+function solveFriction(contact: Contact, friction: Q16): void {
+  const link = contact.link;
+  const vx = link.vx;
+  const omega = link.omega;
+  const before = contact.frictionImpulse;
+  const grip = mul(friction, contact.normalImpulse);
+  const lack = truncate(contact.armY * omega - vx);
+  const after = clamp(before + mul(contact.frictionMass, lack), zero() - grip, grip);
+  contact.frictionImpulse = after;
+  link.vx = vx + link.inverseMass * (after - before);
+  link.omega = omega - mul(contact.spinY, after - before);
+}
+
+/** The joints of a set share no link, so the processor can work on all of them at once. */
+function solveSet(joints: Refs<Joint>, least: Q16, most: Q16): void {
+  const count = joints.length;
+  for (let i = 0; i < count; i++) {
+    const joint = joints.at(i);
+    const parent = joint.parent;
+    const child = joint.child;
+    inline.always(solveServo(joint, parent, child));
+    inline.always(solveServo(twin(joint), twin(parent), twin(child)));
+  }
+  for (let i = 0; i < count; i++) {
+    const joint = joints.at(i);
+    const parent = joint.parent;
+    const child = joint.child;
+    inline.always(solvePin(joint, parent, child, least, most));
+    inline.always(solvePin(twin(joint), twin(parent), twin(child), least, most));
+  }
+}
+
+/**
+ * What is solved last in a pass is met best. With the pins after the limits and friction, and the
+ * ground's push after the pins, a running cheetah's joints part half as far as with the pins first.
+ */
+export function solve(rig: Rig, passes: i32): void {
+  const sets = rig.sets;
+  const limits = rig.limits;
+  const contacts = rig.contacts;
+  const limitCount = limits.length;
+  const contactCount = contacts.length;
+  const friction = rig.friction;
+  const most = rig.maxImpulse;
+  const least = zero() - most;
+  for (let pass = 0; pass < passes; pass++) {
+    for (let i = 0; i < limitCount; i++) solveLimit(limits.at(i));
+    for (let i = 0; i < contactCount; i++) solveFriction(contacts.at(i), friction);
+    for (let i = 0; i < sets.length; i++) solveSet(sets.at(i), least, most);
+    for (let i = 0; i < contactCount; i++) solveNormal(contacts.at(i));
+  }
+}
