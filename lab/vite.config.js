@@ -18,6 +18,12 @@ export default defineConfig({
     // The size that matters is the compressed first load, which a test watches.
     chunkSizeWarningLimit: Infinity,
     reportCompressedSize: false,
-    rolldownOptions: { input: { lab: here("index.html"), guide: here("styles/guide.css") } },
+    rolldownOptions: {
+      input: {
+        lab: here("index.html"),
+        workshop: here("workshop.html"),
+        guide: here("styles/guide.css"),
+      },
+    },
   },
 });

@@ -2,13 +2,10 @@ import { useLayoutEffect } from "preact/hooks";
 import type { DriveKey } from "../kinds/kind.js";
 import { active } from "../state/run.js";
 import { Button } from "../ui/button.js";
-import { figure, words } from "../ui/format.js";
+import { ChannelSlider } from "../ui/channel-slider.js";
 import { Section } from "../ui/section.js";
-import { SettingRow } from "../ui/setting.js";
 import { action, agent, keys, press, pressed, sliders, takeControl } from "./controls.js";
 import "./drive.css";
-
-const SLIDER_STEPS = 200;
 
 function PadKey({ codes, label }: DriveKey) {
   const [code] = codes;
@@ -63,31 +60,14 @@ export function DriveSliders() {
       title={scene.agents.length > 1 ? `Drive agent ${agent.value + 1}` : "Drive"}
       aside={<Button label="Neutral" look="quiet" onClick={() => (sliders.value = {})} />}
     >
-      {channels.map((channel) => {
-        const { name, low, high } = scene.channels[channel];
-        return (
-          <SettingRow
-            key={channel}
-            label={words(name)}
-            control={(props) => (
-              <div class="slider">
-                <input
-                  {...props}
-                  type="range"
-                  min={low}
-                  max={high}
-                  step={(high - low) / SLIDER_STEPS || "any"}
-                  value={held[channel]}
-                  onInput={({ currentTarget }) => {
-                    sliders.value = { ...sliders.value, [channel]: currentTarget.valueAsNumber };
-                  }}
-                />
-                <span>{figure(held[channel], 2)}</span>
-              </div>
-            )}
-          />
-        );
-      })}
+      {channels.map((channel) => (
+        <ChannelSlider
+          key={channel}
+          channel={scene.channels[channel]}
+          value={held[channel]}
+          onInput={(value) => (sliders.value = { ...sliders.value, [channel]: value })}
+        />
+      ))}
     </Section>
   );
 }

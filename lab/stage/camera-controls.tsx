@@ -1,4 +1,5 @@
 import { Crosshair, Maximize, Minus, Plus } from "lucide-preact";
+import { CaptureButtons } from "../capture/capture.js";
 import { Button } from "../ui/button.js";
 import { Segmented } from "../ui/segmented.js";
 import type { CameraCommand } from "../views/view.js";
@@ -35,6 +36,7 @@ export function CameraControls({ labelled }: { labelled?: boolean }) {
       <Button {...style} label="Reset view" glyph={Maximize} onClick={resetCamera} />
       <Button {...style} label="Zoom out" glyph={Minus} onClick={zoomOut} />
       <Button {...style} label="Zoom in" glyph={Plus} onClick={zoomIn} />
+      <CaptureButtons {...style} />
     </div>
   );
 }

@@ -5,6 +5,7 @@ import { describeError } from "../errors.js";
 import { type ActiveRun, active, futures, push } from "../state/run.js";
 import { createView } from "../views/index.js";
 import type { View, ViewEvents } from "../views/view.js";
+import { appearance } from "./appearance.js";
 import { camera, drawnRun, layers, replay, selected, shownFrame, view } from "./state.js";
 
 const EVENTS: ViewEvents = {
@@ -35,6 +36,7 @@ function mount(element: HTMLElement): () => void {
     try {
       const loaded = await made.view;
       if (run !== active.peek()) return;
+      loaded.setAppearance(appearance.peek());
       loaded.load(run.scene, { keepCamera: run.continued });
       batch(() => {
         if (!run.continued) selected.value = undefined;
@@ -55,6 +57,7 @@ function mount(element: HTMLElement): () => void {
       const run = active.value;
       if (run) untracked(() => void load(run));
     }),
+    effect(() => view.value?.setAppearance(appearance.value)),
     effect(() => view.value?.setLayers(layers.value)),
     effect(() => shownFrame.value && ready()?.show(shownFrame.value)),
     effect(() => ready()?.showFutures(shownFutures.value, highlight.value)),

@@ -32,6 +32,7 @@ export const layerSwitches = {
   cargoSigns: remembered("cargoSigns"),
   checkpointSigns: remembered("checkpointSigns"),
   selection: remembered("selection"),
+  guides: remembered("guides"),
   clean: signal(false),
 };
 

@@ -1,7 +1,10 @@
+import { Hammer } from "lucide-preact";
 import { active } from "../state/run.js";
+import { Button } from "../ui/button.js";
 import { Section } from "../ui/section.js";
 import { SettingRow, Switch } from "../ui/setting.js";
 import { MAX_SEGMENTS } from "../views/view.js";
+import { AppearanceControls } from "./appearance.js";
 import { layerSwitches } from "./state.js";
 
 type Layer = keyof typeof layerSwitches;
@@ -22,6 +25,10 @@ const ABOUT: Record<Layer, [label: string, help: string]> = {
   cargoSigns: ["Cargo signs", "What each vehicle's tank holds."],
   checkpointSigns: ["Checkpoint signs", "How many vehicles have crossed the shared gate."],
   selection: ["Selection highlight", "The ring around the selected body."],
+  guides: [
+    "Action guides",
+    "The selected vehicle's commands, as arrows and as shares of their limits.",
+  ],
   clean: [
     "Clean view",
     "Hides the futures, the arrows, the signs and the figures over the picture.",
@@ -47,7 +54,13 @@ export function ViewPanel() {
   return (
     <>
       <Section title="Picture">
+        <AppearanceControls />
         <LayerSwitch layer="clean" />
+        <Button
+          label="Open the workshop"
+          glyph={Hammer}
+          onClick={() => open("workshop.html", "_blank", "noopener")}
+        />
       </Section>
       <Section title="Layers">
         {offered.map((layer) => (

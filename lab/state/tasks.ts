@@ -9,25 +9,14 @@ import { pickFile } from "../ui/files.js";
 import { fieldsOf, type Task } from "./config.js";
 import { type Changes, changesScene, type Json, pick, readField } from "./fields.js";
 import { notify, report } from "./notices.js";
+import { pluginAddresses } from "./plugins.js";
 import { active, openRun } from "./run.js";
 import { dialog, sheet } from "./shell.js";
 
 const MAX_LISTED = 8;
 
-/** Only the server can name plugins. An address never can, since a plugin is code. */
-let plugins: Promise<string[]> | undefined;
-
-async function fetchPlugins(): Promise<string[]> {
-  const paths: string[] = await fetch("plugins.json").then(
-    (response) => (response.ok ? response.json() : []),
-    () => [],
-  );
-  return paths.map((path) => new URL(path, location.href).href);
-}
-
 export async function loadTask(source: Json, origin: Pick<Task, "preset" | "file">): Promise<Task> {
-  plugins ??= fetchPlugins();
-  const scene = await loadScene(source, { plugins: await plugins });
+  const scene = await loadScene(source, { plugins: await pluginAddresses() });
   return { ...origin, scene, kind: await loadKind(scene.kind) };
 }
 

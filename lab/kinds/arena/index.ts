@@ -21,6 +21,7 @@ function layers({ spec }: ArenaScene): (keyof Layers)[] {
     cargoSigns: spec.tanks !== undefined,
     checkpointSigns: isTandem,
     selection: true,
+    guides: true,
   };
   return (Object.keys(shown) as (keyof Layers)[]).filter((layer) => shown[layer]);
 }

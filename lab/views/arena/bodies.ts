@@ -70,9 +70,11 @@ export class Bodies {
   private readonly step = new Matrix4();
   private readonly bounds = new Sphere();
 
+  /** Unless `detailed` is given, a body's size on the screen decides. */
   constructor(
     private readonly scene: ArenaScene,
     depot: Depot,
+    private readonly detailed?: boolean,
   ) {
     const { spec, looks, agents } = scene;
     const described = spec.bodies.map((_, body) => describe(scene, body));
@@ -136,7 +138,8 @@ export class Bodies {
       controls.smokes = drawing.animations && design.count <= CROWD;
       if (vehicle) this.drive(figure, vehicle, pose, action, drawing);
       const needed = design.count > CROWD ? CROWD_DETAIL_PIXELS : DETAIL_PIXELS;
-      const fleet = scale * drawing.pixelsPerMetre >= needed ? design.detailed : design.simple;
+      const detailed = this.detailed ?? scale * drawing.pixelsPerMetre >= needed;
+      const fleet = detailed ? design.detailed : design.simple;
       if (!this.scene.spec.flight) marks.blot(pose.x, pose.y, 0.065, 1.5 * scale, 0, 0.5);
       fleet.add(matrix, controls, marks, figure.paint, chassis);
     }

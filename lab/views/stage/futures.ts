@@ -96,7 +96,7 @@ export class FuturesLayer {
           let color: number = good ? SIGNALS.good : SIGNALS.other;
           if (trace[node * width + at + 3] > 0 && !good) color = SIGNALS.carrying;
           if (terminal[node]) color = SIGNALS.bad;
-          this.lines.pen(color, 1.2, good || terminal[node] ? opacity : 0.75 * opacity);
+          this.lines.pen(color, 1.4, good || terminal[node] ? opacity : 0.75 * opacity);
           this.edge(trace, parent[node] * width + at, node * width + at);
         }
       }

@@ -7,11 +7,11 @@ const SHADOW_TEXELS = 2048;
 
 /** Light from the sky, and a sun whose shadows cover what the camera sees. */
 export class Lighting {
-  private readonly sun = new DirectionalLight(0xffffff, 2.2);
+  private readonly sun = new DirectionalLight(0xffffff, 2.9);
   private readonly towardsSun = new Vector3();
   private readonly across = new Vector3();
   private readonly along = new Vector3();
-  private readonly sky = new HemisphereLight(0xffffff, 0xffffff, 1.7);
+  private readonly sky = new HemisphereLight(0xffffff, 0xffffff, 1.6);
 
   constructor(scene: Scene) {
     this.sun.castShadow = true;

@@ -31,12 +31,12 @@ export const THEMES: Readonly<Record<Style, Theme>> = {
   futuristic: {
     style: "futuristic",
     background: 0x0a0f1c,
-    sky: 0x9db8f0,
+    sky: 0xb4c6ee,
     horizon: 0x4a5f96,
     sun: 0xfff4e6,
     rim: 0x5fd4ff,
     accent: 0x4fe3ff,
-    ground: 0x222d47,
+    ground: 0x2b3650,
     finishes: {
       paint: { color: 0xffffff, roughness: 0.3, metalness: 0.1, painted: true },
       shell: { color: 0xe8edf5, roughness: 0.32, metalness: 0.05 },
@@ -50,13 +50,13 @@ export const THEMES: Readonly<Record<Style, Theme>> = {
   },
   steampunk: {
     style: "steampunk",
-    background: 0x160f0b,
-    sky: 0xe8d2b4,
-    horizon: 0x8f6242,
-    sun: 0xffe2b8,
+    background: 0x120f0d,
+    sky: 0xc4d0cc,
+    horizon: 0x8f6f52,
+    sun: 0xffe6c4,
     rim: 0xff9d52,
     accent: 0xffbe5c,
-    ground: 0x45342a,
+    ground: 0x47423c,
     finishes: {
       paint: { color: 0xd0c4b8, roughness: 0.42, metalness: 0.2, painted: true },
       shell: { color: 0xd9814e, roughness: 0.34, metalness: 0.85 },

@@ -2,6 +2,7 @@ import { MathUtils } from "three";
 import type { Modeller } from "../../models/modeller.js";
 import { gear, glow } from "../../models/parts.js";
 import { outcrop } from "../../models/props/scenery.js";
+import type { Triple } from "../../stage/content.js";
 import { mixColors } from "../../stage/theme.js";
 import type { Environment } from "./environment.js";
 import { beside, pipeProfile, spaced, sweep } from "./rings.js";
@@ -10,8 +11,8 @@ import { noise, type Site, Terrain } from "./terrain.js";
 const { clamp, smoothstep } = MathUtils;
 
 const ROCK = {
-  futuristic: { low: 0x2b3554, high: 0x55648c, cliff: 0x33416a, deep: 0x0c1428, haze: 0x182c52 },
-  steampunk: { low: 0x4d3425, high: 0x8f6848, cliff: 0x5e402c, deep: 0x17100d, haze: 0x33221a },
+  futuristic: { low: 0x39456a, high: 0x66749e, cliff: 0x465688, shade: 0x0a1124, haze: 0x1c3a6b },
+  steampunk: { low: 0x5c4130, high: 0x97704f, cliff: 0x74523a, shade: 0x0c1314, haze: 0x21484a },
 };
 
 /** A strip of light, or a brass pipe, exactly where bodies meet the wall. */
@@ -58,32 +59,56 @@ function addRim(m: Modeller, terrain: Terrain, z: number, unit: number): void {
   }
 }
 
-/** The far side of a cave: dark, so that what flies before it stands out. */
+/** Spires that hang from the roof and rise from the floor, far behind the plane. */
+function addSpires(m: Modeller, { walls: [boundary], step, random }: Terrain, near: number): void {
+  const { shade, haze } = ROCK[m.style];
+  for (const { x, y, heading } of boundary) {
+    const up = Math.cos(heading);
+    if (Math.abs(up) < 0.7 || random.uniform() > 0.6) continue;
+    const far = random.uniform();
+    const length = Math.sign(up) * step * (1 + 2 * far + 2.5 * random.uniform() ** 3);
+    const width = step * (0.3 + 0.12 * Math.abs(length / step));
+    const z = near - step * (0.3 + 0.7 * far);
+    const tip = [x + width * (random.uniform() - 0.5), y + length, z - 0.3 * step] as const;
+    const root = y - 0.5 * step * Math.sign(up);
+    for (const side of [-1, 1]) {
+      const color = mixColors(shade, haze, 0.12 + 0.25 * far - 0.05 * side);
+      const base: Triple[] = [
+        [x + side * width, root, z],
+        [x, root, z + 0.2 * step],
+      ];
+      m.face({ color, glow: 0.9 }, [tip, ...(side * up < 0 ? base : base.reverse())]);
+    }
+  }
+}
+
+/** The far side of a cave, in a dim haze before which all that flies stands out. */
 function addBackdrop(m: Modeller, terrain: Terrain, near: number): void {
   const { step, random } = terrain;
-  const { deep, haze } = ROCK[m.style];
+  const { shade, haze } = ROCK[m.style];
   const depth = ({ x, y, distance }: Site) =>
-    near - step * smoothstep(distance, 0, 3 * step) * (1.6 + 1.3 * noise(x, y, 1.7 * step));
+    near - step * Math.min(1, distance / step) * (2.2 + 1.3 * noise(x, y, 1.7 * step));
   terrain.cover(m, true, depth, ({ x, y, distance }) => {
-    const share = 0.6 * (1 - smoothstep(distance, 0, 4 * step)) + 0.5 * noise(x, y, 6 * step);
-    return { color: mixColors(deep, haze, clamp(share, 0, 1)), roughness: 1, glow: 0.5 };
+    const share = 0.2 + 0.45 * smoothstep(distance, 0, 6 * step) + 0.3 * noise(x, y, 5 * step);
+    return { color: mixColors(shade, haze, clamp(share, 0, 1)), glow: 0.75 };
   });
-  const open = terrain.sites.filter(({ free, distance }) => free && distance > step);
-  for (const site of open) {
+  addSpires(m, terrain, near);
+  const gears: Site[] = [];
+  for (const site of terrain.sites.filter(({ free, distance }) => free && distance > step)) {
     const luck = random.uniform();
-    const at = [site.x, site.y, depth(site) + 0.5 * step] as const;
-    if (m.style === "futuristic" && luck < 0.3) {
-      m.effect({
-        type: "glow",
-        at,
-        radius: step * (0.06 + 0.3 * luck),
-        color: m.theme.rim,
-        opacity: 0.5,
-      });
-    } else if (m.style === "steampunk" && luck < 0.05 && site.distance > 2 * step) {
-      const iron = { color: 0x3a281c, roughness: 0.9, glow: 0.3 };
-      gear(m, iron, step * (0.9 + 22 * luck), 16, { at, turn: [0, 0, 99 * luck] });
+    const at = [site.x, site.y, near - 1.8 * step] as const;
+    if (luck < 0.25) {
+      const radius = step * (0.06 + 0.3 * luck);
+      m.effect({ type: "glow", at, radius, color: m.theme.rim, opacity: 0.5 });
     }
+    const crowded = gears.some(({ x, y }) => Math.hypot(x - site.x, y - site.y) < 6 * step);
+    if (m.style !== "steampunk" || luck > 0.08 || site.distance < 2 * step || crowded) continue;
+    const iron = { color: mixColors(shade, haze, 0.45), glow: 0.7 };
+    gears.push(site);
+    m.group({ at, turn: [0, 0, 99 * luck], scale: step }, () => {
+      gear(m, iron, 1.8, 18);
+      gear(m, iron, 1, 10, { at: [2.6, 0, 0] });
+    });
   }
 }
 
@@ -106,7 +131,7 @@ export const cavern: Environment = (m, scene) => {
   const height = (site: Site) => {
     const { x, y, distance } = site;
     const relief = 0.3 + 1.9 * noise(x, y, 1.3 * step) * noise(y, x, 5 * step);
-    return rim + step * smoothstep(distance, 0, 1.5 * step) * relief * clear(site);
+    return rim + step * Math.min(1, distance / (1.3 * step)) * relief * clear(site);
   };
   terrain.cover(m, false, height, (site) => {
     const share = (height(site) - rim) / (1.5 * step) + 0.15 * random.uniform();

@@ -18,8 +18,8 @@ import { noise, type Site, Terrain } from "./terrain.js";
 const { clamp, smoothstep } = MathUtils;
 
 const COLORS = {
-  futuristic: { grass: [0x12303a, 0x1d4a4e], verge: 0x27404f, kerb: 0xf0445c, pale: 0xdfe4ec },
-  steampunk: { grass: [0x3a3a1e, 0x5c5526], verge: 0x66503a, kerb: 0x9c3a26, pale: 0xe3d2ac },
+  futuristic: { grass: [0x16343c, 0x224d4e], verge: 0x27404f, kerb: 0xf0445c, pale: 0xdfe4ec },
+  steampunk: { grass: [0x2c3a26, 0x4a5230], verge: 0x66503a, kerb: 0x9c3a26, pale: 0xe3d2ac },
 };
 /** Paint lies this far above the road. */
 const PAINT = 0.02;

@@ -65,6 +65,11 @@ export class Terrain {
         if (distance > 0.4 * step) sites.push({ x, y, distance, free: walls.contains([x, y]) });
       }
     }
+    // A small island may have been missed, and needs a peak.
+    for (const { x, y } of spec.holes.map(boundsOf)) {
+      const distance = walls.distance([x, y]);
+      if (distance > 0.36 * step) sites.push({ x, y, distance, free: walls.contains([x, y]) });
+    }
     const all = [
       ...sites,
       ...this.walls.flat().map(({ x, y }) => ({ x, y, distance: 0, free: false })),

@@ -86,7 +86,7 @@ export function lampPost(m: Modeller): void {
     m.cone(metal, 0.36, 0.35, { at: [0, 0, 3.87] });
   }
   glow(m, futuristic ? [0, 1.3, 4.2] : [0, 0, 3.5], 1.8, color);
-  m.effect({ type: "pool", at: [0, 3, 0.08], radius: 7, color, opacity: 0.17 });
+  m.effect({ type: "pool", at: [0, 3, 0.08], radius: 7, color, opacity: 0.13 });
 }
 
 /** An arch over a road that runs along x. */
@@ -180,27 +180,24 @@ export function emblem(m: Modeller): void {
   m.cylinder(m.finishes.frame, 0.5, 0.01);
   m.group({ at: [0, 0, 0.006], scale: [1, 1, 0.2] }, () => {
     m.ring(m.finishes.metal, 0.48, 0.012);
-    m.tube(
-      lit,
-      [
-        [-0.22, 0, 0],
-        [0.28, 0, 0],
-      ],
-      0.025,
-    );
-    m.tube(
-      lit,
-      [
-        [-0.2, 0, 0],
-        [-0.06, 0.03, 0],
-        [0.05, 0.19, 0],
-        [0.19, 0.23, 0],
-      ],
-      0.025,
-      { mirror: true },
-    );
-    m.cylinder(WHITE_PAINT, 0.11, 0.07, { at: [-0.24, 0, 0] });
-    m.cylinder(lit, 0.06, 0.06, { at: [0.3, 0, 0] });
-    m.cylinder(lit, 0.06, 0.06, { at: [0.2, 0.23, 0], mirror: true });
+    m.group({ turn: [0, 0, Math.PI / 4] }, () => {
+      const meridian: Triple[] = [
+        [-0.33, 0, 0],
+        [-0.19, 0.17, 0],
+        [0.01, 0.26, 0],
+        [0.22, 0.26, 0],
+      ];
+      m.tube(
+        lit,
+        [
+          [-0.33, 0, 0],
+          [0.29, 0, 0],
+        ],
+        0.03,
+      );
+      m.tube(m.finishes.metal, meridian, 0.03, { mirror: true });
+      m.cylinder(WHITE_PAINT, 0.09, 0.07, { at: [-0.33, 0, 0] });
+      m.cylinder(lit, 0.08, 0.07, { at: [0.29, 0, 0] });
+    });
   });
 }

@@ -1,0 +1,33 @@
+import type { Channel } from "worldfork";
+import { figure, words } from "./format.js";
+import { SettingRow } from "./setting.js";
+
+const STEPS = 200;
+
+interface Props {
+  channel: Channel;
+  value: number;
+  onInput(value: number): void;
+}
+
+export function ChannelSlider({ channel: { name, low, high }, value, onInput }: Props) {
+  return (
+    <SettingRow
+      label={words(name)}
+      control={(props) => (
+        <div class="slider">
+          <input
+            {...props}
+            type="range"
+            min={low}
+            max={high}
+            step={(high - low) / STEPS || "any"}
+            value={value}
+            onInput={({ currentTarget }) => onInput(currentTarget.valueAsNumber)}
+          />
+          <span>{figure(value, 2)}</span>
+        </div>
+      )}
+    />
+  );
+}
