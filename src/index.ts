@@ -65,3 +65,7 @@ export { openRecording, type Recording } from "./runs/recording/recording.js";
 export type { Verdict } from "./runs/recording/verify.js";
 export { createRun, type Run, type RunOptions, type RunSummary } from "./runs/run.js";
 export { saveCheckpoint, saveState } from "./runs/saved.js";
+export type { SpatialBatch } from "./spatial/scene/batch.js";
+export type { SpatialScene } from "./spatial/scene/index.js";
+export type { SpatialInspection } from "./spatial/scene/inspection.js";
+export type { SpatialLooks } from "./spatial/scene/looks.js";

@@ -8,6 +8,7 @@ import { isRecord } from "./core/validate.js";
 const MODULES = {
   arena: () => import("./arena/scene.js"),
   locomotion: () => import("./locomotion/scene.js"),
+  spatial: () => import("./spatial/scene/index.js"),
 };
 
 export type Kind = keyof typeof MODULES;

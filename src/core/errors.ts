@@ -2,6 +2,11 @@ export type ErrorCode =
   | "INVALID_ARGUMENT"
   | "INVALID_SCENE"
   | "INVALID_SETTINGS"
+  | "INVALID_SHAPE"
+  | "INVALID_SKELETON"
+  | "INVALID_PROFILE"
+  /** A handle of a 3D world names nothing that the world has now. */
+  | "STALE_HANDLE"
   /** Stored bytes are damaged, cut short, of a newer format, or not ours. */
   | "INVALID_FILE"
   /** A state is well formed but belongs to another scene, batch size or planner. */

@@ -109,6 +109,9 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
       read(schema.valueType, item, [...path, key], findings);
     return Object.fromEntries(entries.map(([key, item]) => [key, readEntry(key, item)]));
   }
+  if (schema instanceof z.ZodDiscriminatedUnion && isRecord(data)) {
+    return readTagged(schema, data, path, findings);
+  }
   if (schema instanceof z.ZodUnion && isRecord(data)) {
     const fits = (option: Schema) =>
       option instanceof z.ZodObject &&
@@ -116,6 +119,23 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
     return read(schema.options.find(fits) ?? schema.options[0], data, path, findings);
   }
   return readSingle(schema, data, path, findings);
+}
+
+/** One of several objects, told apart by a key that each must have. */
+function readTagged(
+  schema: z.ZodDiscriminatedUnion,
+  data: Record<string, unknown>,
+  path: Path,
+  findings: Findings,
+): unknown {
+  const key = schema.def.discriminator;
+  const options = schema.options as z.ZodObject[];
+  const tags = options.map((option) => (option.shape[key] as z.ZodLiteral<string>).def.values[0]);
+  const option = options[tags.indexOf(data[key] as string)];
+  if (option) return readObject(option, data, path, findings);
+  const expected = describeAllowed({ enum: tags });
+  findings.error([...path, key], `found ${show(data[key])}; expected ${expected}`);
+  return standIn(schema);
 }
 
 function readObject(
@@ -205,7 +225,14 @@ function readList(
   const { def } = schema;
   const schemaOf = (index: number) => (def.type === "array" ? def.element : def.items[index]);
   // Spread first, since `map` alone would skip the gaps of a sparse list.
-  return [...data].map((item, index) => read(schemaOf(index), item, [...path, index], findings));
+  const errorsBefore = findings.errors.length;
+  const list = [...data].map((item, index) =>
+    read(schemaOf(index), item, [...path, index], findings),
+  );
+  const isRefined = def.checks?.some((check) => check._zod.def.check === "custom");
+  return isRefined && findings.errors.length === errorsBefore
+    ? readSingle(schema, list, path, findings)
+    : list;
 }
 
 const NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
@@ -280,6 +307,7 @@ export function describeAllowed(json: JsonSchema): string {
   if (typeof json.expected === "string") return json.expected;
   if (json.const !== undefined) return show(json.const);
   if (json.enum) return `one of ${json.enum.map(show).join(", ")}`;
+  if (json.oneOf) return "an object";
   if (json.anyOf) return [...new Set(json.anyOf.map(describeAllowed))].join(" or ");
   const { minimum, maximum, exclusiveMinimum: above, exclusiveMaximum: below } = json;
   const range = describeRange(minimum, maximum, above as number, below as number);

@@ -1,0 +1,273 @@
+/** One Rapier world, addressed by our handles. Its callers have checked every handle and number. */
+import { ORIGIN, type Vec3, ZERO } from "../vector.js";
+import type { ColliderSpec } from "../world/body-schema.js";
+import type { Body, Collider, Joint } from "../world/handles.js";
+import type { JointSpec } from "../world/joint-schema.js";
+import type { Settings } from "../world/settings.js";
+import { createRawBody, EngineBodies } from "./bodies.js";
+import { colliderPose, createRawCollider, PAIR_HOOKS } from "./colliders.js";
+import { type Patch, patchBetween } from "./contacts.js";
+import { Ids, type Pairs } from "./ids.js";
+import {
+  addWrench,
+  type JointEnd,
+  JointImpulses,
+  NO_WRENCH,
+  type Wrench,
+} from "./joint-impulses.js";
+import { configureMotors, createRawJoint } from "./joints.js";
+import { EngineQueries } from "./queries.js";
+import { consume, RAPIER, rawVector, readVector, scratch } from "./raw.js";
+import { createSets, deserialize, freeSets, type Sets, serialize } from "./sets.js";
+
+/** Names the solver whose bytes an `EngineState` holds. Raise the last number if their use changes. */
+export const engineVersion = (): string => `rapier ${RAPIER.version()}/1`;
+
+/** What the events of the next step must still know of a removed collider. */
+type Former = Pick<ColliderSpec, "body" | "sensor">;
+
+/**
+ * Changes that wait for the next step. Rapier notes the making and removing of joints in a list
+ * that its snapshots leave out, so a world restored just after one would go another way. Here they
+ * reach Rapier at the start of the step, and no snapshot can fall in between.
+ */
+interface Pending {
+  readonly joints: readonly Joint[];
+  readonly removedBodies: readonly Body[];
+  readonly removedColliders: readonly (readonly [Collider, Former])[];
+  /** Made or teleported. */
+  readonly moved: readonly Collider[];
+}
+
+export interface EngineState {
+  readonly bytes: Uint8Array;
+  readonly bodies: Pairs<Body>;
+  readonly colliders: Pairs<Collider>;
+  readonly joints: Pairs<Joint>;
+  readonly pending: Pending;
+}
+
+/** What a step asks of the world. */
+export interface StepHost {
+  /** Undefined for a joint that has been removed. */
+  jointSpec(joint: Joint): JointSpec | undefined;
+  /** Runs inside Rapier, so it must neither throw nor call back. */
+  mayTouch(a: Collider, b: Collider): boolean;
+}
+
+export type RawEvent = { readonly colliders: readonly [Collider, Collider] } & (
+  | { readonly type: "started" | "stopped" }
+  | { readonly type: "force"; readonly force: number; readonly direction: Vec3 }
+);
+
+/** The id of the first body made: a fixed one at the origin, which stands for the world in joints. */
+const GROUND = 0;
+
+let eventQueue: RAPIER.EventQueue["raw"] | undefined;
+
+export class Engine {
+  readonly bodies: EngineBodies;
+  readonly queries: EngineQueries;
+  /** The colliders that were removed just before the last step. */
+  private departed: ReadonlyMap<Collider, Former> = new Map();
+  private readonly bodyIds: Ids<Body>;
+  private readonly colliderIds: Ids<Collider>;
+  private readonly jointIds: Ids<Joint>;
+  private readonly changedJoints: Set<Joint>;
+  private readonly removedBodies: Body[];
+  private removedColliders: Map<Collider, Former>;
+  private readonly moved: Set<Collider>;
+  // Both keep caches of one world, so a restored world needs new ones.
+  private readonly pipeline = new RAPIER.PhysicsPipeline().raw;
+  private readonly ccdSolver = new RAPIER.CCDSolver().raw;
+  private impulses?: JointImpulses;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly sets: Sets = createSets(settings),
+    state?: EngineState,
+  ) {
+    this.bodyIds = new Ids(state?.bodies);
+    this.colliderIds = new Ids(state?.colliders);
+    this.jointIds = new Ids(state?.joints);
+    this.changedJoints = new Set(state?.pending.joints);
+    this.removedBodies = [...(state?.pending.removedBodies ?? [])];
+    this.removedColliders = new Map(state?.pending.removedColliders);
+    this.moved = new Set(state?.pending.moved);
+    this.bodies = new EngineBodies(sets, this.bodyIds, settings.sleeping);
+    this.queries = new EngineQueries(sets, this.colliderIds, this.moved);
+    const atRest = { ...ORIGIN, velocity: ZERO, angular_velocity: ZERO };
+    if (!state) createRawBody(sets.bodies, { type: "fixed" }, atRest, true);
+  }
+
+  /** Undefined if Rapier cannot read the state's bytes. */
+  static restore(settings: Settings, state: EngineState): Engine | undefined {
+    const sets = deserialize(state.bytes);
+    return sets && new Engine(settings, sets, state);
+  }
+
+  save(): EngineState {
+    return {
+      bytes: serialize(this.sets),
+      bodies: this.bodyIds.save(),
+      colliders: this.colliderIds.save(),
+      joints: this.jointIds.save(),
+      pending: {
+        joints: [...this.changedJoints],
+        removedBodies: [...this.removedBodies],
+        removedColliders: [...this.removedColliders],
+        moved: [...this.moved],
+      },
+    };
+  }
+
+  free(): void {
+    freeSets(this.sets);
+    this.pipeline.free();
+    this.ccdSolver.free();
+  }
+
+  /** Its colliders and joints must have been removed. */
+  removeBody(body: Body): void {
+    this.removedBodies.push(body);
+  }
+
+  addCollider(collider: Collider, spec: ColliderSpec, isPicky: boolean): void {
+    const body = this.bodyIds.idOf(spec.body);
+    this.colliderIds.add(collider, createRawCollider(this.sets, body, spec, isPicky));
+    this.moved.add(collider);
+  }
+
+  removeCollider(collider: Collider, { body, sensor }: Former): void {
+    const { colliders, islands, bodies, softBodies } = this.sets;
+    colliders.remove(this.colliderIds.idOf(collider), islands, bodies, softBodies, true);
+    this.removedColliders.set(collider, { body, sensor });
+    this.moved.delete(collider);
+  }
+
+  /** A collider that an event of the last step names, though it had been removed. */
+  former(collider: Collider): Former {
+    return this.departed.get(collider) as Former;
+  }
+
+  /** From now on `mayTouch` decides on all its pairs. */
+  makePicky(collider: Collider): void {
+    this.sets.colliders.coSetActiveHooks(this.colliderIds.idOf(collider), PAIR_HOOKS);
+  }
+
+  markMoved(collider: Collider): void {
+    this.moved.add(collider);
+  }
+
+  /** Call it when a joint is made or removed, or its motors change. */
+  markJoint(joint: Joint): void {
+    this.changedJoints.add(joint);
+  }
+
+  /** What a joint did to its second body in the last substep, as a force and a torque. */
+  jointWrench(joint: Joint, spec: JointSpec, ends: readonly [JointEnd, JointEnd]): Wrench {
+    if (!this.jointIds.has(joint)) return NO_WRENCH;
+    this.impulses ??= new JointImpulses(this.sets);
+    const impulse = this.impulses.onSecondBody(this.jointIds.idOf(joint), spec, ends);
+    return addWrench(NO_WRENCH, impulse, this.settings.substeps / this.settings.dt);
+  }
+
+  /** The colliders that are close enough to this one for Rapier to watch the pair. */
+  neighbours(collider: Collider): Collider[] {
+    const found: Collider[] = [];
+    this.sets.narrowPhase.contact_pairs_with(this.colliderIds.idOf(collider), (id: number) => {
+      found.push(this.colliderIds.handleOf(id));
+    });
+    return found.filter((other) => other !== undefined && !this.removedColliders.has(other));
+  }
+
+  patch(a: Collider, b: Collider): Patch | undefined {
+    return patchBetween(this.sets, this.colliderIds.idOf(a), this.colliderIds.idOf(b));
+  }
+
+  colliderCenter(collider: Collider): Vec3 {
+    return colliderPose(this.sets, this.colliderIds.idOf(collider)).position;
+  }
+
+  step(host: StepHost): RawEvent[] {
+    this.applyPending(host);
+    const { sets, colliderIds } = this;
+    const mayTouch = (a: number, b: number): boolean =>
+      host.mayTouch(colliderIds.handleOf(a), colliderIds.handleOf(b));
+    eventQueue ??= new RAPIER.EventQueue(true).raw;
+    this.pipeline.stepWithEvents(
+      rawVector(this.settings.gravity),
+      sets.parameters,
+      sets.islands,
+      sets.broadPhase,
+      sets.narrowPhase,
+      sets.bodies,
+      sets.colliders,
+      sets.softBodies,
+      sets.joints,
+      sets.multibodies,
+      this.ccdSolver,
+      eventQueue,
+      host,
+      (a: number, b: number) => (mayTouch(a, b) ? RAPIER.SolverFlags.COMPUTE_IMPULSE : null),
+      mayTouch,
+    );
+    this.impulses = undefined;
+    const events = this.drain(eventQueue);
+    for (const collider of this.removedColliders.keys()) colliderIds.delete(collider);
+    this.departed = this.removedColliders;
+    this.removedColliders = new Map();
+    this.moved.clear();
+    return events;
+  }
+
+  private applyPending(host: StepHost): void {
+    const { sets, jointIds, bodyIds } = this;
+    for (const joint of this.changedJoints) {
+      const spec = host.jointSpec(joint);
+      if (spec) this.updateJoint(joint, spec);
+      else if (jointIds.has(joint)) {
+        sets.joints.remove(jointIds.idOf(joint), true);
+        jointIds.delete(joint);
+      }
+    }
+    this.changedJoints.clear();
+    for (const body of this.removedBodies.splice(0)) {
+      const { islands, colliders, softBodies, joints, multibodies } = sets;
+      sets.bodies.remove(bodyIds.idOf(body), islands, colliders, softBodies, joints, multibodies);
+      bodyIds.delete(body);
+    }
+  }
+
+  private updateJoint(joint: Joint, spec: JointSpec): void {
+    const { sets, jointIds, bodyIds } = this;
+    const first = spec.body1 === null ? GROUND : bodyIds.idOf(spec.body1);
+    const second = bodyIds.idOf(spec.body2);
+    if (!jointIds.has(joint)) jointIds.add(joint, createRawJoint(sets, first, second, spec));
+    configureMotors(sets, jointIds.idOf(joint), spec);
+    sets.bodies.rbWakeUp(first);
+    sets.bodies.rbWakeUp(second);
+  }
+
+  private drain(queue: RAPIER.EventQueue["raw"]): RawEvent[] {
+    const events: RawEvent[] = [];
+    const pair = (a: number, b: number) =>
+      [this.colliderIds.handleOf(a), this.colliderIds.handleOf(b)] as const;
+    queue.drainCollisionEvents((a: number, b: number, started: boolean) => {
+      events.push({ type: started ? "started" : "stopped", colliders: pair(a, b) });
+    });
+    queue.drainContactForceEvents((raw: RAPIER.TempContactForceEvent["raw"]) => {
+      consume(raw, (event) => {
+        event.max_force_direction(scratch);
+        const colliders = pair(event.collider1(), event.collider2());
+        events.push({
+          type: "force",
+          colliders,
+          force: event.total_force_magnitude(),
+          direction: readVector(),
+        });
+      });
+    });
+    return events;
+  }
+}

@@ -1,0 +1,80 @@
+/** The objects that make up a Rapier world, and their serialised form. */
+import { ZERO } from "../vector.js";
+import type { Settings } from "../world/settings.js";
+import { consume, RAPIER, rawVector } from "./raw.js";
+
+export interface Sets {
+  readonly parameters: RAPIER.IntegrationParameters["raw"];
+  readonly islands: RAPIER.IslandManager["raw"];
+  readonly broadPhase: RAPIER.BroadPhase["raw"];
+  readonly narrowPhase: RAPIER.NarrowPhase["raw"];
+  readonly bodies: RAPIER.RigidBodySet["raw"];
+  readonly colliders: RAPIER.ColliderSet["raw"];
+  readonly softBodies: RAPIER.SoftBodySet["raw"];
+  readonly joints: RAPIER.ImpulseJointSet["raw"];
+  readonly multibodies: RAPIER.MultibodyJointSet["raw"];
+}
+
+function emptySets(): Sets {
+  return {
+    parameters: new RAPIER.IntegrationParameters().raw,
+    islands: new RAPIER.IslandManager().raw,
+    broadPhase: new RAPIER.BroadPhase().raw,
+    narrowPhase: new RAPIER.NarrowPhase().raw,
+    bodies: new RAPIER.RigidBodySet().raw,
+    colliders: new RAPIER.ColliderSet().raw,
+    softBodies: new RAPIER.SoftBodySet().raw,
+    joints: new RAPIER.ImpulseJointSet().raw,
+    multibodies: new RAPIER.MultibodyJointSet().raw,
+  };
+}
+
+let serializer: RAPIER.SerializationPipeline["raw"] | undefined;
+let nothing: Sets | undefined;
+
+export function createSets({ dt, substeps, passes }: Settings): Sets {
+  const sets = emptySets();
+  sets.parameters.dt = dt;
+  sets.parameters.numSolverIterations = substeps;
+  sets.parameters.numInternalPgsIterations = passes;
+  return sets;
+}
+
+export function freeSets(sets: Sets): void {
+  for (const set of Object.values(sets)) set.free();
+}
+
+/** Sets that are left out are stored empty. */
+export function serialize(some: Partial<Sets>): Uint8Array {
+  serializer ??= new RAPIER.SerializationPipeline().raw;
+  nothing ??= emptySets();
+  const sets = { ...nothing, ...some };
+  return serializer.serializeAll(
+    rawVector(ZERO),
+    sets.parameters,
+    sets.islands,
+    sets.broadPhase,
+    sets.narrowPhase,
+    sets.bodies,
+    sets.colliders,
+    sets.softBodies,
+    sets.joints,
+    sets.multibodies,
+  ) as Uint8Array;
+}
+
+/** Undefined if Rapier cannot read the bytes. */
+export function deserialize(bytes: Uint8Array): Sets | undefined {
+  serializer ??= new RAPIER.SerializationPipeline().raw;
+  return consume(serializer.deserializeAll(bytes), (world) => ({
+    parameters: world.takeIntegrationParameters(),
+    islands: world.takeIslandManager(),
+    broadPhase: world.takeBroadPhase(),
+    narrowPhase: world.takeNarrowPhase(),
+    bodies: world.takeBodies(),
+    colliders: world.takeColliders(),
+    softBodies: world.takeSoftBodies(),
+    joints: world.takeImpulseJoints(),
+    multibodies: world.takeMultibodyJoints(),
+  })) as Sets | undefined;
+}

@@ -1,0 +1,63 @@
+/** Who touches whom: on request, and as events. */
+import type { RawEvent } from "../rapier/engine.js";
+import type { Vec3 } from "../vector.js";
+import type { Core } from "./core.js";
+import type { Happening } from "./events.js";
+import type { Body, Collider } from "./handles.js";
+
+/** Colliders closer than this count as touching even while they do not push, m. */
+const TOUCH_GAP = 0.002;
+
+/** Where a collider of one body touched another collider in the last step. */
+export interface Contact {
+  readonly collider: Collider;
+  readonly otherCollider: Collider;
+  readonly otherBody: Body;
+  readonly point: Vec3;
+  /** Towards the other collider. */
+  readonly normal: Vec3;
+  /** Along the normal, as a mean over the step, N. Against a mesh it may read 0. */
+  readonly force: number;
+}
+
+export function contactsOf(core: Core, body: Body): Contact[] {
+  const contacts: Contact[] = [];
+  for (const collider of core.bodies.get(body).spec.colliders) {
+    for (const otherCollider of core.engine.neighbours(collider)) {
+      const patch = core.engine.patch(collider, otherCollider);
+      if (!patch || (patch.impulse === 0 && patch.gap > TOUCH_GAP)) continue;
+      const { point, normal, impulse } = patch;
+      const otherBody = core.colliders.get(otherCollider).spec.body;
+      contacts.push({
+        collider,
+        otherCollider,
+        otherBody,
+        point,
+        normal,
+        force: impulse / core.settings.dt,
+      });
+    }
+  }
+  return contacts;
+}
+
+export function completeEvent(core: Core, event: RawEvent): Happening {
+  const { colliders } = event;
+  const [a, b] = colliders.map((collider) => core.colliders.find(collider)?.spec);
+  const first = a ?? core.engine.former(colliders[0]);
+  const second = b ?? core.engine.former(colliders[1]);
+  const pair = { colliders, bodies: [first.body, second.body] as const };
+  const sensor = first.sensor || second.sensor;
+  if (event.type === "stopped") return { type: "collisionStopped", ...pair, sensor };
+  const patch = a && b && !sensor ? core.engine.patch(...colliders) : undefined;
+  const touch = patch && { point: patch.point, normal: patch.normal };
+  if (event.type !== "force") return { type: "collisionStarted", ...pair, sensor, ...touch };
+  const point = touch?.point ?? core.engine.colliderCenter(colliders[1]);
+  return {
+    type: "contactForce",
+    ...pair,
+    force: event.force,
+    point,
+    normal: touch?.normal ?? event.direction,
+  };
+}

@@ -1,0 +1,59 @@
+import { expect, onTestFinished } from "vitest";
+import { createWorld } from "worldfork/spatial";
+
+export const G = 9.81;
+export const DEGREE = Math.PI / 180;
+
+export const box = (x, y = x, z = x) => ({ kind: "box", size: [x, y, z] });
+export const sphere = (radius) => ({ kind: "sphere", radius });
+
+/** A world that is disposed of when the test ends. */
+export async function emptyWorld(options) {
+  const world = await createWorld(options);
+  onTestFinished(() => world.dispose());
+  return world;
+}
+
+/** With a floor whose top is at y = 0. */
+export async function flooredWorld(options) {
+  const world = await emptyWorld(options);
+  const floor = put(world, box(100, 1, 100), [0, -0.5, 0], { type: "fixed" });
+  return { world, floor };
+}
+
+/** A body with one collider. */
+export function put(world, shape, position, body = {}, collider = {}) {
+  return world.bodies.create({ position, colliders: [{ shape, ...collider }], ...body });
+}
+
+export function run(world, steps, each) {
+  for (let step = 0; step < steps; step++) {
+    world.step();
+    each?.(step);
+  }
+}
+
+export const distance = (a, b) => Math.hypot(...a.map((value, i) => value - b[i]));
+
+export function expectNear(found, expected, tolerance) {
+  const gap = typeof found === "number" ? Math.abs(found - expected) : distance(found, expected);
+  expect(gap, `${found} against ${expected}`).toBeLessThanOrEqual(tolerance);
+}
+
+export function errorOf(call) {
+  try {
+    call();
+  } catch (error) {
+    return error;
+  }
+  throw new Error("The call did not throw.");
+}
+
+/** Steps both, and compares their hashes at every step. */
+export function expectSameFuture(a, b, steps) {
+  for (let step = 0; step <= steps; step++) {
+    if (a.hash() !== b.hash()) expect.fail(`The two worlds differ after ${step} steps.`);
+    a.step();
+    b.step();
+  }
+}
