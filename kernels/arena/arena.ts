@@ -189,7 +189,14 @@ export class Arena extends Group {
   walls: Walls;
 
   // Scratch.
+  /** Counts the rounds of motion that this thread has run. */
+  round: u64;
+  /** For walls, and a power of two of them for pairs. */
   manifold: Manifold;
+  pairManifolds: List<Manifold>;
+  /** The bodies that may meet a wall in this round, and those that have partners. */
+  nearWalls: Refs<Body>;
+  paired: Refs<Body>;
   contacts: List<Contact>;
   /** Three per contact. */
   rows: List<Row>;

@@ -176,6 +176,14 @@ export class Body {
     this.omega = where(this.on, clamp(finite(this.omega), -maxSpin, maxSpin), this.omega);
   }
 
+  /** Drag alone never stops a body, and many processors are slow on the subnormals that it leads to. */
+  stopIfCrawling(): void {
+    const least = splat(1e-15) & this.on;
+    this.vx = unless(this.vx, abs(this.vx) < least);
+    this.vy = unless(this.vy, abs(this.vy) < least);
+    this.omega = unless(this.omega, abs(this.omega) < least);
+  }
+
   distanceSquaredTo(x: Floats, y: Floats): Floats {
     return squared(x - this.x, y - this.y);
   }

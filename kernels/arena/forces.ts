@@ -131,10 +131,8 @@ function spring(tether: Tether, b: Body, lanes: Mask, arena: Arena): void {
     impulse = min(impulse, zero());
   } else {
     const snaps = holds & (abs(impulse) > tether.maxImpulse);
-    if (any(snaps)) {
-      tether.target = where(snaps, ints(-1), tether.target);
-      holds = unless(holds, snaps);
-    }
+    tether.target = where(snaps, ints(-1), tether.target);
+    holds = unless(holds, snaps);
   }
   a.kick(holds, -impulse * nx, -impulse * ny, -impulse * lever);
   b.kick(holds, impulse * nx, impulse * ny, zero());

@@ -25,6 +25,7 @@ import { lookUpGate } from "./task/targets";
 
 /** Rebuilds all that is derived from the state, so that nothing outlives a call but the rows. */
 function unpack(arena: Arena): void {
+  arena.paired.length = 0;
   for (let i = 0; i < arena.bodies.length; i++) {
     arena.bodies.at(i).forgetPlace();
     arena.bodies.at(i).clearRound();
@@ -41,6 +42,7 @@ function runFrame(arena: Arena): void {
     body.on = arena.live & body.inPlay;
     body.startX = body.x;
     body.startY = body.y;
+    body.stopIfCrawling();
   }
   const distanceBefore = beforeMotion(arena);
   for (let substep = 0; substep < arena.substeps; substep++) {

@@ -6,7 +6,7 @@ import { any, equals, increment, indicator, Mask, plus, splat, where, zero } fro
 import { lengthBound, wrapAngle } from "../wide/math";
 import { Arena } from "./arena";
 import { Body } from "./body";
-import { updatePartners } from "./contacts/broad-phase";
+import { leavesDisc, listPartners, reach } from "./contacts/broad-phase";
 import { findContacts } from "./contacts/find";
 import { easeOverlaps, solveContacts } from "./contacts/solver";
 import { safeShare, sweep } from "./contacts/sweep";
@@ -18,14 +18,20 @@ const MAX_ROUNDS = 8;
 /** Less time than this (s) is not worth a round. */
 const INSTANT: f32 = 1e-8;
 
-/** Brings `travel` and the partner lists up to date with the velocities. */
+/** Brings `travel`, and the lists of who may meet what, up to date with the velocities. */
 function survey(arena: Arena): void {
-  for (let i = 0; i < arena.bodies.length; i++) {
-    const body = arena.bodies.at(i);
+  const bodies = arena.bodies;
+  const nearWalls = arena.nearWalls;
+  let isStale = zero();
+  nearWalls.length = 0;
+  for (let i = 0; i < bodies.length; i++) {
+    const body = bodies.at(i);
     body.capSpeed(arena.maxSpeed, arena.maxSpin);
     body.travel = lengthBound(body.vx, body.vy) * body.left;
+    isStale |= leavesDisc(body);
+    nearWalls.addIf(any((body.left > zero()) & (body.clearance < reach(body))), body);
   }
-  if (arena.bodies.length > 1) updatePartners(arena);
+  if (bodies.length > 1 && any(isStale)) listPartners(arena);
 }
 
 /** Counts each thing that a vehicle touches once per substep, however many rounds find it. */
@@ -79,6 +85,17 @@ function move(body: Body, arena: Arena): Mask {
   return hasTime;
 }
 
+function collide(arena: Arena, lanes: Mask, isFirstRound: bool): void {
+  findContacts(arena);
+  if (arena.contacts.length > 0) {
+    solveContacts(arena, lanes);
+    countContacts(arena, isFirstRound);
+    if (isFirstRound) easeOverlaps(arena);
+    survey(arena);
+  }
+  sweep(arena);
+}
+
 export function moveBodies(arena: Arena): void {
   const bodies = arena.bodies;
   for (let i = 0; i < bodies.length; i++) {
@@ -91,14 +108,7 @@ export function moveBodies(arena: Arena): void {
   for (let round = 0; round < MAX_ROUNDS && any(unfinished); round++) {
     arena.beat();
     survey(arena);
-    findContacts(arena);
-    if (arena.contacts.length > 0) {
-      solveContacts(arena, unfinished);
-      countContacts(arena, round === 0);
-      if (round === 0) easeOverlaps(arena);
-      survey(arena);
-    }
-    sweep(arena);
+    if (arena.nearWalls.length + arena.paired.length > 0) collide(arena, unfinished, round === 0);
     unfinished = zero();
     for (let i = 0; i < bodies.length; i++) unfinished |= move(bodies.at(i), arena);
   }

@@ -29,6 +29,13 @@ export class Refs<T> {
     return load<T>(changetype<usize>(this) + 4 * <usize>index, 4);
   }
 
+  /** Without a branch, which would often be mispredicted. There must be room either way. */
+  addIf(condition: bool, item: T): void {
+    const length = this.length;
+    this.set(length, item);
+    this.length = length + <i32>condition;
+  }
+
   set(index: i32, item: T): void {
     store<T>(changetype<usize>(this) + 4 * <usize>index, item, 4);
   }

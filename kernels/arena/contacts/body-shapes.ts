@@ -1,6 +1,7 @@
 /** The manifold of two bodies. */
 import { FAR, Floats, Ints, ints, splat, where, zero } from "../../wide/lanes";
 import { cross, dot, length, max, min } from "../../wide/math";
+import { Arena } from "../arena";
 import { Body } from "../body";
 import { Manifold, TINY } from "./manifold";
 
@@ -109,9 +110,17 @@ function polygonPolygon(a: Body, b: Body, out: Manifold): void {
   out.clip(where(ofA, separationA, separationB), ofA);
 }
 
-/** If only one of the two is a polygon, it must be b. */
-export function faceBodies(a: Body, b: Body, out: Manifold): void {
+/**
+ * If only one of the two is a polygon, it must be b. Nothing moves within a round, so the sweep
+ * mostly finds the manifold that the search for contacts has left.
+ */
+export function faceBodies(a: Body, b: Body, arena: Arena): Manifold {
+  const out = arena.pairManifolds.at((a.index + 5 * b.index) & (arena.pairManifolds.length - 1));
+  const key = (arena.round << 24) | <u64>((a.index << 12) | b.index);
+  if (out.key === key) return out;
+  out.key = key;
   if (a.isPolygon) polygonPolygon(a, b, out);
   else if (b.isPolygon) circlePolygon(a, b, out);
   else circleCircle(a, b, out);
+  return out;
 }

@@ -2,7 +2,7 @@
  * Lists, for each body, the later bodies that it could meet soon. Each body gets a disc with room to
  * move in, and the lists stand until some body is about to leave its disc.
  */
-import { any, Floats, floatAt, hasLane, LANES, splat, zero } from "../../wide/lanes";
+import { any, Floats, floatAt, hasLane, LANES, Mask, splat, zero } from "../../wide/lanes";
 import { Refs } from "../../wide/list";
 import { lengthBound, max, min } from "../../wide/math";
 import { Arena } from "../arena";
@@ -22,20 +22,18 @@ export function partnerAt(body: Body, k: i32, arena: Arena): Body {
   return body.crowded ? arena.bodies.at(body.index + 1 + k) : body.partners.at(k);
 }
 
-function reach(body: Body): Floats {
+/** How far from its centre a body can touch something in this round. */
+export function reach(body: Body): Floats {
   return body.radius + body.travel + splat(TOUCH + ROUNDING);
 }
 
-export function updatePartners(arena: Arena): void {
-  const bodies = arena.bodies;
-  let isStale = zero();
-  for (let i = 0; i < bodies.length; i++) {
-    const body = bodies.at(i);
-    const moved = lengthBound(body.x - body.partnersX, body.y - body.partnersY);
-    isStale |= body.on & (moved + reach(body) > body.partnersRange);
-  }
-  if (!any(isStale)) return;
+export function leavesDisc(body: Body): Mask {
+  const moved = lengthBound(body.x - body.partnersX, body.y - body.partnersY);
+  return body.on & (moved + reach(body) > body.partnersRange);
+}
 
+export function listPartners(arena: Arena): void {
+  const bodies = arena.bodies;
   for (let i = 0; i < bodies.length; i++) {
     const body = bodies.at(i);
     const room = splat(0.3) + min(splat(12) * body.travel, splat(2));
@@ -47,11 +45,14 @@ export function updatePartners(arena: Arena): void {
   }
   if (bodies.length > FEW_BODIES) {
     pairByGrid(arena);
-    return;
+  } else {
+    for (let i = 0; i < bodies.length; i++) {
+      for (let j = i + 1; j < bodies.length; j++) consider(bodies.at(i), bodies.at(j), arena);
+    }
   }
-  for (let i = 0; i < bodies.length; i++) {
-    for (let j = i + 1; j < bodies.length; j++) consider(bodies.at(i), bodies.at(j), arena);
-  }
+  arena.paired.length = 0;
+  for (let i = 0; i < bodies.length; i++)
+    arena.paired.addIf(bodies.at(i).partners.length > 0, bodies.at(i));
 }
 
 /** Adds b to the sorted partners of a, if their discs meet in any lane. */

@@ -6,15 +6,22 @@ import { Body } from "../body";
 import { coveredRange, Edge, ROUNDING } from "../walls";
 import { faceBodies } from "./body-shapes";
 import { partnerAt, partnerCount } from "./broad-phase";
-import { TOUCH } from "./manifold";
+import { Manifold, TOUCH } from "./manifold";
 import { faceWall, faceWallAsCircle, measureWall } from "./wall-shapes";
 
 /** The circle (m) that keeps the centre of a hollow polygon off the walls. */
 const CORE_RADIUS: f32 = 0.01;
 
 /** Adds the current manifold where it touches. `payer` is the body whose cap it counts against. */
-function addContact(a: Body, b: Body, payer: Body, lanes: Mask, tag: Ints, arena: Arena): void {
-  const manifold = arena.manifold;
+function addContact(
+  a: Body,
+  b: Body,
+  payer: Body,
+  lanes: Mask,
+  tag: Ints,
+  manifold: Manifold,
+  arena: Arena,
+): void {
   const touching = lanes & manifold.isSolid & (manifold.gap1 <= splat(TOUCH));
   if (!any(touching)) return;
   const pressed = touching & (manifold.gap1 < splat(-0.5) * min(a.give, b.give));
@@ -44,12 +51,12 @@ function touchPair(one: Body, other: Body, arena: Arena): void {
   if (!any(lanes)) return;
   const a = one.isPolygon ? other : one;
   const b = one.isPolygon ? one : other;
-  faceBodies(a, b, arena.manifold);
   // Few larger bodies fit around a small one, so the smaller pays.
-  addContact(a, b, any(b.radius < a.radius) ? b : a, lanes, b.tag, arena);
+  addContact(a, b, any(b.radius < a.radius) ? b : a, lanes, b.tag, faceBodies(a, b, arena), arena);
 }
 
-function touchWalls(body: Body, moving: Mask, arena: Arena): void {
+function touchWalls(body: Body, arena: Arena): void {
+  const moving = body.left > zero();
   const manifold = arena.manifold;
   const reach = body.radius + splat(TOUCH);
   const edges = arena.walls.near(body, moving, reach + body.travel + splat(2 * ROUNDING));
@@ -61,10 +68,18 @@ function touchWalls(body: Body, moving: Mask, arena: Arena): void {
     clearance = min(clearance, manifold.wall.distance);
     if (!any(near)) continue;
     const tag = gather(edge, offsetof<Edge>("tag"));
-    addContact(body, arena.ground, body, faceWall(body, edge, near, manifold), tag, arena);
+    addContact(
+      body,
+      arena.ground,
+      body,
+      faceWall(body, edge, near, manifold),
+      tag,
+      manifold,
+      arena,
+    );
     if (body.isHollow) {
       const lanes = faceWallAsCircle(body, splat(CORE_RADIUS), edge, near, manifold);
-      addContact(body, arena.ground, body, lanes, tag, arena);
+      addContact(body, arena.ground, body, lanes, tag, manifold, arena);
     }
   }
   body.clearance = max(body.clearance, clearance);
@@ -72,18 +87,13 @@ function touchWalls(body: Body, moving: Mask, arena: Arena): void {
 
 /** Only bodies with time left to move look for contacts. */
 export function findContacts(arena: Arena): void {
-  const bodies = arena.bodies;
+  arena.round++;
   arena.contacts.length = 0;
-  for (let i = 0; i < bodies.length; i++) {
-    const body = bodies.at(i);
+  for (let i = 0; i < arena.paired.length; i++) {
+    const body = arena.paired.at(i);
     for (let k = 0, count = partnerCount(body, arena); k < count; k++) {
       touchPair(body, partnerAt(body, k, arena), arena);
     }
   }
-  for (let i = 0; i < bodies.length; i++) {
-    const body = bodies.at(i);
-    const moving = body.left > zero();
-    const reach = body.radius + body.travel + splat(TOUCH + ROUNDING);
-    if (any(moving & (body.clearance < reach))) touchWalls(body, moving, arena);
-  }
+  for (let i = 0; i < arena.nearWalls.length; i++) touchWalls(arena.nearWalls.at(i), arena);
 }

@@ -37,11 +37,20 @@ export class Side {
 
   /** Reads the faces at four addresses, and shifts them by (dx, dy). */
   read(faces: Ints, dx: Floats, dy: Floats): void {
-    this.x = gather(faces, offsetof<Face>("x")) + dx;
-    this.y = gather(faces, offsetof<Face>("y")) + dy;
-    this.nx = gather(faces, offsetof<Face>("nx"));
-    this.ny = gather(faces, offsetof<Face>("ny"));
+    // A face starts with x, y, nx and ny, so four loads and a transposition do for sixteen.
+    const face0 = v128.load(i32x4.extract_lane(faces, 0));
+    const face1 = v128.load(i32x4.extract_lane(faces, 1));
+    const face2 = v128.load(i32x4.extract_lane(faces, 2));
+    const face3 = v128.load(i32x4.extract_lane(faces, 3));
+    const starts01 = v128.shuffle<i32>(face0, face1, 0, 4, 1, 5);
+    const starts23 = v128.shuffle<i32>(face2, face3, 0, 4, 1, 5);
+    const normals01 = v128.shuffle<i32>(face0, face1, 2, 6, 3, 7);
+    const normals23 = v128.shuffle<i32>(face2, face3, 2, 6, 3, 7);
     this.length = gather(faces, offsetof<Face>("length"));
+    this.x = v128.shuffle<i64>(starts01, starts23, 0, 2) + dx;
+    this.y = v128.shuffle<i64>(starts01, starts23, 1, 3) + dy;
+    this.nx = v128.shuffle<i64>(normals01, normals23, 0, 2);
+    this.ny = v128.shuffle<i64>(normals01, normals23, 1, 3);
   }
 
   /** Reads faces of a hull, turns them with it, and then shifts them. */
@@ -57,12 +66,16 @@ export class Side {
 
   /** Finds where the origin lies from this side. */
   measure(): void {
-    this.along = cross(this.x, this.y, this.nx, this.ny);
-    this.height = zero() - dot(this.x, this.y, this.nx, this.ny);
-    const beyond = this.along - clamp(this.along, zero(), this.length);
-    this.awayX = this.nx * this.height - this.ny * beyond;
-    this.awayY = this.ny * this.height + this.nx * beyond;
-    this.distance = length(beyond, this.height);
+    const nx = this.nx;
+    const ny = this.ny;
+    const along = cross(this.x, this.y, nx, ny);
+    const height = zero() - dot(this.x, this.y, nx, ny);
+    const beyond = along - clamp(along, zero(), this.length);
+    this.along = along;
+    this.height = height;
+    this.awayX = nx * height - ny * beyond;
+    this.awayY = ny * height + nx * beyond;
+    this.distance = length(beyond, height);
   }
 
   /** Becomes `then` in some lanes and `otherwise` in the rest. */
@@ -93,6 +106,8 @@ export class Manifold {
   /** False where the points lie past the end of the face, so that they only bound the motion. */
   isSolid: Mask;
   hasTwoPoints: bool;
+  /** For a pair of bodies: which pair, and in which round. */
+  key: u64;
 
   // Scratch of the shape tests.
   wall: Side;

@@ -70,6 +70,8 @@ function sweepWalls(body: Body, arena: Arena): void {
 
 /** Returns the lanes where it held the pair back. */
 function sweepPair(one: Body, other: Body, busy: Mask, arena: Arena): Mask {
+  const farthest = one.radius + other.radius + (one.travel + other.travel + splat(ROUNDING));
+  if (!any(one.distanceSquaredTo(other.x, other.y) < farthest * farthest)) return zero();
   const a = one.isPolygon ? other : one;
   const b = one.isPolygon ? one : other;
   const timeA = a.left * a.share;
@@ -82,25 +84,24 @@ function sweepPair(one: Body, other: Body, busy: Mask, arena: Arena): Mask {
   const lanes = isNear & ((travel + turn > splat(TOUCH)) | (a.pressed & b.pressed));
   if (!any(lanes)) return zero();
 
-  faceBodies(a, b, arena.manifold);
-  const held = lanes & (clearShare(a, b, timeA, timeB, arena.manifold) < splat(1));
+  const manifold = faceBodies(a, b, arena);
+  const held = lanes & (clearShare(a, b, timeA, timeB, manifold) < splat(1));
   if (!any(held)) return zero();
   // Both stop at the same moment. A follower then keeps pace with a leader that was held back.
   const common = min(a.share, b.share);
-  const share = common * clearShare(a, b, a.left * common, b.left * common, arena.manifold);
+  const share = common * clearShare(a, b, a.left * common, b.left * common, manifold);
   a.share = where(held, share, a.share);
   b.share = where(held, share, b.share);
   return held;
 }
 
 export function sweep(arena: Arena): void {
-  const bodies = arena.bodies;
-  for (let i = 0; i < bodies.length; i++) sweepWalls(bodies.at(i), arena);
+  for (let i = 0; i < arena.nearWalls.length; i++) sweepWalls(arena.nearWalls.at(i), arena);
   let busy = arena.live;
   for (let pass = 0; pass < MAX_PASSES && any(busy); pass++) {
     let held = zero();
-    for (let i = 0; i < bodies.length; i++) {
-      const body = bodies.at(i);
+    for (let i = 0; i < arena.paired.length; i++) {
+      const body = arena.paired.at(i);
       for (let k = 0, count = partnerCount(body, arena); k < count; k++) {
         held |= sweepPair(body, partnerAt(body, k, arena), busy, arena);
       }

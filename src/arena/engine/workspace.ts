@@ -15,6 +15,7 @@ const { Arena, Body, Cell, Channel, Pickup, Term, Tether, Vehicle } = structs;
 const PENALTIES = new Set(["wall_collision", "collision"]);
 const MAX_PARTNERS = 31;
 const MAX_HULL = 32;
+const PAIR_MANIFOLDS = 32;
 
 /** Where things are, counted from the start of the workspace. */
 export interface Workspace {
@@ -178,19 +179,23 @@ function addScratch(image: Image, bodies: number, edges: number): Values<typeof 
   const pairContacts = Math.min((bodies * (bodies - 1)) / 2, 4 * cap * bodies);
   // A hollow polygon meets an edge twice: with its outline and with its core.
   const contacts = pairContacts + bodies * Math.min(2 * edges, 4 * cap);
+  const manifold = {
+    wall: image.add(structs.Side),
+    reference: image.add(structs.Side),
+    incident: image.add(structs.Side),
+    corners: image.list(Cell, 2 * MAX_HULL),
+  };
   return {
     contactCap: cap,
     partnerCapacity: MAX_PARTNERS,
     ground: image.add(Body, { give: Infinity, layer: -1 }),
     nearest: image.add(structs.Nearest),
     someGate: image.add(structs.Zone),
+    nearWalls: image.refs(bodies),
+    paired: image.refs(bodies),
     buckets: image.refs(1 << (34 - Math.clz32(bodies))),
-    manifold: image.add(structs.Manifold, {
-      wall: image.add(structs.Side),
-      reference: image.add(structs.Side),
-      incident: image.add(structs.Side),
-      corners: image.list(Cell, 2 * MAX_HULL),
-    }),
+    manifold: image.add(structs.Manifold, manifold),
+    pairManifolds: image.list(structs.Manifold, Array(PAIR_MANIFOLDS).fill(manifold)),
     contacts: image.reserve(structs.Contact, contacts),
     rows: image.reserve(structs.Row, 3 * contacts),
   };
