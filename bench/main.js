@@ -1,75 +1,94 @@
-// npm run bench -- [preset or scene file]… [--threads N] [--samples N] [--json]
-import { existsSync, readFileSync } from "node:fs";
-import { cpus } from "node:os";
+// npm run bench -- [preset or scene file]… [--only SUITE]… [--samples N] [--json]
+// A scene file that is named like a preset, such as mining.json, stands in for it in every suite.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { loadScene, readJson, WorldforkError } from "worldfork";
-import { planckCovers, planckRollout } from "./planck.js";
-import { race, WORKLOAD, worldforkRollout } from "./workload.js";
 
-const PRESETS = ["racing", "mining", "tandem", "ants", "rocket", "harvest"];
-const PLUGIN = new URL("../examples/plugins/speed-limit.js", import.meta.url);
+/** Each module of suites/ is a generator of the rows of measure.js. The headline comes first. */
+const SUITES = readdirSync(new URL("suites", import.meta.url))
+  .map((file) => basename(file, ".js"))
+  .sort((a, b) => Number(b === "rollouts") - Number(a === "rollouts"));
 
-const { values: options, positionals } = parseArgs({
+const { values: options, positionals: scenes } = parseArgs({
   allowPositionals: true,
   options: {
-    threads: { type: "string", default: "1" },
+    only: { type: "string", multiple: true, default: SUITES },
     samples: { type: "string", default: "10" },
     json: { type: "boolean" },
   },
 });
-const timing = { samples: Number(options.samples), milliseconds: 200 };
 
-async function againstPlanck(name) {
-  const scene = await loadScene(existsSync(name) ? readJson(readFileSync(name)).value : name);
-  const ours = await worldforkRollout(scene, Number(options.threads));
-  const peers = planckCovers(scene) ? [planckRollout(scene, WORKLOAD)] : [];
-  const [worldfork, peer] = race([ours.run, ...peers], timing);
-  ours.dispose();
-  return { work: name, worldfork, beside: peer && { name: "planck", ...peer } };
+const open = (name) => loadScene(existsSync(name) ? readJson(readFileSync(name)).value : name);
+const context = {
+  scenes,
+  open,
+  task: (name) => open(scenes.find((file) => basename(file, ".json") === name) ?? name),
+  timing: { samples: Number(options.samples), milliseconds: 200 },
+};
+
+const rounded = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+
+/** The best sample, and how far from it the worst was. */
+function figure({ best, worst }) {
+  if (worst === undefined) return rounded(best);
+  const spread = Math.round(100 * (worst / best - 1));
+  return `${rounded(best)} (${spread > 0 ? "+" : "−"}${Math.abs(spread)}%)`;
 }
 
-async function withPlugin() {
-  const plain = await loadScene("racing");
-  const source = { ...plain.source, extensions: [{ kind: "speed-limit" }] };
-  const scenes = [await loadScene(source, { plugins: [PLUGIN] }), plain];
-  const rollouts = await Promise.all(
-    scenes.map((scene) => worldforkRollout(scene, Number(options.threads))),
-  );
-  const [worldfork, without] = race(
-    rollouts.map(({ run }) => run),
-    timing,
-  );
-  for (const { dispose } of rollouts) dispose();
-  return { work: "racing, plugin reward", worldfork, beside: { name: "no plugin", ...without } };
-}
-
-function print(machine, results) {
-  const rate = ({ best, worst }) =>
-    `${Math.round(best).toLocaleString("en-US")} (−${Math.round(100 - (100 * worst) / best)}%)`;
-  console.log(
-    `${machine}\nWorld-frames a second: the best of ${timing.samples}, and how far below it the worst was.`,
-  );
-  const rows = results.map(({ work, worldfork, beside }) => [
+function cellsOf({ work, unit, ours, beside, ratio, target, met }) {
+  const bound = target && (target.atLeast ? `≥ ${target.atLeast}` : `≤ ${target.atMost}`);
+  return [
     work,
-    {
-      Worldfork: rate(worldfork),
-      beside: beside ? `${beside.name} ${rate(beside)}` : "",
-      ratio: beside ? Number((worldfork.best / beside.best).toFixed(2)) : "",
-    },
-  ]);
-  console.table(Object.fromEntries(rows));
+    unit,
+    figure(ours),
+    beside ? `${beside.name}: ${figure(beside)}` : "",
+    beside ? rounded(ratio) : "",
+    target ? `${bound}${met ? "" : ", missed"}` : "",
+  ];
 }
 
+function printTable(suite, rows) {
+  const lines = [["Work", "Unit", "Worldfork", "Beside", "Ratio", "Target"], ...rows.map(cellsOf)];
+  const widths = lines[0].map((_, i) => Math.max(...lines.map((cells) => cells[i].length)));
+  lines.splice(
+    1,
+    0,
+    widths.map((width) => "-".repeat(width)),
+  );
+  const text = lines.map(
+    (cells) => `| ${cells.map((cell, i) => cell.padEnd(widths[i])).join(" | ")} |`,
+  );
+  console.log(`\n${suite}\n\n${text.join("\n")}`);
+}
+
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+for (const suite of options.only) {
+  if (!SUITES.includes(suite))
+    refuse(`There is no suite "${suite}"; there are ${SUITES.join(", ")}.`);
+}
+if (!(context.timing.samples >= 1)) refuse("--samples needs a number, at least 1.");
+
+const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.versions.node}`;
+if (!options.json)
+  console.log(
+    `${machine}\nThe best of ${options.samples} samples, and how far from it the worst was.`,
+  );
+const suites = {};
 try {
-  const results = [];
-  for (const name of positionals.length > 0 ? positionals : PRESETS)
-    results.push(await againstPlanck(name));
-  if (positionals.length === 0) results.push(await withPlugin());
-  const machine = `${cpus()[0]?.model}, Node ${process.versions.node}, threads: ${options.threads}`;
-  if (options.json) console.log(JSON.stringify({ machine, workload: WORKLOAD, results }, null, 2));
-  else print(machine, results);
+  for (const suite of options.only) {
+    const { default: measure } = await import(`./suites/${suite}.js`);
+    suites[suite] = [];
+    for await (const row of measure(context)) suites[suite].push(row);
+    if (!options.json) printTable(suite, suites[suite]);
+  }
 } catch (error) {
   if (!(error instanceof WorldforkError)) throw error;
-  console.error(error.message);
-  process.exitCode = 2;
+  refuse(error.message);
 }
+if (options.json) console.log(JSON.stringify({ machine, ...context.timing, suites }, null, 2));

@@ -1,5 +1,6 @@
-/** The rollout workload, and the way that it is timed. */
+/** The rollout workload: worlds from the start, under fresh uniform actions in each step. */
 import { createBatch, Random } from "worldfork";
+import { race } from "./measure.js";
 
 export const WORKLOAD = { worlds: 256, steps: 32, frames: 6 };
 
@@ -12,8 +13,8 @@ function actionRanges({ channels }) {
 }
 
 /** `run` resets the batch, steps it with fresh random actions, and returns the frames that ran. */
-export async function worldforkRollout(scene, threads) {
-  const { worlds, steps, frames } = WORKLOAD;
+export async function worldforkRollout(scene, { threads = 1, ...changes } = {}) {
+  const { worlds, steps, frames } = { ...WORKLOAD, ...changes };
   const batch = await createBatch(scene, { worlds, threads });
   const ranges = actionRanges(scene);
   const lows = Float64Array.from(ranges, ([low]) => low);
@@ -35,28 +36,20 @@ export async function worldforkRollout(scene, threads) {
   return { run, dispose: () => batch.dispose() };
 }
 
-/** A clock for work on one thread that other processes cannot disturb. */
-export function cpuMilliseconds() {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
+/** Races the workload on each `[scene, options]`, and then any other runs. */
+export async function raceRollouts(entries, timing, others = []) {
+  const rollouts = await Promise.all(entries.map((entry) => worldforkRollout(...entry)));
+  const rates = race([...rollouts.map(({ run }) => run), ...others], timing);
+  for (const { dispose } of rollouts) dispose();
+  return rates;
 }
 
-function framesPerSecond(run, milliseconds, now) {
-  const start = now();
-  let frames = 0;
-  do frames += run();
-  while (now() - start < milliseconds);
-  return (1000 * frames) / (now() - start);
-}
-
-/**
- * The best and worst frames a second of each run. They take turns, after one turn to warm up, so
- * that a change in the machine's load meets them all.
- */
-export function race(runs, { samples, milliseconds, now = () => performance.now() }) {
-  const rates = runs.map(() => []);
-  for (let sample = 0; sample <= samples; sample++) {
-    for (const [i, run] of runs.entries()) rates[i].push(framesPerSecond(run, milliseconds, now));
-  }
-  return rates.map(([, ...kept]) => ({ best: Math.max(...kept), worst: Math.min(...kept) }));
+/** Driven circles on a square grid, 7 m apart. */
+export function circles(count) {
+  const side = Math.ceil(Math.sqrt(count));
+  const place = (i) => [7 + 7 * (i % side), 7 + 7 * Math.floor(i / side)];
+  return {
+    size: [7 * side + 7, 7 * side + 7],
+    bodies: Array.from({ length: count }, (_, i) => ({ position: place(i), controlled: true })),
+  };
 }

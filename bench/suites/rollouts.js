@@ -1,0 +1,42 @@
+/** The rollout workload on one thread, beside other engines. */
+import { basename } from "node:path";
+import { loadScene } from "worldfork";
+import { row } from "../measure.js";
+import { box2dRollout } from "../peers/box2d.js";
+import { planckRollout } from "../peers/planck.js";
+import { rapierRollout } from "../peers/rapier.js";
+import { describe, peersCover } from "../peers/setup.js";
+import { circles, raceRollouts } from "../workload.js";
+
+const UNIT = "world-frames/s";
+const TASKS = ["racing", "mining", "tandem", "ants", "rocket", "harvest"];
+const PEERS = {
+  planck: planckRollout,
+  "Box2D v3": box2dRollout,
+  "Rapier 2D": (setup) => rapierRollout(setup, { forks: false }),
+  "Rapier 2D, forking": (setup) => rapierRollout(setup, { forks: true }),
+};
+const TARGETS = { racing: { atLeast: 20 }, mining: { atLeast: 20 } };
+
+/** Where planck cannot run a scene, its speed on `mining` still tells how fast this machine is. */
+async function* measure(name, scene, { task, timing }) {
+  if (!TARGETS[name] || !peersCover(scene)) {
+    const isCovered = peersCover(scene) && scene.agents.length < 64;
+    const yardstick = planckRollout(describe(isCovered ? scene : await task("mining")));
+    const [ours, planck] = await raceRollouts([[scene]], timing, [yardstick]);
+    yield row(name, UNIT, ours, { name: isCovered ? "planck" : "planck on mining", ...planck });
+    return;
+  }
+  const runs = Object.values(PEERS).map((create) => create(describe(scene)));
+  const [ours, ...rates] = await raceRollouts([[scene]], timing, runs);
+  for (const [i, peer] of Object.keys(PEERS).entries()) {
+    yield row(name, UNIT, ours, { name: peer, ...rates[i] }, i === 0 ? TARGETS[name] : undefined);
+  }
+}
+
+export default async function* (context) {
+  for (const name of context.scenes.length > 0 ? context.scenes : TASKS) {
+    yield* measure(basename(name, ".json"), await context.open(name), context);
+  }
+  yield* measure("256 circles", await loadScene(circles(256)), context);
+}
