@@ -3,7 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { ActionSpace } from "#lib/planners/actions.js";
 import { isTyping } from "../shell/shortcuts.js";
 import { selected } from "../stage/state.js";
-import { active, command, pause, running } from "../state/run.js";
+import { active, command, futures, pause, running } from "../state/run.js";
 import { openDialogs } from "../ui/dialog.js";
 
 /** The selected body's agent, or else the first. */
@@ -67,6 +67,7 @@ export function takeControl(): () => void {
   addEventListener("blur", letGo, options);
   document.addEventListener("visibilitychange", letGo, options);
   letGo();
+  futures.value = undefined;
   const stops = [
     openDialogs.subscribe((count) => count > 0 && letGo()),
     active.subscribe(() => (sliders.value = {})),

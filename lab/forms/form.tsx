@@ -41,10 +41,18 @@ function Group({ title, members }: { title: string; members: Field[] }) {
   );
 }
 
+/** The draft's bar is about to go, and would take the keyboard's place in the page with it. */
+function keepFocus(): void {
+  if (!document.activeElement?.matches("body, .draft-bar *")) return;
+  document.querySelector<HTMLElement>(".tabs [aria-selected=true]")?.focus();
+}
+
 async function submit(event: Event): Promise<void> {
   event.preventDefault();
   await apply();
-  if (editedKeys.peek().length === 0) sheet.value = undefined;
+  if (editedKeys.peek().length > 0) return;
+  sheet.value = undefined;
+  keepFocus();
 }
 
 function Form({ panel }: { panel: Field["panel"] }) {
@@ -105,7 +113,13 @@ export function DraftBar() {
       <p class={problem ? "note error" : "note"} role={refusal.value ? "alert" : "status"}>
         {problem ?? `${count} ${count === 1 ? "change" : "changes"} not yet applied`}
       </p>
-      <Button label="Discard" onClick={discard} />
+      <Button
+        label="Discard"
+        onClick={() => {
+          keepFocus();
+          discard();
+        }}
+      />
       <Button
         label={keepsWorld.value ? "Apply to current run" : "Apply and restart"}
         look="primary"

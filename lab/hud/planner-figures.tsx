@@ -1,4 +1,6 @@
+import { computed } from "@preact/signals";
 import { Waves } from "lucide-preact";
+import { listPlanners } from "worldfork";
 import { active, advanceWave, readout } from "../state/run.js";
 import { Button } from "../ui/button.js";
 import { figure, NONE, percent } from "../ui/format.js";
@@ -56,6 +58,11 @@ function waveRows({ decision }: Status): Row[] {
   ];
 }
 
+const plannerTitle = computed(() => {
+  const run = active.value;
+  return run && listPlanners(run.scene).find(({ id }) => id === run.spec.planner)?.title;
+});
+
 export function PlannerFigures() {
   const status = readout.value?.status;
   if (!status) return null;
@@ -70,7 +77,7 @@ export function PlannerFigures() {
     ...(status.clock === "real-time" ? [missed] : []),
   ];
   return (
-    <Section title="Planner" aside={<span class="note">{active.value?.spec.planner}</span>}>
+    <Section title="Planner" aside={<span class="note">{plannerTitle.value ?? "None"}</span>}>
       <Figures rows={rows} />
       {status.hasWave && (
         <Button

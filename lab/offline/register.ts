@@ -8,8 +8,8 @@ const delay = (ms: number): Promise<undefined> => new Promise((resolve) => setTi
 
 async function register(): Promise<ServiceWorkerRegistration | undefined> {
   try {
-    await navigator.serviceWorker.register("service-worker.js");
-    return await navigator.serviceWorker.ready;
+    const { serviceWorker } = navigator;
+    return (await serviceWorker.register("service-worker.js")) && (await serviceWorker.ready);
   } catch {
     return undefined;
   }

@@ -17,8 +17,9 @@ export interface Task {
   kind: LabKind;
 }
 
-/** One core is left to the page. More threads than this do not share a decision well. */
-const DEFAULT_THREADS = Math.max(1, Math.min(8, navigator.hardwareConcurrency - 1 || 1));
+/** From three cores on, one is left to the page. More than 8 threads do not share a decision well. */
+const CORES = navigator.hardwareConcurrency || 1;
+const DEFAULT_THREADS = Math.min(8, CORES > 2 ? CORES - 1 : CORES);
 
 function plannerFields(scene: Scene, changes: Changes): Field[] {
   const planners = listPlanners(scene);

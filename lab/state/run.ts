@@ -47,8 +47,8 @@ let runId = 0;
 let samples: number[][] = [];
 let bookmark: Bookmark | undefined;
 let readoutAt = 0;
-/** While a command is on its way, an update may not know of it yet. */
-let commandsUnderWay = 0;
+/** Commands to run or pause that are on their way. An update may not know of them yet. */
+let steering = 0;
 let opening: Promise<unknown> = Promise.resolve();
 
 function receive(update: Update): void {
@@ -57,7 +57,7 @@ function receive(update: Update): void {
   bookmark = update.bookmark ?? bookmark;
   if (update.samples.length > 0) samples = [...samples, ...update.samples].slice(-MAX_SAMPLES);
   batch(() => {
-    if (commandsUnderWay === 0) running.value = update.running;
+    if (steering === 0) running.value = update.running;
     if (cut || world.frame !== frame.peek()?.world.frame || !update.running) {
       frame.value = { world, action, cut };
     }
@@ -155,22 +155,32 @@ export function changeRewards(task: Task, changes: Changes): Promise<void> {
 }
 
 /** Sends a command to the worker, after any run that is being opened, and reports its failure. */
-export async function command(action: (host: Remote<Host>) => Promise<void>): Promise<void> {
-  commandsUnderWay++;
+export async function command<T>(
+  action: (host: Remote<Host>) => Promise<T>,
+): Promise<T | undefined> {
   try {
     await opening;
-    await link?.call(action);
+    return await link?.call(action);
   } catch (error) {
     if (!link?.closed) report("That did not work", error);
-  } finally {
-    commandsUnderWay--;
+    return undefined;
   }
+}
+
+/** The controls answer at once. The worker's answer, whether it runs, then has the last word. */
+async function steer(
+  runs: boolean,
+  action: (host: Remote<Host>) => Promise<boolean>,
+): Promise<void> {
+  running.value = runs;
+  steering++;
+  const answer = await command(action);
+  if (--steering === 0) running.value = answer ?? false;
 }
 
 function start(step: boolean): void {
   if (!active.peek() || readout.peek()?.status.terminal) return;
-  running.value = true;
-  void command((host) => host.play({ speed: speed.peek(), step }));
+  void steer(true, (host) => host.play({ speed: speed.peek(), step }));
 }
 
 export const play = (): void => start(false);
@@ -179,9 +189,7 @@ export const play = (): void => start(false);
 export const step = (): void => start(true);
 
 export function pause(): void {
-  if (!running.peek()) return;
-  running.value = false;
-  void command((host) => host.pause());
+  if (running.peek()) void steer(false, (host) => host.pause());
 }
 
 export const toggle = (): void => (running.peek() ? pause() : play());
@@ -201,6 +209,5 @@ export function push(body: number, velocity: Vector): void {
 }
 
 export function advanceWave(): void {
-  running.value = false;
-  void command((host) => host.advanceWave());
+  void steer(false, (host) => host.advanceWave());
 }

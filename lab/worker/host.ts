@@ -49,16 +49,18 @@ export class Host {
     return this.takeUpdate();
   }
 
-  play(options: { speed: number; step: boolean }): void {
+  /** This, `pause` and `advanceWave` return whether the run is running. */
+  play(options: { speed: number; step: boolean }): boolean {
     this.current.play(options);
     this.announce();
     if (!this.looping) void this.loop();
+    return this.current.running;
   }
 
-  pause(): void {
-    if (!this.session) return;
-    this.session.running = false;
+  pause(): boolean {
+    if (this.session) this.session.running = false;
     this.announce();
+    return false;
   }
 
   hold(action: Float32Array | undefined): void {
@@ -78,14 +80,14 @@ export class Host {
       await session.changeRewards(source);
     } finally {
       session.running = running;
+      this.announce();
+      if (!this.looping) void this.loop();
     }
-    this.announce();
-    if (!this.looping) void this.loop();
   }
 
-  advanceWave(): void {
+  advanceWave(): boolean {
     this.current.advanceWave();
-    this.announce();
+    return this.pause();
   }
 
   /** An answer shows that this worker lives. */

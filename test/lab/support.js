@@ -121,7 +121,10 @@ export function useLab(serverArgs = []) {
   beforeAll(async () => {
     [server, browser] = await Promise.all([
       startServer(["--port", "0", ...serverArgs]),
-      launchChromium(["--enable-unsafe-swiftshader"]),
+      launchChromium([
+        "--enable-unsafe-swiftshader",
+        "--enable-blink-features=ForceEagerMeasureMemory",
+      ]),
     ]);
   });
   afterEach(async () => {

@@ -52,9 +52,9 @@ export function Picture({ source }: { source: Json }) {
   return (
     <svg viewBox={box.join(" ")} aria-hidden="true">
       <g transform="scale(1 -1)" stroke-width={0.7 * unit} stroke-linejoin="round">
-        <path d={walls} fill="#1b2331" fill-rule="evenodd" stroke="#55688a" />
+        <path d={walls} fill={road ? "#2c3850" : "#1b2434"} fill-rule="evenodd" stroke="#7087b3" />
         {road ? (
-          <path d={outline(road)} fill="none" stroke="#55688a" stroke-dasharray={2.5 * unit} />
+          <path d={outline(road)} fill="none" stroke="#7087b3" stroke-dasharray={2.5 * unit} />
         ) : (
           <g opacity="0.6">{discs(scene.gates, "#f0b95a", 0.1)}</g>
         )}

@@ -22,7 +22,7 @@ export function Tracks() {
   if (!looks.circuit) return null;
   const { name, difficulty, direction, link } = looks.circuit;
   return (
-    <Section title="Track">
+    <Section title="Track" aside={<span class="note">{name}</span>}>
       <div class="tracks">
         {TRACKS.map((track) => (
           <button
@@ -38,7 +38,7 @@ export function Tracks() {
         ))}
       </div>
       <p class="note">
-        {[name, difficulty, `${spec.gates.length} gates`, direction].filter(Boolean).join(" · ")}
+        {[difficulty, `${spec.gates.length} gates`, direction].filter(Boolean).join(" · ")}
         {link && " · "}
         {link && (
           <a href={link} target="_blank" rel="noreferrer">

@@ -1,0 +1,270 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished, test } from "vitest";
+import { listPresets } from "worldfork";
+import { describeInChromium } from "../support/chromium.js";
+import { eventually, runCli, useLab } from "./support.js";
+
+const TROUBLES = fileURLToPath(new URL("troubles.js", import.meta.url));
+const CLIMBER = fileURLToPath(new URL("../../examples/plugins/hill-climber.js", import.meta.url));
+
+/** Counts the WebGL objects that have been made and not deleted. */
+function countGpuObjects() {
+  const gl = WebGL2RenderingContext.prototype;
+  const alive = new Set();
+  globalThis.gpuObjects = () => alive.size;
+  for (const type of [
+    "Buffer",
+    "Texture",
+    "Program",
+    "VertexArray",
+    "Framebuffer",
+    "Renderbuffer",
+  ]) {
+    const [create, remove] = [gl[`create${type}`], gl[`delete${type}`]];
+    gl[`create${type}`] = function () {
+      const object = create.call(this);
+      alive.add(object);
+      return object;
+    };
+    gl[`delete${type}`] = function (object) {
+      alive.delete(object);
+      remove.call(this, object);
+    };
+  }
+}
+
+describeInChromium("runs in the Lab", () => {
+  const openLab = useLab(["--plugin", TROUBLES, "--plugin", CLIMBER]);
+
+  test("a newcomer sees a planner at work after two clicks", async () => {
+    const lab = await openLab();
+    await lab.page.locator("dialog .card", { hasText: "Ore Hoist" }).click();
+    await lab.click("Run");
+    await eventually(() => lab.number("Segments")).toBeGreaterThan(0);
+    await eventually(() => lab.number("Decisions")).toBeGreaterThan(1);
+    expect(await lab.page.getByRole("list", { name: "Legend" }).isVisible()).toBe(true);
+    expect(lab.page.url()).toContain("preset=harvest");
+  });
+
+  test("every preset in the chooser runs and is drawn", async () => {
+    const lab = await openLab();
+    await lab.page.locator("dialog .card").first().waitFor();
+    const cards = await lab.page.locator("dialog .card-title").allTextContents();
+    const offered = listPresets().filter(({ title }) =>
+      cards.some((card) => card.startsWith(title)),
+    );
+    expect(offered).toEqual(
+      expect.arrayContaining(listPresets().filter(({ kind }) => kind === "arena")),
+    );
+    await lab.page.keyboard.press("Escape");
+    for (const { title } of offered) {
+      await lab.chooseTask(title);
+      await lab.page.getByRole("img", { name: `The world: ${title}` }).waitFor();
+      await lab.advance();
+      expect(await lab.alerts(), title).toBe("");
+    }
+  });
+
+  test.each([
+    ["1", "fmc"],
+    ["2", "spline"],
+    ["2", "hill-climber"],
+  ])("on %s threads, %s ends on the command line's hash", async (threads, planner) => {
+    const query = {
+      preset: "tandem",
+      planner,
+      seed: "3",
+      "set.walkers": "32",
+      seconds: "1",
+      threads,
+    };
+    const lab = await openLab(`?${new URLSearchParams(query)}`);
+    await lab.runToEnd();
+    const flags = ["--planner", planner, "--seed", "3", "--set", "walkers=32", "--seconds", "1"];
+    const { hash } = await runCli(["run", "tandem", "--plugin", CLIMBER, ...flags]);
+    expect(await lab.figure("Hash")).toBe(hash);
+    expect(await lab.figure("Threads")).toBe(threads);
+  });
+
+  test("the shared link and command reproduce a changed run", async () => {
+    const lab = await openLab("?preset=harvest&seconds=0.5");
+    await lab.field("Vehicle type").selectOption("drone");
+    await lab.field("Rock count").fill("2");
+    await lab.tab("Controller");
+    await lab.field("Algorithm").selectOption("cem");
+    await lab.field("Walkers").fill("24");
+    await lab.field("Seed").fill("11");
+    await lab.click("Apply and restart");
+    await lab.page.waitForURL(/seed=11/);
+    await lab.runToEnd();
+    const hash = await lab.figure("Hash");
+
+    await lab.click("Share");
+    const [link, command] = await lab.page.locator(".copyable code").allTextContents();
+    const [file] = await Promise.all([
+      lab.page.waitForEvent("download"),
+      lab.click("Download scene"),
+    ]);
+    const cwd = mkdtempSync(join(tmpdir(), "worldfork-lab-"));
+    onTestFinished(() => rmSync(cwd, { recursive: true }));
+    await file.saveAs(join(cwd, file.suggestedFilename()));
+    const words = command
+      .replace("troubles.js", TROUBLES)
+      .replace("hill-climber.js", CLIMBER)
+      .split(" ");
+    expect(await runCli(words.slice(1), { cwd })).toMatchObject({ hash, planner: "cem", seed: 11 });
+
+    await lab.page.goto(link);
+    await lab.ready();
+    expect(await lab.field("Vehicle type").inputValue()).toBe("drone");
+    await lab.runToEnd();
+    expect(await lab.figure("Hash")).toBe(hash);
+  });
+
+  test("Advance Wave shows a growing population and leaves the run as it was", async () => {
+    const lab = await openLab("?preset=racing&planner=fmc&set.walkers=32&seconds=0.5");
+    await lab.advance();
+    for (let i = 0; i < 3; i++) await lab.click("Advance Wave");
+    await lab.page.getByText("Walker 0 after iteration 3").waitFor();
+    await eventually(() => lab.number("Segments")).toBe(3 * 32);
+    await lab.runToEnd();
+    const cli = await runCli([
+      "run",
+      "racing",
+      "--planner=fmc",
+      "--set=walkers=32",
+      "--seconds=0.5",
+    ]);
+    expect(await lab.figure("Hash")).toBe(cli.hash);
+  });
+
+  test("new rewards apply to the current run", async () => {
+    const lab = await openLab("?preset=racing&set.walkers=16&seconds=1");
+    await lab.runToEnd();
+    const [hash, reward] = [await lab.figure("Hash"), await lab.number("Reward")];
+    await lab.tab("Rewards");
+    await lab.field("Progress").fill("1000");
+    await lab.click("Apply to current run");
+    await lab.page.waitForURL(/reward.progress=1000/);
+    expect([await lab.figure("Hash"), await lab.number("Reward")]).toEqual([hash, reward]);
+    await lab.advance();
+    expect(await lab.number("Frame")).toBe(66);
+    expect(await lab.number("Reward")).toBeGreaterThan(reward + 100);
+  });
+
+  test("in real time, the world does not wait for a slow planner", async () => {
+    const lab = await openLab("?preset=racing&clock=real-time&planner=slow&threads=1&seconds=0.5");
+    await lab.page.evaluate(() => {
+      globalThis.pieces = 0;
+      globalThis.channel = new BroadcastChannel("pieces");
+      globalThis.channel.onmessage = () => globalThis.pieces++;
+    });
+    await lab.advance("Run");
+    expect([await lab.figure("Clock"), await lab.number("Decisions")]).toEqual(["Real time", 5]);
+    expect(await lab.figure("Missed deadlines")).toMatch(/^[0-4]$/);
+    // The first decision is whole. The others would have taken 100 pieces each.
+    expect(await lab.page.evaluate(() => globalThis.pieces)).toBeLessThan(200);
+  });
+
+  test("Pause stops a decision of a second within ten of its 10 ms pieces", async () => {
+    const lab = await openLab("?preset=racing&planner=slow&threads=1");
+    const { label, pieces } = await lab.page.evaluate(async () => {
+      const button = document.querySelector(".transport .primary");
+      const starts = [];
+      await new Promise((resolve) => {
+        new BroadcastChannel("pieces").onmessage = ({ data }) =>
+          starts.push(data) === 3 && resolve();
+        button.click();
+      });
+      button.click();
+      await new Promise((resolve) => setTimeout(resolve));
+      const [label, pausedAt] = [button.textContent, Date.now()];
+      await new Promise((resolve) => setTimeout(resolve, 1200));
+      return { label, pieces: starts.filter((start) => start > pausedAt).length };
+    });
+    expect(label).toBe("Run");
+    expect(pieces).toBeLessThan(10);
+    expect(await lab.number("Frame")).toBe(0);
+    await lab.advance();
+    expect([await lab.number("Frame"), await lab.number("Decisions")]).toEqual([6, 1]);
+  });
+
+  test("a planner that throws pauses the run and says why", async () => {
+    const lab = await openLab("?preset=racing&planner=throwing");
+    await lab.advance("Run");
+    expect(await lab.alerts()).toMatch(/The run had to stop.*troubles.*out of ideas/s);
+    expect(await lab.number("Frame")).toBe(6);
+  });
+
+  test("after a crash of the worker, the run goes on from its last world", async () => {
+    const lab = await openLab("?preset=racing&threads=1");
+    await lab.advance();
+    const hash = await lab.figure("Hash");
+    await lab.page
+      .workers()[0]
+      .evaluate(() => void setTimeout(() => reportError(new Error("boom"))));
+    await eventually(() => lab.alerts()).toMatch(/worker crashed.*boom/s);
+    expect(await lab.figure("Hash")).toBe(hash);
+    await lab.advance();
+    expect(await lab.number("Frame")).toBe(12);
+    lab.errors = lab.errors.filter((error) => !error.includes("boom"));
+  });
+
+  test("a worker that is stuck can be stopped", async () => {
+    const prepare = (context) => context.clock.install();
+    const lab = await openLab("?preset=racing&planner=stuck&threads=1", { prepare });
+    await lab.advance();
+    await lab.click("Run");
+    await lab.page.clock.runFor(10_000);
+    await lab.click("Stop it and recover");
+    await eventually(() => lab.alerts()).toMatch(/paused at its last good world/);
+    await lab.advance();
+    expect(await lab.number("Frame")).toBe(12);
+  });
+
+  test("50 switches of scene leak no worker, GPU object or memory", async () => {
+    const prepare = (context) => context.addInitScript(countGpuObjects);
+    const lab = await openLab("?preset=racing&threads=2&set.walkers=1024&set.horizon=2", {
+      prepare,
+    });
+    const titles = ["Ore Hoist", "Dew Gatherers", "Wingmates", "Delta Speedway", "Meadow Ring"];
+    // In the page, since a driver's round trips would take most of the time.
+    const tour = (rounds) =>
+      lab.page.evaluate(
+        async ([titles, rounds]) => {
+          async function find(selector, text = "") {
+            for (;;) {
+              const found = [...document.querySelectorAll(selector)].find((e) =>
+                e.textContent.includes(text),
+              );
+              if (found) return found;
+              await new Promise((resolve) => setTimeout(resolve, 5));
+            }
+          }
+          for (const title of Array(rounds).fill(titles).flat()) {
+            (await find(".app:not(:has(dialog)) .task")).click();
+            (await find("dialog .card", title)).click();
+            await find(`.app:not(:has(dialog)) canvas[aria-label$="${title}"]`);
+            (await find(".transport button", "Step")).click();
+            await find(".status-bar div", "Frame6");
+            for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
+          }
+          const { bytes } = await performance.measureUserAgentSpecificMemory();
+          return { bytes, gpu: gpuObjects(), nodes: document.querySelectorAll("*").length };
+        },
+        [titles, rounds],
+      );
+    const before = await tour(2);
+    const workers = lab.page.workers();
+    const after = await tour(10);
+    console.log(before, after, workers.length);
+    expect(before.gpu).toBeGreaterThan(0);
+    expect(after.gpu).toBeLessThanOrEqual(before.gpu);
+    expect(lab.page.workers()).toEqual(workers);
+    // Compiled code still grows a little. One run's batches alone hold over 1 MB.
+    expect(after.bytes - before.bytes).toBeLessThan(5e6);
+  }, 300_000);
+});
