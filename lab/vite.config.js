@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { guide } from "./build/guide.js";
 import { offline } from "./build/offline.js";
+import { workerEntry } from "./build/worker-entry.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -9,12 +10,14 @@ export default defineConfig({
   // Relative addresses let the built folder work under any path.
   base: "./",
   logLevel: "warn",
-  plugins: [guide(), offline()],
+  plugins: [workerEntry(), guide(), offline()],
   worker: { format: "es" },
   build: {
     outDir: "../dist/lab",
     emptyOutDir: true,
     target: "es2023",
+    // Preloading needs a document, and the worker shares chunks with the page.
+    modulePreload: false,
     // The size that matters is the compressed first load, which a test watches.
     chunkSizeWarningLimit: Infinity,
     reportCompressedSize: false,

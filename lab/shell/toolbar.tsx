@@ -25,6 +25,7 @@ const SPEEDS = new Map([
   [Infinity, "Max"],
 ]);
 
+const isRealTime = computed(() => readout.value?.status.clock === "real-time");
 const canMove = computed(() => readout.value?.status.terminal === false);
 
 export function Speed() {
@@ -36,7 +37,7 @@ export function Speed() {
       onChange={(event) => setSpeed(Number(event.currentTarget.value))}
     >
       {Array.from(SPEEDS, ([value, label]) => (
-        <option key={label} value={value}>
+        <option key={label} value={value} disabled={value === Infinity && isRealTime.value}>
           {label}
         </option>
       ))}

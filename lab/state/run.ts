@@ -124,6 +124,8 @@ async function replaceRun(task: Task, changes: Changes, from?: Bookmark): Promis
   samples = from ? samples.filter(([time]) => time <= update.status.frames * scene.dt) : [];
   batch(() => {
     notices.value = [];
+    // Real time needs deadlines, and full speed has none.
+    if (update.status.clock === "real-time" && speed.peek() === Infinity) speed.value = 1;
     if (!from) futures.value = undefined;
     active.value = { task, changes, scene, spec, continued: from !== undefined };
     running.value = false;

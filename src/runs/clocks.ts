@@ -107,9 +107,9 @@ class RealTimeClock extends Clock {
     if (!ahead) return this.tickWithoutLookahead();
     // A push or a restore has dropped the committed moves.
     if (run.needsPlan && run.world.hash(0) !== ahead.root) return this.commit(undefined);
-    // A world that cannot keep up always has a frame due, which must not starve the search.
-    if (ahead.state === "empty" || this.now() < this.due) return this.search(ahead);
+    if (this.now() < this.due) return this.search(ahead);
     if (!run.needsPlan) return this.stepIfDue();
+    if (ahead.state === "empty") return this.search(ahead);
     return this.commit(ahead.state === "late" ? undefined : this.planner.result());
   }
 

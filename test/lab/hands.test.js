@@ -13,7 +13,7 @@ async function hashAfter(preset, actions, frames = 1) {
 }
 
 describeInChromium("hands on the Lab", () => {
-  const openLab = useLab();
+  const openLab = useLab([], { webgl: false });
 
   test("keys and sliders drive the selected agent", async () => {
     const lab = await openLab("?preset=tandem");
@@ -25,7 +25,7 @@ describeInChromium("hands on the Lab", () => {
     await lab.advance();
     await keyboard.up("w");
     await keyboard.up("d");
-    await lab.field("Torque").fill("0.5");
+    await lab.page.getByRole("slider", { name: "Torque" }).fill("0.5");
     await lab.advance();
     const actions = [
       [0, 0, 1, -1],
@@ -50,7 +50,7 @@ describeInChromium("hands on the Lab", () => {
   });
 
   test("a drag pushes a body, and a click selects it", async () => {
-    const lab = await openLab("?preset=racing&planner=none");
+    const lab = await openLab("?preset=racing&planner=none", { webgl: true });
     const bodies = [{ position: [10, 10], radius: 3, controlled: true, drag: 0 }];
     await lab.dropFile("ball.json", { name: "Ball", size: [20, 20], bodies });
     const canvas = lab.page.getByRole("img", { name: "The world: Ball" });
@@ -71,7 +71,7 @@ describeInChromium("hands on the Lab", () => {
   });
 
   test("the keyboard alone reaches every control, each with a name and a visible focus", async () => {
-    const lab = await openLab("?preset=harvest");
+    const lab = await openLab("?preset=harvest", { webgl: true });
     const { page } = lab;
     await page.getByRole("img", { name: /The world/ }).waitFor();
     const total = await page.evaluate(() => {

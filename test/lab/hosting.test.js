@@ -101,16 +101,12 @@ describeInChromium("the Lab on a static host", () => {
 
     expect(urls.filter((url) => !url.startsWith(address))).toEqual([]);
     const sizes = [...new Set(paths)].map((path) => gzipSync(readFileSync(BUILT + path)).length);
-    console.log(
-      [...new Set(paths)].map((p, i) => p + " " + sizes[i]).join("\n"),
-      sizes.reduce((a, b) => a + b),
-    );
     expect(sizes.reduce((a, b) => a + b)).toBeLessThan(600_000);
   });
 
   test("the service worker gives it threads, and keeps it and the guide for offline use", async () => {
     const { address, stop } = await staticHost();
-    const lab = await openLab(query, { address, serviceWorkers: "allow" });
+    const lab = await openLab(query, { address, serviceWorkers: "allow", webgl: false });
     const { page } = lab;
     expect(await lab.figure("Threads")).toBe("2");
 

@@ -4,7 +4,7 @@ import { describeInChromium } from "../support/chromium.js";
 import { eventually, runCli, useLab } from "./support.js";
 
 describeInChromium("input to the Lab", () => {
-  const openLab = useLab();
+  const openLab = useLab([], { webgl: false });
 
   /** A run that has moved, and a check that it is still the same one. */
   async function openMoved(query = "?preset=racing&set.walkers=16") {
@@ -119,15 +119,8 @@ describeInChromium("input to the Lab", () => {
   });
 
   test("without WebGL the Lab says so, and the run still works", async () => {
-    const prepare = (context) =>
-      context.addInitScript(() => {
-        const { getContext } = HTMLCanvasElement.prototype;
-        HTMLCanvasElement.prototype.getContext = function (type, ...rest) {
-          return type === "2d" ? getContext.call(this, type, ...rest) : null;
-        };
-      });
-    const lab = await openLab("?preset=racing&seconds=0.2", { prepare });
-    await eventually(() => lab.alerts()).toMatch(/cannot be drawn.*WebGL/s);
+    const lab = await openLab("?preset=racing&seconds=0.2");
+    expect(await lab.page.getByRole("alert").textContent()).toMatch(/cannot be drawn.*WebGL/s);
     await lab.runToEnd();
     expect(await lab.figure("Hash")).toBe((await runCli(["run", "racing", "--seconds=0.2"])).hash);
   });

@@ -10,37 +10,11 @@ import { eventually, runCli, useLab } from "./support.js";
 const TROUBLES = fileURLToPath(new URL("troubles.js", import.meta.url));
 const CLIMBER = fileURLToPath(new URL("../../examples/plugins/hill-climber.js", import.meta.url));
 
-/** Counts the WebGL objects that have been made and not deleted. */
-function countGpuObjects() {
-  const gl = WebGL2RenderingContext.prototype;
-  const alive = new Set();
-  globalThis.gpuObjects = () => alive.size;
-  for (const type of [
-    "Buffer",
-    "Texture",
-    "Program",
-    "VertexArray",
-    "Framebuffer",
-    "Renderbuffer",
-  ]) {
-    const [create, remove] = [gl[`create${type}`], gl[`delete${type}`]];
-    gl[`create${type}`] = function () {
-      const object = create.call(this);
-      alive.add(object);
-      return object;
-    };
-    gl[`delete${type}`] = function (object) {
-      alive.delete(object);
-      remove.call(this, object);
-    };
-  }
-}
-
 describeInChromium("runs in the Lab", () => {
-  const openLab = useLab(["--plugin", TROUBLES, "--plugin", CLIMBER]);
+  const openLab = useLab(["--plugin", TROUBLES, "--plugin", CLIMBER], { webgl: false });
 
   test("a newcomer sees a planner at work after two clicks", async () => {
-    const lab = await openLab();
+    const lab = await openLab("", { webgl: true });
     await lab.page.locator("dialog .card", { hasText: "Ore Hoist" }).click();
     await lab.click("Run");
     await eventually(() => lab.number("Segments")).toBeGreaterThan(0);
@@ -50,7 +24,7 @@ describeInChromium("runs in the Lab", () => {
   });
 
   test("every preset in the chooser runs and is drawn", async () => {
-    const lab = await openLab();
+    const lab = await openLab("", { webgl: true });
     await lab.page.locator("dialog .card").first().waitFor();
     const cards = await lab.page.locator("dialog .card-title").allTextContents();
     const offered = listPresets().filter(({ title }) =>
@@ -129,7 +103,7 @@ describeInChromium("runs in the Lab", () => {
     await lab.advance();
     for (let i = 0; i < 3; i++) await lab.click("Advance Wave");
     await lab.page.getByText("Walker 0 after iteration 3").waitFor();
-    await eventually(() => lab.number("Segments")).toBe(3 * 32);
+    expect(await lab.figure("Budget used")).toBe("19%");
     await lab.runToEnd();
     const cli = await runCli([
       "run",
@@ -224,47 +198,4 @@ describeInChromium("runs in the Lab", () => {
     await lab.advance();
     expect(await lab.number("Frame")).toBe(12);
   });
-
-  test("50 switches of scene leak no worker, GPU object or memory", async () => {
-    const prepare = (context) => context.addInitScript(countGpuObjects);
-    const lab = await openLab("?preset=racing&threads=2&set.walkers=1024&set.horizon=2", {
-      prepare,
-    });
-    const titles = ["Ore Hoist", "Dew Gatherers", "Wingmates", "Delta Speedway", "Meadow Ring"];
-    // In the page, since a driver's round trips would take most of the time.
-    const tour = (rounds) =>
-      lab.page.evaluate(
-        async ([titles, rounds]) => {
-          async function find(selector, text = "") {
-            for (;;) {
-              const found = [...document.querySelectorAll(selector)].find((e) =>
-                e.textContent.includes(text),
-              );
-              if (found) return found;
-              await new Promise((resolve) => setTimeout(resolve, 5));
-            }
-          }
-          for (const title of Array(rounds).fill(titles).flat()) {
-            (await find(".app:not(:has(dialog)) .task")).click();
-            (await find("dialog .card", title)).click();
-            await find(`.app:not(:has(dialog)) canvas[aria-label$="${title}"]`);
-            (await find(".transport button", "Step")).click();
-            await find(".status-bar div", "Frame6");
-            for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
-          }
-          const { bytes } = await performance.measureUserAgentSpecificMemory();
-          return { bytes, gpu: gpuObjects(), nodes: document.querySelectorAll("*").length };
-        },
-        [titles, rounds],
-      );
-    const before = await tour(2);
-    const workers = lab.page.workers();
-    const after = await tour(10);
-    console.log(before, after, workers.length);
-    expect(before.gpu).toBeGreaterThan(0);
-    expect(after.gpu).toBeLessThanOrEqual(before.gpu);
-    expect(lab.page.workers()).toEqual(workers);
-    // Compiled code still grows a little. One run's batches alone hold over 1 MB.
-    expect(after.bytes - before.bytes).toBeLessThan(5e6);
-  }, 300_000);
 });

@@ -67,7 +67,9 @@ export class LabPage {
 
   /** The text of all notices and errors on show. */
   async alerts() {
-    return (await this.page.locator("[role=alert], .notice").allTextContents()).join("\n");
+    return (
+      await this.page.locator("[role=alert]:not(.viewport-message), .notice").allTextContents()
+    ).join("\n");
   }
 
   /** Until a run stands paused and ready. */
@@ -109,12 +111,21 @@ export class LabPage {
   }
 }
 
+function withoutWebGl() {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (type, ...rest) {
+    return type === "2d" ? getContext.call(this, type, ...rest) : null;
+  };
+}
+
 /**
  * Call inside `describeInChromium`. One server and one browser serve the suite. The function that
  * it returns opens a fresh page at a query. Its options are those of a Playwright context, and:
- * `address` (another server's), and `prepare(context)`, which runs before the page loads.
+ * `address` (another server's), `prepare(context)`, which runs before the page loads, and `webgl`.
+ * Drawing in software is slow, so a test that needs no picture sets `webgl: false`. `defaults`
+ * hold for all pages of the suite.
  */
-export function useLab(serverArgs = []) {
+export function useLab(serverArgs = [], defaults = {}) {
   let server;
   let browser;
   const labs = [];
@@ -136,13 +147,20 @@ export function useLab(serverArgs = []) {
     server?.stop();
     await browser?.close();
   });
-  return async (query = "", { address = server.address, prepare, ...options } = {}) => {
+  return async (query = "", given = {}) => {
+    const {
+      address = server.address,
+      prepare,
+      webgl = true,
+      ...options
+    } = { ...defaults, ...given };
     const context = await browser.newContext({
       ...DESKTOP,
       reducedMotion: "reduce",
       serviceWorkers: "block",
       ...options,
     });
+    if (!webgl) await context.addInitScript(withoutWebGl);
     await prepare?.(context);
     const lab = new LabPage(await context.newPage());
     labs.push(lab);
