@@ -65,6 +65,7 @@ describe("run", () => {
     const { stdout } = worldfork("run", course);
     expect(stdout).toContain("Course (planner spline, seed 7)");
     expect(stdout).toContain("3 s (180 frames)");
+    expect(stdout).toContain("30 decisions, 552,960 frames");
     expect(stdout).toMatch(/gates ≥ 1: reached after [\d.]+ s/);
   });
 

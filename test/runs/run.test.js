@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { choosePlanner, createBatch, createPlanner, createRun, loadScene } from "worldfork";
-import { COURSE, cliff, failure, owned, SMALL } from "../planners/support.js";
+import { COURSE, cliff, failure, owned, puck, SMALL } from "../planners/support.js";
 
 async function ran(frames, options, source = COURSE) {
   const run = owned(await createRun(await loadScene(source), options));
@@ -123,6 +123,17 @@ describe("choosing a planner", () => {
       expect(id).toBe("spline");
       expect(settings.frames * dt).toBeCloseTo(0.1);
     }
+  });
+
+  test.each([
+    [1, 32, 0],
+    [2, 64, 60],
+    [12, 32, 60],
+    [36, 16, 60],
+  ])("gives %i agents %i walkers and a pessimism of %i", async (count, walkers, pessimism) => {
+    const bodies = Array.from({ length: count }, (_, i) => puck([2 + i, 5 + 2 * (i % 2)]));
+    const { settings } = choosePlanner(await loadScene({ ...COURSE, bodies }));
+    expect(settings).toMatchObject({ walkers, pessimism });
   });
 
   test("blames the scene for faulty advice", async () => {
