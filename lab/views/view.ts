@@ -118,7 +118,7 @@ export interface View {
   load(scene: Scene, options?: { keepCamera?: boolean }): void;
   /** Cheap: drawing waits for the next animation frame. The view keeps `frame`, and never changes it. */
   show(frame: ViewFrame): void;
-  /** A `SearchTree` will do. The path down to node `highlight` stands out. */
+  /** A `SearchTree` will do. The path down to node `highlight`, or else the best one, stands out. */
   showFutures(futures: Futures | undefined, highlight?: number): void;
   setLayers(layers: Partial<Layers>): void;
   /** Keeps the frame, the futures, the camera and the selection. */

@@ -21,6 +21,9 @@ const CROWD = 16;
 const DETAIL_PIXELS = 7;
 const CROWD_DETAIL_PIXELS = 28;
 
+/** A vehicle that is smaller on the screen than this gets a halo of this radius, to be found by. */
+const BEACON_PIXELS = 15;
+
 interface Design {
   readonly detailed: Fleet;
   readonly simple: Fleet;
@@ -33,6 +36,8 @@ export interface Figure {
   readonly model: Model;
   readonly scale: number;
   readonly paint: Color;
+  /** The paint as 0xRRGGBB. */
+  readonly color: number;
   /** The z of the model's origin, and of the body's middle. */
   readonly lift: number;
   readonly height: number;
@@ -106,6 +111,7 @@ export class Bodies {
         model,
         scale,
         paint,
+        color: paint.getHex(),
         lift,
         height,
         vehicle,
@@ -137,12 +143,20 @@ export class Bodies {
       controls.time = drawing.animations ? drawing.time + 0.37 * body : 0;
       controls.smokes = drawing.animations && design.count <= CROWD;
       if (vehicle) this.drive(figure, vehicle, pose, action, drawing);
+      if (vehicle && design.count <= CROWD) this.markIfSmall(figure, drawing);
       const needed = design.count > CROWD ? CROWD_DETAIL_PIXELS : DETAIL_PIXELS;
       const detailed = this.detailed ?? scale * drawing.pixelsPerMetre >= needed;
       const fleet = detailed ? design.detailed : design.simple;
       if (!this.scene.spec.flight) marks.blot(pose.x, pose.y, 0.065, 1.5 * scale, 0, 0.5);
       fleet.add(matrix, controls, marks, figure.paint, chassis);
     }
+  }
+
+  private markIfSmall({ scale, color, height }: Figure, { marks, pixelsPerMetre }: Drawing): void {
+    const radius = BEACON_PIXELS / pixelsPerMetre;
+    const strength = clamp(2.6 - (3.6 * scale) / radius, 0, 1);
+    const { x, y } = this.bounds.center;
+    if (strength > 0) marks.glow(x, y, height, 2.2 * radius, color, 0.55 * strength);
   }
 
   /** Sets `controls` for a vehicle, and leans it on its springs or into its turn. */

@@ -25,7 +25,7 @@ export function frameArena({ boundary, flight, vehicles, bodies }: ArenaSpec): F
     ...shared,
     up: "z",
     presets: [
-      { id: "3d", label: "3D", azimuth: 0, elevation: 52 },
+      { id: "3d", label: "3D", azimuth: 0, elevation: 60 },
       { id: "2d", label: "2D", azimuth: 0, elevation: 90 },
     ],
     elevation: [8, 90],

@@ -37,5 +37,17 @@ export function modelFor(
 export function buildEnvironment(m: Modeller, scene: ArenaScene): Scenery | undefined {
   const { kind } = scene.looks.environment;
   const own = fromPlugins(scene, "environments", kind);
-  return own ? own(m, scene, ENVIRONMENTS) : ENVIRONMENTS[kind](m, scene);
+  if (!own) return ENVIRONMENTS[kind](m, scene);
+  const scenery = { ...own(m, scene, ENVIRONMENTS) };
+  let { update } = scenery;
+  scenery.update = (world, drawing) => {
+    try {
+      update?.(world, drawing);
+    } catch (error) {
+      // Said once, and the rest of the picture goes on.
+      update = undefined;
+      console.error(`The update of environment "${kind}" failed, and is now left out.`, error);
+    }
+  };
+  return scenery;
 }

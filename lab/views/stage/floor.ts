@@ -6,6 +6,8 @@ import { cssColor, mixColors, type Theme } from "./theme.js";
 export type FloorPattern = "tiles" | "road";
 
 const TEXELS = 512;
+/** Metres after which a pattern repeats. */
+const REPEAT = { tiles: 16, road: 10 };
 
 type Pen = CanvasRenderingContext2D;
 
@@ -42,8 +44,8 @@ const slab = (gap: number, cut: number): number[][] =>
     return [0.5 + side(Math.cos(angle)), -0.5 + side(Math.sin(angle))];
   });
 
-/** Paints one repeat of the pattern, and returns its width in metres. */
-function paint(pen: Pen, { style, ground }: Theme, pattern: FloorPattern): number {
+/** Paints one repeat of the pattern. */
+function paint(pen: Pen, { style, ground }: Theme, pattern: FloorPattern): void {
   const random = new Random(1);
   const base = pattern === "road" ? mixColors(ground, 0x2c2d33, 0.65) : ground;
   const shade = (range: number) => () => mixColors(base, 0xffffff, range * random.uniform());
@@ -58,7 +60,20 @@ function paint(pen: Pen, { style, ground }: Theme, pattern: FloorPattern): numbe
     pen.fillStyle = i % 2 ? "#ffffff07" : "#00000012";
     pen.fillRect(TEXELS * random.uniform(), TEXELS * random.uniform(), 2, 2);
   }
-  return pattern === "tiles" ? 16 : 10;
+}
+
+const painted = new Map<string, HTMLCanvasElement>();
+
+function canvasOf(theme: Theme, pattern: FloorPattern): HTMLCanvasElement {
+  const key = `${theme.style} ${pattern}`;
+  let canvas = painted.get(key);
+  if (!canvas) {
+    canvas = Object.assign(document.createElement("canvas"), { width: TEXELS, height: TEXELS });
+    const pen = canvas.getContext("2d", { willReadFrequently: true });
+    if (pen) paint(pen, theme, pattern);
+    painted.set(key, canvas);
+  }
+  return canvas;
 }
 
 /** The floor of a style, for geometry whose texture coordinates are in metres. */
@@ -67,11 +82,8 @@ export function floorMaterial(
   theme: Theme,
   pattern: FloorPattern = "tiles",
 ): MeshStandardMaterial {
-  const canvas = document.createElement("canvas");
-  canvas.width = canvas.height = TEXELS;
-  const pen = canvas.getContext("2d", { willReadFrequently: true });
-  const texture = new CanvasTexture(canvas);
-  if (pen) texture.repeat.setScalar(1 / paint(pen, theme, pattern));
+  const texture = new CanvasTexture(canvasOf(theme, pattern));
+  texture.repeat.setScalar(1 / REPEAT[pattern]);
   texture.wrapS = texture.wrapT = RepeatWrapping;
   texture.colorSpace = SRGBColorSpace;
   texture.anisotropy = 2;

@@ -11,6 +11,7 @@ const PICK_PIXELS = 12;
 
 export const FUTURES_LEGEND: readonly LegendEntry[] = (
   [
+    ["Best", SIGNALS.chosen],
     ["Above average", SIGNALS.good],
     ["Alternative", SIGNALS.other],
     ["Carrying", SIGNALS.carrying],
@@ -83,7 +84,8 @@ export class FuturesLayer {
     this.totalSegments = (nodes - 1) * agents;
     this.rank(futures);
     const budget = Math.floor(MAX_SEGMENTS / agents);
-    const chosen = this.highlight !== undefined && this.highlight < nodes ? this.highlight : 0;
+    const asked = this.highlight !== undefined && this.highlight < nodes;
+    const chosen = asked ? Number(this.highlight) : this.best(futures);
     const drawn = this.thin(parent, chosen, budget);
     // The more lines there are to an agent, the fainter each, so that a dense cloud keeps its shape.
     const opacity = Math.min(0.8, Math.max(0.12, 16 / Math.sqrt(drawn * Math.sqrt(agents))));
@@ -102,7 +104,7 @@ export class FuturesLayer {
       }
     }
     this.segments = drawn * agents;
-    this.lines.pen(SIGNALS.chosen, 2.5, 0.95);
+    this.lines.pen(SIGNALS.chosen, asked ? 3 : 1.8, asked ? 1 : 0.85);
     for (let node = chosen; node > 0 && this.kept[node]; node = parent[node]) {
       for (let at = 0; at < width; at += TRACE_WIDTH) {
         this.edge(trace, parent[node] * width + at, node * width + at);
@@ -114,6 +116,15 @@ export class FuturesLayer {
     const z0 = trace[from + 2] + this.lift;
     const z1 = trace[to + 2] + this.lift;
     this.lines.segment(trace[from], trace[from + 1], z0, trace[to], trace[to + 1], z1);
+  }
+
+  /** Of the deepest nodes, the one with the highest reward. */
+  private best({ reward }: Futures): number {
+    let best = 0;
+    for (let node = 1; node < reward.length; node++) {
+      if ((this.depth[node] - this.depth[best] || reward[node] - reward[best]) > 0) best = node;
+    }
+    return best;
   }
 
   /** Rewards add up along a path, so a node is compared with the others of its depth. */

@@ -1,23 +1,49 @@
+import { Vector3 } from "three";
 import * as worldfork from "worldfork";
+import { hashJson } from "#lib/core/hash.js";
 import { createView } from "../../../lab/views/index.ts";
 
 const host = document.getElementById("host");
 
-/** Puts a new view of a scene's first frame on the page, with its events logged in `heard`. */
-async function open(source, { appearance, plugins } = {}) {
-  window.view?.dispose();
+/** Shows a scene's first frame, in the view that is on the page if there is one. */
+async function showScene(source, plugins) {
   const scene = await worldfork.loadScene(source, { plugins });
-  const heard = [];
-  const log = (name) => [name, (...values) => heard.push([name, ...values])];
-  const events = Object.fromEntries(["onSelect", "onPush", "onBranch", "onCamera"].map(log));
-  const view = await createView(scene.kind, host, events);
+  if (!window.view) {
+    const heard = [];
+    const log = (name) => [name, (...values) => heard.push([name, ...values])];
+    const events = Object.fromEntries(["onSelect", "onPush", "onBranch", "onCamera"].map(log));
+    Object.assign(window, { view: await createView(scene.kind, host, events), heard });
+    window.view.setAppearance({ animations: false });
+  }
   const batch = await worldfork.createBatch(scene);
   const frame = { world: batch.inspect(0), action: new Float32Array(scene.channels.length) };
   batch.dispose();
-  view.setAppearance({ animations: false, ...appearance });
-  view.load(scene);
-  view.show(frame);
-  Object.assign(window, { scene, view, frame, heard });
+  window.view.load(scene);
+  window.view.show(frame);
+  Object.assign(window, { scene, frame });
 }
 
-Object.assign(window, { worldfork, createView, open });
+/** Starts afresh, with a new `view` whose events are logged in `heard`. */
+async function openView(source, { appearance = {}, plugins } = {}) {
+  window.view?.dispose();
+  window.view = undefined;
+  await showScene(source, plugins);
+  window.view.setAppearance(appearance);
+}
+
+/** Where a point of the world is on the page. */
+function screenOf(x, y, z = 0) {
+  window.view.stage.director.aim();
+  window.view.stage.rig.update(performance.now());
+  const point = new Vector3(x, y, z).project(window.view.stage.rig.camera);
+  return [((point.x + 1) * innerWidth) / 2, ((1 - point.y) * innerHeight) / 2];
+}
+
+/** The view's picture, shrunk to a checksum. */
+function picture() {
+  // With no time gone by, so that idle motion has not started.
+  window.view.stage.draw(0);
+  return hashJson(window.view.stage.canvas.toDataURL());
+}
+
+Object.assign(window, { worldfork, createView, openView, showScene, screenOf, picture });

@@ -24,7 +24,7 @@ export function tree(m: Modeller, shade = 0.5): void {
     }
   } else {
     const crown = boulder(circleOutline(6), new Random(Math.floor(100 * shade)));
-    m.hull({ color: mixColors(0x9c4420, 0xc7932f, shade) }, crown, {
+    m.hull({ color: mixColors(0x6e3a20, 0x937030, shade) }, crown, {
       at: [0, 0, 1.8],
       scale: [1.25, 1.25, 1.7],
     });
