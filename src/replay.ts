@@ -3,9 +3,10 @@ import { isTypedAs } from "./core/arguments.js";
 import { typeOfFile } from "./core/container.js";
 import { WorldforkError } from "./core/errors.js";
 import { type LoadOptions, loadScene } from "./load.js";
-import { type ContinueOptions, continueSaved, savedAt } from "./runs/continue.js";
+import { type ContinueOptions, continueSaved } from "./runs/continue.js";
 import { type ExportOptions, exportTo } from "./runs/export/index.js";
 import type { ByteSink } from "./runs/recording/bytes.js";
+import { excerptOf, savedAt } from "./runs/recording/excerpt.js";
 import { RECORDING } from "./runs/recording/format.js";
 import { openRecording, type Recording } from "./runs/recording/recording.js";
 import { type Verdict, type VerifyOptions, verify } from "./runs/recording/verify.js";
@@ -48,5 +49,6 @@ export async function continueRun(
     throw new WorldforkError("INVALID_ARGUMENT", "Only a recording has frames to choose from.");
   }
   const recording = bytes ? await openRecording(bytes) : (file as Recording);
-  return continueSaved(await savedAt(recording, load, options), load, options);
+  const excerpt = await excerptOf(recording, options.frame);
+  return continueSaved(await savedAt(excerpt, load, options), load, options);
 }

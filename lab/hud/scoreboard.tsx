@@ -1,14 +1,16 @@
 /** The figures that float over the picture. */
 import { Check } from "lucide-preact";
+import { replay, shownReadout } from "../stage/state.js";
 import { active, readout, restart, running } from "../state/run.js";
+import { ReplayBanner } from "../timeline/timeline.js";
 import { Button } from "../ui/button.js";
 import { figure } from "../ui/format.js";
 import "./hud.css";
 
 export function Scoreboard() {
   const run = active.value;
-  if (!run || !readout.value) return null;
-  const { status, world } = readout.value;
+  if (!run || !shownReadout.value) return null;
+  const { status, world } = shownReadout.value;
   const { scene } = run;
   const { score, progress } = run.task.kind.presentation(scene);
   const metrics: Record<string, number> = { ...world.metrics, reward: status.reward };
@@ -51,6 +53,7 @@ export function Scoreboard() {
 /** Says why the picture stands still, where that is not plain. */
 export function StateBanner() {
   const status = readout.value?.status;
+  if (replay.value) return <ReplayBanner />;
   if (status?.terminal) {
     return (
       <div class="banner" role="status">

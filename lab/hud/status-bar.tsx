@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
-import { view } from "../stage/state.js";
-import { readout, running } from "../state/run.js";
+import { shownReadout, view } from "../stage/state.js";
+import { running } from "../state/run.js";
 import { figure } from "../ui/format.js";
 import type { DrawStats } from "../views/view.js";
 
@@ -50,7 +50,7 @@ function Line({ figures }: { figures: string[][] }) {
 
 export function StatusBar() {
   const stats = useDrawStats();
-  const status = readout.value?.status;
+  const status = shownReadout.value?.status;
   const pace = running.value ? status?.pace : undefined;
   const figures = status && [
     ["Clock", status.clock === "real-time" ? "Real time" : "Reproducible"],

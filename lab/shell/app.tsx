@@ -1,6 +1,8 @@
+import { StorageGuard } from "../files/storage-guard.js";
 import { StatusBar } from "../hud/status-bar.js";
 import { Stage } from "../stage/stage.js";
 import { compact, dialog, roomy, sheet } from "../state/shell.js";
+import { Timeline } from "../timeline/timeline.js";
 import { DropTarget } from "./drop-target.js";
 import { Sheet } from "./sheets.js";
 import { Readouts, Settings } from "./sidebars.js";
@@ -18,10 +20,12 @@ export function App() {
       {isCompact ? <PhoneBar /> : <Toolbar />}
       {!isCompact && <Settings />}
       <Stage />
+      {!isCompact && <Timeline />}
       {!isCompact && roomy.value && <Readouts />}
       {sheet.value && <Sheet name={sheet.value} />}
       {isCompact ? <Transport /> : <StatusBar />}
       {Dialog && <Dialog onClose={closeDialog} />}
+      <StorageGuard />
       <DropTarget />
     </div>
   );

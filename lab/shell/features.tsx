@@ -3,6 +3,7 @@ import { computed } from "@preact/signals";
 import { BookOpen, FolderOpen, type LucideIcon, Share2 } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { DrivePad, DriveSliders } from "../drive/drive.js";
+import { FilesDialog } from "../files/files-dialog.js";
 import { ControllerPanel, RewardsPanel, SetupPanel } from "../forms/form.js";
 import { PlannerFigures } from "../hud/planner-figures.js";
 import { Inspector } from "../inspector/inspector.js";
@@ -10,7 +11,6 @@ import { ShareDialog } from "../share/share.js";
 import { ViewPanel } from "../stage/view-panel.js";
 import { active } from "../state/run.js";
 import { mode, openDialog } from "../state/shell.js";
-import { chooseFile } from "../state/tasks.js";
 import { lazy } from "../ui/lazy.js";
 
 export interface Panel {
@@ -60,7 +60,7 @@ export const READOUTS: ComponentType[] = [
 
 /** The end of the toolbar, and the menu on a phone. */
 export const ACTIONS: { label: string; glyph: LucideIcon; run(): void }[] = [
-  { label: "Open", glyph: FolderOpen, run: chooseFile },
+  { label: "Save / Open", glyph: FolderOpen, run: () => openDialog(FilesDialog) },
   { label: "Share", glyph: Share2, run: () => openDialog(ShareDialog) },
   { label: "Guide", glyph: BookOpen, run: () => open("guide/lab.html", "_blank", "noopener") },
 ];

@@ -5,6 +5,7 @@ import { Chooser } from "../chooser/chooser.js";
 import { StatusBar } from "../hud/status-bar.js";
 import { CameraControls } from "../stage/camera-controls.js";
 import { compact, openDialog, sheet } from "../state/shell.js";
+import { Timeline } from "../timeline/timeline.js";
 import { Button } from "../ui/button.js";
 import { Section } from "../ui/section.js";
 import { ACTIONS, currentMode } from "./features.js";
@@ -65,6 +66,7 @@ const SHEETS = {
   menu: { title: "Menu", Body: Menu },
   tools: { title: "Tools", Body: Tools },
   settings: { title: "Settings", Body: Settings },
+  replay: { title: "Replay", Body: Timeline },
   inspector: { title: "Inspector", Body: InspectorSheet },
 };
 

@@ -1,8 +1,11 @@
 import { resetCamera, toggleFollow, zoomIn, zoomOut } from "../stage/camera-controls.js";
 import { layerSwitches, select } from "../stage/state.js";
-import { active, restart, step, toggle } from "../state/run.js";
+import { active, restart, step, toggle as toggleRun } from "../state/run.js";
 import { sheet } from "../state/shell.js";
+import { togglePlayback } from "../timeline/playback.js";
 import { openDialogs } from "../ui/dialog.js";
+
+const toggle = (): void => (active.peek()?.opened ? togglePlayback() : toggleRun());
 
 /** By `KeyboardEvent.key`, in lower case. */
 const SHORTCUTS: Record<string, () => void> = {

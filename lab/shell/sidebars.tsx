@@ -1,6 +1,10 @@
+import { computed } from "@preact/signals";
 import { DraftBar } from "../forms/form.js";
+import { Inspector } from "../inspector/inspector.js";
+import { replay } from "../stage/state.js";
 import { active } from "../state/run.js";
 import { panel } from "../state/shell.js";
+import { ReplayFigures } from "../timeline/figures.js";
 import { currentMode, panels, READOUTS } from "./features.js";
 
 /** The tabs and their panels. Arrow keys move between the tabs. */
@@ -44,12 +48,17 @@ export function Settings() {
   );
 }
 
+const isReplaying = computed(() => replay.value !== undefined);
+
 export function Readouts() {
   const { Side } = currentMode.value;
   return (
     <aside class="readouts scroll" aria-label="Readouts">
       {Side && <Side />}
-      {active.value && READOUTS.map((Readout) => <Readout key={Readout} />)}
+      {active.value &&
+        (isReplaying.value ? [ReplayFigures, Inspector] : READOUTS).map((Readout) => (
+          <Readout key={Readout} />
+        ))}
     </aside>
   );
 }

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import {
   Activity,
   ChevronDown,
+  History,
   Menu,
   Pause,
   Play,
@@ -26,7 +27,7 @@ const SPEEDS = new Map([
 ]);
 
 const isRealTime = computed(() => readout.value?.status.clock === "real-time");
-const canMove = computed(() => readout.value?.status.terminal === false);
+const canMove = computed(() => readout.value?.status.terminal === false && !active.value?.opened);
 
 export function Speed() {
   return (
@@ -57,7 +58,11 @@ export function Transport() {
       />
       <Button label="Step" glyph={StepForward} disabled={!canMove.value} onClick={step} />
       <Button label="Restart" glyph={RotateCcw} disabled={!active.value} onClick={restart} />
-      {!compact.value && <Speed />}
+      {compact.value ? (
+        <Button label="Replay" glyph={History} {...sheetToggle("replay")} />
+      ) : (
+        <Speed />
+      )}
     </fieldset>
   );
 }

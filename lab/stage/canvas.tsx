@@ -3,6 +3,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { describeError } from "../errors.js";
 import { type ActiveRun, active, futures, push } from "../state/run.js";
+import { chooseBranch, track } from "../timeline/playback.js";
 import { createView } from "../views/index.js";
 import type { View, ViewEvents } from "../views/view.js";
 import { appearance } from "./appearance.js";
@@ -11,7 +12,13 @@ import { camera, drawnRun, layers, replay, selected, shownFrame, view } from "./
 const EVENTS: ViewEvents = {
   onSelect: (body) => (selected.value = body),
   onCamera: (state) => (camera.value = state),
-  onPush: push,
+  // A recorded world is only a picture.
+  get onPush() {
+    return replay.peek() ? undefined : push;
+  },
+  get onBranch() {
+    return replay.peek() && track.peek() === "decisions" ? chooseBranch : undefined;
+  },
 };
 
 const shownFutures = computed(() => (replay.value ? replay.value.futures : futures.value));

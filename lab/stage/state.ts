@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Futures } from "worldfork";
 import { preference } from "../state/preferences.js";
-import { type ActiveRun, frame } from "../state/run.js";
+import { type ActiveRun, frame, readout } from "../state/run.js";
 import {
   type CameraState,
   DEFAULT_LAYERS,
@@ -10,6 +10,7 @@ import {
   type View,
   type ViewFrame,
 } from "../views/view.js";
+import type { Status } from "../worker/protocol.js";
 
 /** Undefined until it shows the run's scene, and for good where WebGL is missing. */
 export const view = signal<View | undefined>(undefined);
@@ -18,9 +19,16 @@ export const drawnRun = signal<ActiveRun | undefined>(undefined);
 export const camera = signal<CameraState | undefined>(undefined);
 /** While set, the picture shows this in place of the live run. */
 export const replay = signal<
-  { frame: ViewFrame; futures?: Futures; highlight?: number } | undefined
+  { frame: ViewFrame; futures?: Futures; highlight?: number; status?: Partial<Status> } | undefined
 >(undefined);
 export const shownFrame = computed(() => replay.value?.frame ?? frame.value);
+/** The run's figures, as they were at the frame on show. */
+export const shownReadout = computed(() => {
+  const [live, past] = [readout.value, replay.value];
+  return live && past
+    ? { ...live, world: past.frame.world, status: { ...live.status, ...past.status } }
+    : live;
+});
 export const selected = signal<number | undefined>(undefined);
 
 const remembered = (layer: keyof Layers) => preference(`layer.${layer}`, DEFAULT_LAYERS[layer]);

@@ -2,6 +2,7 @@
 import { effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lib/core/problems.js";
+import { openLinkedRecording } from "../files/open.js";
 import { fieldsOf } from "./config.js";
 import { withFields } from "./draft.js";
 import { changedKeys, pick } from "./fields.js";
@@ -10,8 +11,9 @@ import { type ActiveRun, active } from "./run.js";
 import { loadTask, openPreset, openTask } from "./tasks.js";
 
 /** The planner and the seed are always spelt out, so a link outlives a change of defaults. */
-export function addressOf({ task, changes, spec }: ActiveRun): string {
+export function addressOf({ task, changes, spec, opened }: ActiveRun): string {
   const address = new URL(location.pathname, location.href);
+  if (opened?.link) address.searchParams.set("recording", opened.link);
   if (!task.preset) return address.href;
   const { preset } = task;
   const seed = String(spec.seed);
@@ -23,6 +25,7 @@ export function addressOf({ task, changes, spec }: ActiveRun): string {
 export async function openAddress(): Promise<boolean> {
   const { preset, ...given } = Object.fromEntries(new URLSearchParams(location.search));
   effect(() => active.value && history.replaceState(null, "", addressOf(active.value)));
+  if (given.recording !== undefined) return openLinkedRecording(given.recording, given.frame);
   if (preset === undefined) return false;
   try {
     const task = await loadTask(presetSource(preset), { preset });

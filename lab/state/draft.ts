@@ -18,7 +18,9 @@ export const faultyFields = computed(() =>
   fields.value.filter((field) => readField(field, draft.value).error),
 );
 /** New reward weights leave the world as it is. */
-export const keepsWorld = computed(() => editedKeys.value.every((key) => /^reward\./.test(key)));
+export const keepsWorld = computed(
+  () => !active.value?.opened && editedKeys.value.every((key) => /^reward\./.test(key)),
+);
 
 export function discard(): void {
   batch(() => {

@@ -1,13 +1,18 @@
 /** The live run as signals, and the commands that steer it. */
 import { batch, signal } from "@preact/signals";
-import type { Remote } from "comlink";
+import { type Remote, transfer } from "comlink";
 import { type Futures, type Inspection, loadScene, type Scene } from "worldfork";
+import { Feed } from "../storage/feed.js";
+import { keep } from "../storage/keeper.js";
+import { Tape } from "../storage/tape.js";
+import type { OpenedReel } from "../timeline/reel.js";
 import type { ViewFrame } from "../views/view.js";
 import type { Host } from "../worker/host.js";
 import {
   type Bookmark,
   MAX_SAMPLES,
   type RunSpec,
+  type Start,
   type Status,
   type Update,
   type Vector,
@@ -25,13 +30,19 @@ export interface ActiveRun {
   spec: RunSpec;
   /** Whether it went on from the world of the run before it. */
   continued: boolean;
+  /** If set, the run stands still, and only lends its scene to this recording. */
+  opened?: OpenedReel;
 }
+
+export type Origin = Start & Pick<ActiveRun, "opened">;
 
 /** Text that changes faster than this cannot be read. */
 const READOUT_MS = 100;
 const SILENT = "The simulation has stopped answering";
 
 export const active = signal<ActiveRun | undefined>(undefined);
+/** The live run's recording. */
+export const feed = signal<Feed | undefined>(undefined);
 export const running = signal(false);
 export const speed = signal(1);
 /** These two follow the run as closely as the screen can. */
@@ -61,6 +72,7 @@ function receive(update: Update): void {
     if (cut || world.frame !== frame.peek()?.world.frame || !update.running) {
       frame.value = { world, action, cut };
     }
+    feed.peek()?.advance(update.recorded);
     if (update.futures) futures.value = update.futures;
     if (!update.running || performance.now() - readoutAt > READOUT_MS) {
       readout.value = { status, world, samples };
@@ -90,7 +102,7 @@ async function recover(reason: string): Promise<void> {
   dismiss(SILENT);
   if (!run) return;
   try {
-    await openRun(run.task, run.changes, bookmark);
+    await openRun(run.task, run.changes, { bookmark, opened: run.opened });
     const text = `${reason}\nThe run is paused at its last good world, and can go on from there.`;
     notify({ title: "The simulation worker crashed", text, tone: "error" });
   } catch (error) {
@@ -114,12 +126,45 @@ function connect(): Link {
   return link;
 }
 
-async function replaceRun(task: Task, changes: Changes, from?: Bookmark): Promise<void> {
+/** Brings the page's part of the live recording up to date. `withTrees` adds the latest decisions'. */
+export async function syncRecording(withTrees = false): Promise<void> {
+  const source = link;
+  if (!source || source.closed || runId === 0) return;
+  await feed.peek()?.sync(() => source.call((host) => host.syncRecording(withTrees)));
+}
+
+/** Throws if the run cannot be stored and the user would rather keep it. */
+async function storeOldRun(): Promise<void> {
+  const tape = feed.peek()?.tape;
+  if (!tape) return;
+  running.value = false;
+  if (link && !link.closed) await link.call((host) => host.pause());
+  await syncRecording();
+  if (!(await keep(tape))) throw new Error("The present run has not been stored, so it stays.");
+}
+
+async function replaceRun(
+  task: Task,
+  changes: Changes,
+  { opened, ...start }: Origin,
+): Promise<void> {
+  const from = start.bookmark;
   const spec = specOf(task, changes);
   const scene = await loadScene(spec.source, { plugins: spec.plugins });
+  await storeOldRun();
   const source = connect();
   const isFirst = runId === 0;
-  const update = await source.call((host) => host.open(spec, from));
+  const next = new Feed(
+    Tape.blank({ name: scene.name, planner: spec.planner, seed: spec.seed, dt: scene.dt }),
+  );
+  const update = await source
+    .call((host) => host.open(spec, transfer(next.port, [next.port]), start))
+    .catch((error) => {
+      next.close();
+      throw error;
+    });
+  feed.peek()?.close();
+  if (active.peek()?.opened !== opened) active.peek()?.opened?.recording.close();
   runId = update.run;
   samples = from ? samples.filter(([time]) => time <= update.status.frames * scene.dt) : [];
   batch(() => {
@@ -127,7 +172,8 @@ async function replaceRun(task: Task, changes: Changes, from?: Bookmark): Promis
     // Real time needs deadlines, and full speed has none.
     if (update.status.clock === "real-time" && speed.peek() === Infinity) speed.value = 1;
     if (!from) futures.value = undefined;
-    active.value = { task, changes, scene, spec, continued: from !== undefined };
+    active.value = { task, changes, scene, spec, continued: from !== undefined, opened };
+    feed.value = next;
     running.value = false;
     receive(update);
   });
@@ -142,8 +188,8 @@ function inTurn(job: () => Promise<void>): Promise<void> {
 }
 
 /** The one way to a new run, which starts paused. If this throws, the old run is still in place. */
-export function openRun(task: Task, changes: Changes, from?: Bookmark): Promise<void> {
-  return inTurn(() => replaceRun(task, changes, from));
+export function openRun(task: Task, changes: Changes, origin: Origin = {}): Promise<void> {
+  return inTurn(() => replaceRun(task, changes, origin));
 }
 
 /** The run goes on in its world. `changes` may differ from its own in reward weights only. */
@@ -154,6 +200,13 @@ export function changeRewards(task: Task, changes: Changes): Promise<void> {
     await connect().call((host) => host.changeRewards(spec.source));
     active.value = { task, changes, scene, spec, continued: true };
   });
+}
+
+/** Like `command`, but a failure is the caller's to handle. */
+export async function callHost<T>(action: (host: Remote<Host>) => Promise<T>): Promise<T> {
+  await opening;
+  if (!link) throw new Error("No run is open.");
+  return link.call(action);
 }
 
 /** Sends a command to the worker, after any run that is being opened, and reports its failure. */
@@ -181,7 +234,7 @@ async function steer(
 }
 
 function start(step: boolean): void {
-  if (!active.peek() || readout.peek()?.status.terminal) return;
+  if (!active.peek() || active.peek()?.opened || readout.peek()?.status.terminal) return;
   void steer(true, (host) => host.play({ speed: speed.peek(), step }));
 }
 

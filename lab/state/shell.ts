@@ -11,7 +11,9 @@ export const roomy = mediaQuery("(min-width: 1120px)");
 export const mode = signal("inspect");
 export const panel = signal("setup");
 /** What lies over the picture where there is no room beside it. */
-export const sheet = signal<"menu" | "tools" | "settings" | "inspector" | undefined>(undefined);
+export const sheet = signal<"menu" | "tools" | "settings" | "inspector" | "replay" | undefined>(
+  undefined,
+);
 
 export type DialogComponent = ComponentType<{ onClose(): void }>;
 export const dialog = signal<DialogComponent | undefined>(undefined);

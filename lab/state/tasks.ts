@@ -4,6 +4,7 @@ import { loadScene, presetSource, readJson, WorldforkError } from "worldfork";
 import { MAX_JSON_BYTES } from "#lib/core/json.js";
 import { show } from "#lib/core/problems.js";
 import { isRecord } from "#lib/core/validate.js";
+import { openRunFile } from "../files/open.js";
 import { loadKind } from "../kinds/index.js";
 import { pickFile } from "../ui/files.js";
 import { fieldsOf, type Task } from "./config.js";
@@ -65,6 +66,7 @@ export async function openPreset(preset: string): Promise<boolean> {
 
 export async function openFile(file: File): Promise<void> {
   try {
+    if (await openRunFile(file)) return;
     // One byte past the limit is enough to refuse a file of any size.
     const { value } = readJson(
       new Uint8Array(await file.slice(0, MAX_JSON_BYTES + 1).arrayBuffer()),
@@ -80,6 +82,6 @@ export async function openFile(file: File): Promise<void> {
 }
 
 export async function chooseFile(): Promise<void> {
-  const file = await pickFile(".json,.jsonc");
+  const file = await pickFile(".json,.jsonc,.wfr,.wfs,.wfc");
   if (file) await openFile(file);
 }

@@ -2,9 +2,18 @@
  * The worker's side of the Lab. The page pulls updates at its own rate, so a slow screen never
  * holds up the run, and a fast run never floods the page.
  */
-import { WorldforkError } from "worldfork";
+import {
+  type Futures,
+  loadScene,
+  type Move,
+  saveCheckpoint,
+  saveState,
+  WorldforkError,
+} from "worldfork";
+import { type Excerpt, savedAt } from "#lib/runs/recording/excerpt.js";
+import { writeState } from "#lib/runs/saved.js";
 import { describeError } from "../errors.js";
-import type { Bookmark, RunSpec, Update, Vector } from "./protocol.js";
+import type { Progress, RunSpec, Start, Update, Vector } from "./protocol.js";
 import { Session } from "./session.js";
 
 /** The longest that the loop works before it looks for messages, unless one piece takes longer. */
@@ -34,9 +43,9 @@ export class Host {
   private bookmarkedAt = 0;
 
   /** The old run stays until the new one stands. */
-  async open(spec: RunSpec, from?: Bookmark): Promise<Update> {
+  async open(spec: RunSpec, page: MessagePort, start: Start): Promise<Update> {
     this.pause();
-    const next = await Session.open(spec, from);
+    const next = await Session.open(spec, page, start);
     this.session?.dispose();
     this.session = next;
     this.opened++;
@@ -88,6 +97,58 @@ export class Host {
   advanceWave(): boolean {
     this.current.advanceWave();
     return this.pause();
+  }
+
+  restore(snapshot: Uint8Array, label: string): void {
+    this.current.restore(snapshot, { type: "restore", label });
+    this.announce();
+  }
+
+  /** `start` is the frame of the recording at which the branch begins. */
+  replayBranch(
+    root: Uint8Array,
+    path: readonly Move[],
+    label: string,
+  ): Progress & { start: number } {
+    const { current: session } = this;
+    const start = session.recording.frames;
+    this.announce();
+    session.restore(root, { type: "branch", label }, path);
+    return { ...session.recording.takeProgress(), start };
+  }
+
+  saveState(): Uint8Array {
+    return saveState(this.current.run);
+  }
+
+  saveCheckpoint(): Uint8Array {
+    return saveCheckpoint(this.current.run);
+  }
+
+  /** The state file of a recorded frame. */
+  async stateAt(excerpt: Excerpt, fresh: boolean): Promise<Uint8Array> {
+    const { plugins, threads } = this.current.spec;
+    const load = (source: object) => loadScene(source, { plugins });
+    const { setup, state } = await savedAt(excerpt, load, { fresh, threads });
+    return writeState(setup, state);
+  }
+
+  setRecording({ keepsTrees, isBlocked }: { keepsTrees: boolean; isBlocked: boolean }): void {
+    this.current.recording.keepAllTrees(keepsTrees);
+    this.current.recording.isBlocked = isBlocked;
+  }
+
+  syncRecording(withTrees: boolean): void {
+    this.current.recording.sync(withTrees);
+  }
+
+  recentTree(decision: number): Futures | undefined {
+    return this.current.recording.tree(decision);
+  }
+
+  note(label: string, frame: number): void {
+    this.current.recording.note(label, frame);
+    this.announce();
   }
 
   /** An answer shows that this worker lives. */

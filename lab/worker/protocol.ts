@@ -1,5 +1,5 @@
 /** What passes between the page and the worker that hosts the run. */
-import type { Futures, Inspection } from "worldfork";
+import type { Futures, Inspection, Marker } from "worldfork";
 import type { WaveFigures } from "#lib/core/planner.js";
 import type { ClockName } from "#lib/runs/clocks.js";
 
@@ -7,6 +7,9 @@ import type { ClockName } from "#lib/runs/clocks.js";
 export const SAMPLE_SECONDS = 0.1;
 /** Points that a reward plot keeps. */
 export const MAX_SAMPLES = 200;
+
+/** Decisions whose trees are at hand even if they are not being kept. */
+export const RECENT_TREES = 32;
 
 export interface RunSpec {
   source: Record<string, unknown>;
@@ -33,6 +36,23 @@ export interface Bookmark {
   totals: Totals;
   termTotals: number[];
   goalFrame?: number;
+}
+
+/** Where a run starts, if not where its scene does. */
+export interface Start {
+  /** Where a crashed worker left off. */
+  bookmark?: Bookmark;
+  /** A state or a checkpoint; with `fresh`, only its world and totals count. */
+  file?: Uint8Array;
+  fresh?: boolean;
+}
+
+/** How far the recording has come. It is ahead of the pieces that the page has. */
+export interface Progress {
+  frames: number;
+  decisions: number;
+  /** Those that the page has not had yet. */
+  markers: Marker[];
 }
 
 export interface Totals {
@@ -88,6 +108,7 @@ export interface Update {
   futures?: Futures;
   /** Each is a time, then the reward per second of each term. */
   samples: number[][];
+  recorded: Progress;
   bookmark?: Bookmark;
   /** Why the run had to stop. */
   failure?: string;

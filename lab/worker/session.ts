@@ -1,9 +1,11 @@
 /** One run on its clock. Every change to its world goes through `Run`, whose observers see it. */
-import { type Batch, createRun, loadScene, type Run } from "worldfork";
+import { type Batch, continueRun, createRun, loadScene, type Move, type Run } from "worldfork";
+import { describeCheckpoint } from "#lib/planners/checkpoint.js";
 import { type Clock, createClock } from "#lib/runs/clocks.js";
-import type { Frame } from "#lib/runs/run.js";
-import type { Bookmark, RunSpec, Status, Update, Vector } from "./protocol.js";
+import type { Cut, Frame } from "#lib/runs/observer.js";
+import type { Bookmark, RunSpec, Start, Status, Update, Vector } from "./protocol.js";
 import { pushBody } from "./push.js";
+import { LiveRecording } from "./recording.js";
 import { Telemetry } from "./telemetry.js";
 
 /** A search that takes longer than this shows its futures as they grow. */
@@ -11,6 +13,7 @@ const SEARCH_GLANCE_MS = 150;
 
 export class Session {
   running = false;
+  readonly recording: LiveRecording;
   private readonly telemetry: Telemetry;
   private stepping = false;
   private touched = false;
@@ -21,13 +24,15 @@ export class Session {
   private parked?: Uint8Array;
 
   private constructor(
-    private readonly spec: RunSpec,
+    readonly spec: RunSpec,
     readonly run: Run,
     private readonly clock: Clock,
     /** A world to try things on. */
     private readonly spare: Batch,
-    from?: Bookmark,
+    page: MessagePort,
+    { bookmark: from, file }: Start,
   ) {
+    this.touched = file !== undefined;
     if (from) {
       run.restore(from.snapshot, { type: "restore", label: "Recovered after a crash" });
       Object.assign(run.totals, from.totals);
@@ -41,17 +46,22 @@ export class Session {
       cut: () => (this.touched = true),
       command: () => (this.touched = true),
     });
+    this.recording = new LiveRecording(run, page, () => this.running);
   }
 
-  /** With `from`, it goes on where a crashed worker left off. */
-  static async open(spec: RunSpec, from?: Bookmark): Promise<Session> {
+  /** The recording goes to `page`. */
+  static async open(spec: RunSpec, page: MessagePort, start: Start): Promise<Session> {
     const { planner, settings, seed, threads } = spec;
     const scene = await loadScene(spec.source, { plugins: spec.plugins });
-    const run = await createRun(scene, { planner, settings, seed, threads, futures: true });
+    const options = { planner, settings, seed, threads, futures: true };
+    const { file, fresh } = start;
+    const run = await (file
+      ? continueRun(file, { ...options, scene, fresh })
+      : createRun(scene, options));
     let spare: Batch | undefined;
     try {
       spare = await scene.createBatch();
-      return new Session(spec, run, await createClock(spec.clock, run), spare, from);
+      return new Session(spec, run, await createClock(spec.clock, run), spare, page, start);
     } catch (error) {
       spare?.dispose();
       run.dispose();
@@ -95,6 +105,18 @@ export class Session {
     run.restore(spare.snapshot(0), { type: "push", label: `Body ${body} pushed` });
   }
 
+  /** Jumps to a world, and then makes `moves` at once. */
+  restore(snapshot: Uint8Array, cut: Cut, moves: readonly Move[] = []): void {
+    const { run } = this;
+    this.running = false;
+    this.leaveWave();
+    run.restore(snapshot, cut);
+    this.jumped = true;
+    for (const { action, frames } of moves) {
+      for (let frame = 0; frame < frames && !run.terminal; frame++) run.step(action);
+    }
+  }
+
   /** `source` is the same scene with other reward weights. */
   async changeRewards(source: RunSpec["source"]): Promise<void> {
     this.leaveWave();
@@ -108,7 +130,11 @@ export class Session {
     this.running = false;
     if (!this.parked) {
       this.parked = planner.checkpoint();
-      planner.begin(world.snapshot(0), { seed: (seed + totals.decisions) >>> 0 });
+      const here = world.snapshot(0);
+      const { root } = describeCheckpoint(this.parked);
+      // A population that has grown from this very world, as a checkpoint's may have, goes on.
+      const isGrown = root?.length === here.length && root.every((byte, at) => byte === here[at]);
+      if (!isGrown) planner.begin(here, { seed: (seed + totals.decisions) >>> 0 });
     }
     planner.wave.step();
     this.spare.restore(planner.wave.snapshot(0));
@@ -128,11 +154,13 @@ export class Session {
     const world = (this.parked ? this.spare : this.run.world).inspect(0);
     this.jumped = false;
     const { action } = telemetry;
-    return { running, status: this.status(), world, action, cut, ...telemetry.take() };
+    const recorded = this.recording.takeProgress();
+    return { running, recorded, status: this.status(), world, action, cut, ...telemetry.take() };
   }
 
   dispose(): void {
     this.running = false;
+    this.recording.dispose();
     this.clock.dispose();
     this.spare.dispose();
     this.run.dispose();

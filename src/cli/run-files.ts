@@ -8,13 +8,12 @@ import { RECORDING } from "../runs/recording/format.js";
 import { type Recorder, recordRun } from "../runs/recording/recorder.js";
 import { openRecording, type Recording } from "../runs/recording/recording.js";
 import type { Run } from "../runs/run.js";
-import { saveCheckpoint, saveState } from "../runs/saved.js";
+import { MAX_SAVED_BYTES, saveCheckpoint, saveState } from "../runs/saved.js";
 import { type EventFile, writeEvents } from "./event-file.js";
 import { complain } from "./output.js";
 
 /** At most this much of a run's wall time is lost if its process is killed. */
 const FLUSH_MS = 1000;
-const MAX_SAVED_BYTES = 1024 * 1024 * 1024;
 
 export interface FileFlags {
   record?: string;

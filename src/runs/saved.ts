@@ -24,6 +24,9 @@ import {
   storeState,
 } from "./state.js";
 
+/** A snapshot or a checkpoint is read whole. */
+export const MAX_SAVED_BYTES = 1024 * 1024 * 1024;
+
 const STATE = { type: "SNAP", version: 1, name: "snapshot" };
 const CHECKPOINT = { type: "PLAN", version: 1, name: "planner checkpoint" };
 const FRESH = {
@@ -54,11 +57,11 @@ function withSave(file: Uint8Array, content: object): Uint8Array {
 
 /** The world, with its scene and the rest of the plan. A search under way is not kept. */
 export function saveState(run: Run): Uint8Array {
-  const state = run.state();
-  return withSave(state.world, {
-    setup: setupOf(run),
-    state: { ...storeState(state), world: undefined },
-  });
+  return writeState(setupOf(run), run.state());
+}
+
+export function writeState(setup: RunSetup, state: RunState): Uint8Array {
+  return withSave(state.world, { setup, state: { ...storeState(state), world: undefined } });
 }
 
 /** Like `saveState`, with the planner's whole search, even one under way. */

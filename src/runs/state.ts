@@ -50,11 +50,11 @@ export function setupOf({ scene, planner, driver, seed, goal }: Run): RunSetup {
 /** Compiles a scene with the plugins that the user has chosen. A file never chooses code. */
 export type SceneLoader = (source: object) => Promise<Scene>;
 
-export async function loadStoredScene(
+export async function loadStoredScene<Loaded>(
   { plugins }: RunSetup,
   source: object,
-  load: SceneLoader,
-): Promise<Scene> {
+  load: (source: object) => Promise<Loaded>,
+): Promise<Loaded> {
   try {
     return await load(source);
   } catch (cause) {

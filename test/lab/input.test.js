@@ -78,7 +78,11 @@ describeInChromium("input to the Lab", () => {
     const buffer = Buffer.from(`\uFEFF// mine\r\n${JSON.stringify(scene)}`, "utf16le");
 
     const lab = await openLab("?preset=harvest");
-    const [picker] = await Promise.all([lab.page.waitForEvent("filechooser"), lab.click("Open")]);
+    await lab.click("Save / Open");
+    const [picker] = await Promise.all([
+      lab.page.waitForEvent("filechooser"),
+      lab.click("Open a file"),
+    ]);
     await picker.setFiles({ name: "it's $mine.json", mimeType: "application/json", buffer });
     await eventually(() => lab.page.locator(".task strong").textContent()).toBe(markup);
     expect(await lab.page.locator(".intro").textContent()).toBe(markup);

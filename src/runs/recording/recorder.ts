@@ -29,6 +29,8 @@ export interface RecordOptions {
   trees?: boolean;
   /** Who chooses the actions, such as a policy's name. Default: the run's planner. */
   driver?: string;
+  /** Hears of each marker as it is made, which is before it is stored. */
+  onMarker?(marker: Marker): void;
 }
 
 /** Records a run from its present world on. */
@@ -66,6 +68,7 @@ export class Recorder {
   private commands: SentCommand[] = [];
   private scene: Scene;
   private last?: { world: Inspection; goalFrame?: number };
+  private lastTree = -1;
   private isSaved = false;
   private detach?: () => void;
   private readonly outbox: Outbox;
@@ -101,6 +104,14 @@ export class Recorder {
     if (!this.detach) throw new WorldforkError("DISPOSED", "This recorder has been closed.");
     if (typeof label !== "string") throw invalidArgument("label", label, "a text");
     this.mark({ frame: checkInteger("frame", frame, 0, this.frames - 1), type: "note", label });
+  }
+
+  /** Keeps a decision's tree after all, unless that of a later decision has been kept. */
+  keepTree(decision: number, tree: Futures | undefined): void {
+    // A lone root shows nothing.
+    if (!tree || tree.parent.length <= 1 || decision <= this.lastTree) return;
+    this.keep(packChunk("TREE", decision, 1, tree));
+    this.lastTree = decision;
   }
 
   /** Stores all frames so far. After a failure of the sink, it tries again. */
@@ -168,9 +179,7 @@ export class Recorder {
 
   private addDecision(plan: Plan, futures: () => Futures | undefined): void {
     const { simulatedFrames, executionMode } = plan;
-    const tree = this.options.trees ? futures() : undefined;
-    // A lone root shows nothing.
-    if (tree && tree.parent.length > 1) this.keep(packChunk("TREE", this.decisions, 1, tree));
+    if (this.options.trees) this.keepTree(this.decisions, futures());
     this.decisions++;
     this.pending.bytes += 64 * plan.path.length;
     this.pending.decisions.push({
@@ -200,6 +209,7 @@ export class Recorder {
   private mark(marker: Marker): void {
     this.pending.markers.push(marker);
     this.pending.bytes += 32 + marker.label.length;
+    this.options.onMarker?.(marker);
   }
 
   private keep(chunk: Chunk): void {

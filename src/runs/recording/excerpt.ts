@@ -1,0 +1,90 @@
+/** From a frame of a recording to the state that its run was in. */
+import { checkInteger, invalidArgument } from "../../core/arguments.js";
+import { algorithmsOf, NO_PLANNER } from "../../planners/catalogue.js";
+import { type ContinueOptions, continueSaved } from "../continue.js";
+import type { Run } from "../run.js";
+import type { SavedRun } from "../saved.js";
+import {
+  engineChanges,
+  loadStoredScene,
+  type RunSetup,
+  type RunState,
+  type SceneLoader,
+} from "../state.js";
+import type { RecordedDecision, RecordedFrame } from "./format.js";
+import type { Recording } from "./recording.js";
+import { MismatchError } from "./simulation.js";
+
+interface Step extends Pick<RecordedFrame, "commands" | "action" | "hash"> {
+  decisions: RecordedDecision[];
+}
+
+/** A keyframe and the steps from there to a frame, as plain data that can go to another thread. */
+export interface Excerpt {
+  setup: RunSetup;
+  keyframe: number;
+  state: RunState;
+  steps: Step[];
+}
+
+/** By default, of the last frame. */
+export async function excerptOf(recording: Recording, frame?: number): Promise<Excerpt> {
+  if (typeof recording?.keyframe !== "function") {
+    throw invalidArgument("file", recording, "a Uint8Array, or what openRecording returns");
+  }
+  const target = checkInteger("frame", frame ?? recording.frames - 1, 0, recording.frames - 1);
+  const keyframe = recording.lastKeyframe(target);
+  const steps: Step[] = [];
+  let next = (await recording.frame(keyframe)).decisions;
+  for (let index = keyframe + 1; index <= target; index++) {
+    const { commands, action, hash, decisions: made } = await recording.frame(index);
+    const decisions: RecordedDecision[] = [];
+    while (next < made) decisions.push(await recording.decision(next++));
+    steps.push({ commands, action, hash, decisions });
+  }
+  const setup = { ...recording.setup, scene: await recording.scene(target) };
+  return { setup, keyframe, state: await recording.keyframe(target), steps };
+}
+
+export async function savedAt(
+  excerpt: Excerpt,
+  load: SceneLoader,
+  options: ContinueOptions,
+): Promise<Required<SavedRun>> {
+  const { setup, state, steps } = excerpt;
+  const saved = { setup, driver: setup, state };
+  if (steps.length === 0) return saved;
+  const scene = await loadStoredScene(setup, setup.scene, load);
+  const keepsPlanner = (options.planner ?? setup.planner) === setup.planner && !options.fresh;
+  const planner = keepsPlanner && algorithmsOf(scene).has(setup.planner) ? undefined : NO_PLANNER;
+  const threads = options.threads ?? (options.settings?.threads as number | undefined);
+  const run = await continueSaved(saved, load, { scene, planner, threads });
+  try {
+    for (const [at, step] of steps.entries()) {
+      retrace(run, step);
+      if (run.world.hash(0) === step.hash) continue;
+      throw new MismatchError(
+        { frame: excerpt.keyframe + at + 1, message: "the world has another hash" },
+        engineChanges(setup, scene),
+        `Frame ${excerpt.keyframe} is stored whole: continue from there.`,
+      );
+    }
+    return { ...saved, state: run.state() };
+  } finally {
+    run.dispose();
+  }
+}
+
+/** The world follows the record. A planner with a warm start searches again, as it learns from each search. */
+function retrace(run: Run, { commands, decisions, action }: Step): void {
+  for (const { command } of commands) run.command(command);
+  for (const { path, simulatedFrames } of decisions) {
+    const carried = run.planner?.warmStart();
+    if (!carried || Object.keys(carried).length > 0) {
+      run.planner?.plan(run.world.snapshot(0), { seed: (run.seed + run.totals.decisions) >>> 0 });
+    }
+    run.follow({ ...path[0], path, simulatedFrames });
+  }
+  const isPlanned = run.nextAction?.every((value, channel) => Object.is(value, action[channel]));
+  run.step(isPlanned ? undefined : action);
+}
