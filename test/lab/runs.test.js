@@ -10,6 +10,32 @@ import { eventually, runCli, useLab } from "./support.js";
 const TROUBLES = fileURLToPath(new URL("troubles.js", import.meta.url));
 const CLIMBER = fileURLToPath(new URL("../../examples/plugins/hill-climber.js", import.meta.url));
 
+/** Counts the WebGL objects that have been made and not deleted. */
+function countGpuObjects() {
+  const gl = WebGL2RenderingContext.prototype;
+  const alive = new Set();
+  globalThis.gpuObjects = () => alive.size;
+  for (const type of [
+    "Buffer",
+    "Texture",
+    "Program",
+    "VertexArray",
+    "Framebuffer",
+    "Renderbuffer",
+  ]) {
+    const [create, remove] = [gl[`create${type}`], gl[`delete${type}`]];
+    gl[`create${type}`] = function () {
+      const object = create.call(this);
+      alive.add(object);
+      return object;
+    };
+    gl[`delete${type}`] = function (object) {
+      alive.delete(object);
+      remove.call(this, object);
+    };
+  }
+}
+
 describeInChromium("runs in the Lab", () => {
   const openLab = useLab(["--plugin", TROUBLES, "--plugin", CLIMBER], { webgl: false });
 
@@ -198,4 +224,60 @@ describeInChromium("runs in the Lab", () => {
     await lab.advance();
     expect(await lab.number("Frame")).toBe(12);
   });
+
+  test("all runs share one pool of threads", async () => {
+    const lab = await openLab("?preset=racing&threads=3");
+    await eventually(() => lab.page.workers().length).toBe(3);
+    const workers = lab.page.workers();
+    for (const title of ["Ore Hoist", "Wingmates"]) await lab.chooseTask(title);
+    expect(lab.page.workers()).toEqual(workers);
+  });
+
+  // On one thread, since a waiting thread of the pool cannot report its memory.
+  test("50 switches of scene leak no worker, GPU object or memory", async () => {
+    const prepare = (context) => context.addInitScript(countGpuObjects);
+    const lab = await openLab(
+      "?preset=racing&threads=1&set.walkers=1024&set.horizon=2&set.search_iterations=1",
+      {
+        prepare,
+        viewport: { width: 840, height: 300 },
+        webgl: true,
+      },
+    );
+    const titles = ["Ore Hoist", "Dew Gatherers", "Wingmates", "Delta Speedway", "Meadow Ring"];
+    // In the page, since a driver's round trips would take most of the time.
+    const tour = (rounds) =>
+      lab.page.evaluate(
+        async ([titles, rounds]) => {
+          async function find(selector, text = "") {
+            for (;;) {
+              const found = [...document.querySelectorAll(selector)].find((e) =>
+                e.textContent.includes(text),
+              );
+              if (found) return found;
+              await new Promise((resolve) => setTimeout(resolve, 5));
+            }
+          }
+          for (const title of Array(rounds).fill(titles).flat()) {
+            (await find(".app:not(:has(dialog)) .task")).click();
+            (await find("dialog .card", title)).click();
+            await find(`.app:not(:has(dialog)) canvas[aria-label$="${title}"]`);
+            (await find(".transport button", "Step")).click();
+            await find(".status-bar div", "Frame6");
+            for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
+          }
+          const { bytes } = await performance.measureUserAgentSpecificMemory();
+          return { bytes, gpu: gpuObjects(), nodes: document.querySelectorAll("*").length };
+        },
+        [titles, rounds],
+      );
+    const before = await tour(1);
+    const workers = lab.page.workers();
+    const after = await tour(10);
+    expect(before.gpu).toBeGreaterThan(0);
+    expect(after.gpu).toBeLessThanOrEqual(before.gpu);
+    expect(lab.page.workers()).toEqual(workers);
+    // Compiled code still grows a little. One run's batches alone hold over 1 MB.
+    expect(after.bytes - before.bytes).toBeLessThan(5e6);
+  }, 300_000);
 });
