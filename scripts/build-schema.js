@@ -1,10 +1,12 @@
-// Writes the JSON Schema of each kind of scene, for editors and for other languages.
+// Writes the JSON Schema of each kind of scene and of an experiment, for editors.
 import { mkdirSync, writeFileSync } from "node:fs";
+import { toJsonSchema } from "../dist/core/json-schema.js";
+import { specSchema } from "../dist/experiments/spec.js";
 import { KINDS, sceneSchema } from "../dist/kinds.js";
 
 const folder = new URL("../dist/schemas/", import.meta.url);
 mkdirSync(folder, { recursive: true });
-for (const kind of KINDS) {
-  const text = JSON.stringify(await sceneSchema(kind), null, 2);
-  writeFileSync(new URL(`${kind}.json`, folder), `${text}\n`);
-}
+const write = (name, schema) =>
+  writeFileSync(new URL(`${name}.json`, folder), `${JSON.stringify(schema, null, 2)}\n`);
+for (const kind of KINDS) write(kind, await sceneSchema(kind));
+write("experiment", toJsonSchema(specSchema));

@@ -34,6 +34,10 @@ export type {
 export type { Actuator, Drive, Extension, Plugin, PluginSetup, WorldView } from "./core/plugin.js";
 export { Random } from "./core/random.js";
 export type { Agent, Channel, Goal, Scene } from "./core/scene.js";
+export { type ExperimentOptions, runExperiment } from "./experiment.js";
+export type { Report } from "./experiments/report/report.js";
+export type { Comparison, Summary, TrialResult } from "./experiments/report/summary.js";
+export type { ExperimentSpec } from "./experiments/spec.js";
 export { type AnyScene, type Kind, sceneSchema } from "./kinds.js";
 export { createBatch, type LoadOptions, loadScene } from "./load.js";
 export { bodyCatalogue } from "./locomotion/bodies.js";

@@ -1,5 +1,7 @@
+import { readJson } from "../core/json.js";
+import { isRecord } from "../core/validate.js";
 import { count, FAILED, oneLine, print, printJson } from "./output.js";
-import { openScene, reportFindings } from "./scene-file.js";
+import { type OpenedScene, openScene, readNamed, reportFindings } from "./scene-file.js";
 
 interface CheckOptions {
   strict?: boolean;
@@ -7,9 +9,35 @@ interface CheckOptions {
   json?: boolean;
 }
 
+interface Checked extends OpenedScene {
+  /** What the file is, if it has no errors. */
+  facts: string[];
+}
+
+/** No scene has these keys, and every experiment has both. */
+function isExperiment(bytes: Uint8Array): boolean {
+  try {
+    const { value } = readJson(bytes);
+    return isRecord(value) && ("variants" in value || "seeds" in value);
+  } catch {
+    return false;
+  }
+}
+
+async function examine(file: string, plugins?: string[]): Promise<Checked> {
+  const bytes = await readNamed(file);
+  if (bytes && isExperiment(bytes)) {
+    return (await import("./experiment-file.js")).checkExperiment(file, bytes, plugins);
+  }
+  const opened = await openScene(file, plugins, bytes);
+  if (!opened.scene) return { ...opened, facts: [] };
+  const { kind, name, agents, channels } = opened.scene;
+  const sizes = [count(agents.length, "agent"), count(channels.length, "channel")];
+  return { ...opened, facts: [`${kind} scene "${name}"`, ...sizes] };
+}
+
 export async function check(file: string, options: CheckOptions): Promise<void> {
-  const opened = await openScene(file, options.plugin);
-  const { scene } = opened;
+  const { facts, ...opened } = await examine(file, options.plugin);
   const errors = options.strict ? [...opened.errors, ...opened.warnings] : opened.errors;
   const warnings = options.strict ? [] : opened.warnings;
   const valid = errors.length === 0;
@@ -17,8 +45,7 @@ export async function check(file: string, options: CheckOptions): Promise<void> 
   if (options.json) return printJson({ file, valid, errors, warnings });
 
   reportFindings(file, { ...opened, errors, warnings });
-  if (!scene || !valid) return print(oneLine(`${file}: ${count(errors.length, "error")}`));
-  const facts = [count(scene.agents.length, "agent"), count(scene.channels.length, "channel")];
+  if (!valid) return print(oneLine(`${file}: ${count(errors.length, "error")}`));
   if (warnings.length > 0) facts.push(count(warnings.length, "warning"));
-  print(oneLine(`${file}: valid ${scene.kind} scene "${scene.name}", ${facts.join(", ")}`));
+  print(oneLine(`${file}: valid ${facts.join(", ")}`));
 }

@@ -6,16 +6,21 @@ const LISTEN_EVERY_MS = 20;
 
 /** Lets busy work notice Ctrl-C, and put its files in order before it ends. */
 export class Interrupt {
-  isRaised = false;
+  private readonly controller = new AbortController();
+  readonly signal = this.controller.signal;
   private listened = performance.now();
 
   private readonly raise = (signal: (typeof SIGNALS)[number]): void => {
-    this.isRaised = true;
     process.exitCode = 128 + constants.signals[signal];
+    this.controller.abort();
   };
 
   constructor() {
     for (const signal of SIGNALS) process.on(signal, this.raise);
+  }
+
+  get isRaised(): boolean {
+    return this.signal.aborted;
   }
 
   /** Whether it is time to `listen` again. */

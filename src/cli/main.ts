@@ -3,6 +3,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { MAX_THREADS } from "../core/batch.js";
+import { MAX_JOBS } from "../experiments/host.js";
 import { BAD_INPUT, FAILED, harmless, reportFailure } from "./output.js";
 
 function wholeNumber(low: number, high: number): (text: string) => number {
@@ -25,9 +26,14 @@ function addSetting(text: string, settings: Record<string, string> = {}): Record
   return { ...settings, [key.trim()]: value.trim() };
 }
 
+const collect = (text: string, texts: string[] = []): string[] => [...texts, text];
+
 const pluginOption = (): Option =>
-  new Option("--plugin <file>", "load a plugin module; may be repeated").argParser(
-    (file: string, files: string[] = []) => [...files, file],
+  new Option("--plugin <file>", "load a plugin module; may be repeated").argParser(collect);
+
+const jobsOption = (): Option =>
+  new Option("--jobs <n>", "trials at a time (default: one per core)").argParser(
+    wholeNumber(1, MAX_JOBS),
   );
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
@@ -78,7 +84,7 @@ program
 
 program
   .command("check")
-  .description("find the errors in a scene file")
+  .description("find the errors in a scene or an experiment")
   .argument("<file>", "a JSON file or a preset's name")
   .option("--strict", "count warnings as errors")
   .addOption(pluginOption())
@@ -104,6 +110,21 @@ program
   .option("--decision <n>", "whose tree to write, counted from 0 (default: the last)", anyIndex)
   .addOption(pluginOption())
   .action(async (file, options) => (await import("./export.js")).exportFile(file, options));
+
+program
+  .command("experiment")
+  .description("compare planners over scenes and seeds, and write a report")
+  .argument("<spec>", "a JSON file with the variants and seeds")
+  .option(
+    "--scene <scene>",
+    'a preset, "all" or a file, in place of the spec\'s; may be repeated',
+    collect,
+  )
+  .requiredOption("--out <dir>", "for the report; an unfinished experiment there is resumed")
+  .addOption(jobsOption())
+  .addOption(pluginOption())
+  .option("--json", "print the summaries as one JSON object")
+  .action(async (spec, options) => (await import("./experiment.js")).experiment(spec, options));
 
 // A reader such as `head` may leave early, which is no failure. A full disk is one.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
+import { allowedFrames } from "../runs/choose.js";
 import { createRun, type Run } from "../runs/run.js";
 import { Interrupt } from "./interrupt.js";
 import { describeStages, type GameSummary, importPolicy } from "./locomotion.js";
@@ -22,8 +23,6 @@ import { startProgress } from "./progress.js";
 import type { FileFlags, RunFiles } from "./run-files.js";
 import { openScene, pluginUrls, reportFindings } from "./scene-file.js";
 
-/** For a scene that allows no particular time. */
-const DEFAULT_SECONDS = 20;
 /** A decision is a few milliseconds of work, which more threads than this do not share well. */
 const MOST_THREADS = 8;
 /** A run of this many simulated seconds is over before a worker would have started. */
@@ -135,14 +134,9 @@ function lastFrame(run: Run, seconds: number | undefined): number {
   const { frames } = run.totals;
   const length = Math.max(
     1,
-    Math.round(seconds === undefined ? allowedFrames(run) : seconds / run.scene.dt),
+    Math.round(seconds === undefined ? allowedFrames(run.scene, run.goal) : seconds / run.scene.dt),
   );
   return seconds === undefined && frames < length ? length : frames + length;
-}
-
-function allowedFrames({ goal, scene }: Run): number {
-  if (goal?.seconds) return goal.seconds / scene.dt;
-  return goal?.metric === "survival" ? Math.ceil(goal.target) : DEFAULT_SECONDS / scene.dt;
 }
 
 async function drive(

@@ -7,7 +7,7 @@ import { nearestName, show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
 import { loadScene } from "../load.js";
-import { listPresets } from "../presets.js";
+import { listPresets, presetSource } from "../presets.js";
 import { checkAdvice } from "../runs/choose.js";
 import { complain, oneLine } from "./output.js";
 
@@ -53,41 +53,66 @@ async function readFile(file: string, presets: readonly string[]): Promise<Uint8
   }
 }
 
-function locate({ path, message }: Problem, document?: JsonDocument): Finding {
+export function locate({ path, message }: Problem, document?: JsonDocument): Finding {
   // A syntax error leaves no document to search, and carries its place in its text.
   const [place, line, column] = /^line (\d+), column (\d+): /.exec(message) ?? [];
   if (!place) return { path, message, ...document?.locate(path) };
   return { path, message: message.slice(place.length), line: Number(line), column: Number(column) };
 }
 
-/** A preset's name wins over a file of that name. Throws only if there is nothing to check. */
-export async function openScene(name: string, pluginFiles?: string[]): Promise<OpenedScene> {
-  const plugins = pluginUrls(pluginFiles);
+/** Undefined for a preset, whose name wins over a file of that name. */
+export async function readNamed(name: string): Promise<Uint8Array | undefined> {
   const presets = listPresets().map((preset) => preset.name);
-  const bytes = presets.includes(name) ? undefined : await readFile(name, presets);
-  let document: JsonDocument | undefined;
-  const locateAll = (problems: readonly Problem[]): Finding[] =>
-    problems.map((problem) => locate(problem, document));
+  return presets.includes(name) ? undefined : readFile(name, presets);
+}
+
+type Place = (problem: Problem) => Finding;
+
+/** The faults of a file's content as findings. Any other error is thrown again. */
+export function findingsOf(error: unknown, place: Place = locate): OpenedScene {
+  if (!(error instanceof WorldforkError) || error.code === "PLUGIN_FAILED") throw error;
+  const { problems, path = "", message, hint } = error;
+  const errors = problems.length > 0 ? problems : [new Problem(path, message)];
+  return { errors: errors.map((problem) => place(problem)), warnings: [], hint };
+}
+
+export async function compileScene(
+  source: unknown,
+  plugins: readonly string[],
+  place: Place,
+): Promise<OpenedScene> {
   try {
-    document = bytes && readJson(bytes);
-    const source = document ? document.value : name;
-    // To `loadScene`, a file that holds only a text would be the name of a preset.
-    if (document && !isRecord(source)) {
+    if (!isRecord(source)) {
       throw new WorldforkError("INVALID_SCENE", `found ${show(source)}; expected an object`);
     }
-    const scene = await loadScene(source as string, { plugins });
+    const scene = await loadScene(source, { plugins });
     const advice = checkAdvice(scene);
     return {
       scene: advice.errors.length > 0 ? undefined : scene,
-      errors: locateAll(advice.errors),
-      warnings: locateAll([...scene.warnings, ...advice.warnings]),
+      errors: advice.errors.map(place),
+      warnings: [...scene.warnings, ...advice.warnings].map(place),
     };
   } catch (error) {
-    if (!(error instanceof WorldforkError) || error.code === "PLUGIN_FAILED") throw error;
-    const { problems, path = "", message, hint } = error;
-    const errors = locateAll(problems.length > 0 ? problems : [new Problem(path, message)]);
-    return { errors, warnings: [], hint };
+    return findingsOf(error, place);
   }
+}
+
+/** Throws only if there is nothing to check. `bytes` spares a second reading of the file. */
+export async function openScene(
+  name: string,
+  pluginFiles?: string[],
+  bytes?: Uint8Array,
+): Promise<OpenedScene> {
+  const plugins = pluginUrls(pluginFiles);
+  const content = bytes ?? (await readNamed(name));
+  let document: JsonDocument | undefined;
+  try {
+    document = content && readJson(content);
+  } catch (error) {
+    return findingsOf(error);
+  }
+  const source = document ? document.value : presetSource(name);
+  return compileScene(source, plugins, (problem) => locate(problem, document));
 }
 
 /** As compilers do, `file:line:column: severity: …`, which editors turn into links. */

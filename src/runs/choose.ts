@@ -1,9 +1,9 @@
-/** Which planner drives a scene, and with what settings. */
+/** Which planner drives a scene, with what settings, and for how long. */
 import { MAX_FRAMES } from "../core/batch.js";
 import { Problem } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import { problemsError, show } from "../core/problems.js";
-import type { Scene } from "../core/scene.js";
+import type { Goal, Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
 import { algorithmsOf, NO_PLANNER } from "../planners/catalogue.js";
 import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
@@ -16,6 +16,8 @@ const DEFAULT_PLANNER = "spline";
 const WAVE_PLANNERS = ["fmc", "wave-jump"];
 const ADVICE_KEY = "controller_defaults";
 const ACTION_SECONDS = 0.1;
+/** For a scene that allows no particular time. */
+const DEFAULT_SECONDS = 20;
 
 export interface PlannerChoice {
   id: string;
@@ -107,4 +109,10 @@ export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {
   const general = chosen === DEFAULT_PLANNER ? generalSettings(scene) : {};
   const settings = { ...general, ...cutElites(advice?.settings ?? {}, overrides), ...overrides };
   return { id: chosen, settings };
+}
+
+/** The length of a run that is given none. */
+export function allowedFrames({ dt }: Scene, goal?: Goal): number {
+  if (goal?.metric === "survival" && !goal.seconds) return Math.max(1, Math.ceil(goal.target));
+  return Math.max(1, Math.round((goal?.seconds || DEFAULT_SECONDS) / dt));
 }

@@ -2,29 +2,9 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type ErrorCode, messageOf, WorldforkError } from "../core/errors.js";
+import { WorldforkError } from "../core/errors.js";
+import { attempt, REASONS } from "./file-faults.node.js";
 import type { ByteSink, ByteSource } from "./recording/bytes.js";
-
-const REASONS: Record<string, string> = {
-  EACCES: "permission is denied",
-  EDQUOT: "the disk quota is used up",
-  EFBIG: "the file has reached the largest size allowed",
-  EISDIR: "it is a folder",
-  ENOENT: "its folder does not exist",
-  ENOSPC: "the disk is full",
-  ENOTDIR: "a part of its path is not a folder",
-  EROFS: "the disk is read-only",
-};
-
-/** Runs `work`, and words a failure of the file system. */
-function attempt<T>(code: ErrorCode, verb: string, path: string, work: () => T): T {
-  try {
-    return work();
-  } catch (cause) {
-    const reason = REASONS[(cause as NodeJS.ErrnoException).code ?? ""] ?? messageOf(cause);
-    throw new WorldforkError(code, `Cannot ${verb} ${path}: ${reason}.`, { cause });
-  }
-}
 
 export function fileSource(path: string): ByteSource & { close(): void } {
   if (!fs.existsSync(path)) throw new WorldforkError("NOT_FOUND", `There is no file ${path}.`);

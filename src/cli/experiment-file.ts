@@ -1,0 +1,146 @@
+/** Opens an experiment's file and its scenes, and says where each problem is. */
+import { dirname, isAbsolute, join } from "node:path";
+import { Problem } from "../core/errors.js";
+import { type JsonDocument, readJson } from "../core/json.js";
+import { formatPath, type Path, parsePath } from "../core/problems.js";
+import type { Scene } from "../core/scene.js";
+import { Findings } from "../core/validate.js";
+import { createDesign, type Design, throwIfFaultySpec } from "../experiments/design.js";
+import { ALL_PRESETS, type CheckedSpec, readSpec, seedsOf } from "../experiments/spec.js";
+import { loadScene } from "../load.js";
+import { listPresets, presetSource } from "../presets.js";
+import { count } from "./output.js";
+import {
+  compileScene,
+  type Finding,
+  findingsOf,
+  locate,
+  type OpenedScene,
+  pluginUrls,
+  readNamed,
+} from "./scene-file.js";
+
+export interface OpenedExperiment extends OpenedScene {
+  /** Missing if there are errors. */
+  design?: Design;
+  scenes: Scene[];
+}
+
+const within = (document: JsonDocument | undefined, parent: Path) => (problem: Problem) => {
+  const path = formatPath([...parent, ...parsePath(problem.path)]);
+  return locate(new Problem(path, problem.message), document);
+};
+
+/** A preset, all of them, or a file with one scene or a list of scenes. */
+export async function openScenes(name: string, plugins: string[]): Promise<OpenedScene[]> {
+  const opened: OpenedScene[] = [];
+  const bytes = name === ALL_PRESETS ? undefined : await readNamed(name);
+  if (!bytes) {
+    for (const preset of name === ALL_PRESETS ? listPresets() : [{ name }]) {
+      opened.push(await compileScene(presetSource(preset.name), plugins, within(undefined, [])));
+    }
+    return opened;
+  }
+  try {
+    const document = readJson(bytes);
+    const { value } = document;
+    const isList = Array.isArray(value) && value.length > 0;
+    for (const [index, source] of (isList ? value : [value]).entries()) {
+      opened.push(await compileScene(source, plugins, within(document, isList ? [index] : [])));
+    }
+    return opened;
+  } catch (error) {
+    return [findingsOf(error)];
+  }
+}
+
+/** The findings of another file are told at the entry that names it. */
+async function openEntry(
+  file: string,
+  document: JsonDocument,
+  index: number,
+  entry: unknown,
+  plugins: string[],
+) {
+  const here = within(document, ["scenes", index]);
+  if (typeof entry !== "string") return [await compileScene(entry, plugins, here)];
+  const isPreset = entry === ALL_PRESETS || listPresets().some(({ name }) => name === entry);
+  const name = isPreset || isAbsolute(entry) ? entry : join(dirname(file), entry);
+  const retell = ({ path, message, line, column }: Finding): Finding => {
+    const place = line ? `${name}:${line}:${column}` : name;
+    return here(new Problem("", `${place}: ${new Problem(path, message)}`));
+  };
+  try {
+    return (await openScenes(name, plugins)).map((one) => ({
+      ...one,
+      errors: one.errors.map(retell),
+      warnings: one.warnings.map(retell),
+    }));
+  } catch (error) {
+    return [findingsOf(error, here)];
+  }
+}
+
+/** `given` scenes replace those of the file. */
+export async function openExperiment(
+  file: string,
+  bytes: Uint8Array,
+  plugins: string[],
+  given?: Scene[],
+): Promise<OpenedExperiment> {
+  const findings = new Findings();
+  const opened: OpenedScene[] = [];
+  let document: JsonDocument | undefined;
+  let design: Design | undefined;
+  let scenes = given ?? [];
+  try {
+    document = readJson(bytes);
+    const spec = readSpec(document.value, findings);
+    throwIfFaultySpec(findings);
+    for (const [index, entry] of (given ? [] : (spec.scenes ?? [])).entries()) {
+      opened.push(...(await openEntry(file, document, index, entry, plugins)));
+    }
+    scenes = given ?? opened.flatMap(({ scene }) => scene ?? []);
+    if (opened.every(({ scene }) => scene)) design = await createDesign(spec, scenes, findings);
+  } catch (error) {
+    opened.push(findingsOf(error, (problem) => locate(problem, document)));
+  }
+  const warnings = findings.warnings.map((problem) => locate(problem, document));
+  return {
+    design,
+    scenes,
+    errors: opened.flatMap(({ errors }) => errors),
+    warnings: [...warnings, ...opened.flatMap((one) => one.warnings)],
+    hint: opened.find(({ hint }) => hint)?.hint,
+  };
+}
+
+/** A file that leaves its scenes to `--scene` is sound if it fits a preset of any kind. */
+async function openAlone(file: string, bytes: Uint8Array, plugins: string[]) {
+  const attempts: OpenedExperiment[] = [];
+  const presets = listPresets();
+  for (const { name, kind } of presets) {
+    if (presets.find((preset) => preset.kind === kind)?.name !== name) continue;
+    const opened = await openExperiment(file, bytes, plugins, [await loadScene(name, { plugins })]);
+    if (opened.design) return opened;
+    attempts.push(opened);
+  }
+  return attempts.sort((a, b) => a.errors.length - b.errors.length)[0];
+}
+
+export async function checkExperiment(file: string, bytes: Uint8Array, pluginFiles?: string[]) {
+  const plugins = pluginUrls(pluginFiles);
+  const hasScenes = (readJson(bytes).value as Partial<CheckedSpec>).scenes != null;
+  const { design, ...opened } = await (hasScenes ? openExperiment : openAlone)(
+    file,
+    bytes,
+    plugins,
+  );
+  if (!design) return { ...opened, facts: [] };
+  const sizes = [
+    count(design.variants.length, "variant"),
+    count(seedsOf(design.spec).length, "seed"),
+  ];
+  const scenes = hasScenes ? count(design.tasks.length, "scene") : "scenes left to --scene";
+  return { ...opened, facts: ["experiment", ...sizes, scenes] };
+}

@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { WorldforkError } from "../core/errors.js";
+import type { Scene } from "../core/scene.js";
+import type { Progress } from "../experiments/conduct.js";
+import type { Report } from "../experiments/report/report.js";
+import { describeReport, sectionsOf, titleOf } from "../experiments/report/sections.js";
+import { type Prepared, start } from "../experiments/start.js";
+import { openExperiment, openScenes } from "./experiment-file.js";
+import { Interrupt } from "./interrupt.js";
+import {
+  BAD_INPUT,
+  complain,
+  count,
+  FAILED,
+  oneLine,
+  print,
+  printJson,
+  reportFailure,
+  table,
+} from "./output.js";
+import { startProgress } from "./progress.js";
+import { pluginUrls, readNamed, reportFindings } from "./scene-file.js";
+
+interface ExperimentFlags {
+  scene?: string[];
+  out: string;
+  jobs?: number;
+  queue?: string;
+  plugin?: string[];
+  json?: boolean;
+}
+
+/** The columns that fit a terminal. */
+const COLUMNS = ["Variant", "Success", "Reward", "Time to goal (s)", "Work", "Decision (ms)"];
+
+/** Undefined if a file has errors, which have been reported. */
+async function open(file: string, flags: ExperimentFlags): Promise<Prepared | undefined> {
+  const plugins = pluginUrls(flags.plugin);
+  const bytes = existsSync(file) ? await readNamed(file) : undefined;
+  if (!bytes) throw new WorldforkError("NOT_FOUND", `There is no experiment file ${file}.`);
+  const given: Scene[] = [];
+  for (const name of flags.scene ?? []) {
+    for (const opened of await openScenes(name, plugins)) {
+      reportFindings(name, opened);
+      if (!opened.scene) return undefined;
+      given.push(opened.scene);
+    }
+  }
+  const opened = await openExperiment(file, bytes, plugins, flags.scene && given);
+  reportFindings(file, opened);
+  return opened.design && { design: opened.design, scenes: opened.scenes };
+}
+
+export async function experiment(file: string, flags: ExperimentFlags): Promise<void> {
+  const prepared = await open(file, flags);
+  if (!prepared) {
+    process.exitCode = BAD_INPUT;
+    return;
+  }
+  const { out, jobs, queue } = flags;
+  const interrupt = new Interrupt();
+  const bar = await startProgress();
+  let latest: Progress | undefined;
+  function onProgress(progress: Progress): void {
+    const { done, total, trial } = progress;
+    latest = progress;
+    if (!trial && done > 0) complain(`Resuming: ${done} of ${count(total, "trial")} are done.`);
+    if (trial?.error !== undefined) {
+      const { scene, variant, seed, error } = trial;
+      complain(oneLine(`error: ${scene}, ${variant}, seed ${seed}: ${error}`));
+    }
+    bar.update(done / total, () => `${done} of ${count(total, "trial")}`);
+  }
+  try {
+    const onWarning = (message: string): void => complain(oneLine(`warning: ${message}`));
+    const options = { out, jobs, queue, onProgress, onWarning, signal: interrupt.signal };
+    showReport(await start(prepared, options).finally(bar.stop), flags);
+  } catch (error) {
+    if (!interrupt.isRaised) reportFailure(error, latest ? FAILED : BAD_INPUT);
+    if (latest)
+      complain(
+        `Stopped after ${latest.done} of ${count(latest.total, "trial")}. The same command resumes.`,
+      );
+  } finally {
+    interrupt.dispose();
+  }
+}
+
+function showReport(report: Report, { out, json }: ExperimentFlags): void {
+  const { results, summary, comparisons, perScene } = report;
+  const failed = results.filter(({ error }) => error !== undefined).length;
+  if (json) printJson({ out, trials: results.length, failed, summary, comparisons, perScene });
+  else print(describe(report, out));
+  if (failed === 0) return;
+  complain(
+    `error: ${failed} of ${count(results.length, "trial")} failed. The same command tries them again.`,
+  );
+  process.exitCode = FAILED;
+}
+
+function describe(report: Report, out: string): string {
+  const sections = sectionsOf(report).map(({ title, summary: { columns, rows }, warnings }) => {
+    const texts = rows.map((row) =>
+      row.map(({ text, detail }) => (detail ? `${text} (${detail})` : text)),
+    );
+    const shown = [columns, ...texts].map((row) =>
+      row.filter((_, at) => COLUMNS.includes(columns[at])),
+    );
+    return [oneLine(title), table(shown), ...warnings.map((text) => `  ${oneLine(text)}`)].join(
+      "\n",
+    );
+  });
+  const heading = oneLine(`${titleOf(report)}: ${describeReport(report)}`);
+  const ending = `Ranges are 95% intervals. Plots and paired differences: ${join(out, "report.html")}`;
+  return [heading, ...sections, ending].join("\n\n");
+}

@@ -1,0 +1,27 @@
+/** Here experiments meet the kinds of scene. Their code loads when the first one starts. */
+import { invalidArgument } from "./core/arguments.js";
+import type { Report } from "./experiments/report/report.js";
+import type { ExperimentSpec } from "./experiments/spec.js";
+import type { StartOptions } from "./experiments/start.js";
+import { type LoadOptions, loadScene } from "./load.js";
+import { listPresets } from "./presets.js";
+
+export interface ExperimentOptions extends StartOptions, Pick<LoadOptions, "plugins"> {
+  /** Presets' names, `all`, or parsed scenes. They replace those of the specification. */
+  scenes?: readonly (string | object)[];
+}
+
+/** Runs every variant on every scene and seed. A trial that fails has an `error` in the report. */
+export async function runExperiment(
+  spec: ExperimentSpec,
+  options: ExperimentOptions = {},
+): Promise<Report> {
+  const { scenes, plugins, onWarning } = options;
+  if (scenes !== undefined && !Array.isArray(scenes)) {
+    throw invalidArgument("scenes", scenes, "a list of presets' names or parsed scenes");
+  }
+  const { prepare, start } = await import("./experiments/start.js");
+  const presets = listPresets().map(({ name }) => name);
+  const load = (source: string | object) => loadScene(source, { plugins });
+  return start(await prepare(spec, { scenes, presets, load }, onWarning), options);
+}

@@ -1,0 +1,149 @@
+/** An experiment with nothing left open: all that its results depend on, as plain data. */
+import * as z from "zod";
+import { messageOf, WorldforkError } from "../core/errors.js";
+import { problemsError, show } from "../core/problems.js";
+import type { Scene } from "../core/scene.js";
+import { unknownName } from "../core/scene-fields.js";
+import type { Findings } from "../core/validate.js";
+import { VERSION } from "../core/version.js";
+import { allowedFrames } from "../runs/choose.js";
+import { count, sceneSchema, setupSchema } from "../runs/state.js";
+import {
+  type CheckedSpec,
+  goalSchema,
+  MAX_SCENES,
+  MAX_TRIAL_FRAMES,
+  MAX_TRIALS,
+  seedsOf,
+  specSchema,
+} from "./spec.js";
+import { distinctLabels, expandVariants, variantSchema } from "./variants.js";
+
+export const ENGINE = `worldfork ${VERSION}`;
+
+/** A scene as this experiment uses it. */
+export const taskSchema = z.object({
+  name: z.string(),
+  /** The name, numbered if an earlier scene has the same. */
+  label: z.string(),
+  kind: z.string(),
+  physicsVersion: count,
+  dt: z.number().positive(),
+  goal: goalSchema,
+  maxFrames: count.min(1).max(MAX_TRIAL_FRAMES),
+});
+
+export const designSchema = z.object({
+  engine: z.string(),
+  spec: specSchema.omit({ scenes: true }),
+  scenes: z.array(sceneSchema).min(1),
+  tasks: z.array(taskSchema).min(1),
+  variants: z.array(variantSchema).min(1),
+  plugins: setupSchema.shape.plugins,
+});
+
+export type Design = z.output<typeof designSchema>;
+export type Task = z.output<typeof taskSchema>;
+
+/** A trial's place in the design. Trials are numbered in scene, variant, seed order. */
+export interface Cell {
+  sceneIndex: number;
+  variantIndex: number;
+  seed: number;
+}
+
+export function cellsOf({ spec, tasks, variants }: Design): Cell[] {
+  const seeds = seedsOf(spec);
+  return tasks.flatMap((_, sceneIndex) =>
+    variants.flatMap((_, variantIndex) =>
+      seeds.map((seed) => ({ sceneIndex, variantIndex, seed })),
+    ),
+  );
+}
+
+export function throwIfFaultySpec({ errors }: Findings): void {
+  if (errors.length > 0) throw problemsError("INVALID_SETTINGS", "The experiment", errors);
+}
+
+/** What a goal may name in this scene. */
+export async function goalMetrics(scene: Scene): Promise<string[]> {
+  const world = await scene.createBatch();
+  try {
+    return [...Object.keys(world.inspect(0).metrics), "survival", "reward"];
+  } finally {
+    world.dispose();
+  }
+}
+
+async function checkScenes(spec: CheckedSpec, scenes: readonly Scene[], findings: Findings) {
+  const loaded = scenes[0].plugins.map(({ name }) => name);
+  for (const [index, name] of (spec.plugins ?? []).entries()) {
+    if (loaded.includes(name)) continue;
+    const message = `the plugin ${show(name)} is not loaded; name its file with --plugin FILE`;
+    findings.error(["plugins", index], message);
+  }
+  if (!spec.goal || findings.errors.length > 0) return;
+  for (const scene of scenes) {
+    const known = await goalMetrics(scene);
+    if (known.includes(spec.goal.metric)) continue;
+    const message = unknownName(spec.goal.metric, known, "a metric");
+    findings.error(["goal", "metric"], `in ${show(scene.name)}, ${message}`);
+  }
+}
+
+function taskOf(spec: CheckedSpec, scene: Scene, label: string): Task {
+  const { name, kind, dt, physicsVersion = 1 } = scene;
+  const allowed = allowedFrames(scene, spec.goal?.metric === "survival" ? spec.goal : scene.goal);
+  const maxFrames = spec.maxFrames ?? Math.min(MAX_TRIAL_FRAMES, allowed);
+  const { metric, target } = spec.goal ?? scene.goal ?? { metric: "survival", target: maxFrames };
+  return { name, label, kind, physicsVersion, dt, goal: { metric, target }, maxFrames };
+}
+
+/** Checks a specification against its scenes. Throws with every error; warnings go to `findings`. */
+export async function createDesign(
+  { scenes: _, ...spec }: CheckedSpec,
+  scenes: readonly Scene[],
+  findings: Findings,
+): Promise<Design> {
+  if (scenes.length === 0) {
+    findings.error(["scenes"], "there is no scene; list some here, or name one with --scene");
+  } else if (scenes.length > MAX_SCENES) {
+    findings.error(["scenes"], `found ${scenes.length} scenes; the limit is ${MAX_SCENES}`);
+  }
+  throwIfFaultySpec(findings);
+  await checkScenes(spec, scenes, findings);
+  const variants = expandVariants(spec, scenes, findings);
+  const trials = scenes.length * variants.length * seedsOf(spec).length;
+  if (trials > MAX_TRIALS) {
+    findings.error([], `scenes × variants × seeds is ${trials}; the limit is ${MAX_TRIALS}`);
+  }
+  throwIfFaultySpec(findings);
+  const labels = distinctLabels(scenes.map(({ name }) => name));
+  const design: Design = {
+    engine: ENGINE,
+    spec,
+    scenes: scenes.map(({ source }) => source),
+    tasks: scenes.map((scene, index) => taskOf(spec, scene, labels[index])),
+    variants,
+    plugins: scenes[0].plugins.map(({ name, hash }) => ({ name, hash })),
+  };
+  return JSON.parse(JSON.stringify(design));
+}
+
+/** Loads an experiment's scenes, and says which one is at fault. */
+export async function loadScenes<Source>(
+  sources: readonly Source[],
+  load: (source: Source) => Promise<Scene>,
+): Promise<Scene[]> {
+  const scenes: Scene[] = [];
+  for (const [index, source] of sources.entries()) {
+    try {
+      scenes.push(await load(source));
+    } catch (cause) {
+      if (!(cause instanceof WorldforkError) || cause.code !== "INVALID_SCENE") throw cause;
+      const message = `scenes[${index}]: ${messageOf(cause)}`;
+      throw new WorldforkError(cause.code, message, { ...cause, cause });
+    }
+  }
+  return scenes;
+}

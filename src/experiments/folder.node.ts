@@ -1,0 +1,104 @@
+/**
+ * An experiment's folder. Its journal starts with the design and gains a line for each finished
+ * trial, so a crash can cost no more than the line that was being written.
+ */
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import { WorldforkError } from "../core/errors.js";
+import { hashJson } from "../core/hash.js";
+import { isRecord } from "../core/validate.js";
+import { attempt } from "../runs/file-faults.node.js";
+import { fileSink } from "../runs/files.node.js";
+import { count } from "../runs/state.js";
+import type { Store } from "./conduct.js";
+import type { Design } from "./design.js";
+import { reportFiles } from "./report/files.js";
+import { recordingPath } from "./report/report.js";
+import { type Outcome, outcomeSchema } from "./trial.js";
+
+const JOURNAL = "journal.jsonl";
+const VERSION = 1;
+const RESULTS = ["report.json", "report.html", "trials.csv", "plots", "recordings"];
+
+const PARTS: Record<keyof Design, string> = {
+  engine: "another version of Worldfork",
+  spec: "another specification",
+  scenes: "other scenes",
+  plugins: "other plugins",
+  variants: "other variants",
+  tasks: "other physics",
+};
+
+const entrySchema = z.object({ index: count, outcome: outcomeSchema });
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+function refuse(folder: string, fault: string): never {
+  throw new WorldforkError("MISMATCH", `${folder} ${fault}.`, {
+    hint: "Name another folder, or delete this one to start afresh.",
+  });
+}
+
+/** A line that cannot be read is a trial to run again. */
+function readJournal(folder: string, design: Design): Map<number, Outcome> {
+  const path = join(folder, JOURNAL);
+  const text = attempt("STORAGE_FAILED", "read", path, () => fs.readFileSync(path, "utf8"));
+  const [head, ...entries] = text.split("\n").map(parseLine);
+  if (!isRecord(head) || head.version !== VERSION) {
+    refuse(folder, `has a ${JOURNAL} that this release cannot read`);
+  }
+  for (const [key, other] of Object.entries(PARTS)) {
+    if (hashJson(head[key] ?? null) === hashJson(design[key as keyof Design])) continue;
+    refuse(folder, `holds a different experiment, made with ${other}`);
+  }
+  const sound = entries.flatMap((entry) => entrySchema.safeParse(entry).data ?? []);
+  const isWhole = (index: number): boolean =>
+    !design.spec.record || fs.existsSync(join(folder, recordingPath(index)));
+  return new Map(sound.filter(({ index }) => isWhole(index)).map((at) => [at.index, at.outcome]));
+}
+
+export function openFolder(folder: string, design: Design): Store {
+  function write(name: string, content: string | Uint8Array): void {
+    const path = join(folder, name);
+    attempt("INVALID_ARGUMENT", "write", path, () =>
+      fs.mkdirSync(dirname(path), { recursive: true }),
+    );
+    const sink = fileSink(path, { whole: true });
+    try {
+      sink.write(Buffer.from(content));
+      sink.close();
+    } finally {
+      sink.discard();
+    }
+  }
+
+  const journal = join(folder, JOURNAL);
+  if (fs.existsSync(folder) && !fs.statSync(folder).isDirectory())
+    refuse(folder, "is not a folder");
+  if (!fs.existsSync(journal)) {
+    const taken = RESULTS.find((name) => fs.existsSync(join(folder, name)));
+    if (taken) refuse(folder, `already holds ${taken}, from something other than this experiment`);
+    write(JOURNAL, JSON.stringify({ version: VERSION, ...design }));
+  }
+  return {
+    finished: readJournal(folder, design),
+    add(index, { outcome, recording }) {
+      if (recording) write(recordingPath(index), recording);
+      // The line break comes first, so that a line which was cut short cannot spoil this one.
+      const line = `\n${JSON.stringify({ index, outcome })}`;
+      attempt("STORAGE_FAILED", "write", journal, () =>
+        fs.appendFileSync(journal, line, { flush: true }),
+      );
+    },
+    complete(report) {
+      for (const [name, text] of Object.entries(reportFiles(report))) write(name, text);
+    },
+  };
+}

@@ -1,0 +1,141 @@
+/** The two forms of plot, as SVG that needs no style sheet. */
+import type { Interval } from "../statistics.js";
+import {
+  type Axis,
+  colourOf,
+  element,
+  GRID,
+  LETTER,
+  line,
+  linearAxis,
+  logAxis,
+  MARGIN,
+  marker,
+  picture,
+  QUIET,
+  text,
+  WIDTH,
+} from "./svg.js";
+
+export interface Estimate {
+  /** Chooses the colour and the marker. */
+  series: number;
+  value: number;
+  interval: Interval | null;
+}
+
+export interface Row extends Estimate {
+  label: string;
+  /** The single trials behind the value. */
+  samples?: readonly number[];
+}
+
+export interface Point extends Estimate {
+  work: number;
+}
+
+const CENTRED = { "text-anchor": "middle", ...QUIET };
+const ROW = 32;
+const MOST_SAMPLES = 64;
+
+const spanOf = ({ value, interval }: Estimate): number[] => [value, ...(interval ?? [])];
+
+/** One labelled row for each estimate. `format` and `include` shape the axis. */
+export function intervalPlot(
+  title: string,
+  rows: readonly Row[],
+  { format, include = [] }: { format?: Axis["format"]; include?: number[] } = {},
+): string {
+  const samplesOf = ({ samples = [] }: Row) => (samples.length > MOST_SAMPLES ? [] : samples);
+  const axis = linearAxis([...include, ...rows.flatMap(spanOf), ...rows.flatMap(samplesOf)]);
+  const left = MARGIN + 10;
+  const x = (value: number): number => left + axis.share(value) * (WIDTH - 2 * left);
+  const bottom = rows.length * ROW + 8;
+  const parts = axis.ticks.map((tick) =>
+    text(x(tick), bottom + 12, (format ?? axis.format)(tick), CENTRED),
+  );
+  for (const [index, row] of rows.entries()) {
+    const y = index * ROW + 26;
+    const across = (values: readonly number[]) => values.map((value) => [x(value), y]);
+    const stroke = colourOf(row.series);
+    // The scale runs along each row, so that no grid line crosses a label.
+    const notches = axis.ticks.map((tick) => {
+      const ends = [y - 4, y + 4].map((end) => [x(tick), end]);
+      return line(ends, tick === 0 && include.length === 1 ? {} : { opacity: "0.3" });
+    });
+    parts.push(
+      text(left, y - 10, row.label, {}, WIDTH - left),
+      line(across(axis.ticks), GRID),
+      ...notches,
+      ...samplesOf(row).map((sample) =>
+        element("circle", { cx: x(sample), cy: y, r: 2.2, opacity: "0.3" }),
+      ),
+      row.interval ? line(across(row.interval), { stroke, "stroke-width": 2.5 }) : "",
+      marker(x(row.value), y, row.series),
+    );
+  }
+  parts.push(text(WIDTH / 2, bottom + 32, title, { "text-anchor": "middle" }));
+  return picture(title, bottom + 40, parts);
+}
+
+/** Lays out the names in rows from `top`, and returns where they end. */
+function legend(names: ReadonlyMap<number, string>, top: number, parts: string[]): number {
+  let [x, y] = [MARGIN, top];
+  for (const [series, name] of names) {
+    const width = 24 + name.length * LETTER;
+    if (x > MARGIN && x + width > WIDTH) [x, y] = [MARGIN, y + 18];
+    parts.push(marker(x + 5, y - 4, series), text(x + 15, y, name, {}, WIDTH - x - 15));
+    x += width;
+  }
+  return y;
+}
+
+/** Reward against work. A series that simulates nothing is a dashed level. */
+export function workPlot(points: readonly Point[], names: readonly string[]): string {
+  const across = logAxis(points.map(({ work }) => work).filter((work) => work > 0));
+  const up = linearAxis(points.flatMap((point) => (point.work ? spanOf(point) : point.value)));
+  const left = 30 + LETTER * Math.max(...up.ticks.map((tick) => up.format(tick).length));
+  const [right, top, bottom] = [WIDTH - MARGIN - 12, 10, 220];
+  const x = (work: number): number => left + across.share(work) * (right - left);
+  const y = (value: number): number => bottom - up.share(value) * (bottom - top);
+  const level = (value: number) => [left, right].map((end) => [end, y(value)]);
+  const middle = (top + bottom) / 2;
+  const parts = [
+    ...up.ticks.flatMap((tick) => [
+      line(level(tick), GRID),
+      text(left - 6, y(tick) + 4, up.format(tick), { "text-anchor": "end", ...QUIET }),
+    ]),
+    ...across.ticks.flatMap((tick) => [
+      line(
+        [top, bottom].map((end) => [x(tick), end]),
+        GRID,
+      ),
+      text(x(tick), bottom + 16, across.format(tick), CENTRED),
+    ]),
+    text((left + right) / 2, bottom + 36, "Frames simulated per frame executed", {
+      "text-anchor": "middle",
+    }),
+    text(-middle, 12, "Mean reward", { "text-anchor": "middle", transform: "rotate(-90)" }),
+  ];
+  const shown = new Map(points.map(({ series }) => [series, names[series]]));
+  for (const series of shown.keys()) {
+    const stroke = colourOf(series);
+    const own = points.filter((point) => point.series === series).sort((a, b) => a.work - b.work);
+    const working = own.filter(({ work }) => work > 0);
+    if (working.length === 0)
+      parts.push(line(level(own[0].value), { stroke, "stroke-dasharray": "5 4" }));
+    if (working.length > 1) {
+      const path = working.map(({ work, value }) => [x(work), y(value)]);
+      parts.push(line(path, { stroke, "stroke-width": 1.5 }));
+    }
+    for (const { work, value, interval } of working) {
+      const bar = interval?.map((end) => [x(work), y(end)]);
+      parts.push(
+        bar ? line(bar, { stroke, opacity: "0.6" }) : "",
+        marker(x(work), y(value), series),
+      );
+    }
+  }
+  const end = legend(shown, bottom + 62, parts);
+  return picture("Mean reward against simulated work", end + 8, parts);
+}

@@ -1,0 +1,165 @@
+/** One trial: a `Run` from a seed to its goal or its frame budget. */
+import * as z from "zod";
+import { MAX_SEED } from "../core/arguments.js";
+import { WorldforkError } from "../core/errors.js";
+import { show } from "../core/problems.js";
+import type { Scene } from "../core/scene.js";
+import { choosePlanner } from "../runs/choose.js";
+import { MemoryStore } from "../runs/recording/bytes.js";
+import { recordRun } from "../runs/recording/recorder.js";
+import { createRun, type Run } from "../runs/run.js";
+import { count, sceneSchema } from "../runs/state.js";
+import { type Cell, type Design, designSchema, taskSchema } from "./design.js";
+import { fitWalkers, walkerRange } from "./equal-work.js";
+import {
+  plannerSettings,
+  type Settings,
+  schemaFor,
+  settingsSchema,
+  takenSettings,
+  variantSchema,
+} from "./variants.js";
+
+/** All that another thread or machine needs to run a trial. It names plugins, and holds no code. */
+export const jobSchema = z.object({
+  engine: z.string(),
+  plugins: designSchema.shape.plugins,
+  scene: sceneSchema,
+  task: taskSchema,
+  variant: variantSchema,
+  seed: count.max(MAX_SEED),
+  stopAtSuccess: z.boolean(),
+  record: z.boolean(),
+});
+
+export const outcomeSchema = z.object({
+  /** All that were in force, defaults and fitted walkers included. */
+  settings: settingsSchema,
+  frames: count,
+  decisions: count,
+  reward: z.number(),
+  success: z.boolean(),
+  dead: z.boolean(),
+  collisions: count,
+  controlEffort: z.number(),
+  simulationSeconds: z.number(),
+  completionSeconds: z.number().nullable(),
+  planningMs: z.number(),
+  meanPlanningMs: z.number(),
+  simulatorFrames: count,
+  /** Frames simulated for each frame executed. */
+  work: z.number(),
+  profile: z.array(z.number()),
+  hash: z.string(),
+  metrics: z.record(z.string(), z.number()),
+  /** What the scene's kind adds, such as locomotion's stages. */
+  details: z.record(z.string(), z.unknown()).optional(),
+});
+
+export type TrialJob = z.output<typeof jobSchema>;
+export type Outcome = z.output<typeof outcomeSchema>;
+
+export interface Trial {
+  outcome: Outcome;
+  recording?: Uint8Array;
+}
+
+export interface TrialOptions {
+  /** A snapshot to start from, in place of the seed's world. */
+  root?: Uint8Array;
+  /** Awaited between pieces of work. What it throws ends the trial. */
+  breathe?(frames: number): Promise<void> | undefined;
+}
+
+/** Enough decisions for a first estimate of a planner's work. */
+const PILOT_FRAMES = 48;
+
+export function jobOf(design: Design, { sceneIndex, variantIndex, seed }: Cell): TrialJob {
+  const { engine, plugins, scenes, tasks, variants, spec } = design;
+  const { stopAtSuccess, record } = spec;
+  const [scene, task, variant] = [scenes[sceneIndex], tasks[sceneIndex], variants[variantIndex]];
+  return { engine, plugins, scene, task, variant, seed, stopAtSuccess, record };
+}
+
+export async function runTrial(
+  scene: Scene,
+  job: TrialJob,
+  options: TrialOptions = {},
+): Promise<Trial> {
+  const { variant, task } = job;
+  const schema = schemaFor(scene, variant.settings);
+  if (!schema) {
+    const message = `There is no planner ${show(variant.settings.algorithm)}.`;
+    throw new WorldforkError("NOT_FOUND", message);
+  }
+  const settings = takenSettings(schema, plannerSettings(variant.settings));
+  const range = walkerRange(schema);
+  if (variant.work === undefined || !range) return attempt(scene, job, settings, options);
+
+  const attemptWith = (trial: TrialJob) => (walkers: number) => {
+    const elites = Number(settings.elites) > walkers && { elites: walkers };
+    return attempt(scene, trial, { ...settings, ...elites, walkers }, options);
+  };
+  const maxFrames = Math.min(task.maxFrames, PILOT_FRAMES);
+  const pilot = attemptWith({ ...job, task: { ...task, maxFrames }, record: false });
+  const first = Number(choosePlanner(scene, undefined, settings).settings.walkers ?? range.default);
+  return fitWalkers(variant.work, { ...range, first }, pilot, attemptWith(job));
+}
+
+async function attempt(
+  scene: Scene,
+  job: TrialJob,
+  settings: Settings,
+  { root, breathe }: TrialOptions,
+): Promise<Trial> {
+  const { task, seed, stopAtSuccess } = job;
+  const run = await createRun(scene, { settings, seed, goal: task.goal });
+  try {
+    if (root) startFrom(run, root);
+    const store = job.record ? new MemoryStore() : undefined;
+    const recorder = store && recordRun(run, store);
+    let effort = 0;
+    while (run.totals.frames < task.maxFrames && !run.terminal && !(stopAtSuccess && run.success)) {
+      if (run.think()) for (const value of run.step().action) effort += value * value;
+      else if (!run.planner) await run.decide();
+      const pause = breathe?.(run.totals.frames);
+      if (pause) await pause;
+    }
+    await recorder?.close();
+    return { outcome: outcomeOf(run, job, effort), recording: store?.bytes() };
+  } finally {
+    run.dispose();
+  }
+}
+
+/** Unlike `restore`, it forgets whether the seed's own world met the goal. */
+function startFrom(run: Run, world: Uint8Array): void {
+  run.resume({ ...run.state(), world, goalFrame: undefined });
+}
+
+function outcomeOf(run: Run, { variant }: TrialJob, effort: number): Outcome {
+  const { planner, frames, decisions, simulatedFrames, planningMs, ...summary } = run.summary();
+  const { dt } = run.scene;
+  const outcome: Outcome = {
+    settings: { ...variant.settings, algorithm: planner, ...run.planner?.settings },
+    frames,
+    decisions,
+    reward: summary.reward,
+    success: summary.success,
+    dead: summary.terminal,
+    collisions: run.totals.contacts,
+    controlEffort: effort * dt,
+    simulationSeconds: frames * dt,
+    completionSeconds: run.goalFrame === undefined ? null : run.goalFrame * dt,
+    planningMs,
+    meanPlanningMs: planningMs / Math.max(1, decisions),
+    simulatorFrames: simulatedFrames,
+    work: simulatedFrames / Math.max(1, frames),
+    profile: [decisions, simulatedFrames, frames, run.world.snapshot(0).length],
+    hash: summary.hash,
+    metrics: summary.metrics,
+    details: run.scene.results?.(run.world.inspect(0)),
+  };
+  // Through JSON, a trial run here equals one that was read from a disk or a queue.
+  return outcomeSchema.parse(JSON.parse(JSON.stringify(outcome)));
+}
