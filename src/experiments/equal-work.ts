@@ -1,77 +1,110 @@
 /**
  * Equal settings are not equal work: rounds, shrinking populations, worlds that end and paths of
- * several moves all change it. So work is measured, and `walkers` fitted until it is right. Every
- * trial thus stays a plain run, which `worldfork run` repeats from its settings.
+ * several moves all change it. So work is measured as a run goes, and `walkers` is fitted to it.
+ * A planner with a steady cost keeps its first fit, and its trial is a plain run.
  */
 import type * as z from "zod";
 import { MAX_WORLDS } from "../core/batch.js";
 import { clamp } from "../core/math.js";
+import type { Planner } from "../core/planner.js";
+import { createPlanner } from "../planners/catalogue.js";
 import { describeSettings } from "../planners/settings.js";
+import type { Run } from "../runs/run.js";
+import { total } from "./statistics.js";
 
 /** Work within this share of the target is equal. */
 export const WORK_TOLERANCE = 0.05;
-const MOST_PILOTS = 2;
-const MOST_ATTEMPTS = 6;
-
-interface Measured {
-  outcome: { work: number };
-}
-
-interface Range {
-  low: number;
-  high: number;
-}
-
-interface Sample {
-  walkers: number;
-  work: number;
-}
-
-/** Undefined for a planner without walkers, whose work cannot be fitted. */
-export function walkerRange(schema: z.ZodObject): (Range & { default: number }) | undefined {
-  const { walkers } = describeSettings(schema);
-  if (typeof walkers?.default !== "number") return undefined;
-  return { low: walkers.min ?? 1, high: walkers.max ?? MAX_WORLDS, default: walkers.default };
-}
-
-const misfit = (work: number, target: number): number => Math.abs(work / target - 1);
+/** Decisions that are made only to measure their cost, and count in no result. */
+const MOST_PILOTS = 8;
+/** Work spent too early or too late is evened out over this many frames. */
+const SETTLING_FRAMES = 120;
 
 export const isEqualWork = (work: number, target: number): boolean =>
-  misfit(work, target) <= WORK_TOLERANCE;
+  Math.abs(work - target) <= WORK_TOLERANCE * target;
 
-/** Interpolates between the nearest samples on either side; with one side only, scales. */
-function nextWalkers(samples: readonly Sample[], target: number, { low, high }: Range): number {
-  const sorted = samples.toSorted((a, b) => a.work - b.work);
-  const below = sorted.findLast(({ work }) => work < target);
-  const above = sorted.find(({ work }) => work >= target);
-  const [from, to] =
-    below && above ? [below, above] : [{ walkers: 0, work: 0 }, below ?? sorted[0]];
-  if (to.work === 0) return to.walkers;
-  const share = (target - from.work) / (to.work - from.work);
-  return clamp(Math.round(from.walkers + share * (to.walkers - from.walkers)), low, high);
+/** Undefined if there is no target, or the driver has no walkers to fit. */
+export async function govern(
+  run: Run,
+  schema: z.ZodObject,
+  target: number | undefined,
+  maxFrames: number,
+): Promise<Governor | undefined> {
+  if (target === undefined || typeof run.planner?.settings.walkers !== "number") return undefined;
+  const { min = 1, max = MAX_WORLDS } = describeSettings(schema).walkers;
+  const governor = new Governor(run, run.planner, { target, maxFrames, min, max });
+  await governor.calibrate();
+  return governor;
 }
 
-/** Returns the attempt whose work is nearest to `target`. The choice never looks at its reward. */
-export async function fitWalkers<T extends Measured>(
-  target: number,
-  range: Range & { first: number },
-  pilot: (walkers: number) => Promise<Measured>,
-  attempt: (walkers: number) => Promise<T>,
-): Promise<T> {
-  let walkers = range.first;
-  for (let pilots = 0; pilots < MOST_PILOTS; pilots++) {
-    const { work } = (await pilot(walkers)).outcome;
-    walkers = nextWalkers([{ walkers, work }], target, range);
-    if (isEqualWork(work, target)) break;
+class Governor {
+  /** The fewest and the most walkers so far. */
+  used: [number, number] = [0, 0];
+  /** Σ walkers × frames executed under their plans, up to frame `counted`. */
+  private walkerFrames = 0;
+  private counted = 0;
+  private isSteering = false;
+  private readonly settings: Planner["settings"];
+
+  constructor(
+    private readonly run: Run,
+    private planner: Planner,
+    private readonly limits: { target: number; maxFrames: number; min: number; max: number },
+  ) {
+    this.settings = planner.settings;
   }
-  let best = await attempt(walkers);
-  const samples = [{ walkers, work: best.outcome.work }];
-  while (!isEqualWork(best.outcome.work, target) && samples.length < MOST_ATTEMPTS) {
-    walkers = nextWalkers(samples, target, range);
-    if (samples.some((sample) => sample.walkers === walkers)) break;
-    const next = await attempt(walkers);
-    samples.push({ walkers, work: next.outcome.work });
-    if (misfit(next.outcome.work, target) < misfit(best.outcome.work, target)) best = next;
+
+  async calibrate(): Promise<void> {
+    const { run } = this;
+    let [walkerFrames, simulated] = [0, 0];
+    for (let pilot = 0; pilot < MOST_PILOTS; pilot++) {
+      const plan = this.planner.plan(run.world.snapshot(0), { seed: run.seed + pilot });
+      this.planner.reset();
+      // The first may be far from the fit, where a walker's cost is another.
+      if (pilot === 1) [walkerFrames, simulated] = [0, 0];
+      walkerFrames += this.walkers * total(plan.path.map(({ frames }) => frames));
+      simulated += plan.simulatedFrames;
+      if (!simulated || !(await this.resize((this.limits.target * walkerFrames) / simulated)))
+        break;
+    }
+    this.used = [this.walkers, this.walkers];
   }
-  return best;
+
+  /** Before each decision. */
+  async adjust(): Promise<void> {
+    const { frames, simulatedFrames } = this.run.totals;
+    const { target, maxFrames } = this.limits;
+    this.walkerFrames += this.walkers * (frames - this.counted);
+    this.counted = frames;
+    if (simulatedFrames === 0) return;
+    this.isSteering ||= !isEqualWork(simulatedFrames / frames, target);
+    if (!this.isSteering) return;
+    const excess = simulatedFrames - target * frames;
+    const wanted = target - excess / Math.min(SETTLING_FRAMES, maxFrames - frames);
+    // The bounds keep one dear decision from starving the next.
+    const work = clamp(wanted, target / 2, target * 1.5);
+    await this.resize((work * this.walkerFrames) / simulatedFrames);
+    this.used = [Math.min(this.used[0], this.walkers), Math.max(this.used[1], this.walkers)];
+  }
+
+  private get walkers(): number {
+    return this.planner.settings.walkers as number;
+  }
+
+  /** Returns whether that changed anything. */
+  private async resize(wanted: number): Promise<boolean> {
+    const { run, planner: old, settings } = this;
+    const walkers = clamp(Math.round(wanted), this.limits.min, this.limits.max);
+    if (walkers === this.walkers) return false;
+    const elites = Number(settings.elites) > walkers && { elites: walkers };
+    const changed = { ...settings, ...elites, walkers, seed: run.seed, threads: old.threads };
+    run.planner = this.planner = await createPlanner(old.id, run.scene, changed);
+    try {
+      const warmStart = old.warmStart();
+      if (warmStart) this.planner.setWarmStart(warmStart);
+    } catch {
+      // Its size depends on the walkers, so the next decision starts cold.
+    }
+    old.dispose();
+    return true;
+  }
 }

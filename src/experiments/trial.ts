@@ -4,16 +4,14 @@ import { MAX_SEED } from "../core/arguments.js";
 import { WorldforkError } from "../core/errors.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
-import { choosePlanner } from "../runs/choose.js";
 import { MemoryStore } from "../runs/recording/bytes.js";
 import { recordRun } from "../runs/recording/recorder.js";
 import { createRun, type Run } from "../runs/run.js";
 import { count, sceneSchema } from "../runs/state.js";
 import { type Cell, type Design, designSchema, taskSchema } from "./design.js";
-import { fitWalkers, walkerRange } from "./equal-work.js";
+import { govern } from "./equal-work.js";
 import {
   plannerSettings,
-  type Settings,
   schemaFor,
   settingsSchema,
   takenSettings,
@@ -33,7 +31,7 @@ export const jobSchema = z.object({
 });
 
 export const outcomeSchema = z.object({
-  /** All that were in force, defaults and fitted walkers included. */
+  /** All that were in force at the start, defaults and fitted walkers included. */
   settings: settingsSchema,
   frames: count,
   decisions: count,
@@ -49,6 +47,8 @@ export const outcomeSchema = z.object({
   simulatorFrames: count,
   /** Frames simulated for each frame executed. */
   work: z.number(),
+  /** The fewest and the most that equal work gave a decision. */
+  walkerRange: z.tuple([count, count]).optional(),
   profile: z.array(z.number()),
   hash: z.string(),
   metrics: z.record(z.string(), z.number()),
@@ -71,9 +71,6 @@ export interface TrialOptions {
   breathe?(frames: number): Promise<void> | undefined;
 }
 
-/** Enough decisions for a first estimate of a planner's work. */
-const PILOT_FRAMES = 48;
-
 export function jobOf(design: Design, { sceneIndex, variantIndex, seed }: Cell): TrialJob {
   const { engine, plugins, scenes, tasks, variants, spec } = design;
   const { stopAtSuccess, record } = spec;
@@ -84,49 +81,35 @@ export function jobOf(design: Design, { sceneIndex, variantIndex, seed }: Cell):
 export async function runTrial(
   scene: Scene,
   job: TrialJob,
-  options: TrialOptions = {},
+  { root, breathe }: TrialOptions = {},
 ): Promise<Trial> {
-  const { variant, task } = job;
+  const { variant, task, seed, stopAtSuccess } = job;
   const schema = schemaFor(scene, variant.settings);
   if (!schema) {
     const message = `There is no planner ${show(variant.settings.algorithm)}.`;
     throw new WorldforkError("NOT_FOUND", message);
   }
   const settings = takenSettings(schema, plannerSettings(variant.settings));
-  const range = walkerRange(schema);
-  if (variant.work === undefined || !range) return attempt(scene, job, settings, options);
-
-  const attemptWith = (trial: TrialJob) => (walkers: number) => {
-    const elites = Number(settings.elites) > walkers && { elites: walkers };
-    return attempt(scene, trial, { ...settings, ...elites, walkers }, options);
-  };
-  const maxFrames = Math.min(task.maxFrames, PILOT_FRAMES);
-  const pilot = attemptWith({ ...job, task: { ...task, maxFrames }, record: false });
-  const first = Number(choosePlanner(scene, undefined, settings).settings.walkers ?? range.default);
-  return fitWalkers(variant.work, { ...range, first }, pilot, attemptWith(job));
-}
-
-async function attempt(
-  scene: Scene,
-  job: TrialJob,
-  settings: Settings,
-  { root, breathe }: TrialOptions,
-): Promise<Trial> {
-  const { task, seed, stopAtSuccess } = job;
   const run = await createRun(scene, { settings, seed, goal: task.goal });
   try {
     if (root) startFrom(run, root);
+    const governor = await govern(run, schema, variant.work, task.maxFrames);
+    const inForce = { ...variant.settings, algorithm: run.driver, ...run.planner?.settings };
     const store = job.record ? new MemoryStore() : undefined;
     const recorder = store && recordRun(run, store);
     let effort = 0;
     while (run.totals.frames < task.maxFrames && !run.terminal && !(stopAtSuccess && run.success)) {
+      if (governor && run.needsPlan && !run.isThinking) await governor.adjust();
       if (run.think()) for (const value of run.step().action) effort += value * value;
       else if (!run.planner) await run.decide();
       const pause = breathe?.(run.totals.frames);
       if (pause) await pause;
     }
     await recorder?.close();
-    return { outcome: outcomeOf(run, job, effort), recording: store?.bytes() };
+    const outcome = { ...measure(run, effort), settings: inForce, walkerRange: governor?.used };
+    // Through JSON, a trial run here equals one that was read from a disk or a queue.
+    const plain = outcomeSchema.parse(JSON.parse(JSON.stringify(outcome)));
+    return { outcome: plain, recording: store?.bytes() };
   } finally {
     run.dispose();
   }
@@ -137,11 +120,10 @@ function startFrom(run: Run, world: Uint8Array): void {
   run.resume({ ...run.state(), world, goalFrame: undefined });
 }
 
-function outcomeOf(run: Run, { variant }: TrialJob, effort: number): Outcome {
-  const { planner, frames, decisions, simulatedFrames, planningMs, ...summary } = run.summary();
+function measure(run: Run, effort: number): Omit<Outcome, "settings"> {
+  const { frames, decisions, simulatedFrames, planningMs, ...summary } = run.summary();
   const { dt } = run.scene;
-  const outcome: Outcome = {
-    settings: { ...variant.settings, algorithm: planner, ...run.planner?.settings },
+  return {
     frames,
     decisions,
     reward: summary.reward,
@@ -160,6 +142,4 @@ function outcomeOf(run: Run, { variant }: TrialJob, effort: number): Outcome {
     metrics: summary.metrics,
     details: run.scene.results?.(run.world.inspect(0)),
   };
-  // Through JSON, a trial run here equals one that was read from a disk or a queue.
-  return outcomeSchema.parse(JSON.parse(JSON.stringify(outcome)));
 }
