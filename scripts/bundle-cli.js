@@ -10,6 +10,17 @@ const CHUNKS = "bundle";
 /** What every run needs. Other packages stay imports. */
 const BUNDLED = ["commander", "jsonc-parser", "zod"];
 
+/** Each of these shares one file with all that it imports, less what an earlier one has taken. */
+const groups = Object.entries({
+  start: ["cli/output.js", "core/batch.js"],
+  run: ["cli/run.js"],
+  arena: ["arena/scene.js"],
+}).map(([name, paths], index) => ({
+  name,
+  test: (id) => paths.some((path) => id === join(DIST, path)),
+  priority: 9 - index,
+}));
+
 const isOurs = (id) => id.startsWith(".") || id.startsWith("#") || isAbsolute(id);
 
 /** Keeps paths from `import.meta.url` true. Every output file lies one folder below dist/. */
@@ -40,6 +51,7 @@ for (const entry of ["cli/main.js", "threads/worker.node.js"]) {
       dir: DIST,
       entryFileNames: entry,
       chunkFileNames: `${CHUNKS}/[name]-[hash].js`,
+      codeSplitting: entry.startsWith("cli") && { groups },
       minify: { mangle: false, compress: false },
     },
   });
