@@ -25,16 +25,13 @@ function BodyList() {
 }
 
 function Readings() {
-  const run = active.value;
-  const world = replay.value?.frame.world ?? readout.value?.world;
-  if (!run || !world) return null;
-  const drawn = drawnRun.value === run ? view.value : undefined;
-  const readings = (drawn?.readings() ?? []).map(({ label, value, unit }) => ({
+  // The view is asked again whenever the text of the page is renewed, or another body is meant.
+  const isDrawn = (replay.value ?? readout.value) && drawnRun.value === active.value;
+  const rows = ((isDrawn && view.value?.readings()) || []).map(({ label, value, unit }) => ({
     label,
-    value: `${figure(value, 2)} ${unit}`,
+    value: `${figure(value, !unit && Number.isInteger(value) ? 0 : 2)} ${unit}`,
   }));
-  const own = run.task.kind.bodyFigures?.(run.scene, world, selected.value) ?? [];
-  return <Figures rows={[...readings, ...own]} />;
+  return <Figures key={selected.value} rows={rows} />;
 }
 
 export function Inspector() {

@@ -1,14 +1,9 @@
 /** What the Lab needs to know about a kind of scene, besides its view. */
 import type { ComponentType } from "preact";
-import type { Inspection, Scene } from "worldfork";
+import type { Scene } from "worldfork";
 import type { Presentation } from "#lib/core/scene-fields.js";
 import type { Changes, Field, Json } from "../state/fields.js";
 import type { Layers } from "../views/view.js";
-
-export interface Figure {
-  label: string;
-  value: string;
-}
 
 /** A key, or its button on a touch screen, that holds a channel at one of its bounds. */
 export interface DriveKey {
@@ -22,7 +17,7 @@ export interface DriveKey {
   thumb: "left" | "right";
 }
 
-export interface LabKind<S extends Scene = Scene, I extends Inspection = Inspection> {
+export interface LabKind<S extends Scene = Scene> {
   /** The heading of its presets in the chooser. */
   title: string;
   /** The fields of the Setup and Rewards panels. `scene` is the task's, without any change. */
@@ -37,8 +32,6 @@ export interface LabKind<S extends Scene = Scene, I extends Inspection = Inspect
   agentOf(scene: S, body: number): number | undefined;
   /** A name for each body of `world.bodies`, for the inspector's list. */
   bodyNames(scene: S): string[];
-  /** What the inspector shows of a body, or else of the first agent, besides the view's readings. */
-  bodyFigures?(scene: S, world: I, body: number | undefined): Figure[];
   driveKeys(scene: S, agent: number): DriveKey[];
   /** Presets of one family stand under one heading in the chooser, and share their changes. */
   family?(source: Json): string | undefined;

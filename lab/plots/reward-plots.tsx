@@ -8,8 +8,9 @@ import { Section } from "../ui/section.js";
 import { MAX_SAMPLES, SAMPLE_SECONDS } from "../worker/protocol.js";
 import "./plots.css";
 
-const HEIGHT = 32;
+const HEIGHT = 24;
 const SPAN_SECONDS = MAX_SAMPLES * SAMPLE_SECONDS;
+const FIRST_SPAN_SECONDS = 5;
 
 function createPlot(element: HTMLElement): uPlot {
   const color = (): string => getComputedStyle(element).color;
@@ -24,7 +25,10 @@ function createPlot(element: HTMLElement): uPlot {
     scales: {
       x: {
         time: false,
-        range: (_, __, last) => [Math.max(0, last - SPAN_SECONDS), Math.max(SPAN_SECONDS, last)],
+        range: (_, __, last) => [
+          Math.max(0, last - SPAN_SECONDS),
+          Math.max(FIRST_SPAN_SECONDS, last),
+        ],
       },
       y: { range: (_, low, high) => [Math.min(0, low), Math.max(0, high) || (low < 0 ? 0 : 1)] },
     },

@@ -267,17 +267,26 @@ describeInChromium("runs in the Lab", () => {
             for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
           }
           const { bytes } = await performance.measureUserAgentSpecificMemory();
-          return { bytes, gpu: gpuObjects(), nodes: document.querySelectorAll("*").length };
+          return { bytes, gpu: gpuObjects() };
         },
         [titles, rounds],
       );
     const before = await tour(1);
     const workers = lab.page.workers();
+    await workers[0].evaluate(() => {
+      const { grow } = WebAssembly.Memory.prototype;
+      globalThis.newPages = 0;
+      WebAssembly.Memory.prototype.grow = function (pages) {
+        globalThis.newPages += pages;
+        return grow.call(this, pages);
+      };
+    });
     const after = await tour(10);
+    expect(await workers[0].evaluate(() => globalThis.newPages)).toBe(0);
     expect(before.gpu).toBeGreaterThan(0);
     expect(after.gpu).toBeLessThanOrEqual(before.gpu);
     expect(lab.page.workers()).toEqual(workers);
-    // Compiled code still grows a little. One run's batches alone hold over 1 MB.
+    // Compiled code still grows, so this allows 100 kB for each switch.
     expect(after.bytes - before.bytes).toBeLessThan(5e6);
   }, 300_000);
 });

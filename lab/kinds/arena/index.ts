@@ -1,7 +1,6 @@
-import type { ArenaInspection, ArenaScene } from "worldfork";
-import { figure } from "../../ui/format.js";
+import type { ArenaScene } from "worldfork";
 import type { Layers } from "../../views/view.js";
-import type { Figure, LabKind } from "../kind.js";
+import type { LabKind } from "../kind.js";
 import { arenaFields, possibleTerms } from "./fields.js";
 import { driveKeys } from "./keys.js";
 import { Picture } from "./picture.js";
@@ -34,18 +33,6 @@ function bodyNames({ looks }: ArenaScene): string[] {
   });
 }
 
-function bodyFigures({ spec }: ArenaScene, world: ArenaInspection, body?: number): Figure[] {
-  const vehicle = world.vehicles.find((candidate) => body === undefined || candidate.body === body);
-  if (!vehicle) return [];
-  const gates = { label: "Gates passed", value: figure(vehicle.gates) };
-  const cargo = spec.tanks && [
-    { label: "Tank", value: `${figure(vehicle.load, 1)} / ${spec.tanks.capacity}` },
-    { label: "Picked up", value: figure(vehicle.load + vehicle.delivered) },
-    { label: "Delivered", value: figure(vehicle.delivered, 1) },
-  ];
-  return [...(spec.gates.length > 0 ? [gates] : []), ...(cargo ?? [])];
-}
-
 function rewardTerms(scene: ArenaScene): { term: number; title: string }[] {
   const { rewards, extensions } = scene.spec;
   const firstExtension = scene.rewardTerms.length - extensions.length;
@@ -57,7 +44,7 @@ function rewardTerms(scene: ArenaScene): { term: number; title: string }[] {
   ];
 }
 
-export const arena: LabKind<ArenaScene, ArenaInspection> = {
+export const arena: LabKind<ArenaScene> = {
   title: "Tasks",
   fields: arenaFields,
   presentation: ({ looks }) => looks.presentation,
@@ -65,7 +52,6 @@ export const arena: LabKind<ArenaScene, ArenaInspection> = {
   layers,
   agentOf,
   bodyNames,
-  bodyFigures,
   driveKeys,
   family: (source) => circuitOf(source) && "Racing circuits",
   card: (source) => ({
