@@ -6,6 +6,7 @@ import {
   complain,
   count,
   FAILED,
+  figure,
   oneLine,
   print,
   printJson,
@@ -50,12 +51,12 @@ function headline({ mismatch, loss }: Verdict): string {
 
 function describe(file: string, { setup }: Recording, verdict: Verdict): string {
   const { frames, cuts, fromSeed, reward, hash } = verdict;
-  const seconds = (frames * setup.dt).toLocaleString("en-US", { maximumFractionDigits: 2 });
+  const seconds = figure(frames * setup.dt);
   const rows = [
     ["Run", `${setup.name} (planner ${setup.driver}, seed ${setup.seed})`],
     ["Start", fromSeed ? "the world that the seed gives" : "a stored world"],
     ["Matched", `${seconds} s (${count(frames, "frame")}), with ${count(cuts, "cut")}`],
-    ["Reward", reward.toLocaleString("en-US", { maximumFractionDigits: 2 })],
+    ["Reward", figure(reward)],
     ["Hash", hash],
   ];
   return `${oneLine(`${file}: ${headline(verdict)}`)}\n${table(rows)}`;

@@ -29,6 +29,7 @@ const TYPE_NAMES = new Map([
   ["SNAP", "snapshot"],
   ["PLAN", "planner checkpoint"],
   ["RECD", "recording"],
+  ["WRLD", "3D world"],
 ]);
 
 const padded = (length: number): number => 4 * Math.ceil(length / 4);

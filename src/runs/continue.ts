@@ -21,7 +21,8 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
   const planner =
     options.planner ?? (options.settings?.algorithm as string | undefined) ?? driver?.planner;
   // Never a policy's: those can name an address to send a key to, which a file must not choose.
-  const inherits = planner === driver?.planner && algorithmsOf(scene).has(String(planner));
+  const inherits =
+    !options.policy && planner === driver?.planner && algorithmsOf(scene).has(String(planner));
   const settings = { ...(inherits && driver?.settings), ...options.settings };
   const seed = options.seed ?? (settings.seed as number | undefined) ?? driver?.seed;
   const isOwnScene = setup && hashJson(setup.scene) === hashJson(scene.source);

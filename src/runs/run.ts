@@ -1,58 +1,21 @@
 import { checkFinite, checkLength } from "../core/arguments.js";
-import type { Batch, Command, Inspection } from "../core/batch.js";
+import type { Batch, Command } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import type { Futures, Move, Plan, Planner } from "../core/planner.js";
-import type { PolicyFunction } from "../core/policy.js";
-import { show } from "../core/problems.js";
 import type { Goal, Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
 import { createPlanner, NO_PLANNER } from "../planners/catalogue.js";
 import { NO_SETTINGS, requireSettings } from "../planners/settings.js";
 import { choosePlanner } from "./choose.js";
 import type { Cut, Frame, RunEvent, RunObserver } from "./observer.js";
+import { checkGoal, type RunOptions, type RunSummary } from "./options.js";
 import { CUSTOM_POLICY, type PolicyDriver, startPolicy } from "./policy.js";
 import type { RunState } from "./state.js";
 
-export type { Frame };
+export type { Frame, RunOptions, RunSummary };
 
 const MAX_FLOAT32 = 3.4028234663852886e38;
-
-export interface RunOptions {
-  /** A planner's or a policy's id, or `none` to hold the neutral action. By default the scene decides. */
-  planner?: string;
-  /** Your own policy, in place of a planner. */
-  policy?: PolicyFunction;
-  /** They override those that the scene recommends. */
-  settings?: Readonly<Record<string, unknown>>;
-  /** Seeds the world; decision k is seeded with `seed + k`. Default: `settings.seed`, or 7. */
-  seed?: number;
-  /** Threads for the planner to use at most. Default: `settings.threads`, or 1. */
-  threads?: number;
-  /** Default: the scene's. With none at all, a run succeeds as long as its world lives. */
-  goal?: Goal;
-  /** Whether the planner keeps its sampled futures for drawing. */
-  futures?: boolean;
-}
-
-export interface RunSummary {
-  scene: string;
-  planner: string;
-  seed: number;
-  threads: number;
-  frames: number;
-  reward: number;
-  terminal: boolean;
-  success: boolean;
-  metrics: Record<string, number>;
-  hash: string;
-  decisions: number;
-  simulatedFrames: number;
-  /** Wall time. It is only reported, and decides nothing. */
-  planningMs: number;
-  /** A kind may add results of its own, such as locomotion's `stages`. */
-  [result: string]: unknown;
-}
 
 export async function createRun(scene: Scene, options: RunOptions = {}): Promise<Run> {
   const named = options.policy ? CUSTOM_POLICY : options.planner;
@@ -72,15 +35,6 @@ export async function createRun(scene: Scene, options: RunOptions = {}): Promise
     world?.dispose();
     throw error;
   }
-}
-
-function checkGoal({ metric, target }: Goal, world: Inspection): void {
-  const known = [...Object.keys(world.metrics), "survival", "reward"];
-  const refuse = (fault: string): never => {
-    throw new WorldforkError("INVALID_ARGUMENT", `The goal's ${fault}.`);
-  };
-  if (!known.includes(metric)) refuse(`metric is ${show(metric)}; expected ${known.join(", ")}`);
-  if (!Number.isFinite(target)) refuse(`target is ${show(target)}; expected a number`);
 }
 
 /** One world, driven frame by frame by a planner, a policy or a person. */

@@ -105,13 +105,19 @@ export interface RunState {
 
 export const movesSchema = z.array(
   z.object({
-    action: z.array(z.number()).transform((values): Float32Array => Float32Array.from(values)),
+    action: z
+      .array(z.union([z.number(), z.literal("-0")]))
+      .transform((values): Float32Array => Float32Array.from(values, Number)),
     frames: count.min(1).max(MAX_FRAMES),
   }),
 );
 
+/** JSON would turn −0 into 0, which can change the bits of a world. */
 export const storeMoves = (moves: readonly Move[]): object[] =>
-  moves.map(({ action, frames }) => ({ action: Array.from(action), frames }));
+  moves.map(({ action, frames }) => ({
+    action: Array.from(action, (value) => (Object.is(value, -0) ? "-0" : value)),
+    frames,
+  }));
 
 export const stateSchema = z.object({
   world: arrayOf<Uint8Array>(Uint8Array),

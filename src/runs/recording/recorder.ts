@@ -141,8 +141,9 @@ export class Recorder {
   private addFrame(step: Partial<Frame> & { cut?: Cut }): void {
     const { run, pending, commands, decisions } = this;
     const { cut, reward = 0, contacts = 0 } = step;
-    const frame = this.frames++;
+    // A plugin's metric may throw here, which must leave the count of frames as it is.
     const world = run.world.inspect(0);
+    const frame = this.frames++;
     if (run.scene !== this.scene)
       this.keep(packChunk("SCEN", frame, 1, { scene: run.scene.source }));
     this.scene = run.scene;

@@ -1,0 +1,51 @@
+/** What a run is asked for, and what it reports. */
+import type { Inspection } from "../core/batch.js";
+import { WorldforkError } from "../core/errors.js";
+import type { PolicyFunction } from "../core/policy.js";
+import { show } from "../core/problems.js";
+import type { Goal } from "../core/scene.js";
+
+export interface RunOptions {
+  /** A planner's or a policy's id, or `none` to hold the neutral action. By default the scene decides. */
+  planner?: string;
+  /** Your own policy, in place of a planner. */
+  policy?: PolicyFunction;
+  /** They override those that the scene recommends. */
+  settings?: Readonly<Record<string, unknown>>;
+  /** Seeds the world; decision k is seeded with `seed + k`. Default: `settings.seed`, or 7. */
+  seed?: number;
+  /** Threads for the planner to use at most. Default: `settings.threads`, or 1. */
+  threads?: number;
+  /** Default: the scene's. With none at all, a run succeeds as long as its world lives. */
+  goal?: Goal;
+  /** Whether the planner keeps its sampled futures for drawing. */
+  futures?: boolean;
+}
+
+export interface RunSummary {
+  scene: string;
+  planner: string;
+  seed: number;
+  threads: number;
+  frames: number;
+  reward: number;
+  terminal: boolean;
+  success: boolean;
+  metrics: Record<string, number>;
+  hash: string;
+  decisions: number;
+  simulatedFrames: number;
+  /** Wall time. It is only reported, and decides nothing. */
+  planningMs: number;
+  /** A kind may add results of its own, such as locomotion's `stages`. */
+  [result: string]: unknown;
+}
+
+export function checkGoal({ metric, target }: Goal, world: Inspection): void {
+  const known = [...Object.keys(world.metrics), "survival", "reward"];
+  const refuse = (fault: string): never => {
+    throw new WorldforkError("INVALID_ARGUMENT", `The goal's ${fault}.`);
+  };
+  if (!known.includes(metric)) refuse(`metric is ${show(metric)}; expected ${known.join(", ")}`);
+  if (!Number.isFinite(target)) refuse(`target is ${show(target)}; expected a number`);
+}
