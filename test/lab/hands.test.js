@@ -77,7 +77,7 @@ describeInChromium("hands on the Lab", () => {
     const total = await page.evaluate(() => {
       const all = [...document.querySelectorAll("button, input, select, summary, a")];
       const wanted = all.filter(
-        (e) => e.checkVisibility() && e.role !== "tab" && !e.closest(".gizmo"),
+        (e) => e.checkVisibility() && !e.disabled && e.role !== "tab" && !e.closest(".gizmo"),
       );
       globalThis.missed = new Set(wanted);
       addEventListener("keyup", () => {
