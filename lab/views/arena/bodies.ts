@@ -1,20 +1,15 @@
-import { Color, MathUtils, Matrix4, Sphere } from "three";
+import { MathUtils, Matrix4, Sphere } from "three";
 import type { ArenaInspection, ArenaScene } from "worldfork";
 import type { Fleet } from "../models/fleet.js";
-import { Controls, type Model } from "../models/model.js";
-import type { ModelBuilder } from "../models/modeller.js";
+import { Controls } from "../models/model.js";
 import { thruster } from "../models/parts.js";
-import { block, hook, rock } from "../models/props/cargo.js";
 import type { Drawing } from "../stage/content.js";
-import { parseColor } from "../stage/theme.js";
 import { readCommands, shareOf, type VehicleSpec } from "./commands.js";
 import type { Depot } from "./depot.js";
-import { modelFor } from "./registry.js";
+import { createFigures, type Figure } from "./figures.js";
 
 const { clamp } = MathUtils;
 
-/** The radius that vehicles are modelled for. */
-const MODEL_RADIUS = 0.8;
 /** More bodies of one model than this are a crowd. */
 const CROWD = 16;
 /** The least pixels to a model's unit at which it is drawn in detail: alone, and in a crowd. */
@@ -23,48 +18,6 @@ const CROWD_DETAIL_PIXELS = 28;
 
 /** A vehicle that is smaller on the screen than this gets a halo of this radius, to be found by. */
 const BEACON_PIXELS = 15;
-
-interface Design {
-  readonly detailed: Fleet;
-  readonly simple: Fleet;
-  readonly count: number;
-}
-
-/** One body as it is drawn. */
-export interface Figure {
-  readonly design: Design;
-  readonly model: Model;
-  readonly scale: number;
-  readonly paint: Color;
-  /** The paint as 0xRRGGBB. */
-  readonly color: number;
-  /** The z of the model's origin, and of the body's middle. */
-  readonly lift: number;
-  readonly height: number;
-  readonly vehicle: VehicleSpec | undefined;
-  readonly firstChannel: number;
-  /** From the model to the world, as of the last picture; and whether it was in that picture. */
-  readonly matrix: Matrix4;
-  visible: boolean;
-}
-
-/** Bodies with the same key share a design. */
-function describe(scene: ArenaScene, body: number): { key: string; builder: ModelBuilder } {
-  const { role, visual } = scene.looks.bodies[body];
-  const { vertices, radius } = scene.spec.bodies[body];
-  if (role === "hook") return { key: role, builder: hook };
-  if (role === "vehicle") {
-    const parts = visual.parts.map((part) => ({
-      ...part,
-      color: part.color !== visual.color && part.color,
-    }));
-    return { key: JSON.stringify([visual.model, parts]), builder: modelFor(scene, visual) };
-  }
-  const outline =
-    vertices.length > 0 ? vertices.map(([x, y]) => [x / radius, y / radius] as const) : undefined;
-  const key = role + outline?.flat().map((value) => value.toFixed(2));
-  return { key, builder: (m) => (role === "rock" ? rock : block)(m, outline) };
-}
 
 /** Vehicles, rocks, hooks and loose bodies. */
 export class Bodies {
@@ -81,45 +34,8 @@ export class Bodies {
     depot: Depot,
     private readonly detailed?: boolean,
   ) {
-    const { spec, looks, agents } = scene;
-    const described = spec.bodies.map((_, body) => describe(scene, body));
-    const designs = new Map<string, Design>();
-    const vehicles = new Map(spec.vehicles.map(({ body }, i) => [body, i]));
-    this.figures = described.map(({ key, builder }, body) => {
-      let design = designs.get(key);
-      if (!design) {
-        const count = described.filter((other) => other.key === key).length;
-        design = {
-          count,
-          detailed: depot.fleet(builder, count),
-          simple: depot.fleet(builder, count, false),
-        };
-        designs.set(key, design);
-      }
-      const { model } = design.detailed;
-      const { visual } = looks.bodies[body];
-      const index = vehicles.get(body) ?? -1;
-      const { radius } = spec.bodies[body];
-      const scale = index < 0 ? radius : (visual.scale * radius) / MODEL_RADIUS;
-      const height = spec.flight ? 0 : Math.max(0.4, (model.hovers ? 0.65 : 0.35) * scale);
-      const lift = model.hovers ? height : spec.flight ? -0.35 * scale : 0;
-      const paint = new Color(visual.color ? parseColor(visual.color) : model.paint);
-      const firstChannel = agents[index]?.firstChannel ?? 0;
-      const vehicle = spec.vehicles[index];
-      return {
-        design,
-        model,
-        scale,
-        paint,
-        color: paint.getHex(),
-        lift,
-        height,
-        vehicle,
-        firstChannel,
-        matrix: new Matrix4(),
-        visible: false,
-      };
-    });
+    const { spec } = scene;
+    this.figures = createFigures(scene, depot);
     const jets = spec.vehicles.flatMap(({ actuator }) =>
       actuator.kind === "thrusters" ? actuator.thrusters : [],
     );

@@ -6,9 +6,9 @@ import { dropColor, nugget } from "../models/props/cargo.js";
 import { REFINERY_INLET } from "../models/props/stations.js";
 import type { Drawing, Triple } from "../stage/content.js";
 import { SIGNALS } from "../stage/theme.js";
-import type { Figure } from "./bodies.js";
 import { vehicleInFocus } from "./commands.js";
 import type { Depot } from "./depot.js";
+import type { Figure } from "./figures.js";
 import { overlayHeight, zoneMatrix } from "./places.js";
 
 /** Where the pieces of a full load lie, from the floor of the hold. */

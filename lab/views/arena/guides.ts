@@ -2,8 +2,8 @@ import type { ArenaInspection, ArenaScene } from "worldfork";
 import { Controls } from "../models/model.js";
 import type { Drawing } from "../stage/content.js";
 import { SIGNALS } from "../stage/theme.js";
-import type { Figure } from "./bodies.js";
 import { readCommands, shareOf, vehicleInFocus } from "./commands.js";
+import type { Figure } from "./figures.js";
 
 /** The length of a full command's arrow, in pixels. */
 const ARROW_PIXELS = 56;

@@ -5,7 +5,7 @@ import type { Pair } from "../models/shapes.js";
 import type { Drawing } from "../stage/content.js";
 import type { Lines } from "../stage/lines.js";
 import { SIGNALS } from "../stage/theme.js";
-import type { Figure } from "./bodies.js";
+import type { Figure } from "./figures.js";
 
 /** A surface this near is a contact about to happen, in metres. */
 const NEAR = 0.3;

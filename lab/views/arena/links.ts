@@ -6,8 +6,8 @@ import { link } from "../models/props/cargo.js";
 import type { Drawing } from "../stage/content.js";
 import { cssColor, mixColors, SIGNALS } from "../stage/theme.js";
 import type { LegendEntry } from "../view.js";
-import type { Figure } from "./bodies.js";
 import type { Depot } from "./depot.js";
+import type { Figure } from "./figures.js";
 
 const LINK_LENGTH = 0.55;
 const MAX_LINKS = 24;

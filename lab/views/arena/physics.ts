@@ -3,7 +3,7 @@ import type { ArenaInspection, ArenaScene, ArenaSpec } from "worldfork";
 import type { Drawing } from "../stage/content.js";
 import { cssColor, SIGNALS } from "../stage/theme.js";
 import type { LegendEntry, Reading } from "../view.js";
-import type { Figure } from "./bodies.js";
+import type { Figure } from "./figures.js";
 import { Hulls } from "./hulls.js";
 import { anchorOf, isTied } from "./links.js";
 

@@ -75,6 +75,10 @@ export class Controls {
   /** Whether it leaves smoke. */
   smokes = false;
 
+  isOn(signal: Signal | undefined): boolean {
+    return this.level(signal) >= 0.02;
+  }
+
   level(signal: Signal | undefined): number {
     switch (signal) {
       case "thrust":

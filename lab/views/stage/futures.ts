@@ -88,7 +88,7 @@ export class FuturesLayer {
     const chosen = asked ? Number(this.highlight) : this.best(futures);
     const drawn = this.thin(parent, chosen, budget);
     // The more lines there are to an agent, the fainter each, so that a dense cloud keeps its shape.
-    const opacity = Math.min(0.8, Math.max(0.12, 16 / Math.sqrt(drawn * Math.sqrt(agents))));
+    const opacity = Math.min(0.8, Math.max(0.12, 22 / Math.sqrt(drawn * Math.sqrt(agents))));
     for (let pass = 0; pass < 2; pass++) {
       for (let node = 1; node < nodes; node++) {
         const level = this.depth[node];

@@ -11,8 +11,8 @@ import { noise, type Site, Terrain } from "./terrain.js";
 const { clamp, smoothstep } = MathUtils;
 
 const ROCK = {
-  futuristic: { low: 0x39456a, high: 0x66749e, cliff: 0x465688, shade: 0x0a1124, haze: 0x1c3a6b },
-  steampunk: { low: 0x5c4130, high: 0x97704f, cliff: 0x74523a, shade: 0x0c1314, haze: 0x21484a },
+  futuristic: { low: 0x2c3756, high: 0x56648a, cliff: 0x465688, shade: 0x0a1124, haze: 0x1c3a6b },
+  steampunk: { low: 0x4a3629, high: 0x85654a, cliff: 0x74523a, shade: 0x0c1314, haze: 0x21484a },
 };
 
 /** A strip of light, or a brass pipe, exactly where bodies meet the wall. */
