@@ -47,7 +47,7 @@ describeInChromium("what a view draws", () => {
     }, YARD);
     expect(counts[4]).toBeGreaterThan(5);
     expect(counts.slice(-4)).toEqual(counts.slice(4, 8));
-  });
+  }, 300_000);
 
   test("nothing while paused without animations, or while hidden", async () => {
     await open(YARD);

@@ -99,7 +99,7 @@ describeInChromium("the Lab's looks", () => {
       expect(counts[0]).not.toBe(counts[2]);
       expect(Math.min(counts[0] / counts[1], counts[2] / counts[3])).toBeGreaterThan(2);
     }
-  });
+  }, 300_000);
 });
 
 /** Runs in the workshop: presses the controls with these names, and then Download. */

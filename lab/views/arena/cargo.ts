@@ -25,7 +25,7 @@ const PILE: readonly Triple[] = [
   [0, 0, 0.43],
 ];
 const PIECE_SIZE = 0.16;
-const STREAM_PIECES = 3;
+const STREAM_PIECES = 2;
 const LOADING_SECONDS = 0.45;
 /** A longer step between pictures is a jump, and shows no loading. */
 const MAX_STEP_SECONDS = 1;

@@ -109,16 +109,6 @@ export class Physics {
         : [],
     );
     if (ties.length > 0) rows.push(["Tether force", Math.max(...ties), "N"]);
-    const vehicle = world.vehicles.find((candidate) => candidate.body === body);
-    if (vehicle && spec.gates.length > 0) rows.push(["Gates passed", vehicle.gates, ""]);
-    if (vehicle && spec.tanks) {
-      const { load, delivered } = vehicle;
-      rows.push(
-        ["Held", load, ""],
-        ["Picked", Math.round(load + delivered), ""],
-        ["Delivered", delivered, ""],
-      );
-    }
     return rows.map(([label, value, unit]) => ({ label, value, unit }));
   }
 

@@ -56,7 +56,7 @@ export const THEMES: Readonly<Record<Style, Theme>> = {
     sun: 0xffe6c4,
     rim: 0xff9d52,
     accent: 0xffbe5c,
-    ground: 0x47423c,
+    ground: 0x4e4b47,
     finishes: {
       paint: { color: 0xd0c4b8, roughness: 0.42, metalness: 0.2, painted: true },
       shell: { color: 0xd9814e, roughness: 0.34, metalness: 0.85 },

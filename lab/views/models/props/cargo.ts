@@ -52,17 +52,17 @@ export function rock(m: Modeller, outline: readonly Pair[] = circleOutline(9)): 
     color,
     roughness: 0.25,
     metalness: futuristic ? 0.1 : 0.7,
-    glow: futuristic ? 0.7 : 0.3,
+    glow: futuristic ? 0.35 : 0.25,
   };
   m.traits.hovers = true;
-  m.hull({ color: futuristic ? 0x8d90ad : 0x8c7c70, roughness: 0.7 }, boulder(outline, random));
+  m.hull({ color: futuristic ? 0x77799a : 0x857568, roughness: 0.7 }, boulder(outline, random));
   const veins = m.detailed ? 9 : 4;
   for (let i = 0; i < veins; i++) {
     const [x, y] = outline[Math.floor((i * outline.length) / veins)];
-    const reach = 0.15 + 0.4 * ((i * 0.618) % 1);
+    const reach = 0.12 + 0.36 * ((i * 0.618) % 1);
     const at = [reach * x, reach * y, 0.72 - 0.6 * reach] as const;
     const turn = [-1.5 * reach * y, 1.5 * reach * x, i] as const;
-    if (futuristic) m.hull(ore, CRYSTAL, { at, turn, scale: 0.5 + 0.25 * random.uniform() });
+    if (futuristic) m.hull(ore, CRYSTAL, { at, turn, scale: 0.4 + 0.25 * random.uniform() });
     else
       m.box(ore, [0.3, 0.26, 0.34], {
         at,
@@ -70,7 +70,7 @@ export function rock(m: Modeller, outline: readonly Pair[] = circleOutline(9)): 
         scale: 0.8 + 0.5 * random.uniform(),
       });
   }
-  m.effect({ type: "glow", at: [0, 0, 0.5], radius: 2, color, opacity: 0.3 });
+  m.effect({ type: "glow", at: [0, 0, -1.3], radius: 2.6, color, opacity: 0.55 });
 }
 
 /** A loose body that is not cargo. */

@@ -4,6 +4,7 @@ import type { Triple } from "../../stage/content.js";
 import { type Finish, mixColors } from "../../stage/theme.js";
 import type { Modeller } from "../modeller.js";
 import { chimney, gear, glow } from "../parts.js";
+import type { Pair } from "../shapes.js";
 import { boulder, CRYSTAL, circleOutline } from "./cargo.js";
 
 const QUARTER = Math.PI / 2;
@@ -180,24 +181,16 @@ export function emblem(m: Modeller): void {
   m.cylinder(m.finishes.frame, 0.5, 0.01);
   m.group({ at: [0, 0, 0.006], scale: [1, 1, 0.2] }, () => {
     m.ring(m.finishes.metal, 0.48, 0.012);
-    m.group({ turn: [0, 0, Math.PI / 4] }, () => {
-      const meridian: Triple[] = [
-        [-0.33, 0, 0],
-        [-0.19, 0.17, 0],
-        [0.01, 0.26, 0],
-        [0.22, 0.26, 0],
-      ];
-      m.tube(
-        lit,
-        [
-          [-0.33, 0, 0],
-          [0.29, 0, 0],
-        ],
-        0.03,
+    const branch = (finish: Finish, [x0, y0]: Pair, [x1, y1]: Pair) => {
+      const path = [0, 0.25, 0.5, 0.75, 1].map(
+        (t): Triple => [x0 + (x1 - x0) * t, y0 + (y1 - y0) * t * t * (3 - 2 * t), 0],
       );
-      m.tube(m.finishes.metal, meridian, 0.03, { mirror: true });
-      m.cylinder(WHITE_PAINT, 0.09, 0.07, { at: [-0.33, 0, 0] });
-      m.cylinder(lit, 0.08, 0.07, { at: [0.29, 0, 0] });
-    });
+      m.tube(finish, path, 0.03);
+    };
+    branch(m.finishes.metal, [-0.3, 0], [0.28, -0.22]);
+    branch(m.finishes.metal, [-0.07, 0.08], [0.36, -0.01]);
+    branch(lit, [-0.3, 0], [0.25, 0.22]);
+    m.cylinder(WHITE_PAINT, 0.09, 0.07, { at: [-0.3, 0, 0] });
+    m.cylinder(lit, 0.08, 0.07, { at: [0.25, 0.22, 0] });
   });
 }
