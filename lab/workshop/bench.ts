@@ -4,6 +4,7 @@ import type { ArenaInspection } from "worldfork";
 import { Bodies } from "../views/arena/bodies.js";
 import { Depot } from "../views/arena/depot.js";
 import { boundsOf } from "../views/arena/environments/rings.js";
+import { surroundings } from "../views/arena/environments/terrain.js";
 import { Guides } from "../views/arena/guides.js";
 import { traceHull } from "../views/arena/hulls.js";
 import { Controls, type Model } from "../views/models/model.js";
@@ -99,7 +100,10 @@ export function createBench(
   return {
     root: depot.root,
     framing: frameBox(box),
-    fade: { x, y, halfWidth: 1.1 * reach, halfHeight: 1.1 * reach },
+    fade:
+      walls.length > 0
+        ? surroundings(walls[0])
+        : { x, y, halfWidth: 1.1 * reach, halfHeight: 1.1 * reach },
     lead: 0,
     idles: true,
     update({ world, action }, drawing) {

@@ -29,7 +29,7 @@ const PROPS: [group: string, title: string, builder: ModelBuilder, radius?: numb
   ["Stations", "Gravity well", well],
   ["Stations", "Refinery", refinery, 1],
   ["Scenery", "Start gantry", scenery.gantry],
-  ["Scenery", "Grandstand", scenery.grandstand],
+  ["Scenery", "Grandstand", (m) => m.group({ turn: [0, 0, Math.PI] }, () => scenery.grandstand(m))],
   ["Scenery", "Lamp post", scenery.lampPost],
   ["Scenery", "Tree", scenery.tree],
   ["Scenery", "Outcrop", scenery.outcrop],

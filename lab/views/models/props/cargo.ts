@@ -70,7 +70,7 @@ export function rock(m: Modeller, outline: readonly Pair[] = circleOutline(9)): 
         scale: 0.8 + 0.5 * random.uniform(),
       });
   }
-  m.effect({ type: "glow", at: [0, 0, -1.3], radius: 2.6, color, opacity: 0.55 });
+  m.effect({ type: "pool", at: [0, 0, -0.5], radius: 2.1, color, opacity: 0.5 });
 }
 
 /** A loose body that is not cargo. */
@@ -107,7 +107,7 @@ export function drop(m: Modeller): void {
     ]);
     m.ring(m.finishes.metal, 0.67, 0.07, { axis: "x", around: m.detailed ? 3 : 1 });
   }
-  m.effect({ type: "glow", at: [0, 0, 0], radius: 2.6, color: dew.color, opacity: 0.45 });
+  m.effect({ type: "glow", at: [0, 0, 0], radius: 2.6, color: dew.color, opacity: 0.33 });
 }
 
 /** The smallest piece of a vehicle's load: 8 triangles. */

@@ -67,6 +67,7 @@ export function gate(m: Modeller): void {
   const { shell, frame, metal, trim } = m.finishes;
   const lamp: Finish = { color: 0xffffff, glow: 1.3, painted: true };
   if (m.style === "futuristic") {
+    m.ring(trim, 1.03, 0.01);
     m.group({ turn: [0, 0, Math.PI / 4], around: 4 }, () => {
       m.ring(trim, 1.03, 0.022, { turn: [0, 0, -0.3] }, 0.6);
       m.plate(
