@@ -1,5 +1,11 @@
 /** `worldfork/spatial`: 3D worlds that fork. */
 export { type ErrorCode, WorldforkError } from "../core/errors.js";
+export type { Ragdoll } from "./ragdolls/drive.js";
+export { humanoidProfile, humanoidSkeleton } from "./ragdolls/humanoid.js";
+export type { RagdollProfile } from "./ragdolls/profile.js";
+export type { RagdollBone, Ragdolls } from "./ragdolls/ragdolls.js";
+export type { RagdollDescription, RagdollHit, RagdollMode } from "./ragdolls/schema.js";
+export type { Skeleton } from "./ragdolls/skeleton.js";
 export type { Rope, Ropes } from "./ropes/ropes.js";
 export type { RopeDescription } from "./ropes/schema.js";
 export { fromAxisAngle, type Pose, type Quat, type Vec3 } from "./vector.js";

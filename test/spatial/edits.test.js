@@ -60,7 +60,7 @@ test("a world that is queried, saved and restored after every edit goes on like 
         forked.queries.raycastAll([0, 9, 0], [0, -1, 0]);
         forked.restore(index % 2 ? forked.snapshot() : forked.save());
       }
-      expectSameFuture(plain, forked, 80);
+      expectSameFuture([plain, forked], 80);
       plain.dispose();
       forked.dispose();
     }),

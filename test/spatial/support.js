@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from "vitest";
-import { createWorld } from "worldfork/spatial";
+import { createWorld, fromAxisAngle } from "worldfork/spatial";
 
 export const G = 9.81;
 export const DEGREE = Math.PI / 180;
@@ -49,11 +49,21 @@ export function errorOf(call) {
   throw new Error("The call did not throw.");
 }
 
-/** Steps both, and compares their hashes at every step. */
-export function expectSameFuture(a, b, steps) {
+/** Steps them all, and compares their hashes at every step. */
+export function expectSameFuture(worlds, steps) {
   for (let step = 0; step <= steps; step++) {
-    if (a.hash() !== b.hash()) expect.fail(`The two worlds differ after ${step} steps.`);
-    a.step();
-    b.step();
+    const hashes = new Set(worlds.map((world) => world.hash()));
+    if (hashes.size > 1) expect.fail(`The worlds differ after ${step} steps.`);
+    for (const world of worlds) world.step();
   }
+}
+
+/** Ragdolls that lie across each other, one above the other. */
+export function dropPile(world, count) {
+  return Array.from({ length: count }, (_, i) =>
+    world.ragdolls.create({
+      position: [-0.9 * Math.sin(i), 0.5 + 0.9 * i, -0.9 * Math.cos(i)],
+      rotation: fromAxisAngle([Math.cos(i), 0, -Math.sin(i)], 1.5),
+    }),
+  );
 }

@@ -71,7 +71,7 @@ export function createRawBody(
     spec.ccd ?? false,
     0,
     0,
-    0,
+    spec.extra_passes ?? 0,
   );
 }
 

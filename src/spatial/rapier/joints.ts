@@ -1,9 +1,12 @@
 import { X, ZERO } from "../vector.js";
 import { AXES, type JointSpec } from "../world/joint-schema.js";
-import { consume, RAPIER, rawRotation, rawVector } from "./raw.js";
+import { RAPIER, rawRotation, rawVector } from "./raw.js";
 import type { Sets } from "./sets.js";
 
 const xyz = ([x, y, z]: readonly number[]) => ({ x, y, z });
+
+/** By the mask of locked axes. They are kept because `intoRaw` leaks a vector each time. */
+const templates: ReturnType<RAPIER.JointData["intoRaw"]>[] = [];
 
 /** Every joint is Rapier's generic one, whose mask lists the locked axes. */
 export function createRawJoint(sets: Sets, body1: number, body2: number, spec: JointSpec): number {
@@ -13,8 +16,8 @@ export function createRawJoint(sets: Sets, body1: number, body2: number, spec: J
     (mask, axis, i) => (spec.free.includes(axis) ? mask : mask | (1 << i)),
     0,
   );
-  const data = RAPIER.JointData.generic(xyz(ZERO), xyz(ZERO), xyz(X), locked).intoRaw();
-  const id = consume(data, (raw) => joints.createJoint(raw, body1, body2, true)) as number;
+  templates[locked] ??= RAPIER.JointData.generic(xyz(ZERO), xyz(ZERO), xyz(X), locked).intoRaw();
+  const id = joints.createJoint(templates[locked], body1, body2, true);
   joints.jointSetLocalFrame1(id, rawVector(frame1.position), rawRotation(frame1.rotation));
   joints.jointSetLocalFrame2(id, rawVector(frame2.position), rawRotation(frame2.rotation));
   joints.jointSetContactsEnabled(id, spec.contacts);

@@ -171,6 +171,24 @@ export class EngineQueries {
     return [...hits, consume(found, (hit) => read(hit.colliderHandle(), hit))];
   }
 
+  /** 0 for a point inside it. */
+  distanceTo(collider: Collider, from: Vec3): number {
+    this.placeColliders();
+    const found = this.sets.colliders.coProjectPoint(
+      this.ids.idOf(collider),
+      rawVector(from),
+      true,
+    );
+    consume(found, (hit) => hit.point(scratch));
+    return distance(from, readVector());
+  }
+
+  /** Moves the colliders of teleported bodies along. This changes no later step. */
+  private placeColliders(): void {
+    if (this.moved.size > 0)
+      this.sets.bodies.propagateModifiedBodyPositionsToColliders(this.sets.colliders);
+  }
+
   private filter(accept: Accept) {
     const predicate = (id: number): boolean => {
       const collider = this.ids.handleOf(id);
@@ -180,8 +198,7 @@ export class EngineQueries {
   }
 
   private testMoved<T>(accept: Accept, test: (id: number) => T): T[] {
-    if (this.moved.size === 0) return [];
-    this.sets.bodies.propagateModifiedBodyPositionsToColliders(this.sets.colliders);
+    this.placeColliders();
     return [...this.moved].filter(accept).map((collider) => test(this.ids.idOf(collider)));
   }
 

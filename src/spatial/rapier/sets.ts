@@ -29,11 +29,30 @@ function emptySets(): Sets {
   };
 }
 
+const CORRECTION = { at: 132, stock: 3, ours: 40 };
+
 let serializer: RAPIER.SerializationPipeline["raw"] | undefined;
 let nothing: Sets | undefined;
+let blank: Uint8Array | undefined;
+
+/**
+ * Rapier undoes an overlap or a passed limit at up to 3 m/s or rad/s. A limb swings far faster, and
+ * would run 15° past the limits of a ball joint. The bindings have no setter, so this changes the
+ * serialised default. That layout is private: the check here fails if it changes.
+ */
+function correctFaster(): Uint8Array {
+  const bytes = serialize({});
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  if (view.getFloat32(CORRECTION.at, true) !== CORRECTION.stock) {
+    throw new Error("Rapier's private layout of parameters has changed.");
+  }
+  view.setFloat32(CORRECTION.at, CORRECTION.ours, true);
+  return bytes;
+}
 
 export function createSets({ dt, substeps, passes }: Settings): Sets {
-  const sets = emptySets();
+  blank ??= correctFaster();
+  const sets = deserialize(blank) as Sets;
   sets.parameters.dt = dt;
   sets.parameters.numSolverIterations = substeps;
   sets.parameters.numInternalPgsIterations = passes;

@@ -7,9 +7,8 @@ import { show } from "../../core/problems.js";
 import { Random } from "../../core/random.js";
 import { describe, fault } from "../fields.js";
 import { add, type Vec3 } from "../vector.js";
-import { Core } from "../world/core.js";
 import { clone, Hasher } from "../world/plain.js";
-import { World } from "../world/world.js";
+import { type World, worldAt } from "../world/world.js";
 import { type PlainMotion, plainMotionOf } from "../world/world-file.js";
 import { COUNTERS, variantOf } from "./compile.js";
 import { BoundExtension, type Sight } from "./extensions.js";
@@ -40,7 +39,7 @@ export class Player {
   private loaded?: SceneState;
 
   constructor(private readonly model: Model) {
-    this.world = new World(new Core(model.first.settings, 0));
+    this.world = worldAt(model.first);
     this.extensions = model.extensions.map((part) => new BoundExtension(part, model.scene.plugins));
   }
 

@@ -1,6 +1,6 @@
 /** The descriptions of bodies and colliders, for calls and for scene files alike. */
 import * as z from "zod";
-import { flagField, numberField, textField } from "../../core/fields.js";
+import { flagField, numberField, textField, wholeField } from "../../core/fields.js";
 import { magnitudeField, rotationField, vectorField } from "../fields.js";
 import { UNTURNED, ZERO } from "../vector.js";
 import type { Body, Collider } from "./handles.js";
@@ -121,9 +121,15 @@ export const bodySchema = z.object({
   }).default(false),
   contact_lookahead: numberField(0, 100, {
     title: "Contact lookahead",
-    description: "Finds contacts up to this far along its way. Gentler on joints than `ccd`.",
+    description:
+      "Finds contacts up to this far along its way, in place of being stopped short, which tears at joints.",
     unit: "m",
   }).default(0),
+  extra_passes: wholeField(0, 64, {
+    title: "Extra passes",
+    description:
+      "Of the solver in each iteration, over this body and all that it touches or holds.",
+  }).optional(),
   group: textField({
     title: "Group",
     description: "Bodies of the same group pass through each other.",

@@ -4,7 +4,6 @@ import { describe, fault, type Subject } from "../fields.js";
 import { canBuild } from "../rapier/colliders.js";
 import { compose, type Pose, unitQuat } from "../vector.js";
 import {
-  type BodySpec,
   type BodyType,
   type ColliderDescription,
   type ColliderSpec,
@@ -13,6 +12,7 @@ import {
 import type { Core } from "./core.js";
 import type { Body, Collider } from "./handles.js";
 import { masksOf } from "./layers.js";
+import { isPicky } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import type { Shape } from "./shapes.js";
 
@@ -41,11 +41,6 @@ export function checkCollider(
   return { ...written, rotation: unitQuat(written.rotation), layers };
 }
 
-/** Whether Rapier's own filter is not enough for the pairs of this body. */
-export function isPicky({ group, ignores }: BodySpec): boolean {
-  return group !== undefined || ignores.length > 0;
-}
-
 export function attachColliders(core: Core, body: Body, checked: readonly Checked[]): Collider[] {
   const { spec } = core.bodies.get(body);
   const added = checked.map((fields) => {
@@ -63,18 +58,6 @@ export function dropCollider(core: Core, collider: Collider): void {
   core.engine.removeCollider(collider, core.colliders.get(collider).spec);
   core.colliders.delete(collider);
   core.own(collider, undefined);
-}
-
-/** Whether the layers, groups and exceptions of two colliders let them touch. */
-export function mayTouch(core: Core, first: Collider, second: Collider): boolean {
-  const a = core.colliders.find(first)?.spec;
-  const b = core.colliders.find(second)?.spec;
-  if (!a || !b || !(a.layers.membership & b.layers.filter)) return false;
-  if (!(b.layers.membership & a.layers.filter)) return false;
-  const one = core.bodies.get(a.body).spec;
-  const other = core.bodies.get(b.body).spec;
-  if (one.group !== undefined && one.group === other.group) return false;
-  return !one.ignores.includes(b.body) && !other.ignores.includes(a.body);
 }
 
 /** The solid parts of bodies: `world.colliders`. */

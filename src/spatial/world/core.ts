@@ -53,18 +53,18 @@ export class Core implements Registry {
   readonly joints = this.addTable<Joint, JointSpec>("joint");
   /** By body or collider: the ragdoll, rope or such that it is a part of. */
   readonly owners = this.addTable<Handle, Handle>("owner");
-  readonly random: Random;
+  readonly random = new Random(0);
   counters: Counters = { frame: 0, serial: 0, backlog: 0, isExact: true };
   /** Waiting to be drained. */
   events: WorldEvent[] = [];
   private solver?: Engine;
 
-  constructor(
-    public settings: Settings,
-    seed: number,
-  ) {
-    this.random = new Random(seed);
-    this.solver = new Engine(settings);
+  /** It is of use only after `start` or `load`. */
+  constructor(public settings: Settings) {}
+
+  start(seed: number): void {
+    this.random.state = new Random(seed).state;
+    this.solver = new Engine(this.settings);
   }
 
   get engine(): Engine {
@@ -127,7 +127,7 @@ export class Core implements Registry {
     const engine = Engine.restore(state.settings, state.engine);
     if (!engine)
       throw new WorldforkError("INVALID_FILE", "The solver cannot read this world's state.");
-    this.engine.free();
+    this.solver?.free();
     this.solver = engine;
     this.settings = state.settings;
     this.counters = { ...state.counters };

@@ -11,9 +11,9 @@ import { Engine, type EngineState, engineVersion } from "../rapier/engine.js";
 import { flattenPairs, readPairs } from "../rapier/ids.js";
 import type { Quat, Vec3 } from "../vector.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
-import { isPicky } from "./colliders.js";
 import type { Core, WorldState } from "./core.js";
 import type { Body, Collider, Handle, Joint } from "./handles.js";
+import { isPicky } from "./pair-filter.js";
 import { pack, unpack } from "./plain.js";
 import type { Entries, Entry } from "./table.js";
 

@@ -2,19 +2,20 @@ import { invalidArgument } from "../../core/arguments.js";
 import { Container, type Format, writeContainer } from "../../core/container.js";
 import type { Random } from "../../core/random.js";
 import { checkNumber, describe } from "../fields.js";
-import type { StepHost } from "../rapier/engine.js";
+import { Ragdolls } from "../ragdolls/ragdolls.js";
 import { loadRapier } from "../rapier/raw.js";
 import { Ropes } from "../ropes/ropes.js";
 import type { Vec3 } from "../vector.js";
 import { Bodies } from "./bodies.js";
 import { breakOverloaded, watchAssemblies } from "./breaking.js";
-import { Colliders, mayTouch } from "./colliders.js";
+import { Colliders } from "./colliders.js";
 import { completeEvent } from "./contacts.js";
 import { Core, type WorldState } from "./core.js";
 import type { WorldEvent } from "./events.js";
 import type { Body } from "./handles.js";
 import { Interpolation } from "./interpolation.js";
 import { Joints } from "./joints.js";
+import { pairFilter } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import { Queries } from "./queries.js";
 import { settingsOf, type WorldOptions, worldSchema } from "./settings.js";
@@ -45,11 +46,11 @@ export class World {
   readonly colliders: Colliders;
   readonly joints: Joints;
   readonly queries: Queries;
+  readonly ragdolls: Ragdolls;
   readonly ropes: Ropes;
   /** @internal */
   readonly core: Core;
   private readonly interpolation: Interpolation;
-  private readonly host: StepHost;
 
   /** @internal */
   constructor(core: Core) {
@@ -59,11 +60,8 @@ export class World {
     this.colliders = new Colliders(core);
     this.joints = new Joints(core);
     this.queries = new Queries(core);
-    this.host = {
-      jointSpec: (joint) => core.joints.find(joint)?.spec,
-      mayTouch: (a, b) => mayTouch(core, a, b),
-    };
     // Features are made here, in the order in which they act in a frame.
+    this.ragdolls = new Ragdolls(this);
     this.ropes = new Ropes(this);
   }
 
@@ -166,10 +164,7 @@ export class World {
 
   /** A second world that goes on from here by itself. The same handles work in both. */
   fork(): World {
-    const snapshot = this.snapshot();
-    const twin = new World(new Core(this.core.settings, 0));
-    twin.restore(snapshot);
-    return twin;
+    return worldAt(this.core.save());
   }
 
   /** Frees the solver's memory at once. */
@@ -184,7 +179,10 @@ export class World {
     for (const feature of features) feature.beforeStep?.();
     const assemblies = watchAssemblies(core);
     const first = events.length;
-    const contacts = engine.step(this.host);
+    const contacts = engine.step({
+      jointSpec: (joint) => core.joints.find(joint)?.spec,
+      mayTouch: pairFilter(core),
+    });
     core.counters.frame++;
     for (const event of contacts) core.raise(completeEvent(core, event));
     breakOverloaded(core, assemblies);
@@ -194,11 +192,20 @@ export class World {
   }
 }
 
+/** @internal */
+export function worldAt(state: WorldState): World {
+  const world = new World(new Core(state.settings));
+  world.core.load(state);
+  return world;
+}
+
 /** The first call loads the solver. */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const written = describe(worldSchema, options, { name: "The world" });
   await loadRapier();
-  return new World(new Core(settingsOf(written), written.seed));
+  const world = new World(new Core(settingsOf(written)));
+  world.core.start(written.seed);
+  return world;
 }
 
 /** Opens what `world.save()` wrote. */

@@ -1,0 +1,39 @@
+/** Decides on the pairs of colliders for which the solver's own masks are not enough. */
+import type { BodySpec } from "./body-schema.js";
+import type { Core } from "./core.js";
+import type { Collider } from "./handles.js";
+
+export function isPicky({ group, ignores, contact_lookahead }: BodySpec): boolean {
+  return group !== undefined || ignores.length > 0 || contact_lookahead > 0;
+}
+
+const reliesOnLookahead = (body: BodySpec, other: BodySpec): boolean =>
+  body.contact_lookahead > 0 && !body.ccd && other.type === "fixed";
+
+/** For one step. It runs inside the solver, so it neither throws nor calls back. */
+export function pairFilter(core: Core): (first: Collider, second: Collider) => boolean {
+  const asked = new Map<Collider, Collider[]>();
+
+  // The solver asks about a pair when it looks for contacts, and again before it stops a fast body
+  // short of a fixed one. That stop moves one body alone and tears its joints open by centimetres.
+  // A body that looks ahead has its contact by then, so the second answer is no.
+  const isFirstTime = (collider: Collider, other: Collider): boolean => {
+    const others = asked.get(collider) ?? [];
+    asked.set(collider, [...others, other]);
+    return !others.includes(other);
+  };
+
+  return (first, second) => {
+    const a = core.colliders.find(first)?.spec;
+    const b = core.colliders.find(second)?.spec;
+    if (!a || !b || !(a.layers.membership & b.layers.filter)) return false;
+    if (!(b.layers.membership & a.layers.filter)) return false;
+    const one = core.bodies.get(a.body).spec;
+    const other = core.bodies.get(b.body).spec;
+    if (one.group !== undefined && one.group === other.group) return false;
+    if (one.ignores.includes(b.body) || other.ignores.includes(a.body)) return false;
+    if (a.sensor || b.sensor) return true;
+    if (reliesOnLookahead(one, other)) return isFirstTime(first, second);
+    return !reliesOnLookahead(other, one) || isFirstTime(second, first);
+  };
+}

@@ -1,0 +1,224 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { openWorld } from "worldfork/spatial";
+import {
+  box,
+  dropPile,
+  emptyWorld,
+  errorOf,
+  expectNear,
+  expectSameFuture,
+  flooredWorld,
+  put,
+  run,
+  sphere,
+} from "./support.js";
+
+/** A fork from memory and one from a file both go on as the world itself does. */
+async function expectForksAgree(world, steps) {
+  const [fork, opened] = [world.fork(), await openWorld(world.save())];
+  onTestFinished(() => [fork, opened].forEach((twin) => void twin.dispose()));
+  expect(opened.isExact).toBe(true);
+  expectSameFuture([world, fork, opened], steps);
+}
+
+describe("a snapshot continues for 600 steps with equal hashes", () => {
+  test("from the peak of a collision, in the middle of a hit reaction", async () => {
+    const { world } = await flooredWorld();
+    const [lower] = dropPile(world, 2);
+    const standing = world.ragdolls.create({ position: [2, 0, 0], mode: "kinematic" });
+    const energies = [];
+    do {
+      world.step();
+      energies.push(world.ragdolls.kineticEnergy(lower));
+    } while (energies.at(-1) >= (energies.at(-2) ?? 0));
+    world.ragdolls.hit(standing, { point: [2, 1.4, 0.1], impulse: [0, 0, -200] });
+    world.step();
+    expect(
+      world.ragdolls.bones(lower).flatMap(({ body }) => world.bodies.contacts(body)),
+    ).not.toEqual([]);
+    await expectForksAgree(world, 600);
+  });
+
+  test("from just after a break, on a mesh", async () => {
+    const world = await emptyWorld();
+    const vertices = [
+      [-9, 1, -9],
+      [9, 1, -9],
+      [9, 1, 9],
+      [-9, 1, 9],
+      [0, 0, 0],
+    ];
+    put(
+      world,
+      {
+        kind: "mesh",
+        vertices,
+        triangles: [
+          [0, 4, 1],
+          [1, 4, 2],
+          [2, 4, 3],
+          [3, 4, 0],
+        ],
+      },
+      [0, 0, 0],
+      { type: "fixed" },
+    );
+    world.ropes.create({
+      start: [-2, 2, 0],
+      end: [2, 2, 0],
+      sag: 0.2,
+      segments: 10,
+      break_force: 800,
+      attach_start: {},
+      attach_end: {},
+    });
+    put(world, box(0.8), [0.1, 3, 0], {}, { mass: 60 });
+    while (world.drainEvents().length === 0 && world.frame < 200) world.step();
+    expect(world.frame).toBeLessThan(200);
+    await expectForksAgree(world, 600);
+  });
+});
+
+describe("handles", () => {
+  test("hold again after a restore, and in a fork", async () => {
+    const { world } = await flooredWorld();
+    const ball = put(world, sphere(1), [0, 5, 0]);
+    for (const kept of [world.snapshot(), world.save()]) {
+      run(world, 10);
+      world.bodies.remove(ball);
+      world.step();
+      world.restore(kept);
+      expect(world.bodies.position(ball)).toEqual([0, 5, 0]);
+    }
+    const fork = world.fork();
+    fork.bodies.remove(ball);
+    expect([world.bodies.has(ball), fork.bodies.has(ball)]).toEqual([true, false]);
+    fork.dispose();
+  });
+
+  test("from after a snapshot are stale once it is restored, until the same thing is made again", async () => {
+    const world = await emptyWorld();
+    const start = world.snapshot();
+    const bullet = put(world, sphere(0.1), [0, 1, 0]);
+    world.restore(start);
+    put(world, box(1), [0, 1, 0]);
+    expect(errorOf(() => world.bodies.pose(bullet)).code).toBe("STALE_HANDLE");
+    world.restore(start);
+    expect(put(world, sphere(0.1), [0, 1, 0])).toBe(bullet);
+  });
+});
+
+test("random state, waiting events and the accumulator come back too", async () => {
+  const { world } = await flooredWorld({ seed: 3 });
+  put(world, box(1), [0, 0.5, 0], {}, { collision_events: true });
+  world.advance(0.025);
+  const [file, hash] = [world.save(), world.hash()];
+  const drawn = world.random.uniform();
+  expect(world.hash()).not.toBe(hash);
+  const events = world.drainEvents();
+  expect(events).toHaveLength(1);
+  world.advance(0.1);
+  world.restore(file);
+  expect([world.hash(), world.random.uniform(), world.drainEvents()]).toEqual([
+    hash,
+    drawn,
+    events,
+  ]);
+  expectNear(world.alpha, 0.5, 1e-9);
+});
+
+describe("files", () => {
+  const fixture = (name) => readFileSync(new URL(`../fixtures/spatial/${name}`, import.meta.url));
+
+  test("one from another solver opens from its plain poses, is marked, and goes on much the same", async () => {
+    const [exact, other] = await Promise.all(
+      ["world.v1", "world.v1.other-solver"].map((name) => openWorld(fixture(name))),
+    );
+    onTestFinished(() => [exact, other].forEach((world) => void world.dispose()));
+    expect([
+      other.isExact,
+      other.frame,
+      other.ragdolls.all().length,
+      other.ropes.all().length,
+    ]).toEqual([false, 30, 1, 1]);
+    expectNear([...other.poses()], [...exact.poses()], 1e-5);
+    for (const world of [exact, other]) run(world, 10);
+    expectNear([...other.poses()], [...exact.poses()], 0.02);
+    const again = await openWorld(other.save());
+    expect(again.isExact).toBe(false);
+    again.dispose();
+  });
+
+  test("a damaged, cut or foreign one is refused, and changes nothing", async () => {
+    const { world } = await flooredWorld();
+    const file = world.save();
+    world.step();
+    const before = world.hash();
+    const flipped = file.map((byte, at) => (at === file.length - 99 ? byte ^ 1 : byte));
+    const firstChunk = 24 + 4 * Math.ceil(new DataView(file.buffer).getUint32(16, true) / 4);
+    for (const bad of [
+      flipped,
+      file.subarray(0, 500),
+      file.subarray(0, firstChunk),
+      new Uint8Array(0),
+      Buffer.from("{}".repeat(9)),
+    ]) {
+      expect(errorOf(() => world.restore(bad)).code).toBe("INVALID_FILE");
+    }
+    expect(errorOf(() => world.restore({})).code).toBe("INVALID_ARGUMENT");
+    expect(world.hash()).toBe(before);
+  });
+});
+
+function runNode(script) {
+  const options = { cwd: new URL("../..", import.meta.url), encoding: "utf8" };
+  return JSON.parse(
+    execFileSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", script], options),
+  );
+}
+
+test("10,000 forks leave the solver's memory and the heap flat", () => {
+  const [early, late] = runNode(`
+    import { createWorld } from "worldfork/spatial";
+    const world = await createWorld();
+    const shape = { kind: "box", size: [1, 1, 1] };
+    const bodies = [0, 1, 2].map((y) => world.bodies.create({ position: [0, y, 0], colliders: [{ shape }] }));
+    world.joints.create(null, bodies[0], { kind: "fixed" });
+    const measureAfter = (forks) => {
+      for (let i = 0; i < forks; i++) {
+        const fork = world.fork();
+        fork.step();
+        fork.queries.raycast([0, 9, 0], [0, -1, 0]);
+        fork.dispose();
+      }
+      gc();
+      gc();
+      const { heapUsed, external } = process.memoryUsage();
+      return heapUsed + external;
+    };
+    console.log(JSON.stringify([measureAfter(2000), measureAfter(10_000)]));
+  `);
+  // 50 bytes a fork would show.
+  expect(late - early).toBeLessThan(5e5);
+});
+
+test("importing worldfork and running an arena scene loads no 3D code", () => {
+  const loaded = runNode(`
+    import { Session } from "node:inspector";
+    const { loadScene } = await import("worldfork");
+    const session = new Session();
+    const urls = [];
+    session.connect();
+    session.on("Debugger.scriptParsed", ({ params }) => urls.push(params.url.replace(/.*\\/(dist|node_modules)\\/(?!rapier)/, "")));
+    session.post("Debugger.enable");
+    const count = () => urls.filter((url) => /^(spatial|three|@dimforge)\\//.test(url)).length;
+    await loadScene("racing");
+    const before = count();
+    await loadScene({ kind: "spatial" });
+    console.log(JSON.stringify([before, count()]));
+  `);
+  expect(loaded[0]).toBe(0);
+  expect(loaded[1]).toBeGreaterThan(0);
+});
