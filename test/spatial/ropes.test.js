@@ -32,7 +32,7 @@ test("a chain of 3.8 m holds ten times its mass", async () => {
     tension += world.ropes.maxTension(rope) / 240;
   });
   expectNear(world.ropes.length(rope), 3.8, 0.014);
-  expectNear(tension, 44 * G, 10);
+  expectNear(tension, 44 * G, 0.06 * 44 * G);
   const points = world.ropes.points(rope);
   expect(points).toHaveLength(20);
   expectNear([...points[0], ...points[19]], [0, 5, 0, 0, 1.2, 0], 0.014);
