@@ -7,6 +7,7 @@ import {
   recordRun,
   WorldforkError,
 } from "worldfork";
+import { MEMORY_BUDGET } from "#lib/runs/recording/bytes.js";
 import type { Piece } from "../storage/tape.js";
 import { type Progress, RECENT_TREES } from "./protocol.js";
 
@@ -86,13 +87,19 @@ export class LiveRecording {
 
   private checkRoom(): void {
     if (this.isBlocked)
-      throw new WorldforkError("LIMIT_EXCEEDED", "Its recording has no more room.");
+      throw new WorldforkError("LIMIT_EXCEEDED", "Its recording has no more room.", {
+        hint: "Save it under Save / Open, and restart.",
+      });
   }
 
   private addTree(tree: Futures | undefined): void {
     const decision = this.recorder.decisions - 1;
     this.recentTrees.set(decision, tree);
-    this.recentTrees.delete(decision - RECENT_TREES);
+    let bytes = 0;
+    for (const [index, recent] of [...this.recentTrees].reverse()) {
+      if (decision - index >= RECENT_TREES || bytes > MEMORY_BUDGET) this.recentTrees.delete(index);
+      for (const array of Object.values(recent ?? {})) bytes += array.byteLength ?? 0;
+    }
     if (this.keepsTrees) this.recorder.keepTree(decision, tree);
   }
 
