@@ -1,10 +1,12 @@
 /** The slow checks that planners solve their tasks: `npm run acceptance -- --help`. */
 import { InvalidArgumentError, Option, program } from "commander";
+import { locomotion } from "./locomotion.js";
 import { presets } from "./presets.js";
 import { defaults, waves } from "./stock.js";
 
 const PARTS = {
   presets: { check: presets, title: "Presets, with their own planners" },
+  locomotion: { check: locomotion, title: "Locomotion, with its own planners" },
   defaults: { check: defaults, title: "Stock scenes, with the default planner", stock: true },
   waves: { check: waves, title: "Stock scenes, against the original Wave planners", stock: true },
 };

@@ -11,7 +11,7 @@ const CONTROL = 2;
 const FALL = 3;
 const PITCH = 4;
 const HEIGHT = 5;
-const SPIN = 6;
+const BALANCE = 6;
 const SPEED = 7;
 
 const LINE = 60 * ONE;
@@ -88,13 +88,22 @@ function squared(value: i32): f32 {
   return real(value) * real(value);
 }
 
+/** How far the torso is ahead of the middle of the feet. It foretells a fall sooner than height does. */
+function overhang(stage: Stage, body: Body): i32 {
+  let sum = 0;
+  for (let i = 0; i < body.links; i++) {
+    if ((body.feet >> i) & 1) sum += stage.link(0).x - stage.link(i).x;
+  }
+  return sum / max(popcnt(body.feet), 1);
+}
+
 /** Penalties that guide a planner. They are no part of the score. */
 function shape(game: Game, player: Player): void {
   const torso = player.stage.link(0);
   earn(game, player, FALL, <f32>(player.stage.outcome >= FELL_LOW));
   earn(game, player, PITCH, squared(pitchOf(player.stage, player.body) - game.easyPitch));
   earn(game, player, HEIGHT, squared(max(player.body.easyHeight - torso.y, 0)));
-  earn(game, player, SPIN, squared(torso.omega));
+  earn(game, player, BALANCE, squared(overhang(player.stage, player.body)));
   earn(game, player, SPEED, squared(max(torso.vx - game.easySpeed, 0)));
 }
 

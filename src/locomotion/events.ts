@@ -35,19 +35,16 @@ export function eventsBetween(spec: LocomotionSpec, before: World, after: World)
   const { stage } = before;
   const at = { tick: after.frame, stage };
   const [was, is] = [before.stages[stage], after.stages[stage]];
-  const events: GameEvent[] = [];
-  // The tick that hands over to the next stage shows that stage's body.
-  if (after.stage === stage) {
-    events.push({
-      type: "Servo",
-      ...at,
-      torques: after.joints.map(({ torque }) => round(torque, 3)),
-    });
-    spec.stages[stage].links.forEach(({ name, isFoot }, link) => {
-      if (!isFoot || isDown(before.grounded[link]) || !isDown(after.grounded[link])) return;
-      events.push({ type: "Footstrike", ...at, foot: name, x: round(after.bodies[link].x) });
-    });
-  }
+  const isSame = after.stage === stage;
+  const torques = isSame ? after.joints.map(({ torque }) => torque) : after.partingTorques;
+  const events: GameEvent[] = [
+    { type: "Servo", ...at, torques: torques.map((torque) => round(torque, 3)) },
+  ];
+  spec.stages[stage].links.forEach(({ name, isFoot }, link) => {
+    if (!isSame || !isFoot || isDown(before.grounded[link]) || !isDown(after.grounded[link]))
+      return;
+    events.push({ type: "Footstrike", ...at, foot: name, x: round(after.bodies[link].x) });
+  });
   const metres = MILESTONE * Math.floor(is.bestX / MILESTONE);
   if (metres > was.bestX) events.push({ type: "Milestone", ...at, metres });
   if (isOver(was) || !isOver(is)) return events;

@@ -17,7 +17,10 @@ const shaping = z
       "Per tick, times the square of the pitch less `easy_pitch`, in radians.",
     ),
     height: penalty("Height", "Per tick, times the square of the metres below `easy_height`."),
-    spin: penalty("Spin", "Per tick, times the square of the torso's spin."),
+    balance: penalty(
+      "Balance",
+      "Per tick, times the square of the metres from the torso's x to that of the feet's middle.",
+    ),
     speed: penalty("Speed", "Per tick, times the square of the speed above `easy_speed`."),
     easy_pitch: numberField(-90, 90, {
       title: "Easy pitch",

@@ -25,7 +25,7 @@ export const OUTCOMES = ["open", "lined", "ran", "low", "high", "pitched"] as co
 
 /** The game's own three terms, then the penalties that only shape a planner's reward. */
 export const GAME_TERMS = ["progress", "upright", "control"] as const;
-export const SHAPING_TERMS = ["fall", "pitch", "height", "spin", "speed"] as const;
+export const SHAPING_TERMS = ["fall", "pitch", "height", "balance", "speed"] as const;
 
 export interface LinkSpec {
   readonly name: string;

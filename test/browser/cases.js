@@ -1,5 +1,5 @@
 /** Work whose outcome is pinned in pinned.json, and must be the same on every platform. */
-import { createBatch, createRun, listPlanners, loadScene, Random } from "worldfork";
+import { createBatch, createRun, listPlanners, loadScene, presetSource, Random } from "worldfork";
 import { quarry, yard } from "../support/scenes.js";
 
 /** Steps and forks nine worlds under random actions. */
@@ -21,7 +21,7 @@ async function stepped(source, threads, plugins) {
 }
 
 async function planned(source, planner, threads) {
-  const settings = planner === "random" ? {} : { walkers: 16, horizon: 6 };
+  const settings = ["random", "trotter"].includes(planner) ? {} : { walkers: 16, horizon: 6 };
   const run = await createRun(await loadScene(source), { planner, settings, threads });
   for (let frame = 0; frame < 60; frame++) run.step();
   const { hash, reward } = run.summary();
@@ -41,6 +41,16 @@ export async function runCases(threads, examples) {
     yard: await stepped(yard, threads),
     plugins: await stepped(withPlugins, threads, plugins),
   };
+  for (const drive of ["gaits", "targets", "torques"]) {
+    const ladder = { ...presetSource("ladder"), drive, stage_ticks: 80, hold_ticks: 6 };
+    outcomes[`ladder by ${drive}`] = await stepped(ladder, threads);
+  }
+  outcomes.trotter = await planned("ladder", "trotter", threads);
+  outcomes["spline on the cheetah"] = await planned(
+    { kind: "locomotion", stages: ["cheetah"] },
+    "spline",
+    threads,
+  );
   for (const { id } of listPlanners()) outcomes[id] = await planned(quarry, id, threads);
 
   const probe = await createBatch(await loadScene(quarry), { worlds: 64, threads });

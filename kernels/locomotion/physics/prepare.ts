@@ -23,6 +23,8 @@ import { cosine, placeOf, SineTable, sine } from "./sine";
 export const DT = 273;
 /** 0.5 mm: an end this near the ground touches it, and one this deep is left alone. */
 export const SLOP = 33;
+/** 4 mm: a joint can fling an end this far in a substep, on top of its own speed. */
+const REACH = 262;
 /** Per second: a fifth of a gap or of a depth, and a quarter of an overshoot, in each substep. */
 const CLOSING_RATE = 48;
 const LIMIT_RATE = 60;
@@ -38,6 +40,11 @@ export function findEnds(link: Link, table: SineTable): void {
   const place = placeOf(link.angle);
   link.endX = -mul(link.halfLength, sine(table, link.angle, place));
   link.endY = mul(link.halfLength, cosine(table, place));
+}
+
+/** An anchor at r moves on a circle, and so ends a substep ½ω²·dt²·r short of its tangent. This is ½ω²·dt. */
+function bendOf(link: Link): Factor {
+  return factor(mul(factor(mul(factor(both(DT / 2)), link.omega)), link.omega));
 }
 
 /**
@@ -69,8 +76,12 @@ function preparePin(joint: Joint): void {
   joint.massXY = factor(div(-xy, determinant));
   joint.massYY = factor(div(xx, determinant));
 
-  joint.closingX = both(CLOSING_RATE) * within(parent.x + px - child.x - cx, both(MAX_ERROR));
-  joint.closingY = both(CLOSING_RATE) * within(parent.y + py - child.y - cy, both(MAX_ERROR));
+  const gapX = within(parent.x + px - child.x - cx, both(MAX_ERROR));
+  const gapY = within(parent.y + py - child.y - cy, both(MAX_ERROR));
+  const parentBend = bendOf(parent);
+  const childBend = bendOf(child);
+  joint.closingX = both(CLOSING_RATE) * gapX + cross(childBend, cx, parentBend, px);
+  joint.closingY = both(CLOSING_RATE) * gapY + cross(childBend, cy, parentBend, py);
 }
 
 export function prepareJoint(rig: Rig, joint: Joint): void {
@@ -92,18 +103,18 @@ export function prepareJoint(rig: Rig, joint: Joint): void {
 /** A quick test, on the safe side, that neither end of a link can be live. */
 export function isClear(link: Link): bool {
   const speed = abs(link.vy) + link.halfLength * abs(link.omega);
-  return !any(link.y - abs(link.endY) - link.radius - factor(both(DT)) * speed <= both(SLOP));
+  return !any(link.y - abs(link.endY) - link.radius - factor(both(DT)) * speed <= both(REACH));
 }
 
 /**
- * An end is live if it touches the ground, or would by the end of this substep at its present
+ * An end is live if it is near the ground, or would be by the end of this substep at its present
  * speed. One that is still in the air may come down as far as the ground, so a fast foot lands on
  * it and not in it.
  */
 export function prepareContact(rig: Rig, link: Link, armX: Q16, armY: Q16): void {
   const depth = link.radius - link.y - armY;
   const drop = mul(factor(both(DT)), -link.vy - mul(factor(armX), link.omega));
-  const live: Mask = depth + max(drop, zero()) >= both(-SLOP);
+  const live: Mask = depth + max(drop, zero()) >= both(-REACH);
   if (!any(live)) return;
 
   const touching: Mask = depth >= both(-SLOP);

@@ -35,6 +35,8 @@ export interface LocomotionInspection extends Inspection {
   grounded: { near: boolean; far: boolean }[];
   /** `torque` is that of the last tick's first substep, and `effort` its percentage of `cap`. */
   joints: { angle: number; rate: number; torque: number; cap: number; effort: number }[];
+  /** On the tick that hands over to a new stage, the torques of the body before; else empty. */
+  partingTorques: number[];
   pitch: number;
   /** An index into `stages`. */
   stage: number;
@@ -97,6 +99,8 @@ export function inspectWorld(
   const { gait, cadence, power, lean, strideBias, phaseShift, cycle } = records[world.stage];
   const body = spec.stages[world.stage];
   const links = read(`links${world.stage}`);
+  const isNew = world.stage > 0 && stages[world.stage].ticks === 0;
+  const parting = isNew ? read(`joints${world.stage - 1}`) : [];
   const score = records.reduce((sum, record) => sum + record.score, 0) / 1e6;
   return {
     frame: world.frame,
@@ -127,6 +131,7 @@ export function inspectWorld(
         effort,
       };
     }),
+    partingTorques: parting.map(({ torque }) => torque / ONE),
     pitch: wrap(links[0].angle - body.rootAngle) / ONE,
     stage: world.stage,
     stages,

@@ -1,0 +1,34 @@
+/** A stand-in for an OpenAI-compatible service, on loopback. */
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+/**
+ * `script` answers each request in turn, and its last entry all further ones. An entry is the
+ * model's text, an HTTP status, or a function that is given the response.
+ */
+export async function standIn(...script) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const { url, headers } = request;
+    const at = performance.now();
+    const reply =
+      script[
+        Math.min(requests.push({ url, headers, at, ...(await json(request)) }), script.length) - 1
+      ];
+    if (typeof reply === "function") reply(response);
+    else if (typeof reply === "number")
+      response.writeHead(reply).end(`Refused: ${headers.authorization}`);
+    else
+      response.end(
+        JSON.stringify({ choices: [{ message: { role: "assistant", content: reply } }] }),
+      );
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return { url: `http://127.0.0.1:${server.address().port}/v1`, requests };
+}

@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs";
+import { onTestFinished } from "vitest";
+import { createBatch, createRun, loadScene, orderAction, Random } from "worldfork";
+
+export const BODIES = ["hopper", "cheetah", "walker"];
+
+export const inchworm = () =>
+  JSON.parse(readFileSync(new URL("../../examples/locomotion/inchworm.json", import.meta.url)));
+
+export const load = (fields, options) => loadScene({ kind: "locomotion", ...fields }, options);
+
+/** A batch that lasts until the end of the test. */
+export async function batchOf(scene, options) {
+  const batch = await createBatch(scene, options);
+  onTestFinished(() => batch.dispose());
+  return batch;
+}
+
+export const order = (fields) => [
+  ...orderAction({
+    gait: "stand",
+    cadence: 0,
+    power: 60,
+    lean: 0,
+    stride_bias: 0,
+    phase_shift: 0,
+    ...fields,
+  }),
+];
+
+export const repeat = (action, worlds) => Array(worlds).fill(action).flat();
+
+export const everyWorld = (batch) =>
+  Array.from({ length: batch.worlds }, (_, world) => batch.inspect(world));
+
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+/** Returns the function that draws the next uniform action. */
+export function randomActions({ channels }, seed) {
+  const random = new Random(seed);
+  return () => channels.map(({ low, high }) => Math.fround(low + (high - low) * random.uniform()));
+}
+
+/** The rows' records by block, as objects that read and write `rows`. */
+export function recordsOf(batch, rows, world = 0) {
+  const words = new Int32Array(rows.buffer);
+  let next = (world * batch.rowBytes) / 4;
+  const record = (fields) => {
+    const entries = fields.map(({ name }) => {
+      const word = next++;
+      const set = (value) => words.fill(value, word, word + 1);
+      return [name, { enumerable: true, get: () => words[word], set }];
+    });
+    return Object.defineProperties({}, Object.fromEntries(entries));
+  };
+  return Object.fromEntries(
+    batch.rowLayout.map(({ name, count, fields }) => [
+      name,
+      Array.from({ length: count }, () => record(fields)),
+    ]),
+  );
+}
+
+/** Lets `change` edit the records of a batch's first world. */
+export function edit(batch, change) {
+  const rows = batch.getStates();
+  change(recordsOf(batch, rows));
+  batch.setStates(rows);
+}
+
+/** Plays until the world ends or `frames` have run, and returns the summary with the run's log. */
+export async function play(scene, { frames = Infinity, ...options } = {}) {
+  const run = await createRun(scene, options);
+  const events = [];
+  run.observe({ event: (event) => events.push(event) });
+  try {
+    while (!run.terminal && run.totals.frames < frames) {
+      await run.decide();
+      run.step();
+    }
+    return { ...run.summary(), events };
+  } finally {
+    run.dispose();
+  }
+}
