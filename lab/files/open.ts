@@ -1,12 +1,13 @@
 /** Opens recordings, states and checkpoints: from a file, this device or a link. */
-import { type ByteSource, listPlanners, WorldforkError } from "worldfork";
+
+import { type ByteSource, WorldforkError } from "worldfork";
 import { typeOfFile } from "#lib/core/container.js";
 import { NO_PLANNER } from "#lib/planners/catalogue.js";
 import { toSource } from "#lib/runs/recording/bytes.js";
 import { RECORDING } from "#lib/runs/recording/format.js";
 import { MAX_SAVED_BYTES, readSaved, type SavedRun } from "#lib/runs/saved.js";
 import { loadStoredScene, type RunSetup } from "#lib/runs/state.js";
-import { fieldsOf, type Task } from "../state/config.js";
+import { fieldsOf, offeredPlanners, type Task } from "../state/config.js";
 import { type Changes, changesScene, type Json, pick } from "../state/fields.js";
 import { notify, report } from "../state/notices.js";
 import { active, callHost, openRun } from "../state/run.js";
@@ -26,7 +27,7 @@ function changesOf(
   { planner, settings, seed }: NonNullable<SavedRun["driver"]>,
 ): Changes {
   const isKnown =
-    planner === NO_PLANNER || listPlanners(task.scene).some(({ id }) => id === planner);
+    planner === NO_PLANNER || offeredPlanners(task.scene).some(({ id }) => id === planner);
   const stored = Object.entries(settings).map(([key, value]) => [`set.${key}`, String(value)]);
   const changes: Changes = {
     ...(isKnown && { planner, ...Object.fromEntries(stored) }),

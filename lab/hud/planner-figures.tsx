@@ -1,6 +1,6 @@
 import { computed } from "@preact/signals";
 import { Waves } from "lucide-preact";
-import { listPlanners } from "worldfork";
+import { offeredPlanners } from "../state/config.js";
 import { active, advanceWave, readout } from "../state/run.js";
 import { Button } from "../ui/button.js";
 import { figure, NONE, percent } from "../ui/format.js";
@@ -60,7 +60,7 @@ function waveRows({ decision }: Status): Row[] {
 
 const plannerTitle = computed(() => {
   const run = active.value;
-  return run && listPlanners(run.scene).find(({ id }) => id === run.spec.planner)?.title;
+  return run && offeredPlanners(run.scene).find(({ id }) => id === run.spec.planner)?.title;
 });
 
 export function PlannerFigures() {

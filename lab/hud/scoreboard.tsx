@@ -7,11 +7,29 @@ import { Button } from "../ui/button.js";
 import { figure } from "../ui/format.js";
 import "./hud.css";
 
+/** Each figure is a label, a value and perhaps a unit. */
+export function ScoreFigures({ figures }: { figures: readonly string[][] }) {
+  return (
+    <dl>
+      {figures.map(([label, value, unit]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>
+            {value}
+            {unit && <small> {unit}</small>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 export function Scoreboard() {
   const run = active.value;
   if (!run || !shownReadout.value) return null;
   const { status, world } = shownReadout.value;
   const { scene } = run;
+  const { Score } = run.task.kind;
   const { score, progress } = run.task.kind.presentation(scene);
   const metrics: Record<string, number> = { ...world.metrics, reward: status.reward };
   const measure = (name: string): number => (Object.hasOwn(metrics, name) ? metrics[name] : 0);
@@ -27,17 +45,7 @@ export function Scoreboard() {
   ].filter((entry) => entry !== undefined);
   return (
     <section class="scoreboard" aria-label="Score">
-      <dl>
-        {figures.map(([label, value, unit]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>
-              {value}
-              {unit && <small> {unit}</small>}
-            </dd>
-          </div>
-        ))}
-      </dl>
+      {Score ? <Score /> : <ScoreFigures figures={figures} />}
       <p role="status">
         {status.goalFrame !== undefined && (
           <span>

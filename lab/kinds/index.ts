@@ -3,6 +3,7 @@ import type { LabKind } from "./kind.js";
 /** A kind is only ever handed scenes of its own, which the types here cannot say. */
 const KINDS: Record<string, () => Promise<unknown>> = {
   arena: async () => (await import("./arena/index.js")).arena,
+  locomotion: async () => (await import("./locomotion/index.js")).locomotion,
 };
 
 export const hasKind = (kind: string): boolean => Object.hasOwn(KINDS, kind);

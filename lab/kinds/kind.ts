@@ -33,12 +33,18 @@ export interface LabKind<S extends Scene = Scene> {
   /** A name for each body of `world.bodies`, for the inspector's list. */
   bodyNames(scene: S): string[];
   driveKeys(scene: S, agent: number): DriveKey[];
+  /** Controls of its own for the Drive mode, in place of the keys and sliders. */
+  drive?(scene: S): { Overlay: ComponentType; Side: ComponentType } | undefined;
   /** Presets of one family stand under one heading in the chooser, and share their changes. */
   family?(source: Json): string | undefined;
   /** For a preset's card: a word beside its title, and a shorter text than its description. */
   card?(source: Json): { badge?: string; text?: string };
   /** The picture on a preset's card. The chooser loads it for every kind, so keep it light. */
   Picture: ComponentType<{ source: Json }>;
+  /** In place of the figures over the picture. */
+  Score?: ComponentType;
+  /** Stands at the top of the readouts, live and in a replay. */
+  Readout?: ComponentType;
   /** Stands at the top of the Setup panel. */
   Setup?: ComponentType;
   /** A panel of its own, beside the common ones. */

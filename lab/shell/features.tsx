@@ -49,7 +49,12 @@ export const MODES: Mode[] = [
   { id: "drive", label: "Drive", runLabel: "Start driving", Overlay: DrivePad, Side: DriveSliders },
 ];
 
-export const currentMode = computed(() => MODES.find(({ id }) => id === mode.value) ?? MODES[0]);
+export const currentMode = computed(() => {
+  const current = MODES.find(({ id }) => id === mode.value) ?? MODES[0];
+  const run = active.value;
+  const own = current.id === "drive" && run?.task.kind.drive?.(run.scene);
+  return own ? { ...current, ...own } : current;
+});
 
 /** The column on the right. */
 export const READOUTS: ComponentType[] = [

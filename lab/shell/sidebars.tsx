@@ -52,9 +52,11 @@ const isReplaying = computed(() => replay.value !== undefined);
 
 export function Readouts() {
   const { Side } = currentMode.value;
+  const Own = active.value?.task.kind.Readout;
   return (
     <aside class="readouts scroll" aria-label="Readouts">
       {Side && <Side />}
+      {Own && <Own />}
       {active.value &&
         (isReplaying.value ? [ReplayFigures, Inspector] : READOUTS).map((Readout) => (
           <Readout key={Readout} />

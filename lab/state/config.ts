@@ -1,5 +1,5 @@
 /** From a task and its changes to the fields of the forms, and on to what the worker runs. */
-import { choosePlanner, listPlanners, type Scene } from "worldfork";
+import { choosePlanner, listPlanners, listPolicies, type PlannerInfo, type Scene } from "worldfork";
 import { MAX_SEED } from "#lib/core/arguments.js";
 import { MAX_THREADS } from "#lib/core/batch.js";
 import { NO_PLANNER } from "#lib/planners/catalogue.js";
@@ -21,8 +21,14 @@ export interface Task {
 const CORES = navigator.hardwareConcurrency || 1;
 const DEFAULT_THREADS = Math.min(8, CORES > 2 ? CORES - 1 : CORES);
 
+/** Policies with settings are left out: those may be secret, and the Lab keeps its own in the address. */
+export function offeredPlanners(scene: Scene): PlannerInfo[] {
+  const policies = listPolicies(scene).filter(({ settings }) => Object.keys(settings).length === 0);
+  return [...policies, ...listPlanners(scene)];
+}
+
 function plannerFields(scene: Scene, changes: Changes): Field[] {
-  const planners = listPlanners(scene);
+  const planners = offeredPlanners(scene);
   const choice: Field = {
     key: "planner",
     panel: "controller",

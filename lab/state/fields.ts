@@ -53,3 +53,11 @@ export function pick(changes: Changes, keep: (key: string, text: string) => bool
 }
 
 export const changesScene = (key: string): boolean => /^(scene|reward)\./.test(key);
+
+/** Writes a key of one of the scene's objects. */
+export function writeInto(parent: string, key: string): Field["write"] {
+  return (source, value) => ({
+    ...source,
+    [parent]: { ...(source[parent] as Json), [key]: value },
+  });
+}

@@ -7,10 +7,11 @@ const STEPS = 200;
 interface Props {
   channel: Channel;
   value: number;
+  isWhole?: boolean;
   onInput(value: number): void;
 }
 
-export function ChannelSlider({ channel: { name, low, high }, value, onInput }: Props) {
+export function ChannelSlider({ channel: { name, low, high }, value, isWhole, onInput }: Props) {
   return (
     <SettingRow
       label={words(name)}
@@ -21,11 +22,11 @@ export function ChannelSlider({ channel: { name, low, high }, value, onInput }: 
             type="range"
             min={low}
             max={high}
-            step={(high - low) / STEPS || "any"}
+            step={isWhole ? 1 : (high - low) / STEPS || "any"}
             value={value}
             onInput={({ currentTarget }) => onInput(currentTarget.valueAsNumber)}
           />
-          <span>{figure(value, 2)}</span>
+          <span>{figure(value, isWhole ? 0 : 2)}</span>
         </div>
       )}
     />

@@ -4,6 +4,7 @@ import type { View, ViewEvents } from "./view.js";
 /** Each kind's picture is fetched when a scene first needs it. */
 const KINDS: Record<string, () => Promise<ContentFactory>> = {
   arena: async () => (await import("./arena/index.js")).createArenaContent,
+  locomotion: async () => (await import("./locomotion/index.js")).createLocomotionContent,
 };
 
 /**

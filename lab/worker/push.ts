@@ -1,25 +1,55 @@
 /** How each kind of scene gives a body a shove. */
-import type { Batch, PackedBatch, Scene } from "worldfork";
+import {
+  type Batch,
+  type LocomotionInspection,
+  math,
+  type PackedBatch,
+  type Scene,
+} from "worldfork";
+import { toQ16 } from "#lib/locomotion/q16.js";
+import { MAX_SPEED } from "#lib/locomotion/spec.js";
 import { wordCount } from "#lib/threads/packed/row-format.js";
 import type { Vector } from "./protocol.js";
 
 /** Adds `velocity` to that of a body in world 0. */
 type Push = (batch: Batch, body: number, velocity: Vector) => void;
 
-const pushArenaBody: Push = (batch, body, velocity) => {
+function editRecords(
+  batch: Batch,
+  name: string,
+  edit: (rows: ArrayBufferLike, wordOf: (record: number, field: string) => number) => void,
+): void {
   const packed = batch as PackedBatch;
   const { rowLayout } = packed;
-  const block = rowLayout.findIndex(({ name }) => name === "bodies");
-  const names = rowLayout[block].fields.map(({ name }) => name);
-  const start = wordCount(rowLayout.slice(0, block)) + body * names.length;
+  const block = rowLayout.findIndex((candidate) => candidate.name === name);
+  const names = rowLayout[block].fields.map((field) => field.name);
+  const start = wordCount(rowLayout.slice(0, block));
   const rows = packed.getStates();
-  const words = new Float32Array(rows.buffer);
-  words[start + names.indexOf("vx")] += velocity.x;
-  words[start + names.indexOf("vy")] += velocity.y;
+  edit(rows.buffer, (record, field) => start + record * names.length + names.indexOf(field));
   packed.setStates(rows);
+}
+
+const pushArenaBody: Push = (batch, body, velocity) =>
+  editRecords(batch, "bodies", (buffer, wordOf) => {
+    const words = new Float32Array(buffer);
+    words[wordOf(body, "vx")] += velocity.x;
+    words[wordOf(body, "vy")] += velocity.y;
+  });
+
+/** The links are joined, so all of them get the shove. */
+const pushLocomotionBody: Push = (batch, _, velocity) => {
+  const { stage, bodies } = batch.inspect(0) as LocomotionInspection;
+  editRecords(batch, `links${stage}`, (buffer, wordOf) => {
+    const words = new Int32Array(buffer);
+    const speed = (value: number): number => toQ16(math.clamp(value, -MAX_SPEED, MAX_SPEED));
+    for (const [link, { vx, vy }] of bodies.entries()) {
+      words[wordOf(link, "vx")] = speed(vx + velocity.x);
+      words[wordOf(link, "vy")] = speed(vy + velocity.y);
+    }
+  });
 };
 
-const PUSHES: Record<string, Push> = { arena: pushArenaBody };
+const PUSHES: Record<string, Push> = { arena: pushArenaBody, locomotion: pushLocomotionBody };
 
 export function pushBody(scene: Scene, ...push: Parameters<Push>): void {
   PUSHES[scene.kind]?.(...push);

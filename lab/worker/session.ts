@@ -1,5 +1,6 @@
 /** One run on its clock. Every change to its world goes through `Run`, whose observers see it. */
 import { type Batch, continueRun, createRun, loadScene, type Move, type Run } from "worldfork";
+import { NO_PLANNER } from "#lib/planners/catalogue.js";
 import { describeCheckpoint } from "#lib/planners/checkpoint.js";
 import { type Clock, createClock } from "#lib/runs/clocks.js";
 import type { Cut, Frame } from "#lib/runs/observer.js";
@@ -7,6 +8,7 @@ import type { Bookmark, RunSpec, Start, Status, Update, Vector } from "./protoco
 import { pushBody } from "./push.js";
 import { LiveRecording } from "./recording.js";
 import { Telemetry } from "./telemetry.js";
+import { isMidTurn, logOrder } from "./turns.js";
 
 /** A search that takes longer than this shows its futures as they grow. */
 const SEARCH_GLANCE_MS = 150;
@@ -88,7 +90,9 @@ export class Session {
   /** Does a little work. Returns the milliseconds until there is more. */
   tick(): number {
     const { run, clock } = this;
+    const { frames } = run.totals;
     const wait = clock.tick();
+    if (clock.action && run.totals.frames > frames) logOrder(run);
     const isSearching = run.needsPlan && !clock.action && Number(run.planner?.progress) > 0;
     if (isSearching && performance.now() - this.movedAt > SEARCH_GLANCE_MS && run.planner) {
       this.telemetry.addSearch(run.planner);
@@ -178,7 +182,8 @@ export class Session {
     this.telemetry.addFrame(run, frame);
     this.movedAt = performance.now();
     if (clock.action) this.touched = true;
-    const stepped = this.stepping && (run.needsPlan || !run.planner || clock.action);
+    const isUnplanned = clock.action || run.driver === NO_PLANNER;
+    const stepped = this.stepping && (isUnplanned ? !isMidTurn(run) : run.needsPlan);
     const isTimeUp = run.totals.frames === Math.round(spec.seconds / run.scene.dt);
     if (run.terminal || stepped || isTimeUp) this.running = false;
   }

@@ -14,7 +14,7 @@ import { arenaSchema } from "#lib/arena/schema/index.js";
 import { fullRewards } from "#lib/arena/schema/rewards.js";
 import { REWARD_TERMS, type RewardTerm } from "#lib/arena/spec.js";
 import { describeSettings } from "#lib/planners/settings.js";
-import { type Changes, type Field, type Json, readField } from "../../state/fields.js";
+import { type Changes, type Field, readField, writeInto } from "../../state/fields.js";
 import { words } from "../../ui/format.js";
 
 const ADJUSTMENTS = describeSettings(adjustmentsSchema);
@@ -26,13 +26,6 @@ const REWARDS = describeSettings(
   fullRewards.extend({ full_reward: arenaSchema.shape.cargo.unwrap().shape.full_reward }),
 );
 const MIXED = "custom";
-
-function writeInto(parent: string, key: string): Field["write"] {
-  return (source, value) => ({
-    ...source,
-    [parent]: { ...(source[parent] as Json), [key]: value },
-  });
-}
 
 function adjustment(name: keyof Adjustments, group: string, value: Field["default"]): Field {
   return {

@@ -1,6 +1,6 @@
 /** What a kind of scene puts on the stage. The stage does the rest of a `View`. */
 import type { Frustum, Object3D, Ray, Vector3 } from "three";
-import type { Inspection, Scene } from "worldfork";
+import type { Futures, Inspection, Scene } from "worldfork";
 import type { Layers, LegendEntry, Reading, ViewFrame } from "../view.js";
 import type { Lines } from "./lines.js";
 import type { Marks } from "./marks.js";
@@ -66,6 +66,8 @@ export interface Content {
   readonly fade?: FadeArea;
   /** Runs for every picture, so it must not allocate. */
   update(frame: ViewFrame, drawing: Drawing): void;
+  /** For a kind whose traces are more than positions. Returns those to draw as lines, node for node. */
+  takeFutures?(futures: Futures | undefined, highlight?: number): Futures | undefined;
   /** Writes a body's centre and returns its radius; 0 if the body is not on show. */
   locate(world: Inspection, body: number, centre: Vector3): number;
   /** Changes the point that a following camera looks at, say to hold its height. */

@@ -112,7 +112,7 @@ export class StageView implements View {
   }
 
   showFutures(futures: Futures | undefined, highlight?: number): void {
-    this.futures.set(futures, highlight);
+    this.futures.set(this.content?.takeFutures?.(futures, highlight) ?? futures, highlight);
     this.stage.invalidate();
   }
 
@@ -146,7 +146,11 @@ export class StageView implements View {
 
   legend(): LegendEntry[] {
     const { layers } = this.drawing;
-    return [...FUTURES_LEGEND, ...(this.content?.legend() ?? [])].filter(
+    // A content that reads its own traces has no cargo in them.
+    const futures = FUTURES_LEGEND.filter(
+      ({ label }) => label !== "Carrying" || !this.content?.takeFutures,
+    );
+    return [...futures, ...(this.content?.legend() ?? [])].filter(
       ({ layer }) => layers[layer] && !layers.clean,
     );
   }

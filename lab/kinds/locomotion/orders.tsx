@@ -1,0 +1,71 @@
+/** Playing by hand. The controls hold an order, and the world takes it at the start of each turn. */
+import { useLayoutEffect } from "preact/hooks";
+import { orderAction } from "worldfork";
+import { FIRST_ORDER, ORDER_NUMBERS } from "#lib/locomotion/orders.js";
+import { GAITS, TICK_RATE, TURN_TICKS } from "#lib/locomotion/spec.js";
+import { action, sliders, takeControl } from "../../drive/controls.js";
+import { active, readout, running, step } from "../../state/run.js";
+import { Button } from "../../ui/button.js";
+import { ChannelSlider } from "../../ui/channel-slider.js";
+import { figure, words } from "../../ui/format.js";
+import { Section } from "../../ui/section.js";
+import { Segmented } from "../../ui/segmented.js";
+import "./locomotion.css";
+
+const GAIT_OPTIONS = GAITS.map((gait, id) => ({ id, label: words(gait) }));
+
+function hold(channel: number, value: number): void {
+  sliders.value = { ...sliders.value, [channel]: value };
+}
+
+function play(): () => void {
+  const giveBack = takeControl();
+  const stop = active.subscribe(() => {
+    sliders.value = Object.fromEntries(orderAction(FIRST_ORDER).entries());
+  });
+  return () => {
+    stop();
+    giveBack();
+  };
+}
+
+export function GaitPad() {
+  useLayoutEffect(play, []);
+  return (
+    <div class="gait-pad">
+      <Segmented
+        label="Gait"
+        options={GAIT_OPTIONS}
+        value={action.value[0]}
+        onChange={(gait) => hold(0, gait)}
+      />
+      <Button
+        label="Play a turn"
+        title="Run until the next order is due"
+        disabled={running.value || readout.value?.status.terminal}
+        onClick={step}
+      />
+    </div>
+  );
+}
+
+export function OrderPanel() {
+  const intoTurn = (readout.value?.world.frame ?? 0) % TURN_TICKS;
+  const wait = ((TURN_TICKS - intoTurn) % TURN_TICKS) / TICK_RATE;
+  return (
+    <Section
+      title="Your order"
+      aside={<span class="note">{wait ? `Taken in ${figure(wait, 1)} s` : "Taken next"}</span>}
+    >
+      {ORDER_NUMBERS.map((channel, index) => (
+        <ChannelSlider
+          key={channel.name}
+          channel={channel}
+          isWhole
+          value={action.value[1 + index]}
+          onInput={(value) => hold(1 + index, value)}
+        />
+      ))}
+    </Section>
+  );
+}

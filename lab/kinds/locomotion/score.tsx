@@ -1,0 +1,44 @@
+/** Over the picture: the return, and a card for each stage. */
+import type { StageState } from "#lib/locomotion/engine/inspection.js";
+import { LINE, TICK_RATE } from "#lib/locomotion/spec.js";
+import { ScoreFigures } from "../../hud/scoreboard.js";
+import { figure, words } from "../../ui/format.js";
+import { game } from "./shown.js";
+
+const OUTCOMES = { pending: "", running: "", lined: "Finished", fell: "Fell", ran: "Time" };
+
+function StageCard({ stage, isCurrent }: { stage: StageState; isCurrent: boolean }) {
+  const { body, outcome, distance } = stage;
+  return (
+    <li data-outcome={outcome} aria-current={isCurrent || undefined}>
+      <header>
+        <strong>{words(body)}</strong>
+        <em>{OUTCOMES[outcome]}</em>
+      </header>
+      {outcome === "pending" ? "To come" : `${figure(distance, 1)} m`}
+      {outcome !== "pending" && <small> · {figure(stage.return, 1)} pt</small>}
+      <progress max={LINE} value={Math.max(0, distance)} aria-label="The way to the line" />
+    </li>
+  );
+}
+
+export function Score() {
+  if (!game.value) return null;
+  const { spec, world } = game.value;
+  const left = (spec.stageTicks - world.stages[world.stage].ticks) / TICK_RATE;
+  const figures = [
+    ["Return", figure(world.metrics.return, 1), `/ par ${figure(spec.par)}`],
+    ["Pace", figure(world.bodies[0].vx, 1), "m/s"],
+    ["Time left", figure(left, 1), "s"],
+  ];
+  return (
+    <>
+      <ScoreFigures figures={figures} />
+      <ol class="stage-cards" aria-label="Stages">
+        {[...world.stages.keys()].map((index) => (
+          <StageCard key={index} stage={world.stages[index]} isCurrent={index === world.stage} />
+        ))}
+      </ol>
+    </>
+  );
+}
