@@ -6,9 +6,11 @@ import { adjustmentsSchema } from "../dist/arena/adjust/index.js";
 import { agentCatalogue } from "../dist/arena/catalogue.js";
 import { arenaSchema } from "../dist/arena/schema/index.js";
 import { describeAllowed } from "../dist/core/validate.js";
+import { llmSettings } from "../dist/locomotion/policies/llm-settings.js";
+import { locomotionSchema } from "../dist/locomotion/schema.js";
 import { listPresets, presetSource } from "../dist/presets.js";
 
-const PAGES = ["scenes.md", "tasks.md"];
+const PAGES = ["scenes.md", "tasks.md", "locomotion.md", "policies.md"];
 
 const code = (text) => `\`${text}\``;
 
@@ -76,7 +78,12 @@ function tableNamed(name) {
   if (name === "presets") return presetTable();
   if (name === "catalogue") return catalogueTable();
   const [root, ...path] = name.split(".");
-  const schema = { scene: arenaSchema, adjustments: adjustmentsSchema }[root];
+  const schema = {
+    scene: arenaSchema,
+    adjustments: adjustmentsSchema,
+    locomotion: locomotionSchema,
+    llm: llmSettings,
+  }[root];
   return fieldTable(objectAt(z.toJSONSchema(schema, { io: "input" }), path));
 }
 
