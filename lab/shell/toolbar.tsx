@@ -14,17 +14,11 @@ import { Chooser } from "../chooser/chooser.js";
 import { active, readout, restart, running, setSpeed, speed, step, toggle } from "../state/run.js";
 import { compact, mode, openDialog, roomy, sheet } from "../state/shell.js";
 import { Button } from "../ui/button.js";
+import { SPEEDS } from "../ui/format.js";
 import { Segmented } from "../ui/segmented.js";
 import { ACTIONS, currentMode, MODES } from "./features.js";
 
-const SPEEDS = new Map([
-  [0.25, "¼×"],
-  [0.5, "½×"],
-  [1, "1×"],
-  [2, "2×"],
-  [4, "4×"],
-  [Infinity, "Max"],
-]);
+const RUN_SPEEDS = new Map([...SPEEDS, [Infinity, "Max"]]);
 
 const isRealTime = computed(() => readout.value?.status.clock === "real-time");
 const canMove = computed(() => readout.value?.status.terminal === false && !active.value?.opened);
@@ -37,7 +31,7 @@ export function Speed() {
       value={speed.value}
       onChange={(event) => setSpeed(Number(event.currentTarget.value))}
     >
-      {Array.from(SPEEDS, ([value, label]) => (
+      {Array.from(RUN_SPEEDS, ([value, label]) => (
         <option key={label} value={value} disabled={value === Infinity && isRealTime.value}>
           {label}
         </option>

@@ -7,19 +7,12 @@ import { active, pause } from "../state/run.js";
 import { openDialog } from "../state/shell.js";
 import { Button } from "../ui/button.js";
 import { Dialog } from "../ui/dialog.js";
-import { figure } from "../ui/format.js";
+import { figure, SPEEDS } from "../ui/format.js";
 import { addNote } from "./branching.js";
 import { lastFrame, playing, playSpeed, position, seek, togglePlayback } from "./playback.js";
 import { openedReel, reel } from "./reel.js";
 import { Scrubber } from "./scrubber.js";
 
-const SPEEDS = new Map([
-  [0.25, "¼×"],
-  [0.5, "½×"],
-  [1, "1×"],
-  [2, "2×"],
-  [4, "4×"],
-]);
 /** Of the counters' markers, the list holds this many around the frame on show. */
 const LISTED = 300;
 /** Places along the track: markers that share one are drawn once. */

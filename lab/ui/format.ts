@@ -22,3 +22,12 @@ export const percent = (share: number): string => `${figure(100 * share)}%`;
 
 /** Stands for a value that has not been measured. */
 export const NONE = "–";
+
+/** Simulated seconds per second, and their labels. */
+export const SPEEDS = new Map([
+  [0.25, "¼×"],
+  [0.5, "½×"],
+  [1, "1×"],
+  [2, "2×"],
+  [4, "4×"],
+]);
