@@ -8,16 +8,17 @@ import { vectorOperators } from "./kernels/operators.js";
 const KINDS = { arena: "f32x4", locomotion: "f64x2" };
 // Structs that the kind-neutral host code fills in.
 const SHARED_STRUCTS = ["Job", "Group", "Cell", "Channel", "Term"];
-const FLAGS = `-O3 --noAssert --runtime stub --use abort= --enable simd,threads --debug --disableWarning 112
+const FLAGS = "-O3 --noAssert --runtime stub --use abort= --enable simd --debug --disableWarning 112";
+const SHARED_MEMORY = `--enable threads
   --importMemory --noExportMemory --sharedMemory --initialMemory 1 --maximumMemory 32768`;
 
-async function compile(kind) {
+async function compile(name, lanes, memory = "") {
   const structs = {};
   let binary;
   const { error, stderr } = await asc.main(
-    [`kernels/${kind}/index.ts`, "--outFile", "kernel.wasm", ...FLAGS.split(/\s+/)],
+    [`kernels/${name}/index.ts`, "--outFile", "kernel.wasm", ...`${FLAGS} ${memory}`.match(/\S+/g)],
     {
-      transforms: [vectorOperators(KINDS[kind]), recordLayout(structs)],
+      transforms: [vectorOperators(lanes), recordLayout(structs)],
       writeFile: (_, contents) => {
         binary = contents;
       },
@@ -37,12 +38,19 @@ function writeModule(path, constants) {
 
 const literal = (data) => ` = ${JSON.stringify(data)} as const`;
 
-for (const kind of Object.keys(KINDS)) {
-  const { binary, structs } = await compile(kind);
-  writeModule(`src/${kind}/engine/kernel.generated.ts`, {
+function writeKernel(folder, { binary, structs }) {
+  writeModule(`${folder}/kernel.generated.ts`, {
     structs: literal(structs),
     wasm: `: string = "${Buffer.from(binary).toString("base64")}"`,
   });
+}
+
+// Cloth has a memory of its own, since 3D worlds need no threads.
+writeKernel("src/spatial/cloth", await compile("cloth", "f32x4"));
+
+for (const [kind, lanes] of Object.entries(KINDS)) {
+  const { binary, structs } = await compile(kind, lanes, SHARED_MEMORY);
+  writeKernel(`src/${kind}/engine`, { binary, structs });
   writeModule("src/threads/structs.generated.ts", {
     structs: literal(Object.fromEntries(SHARED_STRUCTS.map((name) => [name, structs[name]]))),
   });

@@ -14,19 +14,24 @@ interface Checked extends OpenedScene {
   facts: string[];
 }
 
-/** No scene has these keys, and every experiment has both. */
-function isExperiment(bytes: Uint8Array): boolean {
+/** Empty for what is no JSON object, whose faults the reader of scenes reports. */
+function fieldsOf(bytes: Uint8Array | undefined): Record<string, unknown> {
   try {
-    const { value } = readJson(bytes);
-    return isRecord(value) && ("variants" in value || "seeds" in value);
+    const value = bytes && readJson(bytes).value;
+    return isRecord(value) ? value : {};
   } catch {
-    return false;
+    return {};
   }
 }
 
 async function examine(file: string, plugins?: string[]): Promise<Checked> {
   const bytes = await readNamed(file);
-  if (bytes && isExperiment(bytes)) {
+  const fields = fieldsOf(bytes);
+  if (bytes && (fields.kind === "destructible" || "chunks" in fields)) {
+    return (await import("./fracture.js")).checkAssetFile(bytes);
+  }
+  // No scene has these keys, and every experiment has both.
+  if (bytes && ("variants" in fields || "seeds" in fields)) {
     return (await import("./experiment-file.js")).checkExperiment(file, bytes, plugins);
   }
   const opened = await openScene(file, plugins, bytes);

@@ -15,7 +15,7 @@ function wholeNumber(low: number, high: number): (text: string) => number {
 
 const anyIndex = wholeNumber(0, 0xffffffff);
 
-function duration(text: string): number {
+function positiveNumber(text: string): number {
   if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError("Expected a number above 0, such as 20 or 0.5.");
 }
@@ -61,7 +61,7 @@ program
     'a planner, a policy or its .js file, or "none" for the neutral action (default: the scene\'s)',
   )
   .option("--set <key=value>", "change a setting of the planner; may be repeated", addSetting)
-  .option("--seconds <s>", "simulated time (default: what the scene allows, or 20)", duration)
+  .option("--seconds <s>", "simulated time (default: what the scene allows, or 20)", positiveNumber)
   .option("--seed <n>", "seeds the world and the planner (default: 7)", wholeNumber(0, 0xffffffff))
   .option("--threads <n>", "(default: one per core, up to 8)", wholeNumber(1, MAX_THREADS))
   .option("--record <file>", "write a recording as the run goes")
@@ -125,6 +125,20 @@ program
   .addOption(pluginOption())
   .option("--json", "print the summaries as one JSON object")
   .action(async (spec, options) => (await import("./experiment.js")).experiment(spec, options));
+
+program
+  .command("fracture")
+  .description("cut a closed mesh into a destructible asset")
+  .argument("<mesh>", "an .obj, .stl, .gltf or .glb file")
+  .requiredOption("--out <file>", "the asset, as JSON")
+  .option("--chunks <n>", "cells to cut it into (default: 40)", wholeNumber(1, 4096))
+  .option("--seed <n>", "of the pattern (default: 7)", anyIndex)
+  .option("--anchor", "fix the chunks at its lowest point to the world")
+  .option("--scale <k>", "multiply its coordinates, such as 0.001 for millimetres", positiveNumber)
+  .option("--z-up", "its Z axis points up, as is usual in STL")
+  .option("--set <key=value>", "change any setting, such as pattern.kind=radial; may be repeated", addSetting)
+  .option("--json", "print the result as one JSON object")
+  .action(async (mesh, options) => (await import("./fracture.js")).fractureFile(mesh, options));
 
 // A reader such as `head` may leave early, which is no failure. A full disk is one.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

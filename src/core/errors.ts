@@ -5,6 +5,11 @@ export type ErrorCode =
   | "INVALID_SHAPE"
   | "INVALID_SKELETON"
   | "INVALID_PROFILE"
+  /** A mesh to fracture is open, inside out or malformed. */
+  | "INVALID_MESH"
+  | "INVALID_ASSET"
+  | "INVALID_VEHICLE"
+  | "INVALID_CLOTH"
   /** A handle of a 3D world names nothing that the world has now. */
   | "STALE_HANDLE"
   /** Stored bytes are damaged, cut short, of a newer format, or not ours. */

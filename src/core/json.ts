@@ -49,8 +49,12 @@ function decode(input: Uint8Array | string): string {
   if (size > MAX_JSON_BYTES) {
     throw new WorldforkError("LIMIT_EXCEEDED", "The JSON is larger than the limit of 8 MiB.");
   }
-  if (typeof input === "string") return input;
-  // JSON starts with an ASCII character, so UTF-16 shows by a zero byte even without its mark.
+  return typeof input === "string" ? input : decodeText(input);
+}
+
+/** Text in any common encoding. It must start with an ASCII character or a byte order mark. */
+export function decodeText(input: Uint8Array): string {
+  // UTF-16 then shows by a zero byte even without its mark.
   const [first, second] = input;
   if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) {
     return new TextDecoder("utf-16le").decode(input);

@@ -16,6 +16,7 @@ import {
   type Wrench,
 } from "./joint-impulses.js";
 import { configureMotors, createRawJoint } from "./joints.js";
+import { EngineProbes } from "./probes.js";
 import { EngineQueries } from "./queries.js";
 import { consume, RAPIER, rawVector, readVector, scratch } from "./raw.js";
 import { createSets, deserialize, freeSets, type Sets, serialize } from "./sets.js";
@@ -68,6 +69,7 @@ let eventQueue: RAPIER.EventQueue["raw"] | undefined;
 export class Engine {
   readonly bodies: EngineBodies;
   readonly queries: EngineQueries;
+  readonly probes: EngineProbes;
   /** The colliders that were removed just before the last step. */
   private departed: ReadonlyMap<Collider, Former> = new Map();
   private readonly bodyIds: Ids<Body>;
@@ -96,6 +98,7 @@ export class Engine {
     this.moved = new Set(state?.pending.moved);
     this.bodies = new EngineBodies(sets, this.bodyIds, settings.sleeping);
     this.queries = new EngineQueries(sets, this.colliderIds, this.moved);
+    this.probes = new EngineProbes(sets, this.colliderIds);
     const atRest = { ...ORIGIN, velocity: ZERO, angular_velocity: ZERO };
     if (!state) createRawBody(sets.bodies, { type: "fixed" }, atRest, true);
   }

@@ -2,7 +2,7 @@
  * Rapier's tree of colliders is only brought up to date by a step. So each query asks the tree
  * about the colliders that have not been made or moved since, and tests the others one by one.
  */
-import { distance, type Pose, rotate, toWorld, type Vec3, ZERO } from "../vector.js";
+import { distance, type Pose, rotate, scale, toWorld, UNTURNED, type Vec3, ZERO } from "../vector.js";
 import type { Collider } from "../world/handles.js";
 import type { Shape } from "../world/shapes.js";
 import { colliderPose, type RawShape, rawShape } from "./colliders.js";
@@ -143,6 +143,21 @@ export class EngineQueries {
           ),
       ),
     );
+  }
+
+  /** Those whose bounding boxes may reach into a box, oldest first. */
+  near(center: Vec3, halfSize: Vec3, accept: Accept): Collider[] {
+    const box = { kind: "box", size: scale(halfSize, 2) } as const;
+    const touchesBox = (id: number): boolean =>
+      withShape(box, (raw) =>
+        this.sets.colliders.coIntersectsShape(id, raw, rawVector(center), rawRotation(UNTURNED)),
+      );
+    const found = this.collect(accept, touchesBox, (keep) => {
+      const [, , , , isWanted] = this.filter(accept);
+      const corners = [rawVector(center, 0), rawVector(halfSize, 1)] as const;
+      this.tree.collidersWithAabbIntersectingAabb(...this.world, ...corners, (id: number) => !isWanted(id) || keep(id));
+    });
+    return found.sort((a, b) => a - b);
   }
 
   containing(point: Vec3, accept: Accept): Collider[] {

@@ -17,6 +17,8 @@ export interface Thing {
   readonly name: string;
   readonly color?: string;
   readonly handle: Handle;
+  /** From its component's `looks`. */
+  readonly looks?: unknown;
 }
 
 export interface Part extends Thing {
@@ -89,7 +91,7 @@ export class Rig {
         ({ name: given, color, ...entry }, index) => {
           const name = given ?? `${key}[${index}]`;
           const handle = this.names.guard(name, () => component.build(world, entry, this.names));
-          const owner = { name, color, handle };
+          const owner = { name, color, handle, looks: component.looks?.(world, handle) };
           this.names.add(name, component.noun, owner.handle);
           for (const [part, body] of Object.entries(component.parts?.(world, handle) ?? {})) {
             if (part) this.names.add(`${name}.${part}`, "body", body);

@@ -47,11 +47,13 @@ export interface Component<Entry extends Named = Named, H extends Handle = Handl
   /** Of one entry, `entryFields` included. */
   readonly schema: z.ZodType<Entry>;
   /** Loads what `build` needs, if the scene has any entry. */
-  prepare?(): Promise<void>;
+  prepare?(entries: readonly Entry[]): Promise<void>;
   /** Runs once per scene. The paths in an error that it throws count from the entry. */
   build(world: World, entry: Omit<Entry, keyof Named>, names: Names): H;
   /** Its bodies for `inspect().bodies`, each named "entry.key". The key "" is the entry itself. */
   parts?(world: World, handle: H): Readonly<Record<string, Body>>;
+  /** What a view needs of one entry that never changes. It goes into `scene.looks.things`. */
+  looks?(world: World, handle: H): unknown;
   /** All else that a view needs of one entry in one frame. It goes under the component's key. */
   inspect?(world: World, handle: H): Seen;
   readonly actions?: readonly Action[];

@@ -63,7 +63,7 @@ export async function compileModel(
   const written = validate(spatialSchema, source, findings).value;
   throwIfFaulty(findings);
   for (const [key, component] of componentList) {
-    if (written[key].length > 0) await component.prepare?.();
+    if (written[key].length > 0) await component.prepare?.(written[key]);
   }
   const world = await createWorld({ ...written.physics, max_events: KEPT_EVENTS });
   try {

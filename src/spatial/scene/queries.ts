@@ -71,7 +71,7 @@ function named(hit: { collider: Collider; body: Body } | undefined, names: Names
 }
 
 /** Which keys of an event hold handles. */
-const HANDLE_KEYS = ["bodies", "body", "joint", "owner"];
+const HANDLE_KEYS = ["bodies", "body", "destructible", "joint", "owner", "vehicle"];
 
 export const QUERIES = [
   command(

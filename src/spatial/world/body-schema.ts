@@ -23,6 +23,16 @@ export function dampingField(title: string): z.ZodNumber {
   return numberField(0, 1000, { title, description: "The rate of slowing down.", unit: "1/s" });
 }
 
+export const surfaceSchema = z
+  .object({
+    name: textField({ title: "Name", description: "What a wheel's telemetry calls it." }).default("road"),
+    grip: numberField(0, 10, { title: "Grip", description: "A factor on that of a tyre." }).default(1),
+    rolling_resistance: numberField(0, 1, { title: "Rolling resistance", description: "As a share of a wheel's load." }).default(0.012),
+  })
+  .meta({ title: "Surface", description: "What it is to the wheels of a vehicle. If omitted: a dry road." });
+
+export type Surface = z.output<typeof surfaceSchema>;
+
 export const colliderSchema = z.object({
   shape: shapeSchema,
   position: vectorField({ title: "Position", description: "Within the body.", unit: "m" }).default(
@@ -55,6 +65,7 @@ export const colliderSchema = z.object({
     description: "Raises an event in each step in which a contact pushes harder than this.",
     unit: "N",
   }).optional(),
+  surface: surfaceSchema.optional(),
 });
 
 const moment = z.number().min(0).max(1e12);

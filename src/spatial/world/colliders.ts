@@ -8,6 +8,7 @@ import {
   type ColliderDescription,
   type ColliderSpec,
   colliderSchema,
+  surfaceSchema,
 } from "./body-schema.js";
 import type { Core } from "./core.js";
 import type { Body, Collider } from "./handles.js";
@@ -54,6 +55,14 @@ export function attachColliders(core: Core, body: Body, checked: readonly Checke
   return added;
 }
 
+/** Takes some of a body's colliders off it. */
+export function dropColliders(core: Core, body: Body, dropped: readonly Collider[]): void {
+  for (const collider of dropped) dropCollider(core, collider);
+  const { colliders } = core.bodies.get(body).spec;
+  core.bodies.amend(body, { colliders: colliders.filter((other) => core.colliders.has(other)) });
+  core.engine.bodies.updateMass(body);
+}
+
 export function dropCollider(core: Core, collider: Collider): void {
   core.engine.removeCollider(collider, core.colliders.get(collider).spec);
   core.colliders.delete(collider);
@@ -77,10 +86,12 @@ export class Colliders {
     const { core } = this;
     const { body } = core.colliders.get(collider).spec;
     core.assertUnowned(collider, "collider");
-    dropCollider(core, collider);
-    const { colliders } = core.bodies.get(body).spec;
-    core.bodies.amend(body, { colliders: colliders.filter((other) => other !== collider) });
-    core.engine.bodies.updateMass(body);
+    dropColliders(core, body, [collider]);
+  }
+
+  /** Changes what it is to the wheels of a vehicle. */
+  setSurface(collider: Collider, surface: z.input<typeof surfaceSchema>): void {
+    this.core.colliders.amend(collider, { surface: describe(surfaceSchema, surface, COLLIDER) });
   }
 
   has(collider: Collider): boolean {

@@ -1,5 +1,5 @@
 import type { Vec3 } from "../vector.js";
-import type { Body, Collider, Joint } from "./handles.js";
+import type { Body, Collider, Handle, Joint } from "./handles.js";
 
 interface Pair {
   readonly colliders: readonly [Collider, Collider];
@@ -27,7 +27,25 @@ export type Happening =
       /** What broke it, in N and N·m. */
       readonly force: number;
       readonly torque: number;
-    };
+    }
+  | {
+      readonly type: "bondBroken";
+      readonly destructible: Handle<"destructible">;
+      /** Indices into the asset's lists. */
+      readonly bond: number;
+      readonly chunks: readonly [number, number];
+      readonly point: Vec3;
+    }
+  /** A piece came loose, grew too old, or was the oldest over the budget. */
+  | {
+      readonly type: "piecesDetached" | "debrisExpired" | "debrisRecycled";
+      readonly destructible: Handle<"destructible">;
+      readonly body: Body;
+      readonly chunks: readonly number[];
+    }
+  /** `speed` is the change of the vehicle's speed that did harm, m/s. */
+  | { readonly type: "vehicleHit"; readonly vehicle: Handle<"vehicle">; readonly point: Vec3; readonly speed: number }
+  | { readonly type: "partDetached"; readonly vehicle: Handle<"vehicle">; readonly part: string; readonly body: Body };
 
 /** `frame` counts the steps that had run when it happened, its own included. */
 export type WorldEvent = Happening & { readonly frame: number };

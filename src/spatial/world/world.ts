@@ -1,6 +1,11 @@
 import { invalidArgument } from "../../core/arguments.js";
 import { Container, type Format, writeContainer } from "../../core/container.js";
 import type { Random } from "../../core/random.js";
+import { Characters } from "../characters/characters.js";
+import { Platforms } from "../characters/platforms.js";
+import { Cloths } from "../cloth/cloth.js";
+import { Destructibles } from "../destruction/destructibles.js";
+import { Vehicles } from "../vehicles/vehicles.js";
 import { checkNumber, describe } from "../fields.js";
 import { Ragdolls } from "../ragdolls/ragdolls.js";
 import { loadRapier } from "../rapier/raw.js";
@@ -48,6 +53,11 @@ export class World {
   readonly queries: Queries;
   readonly ragdolls: Ragdolls;
   readonly ropes: Ropes;
+  readonly platforms: Platforms;
+  readonly characters: Characters;
+  readonly vehicles: Vehicles;
+  readonly destructibles: Destructibles;
+  readonly cloth: Cloths;
   /** @internal */
   readonly core: Core;
   private readonly interpolation: Interpolation;
@@ -63,6 +73,11 @@ export class World {
     // Features are made here, in the order in which they act in a frame.
     this.ragdolls = new Ragdolls(this);
     this.ropes = new Ropes(this);
+    this.platforms = new Platforms(this);
+    this.characters = new Characters(this);
+    this.vehicles = new Vehicles(this);
+    this.destructibles = new Destructibles(this);
+    this.cloth = new Cloths(this);
   }
 
   /** Seconds per step. */

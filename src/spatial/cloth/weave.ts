@@ -1,0 +1,125 @@
+/** What follows from a cloth's mesh: its masses, and its constraints in groups that can be solved at once. */
+import { cross, distance, length, subtract, type Vec3 } from "../vector.js";
+import { EDGES, type Fabric } from "./schema.js";
+
+export interface ClothMesh {
+  /** At rest, in the cloth's own axes. */
+  readonly vertices: readonly Vec3[];
+  readonly triangles: readonly Vec3[];
+}
+
+export interface Link {
+  readonly a: number;
+  readonly b: number;
+  readonly rest: number;
+  readonly bends: boolean;
+}
+
+export interface Weave extends ClothMesh {
+  /** By triangle and by vertex, kg. */
+  readonly triangleMasses: readonly number[];
+  readonly masses: readonly number[];
+  /** No two links of one colour share a vertex. */
+  readonly colours: readonly Link[][];
+}
+
+export function meshOf(shape: Fabric["shape"]): ClothMesh {
+  if (shape.kind === "mesh") return shape;
+  const [nx, ny] = shape.segments;
+  const vertices = Array.from({ length: (nx + 1) * (ny + 1) }, (_, index): Vec3 => {
+    const x = ((index % (nx + 1)) / nx - 0.5) * shape.size[0];
+    const down = (Math.floor(index / (nx + 1)) / ny - 0.5) * shape.size[1];
+    return shape.upright ? [x, 0 - down, 0] : [x, 0, down];
+  });
+  const triangles = Array.from({ length: nx * ny }, (_, cell): Vec3[] => {
+    const [column, row] = [cell % nx, Math.floor(cell / nx)];
+    const [a, b, c, d] = [0, 1, nx + 1, nx + 2].map((step) => cell + row + step);
+    // The diagonals alternate, or it would fold more easily one way.
+    return (column + row) % 2 === 0
+      ? [
+          [a, c, d],
+          [a, d, b],
+        ]
+      : [
+          [a, c, b],
+          [b, c, d],
+        ];
+  });
+  return { vertices, triangles: triangles.flat() };
+}
+
+/** Undefined if the mesh is flat that way, so that every vertex would count. */
+export function edgeOf({ vertices }: ClothMesh, edge: (typeof EDGES)[number]): number[] | undefined {
+  const side = EDGES.indexOf(edge);
+  const heights = vertices.map((vertex) => vertex[side >> 1] * (side & 1 ? 1 : -1));
+  const [least, most] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b)));
+  if (least === most) return undefined;
+  return [...heights.keys()].filter((index) => heights[index] >= most - 1e-4 * (most - least));
+}
+
+/** One along each edge, and one across each edge that two triangles share. */
+function linksOf({ vertices, triangles }: ClothMesh): Link[] {
+  const link = (a: number, b: number, bends: boolean): Link => ({ a, b, bends, rest: distance(vertices[a], vertices[b]) });
+  const farCorners = new Map<number, number>();
+  const stretch: Link[] = [];
+  const bend: Link[] = [];
+  for (const corners of triangles) {
+    for (const [at, a] of corners.entries()) {
+      const [b, far] = [corners[(at + 1) % 3], corners[(at + 2) % 3]];
+      const edge = Math.min(a, b) * vertices.length + Math.max(a, b);
+      const other = farCorners.get(edge);
+      if (other === undefined) stretch.push(link(a, b, false));
+      else bend.push(link(other, far, true));
+      farCorners.set(edge, far);
+    }
+  }
+  return [...bend, ...stretch].filter(({ rest }) => rest > 0);
+}
+
+/** Each link takes the first colour that neither of its ends has. */
+function colour(links: readonly Link[], vertexCount: number): Link[][] {
+  const taken = Array.from({ length: vertexCount }, () => new Set<number>());
+  const colours: Link[][] = [];
+  for (const link of links) {
+    let free = 0;
+    while (taken[link.a].has(free) || taken[link.b].has(free)) free++;
+    taken[link.a].add(free);
+    taken[link.b].add(free);
+    colours[free] ??= [];
+    colours[free].push(link);
+  }
+  return colours;
+}
+
+export function weave({ shape, density }: Pick<Fabric, "shape" | "density">): Weave {
+  const { vertices, triangles } = meshOf(shape);
+  const masses = vertices.map(() => 0);
+  const triangleMasses = triangles.map((corners) => {
+    const [a, b, c] = corners.map((index) => vertices[index]);
+    const mass = (density * length(cross(subtract(b, a), subtract(c, a)))) / 2;
+    for (const index of corners) masses[index] += mass / 3;
+    return mass;
+  });
+  const links = linksOf({ vertices, triangles });
+  // Stretch comes last in a pass, and so is met best.
+  const colours = [true, false].flatMap((bends) =>
+    colour(links.filter((link) => link.bends === bends), vertices.length),
+  );
+  return { vertices, triangles, triangleMasses, masses, colours };
+}
+
+/** Of each vertex: the sum over its triangles, weighted by their areas, at unit length. */
+export function normalsOf(positions: Float32Array, triangles: readonly Vec3[], out: Float32Array): Float32Array {
+  const sums = new Float64Array(positions.length);
+  const pointAt = (index: number): Vec3 => [positions[3 * index], positions[3 * index + 1], positions[3 * index + 2]];
+  for (const corners of triangles) {
+    const origin = pointAt(corners[0]);
+    const normal = cross(subtract(pointAt(corners[1]), origin), subtract(pointAt(corners[2]), origin));
+    for (const index of corners) for (let axis = 0; axis < 3; axis++) sums[3 * index + axis] += normal[axis];
+  }
+  for (let at = 0; at < sums.length; at += 3) {
+    const size = length([sums[at], sums[at + 1], sums[at + 2]]) || 1;
+    for (let axis = 0; axis < 3; axis++) out[at + axis] = sums[at + axis] / size;
+  }
+  return out;
+}
