@@ -33,6 +33,10 @@ export const damageSchema = z
       description: "How far the damage of a contact reaches.",
       unit: "m",
     }).default(0.5),
+    graph_decay: numberField(0, 0.99, {
+      title: "Graph decay",
+      description: "As in an impact. It lets a harder blow make a wider hole.",
+    }).default(0.2),
     follow_through: numberField(0, 1, {
       title: "Follow-through",
       description:

@@ -235,8 +235,8 @@ export class Destructibles {
 
   private takeKnock(structure: Structure, { piece, other, impulse, excess, moment }: Knock): void {
     const { bodies, dt } = this.world;
-    const { impulse_to_damage, radius, follow_through } = structure.asset.damage;
-    const blow = { point: scale(moment, 1 / excess), radius, damage: impulse_to_damage * excess * dt, graph_decay: 0 };
+    const { impulse_to_damage, radius, graph_decay, follow_through } = structure.asset.damage;
+    const blow = { point: scale(moment, 1 / excess), radius, damage: impulse_to_damage * excess * dt, graph_decay };
     const loose = structure.strike(blow, [piece]);
     if (loose.length === 0 || bodies.type(piece.body) === "dynamic") return;
     if (!bodies.has(other) || bodies.type(other) !== "dynamic") return;

@@ -30,7 +30,7 @@ const SHAPE: Subject = { name: "The shape", code: "INVALID_SHAPE", hint: HINT };
 /** Of the solid's size: how near a chunk must come to the anchor plane, and the least side of a bond. */
 const TOUCH = 1e-5;
 
-/** Rounds to about float32's precision at this size, in digits that keep the JSON short. */
+/** Rounds to seven digits of this size, which keeps the JSON short. */
 function rounderFor(size: number): (value: number) => number {
   let steps = 1;
   while (steps * size < 1e7) steps *= 10;
@@ -110,7 +110,7 @@ function assetOf(solid: Solid, source: Shape | TriangleMesh, settings: FractureS
     throw new WorldforkError("LIMIT_EXCEEDED", message, { hint: "Use fewer cells." });
   }
   const size = distance(solid.bounds.low, solid.bounds.high);
-  const round = rounderFor(size / 10);
+  const round = rounderFor(size / 100);
   const rounded = ([x, y, z]: Vec3): Vec3 => [round(x), round(y), round(z)];
   const chunks = pieces.map((piece): Chunk => {
     const centroid = rounded(add(piece.centroid, solid.center));
