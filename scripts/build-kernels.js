@@ -8,7 +8,8 @@ import { vectorOperators } from "./kernels/operators.js";
 const KINDS = { arena: "f32x4", locomotion: "f64x2" };
 // Structs that the kind-neutral host code fills in.
 const SHARED_STRUCTS = ["Job", "Group", "Cell", "Channel", "Term"];
-const FLAGS = "-O3 --noAssert --runtime stub --use abort= --enable simd --debug --disableWarning 112";
+const FLAGS =
+  "-O3 --noAssert --runtime stub --use abort= --enable simd --debug --disableWarning 112";
 const SHARED_MEMORY = `--enable threads
   --importMemory --noExportMemory --sharedMemory --initialMemory 1 --maximumMemory 32768`;
 

@@ -37,7 +37,8 @@ export function blow(cloth: Cloth, triangles: Triangles): void {
   const across = speed * splat(cloth.drag);
   const along = speed * splat(cloth.skinDrag);
   const scale = -triangles.share / (splat(1) + across + along);
-  const normal = (scale * across * (nx * ux + ny * uy + nz * uz)) / nonzero(nx * nx + ny * ny + nz * nz);
+  const normal =
+    (scale * across * (nx * ux + ny * uy + nz * uz)) / nonzero(nx * nx + ny * ny + nz * nz);
   const x = normal * nx + scale * along * ux;
   const y = normal * ny + scale * along * uy;
   const z = normal * nz + scale * along * uz;

@@ -1,7 +1,22 @@
 /** Keeps particles out of colliders. `early` is the time from this substep's end to the step's. */
 import { any, Floats, Ints, splat, where, zero } from "../wide/lanes";
 import { Cloth, Solid, Tangents } from "./cloth";
-import { allX, allY, allZ, at0, at1, at2, at3, nonzero, norm, scatter, ws, xs, ys, zs } from "./vectors";
+import {
+  allX,
+  allY,
+  allZ,
+  at0,
+  at1,
+  at2,
+  at3,
+  nonzero,
+  norm,
+  scatter,
+  ws,
+  xs,
+  ys,
+  zs,
+} from "./vectors";
 
 /** Lifts four particles by `depth` along n. Friction takes back up to μ·depth of their slip over the surface. */
 function resolve(
@@ -28,7 +43,8 @@ function resolve(
   const tx = mx - along * nx;
   const ty = my - along * ny;
   const tz = mz - along * nz;
-  const isFree = ws(at0(p, particles), at1(p, particles), at2(p, particles), at3(p, particles)) > zero();
+  const isFree =
+    ws(at0(p, particles), at1(p, particles), at2(p, particles), at3(p, particles)) > zero();
   const lift = depth & (depth > zero()) & isFree;
   const grip = f32x4.pmin(splat(1), (splat(cloth.friction) * lift) / nonzero(norm(tx, ty, tz)));
   scatter(p, particles, lift * nx - grip * tx, lift * ny - grip * ty, lift * nz - grip * tz);
@@ -81,9 +97,13 @@ export function collideSolid(cloth: Cloth, solid: Solid, early: f32): void {
     const byY = by >= most;
     const byX = (bx >= most) & ~byY;
     const inverse = splat(1) / nonzero(outside);
-    const lx = side(x, allX(low), allX(high)) * where(isOut, positive(bx) * inverse, splat(1) & byX);
-    const ly = side(y, allY(low), allY(high)) * where(isOut, positive(by) * inverse, splat(1) & byY);
-    const lz = side(z, allZ(low), allZ(high)) * where(isOut, positive(bz) * inverse, splat(1) & ~(byX | byY));
+    const lx =
+      side(x, allX(low), allX(high)) * where(isOut, positive(bx) * inverse, splat(1) & byX);
+    const ly =
+      side(y, allY(low), allY(high)) * where(isOut, positive(by) * inverse, splat(1) & byY);
+    const lz =
+      side(z, allZ(low), allZ(high)) *
+      where(isOut, positive(bz) * inverse, splat(1) & ~(byX | byY));
     const spin = solid.spin;
     resolve(
       cloth,
@@ -110,5 +130,15 @@ export function collideTangents(cloth: Cloth, planes: Tangents, early: f32): voi
     planes.nz * (zs(p0, p1, p2, p3) + planes.vz * splat(early));
   const depth = planes.offset + splat(cloth.thickness) - height;
   if (!any(depth > zero())) return;
-  resolve(cloth, planes.particles, depth, planes.nx, planes.ny, planes.nz, planes.vx, planes.vy, planes.vz);
+  resolve(
+    cloth,
+    planes.particles,
+    depth,
+    planes.nx,
+    planes.ny,
+    planes.nz,
+    planes.vx,
+    planes.vy,
+    planes.vz,
+  );
 }

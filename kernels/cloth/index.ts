@@ -46,7 +46,8 @@ export function step(cloth: Cloth): void {
     for (let pass = 0; pass < cloth.iterations; pass++) solvePass(cloth, pass);
     // Last, so that nothing pulls a particle back in.
     const early = <f32>left * cloth.h;
-    for (let i = 0; i < cloth.tangents.length; i++) collideTangents(cloth, cloth.tangents.at(i), early);
+    for (let i = 0; i < cloth.tangents.length; i++)
+      collideTangents(cloth, cloth.tangents.at(i), early);
     for (let i = 0; i < cloth.solids.length; i++) collideSolid(cloth, cloth.solids.at(i), early);
     finish(cloth);
   }

@@ -33,19 +33,29 @@ function setAt(tree: Tree, [key, ...rest]: string[], text: string): Tree {
 }
 
 function optionsOf({ chunks, seed, anchor, set = {} }: FractureFlags): Tree {
-  const given = { pattern: { kind: "uniform", count: chunks }, seed, anchor: anchor ? {} : undefined };
-  return Object.entries(set).reduce<Tree>((tree, [path, text]) => setAt(tree, path.split("."), text), given);
+  const given = {
+    pattern: { kind: "uniform", count: chunks },
+    seed,
+    anchor: anchor ? {} : undefined,
+  };
+  return Object.entries(set).reduce<Tree>(
+    (tree, [path, text]) => setAt(tree, path.split("."), text),
+    given,
+  );
 }
 
 function inMetresYUp(mesh: TriangleMesh, { scale = 1, zUp }: FractureFlags): TriangleMesh {
   const turn = ([x, y, z]: Vec3): Vec3 => (zUp ? [x, z, -y] : [x, y, z]);
-  const positions = vectorsOf(mesh.positions).flatMap((point) => turn(point).map((at) => at * scale));
+  const positions = vectorsOf(mesh.positions).flatMap((point) =>
+    turn(point).map((at) => at * scale),
+  );
   return { ...mesh, positions, normals: mesh.normals && vectorsOf(mesh.normals).flatMap(turn) };
 }
 
 /** One line for each chunk and bond, which suits both an editor and a diff. */
 function textOf({ chunks, bonds, ...head }: DestructibleAsset): string {
-  const list = (items: readonly object[]): string => items.map((item) => `\n${JSON.stringify(item)}`).join();
+  const list = (items: readonly object[]): string =>
+    items.map((item) => `\n${JSON.stringify(item)}`).join();
   return `${JSON.stringify(head).slice(0, -1)},\n"chunks":[${list(chunks)}],\n"bonds":[${list(bonds)}]}\n`;
 }
 
@@ -62,7 +72,9 @@ export async function fractureFile(file: string, flags: FractureFlags): Promise<
   const bytes = new TextEncoder().encode(textOf(asset));
   if (bytes.length > MAX_JSON_BYTES) {
     const message = `The asset would take ${Math.ceil(bytes.length / 2 ** 20)} MiB; the limit is 8.`;
-    throw new WorldforkError("LIMIT_EXCEEDED", message, { hint: "Use fewer chunks, or a coarser mesh." });
+    throw new WorldforkError("LIMIT_EXCEEDED", message, {
+      hint: "Use fewer chunks, or a coarser mesh.",
+    });
   }
   const sink = fileSink(out, { whole: true });
   try {
@@ -74,7 +86,9 @@ export async function fractureFile(file: string, flags: FractureFlags): Promise<
     sink.discard();
   }
   const volume = asset.chunks.reduce((sum, chunk) => sum + chunk.volume, 0);
-  const [chunks, bonds, anchors] = [asset.chunks, asset.bonds, asset.anchors].map(({ length }) => length);
+  const [chunks, bonds, anchors] = [asset.chunks, asset.bonds, asset.anchors].map(
+    ({ length }) => length,
+  );
   if (flags.json) printJson({ out, chunks, bonds, anchors, volume });
   else print(oneLine(`${out}: ${sizesOf(asset).join(", ")}, ${Number(volume.toPrecision(4))} m³`));
 }
@@ -88,6 +102,10 @@ export function checkAssetFile(bytes: Uint8Array): OpenedScene & { facts: string
     const facts = ["destructible asset", ...sizesOf(checkAsset(document.value, findings))];
     return { errors: [], warnings: warnings(), facts };
   } catch (error) {
-    return { ...findingsOf(error, (problem) => locate(problem, document)), warnings: warnings(), facts: [] };
+    return {
+      ...findingsOf(error, (problem) => locate(problem, document)),
+      warnings: warnings(),
+      facts: [],
+    };
   }
 }

@@ -136,7 +136,11 @@ program
   .option("--anchor", "fix the chunks at its lowest point to the world")
   .option("--scale <k>", "multiply its coordinates, such as 0.001 for millimetres", positiveNumber)
   .option("--z-up", "its Z axis points up, as is usual in STL")
-  .option("--set <key=value>", "change any setting, such as pattern.kind=radial; may be repeated", addSetting)
+  .option(
+    "--set <key=value>",
+    "change any setting, such as pattern.kind=radial; may be repeated",
+    addSetting,
+  )
   .option("--json", "print the result as one JSON object")
   .action(async (mesh, options) => (await import("./fracture.js")).fractureFile(mesh, options));
 

@@ -3,7 +3,19 @@ import { describe, expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
 import { characterSchema } from "#lib/spatial/characters/schema.js";
 import { expectEverySettingToCount } from "./settings.js";
-import { box, DEGREE, distance, emptyWorld, errorOf, expectNear, expectSameFuture, flooredWorld, G, put, run } from "./support.js";
+import {
+  box,
+  DEGREE,
+  distance,
+  emptyWorld,
+  errorOf,
+  expectNear,
+  expectSameFuture,
+  flooredWorld,
+  G,
+  put,
+  run,
+} from "./support.js";
 
 /** The height of the centre of a character that stands at y = 0. */
 const STANDING = 0.92;
@@ -14,12 +26,27 @@ const AS = {
   box,
   hull: (x, y, z) => ({
     kind: "hull",
-    points: Array.from({ length: 8 }, (_, i) => [x, y, z].map((side, axis) => side * (((i >> axis) & 1) - 0.5))),
+    points: Array.from({ length: 8 }, (_, i) =>
+      [x, y, z].map((side, axis) => side * (((i >> axis) & 1) - 0.5)),
+    ),
   }),
   mesh: (x, y, z) => ({
     kind: "mesh",
     vertices: AS.hull(x, y, z).points,
-    triangles: ["023", "031", "457", "476", "015", "054", "267", "273", "046", "062", "137", "175"].map((corners) => [...corners].map(Number)),
+    triangles: [
+      "023",
+      "031",
+      "457",
+      "476",
+      "015",
+      "054",
+      "267",
+      "273",
+      "046",
+      "062",
+      "137",
+      "175",
+    ].map((corners) => [...corners].map(Number)),
   }),
 };
 
@@ -27,7 +54,11 @@ function walker(world, position, velocity = [0, 0, 0], description = {}) {
   const handle = world.characters.create({ position, ...description });
   world.step();
   world.characters.move(handle, { velocity });
-  return { handle, state: () => world.characters.state(handle), move: (input) => world.characters.move(handle, input) };
+  return {
+    handle,
+    state: () => world.characters.state(handle),
+    move: (input) => world.characters.move(handle, input),
+  };
 }
 
 describe.each(Object.keys(AS))("on a %s", (kind) => {
@@ -41,11 +72,18 @@ describe.each(Object.keys(AS))("on a %s", (kind) => {
   async function slope(degrees, velocity) {
     const world = await emptyWorld();
     const angle = degrees * DEGREE;
-    put(world, AS[kind](40, 1, 10), [Math.sin(angle) / 2, -Math.cos(angle) / 2, 0], { ...FIXED, rotation: fromAxisAngle([0, 0, 1], angle) });
+    put(world, AS[kind](40, 1, 10), [Math.sin(angle) / 2, -Math.cos(angle) / 2, 0], {
+      ...FIXED,
+      rotation: fromAxisAngle([0, 0, 1], angle),
+    });
     const start = [0, 0.6 + 0.32 / Math.cos(angle), 0];
     const { state } = walker(world, start, velocity);
     run(world, 90);
-    return { ...state(), moved: distance(state().position, start), rise: state().position[1] - start[1] };
+    return {
+      ...state(),
+      moved: distance(state().position, start),
+      rise: state().position[1] - start[1],
+    };
   }
 
   test("it walks at the speed asked for, in every step", async () => {
@@ -75,15 +113,18 @@ describe.each(Object.keys(AS))("on a %s", (kind) => {
     }
   });
 
-  test.each([0.3, 1, 4, 8])("it climbs a step of 0.1 or 0.3 m at %s m/s without a stall", async (speed) => {
-    for (const height of [0.1, 0.3]) {
-      const world = await course(height);
-      const { state } = walker(world, [0.3, STANDING, 0], [speed, 0, 0]);
-      run(world, Math.round(120 / speed) + 3);
-      expectNear(state().position[1], STANDING + height, 0.003);
-      expect(state().position[0]).toBeGreaterThan(2.2);
-    }
-  });
+  test.each([0.3, 1, 4, 8])(
+    "it climbs a step of 0.1 or 0.3 m at %s m/s without a stall",
+    async (speed) => {
+      for (const height of [0.1, 0.3]) {
+        const world = await course(height);
+        const { state } = walker(world, [0.3, STANDING, 0], [speed, 0, 0]);
+        run(world, Math.round(120 / speed) + 3);
+        expectNear(state().position[1], STANDING + height, 0.003);
+        expect(state().position[0]).toBeGreaterThan(2.2);
+      }
+    },
+  );
 
   test.each([0.4, 1.2])("it is stopped by a wall of %s m, and slides along it", async (height) => {
     const world = await course(height);
@@ -100,7 +141,11 @@ describe("a jump", () => {
     move({ jump: true });
     const states = [];
     run(world, 70, () => states.push(state()));
-    expectNear(Math.max(...states.map(({ position }) => position[1])) - STANDING, 25 / (2 * G), 0.001);
+    expectNear(
+      Math.max(...states.map(({ position }) => position[1])) - STANDING,
+      25 / (2 * G),
+      0.001,
+    );
     expect([states.filter(({ jumped }) => jumped).length, state().grounded]).toEqual([1, true]);
   });
 
@@ -168,11 +213,16 @@ describe("a platform", () => {
     const body = put(world, box(4, 1, 4), [0, -0.5, 0], { type: "kinematic" });
     const { state } = walker(world, [0, STANDING, 0]);
     world.platforms.create({ body, travel: [1, 3, 0], period: 2 });
-    for (const end of [[1, STANDING + 3, 0], [0, STANDING, 0]]) {
+    for (const end of [
+      [1, STANDING + 3, 0],
+      [0, STANDING, 0],
+    ]) {
       run(world, 60, () => expect(state().grounded).toBe(true));
       expectNear(state().position, end, 0.001);
     }
-    expect(errorOf(() => world.platforms.create({ body: put(world, box(1), [9, 0, 0]) })).path).toBe("body");
+    expect(
+      errorOf(() => world.platforms.create({ body: put(world, box(1), [9, 0, 0]) })).path,
+    ).toBe("body");
   });
 
   test("that is removed lets it fall", async () => {
@@ -185,7 +235,10 @@ describe("a platform", () => {
 });
 
 test("it pushes a crate of 20 kg, but not one of 500", async () => {
-  for (const [mass, least, most] of [[20, 3.4, 4], [500, -0.001, 0.01]]) {
+  for (const [mass, least, most] of [
+    [20, 3.4, 4],
+    [500, -0.001, 0.01],
+  ]) {
     const { world } = await flooredWorld();
     const crate = put(world, box(1), [1, 0.5, 0], {}, { mass });
     walker(world, [0, STANDING, 0], [2, 0, 0]);
@@ -208,36 +261,57 @@ test("it never ends up inside a heap of tilted boxes, and forks anywhere", async
   const { world } = await flooredWorld();
   for (let i = 0; i < 30; i++) {
     const draw = (size) => size * (world.random.uniform() - 0.5);
-    put(world, box(2, 1, 1.5), [draw(14), draw(1), draw(14)], { ...FIXED, rotation: [draw(1), draw(2), draw(1), 1] });
+    put(world, box(2, 1, 1.5), [draw(14), draw(1), draw(14)], {
+      ...FIXED,
+      rotation: [draw(1), draw(2), draw(1), 1],
+    });
   }
   const { handle, state, move } = walker(world, [0, 4, 0]);
   const start = world.snapshot();
   const speed = fc.integer({ min: -6, max: 6 });
-  const property = fc.property(fc.array(fc.tuple(speed, speed, fc.boolean()), { minLength: 8, maxLength: 8 }), (moves) => {
-    world.restore(start);
-    for (const [x, z, jump] of moves) {
-      move({ velocity: [x, 0, z], jump });
-      run(world, 20);
-      const filter = { exclude: [handle] };
-      expect(world.queries.overlap({ kind: "capsule", radius: 0.29, height: 1.2 }, state(), filter)).toEqual([]);
-    }
-    const twin = world.fork();
-    expectSameFuture(world, twin, 5);
-    twin.dispose();
-  });
+  const property = fc.property(
+    fc.array(fc.tuple(speed, speed, fc.boolean()), { minLength: 8, maxLength: 8 }),
+    (moves) => {
+      world.restore(start);
+      for (const [x, z, jump] of moves) {
+        move({ velocity: [x, 0, z], jump });
+        run(world, 20);
+        const filter = { exclude: [handle] };
+        expect(
+          world.queries.overlap({ kind: "capsule", radius: 0.29, height: 1.2 }, state(), filter),
+        ).toEqual([]);
+      }
+      const twin = world.fork();
+      expectSameFuture(world, twin, 5);
+      twin.dispose();
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 15 });
 });
 
 test("every setting changes where it goes", async () => {
   async function outcome(description) {
     const world = await emptyWorld();
-    const lane = (z, velocity, y = 0) => walker(world, description.position.map((at, axis) => at + [0, y, z][axis]), velocity, { ...description, position: description.position.map((at, axis) => at + [0, y, z][axis]) });
+    const lane = (z, velocity, y = 0) =>
+      walker(
+        world,
+        description.position.map((at, axis) => at + [0, y, z][axis]),
+        velocity,
+        { ...description, position: description.position.map((at, axis) => at + [0, y, z][axis]) },
+      );
     for (const z of [0, 5, 10, 15]) put(world, box(z === 10 ? 1 : 30, 1, 4), [0, -0.5, z], FIXED);
     put(world, box(1, 0.3, 4), [1.5, 0.15, 0], FIXED);
     put(world, box(0.8), [1, 0.4, 5], {}, { mass: 80 });
     put(world, box(30, 1, 4), [0, -1, 20], { ...FIXED, rotation: fromAxisAngle([0, 0, 1], 1) });
     put(world, box(30, 1, 4), [0, -1, 25], { ...FIXED, rotation: fromAxisAngle([0, 0, 1], 0.7) });
-    const walkers = [lane(0, [20, 0, 0]), lane(5, [2, 0, 0]), lane(10, [4, 0, 0]), lane(15, [3, 0, 0], 0.5), lane(20), lane(25)];
+    const walkers = [
+      lane(0, [20, 0, 0]),
+      lane(5, [2, 0, 0]),
+      lane(10, [4, 0, 0]),
+      lane(15, [3, 0, 0], 0.5),
+      lane(20),
+      lane(25),
+    ];
     const seen = [];
     let airborne = 0;
     run(world, 70, (step) => {
@@ -247,11 +321,16 @@ test("every setting changes where it goes", async () => {
     });
     return seen;
   }
-  await expectEverySettingToCount(characterSchema, { position: [0, STANDING, 0] }, outcome, { layers: { filter: 0 }, snap_distance: 0 });
+  await expectEverySettingToCount(characterSchema, { position: [0, STANDING, 0] }, outcome, {
+    layers: { filter: 0 },
+    snap_distance: 0,
+  });
 });
 
 test("a faulty description or input is refused by its key", async () => {
   const { characters } = await emptyWorld();
   expect(errorOf(() => characters.create({ radius: 1 })).path).toBe("height");
-  expect(errorOf(() => characters.move(characters.create(), { velocity: [0, Number.NaN, 0] })).path).toBe("velocity[1]");
+  expect(
+    errorOf(() => characters.move(characters.create(), { velocity: [0, Number.NaN, 0] })).path,
+  ).toBe("velocity[1]");
 });

@@ -5,7 +5,17 @@ import { damageSchema, debrisSchema } from "#lib/spatial/destruction/asset.js";
 import { impactSchema, placementSchema } from "#lib/spatial/destruction/schema.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { sum } from "./solids.js";
-import { box, emptyWorld, errorOf, expectNear, expectSameFuture, flooredWorld, put, run, sphere } from "./support.js";
+import {
+  box,
+  emptyWorld,
+  errorOf,
+  expectNear,
+  expectSameFuture,
+  flooredWorld,
+  put,
+  run,
+  sphere,
+} from "./support.js";
 
 let wall;
 /** Six cubes in a row along X, with bonds of health 10,000 at x = −2 … 2. */
@@ -17,11 +27,15 @@ beforeAll(async () => {
 
 async function standing(changes = {}) {
   const { world } = await flooredWorld();
-  const handle = world.destructibles.create({ asset: { ...wall, ...changes }, position: [0, 1.2, 0] });
+  const handle = world.destructibles.create({
+    asset: { ...wall, ...changes },
+    position: [0, 1.2, 0],
+  });
   return { world, handle, all: world.destructibles };
 }
 
-const shoot = (world, mass) => put(world, sphere(0.25), [0, 1.4, -2], { velocity: [0, 0, 30] }, { mass });
+const shoot = (world, mass) =>
+  put(world, sphere(0.25), [0, 1.4, -2], { velocity: [0, 0, 30] }, { mass });
 const eventsOf = (events, type) => events.filter((event) => event.type === type);
 const BLAST = { point: [0, 1.4, 0], radius: 1.25, damage: 5000 };
 
@@ -53,31 +67,61 @@ describe("damage", () => {
     const health = all.bondHealth(handle);
     const held = new Set(wall.anchors);
     for (const chunk of held) {
-      for (const [i, { a, b }] of wall.bonds.entries()) if (health[i] > 0 && (a === chunk || b === chunk)) held.add(a).add(b);
+      for (const [i, { a, b }] of wall.bonds.entries())
+        if (health[i] > 0 && (a === chunk || b === chunk)) held.add(a).add(b);
     }
     const loose = all.debris(handle).flatMap(({ chunks }) => chunks);
-    expect(loose.toSorted()).toEqual([...wall.chunks.keys()].filter((chunk) => !held.has(chunk)).sort());
-    expectNear(sum([all.body(handle), ...pieces].map((body) => world.bodies.mass(body))), 5760, 0.01);
-    for (const [index, { centroid: [x, y, z] }] of wall.chunks.entries()) {
+    expect(loose.toSorted()).toEqual(
+      [...wall.chunks.keys()].filter((chunk) => !held.has(chunk)).sort(),
+    );
+    expectNear(
+      sum([all.body(handle), ...pieces].map((body) => world.bodies.mass(body))),
+      5760,
+      0.01,
+    );
+    for (const [
+      index,
+      {
+        centroid: [x, y, z],
+      },
+    ] of wall.chunks.entries()) {
       expectNear(all.chunkPose(handle, index).position, [x, y + 1.2, z], 1e-6);
-      expectNear([...all.chunkPoses(handle).subarray(8 * index, 8 * index + 8)], [x, y + 1.2, z, 0, 0, 0, 1, 1], 1e-6);
+      expectNear(
+        [...all.chunkPoses(handle).subarray(8 * index, 8 * index + 8)],
+        [x, y + 1.2, z, 0, 0, 0, 1, 1],
+        1e-6,
+      );
     }
   });
 
   test("gives the pieces the impulse of the impact", async () => {
     const { world, handle, all } = await standing();
     const { pieces } = all.damage(handle, { ...BLAST, impulse: [0, 0, 900] });
-    expectNear(sum(pieces.map((body) => world.bodies.mass(body) * world.bodies.velocity(body)[2])), 900, 0.01);
+    expectNear(
+      sum(pieces.map((body) => world.bodies.mass(body) * world.bodies.velocity(body)[2])),
+      900,
+      0.01,
+    );
   });
 
   test("leaves each part of a spinning body with the motion that it had", async () => {
     const world = await emptyWorld({ gravity: [0, 0, 0] });
-    const handle = world.destructibles.create({ asset: beam, velocity: [1, 0, 0], angular_velocity: [0, 0, 2] });
-    const [piece] = world.destructibles.damage(handle, { point: [1, 0, 0], radius: 0.5, damage: 1e5 }).pieces;
+    const handle = world.destructibles.create({
+      asset: beam,
+      velocity: [1, 0, 0],
+      angular_velocity: [0, 0, 2],
+    });
+    const [piece] = world.destructibles.damage(handle, {
+      point: [1, 0, 0],
+      radius: 0.5,
+      damage: 1e5,
+    }).pieces;
     expectNear(world.bodies.velocity(piece), [1, 4, 0], 1e-4);
     expectNear(world.bodies.angularVelocity(piece), [0, 0, 2], 1e-6);
     expectNear(world.bodies.velocity(world.destructibles.body(handle)), [1, -2, 0], 1e-4);
-    expect(world.destructibles.damage(handle, { point: [2, 0, 0], radius: 0.5, damage: 1e5 }).pieces).toHaveLength(1);
+    expect(
+      world.destructibles.damage(handle, { point: [2, 0, 0], radius: 0.5, damage: 1e5 }).pieces,
+    ).toHaveLength(1);
   });
 });
 
@@ -96,7 +140,9 @@ describe("a contact", () => {
     const ball = shoot(world, 1000);
     run(world, 8);
     const moving = [ball, ...all.debris(handle).map(({ body }) => body)];
-    expect(sum(moving.map((body) => world.bodies.mass(body) * world.bodies.velocity(body)[2]))).toBeLessThan(30_000);
+    expect(
+      sum(moving.map((body) => world.bodies.mass(body) * world.bodies.velocity(body)[2])),
+    ).toBeLessThan(30_000);
     run(world, 40);
     expect(world.bodies.position(ball)[2]).toBeGreaterThan(2);
   });
@@ -104,7 +150,9 @@ describe("a contact", () => {
 
 describe("debris", () => {
   test("keeps to its budget, fades, and is all gone after its lifetime", async () => {
-    const { world, handle, all } = await standing({ debris: { max_active: 10, lifetime: 2, fade_time: 0.5 } });
+    const { world, handle, all } = await standing({
+      debris: { max_active: 10, lifetime: 2, fade_time: 0.5 },
+    });
     expect(all.shatter(handle)).toMatchObject({ bonds: wall.bonds.length, pieces: { length: 10 } });
     expect(all.body(handle)).toBeUndefined();
     const fades = [];
@@ -114,8 +162,14 @@ describe("debris", () => {
     });
     expect([fades[0], fades.at(-1) < 0.07]).toEqual([1, true]);
     const events = world.drainEvents();
-    expect(["debrisRecycled", "debrisExpired"].map((type) => eventsOf(events, type).length)).toEqual([50, 10]);
-    expect([world.bodies.all().length, all.chunkPose(handle, 0), sum(all.chunkPoses(handle))]).toEqual([1, undefined, 0]);
+    expect(
+      ["debrisRecycled", "debrisExpired"].map((type) => eventsOf(events, type).length),
+    ).toEqual([50, 10]);
+    expect([
+      world.bodies.all().length,
+      all.chunkPose(handle, 0),
+      sum(all.chunkPoses(handle)),
+    ]).toEqual([1, undefined, 0]);
   });
 
   test("belongs to its structure, and goes with it", async () => {
@@ -124,7 +178,10 @@ describe("debris", () => {
     expect(errorOf(() => world.bodies.remove(piece)).message).toMatch(/part of destructible/);
     all.remove(handle);
     world.step();
-    expect([world.bodies.all().length, errorOf(() => all.shatter(handle)).code]).toEqual([1, "STALE_HANDLE"]);
+    expect([world.bodies.all().length, errorOf(() => all.shatter(handle)).code]).toEqual([
+      1,
+      "STALE_HANDLE",
+    ]);
   });
 });
 
@@ -144,12 +201,24 @@ test("a broken asset is refused by its path, and changes nothing", async () => {
   const world = await emptyWorld();
   const before = world.hash();
   const error = errorOf(() => world.destructibles.create({ asset: { ...beam, anchors: [6] } }));
-  expect([error.code, error.path, world.hash()]).toEqual(["INVALID_ASSET", "asset.anchors[0]", before]);
+  expect([error.code, error.path, world.hash()]).toEqual([
+    "INVALID_ASSET",
+    "asset.anchors[0]",
+    before,
+  ]);
 });
 
 test("every setting changes what happens", async () => {
-  const small = await fracture(box(2, 2, 0.2), { pattern: { kind: "grid", cells: [4, 4, 1] }, anchor: {} });
-  const schema = z.object({ damage: damageSchema, debris: debrisSchema, impact: impactSchema, place: placementSchema });
+  const small = await fracture(box(2, 2, 0.2), {
+    pattern: { kind: "grid", cells: [4, 4, 1] },
+    anchor: {},
+  });
+  const schema = z.object({
+    damage: damageSchema,
+    debris: debrisSchema,
+    impact: impactSchema,
+    place: placementSchema,
+  });
   const description = {
     damage: {},
     debris: { lifetime: 1.9, max_active: 4 },
@@ -168,8 +237,17 @@ test("every setting changes what happens", async () => {
     all.damage(handles[1], impact);
     all.shatter(handles[2]);
     const seen = [];
-    run(world, 70, (step) => step % 23 === 0 && seen.push(handles.map((handle) => [all.chunkPoses(handle), all.bondHealth(handle)])));
+    run(
+      world,
+      70,
+      (step) =>
+        step % 23 === 0 &&
+        seen.push(handles.map((handle) => [all.chunkPoses(handle), all.bondHealth(handle)])),
+    );
     return seen;
   }
-  await expectEverySettingToCount(schema, description, outcome, { "place.layers": { filter: 0 }, "place.rotation": [0, 1, 0, 9] });
+  await expectEverySettingToCount(schema, description, outcome, {
+    "place.layers": { filter: 0 },
+    "place.rotation": [0, 1, 0, 9],
+  });
 });

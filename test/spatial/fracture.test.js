@@ -11,22 +11,37 @@ import { box, distance, errorOf, expectNear, sphere } from "./support.js";
 
 const WALL = box(4, 2.4, 0.3);
 const uniform = (count) => ({ pattern: { kind: "uniform", count } });
-const cornersOf = ({ triangles }) => Array.from({ length: triangles.length / 3 }, (_, i) => triangles.slice(3 * i, 3 * i + 3));
+const cornersOf = ({ triangles }) =>
+  Array.from({ length: triangles.length / 3 }, (_, i) => triangles.slice(3 * i, 3 * i + 3));
 const pointOf = ({ vertices }, index) => vertices.slice(3 * index, 3 * index + 3);
-const cross = (a, b) => a.map((_, i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
+const cross = (a, b) =>
+  a.map((_, i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
 
 function areaOf(chunk, corners) {
   const [a, b, c] = corners.map((index) => pointOf(chunk, index));
-  return Math.hypot(...cross(b.map((x, i) => x - a[i]), c.map((x, i) => x - a[i]))) / 2;
+  return (
+    Math.hypot(
+      ...cross(
+        b.map((x, i) => x - a[i]),
+        c.map((x, i) => x - a[i]),
+      ),
+    ) / 2
+  );
 }
 
 /** Each chunk is closed, and the stored meshes and volumes both add up to the whole. */
 function expectToTile(asset, volume, tolerance = 6e-10) {
   let enclosed = 0;
   for (const chunk of asset.chunks) {
-    const edges = cornersOf(chunk).flatMap(([a, b, c]) => [[a, b], [b, c], [c, a]]);
+    const edges = cornersOf(chunk).flatMap(([a, b, c]) => [
+      [a, b],
+      [b, c],
+      [c, a],
+    ]);
     expect(edges.map(String).sort()).toEqual(edges.map(([a, b]) => `${b},${a}`).sort());
-    for (const [a, b, c] of cornersOf(chunk).map((corners) => corners.map((i) => pointOf(chunk, i))))
+    for (const [a, b, c] of cornersOf(chunk).map((corners) =>
+      corners.map((i) => pointOf(chunk, i)),
+    ))
       enclosed += sum(cross(b, c).map((x, i) => x * a[i])) / 6;
   }
   expectNear(volumeOf(asset) / volume, 1, tolerance);
@@ -38,9 +53,22 @@ describe("chunks", () => {
     const asset = await fracture(WALL, uniform(40));
     expect(asset.chunks).toHaveLength(40);
     expectToTile(asset, 2.88);
-    const area = (pick) => sum(asset.chunks.flatMap((chunk) => pick(cornersOf(chunk), chunk.surface_triangles).map((t) => areaOf(chunk, t))));
-    expectNear(area((all, outer) => all.slice(0, outer)), 23.04, 1e-5);
-    expectNear(area((all, outer) => all.slice(outer)) / 2, sum(asset.bonds.map((bond) => bond.area)), 1e-5);
+    const area = (pick) =>
+      sum(
+        asset.chunks.flatMap((chunk) =>
+          pick(cornersOf(chunk), chunk.surface_triangles).map((t) => areaOf(chunk, t)),
+        ),
+      );
+    expectNear(
+      area((all, outer) => all.slice(0, outer)),
+      23.04,
+      1e-5,
+    );
+    expectNear(
+      area((all, outer) => all.slice(outer)) / 2,
+      sum(asset.bonds.map((bond) => bond.area)),
+      1e-5,
+    );
     for (const { area, health } of asset.bonds) expectNear(health, 10_000 * area, 1e-9);
   });
 
@@ -62,15 +90,28 @@ describe("chunks", () => {
     for (const [index, shape] of shapes.entries()) {
       const whole = volumeOf(await fracture(shape, uniform(1)));
       expectNear(whole / exact[index], 1, 0.025);
-      for (const pattern of [{ kind: "uniform", count: 12 }, { kind: "radial", count: 12 }, { kind: "grid", cells: [2, 3, 2] }])
+      for (const pattern of [
+        { kind: "uniform", count: 12 },
+        { kind: "radial", count: 12 },
+        { kind: "grid", cells: [2, 3, 2] },
+      ])
         expectToTile(await fracture(shape, { pattern }), whole);
     }
   });
 
   test("tile any box for any seed", async () => {
     const side = fc.double({ min: 0.05, max: 20, noNaN: true });
-    const property = fc.asyncProperty(side, side, side, fc.nat(), fc.nat(1), async (x, y, z, seed, relax_iterations) =>
-      expectToTile(await fracture(box(x, y, z), { ...uniform(10), seed, relax_iterations }), x * y * z),
+    const property = fc.asyncProperty(
+      side,
+      side,
+      side,
+      fc.nat(),
+      fc.nat(1),
+      async (x, y, z, seed, relax_iterations) =>
+        expectToTile(
+          await fracture(box(x, y, z), { ...uniform(10), seed, relax_iterations }),
+          x * y * z,
+        ),
     );
     await fc.assert(property, { seed: 1, numRuns: 15 });
   });
@@ -82,14 +123,23 @@ describe("chunks", () => {
     expectToTile(asset, volumeOf(await fracture(mesh, uniform(1))));
     // The middle slice cuts the ring twice.
     expect([asset.chunks.length, asset.bonds.length]).toEqual([4, 4]);
-    for (const { a, b } of asset.bonds) expect(distance(asset.chunks[a].centroid, asset.chunks[b].centroid)).toBeLessThan(1.4);
+    for (const { a, b } of asset.bonds)
+      expect(distance(asset.chunks[a].centroid, asset.chunks[b].centroid)).toBeLessThan(1.4);
   });
 
   test("count the overlap of two solids once, and keep a cavity", async () => {
-    const join = (a, b) => meshOf({ vertices: [...a.vertices, ...b.vertices], faces: [...a.faces, ...b.faces.map((face) => face.map((i) => i + 8))] });
+    const join = (a, b) =>
+      meshOf({
+        vertices: [...a.vertices, ...b.vertices],
+        faces: [...a.faces, ...b.faces.map((face) => face.map((i) => i + 8))],
+      });
     expectToTile(await fracture(join(cube(), cube(0.5, 0.5)), uniform(5)), 1.75);
-    const hollow = { vertices: cube().vertices.map((point) => point.map((x) => 0.75 - x / 2)), faces: cube().faces };
-    for (const count of [1, 6]) expectToTile(await fracture(join(cube(), hollow), uniform(count)), 0.875);
+    const hollow = {
+      vertices: cube().vertices.map((point) => point.map((x) => 0.75 - x / 2)),
+      faces: cube().faces,
+    };
+    for (const count of [1, 6])
+      expectToTile(await fracture(join(cube(), hollow), uniform(count)), 0.875);
   });
 
   test("of a grid are bricks, with the lowest anchored", async () => {
@@ -106,13 +156,19 @@ describe("chunks", () => {
       return volumeOf({ chunks: some }) / some.length;
     };
     expect(meanWhere(true)).toBeLessThan(meanWhere(false) / 4);
-    const spread = async (relax_iterations) => Math.hypot(...(await fracture(WALL, { relax_iterations })).chunks.map(({ volume }) => volume - 0.072));
+    const spread = async (relax_iterations) =>
+      Math.hypot(
+        ...(await fracture(WALL, { relax_iterations })).chunks.map(({ volume }) => volume - 0.072),
+      );
     expect(await spread(8)).toBeLessThan((await spread(0)) / 2);
   });
 
   test("keep the UVs of the surface", async () => {
     const mesh = meshOf(ELL);
-    const asset = await fracture({ ...mesh, uvs: ELL.vertices.flatMap(([x, y, z]) => [x + z, y]) }, uniform(9));
+    const asset = await fracture(
+      { ...mesh, uvs: ELL.vertices.flatMap(([x, y, z]) => [x + z, y]) },
+      uniform(9),
+    );
     for (const chunk of asset.chunks) {
       for (const [at, index] of chunk.triangles.slice(0, 3 * chunk.surface_triangles).entries()) {
         const [x, y, z] = pointOf(chunk, index).map((value, axis) => value + chunk.centroid[axis]);
@@ -126,9 +182,23 @@ describe("chunks", () => {
     { kind: "radial", count: 6 },
     { kind: "grid", cells: [3, 2, 1] },
   ])("depend on every setting of a $kind fracture, and on nothing else", async (pattern) => {
-    const description = { pattern: { ...pattern, ...(pattern.cells && { jitter: 0.5 }) }, anchor: { offset: -1.2 } };
-    const given = { "pattern.cells": [2, 2, 1], "anchor.normal": [1, 0, 0], "anchor.offset": 1, damage: null, debris: null };
-    await expectEverySettingToCount(fractureSchema, description, (options) => fracture(WALL, options), given);
+    const description = {
+      pattern: { ...pattern, ...(pattern.cells && { jitter: 0.5 }) },
+      anchor: { offset: -1.2 },
+    };
+    const given = {
+      "pattern.cells": [2, 2, 1],
+      "anchor.normal": [1, 0, 0],
+      "anchor.offset": 1,
+      damage: null,
+      debris: null,
+    };
+    await expectEverySettingToCount(
+      fractureSchema,
+      description,
+      (options) => fracture(WALL, options),
+      given,
+    );
   });
 });
 
@@ -136,22 +206,40 @@ describe("a mesh that is refused", () => {
   const { vertices, faces } = cube();
   const flipped = (face) => [...face].reverse();
   test.each([
-    ["INVALID_MESH", /open: a face is missing along 4 edges/, meshOf({ vertices, faces: faces.slice(1) })],
+    [
+      "INVALID_MESH",
+      /open: a face is missing along 4 edges/,
+      meshOf({ vertices, faces: faces.slice(1) }),
+    ],
     ["INVALID_MESH", /inside out/, meshOf({ vertices, faces: faces.map(flipped) })],
-    ["INVALID_MESH", /flipped along 4 edges/, meshOf({ vertices, faces: [flipped(faces[0]), ...faces.slice(1)] })],
+    [
+      "INVALID_MESH",
+      /flipped along 4 edges/,
+      meshOf({ vertices, faces: [flipped(faces[0]), ...faces.slice(1)] }),
+    ],
     ["INVALID_MESH", /no volume/, meshOf({ vertices, faces: [faces[0], flipped(faces[0])] })],
     ["INVALID_MESH", /vertex 9/, { positions: vertices.flat(), indices: [0, 1, 9] }],
     ["INVALID_MESH", /NaN/, { positions: [0, 0, 0, 1, 0, 0, 0, Number.NaN, 0] }],
-    ["INVALID_MESH", /m across/, meshOf({ vertices: vertices.map((point) => point.map((x) => 5e5 * x)), faces })],
+    [
+      "INVALID_MESH",
+      /m across/,
+      meshOf({ vertices: vertices.map((point) => point.map((x) => 5e5 * x)), faces }),
+    ],
     ["INVALID_MESH", /missing/, undefined],
     ["LIMIT_EXCEEDED", /100000 triangles/, { positions: new Float32Array(9 * 100_001) }],
     ["INVALID_SHAPE", /size/, box(-1)],
   ])("gets %s: %s", async (code, message, mesh) => {
-    await expect(fracture(mesh)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+    await expect(fracture(mesh)).rejects.toMatchObject({
+      code,
+      message: expect.stringMatching(message),
+    });
   });
 
   test("for its settings names the key", async () => {
-    await expect(fracture(WALL, uniform(0))).rejects.toMatchObject({ code: "INVALID_SETTINGS", path: "pattern.count" });
+    await expect(fracture(WALL, uniform(0))).rejects.toMatchObject({
+      code: "INVALID_SETTINGS",
+      path: "pattern.count",
+    });
   });
 });
 
@@ -160,7 +248,9 @@ describe("an asset file", () => {
 
   test("of version 1 opens, and fits the JSON Schema", () => {
     expectToTile(readAsset(text), 2.1);
-    const schema = JSON.parse(readFileSync(new URL("../../dist/schemas/destructible.json", import.meta.url), "utf8"));
+    const schema = JSON.parse(
+      readFileSync(new URL("../../dist/schemas/destructible.json", import.meta.url), "utf8"),
+    );
     expect(new Ajv({ strict: false }).validate(schema, JSON.parse(text))).toBe(true);
   });
 
@@ -177,10 +267,16 @@ describe("an asset file", () => {
     ["bonds[0].health", (asset) => Object.assign(asset.bonds[0], { health: -1 })],
     ["chunks[1].triangles", (asset) => asset.chunks[1].triangles.push(0, 1, 999)],
     ["chunks[0].vertices", (asset) => asset.chunks[0].vertices.push(1)],
-    ["chunks[0].surface_triangles", (asset) => Object.assign(asset.chunks[0], { surface_triangles: 999 })],
+    [
+      "chunks[0].surface_triangles",
+      (asset) => Object.assign(asset.chunks[0], { surface_triangles: 999 }),
+    ],
   ])("with a fault at %s is refused", (path, spoil) => {
     const asset = JSON.parse(text);
     spoil(asset);
-    expect(errorOf(() => readAsset(JSON.stringify(asset)))).toMatchObject({ code: "INVALID_ASSET", path });
+    expect(errorOf(() => readAsset(JSON.stringify(asset)))).toMatchObject({
+      code: "INVALID_ASSET",
+      path,
+    });
   });
 });

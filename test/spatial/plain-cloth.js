@@ -13,7 +13,9 @@ export class PlainCloth {
     const { vertices, triangles, triangleMasses, masses, colours } = weave(this.fabric);
     const links = colours.flat();
     this.h = dt / substeps;
-    this.x = Float64Array.from(vertices.flatMap((vertex) => vertex.map((at, i) => at + position[i])));
+    this.x = Float64Array.from(
+      vertices.flatMap((vertex) => vertex.map((at, i) => at + position[i])),
+    );
     [this.v, this.previous, this.air] = [0, 1, 2].map(() => new Float64Array(this.x.length));
     this.w = Float64Array.from(masses, (mass) => 1 / mass);
     for (const vertex of pins.flatMap((pin) => pin.vertices)) this.w[vertex] = 0;
@@ -21,7 +23,10 @@ export class PlainCloth {
     this.shares = Float64Array.from(triangleMasses, (mass) => mass / 3);
     this.ends = Int32Array.from(links.flatMap(({ a, b }) => [a, b]));
     this.rests = Float64Array.from(links, ({ rest }) => rest);
-    this.softness = Float64Array.from(links, ({ bends }) => (bends ? bend_compliance : stretch_compliance) / (this.h * this.h));
+    this.softness = Float64Array.from(
+      links,
+      ({ bends }) => (bends ? bend_compliance : stretch_compliance) / (this.h * this.h),
+    );
     this.lambdas = new Float64Array(links.length);
   }
 
@@ -46,7 +51,9 @@ export class PlainCloth {
       const a = corners[3 * t];
       const b = corners[3 * t + 1];
       const c = corners[3 * t + 2];
-      const nx = (x[b + 1] - x[a + 1]) * (x[c + 2] - x[a + 2]) - (x[b + 2] - x[a + 2]) * (x[c + 1] - x[a + 1]);
+      const nx =
+        (x[b + 1] - x[a + 1]) * (x[c + 2] - x[a + 2]) -
+        (x[b + 2] - x[a + 2]) * (x[c + 1] - x[a + 1]);
       const ny = (x[b + 2] - x[a + 2]) * (x[c] - x[a]) - (x[b] - x[a]) * (x[c + 2] - x[a + 2]);
       const nz = (x[b] - x[a]) * (x[c + 1] - x[a + 1]) - (x[b + 1] - x[a + 1]) * (x[c] - x[a]);
       const ux = (v[a] + v[b] + v[c]) / 3 - wx;
@@ -117,7 +124,10 @@ export class PlainCloth {
       const nx = rx / away;
       const ny = ry / away;
       const nz = rz / away;
-      const along = (x[i] - previous[i]) * nx + (x[i + 1] - previous[i + 1]) * ny + (x[i + 2] - previous[i + 2]) * nz;
+      const along =
+        (x[i] - previous[i]) * nx +
+        (x[i + 1] - previous[i + 1]) * ny +
+        (x[i + 2] - previous[i + 2]) * nz;
       const tx = x[i] - previous[i] - along * nx;
       const ty = x[i + 1] - previous[i + 1] - along * ny;
       const tz = x[i + 2] - previous[i + 2] - along * nz;

@@ -13,7 +13,8 @@ function alter(value, field) {
 }
 
 function* changesOf(json, base, path, given) {
-  const { properties } = json.oneOf?.find((option) => option.properties.kind.const === base.kind) ?? json;
+  const { properties } =
+    json.oneOf?.find((option) => option.properties.kind.const === base.kind) ?? json;
   for (const [key, field] of Object.entries(properties)) {
     const name = [...path, key].join(".");
     if (field.const !== undefined || given[name] === null) continue;
@@ -34,7 +35,12 @@ export async function expectEverySettingToCount(schema, description, outcome, gi
   const usual = JSON.stringify(await outcome(base));
   expect(JSON.stringify(await outcome(base))).toBe(usual);
   const idle = [];
-  for (const [name, changed] of changesOf(z.toJSONSchema(schema, { io: "input" }), base, [], given)) {
+  for (const [name, changed] of changesOf(
+    z.toJSONSchema(schema, { io: "input" }),
+    base,
+    [],
+    given,
+  )) {
     if (JSON.stringify(await outcome(changed)) === usual) idle.push(name);
   }
   expect(idle).toEqual([]);

@@ -6,7 +6,10 @@ export function prism(outline, depth) {
   const vertices = [0, depth].flatMap((z) => outline.map(([x, y]) => [x, y, z]));
   const ring = [...outline.keys()];
   const sides = ring.map((i) => [i, (i + 1) % count, count + ((i + 1) % count), count + i]);
-  return { vertices, faces: [[0, ...ring.slice(1).reverse()], ring.map((i) => count + i), ...sides] };
+  return {
+    vertices,
+    faces: [[0, ...ring.slice(1).reverse()], ring.map((i) => count + i), ...sides],
+  };
 }
 
 /** For faces whose first corner sees all the others. */

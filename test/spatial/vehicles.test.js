@@ -4,7 +4,17 @@ import { crumple, fromAxisAngle } from "worldfork/spatial";
 import { vehicleSchema } from "#lib/spatial/vehicles/schema.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { sum } from "./solids.js";
-import { box, DEGREE, emptyWorld, errorOf, expectNear, expectSameFuture, G, put, run } from "./support.js";
+import {
+  box,
+  DEGREE,
+  emptyWorld,
+  errorOf,
+  expectNear,
+  expectSameFuture,
+  G,
+  put,
+  run,
+} from "./support.js";
 
 const FIXED = { type: "fixed" };
 const RIDE_HEIGHT = 0.63;
@@ -27,7 +37,8 @@ function carIn(world, description) {
     hold(input, until) {
       vehicles.setInput(handle, { analog: true, ...input });
       let steps = 0;
-      for (; typeof until === "number" ? steps < until : steps < 1800 && !until(read()); steps++) world.step();
+      for (; typeof until === "number" ? steps < until : steps < 1800 && !until(read()); steps++)
+        world.step();
       return steps * world.dt;
     },
   };
@@ -57,7 +68,11 @@ describe("the sedan", () => {
 
   test("reaches 100 km/h in 8.4 s, and goes on up through the gears", async () => {
     const car = await onRoad();
-    expectNear(car.hold({ throttle: 1, analog: false }, ({ speed }) => speed >= 100 / 3.6), 8.4, 0.1);
+    expectNear(
+      car.hold({ throttle: 1, analog: false }, ({ speed }) => speed >= 100 / 3.6),
+      8.4,
+      0.1,
+    );
     car.hold({ throttle: 1 }, 900);
     expect(car.read().gear).toBe(4);
   });
@@ -71,24 +86,30 @@ describe("the sedan", () => {
 
   test("turns as the bicycle model says", async () => {
     const car = await onRoad({ controls: { dead_zone: 0, steer_exponent: 1 } }, 10);
-    for (let step = 0; step < 300; step++) car.hold({ steer: -0.2, throttle: Math.max(0, 10.2 - car.read().speed) }, 1);
+    for (let step = 0; step < 300; step++)
+      car.hold({ steer: -0.2, throttle: Math.max(0, 10.2 - car.read().speed) }, 1);
     const { speed, wheels } = car.read();
     const ideal = (speed * Math.tan((wheels[0].steer + wheels[1].steer) / 2)) / 2.7;
     expectNear(ideal, 0.321, 0.002);
     expectNear(car.yawRate(), ideal, 0.005);
   });
 
-  test.each([16, 10_000])("does not roll over at full lock at 25 m/s, with a lock fade of %s", async (steer_fade_speed) => {
-    const car = await onRoad({ controls: { steer_fade_speed } }, 25);
-    for (let step = 0; step < 240; step++) {
-      car.hold({ steer: step < 120 ? 1 : -1, throttle: 0.4 }, 1);
-      const [x, , z] = car.world.bodies.pose(car.body).rotation;
-      expect(2 * Math.asin(Math.hypot(x, z))).toBeLessThan(5 * DEGREE);
-    }
-  });
+  test.each([16, 10_000])(
+    "does not roll over at full lock at 25 m/s, with a lock fade of %s",
+    async (steer_fade_speed) => {
+      const car = await onRoad({ controls: { steer_fade_speed } }, 25);
+      for (let step = 0; step < 240; step++) {
+        car.hold({ steer: step < 120 ? 1 : -1, throttle: 0.4 }, 1);
+        const [x, , z] = car.world.bodies.pose(car.body).rotation;
+        expect(2 * Math.asin(Math.hypot(x, z))).toBeLessThan(5 * DEGREE);
+      }
+    },
+  );
 
   test("stays on a slope of 15° with the handbrake, and rolls without", async () => {
-    const world = await emptyWorld({ gravity: [0, -G * Math.cos(15 * DEGREE), -G * Math.sin(15 * DEGREE)] });
+    const world = await emptyWorld({
+      gravity: [0, -G * Math.cos(15 * DEGREE), -G * Math.sin(15 * DEGREE)],
+    });
     put(world, box(200, 1, 200), [0, -0.5, 0], FIXED);
     const car = carIn(world);
     car.hold({ handbrake: 1 }, 180);
@@ -100,7 +121,13 @@ describe("the sedan", () => {
   test("rides a moving deck, and weighs on a loose one", async () => {
     const world = await emptyWorld();
     put(world, box(200, 1, 200), [0, -1.5, 0], FIXED, { friction: 0 });
-    const deck = put(world, box(10, 1, 10), [0, -0.5, 0], { velocity: [0, 0, 3] }, { mass: 1200, friction: 0 });
+    const deck = put(
+      world,
+      box(10, 1, 10),
+      [0, -0.5, 0],
+      { velocity: [0, 0, 3] },
+      { mass: 1200, friction: 0 },
+    );
     const car = carIn(world);
     car.hold({ brake: 1 }, 120);
     for (const body of [deck, car.body]) expectNear(world.bodies.velocity(body)[2], 1.5, 0.03);
@@ -115,7 +142,12 @@ describe("the driveline", () => {
       const car = await onRoad({ rear: { differential }, controls: { traction_control: false } });
       put(car.world, box(100, 1, 200), [50, -0.499, 0], FIXED, { surface: ICE });
       car.hold({ throttle: 1 }, 90);
-      expect(car.read().wheels.map(({ surface }) => surface)).toEqual(["ice", "road", "ice", "road"]);
+      expect(car.read().wheels.map(({ surface }) => surface)).toEqual([
+        "ice",
+        "road",
+        "ice",
+        "road",
+      ]);
       speeds.push(car.read().speed);
     }
     expect([speeds[1] > 1.2 * speeds[0], speeds[2] > 1.2 * speeds[1]]).toEqual([true, true]);
@@ -127,9 +159,17 @@ describe("the driveline", () => {
       car.hold({ throttle: 1 }, 180);
       return car.read();
     }
-    const [free, held, four] = [await launch({ controls: { traction_control: false } }), await launch(), await launch({ drive: { front_share: 0.5 } })];
+    const [free, held, four] = [
+      await launch({ controls: { traction_control: false } }),
+      await launch(),
+      await launch({ drive: { front_share: 0.5 } }),
+    ];
     expect(held.wheels[2].slipRatio).toBeLessThan(free.wheels[2].slipRatio / 5);
-    expect([held.tractionControl, free.tractionControl, held.speed > free.speed]).toEqual([true, false, true]);
+    expect([held.tractionControl, free.tractionControl, held.speed > free.speed]).toEqual([
+      true,
+      false,
+      true,
+    ]);
     expectNear(four.speed / held.speed, 2.1, 0.3);
   });
 
@@ -181,14 +221,21 @@ describe("a crash", () => {
     expectNear(dents[0].point[2], 2.15, 0.05);
     expectNear(dents[0].direction, [0, 0, -1], 0.05);
     expectNear(engine, 14 / 30, 0.05);
-    expect(car.world.drainEvents().find(({ type }) => type === "partDetached")).toMatchObject({ part: "bumper", body: loose[0].body });
+    expect(car.world.drainEvents().find(({ type }) => type === "partDetached")).toMatchObject({
+      part: "bumper",
+      body: loose[0].body,
+    });
     const sprint = () => {
       vehicles.reset(car.handle, { position: [20, RIDE_HEIGHT, 0] });
       return car.hold({ throttle: 1 }, ({ speed }) => speed > 10);
     };
     const wrecked = sprint();
     vehicles.repair(car.handle);
-    expect([wrecked > 1.4 * sprint(), car.world.bodies.has(loose[0].body), car.read().damage.dents]).toEqual([true, false, []]);
+    expect([
+      wrecked > 1.4 * sprint(),
+      car.world.bodies.has(loose[0].body),
+      car.read().damage.dents,
+    ]).toEqual([true, false, []]);
   });
 
   test("on a corner bends the steering, and a harder one takes the wheel", async () => {
@@ -218,8 +265,15 @@ test("tuning changes one setting, and a refused one changes none", async () => {
   const car = await onRoad({ tyres: { lateral_grip: 0.5 } });
   const { vehicles } = car.world;
   vehicles.tune(car.handle, { tyres: { grip: 2 } });
-  for (const [changes, path] of [[{ tyres: { grip: -1 } }, "tyres.grip"], [{ mass: 5 }, "mass"], [{ front: { offset: -2 } }, "center_of_mass"]])
-    expect(errorOf(() => vehicles.tune(car.handle, changes))).toMatchObject({ code: "INVALID_VEHICLE", path });
+  for (const [changes, path] of [
+    [{ tyres: { grip: -1 } }, "tyres.grip"],
+    [{ mass: 5 }, "mass"],
+    [{ front: { offset: -2 } }, "center_of_mass"],
+  ])
+    expect(errorOf(() => vehicles.tune(car.handle, changes))).toMatchObject({
+      code: "INVALID_VEHICLE",
+      path,
+    });
   expect(vehicles.describe(car.handle).tyres).toMatchObject({ grip: 2, lateral_grip: 0.5 });
   expect(errorOf(() => vehicles.setInput(car.handle, { gear: 6 })).path).toBe("gear");
 });
@@ -234,15 +288,32 @@ test("a force that a user adds lasts, as on any body", async () => {
 
 test("vehicles of any weight and spring come to rest, at 30 Hz too", async () => {
   const share = fc.double({ min: 0.15, max: 1.5, noNaN: true });
-  const property = fc.asyncProperty(fc.integer({ min: 100, max: 30_000 }), share, share, fc.constantFrom(30, 60), async (mass, pace, damping, rate) => {
-    const world = await emptyWorld({ dt: 1 / rate });
-    put(world, box(2000, 1, 2000), [0, -0.5, 0], FIXED);
-    const axle = { frequency: 1 + 2 * pace, bump_damping: damping, rebound_damping: damping, brake_torque: 2 * mass };
-    const car = carIn(world, { mass, front: axle, rear: axle, position: [0, 1, 0], rotation: fromAxisAngle([1, 0, 1], 0.1) });
-    car.hold({ throttle: 1, steer: 1 }, rate);
-    car.hold({ brake: 1 }, 5 * rate);
-    expect(world.bodies.kineticEnergy(car.body) / mass).toBeLessThan(1e-4);
-  });
+  const property = fc.asyncProperty(
+    fc.integer({ min: 100, max: 30_000 }),
+    share,
+    share,
+    fc.constantFrom(30, 60),
+    async (mass, pace, damping, rate) => {
+      const world = await emptyWorld({ dt: 1 / rate });
+      put(world, box(2000, 1, 2000), [0, -0.5, 0], FIXED);
+      const axle = {
+        frequency: 1 + 2 * pace,
+        bump_damping: damping,
+        rebound_damping: damping,
+        brake_torque: 2 * mass,
+      };
+      const car = carIn(world, {
+        mass,
+        front: axle,
+        rear: axle,
+        position: [0, 1, 0],
+        rotation: fromAxisAngle([1, 0, 1], 0.1),
+      });
+      car.hold({ throttle: 1, steer: 1 }, rate);
+      car.hold({ brake: 1 }, 5 * rate);
+      expect(world.bodies.kineticEnergy(car.body) / mass).toBeLessThan(1e-4);
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: 12 });
 });
 
@@ -260,9 +331,17 @@ test("every setting changes a drive", async () => {
     const car = await onRoad(design, 0, { grip: 0.4 });
     const { world } = car;
     const seen = [];
-    for (const [input, steps] of [[{ throttle: 1, steer: 0.4 }, 75], [{ brake: 1, steer: -1, analog: false }, 10], [{ handbrake: 1 }, 3]]) car.hold(input, steps);
+    for (const [input, steps] of [
+      [{ throttle: 1, steer: 0.4 }, 75],
+      [{ brake: 1, steer: -1, analog: false }, 10],
+      [{ handbrake: 1 }, 3],
+    ])
+      car.hold(input, steps);
     seen.push(car.position());
-    for (const [x, speed] of [[0.8, 30], [-0.8, 2]]) {
+    for (const [x, speed] of [
+      [0.8, 30],
+      [-0.8, 2],
+    ]) {
       world.vehicles.reset(car.handle, { position: [0, RIDE_HEIGHT, 0], rotation: [0, 0, 0, 1] });
       car.hold({ brake: 1 }, 2);
       car.hold({ throttle: 1, gear: -1 }, 20);
@@ -272,8 +351,19 @@ test("every setting changes a drive", async () => {
     world.bodies.setVelocity(car.body, [3, 0, 6]);
     put(world, box(9, 4, 1), [0, 2, 2.9], FIXED);
     car.hold({}, 6);
-    return [seen, car.read(), car.position(), car.read().damage.loose.map(({ body }) => world.bodies.mass(body))];
+    return [
+      seen,
+      car.read(),
+      car.position(),
+      car.read().damage.loose.map(({ body }) => world.bodies.mass(body)),
+    ];
   }
-  const given = { layers: { filter: 0 }, rotation: [0, 1, 0, 9], "damage.parts": [], "rear.width": null, "front.width": null };
+  const given = {
+    layers: { filter: 0 },
+    rotation: [0, 1, 0, 9],
+    "damage.parts": [],
+    "rear.width": null,
+    "front.width": null,
+  };
   await expectEverySettingToCount(vehicleSchema, description, outcome, given);
 });

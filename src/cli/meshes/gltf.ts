@@ -1,6 +1,14 @@
 /** glTF 2: all the triangles of its scene, where its nodes put them. */
 import { dirname, resolve } from "node:path";
-import { type Accessor, type GLTF, type JSONDocument, Logger, type Node, NodeIO, Primitive } from "@gltf-transform/core";
+import {
+  type Accessor,
+  type GLTF,
+  type JSONDocument,
+  Logger,
+  type Node,
+  NodeIO,
+  Primitive,
+} from "@gltf-transform/core";
 import { messageOf, WorldforkError } from "../../core/errors.js";
 import { decodeText } from "../../core/json.js";
 import { checkTriangleCount, type TriangleMesh } from "../../spatial/destruction/mesh.js";
@@ -12,7 +20,12 @@ const COMPRESSION = /draco|meshopt/i;
 type ReadFile = (path: string) => Uint8Array;
 
 /** Only the geometry's own files are read, and no image or address. */
-async function documentOf(io: NodeIO, bytes: Uint8Array, path: string, read: ReadFile): Promise<JSONDocument> {
+async function documentOf(
+  io: NodeIO,
+  bytes: Uint8Array,
+  path: string,
+  read: ReadFile,
+): Promise<JSONDocument> {
   const isBinary = String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
   const { json, resources }: JSONDocument = isBinary
     ? await io.binaryToJSON(bytes)
@@ -23,15 +36,24 @@ async function documentOf(io: NodeIO, bytes: Uint8Array, path: string, read: Rea
     if (!uri || uri.startsWith("data:") || uri in resources) continue;
     resources[uri] = new Uint8Array(read(resolve(dirname(path), decodeURIComponent(uri))));
   }
-  const bare = { ...json, extensionsUsed: [], extensionsRequired: [], images: [], textures: [], materials: [] };
-  for (const { primitives } of json.meshes ?? []) for (const primitive of primitives) delete primitive.material;
+  const bare = {
+    ...json,
+    extensionsUsed: [],
+    extensionsRequired: [],
+    images: [],
+    textures: [],
+    materials: [],
+  };
+  for (const { primitives } of json.meshes ?? [])
+    for (const primitive of primitives) delete primitive.material;
   return { json: bare, resources };
 }
 
 function cornersOf(primitive: Primitive): number[] {
   const count = (primitive.getIndices() ?? primitive.getAttribute("POSITION"))?.getCount() ?? 0;
   const mode = primitive.getMode();
-  const triangles = mode === TRIANGLES ? count / 3 : [TRIANGLE_STRIP, TRIANGLE_FAN].includes(mode) ? count - 2 : 0;
+  const triangles =
+    mode === TRIANGLES ? count / 3 : [TRIANGLE_STRIP, TRIANGLE_FAN].includes(mode) ? count - 2 : 0;
   checkTriangleCount(triangles);
   const places = (at: number): number[] => {
     if (mode === TRIANGLES) return [3 * at, 3 * at + 1, 3 * at + 2];
@@ -42,9 +64,14 @@ function cornersOf(primitive: Primitive): number[] {
     .map((place) => primitive.getIndices()?.getScalar(place) ?? place);
 }
 
-function meshOf(node: Node, primitive: Primitive): { positions: number[]; uvs?: number[]; normals?: number[] } {
+function meshOf(
+  node: Node,
+  primitive: Primitive,
+): { positions: number[]; uvs?: number[]; normals?: number[] } {
   const matrix = node.getWorldMatrix();
-  const [x, y, z, shift] = [0, 4, 8, 12].map((at): Vec3 => [matrix[at], matrix[at + 1], matrix[at + 2]]);
+  const [x, y, z, shift] = [0, 4, 8, 12].map(
+    (at): Vec3 => [matrix[at], matrix[at + 1], matrix[at + 2]],
+  );
   const mix = (axes: Vec3[], start: Vec3, weights: number[]): Vec3 =>
     axes.reduce((sum, axis, at) => addScaled(sum, axis, weights[at]), start);
   // A mirrored node has its faces wound the other way.
@@ -54,13 +81,20 @@ function meshOf(node: Node, primitive: Primitive): { positions: number[]; uvs?: 
   const gather = (accessor: Accessor | null, map: (values: number[]) => readonly number[]) =>
     accessor ? corners.flatMap((index) => map(accessor.getElement(index, []))) : undefined;
   return {
-    positions: gather(primitive.getAttribute("POSITION"), (point) => mix([x, y, z], shift, point)) ?? [],
+    positions:
+      gather(primitive.getAttribute("POSITION"), (point) => mix([x, y, z], shift, point)) ?? [],
     uvs: gather(primitive.getAttribute("TEXCOORD_0"), (uv) => uv),
-    normals: gather(primitive.getAttribute("NORMAL"), (normal) => normalize(mix(cofactors, ZERO, normal))),
+    normals: gather(primitive.getAttribute("NORMAL"), (normal) =>
+      normalize(mix(cofactors, ZERO, normal)),
+    ),
   };
 }
 
-export async function readGltf(bytes: Uint8Array, path: string, read: ReadFile): Promise<TriangleMesh> {
+export async function readGltf(
+  bytes: Uint8Array,
+  path: string,
+  read: ReadFile,
+): Promise<TriangleMesh> {
   const parts: ReturnType<typeof meshOf>[] = [];
   try {
     const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT));
@@ -76,9 +110,15 @@ export async function readGltf(bytes: Uint8Array, path: string, read: ReadFile):
     });
   } catch (cause) {
     if (cause instanceof WorldforkError) throw cause;
-    throw new WorldforkError("INVALID_MESH", `Cannot read ${path} as glTF: ${messageOf(cause)}`, { cause });
+    throw new WorldforkError("INVALID_MESH", `Cannot read ${path} as glTF: ${messageOf(cause)}`, {
+      cause,
+    });
   }
   const join = (key: "uvs" | "normals") =>
     parts.every((part) => part[key]) ? parts.flatMap((part) => part[key] ?? []) : undefined;
-  return { positions: parts.flatMap(({ positions }) => positions), uvs: join("uvs"), normals: join("normals") };
+  return {
+    positions: parts.flatMap(({ positions }) => positions),
+    uvs: join("uvs"),
+    normals: join("normals"),
+  };
 }

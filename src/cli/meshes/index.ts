@@ -10,8 +10,14 @@ const MAX_BYTES = 128 * 2 ** 20;
 
 type Reader = (bytes: Uint8Array, path: string) => TriangleMesh | Promise<TriangleMesh>;
 
-const readGltf: Reader = async (bytes, path) => (await import("./gltf.js")).readGltf(bytes, path, readWhole);
-const READERS: Record<string, Reader> = { ".obj": readObj, ".stl": readStl, ".gltf": readGltf, ".glb": readGltf };
+const readGltf: Reader = async (bytes, path) =>
+  (await import("./gltf.js")).readGltf(bytes, path, readWhole);
+const READERS: Record<string, Reader> = {
+  ".obj": readObj,
+  ".stl": readStl,
+  ".gltf": readGltf,
+  ".glb": readGltf,
+};
 
 function readWhole(path: string): Uint8Array {
   const source = fileSource(path);
@@ -27,5 +33,8 @@ export async function readMesh(path: string): Promise<TriangleMesh> {
   const read = READERS[extname(path).toLowerCase()];
   if (read) return read(readWhole(path), path);
   const endings = Object.keys(READERS).join(", ");
-  throw new WorldforkError("INVALID_ARGUMENT", `Found ${path}; expected a name that ends in one of ${endings}.`);
+  throw new WorldforkError(
+    "INVALID_ARGUMENT",
+    `Found ${path}; expected a name that ends in one of ${endings}.`,
+  );
 }

@@ -15,17 +15,25 @@ interface Corner {
 function trianglesOf(face: readonly Corner[]): Corner[] {
   if (face.length === 3) return [...face];
   const points = face.map(({ position }) => subtract(position, face[0].position));
-  const normal = points.reduce((sum, point, at) => add(sum, cross(point, points[(at + 1) % points.length])), ZERO);
+  const normal = points.reduce(
+    (sum, point, at) => add(sum, cross(point, points[(at + 1) % points.length])),
+    ZERO,
+  );
   // Seen along the axis that is nearest to its normal, from the side on which it runs anticlockwise.
   const axis = normal.map(Math.abs).indexOf(Math.max(...normal.map(Math.abs)));
   const side = normal[axis] < 0 ? -1 : 1;
-  const flat = points.map((point): [number, number] => [point[(axis + 1) % 3], side * point[(axis + 2) % 3]]);
+  const flat = points.map((point): [number, number] => [
+    point[(axis + 1) % 3],
+    side * point[(axis + 2) % 3],
+  ]);
   return triangulate(flat).flatMap((corners) => corners.map((at) => face[at]));
 }
 
 /** Indices count from 1, or back from the end. */
 function pick<T>(list: readonly T[], word: string, line: Line): T {
-  const item = /^-?[1-9]\d*$/.test(word) ? list.at(Number(word) - Number(word[0] !== "-")) : undefined;
+  const item = /^-?[1-9]\d*$/.test(word)
+    ? list.at(Number(word) - Number(word[0] !== "-"))
+    : undefined;
   if (item !== undefined) return item;
   throw line.fault(`found ${show(word)}; expected an index from 1 to ${list.length}`);
 }
@@ -56,6 +64,12 @@ export async function readObj(bytes: Uint8Array, path: string): Promise<Triangle
   }
   if (corners.length === 0) throw new WorldforkError("INVALID_MESH", `${path} has no faces.`);
   const listOf = (key: "uv" | "normal") =>
-    corners.every((corner) => corner[key]) ? corners.flatMap((corner) => corner[key] ?? []) : undefined;
-  return { positions: corners.flatMap(({ position }) => position), uvs: listOf("uv"), normals: listOf("normal") };
+    corners.every((corner) => corner[key])
+      ? corners.flatMap((corner) => corner[key] ?? [])
+      : undefined;
+  return {
+    positions: corners.flatMap(({ position }) => position),
+    uvs: listOf("uv"),
+    normals: listOf("normal"),
+  };
 }

@@ -24,5 +24,8 @@ export function readStl(bytes: Uint8Array, path: string): TriangleMesh {
     if (line.keyword === "vertex") checkTriangleCount(positions.push(...line.numbers(3)) / 9);
   }
   if (positions.length > 0) return { positions };
-  throw new WorldforkError("INVALID_MESH", `${path} has no triangles: it is empty, cut short or no STL file.`);
+  throw new WorldforkError(
+    "INVALID_MESH",
+    `${path} has no triangles: it is empty, cut short or no STL file.`,
+  );
 }

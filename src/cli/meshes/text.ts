@@ -21,7 +21,9 @@ export class Line {
       const word = this.words[at] ?? (at >= least ? "0" : undefined);
       if (Number.isFinite(Number(word))) return Number(word);
       const comma = /^[+-]?\d+,\d/.test(word) ? ", which has a decimal comma" : "";
-      throw this.fault(`found ${show(word)}${comma}; expected ${count} numbers after "${this.keyword}"`);
+      throw this.fault(
+        `found ${show(word)}${comma}; expected ${count} numbers after "${this.keyword}"`,
+      );
     });
   }
 }
@@ -29,7 +31,9 @@ export class Line {
 /** Without comments. A line that ends in a backslash goes on in the next. */
 export function* linesOf(bytes: Uint8Array, path: string): Generator<Line> {
   let carried = "";
-  for (const [index, raw] of decodeText(bytes).split(/\r\n?|\n/).entries()) {
+  for (const [index, raw] of decodeText(bytes)
+    .split(/\r\n?|\n/)
+    .entries()) {
     const text = carried + raw.replace(/#.*/, "").trim();
     carried = /^[vf].*\\$/.test(text) ? `${text.slice(0, -1)} ` : "";
     const [keyword, ...words] = text.trim().split(/\s+/);

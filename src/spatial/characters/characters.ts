@@ -6,7 +6,12 @@ import { clone } from "../world/plain.js";
 import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
 import { level } from "./mover.js";
-import { type CharacterDescription, type CharacterInput, characterInputSchema, characterSchema } from "./schema.js";
+import {
+  type CharacterDescription,
+  type CharacterInput,
+  characterInputSchema,
+  characterSchema,
+} from "./schema.js";
 import { AT_REST, type CharacterSpec, type Legs, type Progress, stride } from "./stride.js";
 
 export type Character = Handle<"character">;
@@ -91,6 +96,10 @@ export class Characters {
   state(character: Character): CharacterState {
     const { spec, state } = this.table.get(character);
     const { wish, walk, carried, rise, coyote, press, ...progress } = clone(state);
-    return { position: this.world.bodies.position(spec.body), grounded: state.ground !== null, ...progress };
+    return {
+      position: this.world.bodies.position(spec.body),
+      grounded: state.ground !== null,
+      ...progress,
+    };
   }
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { hypot } from "../../core/math.js";
 import { positiveField } from "../../core/fields.js";
+import { hypot } from "../../core/math.js";
 import { vectorField } from "../fields.js";
 import { action, command, component, entryFields, measure, nameField } from "../scene/component.js";
 import type { Names } from "../scene/names.js";
@@ -25,7 +25,11 @@ const walk = action(
   "Three channels: the velocity along X and along Z as shares of `speed`, and jump, which acts above 0.5.",
   {
     character,
-    speed: positiveField(1000, { title: "Speed", description: "The most, in any direction.", unit: "m/s" }).default(4),
+    speed: positiveField(1000, {
+      title: "Speed",
+      description: "The most, in any direction.",
+      unit: "m/s",
+    }).default(4),
   },
   (entry, names) => {
     const handle = find(entry, names);
@@ -56,28 +60,45 @@ export const characters = component({
   },
   actions: [walk],
   measures: [
-    measure("grounded", "1 while a character stands on something, else 0.", { character }, (entry, names) => {
-      const handle = find(entry, names);
-      return (world) => Number(world.characters.state(handle).grounded);
-    }),
+    measure(
+      "grounded",
+      "1 while a character stands on something, else 0.",
+      { character },
+      (entry, names) => {
+        const handle = find(entry, names);
+        return (world) => Number(world.characters.state(handle).grounded);
+      },
+    ),
   ],
   commands: [
     command(
       "character.move",
       "Says what a character is to do. A `walk` action overrides its velocity.",
       { character, ...characterInputSchema.shape },
-      (entry, names, world) => world.characters.steer(find(entry, names), entry.velocity, entry.jump),
+      (entry, names, world) =>
+        world.characters.steer(find(entry, names), entry.velocity, entry.jump),
     ),
     command(
       "character.teleport",
       "Puts a character somewhere else, at rest.",
-      { character, position: vectorField({ title: "Position", description: "Of its centre.", unit: "m" }) },
+      {
+        character,
+        position: vectorField({ title: "Position", description: "Of its centre.", unit: "m" }),
+      },
       (entry, names, world) => world.characters.teleport(find(entry, names), entry.position),
     ),
-    command("character.state", "Answers with its state, and the name of its ground.", { character }, (entry, names, world) => {
-      const { ground, ...state } = world.characters.state(find(entry, names));
-      return { ...state, ground: ground && { ...ground, collider: undefined, body: names.nameOf(ground.body) } };
-    }),
+    command(
+      "character.state",
+      "Answers with its state, and the name of its ground.",
+      { character },
+      (entry, names, world) => {
+        const { ground, ...state } = world.characters.state(find(entry, names));
+        return {
+          ...state,
+          ground: ground && { ...ground, collider: undefined, body: names.nameOf(ground.body) },
+        };
+      },
+    ),
   ],
 });
 

@@ -1,10 +1,21 @@
 /** Moves an upright capsule through the colliders around it: collide and slide, steps and snapping. */
 import { cos } from "../../core/math.js";
 import type { RawHit } from "../rapier/queries.js";
-import { addScaled, cross, dot, length, normalize, scale, subtract, type Vec3, Y } from "../vector.js";
+import {
+  addScaled,
+  cross,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+  Y,
+} from "../vector.js";
 import type { Obstacle } from "./obstacles.js";
 
 export interface Gait {
+  readonly radius: number;
   readonly skin: number;
   readonly max_slope: number;
   readonly step_height: number;
@@ -18,6 +29,8 @@ const STILL = 1e-6;
 const INSET = 0.01;
 /** A contact normal that is flatter than this cannot carry the capsule, even on an edge. */
 const LEAST_SUPPORT = 0.1;
+/** A step up must end on a firmer hold than that, or the next rounding would lose it. */
+const FIRM_SUPPORT = 0.3;
 /** Sweeps have errors of about this, m. */
 const SLACK = 1e-3;
 
@@ -97,10 +110,10 @@ export class Mover {
   }
 
   /** Settles on ground that is within `reach` below, and returns it. If there is none, it stays. */
-  snap(reach: number): RawHit | undefined {
+  snap(reach: number, least = LEAST_SUPPORT): RawHit | undefined {
     const hit = this.sweep(DOWN, reach + this.gait.skin / LEAST_SUPPORT);
-    const ground = hit && this.supportAt(hit);
-    if (!ground) return undefined;
+    const ground = hit && hit.normal[1] >= least ? this.supportAt(hit) : undefined;
+    if (!hit || !ground) return undefined;
     const drop = hit.distance - this.gait.skin / Math.max(hit.normal[1], 0.5);
     if (drop > reach + SLACK) return undefined;
     this.position = addScaled(this.position, DOWN, drop);
@@ -108,10 +121,13 @@ export class Mover {
   }
 
   /** The hit with the normal of what it could stand on there: on an edge, that of the top face. */
-  supportAt(hit: RawHit): RawHit | undefined {
+  private supportAt(hit: RawHit): RawHit | undefined {
     if (this.isWalkable(hit.normal)) return hit;
-    if (hit.normal[1] < LEAST_SUPPORT) return undefined;
-    const above = addScaled(addScaled(hit.point, normalize(level(hit.normal)), -INSET), Y, 20 * INSET);
+    const above = addScaled(
+      addScaled(hit.point, normalize(level(hit.normal)), -INSET),
+      Y,
+      20 * INSET,
+    );
     const obstacle = this.obstacles.find(({ collider }) => collider === hit.collider);
     const normal = obstacle?.faceNormal(above, DOWN, 30 * INSET);
     return normal && this.isWalkable(normal) ? { ...hit, normal } : undefined;
@@ -119,16 +135,16 @@ export class Mover {
 
   /** Up, forward and down. It keeps the result only if that is ground no higher than a step. */
   private stepUp(move: Vec3, floor: number): boolean {
-    const { step_height, skin } = this.gait;
+    const { step_height, skin, radius } = this.gait;
     const start = this.position;
     // A slow walker must get its rounded foot past the skin, to catch the edge at all.
-    const strides = [length(move), 2 * skin].filter((stride, at) => at === 0 || stride > length(move));
+    const strides = [length(move), length(move) + skin + 0.06 * radius];
     for (const stride of step_height > 0 ? strides : []) {
       this.advance([0, step_height, 0]);
       const raised = this.position;
       this.advance(scale(normalize(move), stride));
       const isFree = length(subtract(this.position, raised)) > stride / 2;
-      const ground = isFree ? this.snap(raised[1] - start[1]) : undefined;
+      const ground = isFree ? this.snap(raised[1] - start[1], FIRM_SUPPORT) : undefined;
       const rise = ground ? ground.point[1] - floor : 0;
       const isOnIt = this.position[1] > start[1] + STILL;
       if (isOnIt && ground && rise <= step_height + SLACK) return true;
@@ -144,7 +160,9 @@ export class Mover {
     const direction = scale(move, 1 / reach);
     const { skin } = this.gait;
     const hit = this.sweep(direction, reach + 4 * skin);
-    const free = hit ? Math.max(0, hit.distance + skin / Math.min(-0.05, dot(direction, hit.normal))) : reach;
+    const free = hit
+      ? Math.max(0, hit.distance + skin / Math.min(-0.05, dot(direction, hit.normal)))
+      : reach;
     this.position = addScaled(this.position, direction, Math.min(free, reach));
     return hit && free < reach ? { hit, left: scale(direction, reach - free) } : undefined;
   }
@@ -153,7 +171,8 @@ export class Mover {
     let first: RawHit | undefined;
     for (const obstacle of this.obstacles) {
       const hit = obstacle.sweep(this.position, direction, reach);
-      if (hit && dot(hit.normal, direction) < 0 && hit.distance < (first?.distance ?? Infinity)) first = hit;
+      if (hit && dot(hit.normal, direction) < 0 && hit.distance < (first?.distance ?? Infinity))
+        first = hit;
     }
     return first;
   }

@@ -43,14 +43,23 @@ export class Obstacle {
     const rough = probes.sweep(collider, capsule, from, direction, reach);
     if (!rough) return undefined;
     const at = addScaled(from, direction, rough.distance);
-    const core = addScaled(at, Y, clamp(rough.point[1] - at[1], -capsule.height / 2, capsule.height / 2));
+    const core = addScaled(
+      at,
+      Y,
+      clamp(rough.point[1] - at[1], -capsule.height / 2, capsule.height / 2),
+    );
     const nearest = probes.surfacePoint(collider, core);
     if (!nearest || nearest.inside) return rough;
     const gap = distance(core, nearest.point);
     const normal = scale(subtract(core, nearest.point), 1 / gap);
     const closing = -dot(normal, direction);
     if (!(closing > 0.1)) return rough;
-    return { collider, point: nearest.point, normal, distance: rough.distance + (gap - capsule.radius) / closing };
+    return {
+      collider,
+      point: nearest.point,
+      normal,
+      distance: rough.distance + (gap - capsule.radius) / closing,
+    };
   }
 
   faceNormal(from: Vec3, direction: Vec3, reach: number): Vec3 | undefined {
@@ -82,7 +91,12 @@ class Box extends Obstacle {
     if (apart === 0) return super.gap(at, reach);
     if (apart - this.capsule.radius > reach) return undefined;
     const normal = rotate(this.pose.rotation, scale(subtract(core, nearest), 1 / apart));
-    return { collider: this.collider, distance: apart - this.capsule.radius, point: toWorld(this.pose, nearest), normal };
+    return {
+      collider: this.collider,
+      distance: apart - this.capsule.radius,
+      point: toWorld(this.pose, nearest),
+      normal,
+    };
   }
 
   /** Newton's method. The gap is convex along the way, so no step overshoots. */
@@ -123,10 +137,20 @@ class Box extends Obstacle {
   }
 }
 
-export function obstacleOf({ core, colliders }: World, collider: Collider, capsule: Capsule): Obstacle {
+export function obstacleOf(
+  { core, colliders }: World,
+  collider: Collider,
+  capsule: Capsule,
+): Obstacle {
   const { probes } = core.engine;
   const { shape } = core.colliders.get(collider).spec;
   if (shape.kind !== "box") return new Obstacle(probes, collider, capsule);
   const { position, rotation } = colliders.pose(collider);
-  return new Box(probes, collider, capsule, { position, rotation: unitQuat(rotation) }, scale(shape.size, 0.5));
+  return new Box(
+    probes,
+    collider,
+    capsule,
+    { position, rotation: unitQuat(rotation) },
+    scale(shape.size, 0.5),
+  );
 }

@@ -8,7 +8,10 @@ import { type PlatformDescription, platformSchema } from "./schema.js";
 
 export type Platform = Handle<"platform">;
 
-const PLATFORM: Subject = { name: "The platform", hint: "docs/spatial-features.md lists every key." };
+const PLATFORM: Subject = {
+  name: "The platform",
+  hint: "docs/spatial-features.md lists every key.",
+};
 
 interface PlatformSpec {
   readonly body: Body;
@@ -36,7 +39,8 @@ export class Platforms {
     const { bodies, frame } = this.world;
     const platform = describe(platformSchema, description, PLATFORM);
     const type = bodies.type(platform.body);
-    if (type !== "kinematic") throw fault(PLATFORM, ["body"], `it is ${type}; expected a kinematic body`);
+    if (type !== "kinematic")
+      throw fault(PLATFORM, ["body"], `it is ${type}; expected a kinematic body`);
     const spec = { ...platform, start: bodies.position(platform.body), startFrame: frame };
     return this.table.add(platform.body, spec, undefined);
   }
@@ -61,6 +65,9 @@ export class Platforms {
     const { bodies, frame, dt } = this.world;
     if (!bodies.has(body)) return;
     const share = (1 - cos((2 * Math.PI * (frame + 1 - startFrame) * dt) / period)) / 2;
-    bodies.setVelocity(body, scale(subtract(addScaled(start, travel, share), bodies.position(body)), 1 / dt));
+    bodies.setVelocity(
+      body,
+      scale(subtract(addScaled(start, travel, share), bodies.position(body)), 1 / dt),
+    );
   }
 }

@@ -7,15 +7,28 @@ import { collisionLayers } from "../world/layers.js";
 
 const MAX_SPEED = 1000;
 
-const seconds = (title: string, description: string) => numberField(0, 10, { title, description, unit: "s" });
+const seconds = (title: string, description: string) =>
+  numberField(0, 10, { title, description, unit: "s" });
 const acceleration = (title: string, description: string) =>
   numberField(0, 1e6, { title, description, unit: "m/s²" });
 
 export const characterSchema = z
   .object({
-    position: vectorField({ title: "Position", description: "Of the capsule's centre.", unit: "m" }).default(ZERO),
-    radius: numberField(0.05, 10, { title: "Radius", description: "Of the capsule.", unit: "m" }).default(0.3),
-    height: numberField(0.1, 100, { title: "Height", description: "From its feet to its head.", unit: "m" }).default(1.8),
+    position: vectorField({
+      title: "Position",
+      description: "Of the capsule's centre.",
+      unit: "m",
+    }).default(ZERO),
+    radius: numberField(0.05, 10, {
+      title: "Radius",
+      description: "Of the capsule.",
+      unit: "m",
+    }).default(0.3),
+    height: numberField(0.1, 100, {
+      title: "Height",
+      description: "From its feet to its head.",
+      unit: "m",
+    }).default(1.8),
     skin: numberField(0.005, 0.2, {
       title: "Skin",
       description: "The gap that it keeps to everything.",
@@ -41,15 +54,24 @@ export const characterSchema = z
       description: "It stays on ground that drops by up to this in one step.",
       unit: "m",
     }).default(0.35),
-    acceleration: acceleration("Acceleration", "Towards the velocity asked for, on the ground.").default(80),
+    acceleration: acceleration(
+      "Acceleration",
+      "Towards the velocity asked for, on the ground.",
+    ).default(80),
     air_acceleration: acceleration("Air acceleration", "The same in the air.").default(25),
     jump_speed: numberField(0, MAX_SPEED, {
       title: "Jump speed",
       description: "A jump rises by speed² / 2g.",
       unit: "m/s",
     }).default(5),
-    coyote_time: seconds("Coyote time", "It can still jump so long after walking off an edge.").default(0.1),
-    jump_buffer: seconds("Jump buffer", "A jump asked for so long before landing still counts.").default(0.1),
+    coyote_time: seconds(
+      "Coyote time",
+      "It can still jump so long after walking off an edge.",
+    ).default(0.1),
+    jump_buffer: seconds(
+      "Jump buffer",
+      "A jump asked for so long before landing still counts.",
+    ).default(0.1),
     gravity_scale: numberField(0, 100, {
       title: "Gravity scale",
       description: "It falls by this times the Y part of the world's gravity.",
@@ -90,9 +112,15 @@ export function platformFields<Reference extends z.ZodType>(body: Reference) {
       { title: "Travel", description: "From where it starts to where it turns back.", unit: "m" },
       1e4,
     ).default(ZERO),
-    period: numberField(0.1, 1e6, { title: "Period", description: "There and back.", unit: "s" }).default(4),
+    period: numberField(0.1, 1e6, {
+      title: "Period",
+      description: "There and back.",
+      unit: "s",
+    }).default(4),
   };
 }
 
-export const platformSchema = z.object(platformFields(z.number() as z.ZodType as z.ZodType<Body, Body>));
+export const platformSchema = z.object(
+  platformFields(z.number() as z.ZodType as z.ZodType<Body, Body>),
+);
 export type PlatformDescription = z.input<typeof platformSchema>;

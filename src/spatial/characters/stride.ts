@@ -20,8 +20,8 @@ import {
   Y,
   ZERO,
 } from "../vector.js";
-import { obstacleTest } from "../world/obstacles.js";
 import type { Body, Collider } from "../world/handles.js";
+import { obstacleTest } from "../world/obstacles.js";
 import type { World } from "../world/world.js";
 import { level, Mover } from "./mover.js";
 import { obstacleOf } from "./obstacles.js";
@@ -99,7 +99,12 @@ function groundOf(world: World, { collider, point, normal }: RawHit): Ground {
 }
 
 /** Speeds a dynamic body up towards the walker's own speed, as far as its strength allows. */
-function push({ bodies, colliders, dt }: World, spec: CharacterSpec, walk: Vec3, hit: RawHit): void {
+function push(
+  { bodies, colliders, dt }: World,
+  spec: CharacterSpec,
+  walk: Vec3,
+  hit: RawHit,
+): void {
   const body = colliders.body(hit.collider);
   if (bodies.type(body) !== "dynamic") return;
   const direction = scale(normalize(level(hit.normal)), -1);
@@ -148,7 +153,8 @@ function fly(world: World, spec: CharacterSpec, legs: Legs, mover: Mover): RawHi
   const landing = mover.snap(0);
   if (landing) return landing;
   // Wedged between steep faces, it stands as well as on a floor.
-  if (hits.length > 1 && from[1] - mover.position[1] < -climb / 100) return { ...hits[0], normal: Y };
+  if (hits.length > 1 && from[1] - mover.position[1] < -climb / 100)
+    return { ...hits[0], normal: Y };
   // The fall's share along the slope is the sine of the slope.
   legs.rise = Math.max(legs.rise, -spec.slide_speed / length(level(hits[0].normal)));
   legs.sliding = true;
@@ -161,15 +167,24 @@ export function stride(world: World, spec: CharacterSpec, legs: Legs): void {
   const start = bodies.read("position", spec.body);
   if (legs.ground && !core.colliders.has(legs.ground.collider)) legs.ground = null;
   jumpIfDue(spec, legs, dt);
-  legs.walk = approach(legs.walk, legs.wish, dt * (legs.ground ? spec.acceleration : spec.air_acceleration));
+  legs.walk = approach(
+    legs.walk,
+    legs.wish,
+    dt * (legs.ground ? spec.acceleration : spec.air_acceleration),
+  );
   const move = scale(legs.ground ? legs.walk : add(legs.walk, level(legs.carried)), dt);
 
-  const speed = length(legs.walk) + length(legs.carried) + Math.abs(legs.rise) + length(world.gravity) * dt;
+  const speed =
+    length(legs.walk) + length(legs.carried) + Math.abs(legs.rise) + length(world.gravity) * dt;
   const reach = spec.radius + 8 * spec.skin + 2 * speed * dt;
   const tall = spec.height / 2 + reach + Math.max(spec.step_height, spec.snap_distance);
   const around = queries.near(start, [reach, tall, reach], obstacleTest(core, spec.collider));
   const capsule = { radius: spec.radius, height: spec.height - 2 * spec.radius };
-  const mover = new Mover(around.map((collider) => obstacleOf(world, collider, capsule)), spec, start);
+  const mover = new Mover(
+    around.map((collider) => obstacleOf(world, collider, capsule)),
+    spec,
+    start,
+  );
 
   mover.escape();
   for (const hit of mover.walk(move, legs.ground ?? undefined)) push(world, spec, legs.walk, hit);
@@ -183,7 +198,9 @@ export function stride(world: World, spec: CharacterSpec, legs: Legs): void {
   const { shift, yaw } = rideOf(world, legs.ground, addScaled(mover.position, Y, -spec.height / 2));
   const { ground } = legs;
   if (ground) {
-    mover.obstacles = mover.obstacles.filter(({ collider }) => world.colliders.body(collider) !== ground.body);
+    mover.obstacles = mover.obstacles.filter(
+      ({ collider }) => world.colliders.body(collider) !== ground.body,
+    );
     mover.slide(shift);
     legs.ground = { ...ground, point: add(ground.point, shift) };
     legs.carried = scale(shift, 1 / dt);

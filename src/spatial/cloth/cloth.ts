@@ -1,6 +1,17 @@
 import { checkInteger, outputArray } from "../../core/arguments.js";
 import { checkVector, describe, fault, type Subject } from "../fields.js";
-import { add, distance, length, rotate, scale, subtract, toLocal, toWorld, unitQuat, type Vec3 } from "../vector.js";
+import {
+  add,
+  distance,
+  length,
+  rotate,
+  scale,
+  subtract,
+  toLocal,
+  toWorld,
+  unitQuat,
+  type Vec3,
+} from "../vector.js";
 import type { Body, Handle } from "../world/handles.js";
 import { ALL_LAYERS, maskOf } from "../world/layers.js";
 import { clone } from "../world/plain.js";
@@ -63,18 +74,33 @@ function checkedWeave(fabric: Fabric): Weave {
   }
   const woven = weave(fabric);
   const stray = woven.masses.findIndex((mass) => mass < LEAST_MASS);
-  if (stray >= 0) throw fault(CLOTH, ["shape", "vertices", stray], "it is in no triangle that has an area");
+  if (stray >= 0)
+    throw fault(CLOTH, ["shape", "vertices", stray], "it is in no triangle that has an area");
   return woven;
 }
 
-function pinnedVertices(mesh: ClothMesh, { vertices = [], edge }: Fabric["pins"][number], at: number): number[] {
+function pinnedVertices(
+  mesh: ClothMesh,
+  { vertices = [], edge }: Fabric["pins"][number],
+  at: number,
+): number[] {
   const { length: count } = mesh.vertices;
   const stray = vertices.findIndex((vertex) => vertex >= count);
-  if (stray >= 0) throw fault(CLOTH, ["pins", at, "vertices", stray], `found ${vertices[stray]}; expected an index below ${count}`);
+  if (stray >= 0)
+    throw fault(
+      CLOTH,
+      ["pins", at, "vertices", stray],
+      `found ${vertices[stray]}; expected an index below ${count}`,
+    );
   const along = edge ? edgeOf(mesh, edge) : [];
   if (along) return [...vertices, ...along];
-  const hint = 'An upright grid has a "top" and a "bottom"; one that lies has a "back" and a "front".';
-  throw fault({ ...CLOTH, hint }, ["pins", at, "edge"], `the mesh is flat that way, and has no ${edge} edge`);
+  const hint =
+    'An upright grid has a "top" and a "bottom"; one that lies has a "back" and a "front".';
+  throw fault(
+    { ...CLOTH, hint },
+    ["pins", at, "edge"],
+    `the mesh is flat that way, and has no ${edge} edge`,
+  );
 }
 
 function placeOf({ positions }: ClothState, vertex: number): Vec3 {
@@ -100,12 +126,18 @@ export class Cloths {
     const { core, dt } = this.world;
     const fabric = describe(clothSchema, description, CLOTH);
     const woven = checkedWeave(fabric);
-    const mask = maskOf(fabric.collides_with ?? ALL_LAYERS, core.settings.layers, CLOTH, ["collides_with"]);
+    const mask = maskOf(fabric.collides_with ?? ALL_LAYERS, core.settings.layers, CLOTH, [
+      "collides_with",
+    ]);
     const spec = { ...fabric, mask };
     const solver = new ClothSolver(woven, spec, dt);
-    const [positions, velocities] = [new Float32Array(solver.length), new Float32Array(solver.length)];
+    const [positions, velocities] = [
+      new Float32Array(solver.length),
+      new Float32Array(solver.length),
+    ];
     const rotation = unitQuat(fabric.rotation);
-    for (const [vertex, rest] of woven.vertices.entries()) positions.set(rotate(rotation, rest), PARTICLE * vertex);
+    for (const [vertex, rest] of woven.vertices.entries())
+      positions.set(rotate(rotation, rest), PARTICLE * vertex);
     const { position: origin, wind, colliders } = fabric;
     const state: ClothState = { origin, positions, velocities, pins: [], wind, colliders };
     const pins = fabric.pins.flatMap((pin, at) => {
@@ -142,7 +174,8 @@ export class Cloths {
     const { length: count } = this.weaveOf(cloth).vertices;
     const values = outputArray<Float32Array>(Float32Array, 3 * count, out);
     for (let vertex = 0; vertex < count; vertex++) {
-      for (let axis = 0; axis < 3; axis++) values[3 * vertex + axis] = origin[axis] + positions[PARTICLE * vertex + axis];
+      for (let axis = 0; axis < 3; axis++)
+        values[3 * vertex + axis] = origin[axis] + positions[PARTICLE * vertex + axis];
     }
     return values;
   }
@@ -150,7 +183,11 @@ export class Cloths {
   /** Likewise, at unit length. */
   normals(cloth: Cloth, out?: Float32Array): Float32Array {
     const positions = this.positions(cloth);
-    return normalsOf(positions, this.weaveOf(cloth).triangles, outputArray<Float32Array>(Float32Array, positions.length, out));
+    return normalsOf(
+      positions,
+      this.weaveOf(cloth).triangles,
+      outputArray<Float32Array>(Float32Array, positions.length, out),
+    );
   }
 
   /** By what share its most stretched edge is too long. */
@@ -182,7 +219,8 @@ export class Cloths {
   /** Frees one vertex, or all. */
   unpin(cloth: Cloth, vertex?: number): void {
     const { state } = this.table.get(cloth);
-    if (vertex !== undefined) checkInteger("vertex", vertex, 0, this.weaveOf(cloth).vertices.length - 1);
+    if (vertex !== undefined)
+      checkInteger("vertex", vertex, 0, this.weaveOf(cloth).vertices.length - 1);
     state.pins = state.pins.filter((pin) => pin.vertex !== (vertex ?? pin.vertex));
   }
 
@@ -226,17 +264,23 @@ export class Cloths {
     const drift = placeOf(state, 0);
     if (length(drift) > WANDER + length(solver.weave.vertices[0])) {
       state.origin = add(state.origin, drift);
-      for (const vertex of masses.keys()) positions.set(subtract(placeOf(state, vertex), drift), PARTICLE * vertex);
+      for (const vertex of masses.keys())
+        positions.set(subtract(placeOf(state, vertex), drift), PARTICLE * vertex);
     }
-    for (let vertex = 0; vertex < masses.length; vertex++) positions[PARTICLE * vertex + 3] = 1 / masses[vertex];
+    for (let vertex = 0; vertex < masses.length; vertex++)
+      positions[PARTICLE * vertex + 3] = 1 / masses[vertex];
     state.pins = state.pins.filter(({ body }) => body === null || bodies.has(body));
     const targets = state.pins.map(({ vertex, body, point }) => {
-      const target = subtract(body === null ? point : toWorld(bodies.pose(body), point), state.origin);
+      const target = subtract(
+        body === null ? point : toWorld(bodies.pose(body), point),
+        state.origin,
+      );
       positions[PARTICLE * vertex + 3] = 0;
       velocities.set(scale(subtract(target, placeOf(state, vertex)), 1 / dt), PARTICLE * vertex);
       return target;
     });
     solver.step(positions, velocities, surroundingsOf(this.world, spec, state, masses.length));
-    for (const [at, { vertex }] of state.pins.entries()) positions.set(targets[at], PARTICLE * vertex);
+    for (const [at, { vertex }] of state.pins.entries())
+      positions.set(targets[at], PARTICLE * vertex);
   }
 }

@@ -12,7 +12,8 @@ export interface ClothInspection {
   readonly positions: Float32Array;
 }
 
-const find = (entry: { cloth: string }, names: Names): Cloth => names.find("cloth", entry.cloth, "cloth");
+const find = (entry: { cloth: string }, names: Names): Cloth =>
+  names.find("cloth", entry.cloth, "cloth");
 
 export const cloths = component({
   noun: "cloth",
@@ -30,18 +31,31 @@ export const cloths = component({
   looks: (world, handle): ClothMesh => world.cloth.mesh(handle),
   inspect: (world, handle): ClothInspection => ({ positions: world.cloth.positions(handle) }),
   measures: [
-    measure("cloth_stretch", "By what share a cloth's most stretched edge is too long.", { cloth }, (entry, names) => {
-      const handle = find(entry, names);
-      return (world) => world.cloth.maxStretch(handle);
-    }),
+    measure(
+      "cloth_stretch",
+      "By what share a cloth's most stretched edge is too long.",
+      { cloth },
+      (entry, names) => {
+        const handle = find(entry, names);
+        return (world) => world.cloth.maxStretch(handle);
+      },
+    ),
   ],
   commands: [
-    command("cloth.pin", "Holds a vertex, or moves its pin.", { cloth, vertex: vertexField, ...pinFields(z.string()) }, (entry, names, world) => {
-      const body = entry.body === undefined ? undefined : names.find("body", entry.body, "body");
-      world.cloth.pin(find(entry, names), entry.vertex, { body, position: entry.position });
-    }),
-    command("cloth.unpin", "Frees one vertex, or with none named, all.", { cloth, vertex: vertexField.optional() }, (entry, names, world) =>
-      world.cloth.unpin(find(entry, names), entry.vertex),
+    command(
+      "cloth.pin",
+      "Holds a vertex, or moves its pin.",
+      { cloth, vertex: vertexField, ...pinFields(z.string()) },
+      (entry, names, world) => {
+        const body = entry.body === undefined ? undefined : names.find("body", entry.body, "body");
+        world.cloth.pin(find(entry, names), entry.vertex, { body, position: entry.position });
+      },
+    ),
+    command(
+      "cloth.unpin",
+      "Frees one vertex, or with none named, all.",
+      { cloth, vertex: vertexField.optional() },
+      (entry, names, world) => world.cloth.unpin(find(entry, names), entry.vertex),
     ),
     command("cloth.wind", "Changes its wind.", { cloth, wind: windField }, (entry, names, world) =>
       world.cloth.setWind(find(entry, names), entry.wind),

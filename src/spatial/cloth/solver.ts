@@ -41,7 +41,9 @@ let kernel: { memory: WebAssembly.Memory; step(cloth: number): void } | undefine
 /** It is small enough to compile on the spot, when the first cloth moves. */
 function kernelWith(bytes: number): NonNullable<typeof kernel> {
   if (!kernel) {
-    const module = new WebAssembly.Module(Uint8Array.from(atob(wasm), (mark) => mark.charCodeAt(0)));
+    const module = new WebAssembly.Module(
+      Uint8Array.from(atob(wasm), (mark) => mark.charCodeAt(0)),
+    );
     kernel = new WebAssembly.Instance(module).exports as NonNullable<typeof kernel>;
   }
   const missing = bytes - kernel.memory.buffer.byteLength;
@@ -51,7 +53,10 @@ function kernelWith(bytes: number): NonNullable<typeof kernel> {
 
 /** A kernel's `List`: the length, and from byte 16 on the structs. */
 function listOf<Name extends Struct>(name: Name, items: readonly Fields<Name>[]): Uint8Array {
-  const { size, fields } = structs[name] as { size: number; fields: Record<string, { offset: number; type: string }> };
+  const { size, fields } = structs[name] as {
+    size: number;
+    fields: Record<string, { offset: number; type: string }>;
+  };
   const bytes = new Uint8Array(VECTOR_BYTES + size * items.length);
   const [floats, ints] = [new Float32Array(bytes.buffer), new Int32Array(bytes.buffer)];
   ints[0] = items.length;
@@ -59,14 +64,19 @@ function listOf<Name extends Struct>(name: Name, items: readonly Fields<Name>[])
     for (const [key, value] of Object.entries(item) as [string, number | number[]][]) {
       const { offset, type } = fields[key];
       const words = type === "Floats" || type === "f32" ? floats : ints;
-      words.set(typeof value === "number" ? [value] : value, (VECTOR_BYTES + index * size + offset) / 4);
+      words.set(
+        typeof value === "number" ? [value] : value,
+        (VECTOR_BYTES + index * size + offset) / 4,
+      );
     }
   }
   return bytes;
 }
 
 function fours<T>(items: readonly T[]): T[][] {
-  return Array.from({ length: Math.ceil(items.length / 4) }, (_, at) => items.slice(4 * at, 4 * at + 4));
+  return Array.from({ length: Math.ceil(items.length / 4) }, (_, at) =>
+    items.slice(4 * at, 4 * at + 4),
+  );
 }
 
 export class ClothSolver {
@@ -88,12 +98,16 @@ export class ClothSolver {
       first: this.offsets(four.map(({ a }) => a)),
       second: this.offsets(four.map(({ b }) => b)),
       rest: four.map(({ rest }) => rest),
-      softness: four.map(({ bends }) => (bends ? fabric.bend_compliance : fabric.stretch_compliance) / (h * h)),
+      softness: four.map(
+        ({ bends }) => (bends ? fabric.bend_compliance : fabric.stretch_compliance) / (h * h),
+      ),
     }));
     this.links = listOf("Links", links);
     const catchesAir = fabric.drag + fabric.skin_drag > 0;
     const triangles = fours(catchesAir ? [...weave.triangles.keys()] : []).map((four) => {
-      const [a, b, c] = [0, 1, 2].map((corner) => this.offsets(four.map((index) => weave.triangles[index][corner])));
+      const [a, b, c] = [0, 1, 2].map((corner) =>
+        this.offsets(four.map((index) => weave.triangles[index][corner])),
+      );
       return { a, b, c, share: four.map((index) => weave.triangleMasses[index] / 3) };
     });
     this.triangles = listOf("Triangles", triangles);
@@ -102,7 +116,8 @@ export class ClothSolver {
   /** Changes both lists in place. */
   step(positions: Float32Array, velocities: Float32Array, around: Surroundings): void {
     const { fabric, h } = this;
-    const bytesOf = (list: Float32Array): Uint8Array => new Uint8Array(list.buffer, list.byteOffset, list.byteLength);
+    const bytesOf = (list: Float32Array): Uint8Array =>
+      new Uint8Array(list.buffer, list.byteOffset, list.byteLength);
     const parts = {
       positions: bytesOf(positions),
       velocities: bytesOf(velocities),
@@ -110,7 +125,10 @@ export class ClothSolver {
       links: this.links,
       triangles: this.triangles,
       solids: listOf("Solid", around.solids),
-      tangents: listOf("Tangents", around.tangents.flatMap(fours).map((four) => this.planesOf(four))),
+      tangents: listOf(
+        "Tangents",
+        around.tangents.flatMap(fours).map((four) => this.planesOf(four)),
+      ),
     };
     let end = BASE + structs.Cloth.size;
     const addresses = {} as Record<keyof typeof parts, number>;
@@ -136,7 +154,8 @@ export class ClothSolver {
     const { memory, step } = kernelWith(end);
     const heap = new Uint8Array(memory.buffer);
     heap.set(listOf("Cloth", [cloth]), BASE - VECTOR_BYTES);
-    for (const [key, bytes] of Object.entries(parts)) heap.set(bytes, addresses[key as keyof typeof parts]);
+    for (const [key, bytes] of Object.entries(parts))
+      heap.set(bytes, addresses[key as keyof typeof parts]);
     step(BASE);
     positions.set(new Float32Array(memory.buffer, addresses.positions, this.length));
     velocities.set(new Float32Array(memory.buffer, addresses.velocities, this.length));
@@ -144,7 +163,9 @@ export class ClothSolver {
 
   /** Of up to four particles. The first spare one fills the lanes that are left. */
   private offsets(particles: readonly number[]): number[] {
-    return [0, 1, 2, 3].map((lane) => VECTOR_BYTES * (particles[lane] ?? this.weave.vertices.length));
+    return [0, 1, 2, 3].map(
+      (lane) => VECTOR_BYTES * (particles[lane] ?? this.weave.vertices.length),
+    );
   }
 
   private planesOf(four: readonly Tangent[]): Fields<"Tangents"> {

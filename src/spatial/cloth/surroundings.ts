@@ -8,11 +8,11 @@ import {
   dot,
   length,
   lerp,
+  multiply,
   normalize,
   type Pose,
   rotate,
   rotationBetween,
-  multiply,
   scale,
   subtract,
   unitQuat,
@@ -38,21 +38,38 @@ const ON_SURFACE = 1e-5;
 
 type Exact = Fabric["colliders"][number]["shape"];
 
-const isExact = (shape: Shape): shape is Extract<Shape, Exact> => ["box", "sphere", "capsule"].includes(shape.kind);
+const isExact = (shape: Shape): shape is Extract<Shape, Exact> =>
+  ["box", "sphere", "capsule"].includes(shape.kind);
 
-function solidOf(shape: Exact, { position, rotation }: Pose, velocity = ZERO, spin = ZERO): Fields<"Solid"> {
-  const turn = shape.kind === "plane" ? multiply(rotation, rotationBetween(Y, normalize(shape.normal))) : rotation;
+function solidOf(
+  shape: Exact,
+  { position, rotation }: Pose,
+  velocity = ZERO,
+  spin = ZERO,
+): Fields<"Solid"> {
+  const turn =
+    shape.kind === "plane"
+      ? multiply(rotation, rotationBetween(Y, normalize(shape.normal)))
+      : rotation;
   const [axisX, axisY, axisZ] = [X, Y, Z].map((axis) => rotate(turn, axis));
   const frame = { center: position, axisX, axisY, axisZ, velocity, spin };
   if (shape.kind === "plane") return { ...frame, low: [-FAR, -FAR, -FAR], high: [FAR, 0, FAR] };
-  const high: Vec3 = shape.kind === "box" ? scale(shape.size, 0.5) : [0, shape.kind === "capsule" ? shape.height / 2 : 0, 0];
+  const high: Vec3 =
+    shape.kind === "box"
+      ? scale(shape.size, 0.5)
+      : [0, shape.kind === "capsule" ? shape.height / 2 : 0, 0];
   return { ...frame, low: scale(high, -1), high, radius: shape.kind === "box" ? 0 : shape.radius };
 }
 
 /** A few sines with no common period. */
 function windAt({ gusts }: ClothSpec, wind: Vec3, time: number): Vec3 {
-  const wave = (slow: number, fast: number): number => 0.65 * sin(slow * time) + 0.35 * sin(fast * time + slow);
-  return addScaled(wind, [wave(1.3, 4.1), 0.3 * wave(1.7, 5.3), wave(2.3, 6.7)], gusts * length(wind));
+  const wave = (slow: number, fast: number): number =>
+    0.65 * sin(slow * time) + 0.35 * sin(fast * time + slow);
+  return addScaled(
+    wind,
+    [wave(1.3, 4.1), 0.3 * wave(1.7, 5.3), wave(2.3, 6.7)],
+    gusts * length(wind),
+  );
 }
 
 const vectorAt = (list: Float32Array, particle: number): Vec3 => [
@@ -62,7 +79,12 @@ const vectorAt = (list: Float32Array, particle: number): Vec3 => [
 ];
 
 /** A box around all that the particles can reach in this step. */
-function reachOf({ positions, velocities, origin }: ClothState, count: number, thickness: number, dt: number) {
+function reachOf(
+  { positions, velocities, origin }: ClothState,
+  count: number,
+  thickness: number,
+  dt: number,
+) {
   const low: [number, number, number] = [Infinity, Infinity, Infinity];
   const high: [number, number, number] = [-Infinity, -Infinity, -Infinity];
   for (let axis = 0; axis < 3; axis++) {
@@ -79,10 +101,20 @@ function reachOf({ positions, velocities, origin }: ClothState, count: number, t
  * For each particle that may reach a collider, the plane that touches it at its nearest point. A convex
  * collider lies wholly behind that plane, so the particle cannot enter it.
  */
-function tangentsOf(world: World, spec: ClothSpec, state: ClothState, count: number, collider: Collider): Tangent[] {
+function tangentsOf(
+  world: World,
+  spec: ClothSpec,
+  state: ClothState,
+  count: number,
+  collider: Collider,
+): Tangent[] {
   const { bodies, core, dt } = world;
   const { body, shape } = core.colliders.get(collider).spec;
-  const [center, linear, spin] = [bodies.centerOfMass(body), bodies.velocity(body), bodies.angularVelocity(body)];
+  const [center, linear, spin] = [
+    bodies.centerOfMass(body),
+    bodies.velocity(body),
+    bodies.angularVelocity(body),
+  ];
   const tangents: Tangent[] = [];
   for (let particle = 0; particle < count; particle++) {
     const from = add(state.origin, vectorAt(state.positions, particle));
@@ -93,17 +125,31 @@ function tangentsOf(world: World, spec: ClothSpec, state: ClothState, count: num
     if (!nearest) continue;
     const inside = nearest.inside && shape.kind !== "mesh";
     const gap = distance(carried, nearest.point);
-    const reach = 2 * dt * distance(vectorAt(state.velocities, particle), velocity) + spec.thickness + MARGIN;
+    const reach =
+      2 * dt * distance(vectorAt(state.velocities, particle), velocity) + spec.thickness + MARGIN;
     if (gap < ON_SURFACE || (gap > reach && !inside)) continue;
     const normal = scale(subtract(carried, nearest.point), (inside ? -1 : 1) / gap);
-    tangents.push({ particle, normal, velocity, offset: dot(normal, subtract(nearest.point, state.origin)) });
+    tangents.push({
+      particle,
+      normal,
+      velocity,
+      offset: dot(normal, subtract(nearest.point, state.origin)),
+    });
   }
   return tangents;
 }
 
-export function surroundingsOf(world: World, spec: ClothSpec, state: ClothState, count: number): Surroundings {
+export function surroundingsOf(
+  world: World,
+  spec: ClothSpec,
+  state: ClothState,
+  count: number,
+): Surroundings {
   const { core, bodies, colliders } = world;
-  const nearby = (pose: Pose): Pose => ({ position: subtract(pose.position, state.origin), rotation: unitQuat(pose.rotation) });
+  const nearby = (pose: Pose): Pose => ({
+    position: subtract(pose.position, state.origin),
+    rotation: unitQuat(pose.rotation),
+  });
   const solids = state.colliders.map((own) => solidOf(own.shape, nearby(own)));
   const tangents: Tangent[][] = [];
   const meets = (collider: Collider): boolean => {
@@ -115,7 +161,14 @@ export function surroundingsOf(world: World, spec: ClothSpec, state: ClothState,
     const { shape, body } = core.colliders.get(collider).spec;
     if (isExact(shape)) {
       const pose = colliders.pose(collider);
-      solids.push(solidOf(shape, nearby(pose), bodies.velocityAt(body, pose.position), bodies.angularVelocity(body)));
+      solids.push(
+        solidOf(
+          shape,
+          nearby(pose),
+          bodies.velocityAt(body, pose.position),
+          bodies.angularVelocity(body),
+        ),
+      );
     } else tangents.push(tangentsOf(world, spec, state, count, collider));
   }
   const gravity = scale(world.gravity, spec.gravity_scale);

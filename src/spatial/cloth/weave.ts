@@ -49,7 +49,10 @@ export function meshOf(shape: Fabric["shape"]): ClothMesh {
 }
 
 /** Undefined if the mesh is flat that way, so that every vertex would count. */
-export function edgeOf({ vertices }: ClothMesh, edge: (typeof EDGES)[number]): number[] | undefined {
+export function edgeOf(
+  { vertices }: ClothMesh,
+  edge: (typeof EDGES)[number],
+): number[] | undefined {
   const side = EDGES.indexOf(edge);
   const heights = vertices.map((vertex) => vertex[side >> 1] * (side & 1 ? 1 : -1));
   const [least, most] = [Math.min, Math.max].map((pick) => heights.reduce((a, b) => pick(a, b)));
@@ -59,7 +62,12 @@ export function edgeOf({ vertices }: ClothMesh, edge: (typeof EDGES)[number]): n
 
 /** One along each edge, and one across each edge that two triangles share. */
 function linksOf({ vertices, triangles }: ClothMesh): Link[] {
-  const link = (a: number, b: number, bends: boolean): Link => ({ a, b, bends, rest: distance(vertices[a], vertices[b]) });
+  const link = (a: number, b: number, bends: boolean): Link => ({
+    a,
+    b,
+    bends,
+    rest: distance(vertices[a], vertices[b]),
+  });
   const farCorners = new Map<number, number>();
   const stretch: Link[] = [];
   const bend: Link[] = [];
@@ -103,19 +111,34 @@ export function weave({ shape, density }: Pick<Fabric, "shape" | "density">): We
   const links = linksOf({ vertices, triangles });
   // Stretch comes last in a pass, and so is met best.
   const colours = [true, false].flatMap((bends) =>
-    colour(links.filter((link) => link.bends === bends), vertices.length),
+    colour(
+      links.filter((link) => link.bends === bends),
+      vertices.length,
+    ),
   );
   return { vertices, triangles, triangleMasses, masses, colours };
 }
 
 /** Of each vertex: the sum over its triangles, weighted by their areas, at unit length. */
-export function normalsOf(positions: Float32Array, triangles: readonly Vec3[], out: Float32Array): Float32Array {
+export function normalsOf(
+  positions: Float32Array,
+  triangles: readonly Vec3[],
+  out: Float32Array,
+): Float32Array {
   const sums = new Float64Array(positions.length);
-  const pointAt = (index: number): Vec3 => [positions[3 * index], positions[3 * index + 1], positions[3 * index + 2]];
+  const pointAt = (index: number): Vec3 => [
+    positions[3 * index],
+    positions[3 * index + 1],
+    positions[3 * index + 2],
+  ];
   for (const corners of triangles) {
     const origin = pointAt(corners[0]);
-    const normal = cross(subtract(pointAt(corners[1]), origin), subtract(pointAt(corners[2]), origin));
-    for (const index of corners) for (let axis = 0; axis < 3; axis++) sums[3 * index + axis] += normal[axis];
+    const normal = cross(
+      subtract(pointAt(corners[1]), origin),
+      subtract(pointAt(corners[2]), origin),
+    );
+    for (const index of corners)
+      for (let axis = 0; axis < 3; axis++) sums[3 * index + axis] += normal[axis];
   }
   for (let at = 0; at < sums.length; at += 3) {
     const size = length([sums[at], sums[at + 1], sums[at + 2]]) || 1;

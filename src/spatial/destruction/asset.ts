@@ -36,7 +36,7 @@ export const damageSchema = z
     graph_decay: numberField(0, 0.99, {
       title: "Graph decay",
       description: "As in an impact. It lets a harder blow make a wider hole.",
-    }).default(0.2),
+    }).default(0.12),
     follow_through: numberField(0, 1, {
       title: "Follow-through",
       description:

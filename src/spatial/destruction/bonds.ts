@@ -33,7 +33,10 @@ function least<T>(items: readonly T[], measure: (item: T) => number): T {
 
 /** A piece's cut triangles, by the cell that lies beyond them. */
 function sortCuts(piece: CellPiece, seeds: readonly Vec3[]): Map<number, Triangle[]> {
-  const planes = piece.neighbours.map((cell) => ({ cell, ...bisector(seeds[piece.cell], seeds[cell]) }));
+  const planes = piece.neighbours.map((cell) => ({
+    cell,
+    ...bisector(seeds[piece.cell], seeds[cell]),
+  }));
   const faces = new Map<number, Triangle[]>();
   for (const corners of planes.length > 0 ? piece.cut : []) {
     const triangle = corners.map((index) => piece.vertices[index]);

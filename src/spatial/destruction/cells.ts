@@ -71,7 +71,8 @@ export function bisector(seed: Vec3, other: Vec3): { normal: Vec3; offset: numbe
 function clip(faces: Face[], seed: Vec3, other: Vec3, neighbour: number, flush: number): Face[] {
   const { normal, offset } = bisector(seed, other);
   const heightOf = (point: Vec3): number => dot(normal, point) - offset;
-  if (faces.every(({ corners }) => corners.every((point) => heightOf(point) <= flush))) return faces;
+  if (faces.every(({ corners }) => corners.every((point) => heightOf(point) <= flush)))
+    return faces;
   const rim: Vec3[] = [];
   const kept: Face[] = [];
   for (const face of faces) {

@@ -44,7 +44,10 @@ export const destructibles = component({
       "expected either a `shape`, with or without `fracture`, or an `asset`",
     ),
   prepare: async (entries) => (entries.some(({ shape }) => shape) ? loadManifold() : undefined),
-  build: (world, { shape, fracture = fractureSchema.parse({}), asset, ...placement }): Destructible =>
+  build: (
+    world,
+    { shape, fracture = fractureSchema.parse({}), asset, ...placement },
+  ): Destructible =>
     world.destructibles.create({
       ...placement,
       asset: shape ? fractureNow(shape, fracture) : (asset as DestructibleAsset),
@@ -79,8 +82,11 @@ export const destructibles = component({
       (entry, names, world) =>
         answer(world.destructibles.damage(find(entry, names), impactSchema.parse(entry))),
     ),
-    command("destructible.shatter", "Breaks it all. Answers likewise.", { destructible }, (entry, names, world) =>
-      answer(world.destructibles.shatter(find(entry, names))),
+    command(
+      "destructible.shatter",
+      "Breaks it all. Answers likewise.",
+      { destructible },
+      (entry, names, world) => answer(world.destructibles.shatter(find(entry, names))),
     ),
   ],
 });

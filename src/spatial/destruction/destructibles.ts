@@ -1,15 +1,32 @@
 import { checkInteger, outputArray } from "../../core/arguments.js";
-import { formatPath, parsePath, problemsError } from "../../core/problems.js";
 import { Problem, WorldforkError } from "../../core/errors.js";
+import { pow } from "../../core/math.js";
+import { formatPath, parsePath, problemsError } from "../../core/problems.js";
 import { describe, type Subject } from "../fields.js";
-import { add, addScaled, normalize, type Pose, scale, subtract, toWorld, type Vec3, ZERO } from "../vector.js";
+import {
+  add,
+  addScaled,
+  length,
+  normalize,
+  type Pose,
+  scale,
+  subtract,
+  toWorld,
+  type Vec3,
+  ZERO,
+} from "../vector.js";
 import type { WorldEvent } from "../world/events.js";
 import type { Body, Collider } from "../world/handles.js";
 import { masksOf } from "../world/layers.js";
 import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
 import { checkAsset, type DestructibleAsset } from "./asset.js";
-import { type DestructibleDescription, type Impact, impactSchema, placementSchema } from "./schema.js";
+import {
+  type DestructibleDescription,
+  type Impact,
+  impactSchema,
+  placementSchema,
+} from "./schema.js";
 import {
   type Destructible,
   isLoose,
@@ -22,6 +39,9 @@ import {
 const HINT = "docs/spatial-features.md lists every key and range.";
 const DESTRUCTIBLE: Subject = { name: "The destructible", hint: HINT };
 const IMPACT: Subject = { name: "The impact", hint: HINT };
+
+/** m/s. */
+const GRINDING_SPEED = 1;
 
 /** Numbers per chunk in `chunkPoses`: position, rotation, fade. */
 export const CHUNK_WIDTH = 8;
@@ -88,7 +108,11 @@ export class Destructibles {
   create(description: DestructibleDescription): Destructible {
     const { core, bodies } = this.world;
     const { asset: data, ...rest } = { ...description };
-    const { friction, restitution, layers, ...start } = describe(placementSchema, rest, DESTRUCTIBLE);
+    const { friction, restitution, layers, ...start } = describe(
+      placementSchema,
+      rest,
+      DESTRUCTIBLE,
+    );
     const asset = assetAt(data);
     const masks = masksOf(layers, core.settings.layers, DESTRUCTIBLE, ["layers"]);
     const body = bodies.create(asset.anchors.length > 0 ? { ...start, type: "fixed" } : start);
@@ -101,7 +125,12 @@ export class Destructibles {
         pieces: [],
       },
     );
-    this.structure(handle).addPiece({ body, origin: ZERO, chunks: [...asset.chunks.keys()], life: Infinity });
+    this.structure(handle).addPiece({
+      body,
+      origin: ZERO,
+      chunks: [...asset.chunks.keys()],
+      life: Infinity,
+    });
     return handle;
   }
 
@@ -133,9 +162,11 @@ export class Destructibles {
   /** Oldest first. */
   debris(destructible: Destructible): Debris[] {
     const { spec, state } = this.table.get(destructible);
-    return state.pieces
-      .filter(isLoose)
-      .map((piece) => ({ body: piece.body, chunks: [...piece.chunks], fade: fadeOf(piece, spec.asset) }));
+    return state.pieces.filter(isLoose).map((piece) => ({
+      body: piece.body,
+      chunks: [...piece.chunks],
+      fade: fadeOf(piece, spec.asset),
+    }));
   }
 
   /** By bond: what is left of its health, 0 if it is broken. */
@@ -144,7 +175,9 @@ export class Destructibles {
   }
 
   brokenBonds(destructible: Destructible): number {
-    return this.table.get(destructible).state.health.reduce((sum, left) => sum + Number(left === 0), 0);
+    return this.table
+      .get(destructible)
+      .state.health.reduce((sum, left) => sum + Number(left === 0), 0);
   }
 
   /** Where to draw a chunk's mesh. Undefined once it is gone. */
@@ -158,7 +191,9 @@ export class Destructibles {
   chunkPoses(destructible: Destructible, out?: Float32Array): Float32Array {
     const { spec, state } = this.table.get(destructible);
     const { chunks } = spec.asset;
-    const values = outputArray<Float32Array>(Float32Array, CHUNK_WIDTH * chunks.length, out).fill(0);
+    const values = outputArray<Float32Array>(Float32Array, CHUNK_WIDTH * chunks.length, out).fill(
+      0,
+    );
     const poses = this.world.poses(state.pieces.map(({ body }) => body));
     for (const [index, piece] of state.pieces.entries()) {
       const [x, y, z, qx, qy, qz, qw] = poses.subarray(7 * index);
@@ -179,9 +214,13 @@ export class Destructibles {
     return this.breakUp(destructible, (structure) => {
       const loose = structure.strike(blow);
       const mass = this.massOf(loose);
-      for (const { body } of loose) {
-        const away = normalize(subtract(bodies.centerOfMass(body), blow.point));
-        this.kick(body, scale(addScaled(blow.impulse, away, blow.radial_impulse), 1 / mass));
+      for (const piece of loose) {
+        const away = normalize(subtract(bodies.centerOfMass(piece.body), blow.point));
+        this.launch(
+          structure,
+          piece,
+          scale(addScaled(blow.impulse, away, blow.radial_impulse), 1 / mass),
+        );
       }
       return loose;
     });
@@ -214,6 +253,15 @@ export class Destructibles {
     bodies.setVelocity("velocity", body, add(bodies.read("velocity", body), change));
   }
 
+  /** Voronoi chunks interlock like wedges. A fast one would grind its way out, so it is let through. */
+  private launch(structure: Structure, piece: Piece, change: Vec3): void {
+    this.kick(piece.body, change);
+    const standing = structure.state.pieces.find((other) => !isLoose(other));
+    if (!standing || length(change) < GRINDING_SPEED) return;
+    this.world.bodies.ignore(piece.body, standing.body);
+    piece.clearing = pow(structure.volumeOf(piece.chunks), 1 / 3) / length(change);
+  }
+
   private knocksOn({ asset, state }: Structure, events: readonly WorldEvent[]): Knock[] {
     const knocks = new Map<string, Knock>();
     for (const event of events) {
@@ -222,9 +270,19 @@ export class Destructibles {
         const piece = state.pieces.find((candidate) => candidate.body === body);
         if (!piece || piece.chunks.length === 1) continue;
         const other = event.bodies[1 - side];
-        const knock = knocks.get(`${body} ${other}`) ?? { piece, other, impulse: ZERO, excess: 0, moment: ZERO };
+        const knock = knocks.get(`${body} ${other}`) ?? {
+          piece,
+          other,
+          impulse: ZERO,
+          excess: 0,
+          moment: ZERO,
+        };
         const excess = event.force - asset.damage.threshold;
-        knock.impulse = addScaled(knock.impulse, event.normal, (2 * side - 1) * event.force * this.world.dt);
+        knock.impulse = addScaled(
+          knock.impulse,
+          event.normal,
+          (2 * side - 1) * event.force * this.world.dt,
+        );
         knock.moment = addScaled(knock.moment, event.point, excess);
         knock.excess += excess;
         knocks.set(`${body} ${other}`, knock);
@@ -236,19 +294,29 @@ export class Destructibles {
   private takeKnock(structure: Structure, { piece, other, impulse, excess, moment }: Knock): void {
     const { bodies, dt } = this.world;
     const { impulse_to_damage, radius, graph_decay, follow_through } = structure.asset.damage;
-    const blow = { point: scale(moment, 1 / excess), radius, damage: impulse_to_damage * excess * dt, graph_decay };
+    const blow = {
+      point: scale(moment, 1 / excess),
+      radius,
+      damage: impulse_to_damage * excess * dt,
+      graph_decay,
+    };
     const loose = structure.strike(blow, [piece]);
     if (loose.length === 0 || bodies.type(piece.body) === "dynamic") return;
     if (!bodies.has(other) || bodies.type(other) !== "dynamic") return;
     // The solver stopped the other body against a wall that has now given way. The two share the
     // momentum that the anchors took, as in an inelastic collision.
     const change = scale(impulse, follow_through / (bodies.mass(other) + this.massOf(loose)));
-    for (const body of [other, ...loose.map((each) => each.body)]) this.kick(body, change);
+    this.kick(other, change);
+    for (const each of loose) this.launch(structure, each, change);
   }
 
   private age(destructible: Destructible, structure: Structure): void {
     const { bodies, dt } = this.world;
     for (const piece of structure.state.pieces.filter(isLoose)) {
+      if (piece.clearing) {
+        piece.clearing = Math.max(0, piece.clearing - dt);
+        if (piece.clearing === 0) this.world.core.bodies.amend(piece.body, { ignores: [] });
+      }
       piece.life -= dt * (bodies.isSleeping(piece.body) ? structure.asset.debris.sleep_aging : 1);
       if (piece.life <= 0) this.retire("debrisExpired", destructible, structure, piece);
     }
@@ -256,7 +324,9 @@ export class Destructibles {
   }
 
   private keepBudget(destructible: Destructible, structure: Structure): void {
-    const surplus = structure.state.pieces.filter(isLoose).slice(0, -structure.asset.debris.max_active);
+    const surplus = structure.state.pieces
+      .filter(isLoose)
+      .slice(0, -structure.asset.debris.max_active);
     for (const piece of surplus) this.retire("debrisRecycled", destructible, structure, piece);
   }
 

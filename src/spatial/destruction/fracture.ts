@@ -56,7 +56,9 @@ function relax(seeds: readonly Vec3[], pieces: readonly CellPiece[]): Vec3[] {
     sums[cell].moment = addScaled(sums[cell].moment, centroid, volume);
     sums[cell].volume += volume;
   }
-  return sums.map(({ moment, volume }, cell) => (volume > 0 ? scale(moment, 1 / volume) : seeds[cell]));
+  return sums.map(({ moment, volume }, cell) =>
+    volume > 0 ? scale(moment, 1 / volume) : seeds[cell],
+  );
 }
 
 /** The source's values at each corner of a piece's outer triangles, by barycentric weights. */
@@ -67,7 +69,9 @@ function carryOver(piece: CellPiece, solid: Solid, mesh: TriangleMesh, key: "uvs
   const round = rounderFor(10);
   const carried = piece.outer.flatMap((corners, at) => {
     const source = sources[piece.origins[at]];
-    const [a, b, c] = source.map((index) => subtract(vectorAt(mesh.positions, index), solid.center));
+    const [a, b, c] = source.map((index) =>
+      subtract(vectorAt(mesh.positions, index), solid.center),
+    );
     const normal = cross(subtract(b, a), subtract(c, a));
     return corners.flatMap((corner) => {
       const point = piece.vertices[corner];
@@ -84,22 +88,38 @@ function carryOver(piece: CellPiece, solid: Solid, mesh: TriangleMesh, key: "uvs
   return { [key]: carried };
 }
 
-function anchorsOf(pieces: readonly CellPiece[], solid: Solid, { anchor }: FractureSettings): number[] {
+function anchorsOf(
+  pieces: readonly CellPiece[],
+  solid: Solid,
+  { anchor }: FractureSettings,
+): number[] {
   if (!anchor) return [];
   const normal = normalize(anchor.normal);
   const lowest = (heights: number[]): number => heights.reduce((a, b) => Math.min(a, b));
   const bottoms = pieces.map(({ vertices }) =>
     lowest(vertices.map((vertex) => dot(normal, add(vertex, solid.center)))),
   );
-  const level = (anchor.offset ?? lowest(bottoms)) + TOUCH * distance(solid.bounds.low, solid.bounds.high);
+  const level =
+    (anchor.offset ?? lowest(bottoms)) + TOUCH * distance(solid.bounds.low, solid.bounds.high);
   return [...bottoms.keys()].filter((index) => bottoms[index] <= level);
 }
 
-function assetOf(solid: Solid, source: Shape | TriangleMesh, settings: FractureSettings): DestructibleAsset {
+function assetOf(
+  solid: Solid,
+  source: Shape | TriangleMesh,
+  settings: FractureSettings,
+): DestructibleAsset {
   const { pattern, density, damage, debris } = settings;
   const local =
-    pattern.kind === "radial" ? { ...pattern, center: subtract(pattern.center, solid.center) } : pattern;
-  let seeds = scatterSeeds(local, solid.bounds, (point) => solid.contains(point), new Random(settings.seed));
+    pattern.kind === "radial"
+      ? { ...pattern, center: subtract(pattern.center, solid.center) }
+      : pattern;
+  let seeds = scatterSeeds(
+    local,
+    solid.bounds,
+    (point) => solid.contains(point),
+    new Random(settings.seed),
+  );
   let pieces = cutCells(solid, seeds);
   for (let round = 0; round < settings.relax_iterations; round++) {
     seeds = relax(seeds, pieces);
@@ -141,7 +161,10 @@ function assetOf(solid: Solid, source: Shape | TriangleMesh, settings: FractureS
 }
 
 /** For checked arguments, once `loadManifold` is done. */
-export function fractureNow(source: Shape | TriangleMesh, settings: FractureSettings): DestructibleAsset {
+export function fractureNow(
+  source: Shape | TriangleMesh,
+  settings: FractureSettings,
+): DestructibleAsset {
   const solid = new Solid(source);
   try {
     return sealAsset(assetOf(solid, source, settings));
@@ -160,7 +183,8 @@ export async function fracture(
 ): Promise<DestructibleAsset> {
   const settings = describe(fractureSchema, options, FRACTURE);
   if (!isRecord(source)) throw meshError("is missing", "Pass a shape, or { positions, indices }.");
-  if ("triangles" in source && Array.isArray(source.triangles)) checkTriangleCount(source.triangles.length);
+  if ("triangles" in source && Array.isArray(source.triangles))
+    checkTriangleCount(source.triangles.length);
   const checked = "kind" in source ? describe(shapeSchema, source, SHAPE) : source;
   await loadManifold();
   return fractureNow(checked, settings);

@@ -77,7 +77,8 @@ function checkLists({ positions, indices, uvs, normals }: TriangleMesh): void {
   const count = positions.length / 3;
   const corners = indices?.length ?? count;
   checkTriangleCount(Math.max(corners, count) / 3);
-  if (!corners || corners % 3 !== 0) throw meshError(`has ${corners} corners, not three a triangle`);
+  if (!corners || corners % 3 !== 0)
+    throw meshError(`has ${corners} corners, not three a triangle`);
   for (const [name, values, width] of [
     ["positions", positions, 3],
     ["uvs", uvs, 2],
@@ -113,7 +114,9 @@ export function weld(mesh: TriangleMesh): Welded {
     for (const x of xs) {
       for (const y of ys) {
         for (const z of zs) {
-          const twin = cells.get(`${x},${y},${z}`)?.find((i) => distance(vertices[i], point) <= reach);
+          const twin = cells
+            .get(`${x},${y},${z}`)
+            ?.find((i) => distance(vertices[i], point) <= reach);
           if (twin !== undefined) return twin;
         }
       }
@@ -146,6 +149,9 @@ export function checkClosed({ vertices, triangles }: Welded): void {
   const place = vertices[edges[0][0] % vertices.length].map((at) => Number(at.toPrecision(4)));
   const where = `${edges.length} edges, one of them at [${place.join(", ")}]`;
   throw open.length > 0
-    ? meshError(`is open: a face is missing along ${where}`, "Fill its holes, or give it a thickness.")
+    ? meshError(
+        `is open: a face is missing along ${where}`,
+        "Fill its holes, or give it a thickness.",
+      )
     : meshError(`has faces that are flipped along ${where}`, "Recalculate its normals, outward.");
 }

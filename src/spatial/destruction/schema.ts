@@ -59,7 +59,9 @@ const pattern = z
 
 const anchor = z
   .object({
-    normal: directionField({ title: "Normal", description: "Points out of the ground." }).default(Y),
+    normal: directionField({ title: "Normal", description: "Points out of the ground." }).default(
+      Y,
+    ),
     offset: numberField(-MAX_COORDINATE, MAX_COORDINATE, {
       title: "Offset",
       description: "Of the plane, along the normal. If omitted: the solid's lowest point.",

@@ -80,7 +80,9 @@ function primitive(shape: Exclude<Shape, { kind: "mesh" }>, scope: Scope): Manif
       return Manifold.hull(mutable(shape.points));
     case "capsule": {
       const cap = scope.keep(Manifold.sphere(shape.radius, SEGMENTS));
-      return Manifold.hull([-1, 1].map((end) => scope.keep(cap.translate(0, (end * shape.height) / 2, 0))));
+      return Manifold.hull(
+        [-1, 1].map((end) => scope.keep(cap.translate(0, (end * shape.height) / 2, 0))),
+      );
     }
     default: {
       const top = shape.kind === "cone" ? 0 : shape.radius;
@@ -95,7 +97,10 @@ function fromMesh(welded: Welded, center: Vec3, tracksFaces: boolean, scope: Sco
   const vertices = welded.vertices.map((vertex) => subtract(vertex, center));
   checkClosed(welded);
   if (measureSolid(vertices, welded.triangles).volume < 0) {
-    throw meshError("is inside out", "Flip its normals: faces wind anticlockwise, seen from outside.");
+    throw meshError(
+      "is inside out",
+      "Flip its normals: faces wind anticlockwise, seen from outside.",
+    );
   }
   const mesh = new Mesh({
     numProp: 3,
@@ -138,7 +143,12 @@ export class Solid {
         this.welded = weld(mesh);
         const { low, high } = boundsOf(this.welded.vertices);
         this.center = lerp(low, high, 0.5);
-        this.manifold = fromMesh(this.welded, this.center, Boolean(mesh.uvs ?? mesh.normals), scope);
+        this.manifold = fromMesh(
+          this.welded,
+          this.center,
+          Boolean(mesh.uvs ?? mesh.normals),
+          scope,
+        );
       }
     } finally {
       scope.free();
@@ -169,7 +179,9 @@ export class Solid {
       const within = scope.keep(this.manifold.intersect(cell));
       const parts = scope.split(within);
       // A cavity comes apart as a shell of negative volume, and must stay in its piece.
-      const pieces = parts.some((part) => part.volume() < -NOTHING * this.volume) ? [within] : parts;
+      const pieces = parts.some((part) => part.volume() < -NOTHING * this.volume)
+        ? [within]
+        : parts;
       return pieces
         .filter((piece) => piece.volume() > NOTHING * this.volume)
         .map((piece) => readPiece(piece, cell.originalID()));

@@ -1,5 +1,6 @@
 /** One destructible in a world: its pieces as bodies, and how they come apart. */
 import { pow } from "../../core/math.js";
+import { canBuild } from "../rapier/colliders.js";
 import {
   add,
   addScaled,
@@ -19,7 +20,6 @@ import {
 import { type ColliderSpec, MAX_MASS, MIN_MASS } from "../world/body-schema.js";
 import { attachColliders, dropColliders } from "../world/colliders.js";
 import type { Body, Collider, Handle } from "../world/handles.js";
-import { canBuild } from "../rapier/colliders.js";
 import { MIN_SIZE, type Shape, spansVolume } from "../world/shapes.js";
 import type { Entry } from "../world/table.js";
 import type { World } from "../world/world.js";
@@ -40,6 +40,8 @@ export interface Piece {
   chunks: number[];
   /** Seconds left. Infinite for the structure itself. */
   life: number;
+  /** Seconds for which it still passes through the body that it was knocked out of. */
+  clearing?: number;
 }
 
 export interface StructureState {
@@ -83,7 +85,9 @@ function layOut({ chunks, bonds, anchors }: DestructibleAsset): Layout {
     bondsOf[a].push(index);
     bondsOf[b].push(index);
   }
-  const reaches = points.map((corners) => corners.reduce((most, at) => Math.max(most, length(at)), 0));
+  const reaches = points.map((corners) =>
+    corners.reduce((most, at) => Math.max(most, length(at)), 0),
+  );
   return { shapes, reaches, bondsOf, anchors: new Set(anchors) };
 }
 
@@ -147,7 +151,9 @@ export class Structure {
     return [...pieces].flatMap((piece) => {
       const frame = piece.chunks.length > 1 ? this.frameOf(piece) : ORIGIN;
       const shares = this.sharesOf(piece, { ...blow, point: toLocal(frame, blow.point) });
-      const broken = [...shares].filter(([bond, share]) => this.weaken(bond, share * blow.damage, frame));
+      const broken = [...shares].filter(([bond, share]) =>
+        this.weaken(bond, share * blow.damage, frame),
+      );
       return broken.length > 0 ? this.separate(piece) : [];
     });
   }
@@ -158,7 +164,10 @@ export class Structure {
       if (isLoose(piece) && piece.chunks.length === 1) return [];
       const frame = this.frameOf(piece);
       for (const bond of this.bondsWithin(piece)) this.weaken(bond, Infinity, frame);
-      const loose = this.release(piece, piece.chunks.map((chunk) => [chunk]));
+      const loose = this.release(
+        piece,
+        piece.chunks.map((chunk) => [chunk]),
+      );
       this.removePiece(piece);
       return loose;
     });
@@ -171,14 +180,21 @@ export class Structure {
     const volumes = groups.map((group) => this.volumeOf(group));
     const largest = groups[volumes.indexOf(Math.max(...volumes))];
     const isHeld = (group: number[]): boolean =>
-      anchors.size > 0 && !isLoose(piece) ? group.some((chunk) => anchors.has(chunk)) : group === largest;
-    return this.release(piece, groups.filter((group) => !isHeld(group)));
+      anchors.size > 0 && !isLoose(piece)
+        ? group.some((chunk) => anchors.has(chunk))
+        : group === largest;
+    return this.release(
+      piece,
+      groups.filter((group) => !isHeld(group)),
+    );
   }
 
   private bondsWithin(piece: Piece): number[] {
     const { bonds } = this.asset;
     return piece.chunks.flatMap((chunk) =>
-      this.layout.bondsOf[chunk].filter((bond) => bonds[bond].a === chunk && this.state.health[bond] > 0),
+      this.layout.bondsOf[chunk].filter(
+        (bond) => bonds[bond].a === chunk && this.state.health[bond] > 0,
+      ),
     );
   }
 
@@ -192,7 +208,9 @@ export class Structure {
     }
     if (graph_decay === 0) return shares;
     const gapTo = (chunk: number): number => distance(chunks[chunk].centroid, point);
-    const nearest = piece.chunks.reduce((best, chunk) => (gapTo(chunk) < gapTo(best) ? chunk : best));
+    const nearest = piece.chunks.reduce((best, chunk) =>
+      gapTo(chunk) < gapTo(best) ? chunk : best,
+    );
     if (gapTo(nearest) > radius + this.layout.reaches[nearest]) return shares;
     const arriving = new Map([[nearest, graph_decay]]);
     for (const [chunk, share] of arriving) {
@@ -243,7 +261,7 @@ export class Structure {
     return groups;
   }
 
-  private volumeOf(group: readonly number[]): number {
+  volumeOf(group: readonly number[]): number {
     return group.reduce((sum, chunk) => sum + this.asset.chunks[chunk].volume, 0);
   }
 
@@ -258,13 +276,20 @@ export class Structure {
     const velocityAt = (point: Vec3): Vec3 => add(velocity, cross(spin, subtract(point, center)));
 
     const leaving = new Set(groups.flat());
-    dropColliders(core, piece.body, [...leaving].map((chunk) => this.state.colliders[chunk] as Collider));
+    dropColliders(
+      core,
+      piece.body,
+      [...leaving].map((chunk) => this.state.colliders[chunk] as Collider),
+    );
     piece.chunks = piece.chunks.filter((chunk) => !leaving.has(chunk));
     if (bodies.type(piece.body) === "dynamic")
       bodies.setVelocity(piece.body, velocityAt(bodies.centerOfMass(piece.body)));
 
     return groups.map((group) => {
-      const moment = group.reduce((sum, at) => addScaled(sum, chunks[at].centroid, chunks[at].volume), ZERO);
+      const moment = group.reduce(
+        (sum, at) => addScaled(sum, chunks[at].centroid, chunks[at].volume),
+        ZERO,
+      );
       const origin = scale(moment, 1 / this.volumeOf(group));
       const position = toWorld(frame, origin);
       const body = bodies.create({
@@ -274,7 +299,12 @@ export class Structure {
         angular_velocity: spin,
       });
       const life = debris.lifetime * (1 - debris.lifetime_jitter * random.uniform());
-      core.raise({ type: "piecesDetached", destructible: this.entry.handle, body, chunks: [...group] });
+      core.raise({
+        type: "piecesDetached",
+        destructible: this.entry.handle,
+        body,
+        chunks: [...group],
+      });
       return this.addPiece({ body, origin, chunks: group, life });
     });
   }

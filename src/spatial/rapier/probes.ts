@@ -34,22 +34,37 @@ export class EngineProbes {
   ) {}
 
   /** Where a moving capsule first touches the collider. The normal points out of the collider. */
-  sweep(collider: Collider, capsule: Capsule, from: Vec3, direction: Vec3, reach: number): RawHit | undefined {
+  sweep(
+    collider: Collider,
+    capsule: Capsule,
+    from: Vec3,
+    direction: Vec3,
+    reach: number,
+  ): RawHit | undefined {
     const [shape, rotation] = rawCapsule(capsule);
     const way = [rawVector(from, 1), rotation, rawVector(direction, 2)] as const;
     const id = this.ids.idOf(collider);
-    return consume(this.sets.colliders.coCastShape(id, rawVector(ZERO, 0), shape, ...way, 0, reach, false), (hit) => {
-      // The capsule's own point and normal, whose axes are the world's.
-      hit.getComponents(scratch);
-      const point = add(addScaled(from, direction, scratch[0]), readVector(4));
-      return { collider, distance: scratch[0], point, normal: scale(readVector(10), -1) };
-    });
+    return consume(
+      this.sets.colliders.coCastShape(id, rawVector(ZERO, 0), shape, ...way, 0, reach, false),
+      (hit) => {
+        // The capsule's own point and normal, whose axes are the world's.
+        hit.getComponents(scratch);
+        const point = add(addScaled(from, direction, scratch[0]), readVector(4));
+        return { collider, distance: scratch[0], point, normal: scale(readVector(10), -1) };
+      },
+    );
   }
 
   /** The gap between a capsule and the collider, negative if they overlap, unless it is over `reach`. */
   gap(collider: Collider, capsule: Capsule, at: Vec3, reach: number): RawHit | undefined {
     const [shape, rotation] = rawCapsule(capsule);
-    const found = this.sets.colliders.coContactShape(this.ids.idOf(collider), shape, rawVector(at), rotation, reach);
+    const found = this.sets.colliders.coContactShape(
+      this.ids.idOf(collider),
+      shape,
+      rawVector(at),
+      rotation,
+      reach,
+    );
     return consume(found, (contact) => {
       contact.getComponents(scratch);
       return { collider, distance: scratch[0], point: readVector(1), normal: readVector(7) };
@@ -59,17 +74,23 @@ export class EngineProbes {
   /** The normal of the face that a ray from outside meets. */
   faceNormal(collider: Collider, from: Vec3, direction: Vec3, reach: number): Vec3 | undefined {
     const ray = [rawVector(from, 0), rawVector(direction, 1), reach, true] as const;
-    return consume(this.sets.colliders.coCastRayAndGetNormal(this.ids.idOf(collider), ...ray), (hit) => {
-      hit.normal(scratch);
-      return readVector();
-    });
+    return consume(
+      this.sets.colliders.coCastRayAndGetNormal(this.ids.idOf(collider), ...ray),
+      (hit) => {
+        hit.normal(scratch);
+        return readVector();
+      },
+    );
   }
 
   /** The nearest point of the collider's surface. */
   surfacePoint(collider: Collider, from: Vec3): { point: Vec3; inside: boolean } | undefined {
-    return consume(this.sets.colliders.coProjectPoint(this.ids.idOf(collider), rawVector(from), false), (hit) => {
-      hit.point(scratch);
-      return { point: readVector(), inside: hit.isInside() };
-    });
+    return consume(
+      this.sets.colliders.coProjectPoint(this.ids.idOf(collider), rawVector(from), false),
+      (hit) => {
+        hit.point(scratch);
+        return { point: readVector(), inside: hit.isInside() };
+      },
+    );
   }
 }

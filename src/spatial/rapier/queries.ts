@@ -2,7 +2,16 @@
  * Rapier's tree of colliders is only brought up to date by a step. So each query asks the tree
  * about the colliders that have not been made or moved since, and tests the others one by one.
  */
-import { distance, type Pose, rotate, scale, toWorld, UNTURNED, type Vec3, ZERO } from "../vector.js";
+import {
+  distance,
+  type Pose,
+  rotate,
+  scale,
+  toWorld,
+  UNTURNED,
+  type Vec3,
+  ZERO,
+} from "../vector.js";
 import type { Collider } from "../world/handles.js";
 import type { Shape } from "../world/shapes.js";
 import { colliderPose, type RawShape, rawShape } from "./colliders.js";
@@ -155,7 +164,11 @@ export class EngineQueries {
     const found = this.collect(accept, touchesBox, (keep) => {
       const [, , , , isWanted] = this.filter(accept);
       const corners = [rawVector(center, 0), rawVector(halfSize, 1)] as const;
-      this.tree.collidersWithAabbIntersectingAabb(...this.world, ...corners, (id: number) => !isWanted(id) || keep(id));
+      this.tree.collidersWithAabbIntersectingAabb(
+        ...this.world,
+        ...corners,
+        (id: number) => !isWanted(id) || keep(id),
+      );
     });
     return found.sort((a, b) => a - b);
   }

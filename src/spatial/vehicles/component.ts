@@ -1,14 +1,22 @@
 import * as z from "zod";
 import { flagField } from "../../core/fields.js";
 import { rotationField, vectorField } from "../fields.js";
-import { action, command, component, entryFields, type Gauge, measure, nameField } from "../scene/component.js";
+import {
+  action,
+  command,
+  component,
+  entryFields,
+  type Gauge,
+  measure,
+  nameField,
+} from "../scene/component.js";
 import type { Names } from "../scene/names.js";
 import type { Pose } from "../vector.js";
+import type { World } from "../world/world.js";
 import type { Vehicle, VehicleState } from "./model.js";
 import { type Design, vehicleInputSchema, vehicleSchema } from "./schema.js";
 import type { Telemetry } from "./telemetry.js";
 import { blowSchema } from "./vehicles.js";
-import type { World } from "../world/world.js";
 
 const vehicle = nameField("Vehicle");
 
@@ -19,7 +27,8 @@ export interface VehicleInspection extends Omit<Telemetry, "damage"> {
   };
 }
 
-const find = (entry: { vehicle: string }, names: Names): Vehicle => names.find("vehicle", entry.vehicle, "vehicle");
+const find = (entry: { vehicle: string }, names: Names): Vehicle =>
+  names.find("vehicle", entry.vehicle, "vehicle");
 
 function inspect({ vehicles: all, bodies }: World, handle: Vehicle): VehicleInspection {
   const { damage, ...telemetry } = all.telemetry(handle);
@@ -27,7 +36,11 @@ function inspect({ vehicles: all, bodies }: World, handle: Vehicle): VehicleInsp
   return { ...telemetry, damage: { ...damage, loose } };
 }
 
-function reading(kind: string, description: string, read: (state: Readonly<VehicleState>) => number) {
+function reading(
+  kind: string,
+  description: string,
+  read: (state: Readonly<VehicleState>) => number,
+) {
   return measure(kind, description, { vehicle }, (entry, names): Gauge => {
     const handle = find(entry, names);
     return (world) => read(world.vehicles.peek(handle));
@@ -37,7 +50,10 @@ function reading(kind: string, description: string, read: (state: Readonly<Vehic
 const drive = action(
   "drive",
   "Three channels: pedal (1 is full throttle, −1 full brake), steer (1 is right) and handbrake, which acts above 0.5.",
-  { vehicle, analog: flagField({ title: "Analog", description: "As in a vehicle's input." }).default(false) },
+  {
+    vehicle,
+    analog: flagField({ title: "Analog", description: "As in a vehicle's input." }).default(false),
+  },
   (entry, names) => {
     const handle = find(entry, names);
     return {
@@ -77,8 +93,10 @@ export const vehicles = component({
     reading("skid", "The mean over a vehicle's tyres, from 0 to 1.", ({ wheels }) =>
       wheels.reduce((sum, { skid }) => sum + skid / 4, 0),
     ),
-    reading("wear", "The worst damage to a vehicle's engine, steering or wheels, from 0 to 1.", ({ wear }) =>
-      Math.max(wear.engine, Math.abs(wear.steering), ...wear.wheels),
+    reading(
+      "wear",
+      "The worst damage to a vehicle's engine, steering or wheels, from 0 to 1.",
+      ({ wear }) => Math.max(wear.engine, Math.abs(wear.steering), ...wear.wheels),
     ),
   ],
   commands: [
@@ -86,13 +104,20 @@ export const vehicles = component({
       "vehicle.input",
       "Sets a vehicle's controls. A `drive` action overrides all but the gear.",
       { vehicle, ...vehicleInputSchema.shape },
-      (entry, names, world) => world.vehicles.setInput(find(entry, names), vehicleInputSchema.parse(entry)),
+      (entry, names, world) =>
+        world.vehicles.setInput(find(entry, names), vehicleInputSchema.parse(entry)),
     ),
-    command("vehicle.telemetry", "Answers with its telemetry.", { vehicle }, (entry, names, world) =>
-      inspect(world, find(entry, names)),
+    command(
+      "vehicle.telemetry",
+      "Answers with its telemetry.",
+      { vehicle },
+      (entry, names, world) => inspect(world, find(entry, names)),
     ),
-    command("vehicle.damage", "Harms it as a crash would.", { vehicle, ...blowSchema.shape }, (entry, names, world) =>
-      world.vehicles.damage(find(entry, names), blowSchema.parse(entry)),
+    command(
+      "vehicle.damage",
+      "Harms it as a crash would.",
+      { vehicle, ...blowSchema.shape },
+      (entry, names, world) => world.vehicles.damage(find(entry, names), blowSchema.parse(entry)),
     ),
     command("vehicle.repair", "Makes it whole.", { vehicle }, (entry, names, world) =>
       world.vehicles.repair(find(entry, names)),
@@ -102,7 +127,9 @@ export const vehicles = component({
       "Changes single settings.",
       {
         vehicle,
-        changes: z.looseObject({}).meta({ title: "Changes", description: 'Such as `{ "tyres": { "grip": 1.2 } }`.' }),
+        changes: z
+          .looseObject({})
+          .meta({ title: "Changes", description: 'Such as `{ "tyres": { "grip": 1.2 } }`.' }),
       },
       (entry, names, world) => world.vehicles.tune(find(entry, names), entry.changes),
     ),
@@ -111,11 +138,21 @@ export const vehicles = component({
       "Stands it still. It keeps its damage.",
       {
         vehicle,
-        position: vectorField({ title: "Position", description: "If omitted: as it started.", unit: "m" }).optional(),
-        rotation: rotationField({ title: "Rotation", description: "If omitted: as it started." }).optional(),
+        position: vectorField({
+          title: "Position",
+          description: "If omitted: as it started.",
+          unit: "m",
+        }).optional(),
+        rotation: rotationField({
+          title: "Rotation",
+          description: "If omitted: as it started.",
+        }).optional(),
       },
       ({ position, rotation, ...entry }, names, world) =>
-        world.vehicles.reset(find(entry, names), position || rotation ? { position, rotation } : undefined),
+        world.vehicles.reset(
+          find(entry, names),
+          position || rotation ? { position, rotation } : undefined,
+        ),
     ),
   ],
 });

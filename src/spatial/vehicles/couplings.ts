@@ -8,7 +8,13 @@ import type { Axle, Design } from "./schema.js";
 const ABS_SPEED = 1.5;
 
 /** Splits the torque by the wheels' shares, which is all that open differentials do. */
-export function addClutch(line: Driveline, design: Design, { corners }: Derived, gear: number, most: number): Row {
+export function addClutch(
+  line: Driveline,
+  design: Design,
+  { corners }: Derived,
+  gear: number,
+  most: number,
+): Row {
   const row = line.addRow(-most, most);
   const ratio = ratioOf(design, gear);
   row.sense[ENGINE] = row.push[ENGINE] = -1;
@@ -19,19 +25,26 @@ export function addClutch(line: Driveline, design: Design, { corners }: Derived,
   return row;
 }
 
-export function addDifferentials(line: Driveline, design: Design, state: VehicleState, dt: number): void {
+export function addDifferentials(
+  line: Driveline,
+  design: Design,
+  state: VehicleState,
+  dt: number,
+): void {
   const { drive, front, rear } = design;
   const input = Math.abs(state.clutchTorque * ratioOf(design, state.gear));
   const add = (kind: Axle["differential"], share: number, weights: readonly number[]): void => {
     if (kind === "open") return;
-    const most = kind === "locked" ? Infinity : (dt * (drive.preload + drive.locking * share * input)) / 2;
+    const most =
+      kind === "locked" ? Infinity : (dt * (drive.preload + drive.locking * share * input)) / 2;
     const row = line.addRow(-most, most);
     row.sense.set(weights, WHEEL);
     row.push.set(weights, WHEEL);
   };
   add(front.differential, drive.front_share, [1, -1, 0, 0]);
   add(rear.differential, 1 - drive.front_share, [0, 0, 1, -1]);
-  if (drive.front_share > 0 && drive.front_share < 1) add(drive.differential, 1, [0.5, 0.5, -0.5, -0.5]);
+  if (drive.front_share > 0 && drive.front_share < 1)
+    add(drive.differential, 1, [0.5, 0.5, -0.5, -0.5]);
 }
 
 /** `most` is an angular impulse. */
@@ -50,7 +63,11 @@ export interface Rolling {
 }
 
 /** Makes a brake slow its wheel to the tyre's peak slip and no further. False where ABS rests. */
-export function preventLocking(row: Row, { jacobian, ground, speed, radius }: Rolling, peakSlip: number): boolean {
+export function preventLocking(
+  row: Row,
+  { jacobian, ground, speed, radius }: Rolling,
+  peakSlip: number,
+): boolean {
   if (Math.abs(speed) < ABS_SPEED) return false;
   // ω − (1 − slip)·(speed over the ground)/r = 0.
   const factor = -(1 - peakSlip) / radius;

@@ -18,7 +18,15 @@ import {
 import type { ColliderDescription } from "../world/body-schema.js";
 import type { Entry } from "../world/table.js";
 import type { World } from "../world/world.js";
-import { axleOf, type Dent, hubOf, type Vehicle, type VehicleSpec, type VehicleState, WHEEL_NAMES } from "./model.js";
+import {
+  axleOf,
+  type Dent,
+  hubOf,
+  type Vehicle,
+  type VehicleSpec,
+  type VehicleState,
+  WHEEL_NAMES,
+} from "./model.js";
 import type { Design } from "./schema.js";
 
 export type VehicleEntry = Entry<Vehicle, VehicleSpec, VehicleState>;
@@ -52,7 +60,13 @@ function addDent(dents: Dent[], dent: Dent, deepest: number): void {
   };
 }
 
-function tearOff(world: World, { handle, spec, state }: VehicleEntry, name: string, place: Vec3, collider: ColliderDescription): void {
+function tearOff(
+  world: World,
+  { handle, spec, state }: VehicleEntry,
+  name: string,
+  place: Vec3,
+  collider: ColliderDescription,
+): void {
   const { bodies, core } = world;
   const pose = compose(bodies.pose(spec.body), { position: place, rotation: UNTURNED });
   const body = bodies.create({
@@ -68,7 +82,12 @@ function tearOff(world: World, { handle, spec, state }: VehicleEntry, name: stri
   core.raise({ type: "partDetached", vehicle: handle, part: name, body });
 }
 
-export function takeBlow(world: World, entry: VehicleEntry, damage: NonNullable<Design["damage"]>, blow: Blow): void {
+export function takeBlow(
+  world: World,
+  entry: VehicleEntry,
+  damage: NonNullable<Design["damage"]>,
+  blow: Blow,
+): void {
   const { spec, state } = entry;
   const { wear } = state;
   const pose = world.bodies.pose(spec.body);
@@ -78,11 +97,17 @@ export function takeBlow(world: World, entry: VehicleEntry, damage: NonNullable<
     const away = distance(place, point) / radius;
     return blow.speed * Math.max(0, 1 - away * away);
   };
-  world.core.raise({ type: "vehicleHit", vehicle: entry.handle, point: blow.point, speed: blow.speed });
+  world.core.raise({
+    type: "vehicleHit",
+    vehicle: entry.handle,
+    point: blow.point,
+    speed: blow.speed,
+  });
 
   const depth = damage.dent_depth * blow.speed;
   const direction = rotate(inverse(pose.rotation), blow.direction);
-  if (depth > 0 && damage.max_dent > 0) addDent(wear.dents, { point, direction, depth, radius }, damage.max_dent);
+  if (depth > 0 && damage.max_dent > 0)
+    addDent(wear.dents, { point, direction, depth, radius }, damage.max_dent);
 
   // The engine fills the nose from side to side.
   const [x, y, nose] = [point[0], point[1], spec.size[2] / 2];

@@ -8,12 +8,18 @@ const WRINKLE = 0.35;
 
 /** From −1 to 1, by place alone, so that the split vertices of a seam stay together. */
 function wrinkleAt([x, y, z]: Vec3): number {
-  const mixed = mix32(Math.round(200 * x) + mix32(Math.round(200 * y) + mix32(Math.round(200 * z))));
+  const mixed = mix32(
+    Math.round(200 * x) + mix32(Math.round(200 * y) + mix32(Math.round(200 * z))),
+  );
   return mixed / 0x80000000 - 1;
 }
 
 /** The positions of a body's mesh, x, y and z in the axes of its chassis, with dents pressed into them. */
-export function crumple(positions: ArrayLike<number>, dents: readonly Dent[], out?: Float32Array): Float32Array {
+export function crumple(
+  positions: ArrayLike<number>,
+  dents: readonly Dent[],
+  out?: Float32Array,
+): Float32Array {
   if (positions?.length % 3 !== 0)
     throw invalidArgument("positions.length", positions?.length, "three numbers per vertex");
   checkFinite("positions", positions);

@@ -15,7 +15,8 @@ const CUT_RELEASE = 4;
 const POWER_LOSS = 0.8;
 const STEERING_BEND = 0.05;
 
-const towards = (from: number, to: number, most: number): number => from + clamp(to - from, -most, most);
+const towards = (from: number, to: number, most: number): number =>
+  from + clamp(to - from, -most, most);
 
 export function selectGear({ gearbox }: Design, state: VehicleState, gear: number): void {
   const chosen = clamp(gear, -1, gearbox.ratios.length);
@@ -32,23 +33,32 @@ export function ratioOf({ gearbox }: Design, gear: number): number {
 function shapePedals({ controls, gearbox }: Design, state: VehicleState, dt: number): void {
   const { input, pedals } = state;
   const isSwapped = gearbox.brake_reverses && state.gear < 0;
-  const [throttle, brake] = isSwapped ? [input.brake, input.throttle] : [input.throttle, input.brake];
+  const [throttle, brake] = isSwapped
+    ? [input.brake, input.throttle]
+    : [input.throttle, input.brake];
   const most = input.analog ? 1 : controls.pedal_rate * dt;
   pedals.throttle = towards(pedals.throttle, throttle, most);
   pedals.brake = towards(pedals.brake, brake, most);
   if (input.analog) {
-    const beyond = Math.max(0, Math.abs(input.steer) - controls.dead_zone) / (1 - controls.dead_zone);
+    const beyond =
+      Math.max(0, Math.abs(input.steer) - controls.dead_zone) / (1 - controls.dead_zone);
     pedals.steer = Math.sign(input.steer) * pow(beyond, controls.steer_exponent);
   } else {
     const isCentring = (input.steer - pedals.steer) * pedals.steer < 0;
-    pedals.steer = towards(pedals.steer, input.steer, controls.steer_rate * dt * (isCentring ? 2 : 1));
+    pedals.steer = towards(
+      pedals.steer,
+      input.steer,
+      controls.steer_rate * dt * (isCentring ? 2 : 1),
+    );
   }
 }
 
 /** Ackermann geometry: both front wheels roll around one centre, on the line of the rear axle. */
 function steerWheels({ controls, front, rear }: Design, state: VehicleState, speed: number): void {
   const fade = speed / controls.steer_fade_speed;
-  const angle = (state.pedals.steer * controls.max_steer) / (1 + fade * fade) + STEERING_BEND * state.wear.steering;
+  const angle =
+    (state.pedals.steer * controls.max_steer) / (1 + fade * fade) +
+    STEERING_BEND * state.wear.steering;
   const slope = tan(-angle);
   const spread = (slope * front.track) / (2 * (front.offset - rear.offset));
   state.wheels[0].steer = atan2(slope, 1 - spread);
@@ -75,7 +85,12 @@ function changeGears(design: Design, state: VehicleState, speed: number, dt: num
   selectGear(design, state, gear);
 }
 
-function controlTraction({ controls, tyres }: Design, { corners }: Derived, state: VehicleState, dt: number): void {
+function controlTraction(
+  { controls, tyres }: Design,
+  { corners }: Derived,
+  state: VehicleState,
+  dt: number,
+): void {
   let slip = 0;
   for (const [index, wheel] of state.wheels.entries()) {
     if (corners[index].share > 0) slip = Math.max(slip, Math.sign(state.gear) * wheel.slipRatio);
@@ -97,7 +112,13 @@ export interface Power {
   readonly clutch: number;
 }
 
-export function operate(design: Design, derived: Derived, state: VehicleState, speed: number, dt: number): Power {
+export function operate(
+  design: Design,
+  derived: Derived,
+  state: VehicleState,
+  speed: number,
+  dt: number,
+): Power {
   changeGears(design, state, speed, dt);
   shapePedals(design, state, dt);
   steerWheels(design, state, speed);
@@ -107,11 +128,18 @@ export function operate(design: Design, derived: Derived, state: VehicleState, s
   const rpm = state.engineSpeed / RPM;
   const isShifting = state.shifting > 0;
   const throttle = isShifting || rpm >= engine.max_rpm ? 0 : state.pedals.throttle;
-  const driving = fullTorque(engine.torque_curve, rpm) * (1 - state.cut) * (1 - POWER_LOSS * state.wear.engine);
+  const driving =
+    fullTorque(engine.torque_curve, rpm) * (1 - state.cut) * (1 - POWER_LOSS * state.wear.engine);
   const torque = throttle * driving - ((1 - throttle) * engine.braking * rpm) / engine.max_rpm;
 
-  const bite = clamp((rpm - engine.idle_rpm) / (CLUTCH_BITE * (engine.max_rpm - engine.idle_rpm)), 0, 1);
-  const holdsDriven = derived.corners.some(({ share, axle }) => share > 0 && axle.handbrake_torque > 0);
+  const bite = clamp(
+    (rpm - engine.idle_rpm) / (CLUTCH_BITE * (engine.max_rpm - engine.idle_rpm)),
+    0,
+    1,
+  );
+  const holdsDriven = derived.corners.some(
+    ({ share, axle }) => share > 0 && axle.handbrake_torque > 0,
+  );
   const pedal = Math.max(state.input.clutch, holdsDriven ? state.input.handbrake : 0);
   const closed = isShifting || state.gear === 0 ? 0 : bite * (1 - pedal) * (1 - state.cut);
   return { torque, clutch: gearbox.clutch_torque * closed };

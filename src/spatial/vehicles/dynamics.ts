@@ -1,6 +1,17 @@
 /** One step of one vehicle: the force and torque that its wheels and the air put on the chassis. */
 import { atan, clamp } from "../../core/math.js";
-import { add, addScaled, cross, dot, inverse, length, rotate, scale, type Vec3, ZERO } from "../vector.js";
+import {
+  add,
+  addScaled,
+  cross,
+  dot,
+  inverse,
+  length,
+  rotate,
+  scale,
+  type Vec3,
+  ZERO,
+} from "../vector.js";
 import type { World } from "../world/world.js";
 import { addBrake, addClutch, addDifferentials, preventLocking } from "./couplings.js";
 import { ANGULAR, Driveline, ENGINE, inner, type Row, SIZE, WHEEL } from "./driveline.js";
@@ -44,7 +55,13 @@ function jacobianOf(slot: number, arm: Vec3, direction: Vec3): Float64Array {
   return jacobian;
 }
 
-function patchOf(spec: VehicleSpec, derived: Derived, state: VehicleState, footing: Footing, wheel: number): Patch {
+function patchOf(
+  spec: VehicleSpec,
+  derived: Derived,
+  state: VehicleState,
+  footing: Footing,
+  wheel: number,
+): Patch {
   const { arm, forward, left, groundVelocity, surface } = footing;
   const { axle } = derived.corners[wheel];
   const grip = axle.grip * surface.grip * (1 - BENT_WHEEL * state.wear.wheels[wheel]);
@@ -61,8 +78,10 @@ function patchOf(spec: VehicleSpec, derived: Derived, state: VehicleState, footi
   };
 }
 
-const slidingAlong = (patch: Patch): number => inner(patch.along, line.velocities) - patch.groundAlong;
-const slidingAcross = (patch: Patch): number => inner(patch.across, line.velocities) - patch.groundAcross;
+const slidingAlong = (patch: Patch): number =>
+  inner(patch.along, line.velocities) - patch.groundAlong;
+const slidingAcross = (patch: Patch): number =>
+  inner(patch.across, line.velocities) - patch.groundAcross;
 const rollingSpeed = (patch: Patch): number =>
   slidingAlong(patch) - patch.along[WHEEL + patch.wheel] * line.velocities[WHEEL + patch.wheel];
 
@@ -70,14 +89,26 @@ const rollingSpeed = (patch: Patch): number =>
 function linearise(patches: readonly Patch[]): number {
   let most = 0;
   for (const patch of patches)
-    most = Math.max(most, patch.tyre.linearise(rollingSpeed(patch), slidingAlong(patch), slidingAcross(patch)));
+    most = Math.max(
+      most,
+      patch.tyre.linearise(rollingSpeed(patch), slidingAlong(patch), slidingAcross(patch)),
+    );
   return most;
 }
 
 /** All but the tyres' friction and gravity. */
-function supportOf({ aero }: VehicleSpec, state: VehicleState, velocity: Vec3, patches: readonly Patch[]): Wrench {
+function supportOf(
+  { aero }: VehicleSpec,
+  state: VehicleState,
+  velocity: Vec3,
+  patches: readonly Patch[],
+): Wrench {
   const downforce = (AIR_DENSITY / 2) * aero.downforce_area * velocity[2] * velocity[2];
-  let force = addScaled([0, -downforce, 0], velocity, (-AIR_DENSITY / 2) * aero.drag_area * length(velocity));
+  let force = addScaled(
+    [0, -downforce, 0],
+    velocity,
+    (-AIR_DENSITY / 2) * aero.drag_area * length(velocity),
+  );
   let torque = ZERO;
   for (const { footing, wheel } of patches) {
     const push = scale(footing.normal, state.wheels[wheel].load);
@@ -87,7 +118,12 @@ function supportOf({ aero }: VehicleSpec, state: VehicleState, velocity: Vec3, p
   return { force, torque };
 }
 
-function loadLine(spec: VehicleSpec, { inertia, corners }: Derived, state: VehicleState, chassis: Chassis): void {
+function loadLine(
+  spec: VehicleSpec,
+  { inertia, corners }: Derived,
+  state: VehicleState,
+  chassis: Chassis,
+): void {
   const { masses, velocities, momenta } = line;
   for (let axis = 0; axis < 3; axis++) {
     masses[axis] = spec.mass;
@@ -106,15 +142,30 @@ function loadLine(spec: VehicleSpec, { inertia, corners }: Derived, state: Vehic
 }
 
 /** With rolling resistance. Returns those that ABS watches. */
-function addBrakes(spec: VehicleSpec, derived: Derived, state: VehicleState, patches: readonly Patch[], dt: number): Row[] {
+function addBrakes(
+  spec: VehicleSpec,
+  derived: Derived,
+  state: VehicleState,
+  patches: readonly Patch[],
+  dt: number,
+): Row[] {
   const watched: Row[] = [];
   for (const [wheel, { axle }] of derived.corners.entries()) {
     const patch = patches.find((candidate) => candidate.wheel === wheel);
-    const resistance = (patch?.footing.surface.rolling_resistance ?? 0) * state.wheels[wheel].load * axle.radius;
-    const [foot, hand] = [state.pedals.brake * axle.brake_torque, state.input.handbrake * axle.handbrake_torque];
+    const resistance =
+      (patch?.footing.surface.rolling_resistance ?? 0) * state.wheels[wheel].load * axle.radius;
+    const [foot, hand] = [
+      state.pedals.brake * axle.brake_torque,
+      state.input.handbrake * axle.handbrake_torque,
+    ];
     const row = addBrake(line, wheel, dt * (resistance + foot + hand));
     if (!patch || !spec.controls.abs || foot === 0 || hand > 0) continue;
-    const rolling = { jacobian: patch.along, ground: patch.groundAlong, speed: rollingSpeed(patch), radius: axle.radius };
+    const rolling = {
+      jacobian: patch.along,
+      ground: patch.groundAlong,
+      speed: rollingSpeed(patch),
+      radius: axle.radius,
+    };
     if (preventLocking(row, rolling, spec.tyres.peak_slip)) watched.push(row);
   }
   return watched;
@@ -135,12 +186,20 @@ function solve(patches: readonly Patch[], dt: number): void {
 
 function frictionOf(patch: Patch): Vec3 {
   const { tyre, footing } = patch;
-  const [along, across] = [-tyre.rateAlong * slidingAlong(patch), -tyre.rateAcross * slidingAcross(patch)];
+  const [along, across] = [
+    -tyre.rateAlong * slidingAlong(patch),
+    -tyre.rateAcross * slidingAcross(patch),
+  ];
   const limit = tyre.limit(along, across);
   return addScaled(scale(footing.forward, limit * along), footing.left, limit * across);
 }
 
-function keepSpins({ engine }: VehicleSpec, state: VehicleState, patches: readonly Patch[], dt: number): void {
+function keepSpins(
+  { engine }: VehicleSpec,
+  state: VehicleState,
+  patches: readonly Patch[],
+  dt: number,
+): void {
   state.engineSpeed = Math.max(line.velocities[ENGINE], engine.idle_rpm * RPM);
   for (const [index, wheel] of state.wheels.entries()) {
     const tyre = patches.find((patch) => patch.wheel === index)?.tyre;
@@ -176,7 +235,8 @@ export function driveStep(world: World, spec: VehicleSpec, state: VehicleState):
     line.momenta[ANGULAR + axis] += dt * torque[axis];
   }
   line.momenta[ENGINE] += dt * power.torque;
-  const clutch = power.clutch > 0 ? addClutch(line, spec, derived, state.gear, dt * power.clutch) : undefined;
+  const clutch =
+    power.clutch > 0 ? addClutch(line, spec, derived, state.gear, dt * power.clutch) : undefined;
   addDifferentials(line, spec, state, dt);
   const watched = addBrakes(spec, derived, state, patches, dt);
   solve(patches, dt);

@@ -93,7 +93,9 @@ export function wholeWear({ damage }: Design): Wear {
 /** Rolling at `speed`, in the lowest gear that can. */
 export function startingState(design: Design, speed: number, wear: Wear): VehicleState {
   const { engine, gearbox } = design;
-  const speeds = gearbox.ratios.map((ratio) => (ratio * gearbox.final_drive * speed) / design.rear.radius);
+  const speeds = gearbox.ratios.map(
+    (ratio) => (ratio * gearbox.final_drive * speed) / design.rear.radius,
+  );
   const fitting = speeds.findIndex((turning) => turning < 0.8 * engine.max_rpm * RPM);
   const gear = fitting < 0 ? speeds.length : fitting + 1;
   const still = { roll: 0, steer: 0, compression: 0, load: 0, slipRatio: 0, slipAngle: 0, skid: 0 };
@@ -106,12 +108,17 @@ export function startingState(design: Design, speed: number, wear: Wear): Vehicl
     clutchTorque: 0,
     cut: 0,
     absActive: false,
-    wheels: WHEEL_NAMES.map((_, index) => ({ ...still, spin: speed / axleOf(design, index).radius, surface: null })),
+    wheels: WHEEL_NAMES.map((_, index) => ({
+      ...still,
+      spin: speed / axleOf(design, index).radius,
+      surface: null,
+    })),
     wear,
   };
 }
 
-export const axleOf = (design: Design, wheel: number): Axle => (wheel < 2 ? design.front : design.rear);
+export const axleOf = (design: Design, wheel: number): Axle =>
+  wheel < 2 ? design.front : design.rear;
 
 /** The hub of a wheel at full compression, within the chassis. */
 export function mountOf(design: Design, wheel: number): Vec3 {
@@ -126,7 +133,11 @@ export function hubOf(design: Design, wheel: number, compression: number): Vec3 
 
 /** That of a solid box. */
 export function inertiaOf({ mass, size: [x, y, z] }: Design): Vec3 {
-  return [(mass * (y * y + z * z)) / 12, (mass * (x * x + z * z)) / 12, (mass * (x * x + y * y)) / 12];
+  return [
+    (mass * (y * y + z * z)) / 12,
+    (mass * (x * x + z * z)) / 12,
+    (mass * (x * x + y * y)) / 12,
+  ];
 }
 
 export interface Corner {
@@ -172,7 +183,12 @@ export function derive(design: Design): Derived {
     share: (wheel < 2 ? drive.front_share : 1 - drive.front_share) / 2,
   }));
   const restLoad = (mass * STANDARD_GRAVITY) / 4;
-  const made = { corners, inertia: inertiaOf(design), restLoad, stiffness: stiffnessOf(design.tyres) };
+  const made = {
+    corners,
+    inertia: inertiaOf(design),
+    restLoad,
+    stiffness: stiffnessOf(design.tyres),
+  };
   derived.set(design, made);
   return made;
 }

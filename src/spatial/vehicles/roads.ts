@@ -5,7 +5,19 @@ import { clamp } from "../../core/math.js";
 import { fault, vectorField } from "../fields.js";
 import { component, entryFields, measure, nameField } from "../scene/component.js";
 import type { Names } from "../scene/names.js";
-import { addScaled, cross, distance, dot, length, lerp, normalize, subtract, type Vec3, Y, ZERO } from "../vector.js";
+import {
+  addScaled,
+  cross,
+  distance,
+  dot,
+  length,
+  lerp,
+  normalize,
+  subtract,
+  type Vec3,
+  Y,
+  ZERO,
+} from "../vector.js";
 import { surfaceSchema } from "../world/body-schema.js";
 import type { Body, Handle } from "../world/handles.js";
 import type { World } from "../world/world.js";
@@ -21,10 +33,16 @@ const WINDOW = 4;
 /** A Catmull-Rom spline through the points. A closed one ends where it starts. */
 function centreLine(points: readonly Vec3[], closed: boolean): Vec3[] {
   const { length: count } = points;
-  const at = (index: number): Vec3 => points[closed ? (index + count) % count : clamp(index, 0, count - 1)];
+  const at = (index: number): Vec3 =>
+    points[closed ? (index + count) % count : clamp(index, 0, count - 1)];
   return Array.from({ length: DIVISIONS * (closed ? count : count - 1) + 1 }, (_, step) => {
     const t = (step % DIVISIONS) / DIVISIONS;
-    const weights = [t * (t * (2 - t) - 1), t * t * (3 * t - 5) + 2, t * (t * (4 - 3 * t) + 1), t * t * (t - 1)];
+    const weights = [
+      t * (t * (2 - t) - 1),
+      t * t * (3 * t - 5) + 2,
+      t * (t * (4 - 3 * t) + 1),
+      t * t * (t - 1),
+    ];
     const first = Math.floor(step / DIVISIONS) - 1;
     return weights.reduce((sum, weight, k) => addScaled(sum, at(first + k), weight / 2), ZERO);
   });
@@ -55,8 +73,11 @@ class Route {
   constructor({ bodies, colliders }: World, road: Road) {
     const { shape } = colliders.describe(bodies.colliders(road as number as Body)[0]);
     const edges = shape.kind === "mesh" ? shape.vertices : [];
-    this.line = Array.from({ length: edges.length / 2 }, (_, at) => lerp(edges[2 * at], edges[2 * at + 1], 0.5));
-    for (const [at, point] of this.line.slice(1).entries()) this.marks.push(this.marks[at] + distance(this.line[at], point));
+    this.line = Array.from({ length: edges.length / 2 }, (_, at) =>
+      lerp(edges[2 * at], edges[2 * at + 1], 0.5),
+    );
+    for (const [at, point] of this.line.slice(1).entries())
+      this.marks.push(this.marks[at] + distance(this.line[at], point));
     this.isClosed = distance(this.line[0], this.line[this.pieces]) === 0;
   }
 
@@ -85,7 +106,10 @@ class Route {
       const share = clamp(dot(away, way) / dot(way, way) || 0, 0, 1);
       const offset = length(addScaled(away, way, -share));
       if (offset >= best.offset) continue;
-      best = { laps: lap + (marks[piece] + share * (marks[piece + 1] - marks[piece])) / total, offset };
+      best = {
+        laps: lap + (marks[piece] + share * (marks[piece + 1] - marks[piece])) / total,
+        offset,
+      };
     }
     return best;
   }
@@ -111,26 +135,50 @@ export const roads = component({
       .min(2)
       .max(1024)
       .meta({ title: "Points", description: "That its middle runs through.", unit: "m" }),
-    closed: flagField({ title: "Closed", description: "It runs on from the last point to the first." }).default(false),
-    width: numberField(0.1, 1000, { title: "Width", description: "From edge to edge.", unit: "m" }).default(8),
+    closed: flagField({
+      title: "Closed",
+      description: "It runs on from the last point to the first.",
+    }).default(false),
+    width: numberField(0.1, 1000, {
+      title: "Width",
+      description: "From edge to edge.",
+      unit: "m",
+    }).default(8),
     surface: surfaceSchema.prefault({}),
   }),
   build(world, { points, closed, width, surface }): Road {
     const twin = points.findIndex((point, at) => at > 0 && distance(point, points[at - 1]) === 0);
-    if (twin > 0) throw fault({ name: "The road" }, ["points", twin], "it is the same as the one before");
+    if (twin > 0)
+      throw fault({ name: "The road" }, ["points", twin], "it is the same as the one before");
     const shape = ribbonOf(centreLine(points, closed), width, closed);
-    return world.bodies.create({ type: "fixed", colliders: [{ shape, surface }] }) as number as Road;
+    return world.bodies.create({
+      type: "fixed",
+      colliders: [{ shape, surface }],
+    }) as number as Road;
   },
   parts: (_, handle) => ({ "": handle as number as Body }),
   measures: [
-    measure("road_progress", "How far along a road a body has come, in lengths of it: laps, if it is closed.", onRoad, (entry, names, first) => {
-      const locate = follow(entry, names, first);
-      return (world, { values, index, elapsed }) => locate(world, elapsed > 0 ? values[index] : undefined).laps;
-    }),
+    measure(
+      "road_progress",
+      "How far along a road a body has come, in lengths of it: laps, if it is closed.",
+      onRoad,
+      (entry, names, first) => {
+        const locate = follow(entry, names, first);
+        return (world, { values, index, elapsed }) =>
+          locate(world, elapsed > 0 ? values[index] : undefined).laps;
+      },
+    ),
     measure(
       "road_offset",
       "How far a body is from the middle of a road, less `margin`, in metres. It is never negative.",
-      { ...onRoad, margin: numberField(0, 1e4, { title: "Margin", description: "That counts as the middle.", unit: "m" }).default(0) },
+      {
+        ...onRoad,
+        margin: numberField(0, 1e4, {
+          title: "Margin",
+          description: "That counts as the middle.",
+          unit: "m",
+        }).default(0),
+      },
       (entry, names, first) => {
         const locate = follow(entry, names, first);
         return (world) => Math.max(0, locate(world).offset - entry.margin);

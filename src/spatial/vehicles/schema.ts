@@ -9,7 +9,14 @@ import { collisionLayers } from "../world/layers.js";
 export const MAX_GEARS = 12;
 
 /** A number with its range, default, title, description and unit. */
-function setting(low: number, high: number, fallback: number, title: string, description: string, unit?: string) {
+function setting(
+  low: number,
+  high: number,
+  fallback: number,
+  title: string,
+  description: string,
+  unit?: string,
+) {
   return numberField(low, high, { title, description, ...(unit && { unit }) }).default(fallback);
 }
 
@@ -36,14 +43,46 @@ function axle(title: string, offset: number, brake: number, handbrake: number, r
     width: setting(0.02, 5, 0.24, "Wheel width", "For drawing, and once it is torn off.", "m"),
     inertia: setting(0.01, 1e4, 1.2, "Wheel inertia", "About the axle.", "kg·m²"),
     travel: setting(0.02, 5, 0.26, "Travel", "Of the suspension.", "m"),
-    frequency: setting(0.3, 4, 1.5, "Spring frequency", "Of the mass on this axle, which sets the spring rate.", "Hz"),
-    bump_damping: setting(0, 2, 0.3, "Bump damping", "In compression, as a share of critical damping."),
+    frequency: setting(
+      0.3,
+      4,
+      1.5,
+      "Spring frequency",
+      "Of the mass on this axle, which sets the spring rate.",
+      "Hz",
+    ),
+    bump_damping: setting(
+      0,
+      2,
+      0.3,
+      "Bump damping",
+      "In compression, as a share of critical damping.",
+    ),
     rebound_damping: setting(0, 2, 0.5, "Rebound damping", "The same in extension."),
-    bump_stop: setting(0, 50, 10, "Bump stop", "Adds so many spring rates in the last fifth of the travel."),
-    anti_roll: setting(0, 5, roll, "Anti-roll bar", "Its rate between the two sides, in spring rates."),
+    bump_stop: setting(
+      0,
+      50,
+      10,
+      "Bump stop",
+      "Adds so many spring rates in the last fifth of the travel.",
+    ),
+    anti_roll: setting(
+      0,
+      5,
+      roll,
+      "Anti-roll bar",
+      "Its rate between the two sides, in spring rates.",
+    ),
     grip: setting(0, 10, 1, "Grip", "A factor on the grip of these two tyres."),
     brake_torque: setting(0, 1e6, brake, "Brake torque", "Per wheel.", "N·m"),
-    handbrake_torque: setting(0, 1e6, handbrake, "Handbrake torque", "Per wheel. ABS leaves it alone.", "N·m"),
+    handbrake_torque: setting(
+      0,
+      1e6,
+      handbrake,
+      "Handbrake torque",
+      "Per wheel. ABS leaves it alone.",
+      "N·m",
+    ),
     differential: differential("Differential", "Between the two wheels."),
   }).prefault({});
 }
@@ -53,9 +92,21 @@ const tyres = section("Tyres", "Pacejka's magic formula, on a friction ellipse."
   lateral_grip: setting(0, 10, 0.95, "Lateral grip", "The same across it."),
   peak_slip: setting(0.01, 1, 0.12, "Peak slip", "The slip ratio of the most force."),
   peak_angle: setting(0.01, 1, 0.14, "Peak slip angle", "The slip angle of the most force.", "rad"),
-  shape: setting(1.1, 1.9, 1.45, "Shape", "Pacejka's C. A sliding tyre keeps sin(C·π/2) of its grip."),
+  shape: setting(
+    1.1,
+    1.9,
+    1.45,
+    "Shape",
+    "Pacejka's C. A sliding tyre keeps sin(C·π/2) of its grip.",
+  ),
   curvature: setting(-5, 0.9, 0, "Curvature", "Pacejka's E. More makes the peak broader."),
-  load_sensitivity: setting(0, 0.4, 0.1, "Load sensitivity", "The share of its friction lost at twice the load."),
+  load_sensitivity: setting(
+    0,
+    0.4,
+    0.1,
+    "Load sensitivity",
+    "The share of its friction lost at twice the load.",
+  ),
 });
 
 const engine = section("Engine", "It never stalls.", {
@@ -63,8 +114,15 @@ const engine = section("Engine", "It never stalls.", {
     .array(z.tuple([z.number().min(0).max(1e5), z.number().min(0).max(1e6)]))
     .min(1)
     .max(32)
-    .refine((points) => points.every(([rpm], at) => at === 0 || rpm > points[at - 1][0]), "expected rising rpm")
-    .meta({ title: "Torque curve", description: "At full throttle.", expected: "a list of [rpm, N·m]" })
+    .refine(
+      (points) => points.every(([rpm], at) => at === 0 || rpm > points[at - 1][0]),
+      "expected rising rpm",
+    )
+    .meta({
+      title: "Torque curve",
+      description: "At full throttle.",
+      expected: "a list of [rpm, N·m]",
+    })
     .default([
       [1000, 130],
       [2500, 190],
@@ -81,49 +139,105 @@ const engine = section("Engine", "It never stalls.", {
 });
 
 const gearbox = section("Gearbox", "With the clutch, which opens by itself towards idle.", {
-  automatic: flagField({ title: "Automatic", description: "It picks its forward gears itself." }).default(true),
+  automatic: flagField({
+    title: "Automatic",
+    description: "It picks its forward gears itself.",
+  }).default(true),
   ratios: z
     .array(z.number().min(0.05).max(100))
     .min(1)
     .max(MAX_GEARS)
-    .refine((ratios) => ratios.every((ratio, at) => at === 0 || ratio < ratios[at - 1]), "expected falling ratios")
+    .refine(
+      (ratios) => ratios.every((ratio, at) => at === 0 || ratio < ratios[at - 1]),
+      "expected falling ratios",
+    )
     .meta({ title: "Ratios", description: "Of the forward gears." })
     .default([3.4, 2.05, 1.42, 1.08, 0.85]),
   reverse: setting(0.05, 100, 3.3, "Reverse", "Its ratio."),
   final_drive: setting(0.05, 100, 3.7, "Final drive", "A factor on every ratio."),
-  efficiency: setting(0.1, 1, 0.88, "Efficiency", "The share of the torque that reaches the wheels."),
+  efficiency: setting(
+    0.1,
+    1,
+    0.88,
+    "Efficiency",
+    "The share of the torque that reaches the wheels.",
+  ),
   shift_time: setting(0, 5, 0.25, "Shift time", "For which the clutch is open.", "s"),
   shift_up: setting(0.3, 1, 0.95, "Shift point", "As a share of the limiter, at full throttle."),
   clutch_torque: setting(1, 1e7, 420, "Clutch torque", "The most that it passes.", "N·m"),
   brake_reverses: flagField({
     title: "Brake reverses",
-    description: "At a standstill the brake selects reverse and the two pedals swap, as on a keyboard.",
+    description:
+      "At a standstill the brake selects reverse and the two pedals swap, as on a keyboard.",
   }).default(false),
 });
 
 const drive = section("Drive", "Which wheels the engine turns.", {
-  front_share: setting(0, 1, 0, "Front share", "Of the torque: 0 is rear drive, and 1 front drive."),
+  front_share: setting(
+    0,
+    1,
+    0,
+    "Front share",
+    "Of the torque: 0 is rear drive, and 1 front drive.",
+  ),
   differential: differential("Centre differential", "Between the axles, if both are driven."),
-  preload: setting(0, 1e6, 60, "Preload", "What a limited-slip differential holds at no load.", "N·m"),
+  preload: setting(
+    0,
+    1e6,
+    60,
+    "Preload",
+    "What a limited-slip differential holds at no load.",
+    "N·m",
+  ),
   locking: setting(0, 1, 0.35, "Locking", "The share of its input torque that it holds on top."),
 });
 
 const controls = section("Controls", "How input reaches the pedals and the wheels.", {
-  abs: flagField({ title: "ABS", description: "The brakes hold each tyre at its peak slip." }).default(true),
+  abs: flagField({
+    title: "ABS",
+    description: "The brakes hold each tyre at its peak slip.",
+  }).default(true),
   traction_control: flagField({
     title: "Traction control",
     description: "Cuts the torque while a driven wheel spins.",
   }).default(true),
   max_steer: setting(0, 1.2, 0.6, "Lock", "The greatest angle of the front wheels.", "rad"),
-  steer_fade_speed: setting(1, 1e4, 16, "Lock fade", "The lock is divided by 1 + (speed / this)².", "m/s"),
-  steer_rate: setting(0.1, 1e4, 4, "Steering rate", "For keys: locks per second. It centres twice as fast.", "1/s"),
+  steer_fade_speed: setting(
+    1,
+    1e4,
+    16,
+    "Lock fade",
+    "The lock is divided by 1 + (speed / this)².",
+    "m/s",
+  ),
+  steer_rate: setting(
+    0.1,
+    1e4,
+    4,
+    "Steering rate",
+    "For keys: locks per second. It centres twice as fast.",
+    "1/s",
+  ),
   pedal_rate: setting(0.1, 1e4, 8, "Pedal rate", "For keys: full presses per second.", "1/s"),
   dead_zone: setting(0, 0.9, 0.05, "Dead zone", "For a stick: steering below this is none."),
-  steer_exponent: setting(1, 5, 1.5, "Stick curve", "For a stick: more gives finer control near the centre."),
+  steer_exponent: setting(
+    1,
+    5,
+    1.5,
+    "Stick curve",
+    "For a stick: more gives finer control near the centre.",
+  ),
 });
 
 const aero = section("Air", "Each force is ½ρ × area × speed².", {
-  drag_area: setting(0, 1000, 0.68, "Drag area", "The drag coefficient times the frontal area.", "m²"),
+  drag_area: setting(
+    0,
+    1000,
+    0.68,
+    "Drag area",
+    "The drag coefficient times the frontal area.",
+    "m²",
+  ),
   downforce_area: setting(0, 1000, 0.1, "Downforce area", "The same for downforce.", "m²"),
 });
 
@@ -132,23 +246,59 @@ const part = z.object({
   size: sizeField("Of its box."),
   position: vectorField({ title: "Position", description: "Within the chassis.", unit: "m" }, 100),
   mass: setting(0.01, 1e5, 8, "Mass", "Once it is loose. The vehicle's own does not change.", "kg"),
-  strength: setting(0.01, 1000, 5, "Strength", "It tears off once the blows near it add up to this.", "m/s"),
+  strength: setting(
+    0.01,
+    1000,
+    5,
+    "Strength",
+    "It tears off once the blows near it add up to this.",
+    "m/s",
+  ),
 });
 
-const damage = section("Damage", "A blow counts as the change of speed that it causes. If omitted: none.", {
-  threshold: magnitudeField({ title: "Threshold", description: "Lesser forces do no harm.", unit: "N" }).default(60_000),
-  radius: setting(0.05, 100, 1.1, "Radius", "How far from a blow things are hurt.", "m"),
-  dent_depth: setting(0, 1, 0.025, "Dent depth", "Per m/s of a blow.", "s"),
-  max_dent: setting(0, 10, 0.45, "Deepest dent", "Dents are only drawn.", "m"),
-  engine_strength: setting(0.01, 1e6, 30, "Engine strength", "Blows on the nose that leave a fifth of the power.", "m/s"),
-  steering_strength: setting(0.01, 1e6, 25, "Steering strength", "Blows on a front corner that bend it fully.", "m/s"),
-  wheel_strength: setting(0.01, 1e6, 18, "Wheel strength", "Blows on a wheel that tear it off. Less costs grip.", "m/s"),
-  parts: z
-    .array(part)
-    .max(32)
-    .meta({ title: "Parts", description: "Bumpers, doors and such, which can be torn off." })
-    .default([]),
-});
+const damage = section(
+  "Damage",
+  "A blow counts as the change of speed that it causes. If omitted: none.",
+  {
+    threshold: magnitudeField({
+      title: "Threshold",
+      description: "Lesser forces do no harm.",
+      unit: "N",
+    }).default(60_000),
+    radius: setting(0.05, 100, 1.1, "Radius", "How far from a blow things are hurt.", "m"),
+    dent_depth: setting(0, 1, 0.025, "Dent depth", "Per m/s of a blow.", "s"),
+    max_dent: setting(0, 10, 0.45, "Deepest dent", "Dents are only drawn.", "m"),
+    engine_strength: setting(
+      0.01,
+      1e6,
+      30,
+      "Engine strength",
+      "Blows on the nose that leave a fifth of the power.",
+      "m/s",
+    ),
+    steering_strength: setting(
+      0.01,
+      1e6,
+      25,
+      "Steering strength",
+      "Blows on a front corner that bend it fully.",
+      "m/s",
+    ),
+    wheel_strength: setting(
+      0.01,
+      1e6,
+      18,
+      "Wheel strength",
+      "Blows on a wheel that tear it off. Less costs grip.",
+      "m/s",
+    ),
+    parts: z
+      .array(part)
+      .max(32)
+      .meta({ title: "Parts", description: "Bumpers, doors and such, which can be torn off." })
+      .default([]),
+  },
+);
 
 /** What `tune` can change. */
 export const tuningSchema = z.object({
@@ -170,9 +320,10 @@ export const vehicleSchema = z.object({
   velocity,
   mass: setting(10, 1e6, 1200, "Mass", "Of the whole vehicle.", "kg"),
   size: sizeField("Of the chassis, which collides as one box.").default([1.8, 0.8, 4.3]),
-  center_of_mass: vectorField({ title: "Centre of mass", description: "Within the chassis.", unit: "m" }, 100).default([
-    0, -0.15, 0,
-  ]),
+  center_of_mass: vectorField(
+    { title: "Centre of mass", description: "Within the chassis.", unit: "m" },
+    100,
+  ).default([0, -0.15, 0]),
   friction: frictionField.default(0.3),
   layers: collisionLayers.prefault({}),
   ...tuningSchema.shape,
@@ -192,8 +343,13 @@ export const vehicleInputSchema = z.object({
   steer: setting(-1, 1, 0, "Steer", "1 is full lock to the right."),
   handbrake: pedal("Handbrake", "It also opens the clutch if it holds driven wheels."),
   clutch: pedal("Clutch", "1 is open."),
-  shift: wholeField(-1, 1, { title: "Shift", description: "One gear up or down, once." }).default(0),
-  gear: wholeField(-1, MAX_GEARS, { title: "Gear", description: "To select: −1 is reverse, and 0 neutral." }).optional(),
+  shift: wholeField(-1, 1, { title: "Shift", description: "One gear up or down, once." }).default(
+    0,
+  ),
+  gear: wholeField(-1, MAX_GEARS, {
+    title: "Gear",
+    description: "To select: −1 is reverse, and 0 neutral.",
+  }).optional(),
   analog: flagField({
     title: "Analog",
     description: "True for a stick, which acts at once. False for keys, which are eased in.",

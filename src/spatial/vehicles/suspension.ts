@@ -17,8 +17,8 @@ import {
   ZERO,
 } from "../vector.js";
 import { type Surface, surfaceSchema } from "../world/body-schema.js";
-import { obstacleTest } from "../world/obstacles.js";
 import type { Body } from "../world/handles.js";
+import { obstacleTest } from "../world/obstacles.js";
 import type { World } from "../world/world.js";
 import type { Corner, Derived, VehicleSpec, VehicleState } from "./model.js";
 
@@ -50,7 +50,14 @@ const ROAD = surfaceSchema.parse({});
 const STEEPEST = 0.3;
 const BUMP_STOP_START = 0.8;
 
-function footingOf(world: World, spec: VehicleSpec, pose: Pose, corner: Corner, steer: number, hit: RawHit): Footing {
+function footingOf(
+  world: World,
+  spec: VehicleSpec,
+  pose: Pose,
+  corner: Corner,
+  steer: number,
+  hit: RawHit,
+): Footing {
   const { bodies, core } = world;
   const back = inverse(pose.rotation);
   const { body, surface = ROAD } = core.colliders.get(hit.collider).spec;
@@ -64,7 +71,8 @@ function footingOf(world: World, spec: VehicleSpec, pose: Pose, corner: Corner, 
     normal,
     forward,
     left: cross(normal, forward),
-    groundVelocity: type === "fixed" ? ZERO : rotate(back, scale(bodies.velocityAt(body, hit.point), share)),
+    groundVelocity:
+      type === "fixed" ? ZERO : rotate(back, scale(bodies.velocityAt(body, hit.point), share)),
     surface,
     point: hit.point,
     carrier: type === "dynamic" ? { body, share } : undefined,
@@ -80,14 +88,22 @@ export function velocityOver({ arm, groundVelocity }: Footing, velocity: Vec3, s
  * The force is held for a whole step, so it is taken at the compression halfway through. Rates are
  * capped where such a step could not follow them.
  */
-function loadOf({ axle, mass }: Corner, compression: number, opposite: number, rate: number, dt: number): number {
+function loadOf(
+  { axle, mass }: Corner,
+  compression: number,
+  opposite: number,
+  rate: number,
+  dt: number,
+): number {
   const pace = 2 * Math.PI * axle.frequency;
   const stiffest = mass / (dt * dt);
   const spring = Math.min(mass * pace * pace, stiffest / 4);
   const ratio = rate > 0 ? axle.bump_damping : axle.rebound_damping;
   const damper = Math.min(2 * ratio * mass * pace, (0.6 * mass) / dt);
   const midway = compression + (rate * dt) / 2;
-  const stop = Math.min(axle.bump_stop * spring, stiffest / 2) * Math.max(0, midway - BUMP_STOP_START * axle.travel);
+  const stop =
+    Math.min(axle.bump_stop * spring, stiffest / 2) *
+    Math.max(0, midway - BUMP_STOP_START * axle.travel);
   const bar = Math.min(axle.anti_roll * spring, stiffest / 8) * (midway - opposite);
   return Math.max(0, spring * midway + damper * rate + stop + bar);
 }
@@ -107,8 +123,20 @@ export function suspend(
   const footings = corners.map((corner, index) => {
     const { travel, radius } = corner.axle;
     const wheel = wheels[index];
-    const hits = wear.wheels[index] < 1 ? core.engine.queries.castRay(toWorld(pose, corner.mount), down, travel + radius, false, accept) : [];
-    const hit = hits.reduce((best, next) => (next && next.distance < (best?.distance ?? Infinity) ? next : best), undefined);
+    const hits =
+      wear.wheels[index] < 1
+        ? core.engine.queries.castRay(
+            toWorld(pose, corner.mount),
+            down,
+            travel + radius,
+            false,
+            accept,
+          )
+        : [];
+    const hit = hits.reduce(
+      (best, next) => (next && next.distance < (best?.distance ?? Infinity) ? next : best),
+      undefined,
+    );
     const stands = hit && -dot(hit.normal, down) > STEEPEST;
     wheel.compression = stands ? travel + radius - hit.distance : 0;
     if (!stands) return undefined;
@@ -118,7 +146,9 @@ export function suspend(
   });
   for (const [index, wheel] of wheels.entries()) {
     const opposite = wheels[index ^ 1].compression + (rates[index ^ 1] * dt) / 2;
-    wheel.load = footings[index] ? loadOf(corners[index], wheel.compression, opposite, rates[index], dt) : 0;
+    wheel.load = footings[index]
+      ? loadOf(corners[index], wheel.compression, opposite, rates[index], dt)
+      : 0;
     wheel.surface = footings[index]?.surface.name ?? null;
   }
   return footings;

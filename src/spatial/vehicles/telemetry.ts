@@ -1,7 +1,16 @@
 import { fromAxisAngle, inverse, multiply, type Pose, rotate, X, Y } from "../vector.js";
 import { clone } from "../world/plain.js";
 import type { World } from "../world/world.js";
-import { axleOf, hubOf, type Pedals, RPM, type VehicleSpec, type VehicleState, type Wear, type Wheel } from "./model.js";
+import {
+  axleOf,
+  hubOf,
+  type Pedals,
+  RPM,
+  type VehicleSpec,
+  type VehicleState,
+  type Wear,
+  type Wheel,
+} from "./model.js";
 
 /** Its pose is within the chassis, with the axle along X. */
 export interface WheelTelemetry extends Readonly<Omit<Wheel, "roll">>, Pose {

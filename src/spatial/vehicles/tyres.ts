@@ -41,7 +41,9 @@ export class Tyre {
     this.slipAngle = across / speed;
     this.strain = Math.max(1e-6, hypot(this.slipRatio / peak_slip, this.slipAngle / peak_angle));
     const x = this.derived.stiffness * this.strain;
-    const secant = sin(shape * atan(curvature === 0 ? x : x - curvature * (x - atan(x)))) / (this.strain * speed);
+    const secant =
+      sin(shape * atan(curvature === 0 ? x : x - curvature * (x - atan(x)))) /
+      (this.strain * speed);
     const before = this.rateAlong + this.rateAcross;
     this.rateAlong = (secant * this.mostAlong) / peak_slip;
     this.rateAcross = (secant * this.mostAcross) / peak_angle;

@@ -1,7 +1,14 @@
 import * as z from "zod";
 import { numberField } from "../../core/fields.js";
 import { isRecord } from "../../core/validate.js";
-import { checkPose, describe, directionField, fault, type Subject, vectorField } from "../fields.js";
+import {
+  checkPose,
+  describe,
+  directionField,
+  fault,
+  type Subject,
+  vectorField,
+} from "../fields.js";
 import { normalize, type Pose, scale, subtract, unitQuat, ZERO } from "../vector.js";
 import type { WorldEvent } from "../world/events.js";
 import type { Body } from "../world/handles.js";
@@ -12,7 +19,15 @@ import type { World } from "../world/world.js";
 import { takeBlow, type VehicleEntry } from "./crash.js";
 import { selectGear } from "./driver.js";
 import { driveStep, type Wrench } from "./dynamics.js";
-import { type Held, inertiaOf, startingState, type Vehicle, type VehicleSpec, type VehicleState, wholeWear } from "./model.js";
+import {
+  type Held,
+  inertiaOf,
+  startingState,
+  type Vehicle,
+  type VehicleSpec,
+  type VehicleState,
+  wholeWear,
+} from "./model.js";
 import {
   type Design,
   tuningSchema,
@@ -31,8 +46,15 @@ const BLOW: Subject = { name: "The blow", hint: HINT };
 
 export const blowSchema = z.object({
   point: vectorField({ title: "Point", description: "In the world.", unit: "m" }),
-  speed: numberField(0, 1000, { title: "Speed", description: "Of a crash that does as much harm.", unit: "m/s" }),
-  direction: directionField({ title: "Direction", description: "If omitted: towards the middle of the chassis." }).optional(),
+  speed: numberField(0, 1000, {
+    title: "Speed",
+    description: "Of a crash that does as much harm.",
+    unit: "m/s",
+  }),
+  direction: directionField({
+    title: "Direction",
+    description: "If omitted: towards the middle of the chassis.",
+  }).optional(),
 });
 
 export type VehicleBlow = z.input<typeof blowSchema>;
@@ -73,12 +95,18 @@ export class Vehicles {
       position,
       rotation,
       velocity,
-      colliders: [{ shape: { kind: "box", size }, density: 0, friction, layers, contact_force_threshold }],
+      colliders: [
+        { shape: { kind: "box", size }, density: 0, friction, layers, contact_force_threshold },
+      ],
       ballast: { mass, center: design.center_of_mass, inertia: [...inertiaOf(design)] },
     });
     const [collider] = bodies.colliders(body);
     const spec = { ...design, body, collider };
-    const handle = this.table.add(position, spec, startingState(spec, forwardSpeed(this.world, spec), wholeWear(spec)));
+    const handle = this.table.add(
+      position,
+      spec,
+      startingState(spec, forwardSpeed(this.world, spec), wholeWear(spec)),
+    );
     core.own(body, handle);
     core.own(collider, handle);
     return handle;
@@ -188,7 +216,10 @@ export class Vehicles {
   /** As forces and not as impulses, so that they act through every substep, as gravity does. */
   private drive({ spec, state }: VehicleEntry): void {
     const { bodies } = this.world.core.engine;
-    this.lasting.set(spec.body, { force: bodies.read("force", spec.body), torque: bodies.read("torque", spec.body) });
+    this.lasting.set(spec.body, {
+      force: bodies.read("force", spec.body),
+      torque: bodies.read("torque", spec.body),
+    });
     this.press(spec.body, driveStep(this.world, spec, state));
   }
 

@@ -25,11 +25,21 @@ export function dampingField(title: string): z.ZodNumber {
 
 export const surfaceSchema = z
   .object({
-    name: textField({ title: "Name", description: "What a wheel's telemetry calls it." }).default("road"),
-    grip: numberField(0, 10, { title: "Grip", description: "A factor on that of a tyre." }).default(1),
-    rolling_resistance: numberField(0, 1, { title: "Rolling resistance", description: "As a share of a wheel's load." }).default(0.012),
+    name: textField({ title: "Name", description: "What a wheel's telemetry calls it." }).default(
+      "road",
+    ),
+    grip: numberField(0, 10, { title: "Grip", description: "A factor on that of a tyre." }).default(
+      1,
+    ),
+    rolling_resistance: numberField(0, 1, {
+      title: "Rolling resistance",
+      description: "As a share of a wheel's load.",
+    }).default(0.012),
   })
-  .meta({ title: "Surface", description: "What it is to the wheels of a vehicle. If omitted: a dry road." });
+  .meta({
+    title: "Surface",
+    description: "What it is to the wheels of a vehicle. If omitted: a dry road.",
+  });
 
 export type Surface = z.output<typeof surfaceSchema>;
 

@@ -44,8 +44,18 @@ export type Happening =
       readonly chunks: readonly number[];
     }
   /** `speed` is the change of the vehicle's speed that did harm, m/s. */
-  | { readonly type: "vehicleHit"; readonly vehicle: Handle<"vehicle">; readonly point: Vec3; readonly speed: number }
-  | { readonly type: "partDetached"; readonly vehicle: Handle<"vehicle">; readonly part: string; readonly body: Body };
+  | {
+      readonly type: "vehicleHit";
+      readonly vehicle: Handle<"vehicle">;
+      readonly point: Vec3;
+      readonly speed: number;
+    }
+  | {
+      readonly type: "partDetached";
+      readonly vehicle: Handle<"vehicle">;
+      readonly part: string;
+      readonly body: Body;
+    };
 
 /** `frame` counts the steps that had run when it happened, its own included. */
 export type WorldEvent = Happening & { readonly frame: number };
