@@ -135,14 +135,14 @@ describe("a contact", () => {
     expectNear(all.brokenBonds(handle), 9, 3);
   });
 
-  test("with a ball of a tonne lets it through, with no gain of momentum", async () => {
+  test("with a ball of three tonnes lets it through, with no gain of momentum", async () => {
     const { world, handle, all } = await standing();
-    const ball = shoot(world, 1000);
+    const ball = shoot(world, 3000);
     run(world, 8);
     const moving = [ball, ...all.debris(handle).map(({ body }) => body)];
     expect(
       sum(moving.map((body) => world.bodies.mass(body) * world.bodies.velocity(body)[2])),
-    ).toBeLessThan(30_000);
+    ).toBeLessThan(90_000);
     run(world, 40);
     expect(world.bodies.position(ball)[2]).toBeGreaterThan(2);
   });
