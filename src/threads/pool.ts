@@ -150,10 +150,13 @@ export class Pool {
   private readonly members: Member[] = [];
   private programs = 0;
 
-  /** Loads a program on `threads` threads, and starts workers for that where there are none. */
-  async hire(spec: ProgramSpec, threads: number): Promise<Crew> {
+  /**
+   * Loads a program on `threads` threads, and starts workers for that where there are none. The
+   * caller runs `own` instead, if that is given.
+   */
+  async hire(spec: ProgramSpec, threads: number, own?: Program): Promise<Crew> {
     const id = ++this.programs;
-    const program = await loadProgram(this.heap.memory, spec);
+    const program = own ?? (await loadProgram(this.heap.memory, spec));
     this.control.words[MEMORY_USED] = this.heap.used;
     const members = Array.from({ length: threads - 1 }, (_, index) => this.member(index + 1));
     const crew = new Crew(this, id, program, members);

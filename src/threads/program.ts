@@ -2,14 +2,25 @@
 import { bindPlugins, type PluginBindings, type PluginHook } from "./plugin-host.js";
 
 /** Plain data, so that it can be sent to workers. */
-export interface ProgramSpec {
+export type ProgramSpec = KernelSpec | ScriptSpec;
+
+/** For a kind that runs JavaScript instead of a kernel. Its module makes the program from `data`. */
+interface ScriptSpec {
+  readonly kind: "spatial";
+  readonly data: unknown;
+}
+
+interface KernelSpec {
   /** Names the kernel: each thread keeps one instance per name. */
   readonly kind: string;
   readonly module: WebAssembly.Module;
   readonly plugins?: PluginBindings;
 }
 
-export type Program = (job: number, chunk: number, thread: number, pulse: number) => void;
+export interface Program {
+  (job: number, chunk: number, thread: number, pulse: number): void;
+  dispose?(): void;
+}
 
 interface Kernel {
   run: Program;
@@ -33,6 +44,7 @@ async function instantiate(
 }
 
 export async function loadProgram(memory: WebAssembly.Memory, spec: ProgramSpec): Promise<Program> {
+  if ("data" in spec) return (await import("#spatial-program")).createProgram(memory, spec.data);
   const kernel = kernels.get(spec.kind) ?? instantiate(memory, spec.module);
   kernels.set(spec.kind, kernel);
   const { run, plugins } = await kernel;

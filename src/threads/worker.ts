@@ -73,8 +73,10 @@ export function createReceiver(reply: (reply: Reply) => void): (message: Message
 
   async function handle(message: Message): Promise<void> {
     if (message.type === "start") worker = new PoolWorker(message);
-    else if (message.type === "unload") worker.programs.delete(message.id);
-    else {
+    else if (message.type === "unload") {
+      worker.programs.get(message.id)?.dispose?.();
+      worker.programs.delete(message.id);
+    } else {
       worker.refreshMemory();
       worker.programs.set(message.id, await loadProgram(worker.memory, message.spec));
     }

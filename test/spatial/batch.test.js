@@ -119,6 +119,26 @@ describe("a batch", () => {
     expect(hashes(many).map((hash) => hash === one.hash())).toEqual([false, true, true]);
   });
 
+  test("gives the same on two threads, and a worker's failure changes nothing", async () => {
+    const changes = { extensions: [{ kind: "tally", fail_at: 200 }] };
+    const batches = [
+      await open(changes, { worlds: 6 }),
+      await open(changes, { worlds: 6, threads: 2 }),
+    ];
+    expect(batches.map(({ threads }) => threads)).toEqual([1, 2]);
+    expect((await open({}, { threads: 2 })).threads).toBe(1);
+    const actions = Array.from({ length: 6 * 3 * 2 }, (_, i) => (i % 7) - 1);
+    for (const sources of [undefined, [5, 0, 0, 1, 3, 2]]) {
+      const [one, two] = batches.map((batch) =>
+        batch.rollout(actions, { steps: 3, frames: 20, sources, trace: true }),
+      );
+      expect(two).toEqual(one);
+      expect(hashes(batches[1])).toEqual(hashes(batches[0]));
+    }
+    expect(errorOf(() => batches[1].step(new Float32Array(12), 100)).code).toBe("PLUGIN_FAILED");
+    expect(hashes(batches[1])).toEqual(hashes(batches[0]));
+  });
+
   test("varies the start with the seed, unless told not to", async () => {
     const changes = { start_jitter: [{ names: ["crate"], position: [1, 0, 0] }] };
     const batch = await open(changes, { worlds: 3, seed: 4 });

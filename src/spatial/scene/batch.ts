@@ -23,24 +23,17 @@ import {
 } from "../../core/batch.js";
 import { WorldforkError } from "../../core/errors.js";
 import { addPluginMetrics } from "../../core/plugin-loader.js";
+import { availableThreads } from "../../threads/pool.js";
+import { Held } from "./held.js";
 import { MOTION_FIELDS, type SpatialInspection } from "./inspection.js";
 import type { Model, SceneState } from "./model.js";
 import { Player } from "./player.js";
+import { Rollout, rolloutBytes } from "./rollout.js";
 import { readState, writeState } from "./state-file.js";
+import { Team } from "./team.js";
 
 export interface SpatialBatch extends Batch<SpatialInspection> {
   command(command: Command, world?: number): unknown;
-}
-
-/** A world whose state is worked out when it is first needed. A planner overwrites most unseen. */
-type Held = () => SceneState;
-
-function lazily(make: () => SceneState): Held {
-  let state: SceneState | undefined;
-  return () => {
-    state ??= make();
-    return state;
-  };
 }
 
 function checkSize(what: string, bytes: number, hint: string): void {
@@ -50,6 +43,7 @@ function checkSize(what: string, bytes: number, hint: string): void {
   throw new WorldforkError("LIMIT_EXCEEDED", message, { hint });
 }
 
+/** @internal */
 export async function createSpatialBatch(
   model: Model,
   given?: BatchOptions,
@@ -60,12 +54,16 @@ export async function createSpatialBatch(
     options.worlds * model.first.engine.bytes.length,
     "Use fewer worlds.",
   );
-  return new StoredWorlds(model, options);
+  const threads = Math.min(availableThreads(options.threads), options.worlds);
+  return new StoredWorlds(
+    model,
+    options,
+    threads > 1 ? await Team.hire(model, threads) : undefined,
+  );
 }
 
 class StoredWorlds implements SpatialBatch {
   readonly worlds: number;
-  readonly threads = 1;
   readonly observationNames: readonly string[];
   private held: Held[] = [];
   private live?: Player;
@@ -76,6 +74,7 @@ class StoredWorlds implements SpatialBatch {
   constructor(
     private readonly model: Model,
     private readonly options: CheckedBatchOptions,
+    private readonly team?: Team,
   ) {
     const { rig, scene, extensions } = model;
     const { worlds } = options;
@@ -103,6 +102,10 @@ class StoredWorlds implements SpatialBatch {
     this.reset();
   }
 
+  get threads(): number {
+    return this.team?.threads ?? 1;
+  }
+
   step(
     actions: ArrayLike<number>,
     frames: number | ArrayLike<number> = 1,
@@ -113,8 +116,8 @@ class StoredWorlds implements SpatialBatch {
   }
 
   rollout(actions: ArrayLike<number>, options: RolloutOptions): RolloutResult {
-    const { player, worlds, result } = this;
-    const { channels, rewardTerms } = this.model.scene;
+    const { player, worlds, result, model } = this;
+    const { channels } = model.scene;
     const { steps, frames, sources, trace: wantsTrace } = { ...options };
     checkInteger("steps", steps, 1, MAX_STEPS);
     checkLength(
@@ -127,41 +130,23 @@ class StoredWorlds implements SpatialBatch {
     if (typeof frames === "number") checkInteger("frames", frames, 0, MAX_FRAMES);
     else checkPerWorld("frames", frames, worlds, MAX_FRAMES);
     const from = sources === undefined ? this.held : this.pick(sources);
-    const traceSize = wantsTrace ? this.traceSize : 0;
-    checkSize("This rollout", 4 * worlds * steps * (1 + traceSize), "Use fewer steps.");
+    const shape = { worlds, steps, hasTrace: Boolean(wantsTrace) };
+    checkSize("This rollout", rolloutBytes(model.scene, shape), "Use fewer steps.");
+    const rollout = new Rollout(model.scene, shape);
+    rollout.actions.set(actions);
+    if (typeof frames === "number") rollout.frames.fill(frames);
+    else rollout.frames.set(frames);
 
-    const all = {
-      actions: Float32Array.from(actions),
-      stepRewards: new Float32Array(worlds * steps),
-      terms: new Float32Array(worlds * rewardTerms.length),
-      trace: new Float32Array(worlds * steps * traceSize),
-      counts: new Int32Array(worlds * 3),
-    };
-    const share = <T extends Float32Array | Int32Array>(values: T, world: number): T =>
-      values.subarray(
-        (world * values.length) / worlds,
-        ((world + 1) * values.length) / worlds,
-      ) as T;
-    this.held = from.map((source, world) => {
-      const state = player.run(source(), {
-        actions: share(all.actions, world),
-        frames: typeof frames === "number" ? frames : frames[world],
-        stepRewards: share(all.stepRewards, world),
-        terms: share(all.terms, world),
-        trace: share(all.trace, world),
-        counts: share(all.counts, world),
-      });
-      return () => state;
-    });
+    this.held =
+      this.team?.run(player, from, rollout) ??
+      from.map(({ state }, world) => new Held(model, player.run(state, rollout.errand(world))));
     for (let world = 0; world < worlds; world++) {
-      result.reward[world] = share(all.stepRewards, world).reduce((sum, reward) => sum + reward, 0);
-      [result.frames[world], result.terminal[world], result.contacts[world]] = share(
-        all.counts,
-        world,
-      );
+      const { stepRewards, counts } = rollout.errand(world);
+      result.reward[world] = stepRewards.reduce((sum, reward) => sum + reward, 0);
+      [result.frames[world], result.terminal[world], result.contacts[world]] = counts;
     }
-    result.terms.set(all.terms);
-    return { ...result, stepRewards: all.stepRewards, trace: all.trace };
+    result.terms.set(rollout.terms);
+    return { ...result, stepRewards: rollout.stepRewards.slice(), trace: rollout.trace.slice() };
   }
 
   gather(sources: ArrayLike<number>): void {
@@ -181,7 +166,7 @@ class StoredWorlds implements SpatialBatch {
       const bodies = player.bodies(state);
       return moving.flatMap((index) => MOTION_FIELDS.map((field) => bodies[index][field]));
     };
-    values.set(this.held.flatMap((held) => [...own(held()), ...player.sense(held())]));
+    values.set(this.held.flatMap((held) => [...own(held.state), ...player.sense(held.state)]));
     return values;
   }
 
@@ -189,15 +174,15 @@ class StoredWorlds implements SpatialBatch {
     const { player, traceSize } = this;
     const values = outputArray<Float32Array>(Float32Array, this.worlds * traceSize, out);
     for (const [world, held] of this.held.entries())
-      player.trace(held(), values, world * traceSize);
+      player.trace(held.state, values, world * traceSize);
     return values;
   }
 
   reset(seed = this.options.seed, world?: number): void {
     const { player } = this;
     checkInteger("seed", seed, 0, MAX_SEED);
-    const start = (offset: number): Held =>
-      lazily(() => player.start((seed + offset) >>> 0, this.options.jitter));
+    const start = (offset: number) =>
+      new Held(this.model, () => player.start((seed + offset) >>> 0, this.options.jitter));
     if (world === undefined)
       this.held = Array.from({ length: this.worlds }, (_, index) => start(index));
     else this.held[this.checkWorld(world)] = start(0);
@@ -212,8 +197,8 @@ class StoredWorlds implements SpatialBatch {
     if (world !== undefined) this.checkWorld(world);
     const state = readState(this.model, snapshot);
     player.load(state);
-    if (world === undefined) this.held.fill(() => state);
-    else this.held[world] = () => state;
+    if (world === undefined) this.held.fill(new Held(this.model, state));
+    else this.held[world] = new Held(this.model, state);
   }
 
   hash(world = 0): string {
@@ -228,11 +213,12 @@ class StoredWorlds implements SpatialBatch {
 
   command(command: Command, world = 0): unknown {
     const { state, answer } = this.player.command(this.stateOf(world), command);
-    this.held[world] = () => state;
+    this.held[world] = new Held(this.model, state);
     return answer;
   }
 
   dispose(): void {
+    this.team?.release();
     this.live?.dispose();
     this.live = undefined;
     this.held = [];
@@ -257,7 +243,7 @@ class StoredWorlds implements SpatialBatch {
   }
 
   private stateOf(world: number): SceneState {
-    return this.held[this.checkWorld(world)]();
+    return this.held[this.checkWorld(world)].state;
   }
 
   private pick(sources: ArrayLike<number>): Held[] {

@@ -55,6 +55,7 @@ function fingerprintOf(scene: WrittenScene, extensions: readonly PluginPart[]): 
   return hashJson({ ...Object.fromEntries(lists), physics, agents, measures, endings, parts });
 }
 
+/** @internal */
 export async function compileModel(
   source: unknown,
   plugins: readonly LoadedPlugin[],

@@ -14,21 +14,8 @@ import { COUNTERS, variantOf } from "./compile.js";
 import { BoundExtension, type Sight } from "./extensions.js";
 import { inspectBodies, inspectComponents, type SpatialInspection } from "./inspection.js";
 import type { Model, SceneState, Task } from "./model.js";
+import type { Errand } from "./rollout.js";
 import { COMMANDS, commandSchema, MAX_SLOTS } from "./schema.js";
-
-/** One world's share of a rollout. The player fills in all but `actions` and `frames`. */
-export interface Errand {
-  /** [step][channel]. */
-  readonly actions: Float32Array;
-  readonly frames: number;
-  /** [step]. */
-  readonly stepRewards: Float32Array;
-  readonly terms: Float32Array;
-  /** [step][agent][TRACE_WIDTH], or empty. */
-  readonly trace: Float32Array;
-  /** Frames run, whether the world has ended, and contacts. */
-  readonly counts: Int32Array;
-}
 
 const COMMAND = { name: "The command" };
 

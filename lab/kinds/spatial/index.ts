@@ -1,0 +1,74 @@
+import type { SpatialScene } from "worldfork";
+import { type Field, type Json, sentence } from "../../state/fields.js";
+import type { DriveKey, LabKind } from "../kind.js";
+import { Picture } from "./picture.js";
+
+type Rewards = Record<string, { measure: string; weight?: number; per?: string }>;
+
+const titleOf = (name: string): string => sentence(name.replaceAll("_", " ")).slice(0, -1);
+
+/** For an agent's first channels in turn: the keys towards the low end and the high end. */
+const KEYS: readonly (readonly [low: string[], high: string[], thumb: DriveKey["thumb"]])[] = [
+  [["KeyA", "ArrowLeft"], ["KeyD", "ArrowRight"], "left"],
+  [["KeyW", "ArrowUp"], ["KeyS", "ArrowDown"], "right"],
+  [["KeyQ"], ["KeyE"], "left"],
+];
+
+function driveKeys({ agents, channels }: SpatialScene, agent: number): DriveKey[] {
+  const { firstChannel = 0, channelCount = 0 } = agents[agent] ?? {};
+  return KEYS.slice(0, channelCount).flatMap(([low, high, thumb], index): DriveKey[] => {
+    const channel = firstChannel + index;
+    const title = titleOf(channels[channel].name);
+    return [
+      { codes: low, label: `${title} −`, channel, towards: "low", thumb },
+      { codes: high, label: `${title} +`, channel, towards: "high", thumb },
+    ];
+  });
+}
+
+function fields({ source }: SpatialScene): Field[] {
+  const physics = (source.physics ?? {}) as Json;
+  const quality: Field = {
+    key: "scene.quality",
+    panel: "setup",
+    group: "Physics",
+    title: "Solver quality",
+    description: "More solver iterations hold joints tighter under load, and take longer.",
+    default: String(physics.quality ?? "default"),
+    options: ["fast", "default", "precise"],
+    labels: { fast: "Fast", default: "Default", precise: "Precise" },
+    common: true,
+    write: (json, value) => ({ ...json, physics: { ...(json.physics as Json), quality: value } }),
+  };
+  const weights = Object.entries((source.rewards ?? {}) as Rewards).map(([name, term]): Field => {
+    const weight = Number(term.weight ?? 1);
+    return {
+      key: `reward.${name}`,
+      panel: "rewards",
+      group: weight < 0 ? "Penalties" : "Rewards",
+      title: titleOf(name),
+      description: `Times ${term.per === "change" ? `the change of ${term.measure}` : `${term.measure}, per second`}.`,
+      default: weight,
+      min: -1e6,
+      max: 1e6,
+      common: true,
+      write: (json, value) => ({ ...json, rewards: { ...(json.rewards as Json), [name]: { ...term, weight: value } } }),
+    };
+  });
+  return [quality, ...weights];
+}
+
+export const spatial: LabKind<SpatialScene> = {
+  title: "3D worlds",
+  fields,
+  presentation: ({ looks }) => looks.presentation,
+  rewardTerms: ({ rewardTerms }) => rewardTerms.map((name, term) => ({ term, title: titleOf(name) })),
+  layers: ({ channels }) => (channels.length > 0 ? ["futures", "physics", "selection"] : ["physics", "selection"]),
+  agentOf({ looks }, body) {
+    const agent = looks.agentBodies.indexOf(body);
+    return agent < 0 ? undefined : agent;
+  },
+  bodyNames: ({ looks }) => looks.bodies.map(({ name }) => name),
+  driveKeys,
+  Picture,
+};

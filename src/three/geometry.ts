@@ -1,0 +1,115 @@
+/** From shapes to three.js geometry, and back. */
+import {
+  BoxGeometry,
+  BufferGeometry,
+  CapsuleGeometry,
+  ConeGeometry,
+  CylinderGeometry,
+  Float32BufferAttribute,
+  Quaternion,
+  SphereGeometry,
+  Vector3,
+} from "three";
+import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import { invalidArgument } from "../core/arguments.js";
+import { checkChoice } from "../spatial/fields.js";
+import { add, distance, lerp, type Pose, subtract, type Vec3 } from "../spatial/vector.js";
+import type { ColliderDescription } from "../spatial/world/body-schema.js";
+import { MIN_SIZE, type Shape } from "../spatial/world/shapes.js";
+
+const FITS = ["hull", "mesh", "box", "sphere"] as const;
+
+/** `sides` is the number of faces around a round shape. */
+export function shapeGeometry(shape: Shape, sides = 24): BufferGeometry {
+  switch (shape.kind) {
+    case "box":
+      return new BoxGeometry(...shape.size);
+    case "sphere":
+      return new SphereGeometry(shape.radius, sides, Math.ceil(sides / 2));
+    case "capsule":
+      return new CapsuleGeometry(shape.radius, shape.height, Math.ceil(sides / 4), sides);
+    case "cylinder":
+      return new CylinderGeometry(shape.radius, shape.radius, shape.height, sides);
+    case "cone":
+      return new ConeGeometry(shape.radius, shape.height, sides);
+    case "hull":
+      return new ConvexGeometry(shape.points.map((point) => new Vector3(...point)));
+    case "mesh": {
+      const corners = shape.triangles.flat().flatMap((index) => shape.vertices[index]);
+      const geometry = new BufferGeometry().setAttribute(
+        "position",
+        new Float32BufferAttribute(corners, 3),
+      );
+      geometry.computeVertexNormals();
+      return geometry;
+    }
+  }
+}
+
+/** Several shapes, each at its pose, as one geometry with positions and normals. */
+export function collidersGeometry(
+  colliders: readonly (Pose & { readonly shape: Shape })[],
+  make: (shape: Shape) => BufferGeometry = shapeGeometry,
+): BufferGeometry {
+  const parts = colliders.map(({ shape, position, rotation }) => {
+    const made = make(shape).deleteAttribute("uv");
+    const part = made.index ? made.toNonIndexed() : made;
+    return part.applyQuaternion(new Quaternion(...rotation)).translate(...position);
+  });
+  return parts.length > 0 ? mergeGeometries(parts) : new BufferGeometry();
+}
+
+/** Vertices at the same place become one, as modelling tools split them at every seam. */
+export function weldGeometry(
+  geometry: BufferGeometry,
+  [sx, sy, sz]: Vec3 = [1, 1, 1],
+): { vertices: Vec3[]; triangles: Vec3[] } {
+  const positions = geometry?.getAttribute?.("position");
+  if (!positions?.count)
+    throw invalidArgument("geometry", geometry?.type, "a BufferGeometry with positions");
+  const vertices: Vec3[] = [];
+  const seen = new Map<string, number>();
+  const weld = (corner: number): number => {
+    const at = geometry.index?.getX(corner) ?? corner;
+    const vertex: Vec3 = [
+      sx * positions.getX(at),
+      sy * positions.getY(at),
+      sz * positions.getZ(at),
+    ];
+    const key = vertex.map((value) => Math.round(value * 1e6)).join();
+    if (!seen.has(key)) seen.set(key, vertices.push(vertex) - 1);
+    return seen.get(key) as number;
+  };
+  const triangles: Vec3[] = [];
+  const isMirrored = sx * sy * sz < 0;
+  for (let corner = 0; corner + 2 < (geometry.index ?? positions).count; corner += 3) {
+    const [a, b, c] = [weld(corner), weld(corner + 1), weld(corner + 2)];
+    if (a !== b && b !== c && c !== a) triangles.push(isMirrored ? [a, c, b] : [a, b, c]);
+  }
+  return { vertices, triangles };
+}
+
+/** A collider for a geometry: its convex hull, its very triangles, or a box or sphere around it. */
+export function colliderFromGeometry(
+  geometry: BufferGeometry,
+  fit: (typeof FITS)[number] = "hull",
+  scale?: Vec3,
+): ColliderDescription {
+  checkChoice("fit", fit, FITS);
+  const { vertices, triangles } = weldGeometry(geometry, scale);
+  if (fit === "hull") return { shape: { kind: "hull", points: vertices } };
+  if (fit === "mesh") return { shape: { kind: "mesh", vertices, triangles } };
+  const bound = (pick: (a: number, b: number) => number): Vec3 =>
+    vertices.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1]), pick(a[2], b[2])]);
+  const [low, high] = [bound(Math.min), bound(Math.max)];
+  const position = lerp(low, high, 0.5);
+  if (fit === "box") {
+    const size = subtract(high, low);
+    // A flat geometry gets the thinnest box that there is.
+    const padding = size.map((side) => Math.max(0, MIN_SIZE - side)) as unknown as Vec3;
+    return { shape: { kind: "box", size: add(size, padding) }, position };
+  }
+  const radius = vertices.reduce((most, vertex) => Math.max(most, distance(vertex, position)), 0);
+  return { shape: { kind: "sphere", radius }, position };
+}
