@@ -2,11 +2,13 @@
 import { InvalidArgumentError, Option, program } from "commander";
 import { locomotion } from "./locomotion.js";
 import { presets } from "./presets.js";
+import { spatial } from "./spatial.js";
 import { defaults, waves } from "./stock.js";
 
 const PARTS = {
   presets: { check: presets, title: "Presets, with their own planners" },
   locomotion: { check: locomotion, title: "Locomotion, with its own planners" },
+  spatial: { check: spatial, title: "3D presets that have a goal, with their own planners" },
   defaults: { check: defaults, title: "Stock scenes, with the default planner", stock: true },
   waves: { check: waves, title: "Stock scenes, against the original Wave planners", stock: true },
 };

@@ -9,8 +9,9 @@ import { describeAllowed } from "../dist/core/validate.js";
 import { llmSettings } from "../dist/locomotion/policies/llm-settings.js";
 import { locomotionSchema } from "../dist/locomotion/schema.js";
 import { listPresets, presetSource } from "../dist/presets.js";
+import { commandSchema, spatialSchema } from "../dist/spatial/scene/schema.js";
 
-const PAGES = ["scenes.md", "tasks.md", "locomotion.md", "policies.md"];
+const PAGES = ["scenes.md", "tasks.md", "locomotion.md", "policies.md", "spatial-scenes.md"];
 
 const code = (text) => `\`${text}\``;
 
@@ -38,11 +39,40 @@ function fieldTable({ properties, required = [] }) {
   return table(["Key", "Allowed", "Default", "Meaning"], rows);
 }
 
+const tagOf = ({ properties }) => properties.kind?.const ?? properties.type?.const;
+
+/** One of several objects: the keys that all share, then a row for each with its own. */
+function unionTable({ oneOf: options }) {
+  const tagKey = options[0].properties.kind?.const ? "kind" : "type";
+  const keysOf = ({ properties }) => Object.keys(properties).filter((key) => key !== tagKey);
+  const isShared = (key) =>
+    options.every(
+      ({ properties }) =>
+        JSON.stringify(properties[key]) === JSON.stringify(options[0].properties[key]),
+    );
+  const shared = keysOf(options[0]).filter(isShared);
+  const describeKey = ({ properties, required }, key) => {
+    const field = properties[key];
+    const facts = [describeAllowed(field), field.unit, defaultOf(field, required.includes(key))];
+    return `${code(key)} (${facts.filter(Boolean).join("; ")}): ${field.description}`;
+  };
+  const rows = options.map((option) => {
+    const own = keysOf(option).filter((key) => !shared.includes(key));
+    const lines = [option.description, ...own.map((key) => describeKey(option, key))];
+    return [code(tagOf(option)), lines.filter(Boolean).join("<br>") || "No more keys."];
+  });
+  const kinds = table([code(tagKey), "Meaning and keys (allowed; default)"], rows);
+  const properties = Object.fromEntries(shared.map((key) => [key, options[0].properties[key]]));
+  return shared.length > 0 ? `${fieldTable({ ...options[0], properties })}\n\n${kinds}` : kinds;
+}
+
 /** The object at a path such as `bodies.actuator.kart`; a step into a union names a `kind`. */
 function objectAt(json, [step, ...rest]) {
-  if (json.anyOf)
+  const options = json.anyOf ?? json.oneOf;
+  if (options && step === undefined) return json;
+  if (options)
     return objectAt(
-      json.anyOf.find((option) => option.properties.kind.const === step),
+      options.find((option) => tagOf(option) === step),
       rest,
     );
   if (!json.properties) return objectAt(json.items ?? json.additionalProperties, [step, ...rest]);
@@ -83,8 +113,11 @@ function tableNamed(name) {
     adjustments: adjustmentsSchema,
     locomotion: locomotionSchema,
     llm: llmSettings,
+    spatial: spatialSchema,
+    commands: commandSchema,
   }[root];
-  return fieldTable(objectAt(z.toJSONSchema(schema, { io: "input" }), path));
+  const json = objectAt(z.toJSONSchema(schema, { io: "input" }), path);
+  return json.oneOf ? unionTable(json) : fieldTable(json);
 }
 
 for (const page of PAGES) {

@@ -4,6 +4,7 @@ import type { LabKind } from "./kind.js";
 const KINDS: Record<string, () => Promise<unknown>> = {
   arena: async () => (await import("./arena/index.js")).arena,
   locomotion: async () => (await import("./locomotion/index.js")).locomotion,
+  spatial: async () => (await import("./spatial/index.js")).spatial,
 };
 
 export const hasKind = (kind: string): boolean => Object.hasOwn(KINDS, kind);

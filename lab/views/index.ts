@@ -5,6 +5,7 @@ import type { View, ViewEvents } from "./view.js";
 const KINDS: Record<string, () => Promise<ContentFactory>> = {
   arena: async () => (await import("./arena/index.js")).createArenaContent,
   locomotion: async () => (await import("./locomotion/index.js")).createLocomotionContent,
+  spatial: async () => (await import("./spatial/index.js")).createSpatialContent,
 };
 
 /**

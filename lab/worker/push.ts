@@ -5,6 +5,7 @@ import {
   math,
   type PackedBatch,
   type Scene,
+  type SpatialScene,
 } from "worldfork";
 import { toQ16 } from "#lib/locomotion/q16.js";
 import { MAX_SPEED } from "#lib/locomotion/spec.js";
@@ -12,7 +13,7 @@ import { wordCount } from "#lib/threads/packed/row-format.js";
 import type { Vector } from "./protocol.js";
 
 /** Adds `velocity` to that of a body in world 0. */
-type Push = (batch: Batch, body: number, velocity: Vector) => void;
+type Push = (batch: Batch, body: number, velocity: Vector, scene: Scene) => void;
 
 function editRecords(
   batch: Batch,
@@ -49,8 +50,22 @@ const pushLocomotionBody: Push = (batch, _, velocity) => {
   });
 };
 
-const PUSHES: Record<string, Push> = { arena: pushArenaBody, locomotion: pushLocomotionBody };
+/** A bone takes its whole ragdoll along, as it alone would hardly move the rest. */
+const pushSpatialBody: Push = (batch, body, { x, y, z }, scene) => {
+  const { bodies, things } = (scene as SpatialScene).looks;
+  const { owner } = bodies[body];
+  const isBone = things.ragdolls.some(({ name }) => name === owner);
+  for (const { name } of isBone ? bodies.filter((part) => part.owner === owner) : [bodies[body]]) {
+    batch.command?.({ type: "body.push", body: name, velocity: [x, y, z] });
+  }
+};
 
-export function pushBody(scene: Scene, ...push: Parameters<Push>): void {
-  PUSHES[scene.kind]?.(...push);
+const PUSHES: Record<string, Push> = {
+  arena: pushArenaBody,
+  locomotion: pushLocomotionBody,
+  spatial: pushSpatialBody,
+};
+
+export function pushBody(scene: Scene, batch: Batch, body: number, velocity: Vector): void {
+  PUSHES[scene.kind]?.(batch, body, velocity, scene);
 }

@@ -34,6 +34,9 @@ async function examine(file: string, plugins?: string[]): Promise<Checked> {
   if (bytes && ("variants" in fields || "seeds" in fields)) {
     return (await import("./experiment-file.js")).checkExperiment(file, bytes, plugins);
   }
+  if (bytes && ["bones", "skeleton", "total_mass"].some((key) => key in fields)) {
+    return (await import("./ragdoll-file.js")).checkRagdoll(bytes);
+  }
   const opened = await openScene(file, plugins, bytes);
   if (!opened.scene) return { ...opened, facts: [] };
   const { kind, name, agents, channels } = opened.scene;

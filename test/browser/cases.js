@@ -1,14 +1,15 @@
 /** Work whose outcome is pinned in pinned.json, and must be the same on every platform. */
 import { createBatch, createRun, listPlanners, loadScene, presetSource, Random } from "worldfork";
+import { createWorld, fromAxisAngle } from "worldfork/spatial";
 import { quarry, yard } from "../support/scenes.js";
 
 /** Steps and forks nine worlds under random actions. */
-async function stepped(source, threads, plugins) {
+async function stepped(source, threads, plugins, steps = 40) {
   const scene = await loadScene(source, { plugins });
   const batch = await createBatch(scene, { worlds: 9, threads });
   const random = new Random(1);
   let reward = 0;
-  for (let step = 0; step < 40; step++) {
+  for (let step = 0; step < steps; step++) {
     const actions = Array.from({ length: 9 }, () =>
       scene.channels.map(({ low, high }) => low + (high - low) * random.uniform()),
     );
@@ -29,6 +30,40 @@ async function planned(source, planner, threads) {
   return `${hash}, reward ${reward}`;
 }
 
+const FLOOR = {
+  type: "fixed",
+  position: [0, -0.5, 0],
+  colliders: [{ shape: { kind: "box", size: [20, 1, 20] } }],
+};
+const tumble = { kind: "spatial", bodies: [FLOOR], ragdolls: [{ velocity: [1, -3, 0] }] };
+
+/** The library alone: a ragdoll that is hit and recovers, a rope that snaps, and a trip through a file. */
+async function played() {
+  const world = await createWorld();
+  world.bodies.create(FLOOR);
+  const ragdoll = world.ragdolls.create({
+    mode: "kinematic",
+    rotation: fromAxisAngle([0, 1, 0], 0.7),
+  });
+  const shape = { kind: "cone", radius: 0.3, height: 0.5 };
+  const load = world.bodies.create({ position: [3, 3, 0], colliders: [{ shape, mass: 30 }] });
+  const ends = {
+    start: [1, 3, 0],
+    end: [3, 3.25, 0],
+    attach_start: {},
+    attach_end: { body: load },
+  };
+  world.ropes.create({ ...ends, segments: 5, break_force: 500 });
+  for (let frame = 0; frame < 90; frame++) {
+    if (frame === 5) world.ragdolls.hit(ragdoll, { point: [0, 1.4, 0.1], impulse: [0, 0, -200] });
+    if (frame === 20) world.restore(world.save());
+    world.step();
+  }
+  const outcome = `${world.hash()}, snapped in frame ${world.drainEvents()[0].frame}`;
+  world.dispose();
+  return outcome;
+}
+
 /** `examples` is the address of the folder of example plugins. */
 export async function runCases(threads, examples) {
   const withPlugins = {
@@ -40,6 +75,9 @@ export async function runCases(threads, examples) {
     quarry: await stepped(quarry, threads),
     yard: await stepped(yard, threads),
     plugins: await stepped(withPlugins, threads, plugins),
+    crane: await stepped("crane", threads, [], 8),
+    ragdolls: await stepped(tumble, threads, [], 1),
+    "3D world": await played(),
   };
   for (const drive of ["gaits", "targets", "torques"]) {
     const ladder = { ...presetSource("ladder"), drive, stage_ticks: 80, hold_ticks: 6 };

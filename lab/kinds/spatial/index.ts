@@ -52,7 +52,10 @@ function fields({ source }: SpatialScene): Field[] {
       min: -1e6,
       max: 1e6,
       common: true,
-      write: (json, value) => ({ ...json, rewards: { ...(json.rewards as Json), [name]: { ...term, weight: value } } }),
+      write: (json, value) => ({
+        ...json,
+        rewards: { ...(json.rewards as Json), [name]: { ...term, weight: value } },
+      }),
     };
   });
   return [quality, ...weights];
@@ -62,8 +65,10 @@ export const spatial: LabKind<SpatialScene> = {
   title: "3D worlds",
   fields,
   presentation: ({ looks }) => looks.presentation,
-  rewardTerms: ({ rewardTerms }) => rewardTerms.map((name, term) => ({ term, title: titleOf(name) })),
-  layers: ({ channels }) => (channels.length > 0 ? ["futures", "physics", "selection"] : ["physics", "selection"]),
+  rewardTerms: ({ rewardTerms }) =>
+    rewardTerms.map((name, term) => ({ term, title: titleOf(name) })),
+  layers: ({ channels }) =>
+    channels.length > 0 ? ["futures", "physics", "selection"] : ["physics", "selection"],
   agentOf({ looks }, body) {
     const agent = looks.agentBodies.indexOf(body);
     return agent < 0 ? undefined : agent;

@@ -34,7 +34,11 @@ const size = new Vector3();
 const raycaster = new Raycaster();
 
 function matrixOf({ x, y, z, qx, qy, qz, qw, present }: BodyState): Matrix4 {
-  return matrix.compose(position.set(x, y, z), rotation.set(qx, qy, qz, qw), size.setScalar(present));
+  return matrix.compose(
+    position.set(x, y, z),
+    rotation.set(qx, qy, qz, qw),
+    size.setScalar(present),
+  );
 }
 
 /** Draws, finds and picks every body that a scene starts with. */
@@ -65,7 +69,10 @@ export class BodyMeshes {
         const role = roleOf(looks, body);
         const isTurned = role === "link" && index % 2 === 1;
         const key = JSON.stringify([role, isTurned, body.colliders]);
-        alike.set(key, alike.get(key) ?? { body, isTurned, bodies: [] }).get(key)?.bodies.push(index);
+        alike
+          .set(key, alike.get(key) ?? { body, isTurned, bodies: [] })
+          .get(key)
+          ?.bodies.push(index);
       }
     }
     for (const { body, isTurned, bodies } of alike.values()) {
@@ -76,7 +83,8 @@ export class BodyMeshes {
         const isSurface = colliders.some(({ shape }) => shape.kind === "mesh");
         const mesh = this.add(geometry, sensor ? glass : isSurface ? surface : solid, bodies);
         mesh.castShadow = !sensor;
-        for (const [slot, index] of bodies.entries()) mesh.setColorAt(slot, this.colorOf(index, sensor));
+        for (const [slot, index] of bodies.entries())
+          mesh.setColorAt(slot, this.colorOf(index, sensor));
         this.measure(geometry, bodies);
       }
     }
@@ -84,7 +92,8 @@ export class BodyMeshes {
 
   update(world: SpatialInspection): void {
     for (const { mesh, bodies } of this.flocks) {
-      for (let slot = 0; slot < bodies.length; slot++) mesh.setMatrixAt(slot, matrixOf(world.bodies[bodies[slot]]));
+      for (let slot = 0; slot < bodies.length; slot++)
+        mesh.setMatrixAt(slot, matrixOf(world.bodies[bodies[slot]]));
       mesh.instanceMatrix.needsUpdate = true;
     }
   }
@@ -125,7 +134,11 @@ export class BodyMeshes {
     for (const index of bodies) {
       const body = this.looks.bodies[index];
       this.spheres[index].union(geometry.boundingSphere as Sphere);
-      matrix.compose(position.set(...body.position), rotation.set(...body.rotation), size.setScalar(1));
+      matrix.compose(
+        position.set(...body.position),
+        rotation.set(...body.rotation),
+        size.setScalar(1),
+      );
       this.bounds.union((geometry.boundingBox as Box3).clone().applyMatrix4(matrix));
     }
   }

@@ -10,18 +10,29 @@ const DEGREES = 180 / Math.PI;
 const HALF_VIEW = 0.27;
 
 function cornersOf({ min, max }: Box3): Triple[] {
-  return [min.x, max.x].flatMap((x) => [min.y, max.y].flatMap((y) => [min.z, max.z].map((z): Triple => [x, y, z])));
+  return [min.x, max.x].flatMap((x) =>
+    [min.y, max.y].flatMap((y) => [min.z, max.z].map((z): Triple => [x, y, z])),
+  );
 }
 
 function firstView({ camera }: SpatialLooks, bounds: Box3): Angles & { outline: Triple[] } {
   if (!camera) return { azimuth: 30, elevation: 22, outline: cornersOf(bounds) };
   const target = new Vector3(...camera.target);
   const back = new Vector3(...camera.position).sub(target);
-  const [azimuth, elevation] = [Math.atan2(back.x, back.z), Math.atan2(back.y, Math.hypot(back.x, back.z))];
+  const [azimuth, elevation] = [
+    Math.atan2(back.x, back.z),
+    Math.atan2(back.y, Math.hypot(back.x, back.z)),
+  ];
   const half = HALF_VIEW * back.length() || 1;
   const right = new Vector3(Math.cos(azimuth), 0, -Math.sin(azimuth)).multiplyScalar(1.4 * half);
   const outline = [-1, 1].flatMap((side) =>
-    [-half, half].map((up) => target.clone().addScaledVector(right, side).setY(target.y + up).toArray()),
+    [-half, half].map((up) =>
+      target
+        .clone()
+        .addScaledVector(right, side)
+        .setY(target.y + up)
+        .toArray(),
+    ),
   );
   return { azimuth: DEGREES * azimuth, elevation: DEGREES * elevation, outline };
 }
@@ -45,14 +56,21 @@ function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
 export const createSpatialContent: ContentFactory = (scene, theme, materials) => {
   const { looks } = scene as SpatialScene;
   const meshes = new BodyMeshes(looks, theme, materials);
-  const bounds = meshes.bounds.isEmpty() ? new Box3().expandByPoint(new Vector3()).expandByScalar(2) : meshes.bounds;
+  const bounds = meshes.bounds.isEmpty()
+    ? new Box3().expandByPoint(new Vector3()).expandByScalar(2)
+    : meshes.bounds;
   const centre = bounds.getCenter(new Vector3());
   const { x: width, z: depth } = bounds.getSize(new Vector3());
   const reach = Math.max(width, depth, 12);
   return {
     root: meshes.root,
     framing: framingOf(looks, bounds),
-    lead: looks.agentBodies[0] ?? Math.max(0, looks.bodies.findIndex(({ type }) => type !== "fixed")),
+    lead:
+      looks.agentBodies[0] ??
+      Math.max(
+        0,
+        looks.bodies.findIndex(({ type }) => type !== "fixed"),
+      ),
     fade: { x: centre.x, y: centre.z, halfWidth: reach, halfHeight: reach, isLevel: true },
     update({ world }, drawing) {
       meshes.update(world as SpatialInspection);

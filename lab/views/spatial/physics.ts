@@ -8,10 +8,11 @@ import type { LegendEntry, Reading } from "../view.js";
 const ARROW_SECONDS = 0.25;
 const MARK_PIXELS = 5;
 
-
 function loadColor(share: number): number {
   const { good, middling, bad } = SIGNALS;
-  return share < 0.5 ? mixColors(good, middling, 2 * share) : mixColors(middling, bad, 2 * share - 1);
+  return share < 0.5
+    ? mixColors(good, middling, 2 * share)
+    : mixColors(middling, bad, 2 * share - 1);
 }
 
 export function drawPhysics(looks: SpatialLooks, world: SpatialInspection, drawing: Drawing): void {
@@ -27,14 +28,23 @@ export function drawPhysics(looks: SpatialLooks, world: SpatialInspection, drawi
     const { intact, anchor, force } = world.joints[index];
     if (!intact) continue;
     const color = loadColor(Math.min(1, force / (looks.jointStrengths[index] ?? most)));
-    marks.disc(anchor[0], anchor[1], anchor[2], MARK_PIXELS / drawing.pixelsPerMetre, color, 1).facing();
+    marks
+      .disc(anchor[0], anchor[1], anchor[2], MARK_PIXELS / drawing.pixelsPerMetre, color, 1)
+      .facing();
   }
 }
 
 export function legendOf({ things }: SpatialLooks): LegendEntry[] {
   const { good, middling, bad, velocity } = SIGNALS;
-  const entries: LegendEntry[] = [{ layer: "physics", label: "Velocity", colors: [cssColor(velocity)] }];
-  if (things.joints.length > 0) entries.push({ layer: "physics", label: "Joint load", colors: [good, middling, bad].map(cssColor) });
+  const entries: LegendEntry[] = [
+    { layer: "physics", label: "Velocity", colors: [cssColor(velocity)] },
+  ];
+  if (things.joints.length > 0)
+    entries.push({
+      layer: "physics",
+      label: "Joint load",
+      colors: [good, middling, bad].map(cssColor),
+    });
   return entries;
 }
 
@@ -51,11 +61,16 @@ export function readingsOf(looks: SpatialLooks, world: SpatialInspection, body: 
   for (const [index, { intact, force, torque }] of world.joints.entries()) {
     if (!intact || !looks.jointBodies[index].includes(body)) continue;
     const { name } = looks.things.joints[index];
-    readings.push({ label: `${name} force`, value: force, unit: "N" }, { label: `${name} torque`, value: torque, unit: "N·m" });
+    readings.push(
+      { label: `${name} force`, value: force, unit: "N" },
+      { label: `${name} torque`, value: torque, unit: "N·m" },
+    );
   }
-  const entryIn = (key: "ropes" | "ragdolls") => looks.things[key].findIndex(({ name }) => name === owner);
+  const entryIn = (key: "ropes" | "ragdolls") =>
+    looks.things[key].findIndex(({ name }) => name === owner);
   const [rope, ragdoll] = [world.ropes[entryIn("ropes")], world.ragdolls[entryIn("ragdolls")]];
   if (rope) readings.push({ label: "Greatest tension", value: rope.tension, unit: "N" });
-  if (ragdoll) readings.push({ label: "Widest joint gap", value: 1000 * ragdoll.jointError, unit: "mm" });
+  if (ragdoll)
+    readings.push({ label: "Widest joint gap", value: 1000 * ragdoll.jointError, unit: "mm" });
   return readings;
 }

@@ -19,13 +19,17 @@ export function roleOf({ things }: SpatialLooks, { owner }: BodyLooks): Role {
 /** The top of a floor, with texture coordinates in metres; undefined for any other body. */
 export function floorGeometry({ type, colliders }: BodyLooks): BufferGeometry | undefined {
   const [first] = colliders;
-  if (type !== "fixed" || colliders.length !== 1 || first.sensor || first.shape.kind !== "box") return undefined;
+  if (type !== "fixed" || colliders.length !== 1 || first.sensor || first.shape.kind !== "box")
+    return undefined;
   const [width, height, depth] = first.shape.size;
   if (Math.min(width, depth) < FLOOR_SIDE || Math.abs(first.rotation[3]) < 1) return undefined;
   const geometry = new PlaneGeometry(width, depth);
   const uv = geometry.getAttribute("uv");
   for (let i = 0; i < uv.count; i++) uv.setXY(i, width * uv.getX(i), depth * uv.getY(i));
-  return geometry.rotateX(-Math.PI / 2).translate(0, height / 2, 0).translate(...first.position);
+  return geometry
+    .rotateX(-Math.PI / 2)
+    .translate(0, height / 2, 0)
+    .translate(...first.position);
 }
 
 function softened(shape: Shape): BufferGeometry {
@@ -40,16 +44,25 @@ function chainLink(shape: Shape, isTurned: boolean): BufferGeometry {
   const ring = new TorusGeometry(0.55 * width, 0.24 * width, 6, 14).rotateZ(Math.PI / 14);
   const corners = ring.getAttribute("position");
   const stretch = Math.max(0, length / 2 - 0.3 * width);
-  for (let i = 0; i < corners.count; i++) corners.setY(i, corners.getY(i) + Math.sign(corners.getY(i)) * stretch);
+  for (let i = 0; i < corners.count; i++)
+    corners.setY(i, corners.getY(i) + Math.sign(corners.getY(i)) * stretch);
   return ring.rotateY(isTurned ? Math.PI / 2 : 0);
 }
 
 /** `isTurned` gives every other link of a chain a quarter turn. */
-export function bodyGeometry(colliders: BodyLooks["colliders"], role: Role, isTurned: boolean): BufferGeometry {
+export function bodyGeometry(
+  colliders: BodyLooks["colliders"],
+  role: Role,
+  isTurned: boolean,
+): BufferGeometry {
   if (role === "link") return collidersGeometry(colliders, (shape) => chainLink(shape, isTurned));
   const shape = colliders[0]?.shape;
-  if (role !== "bone" || !shape || !("radius" in shape)) return collidersGeometry(colliders, softened);
+  if (role !== "bone" || !shape || !("radius" in shape))
+    return collidersGeometry(colliders, softened);
   // Two capsules meet in a point, so a ball fills the joint.
   const ball = { kind: "sphere", radius: 0.72 * shape.radius } as const;
-  return collidersGeometry([...colliders, { shape: ball, position: [0, 0, 0], rotation: [0, 0, 0, 1] }], softened);
+  return collidersGeometry(
+    [...colliders, { shape: ball, position: [0, 0, 0], rotation: [0, 0, 0, 1] }],
+    softened,
+  );
 }

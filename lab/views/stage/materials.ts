@@ -20,6 +20,8 @@ export interface FadeArea {
   readonly y: number;
   readonly halfWidth: number;
   readonly halfHeight: number;
+  /** For a floor under a y that points up: `y` and `halfHeight` then run along z. */
+  readonly isLevel?: boolean;
 }
 
 /** The stage's materials. They outlive scenes, so that a switch compiles no shader again. */
@@ -42,6 +44,7 @@ export class Materials {
     groundColor: { value: new Color() },
     rimColor: { value: new Color() },
     upIsZ: { value: true },
+    fadeIsLevel: { value: false },
     fadeArea: { value: new Vector4() },
     fadeColor: { value: new Color() },
   };
@@ -71,6 +74,7 @@ export class Materials {
       uniforms[`${name}Color`].value.set(theme[name]);
     }
     uniforms.upIsZ.value = up === "z";
+    uniforms.fadeIsLevel.value = area?.isLevel ?? false;
     uniforms.fadeArea.value.set(x, y, 1 / halfWidth, 1 / halfHeight);
     // The fade comes last, so it works in display colours.
     uniforms.fadeColor.value.set(theme.background).convertLinearToSRGB();

@@ -69,10 +69,11 @@ const LIGHTING = `
 }`;
 
 export function shade(shader: Shader): void {
-  shader.vertexShader = `uniform vec4 fadeArea; varying vec2 vFade;\n${after(
+  shader.vertexShader = `uniform vec4 fadeArea; uniform bool fadeIsLevel; varying vec2 vFade;\n${after(
     shader.vertexShader,
     "project_vertex",
-    "vFade = (((mvPosition - viewMatrix[3]) * viewMatrix).xy - fadeArea.xy) * fadeArea.zw;",
+    `vec4 place = (mvPosition - viewMatrix[3]) * viewMatrix;
+    vFade = ((fadeIsLevel ? place.xz : place.xy) - fadeArea.xy) * fadeArea.zw;`,
   )}`;
   const [surface] = shader.fragmentShader.split("#include <lights_physical_fragment>");
   shader.fragmentShader = [DECLARATIONS, surface, LIGHTING].join("\n");

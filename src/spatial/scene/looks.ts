@@ -25,6 +25,8 @@ export interface SpatialLooks {
   readonly things: Readonly<Record<ComponentKey, readonly Omit<Thing, "handle">[]>>;
   /** For each joint, its two bodies as indices into `bodies`; −1 is the world. */
   readonly jointBodies: readonly (readonly number[])[];
+  /** For each joint, the force that breaks it, if any does. */
+  readonly jointStrengths: readonly (number | undefined)[];
   /** For each agent, its body. */
   readonly agentBodies: readonly number[];
   readonly camera?: { readonly position: Vec3; readonly target: Vec3 };
@@ -55,6 +57,9 @@ export function looksOf(world: World, rig: Rig): Omit<SpatialLooks, "camera" | "
       const { body1, body2 } = joints.describe(handle as Joint);
       return [indexOf(body1), indexOf(body2)];
     }),
+    jointStrengths: rig.things.joints.map(
+      ({ handle }) => joints.describe(handle as Joint).break_force,
+    ),
     agentBodies: rig.agents.map(({ body }) => indexOf(body)),
   };
 }

@@ -1,0 +1,131 @@
+/** The cost of a step of the 3D world, in CPU time, with sleeping switched off. */
+import RAPIER from "@dimforge/rapier3d-deterministic-compat";
+import { createBatch, createPlanner, loadScene } from "worldfork";
+import { createWorld, fromAxisAngle } from "worldfork/spatial";
+import { ofTimes, race, row } from "../measure.js";
+
+const box = (...size) => ({ kind: "box", size });
+const SETTLING_STEPS = 60;
+
+/** Places in a square grid. */
+function grid(count, spacing) {
+  const side = Math.ceil(Math.sqrt(count));
+  return Array.from({ length: count }, (_, i) => [
+    (i % side) * spacing,
+    Math.floor(i / side) * spacing,
+  ]);
+}
+
+/** CPU milliseconds per call. The runs take turns, so that a change in load meets them all. */
+function cpuTimes(runs, { samples, milliseconds }) {
+  const times = runs.map(() => []);
+  for (const run of runs) for (let i = 0; i < SETTLING_STEPS; i++) run();
+  for (let sample = 0; sample < samples; sample++) {
+    for (const [index, run] of runs.entries()) {
+      const start = process.cpuUsage();
+      let [calls, spent] = [0, 0];
+      while (spent < milliseconds) {
+        run();
+        calls++;
+        const { user, system } = process.cpuUsage(start);
+        spent = (user + system) / 1000;
+      }
+      times[index].push(spent / calls);
+    }
+  }
+  return times.map(ofTimes);
+}
+
+async function floored(quality) {
+  const world = await createWorld({ quality, sleeping: false });
+  world.bodies.create({
+    type: "fixed",
+    position: [0, -0.5, 0],
+    colliders: [{ shape: box(400, 1, 400) }],
+  });
+  return world;
+}
+
+async function boxes(count) {
+  const world = await floored("fast");
+  for (const [x, z] of grid(count, 1.5))
+    world.bodies.create({ position: [x, 0.5, z], colliders: [{ shape: box(1, 1, 1) }] });
+  return world;
+}
+
+function bareBoxes(count) {
+  const { ColliderDesc, RigidBodyDesc } = RAPIER;
+  const world = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+  world.createCollider(ColliderDesc.cuboid(200, 0.5, 200).setTranslation(0, -0.5, 0));
+  for (const [x, z] of grid(count, 1.5)) {
+    const body = world.createRigidBody(
+      RigidBodyDesc.dynamic().setTranslation(x, 0.5, z).setCanSleep(false),
+    );
+    world.createCollider(ColliderDesc.cuboid(0.5, 0.5, 0.5).setDensity(1000), body);
+  }
+  return world;
+}
+
+async function ragdolls(count) {
+  const world = await floored("default");
+  const rotation = fromAxisAngle([1, 0, 0], Math.PI / 2);
+  for (const [x, z] of grid(count, 3)) world.ragdolls.create({ position: [x, 0.3, z], rotation });
+  return world;
+}
+
+async function ropes(count) {
+  const world = await floored("default");
+  for (let z = 0; z < count; z++)
+    world.ropes.create({ start: [0, 9, z], end: [8, 9, z], segments: 32, attach_start: {} });
+  return world;
+}
+
+function stepRow(work, world, timing) {
+  const [ours] = cpuTimes([() => world.step()], timing);
+  world.dispose();
+  return row(work, "CPU ms/step", ours);
+}
+
+async function craneThreads(timing) {
+  const scene = await loadScene("crane");
+  const start = await createBatch(scene);
+  const snapshot = start.snapshot();
+  const planners = [];
+  for (const threads of [2, 1])
+    planners.push(await createPlanner("spline", scene, { ...scene.planner.settings, threads }));
+  const [two, one] = race(
+    planners.map((planner) => () => planner.plan(snapshot, { seed: 7 }).simulatedFrames),
+    timing,
+  );
+  for (const owner of [start, ...planners]) owner.dispose();
+  return row(
+    "crane, spline planner, 2 threads",
+    "world-frames/s",
+    two,
+    { name: "1 thread", ...one },
+    { atLeast: 1.6 },
+  );
+}
+
+export default async function* ({ timing }) {
+  const [world, bare] = [await boxes(1000), bareBoxes(1000)];
+  const [ours, theirs] = cpuTimes([() => world.step(), () => bare.step()], timing);
+  yield row(
+    "1000 boxes, fast",
+    "CPU ms/step",
+    ours,
+    { name: "bare Rapier", ...theirs },
+    { atMost: 1.15 },
+  );
+  const [forking] = cpuTimes([() => world.fork().dispose()], timing);
+  yield row("1000 boxes, fork and dispose", "CPU ms", forking);
+  world.dispose();
+  bare.free();
+
+  for (const count of [500, 2000])
+    yield stepRow(`${count} boxes, fast`, await boxes(count), timing);
+  for (const count of [1, 10, 30])
+    yield stepRow(`ragdolls on the ground: ${count}`, await ragdolls(count), timing);
+  yield stepRow("20 swinging ropes of 32 links", await ropes(20), timing);
+  yield await craneThreads(timing);
+}

@@ -1,0 +1,31 @@
+/** Checks a file that holds a ragdoll's profile or a skeleton. */
+import { Problem } from "../core/errors.js";
+import { readJson } from "../core/json.js";
+import { isRecord } from "../core/validate.js";
+import { readAnatomy } from "../spatial/ragdolls/build.js";
+import { count } from "./output.js";
+import { findingsOf, locate } from "./scene-file.js";
+
+export function checkRagdoll(bytes: Uint8Array) {
+  const document = readJson(bytes);
+  const file = document.value as Record<string, unknown>;
+  // A profile's entries name their bones under `bone`.
+  const isSkeleton =
+    Array.isArray(file.bones) && file.bones.some((bone) => isRecord(bone) && "name" in bone);
+  try {
+    const { bones } = isSkeleton ? readAnatomy(file, undefined) : readAnatomy(undefined, file);
+    return {
+      errors: [],
+      warnings: [],
+      facts: [isSkeleton ? "skeleton" : "ragdoll profile", count(bones.length, "bone")],
+    };
+  } catch (error) {
+    const inFile = (path: string) => path.replace(isSkeleton ? /^skeleton\.?/ : /^profile\.?/, "");
+    return {
+      ...findingsOf(error, ({ path, message }) =>
+        locate(new Problem(inFile(path), message), document),
+      ),
+      facts: [],
+    };
+  }
+}

@@ -1,0 +1,106 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import Ajv from "ajv";
+import { expect, onTestFinished, test } from "vitest";
+import {
+  createRun,
+  loadScene,
+  MemoryStore,
+  openRecording,
+  presetSource,
+  recordRun,
+  verifyRecording,
+} from "worldfork";
+import { humanoidProfile, humanoidSkeleton } from "worldfork/spatial";
+import { ROOT } from "../support/script.js";
+
+const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), "utf8"));
+
+async function runOf(name, options) {
+  const run = await createRun(await loadScene(name), options);
+  onTestFinished(() => run.dispose());
+  expect(run.scene.warnings).toEqual([]);
+  return run;
+}
+
+function advance(run, frames) {
+  for (let frame = 0; frame < frames; frame++) run.step();
+  return run.world.inspect();
+}
+
+test("the presets and the humanoid fit the published schemas", () => {
+  const files = [
+    ["spatial", ["crane", "chain-bridge", "ragdoll-pile"].map(presetSource)],
+    ["ragdoll", [humanoidProfile(), readJson("test/fixtures/spatial/tail.ragdoll.json")]],
+    ["skeleton", [humanoidSkeleton()]],
+  ];
+  for (const [name, samples] of files) {
+    const fits = new Ajv({ strictTuples: false }).compile(readJson(`dist/schemas/${name}.json`));
+    for (const sample of samples) expect(fits(sample), JSON.stringify(fits.errors)).toBe(true);
+    expect(fits({ ...samples[0], version: 2 })).toBe(false);
+  }
+});
+
+test("the bridge carries its crates, and breaks under the ball", async () => {
+  const run = await runOf("chain-bridge");
+  expect(advance(run, 160).metrics).toMatchObject({
+    brokenJoints: 0,
+    tension: expect.toSatisfy((force) => force > 2000),
+  });
+  expect(advance(run, 40).metrics.brokenJoints).toBeGreaterThan(0);
+});
+
+test("the crane's planner brings the load nearer", async () => {
+  const run = await runOf("crane");
+  const { offset } = run.world.inspect().metrics;
+  expect(advance(run, 72).metrics.offset).toBeLessThan(offset - 0.5);
+});
+
+test("a recording with commands verifies, and replays each frame", async () => {
+  const run = await runOf("ragdoll-pile");
+  const store = new MemoryStore();
+  const recorder = recordRun(run, store);
+  advance(run, 3);
+  run.command({ type: "ragdoll.set_mode", ragdoll: "dummy1", mode: "blended" });
+  run.command({ type: "ragdoll.set_strength", ragdoll: "dummy1", strength: 0.2, bone: "head" });
+  run.command({ type: "snapshot.take" });
+  run.command({
+    type: "ragdoll.hit",
+    ragdoll: "dummy1",
+    point: [0, 3, -1.5],
+    impulse: [200, 0, 0],
+  });
+  expect(advance(run, 5).ragdolls[0].mode).toBe("blended");
+  expect(run.command({ type: "raycast", origin: [1.9, 5, -0.8], direction: [0, -1, 0] }).body).toBe(
+    "steps",
+  );
+  run.command({ type: "snapshot.restore" });
+  const last = advance(run, 4);
+  await recorder.close();
+  const recording = await openRecording(store);
+  expect(await verifyRecording(recording)).toMatchObject({ verified: true });
+  expect((await recording.frame(recording.frames - 1)).world).toEqual(last);
+});
+
+test("worldfork check reads profiles and skeletons, and points at a fault", () => {
+  const folder = mkdtempSync(join(tmpdir(), "worldfork-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const check = (data) => {
+    writeFileSync(join(folder, "doll.json"), JSON.stringify(data, null, 2));
+    return spawnSync(process.execPath, [join(ROOT, "dist/cli/main.js"), "check", "doll.json"], {
+      cwd: folder,
+      encoding: "utf8",
+    });
+  };
+  expect(check(humanoidSkeleton())).toMatchObject({
+    status: 0,
+    stdout: "doll.json: valid skeleton, 16 bones\n",
+  });
+  const broken = check({ ...humanoidProfile(), total_mass: 0 });
+  expect(broken).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^doll.json:4:\d+: error: total_mass: found 0/),
+  });
+});
