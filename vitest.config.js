@@ -1,11 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.js"],
+    // Installing takes minutes and a registry, so `npm run check:install` does it apart.
+    include: [mode === "install" ? "test/install/*.check.js" : "test/**/*.test.js"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Tests import the built package as Node loads it for users, workers and all.
     server: { deps: { external: [/\/dist\//] } },
   },
-});
+}));

@@ -87,9 +87,10 @@ export function run(job: Job, chunk: i32, thread: i32, pulse: usize): void {
   const arena = changetype<Arena>(job.workspaces + thread * job.workspaceBytes);
   arena.pulse = pulse;
   const start = chunk * job.groupsPerChunk;
-  for (let group = start; group < min(start + job.groupsPerChunk, job.groups); group++) {
+  const end = min(start + job.groupsPerChunk, job.groups);
+  if (job.task === GATHER) copyRows(job, start, end);
+  for (let group = start; group < end && job.task !== GATHER; group++) {
     arena.beat();
-    if (job.task === GATHER) copyRows(job, LANES * group);
-    else runGroup(job, arena, LANES * group);
+    runGroup(job, arena, LANES * group);
   }
 }

@@ -98,9 +98,10 @@ export function run(job: Job, chunk: i32, thread: i32, pulse: usize): void {
   const game = changetype<Game>(job.workspaces + thread * job.workspaceBytes);
   game.pulse = pulse;
   const start = chunk * job.groupsPerChunk;
-  for (let group = start; group < min(start + job.groupsPerChunk, job.groups); group++) {
+  const end = min(start + job.groupsPerChunk, job.groups);
+  copyRows(job, start, end);
+  for (let group = start; group < end && job.task !== GATHER; group++) {
     game.beat();
-    copyRows(job, LANES * group);
-    if (job.task !== GATHER) runGroup(job, game, LANES * group);
+    runGroup(job, game, LANES * group);
   }
 }

@@ -100,16 +100,23 @@ export function storeRows(job: Job, group: Group, first: i32): void {
   }
 }
 
-/** A fork with no step. */
-export function copyRows(job: Job, first: i32): void {
-  const bytes = job.rowBytes;
-  for (let world = first; world < first + LANES; world++) {
-    const from = job.sourceRow(world);
-    const to = job.to + world * bytes;
-    for (let at = 0; at < bytes; at += 32) {
-      v128.store(to + at, v128.load(from + at));
-      v128.store(to + at, v128.load(from + at, 16), 16);
-    }
+/** Forks the worlds of some groups, with no step. A row is a whole number of 64-byte lines. */
+export function copyRows(job: Job, startGroup: i32, endGroup: i32): void {
+  const bytes: usize = job.rowBytes;
+  const bank = job.from;
+  const sources = job.sources;
+  let to = job.to + LANES * startGroup * bytes;
+  for (let world = LANES * startGroup; world < LANES * endGroup; world++) {
+    let from = bank + load<i32>(sources + 4 * world) * bytes;
+    const end = to + bytes;
+    do {
+      v128.store(to, v128.load(from));
+      v128.store(to, v128.load(from, 16), 16);
+      v128.store(to, v128.load(from, 32), 32);
+      v128.store(to, v128.load(from, 48), 48);
+      from += 64;
+      to += 64;
+    } while (to < end);
   }
 }
 

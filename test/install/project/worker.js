@@ -1,0 +1,3 @@
+import { describeWorlds } from "./worlds.js";
+
+describeWorlds().then(postMessage, (error) => postMessage(String(error)));
