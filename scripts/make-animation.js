@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 import { serveViewPage } from "../test/views/serve.js";
 
 const OUT = fileURLToPath(new URL("../docs/images/worldfork.webp", import.meta.url));
-const SIZE = { width: 880, height: 400 };
+const SIZE = { width: 830, height: 360 };
 const FRAMES_PER_PICTURE = 3;
 
 /** `start` and `seconds` are simulated time; `orbit` is in degrees from the scene's first view. */
@@ -59,7 +59,7 @@ try {
     }
   }
   const delay = String((1000 * FRAMES_PER_PICTURE) / 60);
-  execFileSync("img2webp", ["-lossy", "-q", "60", "-d", delay, ...files, "-o", OUT]);
+  execFileSync("img2webp", ["-lossy", "-q", "42", "-m", "6", "-d", delay, ...files, "-o", OUT]);
 } finally {
   await browser.close();
   await server.close();

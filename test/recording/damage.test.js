@@ -10,7 +10,8 @@ import {
   WorldforkError,
 } from "worldfork";
 import { failure, owned } from "../planners/support.js";
-import { chunksOf, drive, record, rewrite, sealChunk, startRun } from "./support.js";
+import { chunksOf, rewrite, sealChunk } from "../support/chunks.js";
+import { drive, record, startRun } from "./support.js";
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/files/${name}`, import.meta.url));
 const facts = (name) => JSON.parse(fixture(`${name}.json`));

@@ -2,7 +2,8 @@ import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { createBatch, exportRecording, MemoryStore, openRecording } from "worldfork";
 import { COURSE, cliff, failure, owned } from "../planners/support.js";
-import { drive, record, rewrite, startRun } from "./support.js";
+import { rewrite } from "../support/chunks.js";
+import { drive, record, startRun } from "./support.js";
 
 async function exported(recording, options) {
   const store = new MemoryStore();

@@ -9,7 +9,8 @@ import {
 } from "worldfork";
 import { owned } from "../planners/support.js";
 import { cartScene } from "../spatial/scenes.js";
-import { drive, record, rewrite, startRun } from "./support.js";
+import { rewrite } from "../support/chunks.js";
+import { drive, record, startRun } from "./support.js";
 
 describe("a 3D run", () => {
   const RAY = { type: "raycast", origin: [0, 9, 3], direction: [0, -1, 0] };

@@ -10,7 +10,8 @@ import {
   verifyRecording,
 } from "worldfork";
 import { COURSE, cliff, failure, owned, replay } from "../planners/support.js";
-import { chunksOf, drive, record, rewrite, startRun } from "./support.js";
+import { chunksOf, rewrite } from "../support/chunks.js";
+import { drive, record, startRun } from "./support.js";
 
 const SAIL = new URL("../scenes/sail-plugin.js", import.meta.url);
 const circle = (frame) => [Math.cos(frame / 20), Math.sin(frame / 20), 0];
