@@ -1,10 +1,12 @@
-/** Turns keys, buttons and sliders into the action that the world holds. */
+/** Turns keys, buttons, a gamepad and sliders into the action that the world holds. */
 import { computed, effect, signal } from "@preact/signals";
 import { ActionSpace } from "#lib/planners/actions.js";
+import type { DriveKey } from "../kinds/kind.js";
 import { isTyping } from "../shell/shortcuts.js";
 import { selected } from "../stage/state.js";
-import { active, command, futures, pause, running } from "../state/run.js";
+import { active, command, futures, pause, running, toggle } from "../state/run.js";
 import { openDialogs } from "../ui/dialog.js";
+import { type Pressures, watchGamepad } from "./gamepad.js";
 
 /** The selected body's agent, or else the first. */
 export const agent = computed(() => {
@@ -18,17 +20,23 @@ export const keys = computed(
 );
 
 /** Key codes that are down, on the keyboard or on the screen. */
-export const pressed = signal<ReadonlySet<string>>(new Set());
+const pressed = signal<ReadonlySet<string>>(new Set());
+const gamepad = signal<Pressures>({});
 /** Where the sliders stand, by channel. A key overrules its channel's slider while it is down. */
 export const sliders = signal<Readonly<Record<number, number>>>({});
 
+/** How far a key is down, from 0 to 1. */
+export function pressureOn(codes: DriveKey["codes"]): number {
+  return Math.max(...codes.map((code) => (pressed.value.has(code) ? 1 : (gamepad.value[code] ?? 0))));
+}
+
 export const action = computed(() => {
   const channels = active.value?.scene.channels ?? [];
-  const down = keys.value.filter(({ codes }) => codes.some((code) => pressed.value.has(code)));
+  const down = keys.value.filter(({ codes }) => pressureOn(codes) > 0);
   const values = channels.map((bounds, channel) => {
     const own = down.filter((key) => key.channel === channel);
     if (own.length === 0) return sliders.value[channel] ?? 0;
-    return own.reduce((sum, key) => sum + bounds[key.towards], 0);
+    return own.reduce((sum, key) => sum + pressureOn(key.codes) * bounds[key.towards], 0);
   });
   return new ActionSpace(channels).clamp(values);
 });
@@ -68,7 +76,11 @@ export function takeControl(): () => void {
   document.addEventListener("visibilitychange", letGo, options);
   letGo();
   futures.value = undefined;
+  gamepad.value = {};
   const stops = [
+    watchGamepad(
+ (now) => (gamepad.value = now),
+ () => openDialogs.peek() === 0 && toggle()),
     openDialogs.subscribe((count) => count > 0 && letGo()),
     active.subscribe(() => (sliders.value = {})),
     effect(() => {

@@ -4,7 +4,7 @@ import { active } from "../state/run.js";
 import { Button } from "../ui/button.js";
 import { ChannelSlider } from "../ui/channel-slider.js";
 import { Section } from "../ui/section.js";
-import { action, agent, keys, press, pressed, sliders, takeControl } from "./controls.js";
+import { action, agent, keys, press, pressureOn, sliders, takeControl } from "./controls.js";
 import "./drive.css";
 
 function PadKey({ codes, label }: DriveKey) {
@@ -13,7 +13,7 @@ function PadKey({ codes, label }: DriveKey) {
     <button
       type="button"
       tabIndex={-1}
-      aria-pressed={codes.some((other) => pressed.value.has(other))}
+      aria-pressed={pressureOn(codes) > 0}
       onPointerDown={(event) => {
         event.currentTarget.setPointerCapture(event.pointerId);
         press(code, true);

@@ -1,30 +1,11 @@
 import type { SpatialScene } from "worldfork";
-import { type Field, type Json, sentence } from "../../state/fields.js";
-import type { DriveKey, LabKind } from "../kind.js";
+import type { Field, Json } from "../../state/fields.js";
+import type { LabKind } from "../kind.js";
+import { driveKeys } from "./keys.js";
 import { Picture } from "./picture.js";
+import { titleOf } from "./title.js";
 
 type Rewards = Record<string, { measure: string; weight?: number; per?: string }>;
-
-const titleOf = (name: string): string => sentence(name.replaceAll("_", " ")).slice(0, -1);
-
-/** For an agent's first channels in turn: the keys towards the low end and the high end. */
-const KEYS: readonly (readonly [low: string[], high: string[], thumb: DriveKey["thumb"]])[] = [
-  [["KeyA", "ArrowLeft"], ["KeyD", "ArrowRight"], "left"],
-  [["KeyW", "ArrowUp"], ["KeyS", "ArrowDown"], "right"],
-  [["KeyQ"], ["KeyE"], "left"],
-];
-
-function driveKeys({ agents, channels }: SpatialScene, agent: number): DriveKey[] {
-  const { firstChannel = 0, channelCount = 0 } = agents[agent] ?? {};
-  return KEYS.slice(0, channelCount).flatMap(([low, high, thumb], index): DriveKey[] => {
-    const channel = firstChannel + index;
-    const title = titleOf(channels[channel].name);
-    return [
-      { codes: low, label: `${title} −`, channel, towards: "low", thumb },
-      { codes: high, label: `${title} +`, channel, towards: "high", thumb },
-    ];
-  });
-}
 
 function fields({ source }: SpatialScene): Field[] {
   const physics = (source.physics ?? {}) as Json;
