@@ -1,5 +1,6 @@
 /** The script of a thread that runs trials. */
 import { parentPort } from "node:worker_threads";
+import { WorldforkError } from "./core/errors.js";
 import { hashJson } from "./core/hash.js";
 import type { Scene } from "./core/scene.js";
 import { failure } from "./experiments/conduct.js";
@@ -13,6 +14,13 @@ let last: { key: string; scene: Scene } | undefined;
 async function serve({ job, plugins }: Order): Promise<Trial> {
   const key = hashJson([job.scene, plugins]);
   if (last?.key !== key) last = { key, scene: await loadScene(job.scene, { plugins }) };
+  const { physicsVersion = 1, plugins: loaded } = last.scene;
+  if (physicsVersion !== job.task.physicsVersion) {
+    throw new WorldforkError("MISMATCH", "It was planned for another version of the physics.");
+  }
+  if (loaded.some(({ hash }, index) => hash !== job.plugins[index].hash)) {
+    throw new WorldforkError("MISMATCH", "The file of a plugin has changed since it was loaded.");
+  }
   return runTrial(last.scene, job);
 }
 

@@ -22,6 +22,11 @@ async function withHash(plugin: LoadedPlugin): Promise<LoadedPlugin> {
   return { ...plugin, hash: text && hashJson(text.replaceAll("\r\n", "\n")) };
 }
 
+export async function loadPlugins(locations: readonly (string | URL)[]): Promise<LoadedPlugin[]> {
+  const urls = locations.map((location) => platform.moduleUrl(String(location)));
+  return Promise.all((await importPlugins(urls)).map(withHash));
+}
+
 /** Validates and compiles a preset, by its name, or a parsed scene. */
 export async function loadScene<K extends Kind = Kind>(
   source: string | object,
@@ -30,10 +35,7 @@ export async function loadScene<K extends Kind = Kind>(
   if (!Array.isArray(plugins)) throw invalidArgument("plugins", plugins, "a list of module URLs");
   const json = typeof source === "string" ? presetSource(source) : source;
   const { createScene } = await importKind(kindOf(json, wanted));
-  const loaded = await importPlugins(
-    plugins.map((location) => platform.moduleUrl(String(location))),
-  );
-  return createScene(json, await Promise.all(loaded.map(withHash))) as AnyScene<K>;
+  return createScene(json, await loadPlugins(plugins)) as AnyScene<K>;
 }
 
 export type BatchOf<S extends Scene> = S extends Scene<infer B> ? B : never;

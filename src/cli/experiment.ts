@@ -34,6 +34,8 @@ interface ExperimentFlags {
 /** The columns that fit a terminal. */
 const COLUMNS = ["Variant", "Success", "Reward", "Time to goal (s)", "Work", "Decision (ms)"];
 
+const MOST_FAILURES_SHOWN = 20;
+
 /** Undefined if a file has errors, which have been reported. */
 async function open(file: string, flags: ExperimentFlags): Promise<Prepared | undefined> {
   const plugins = pluginUrls(flags.plugin);
@@ -61,12 +63,13 @@ export async function experiment(file: string, flags: ExperimentFlags): Promise<
   const { out, jobs, queue } = flags;
   const interrupt = new Interrupt();
   const bar = await startProgress();
+  let failures = 0;
   let latest: Progress | undefined;
   function onProgress(progress: Progress): void {
     const { done, total, trial } = progress;
     latest = progress;
     if (!trial && done > 0) complain(`Resuming: ${done} of ${count(total, "trial")} are done.`);
-    if (trial?.error !== undefined) {
+    if (trial?.error !== undefined && failures++ < MOST_FAILURES_SHOWN) {
       const { scene, variant, seed, error } = trial;
       complain(oneLine(`error: ${scene}, ${variant}, seed ${seed}: ${error}`));
     }

@@ -36,13 +36,16 @@ const jobsOption = (): Option =>
     wholeNumber(1, MAX_JOBS),
   );
 
+/** A usage error quotes what was typed, which may be a queue's address. */
+const withoutPasswords = (text: string): string => text.replace(/:\/\/\S*@/g, "://***@");
+
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
 const program = new Command("worldfork")
   .description(description)
   .version(version)
   .exitOverride()
-  .configureOutput({ outputError: (text, write) => write(harmless(text)) });
+  .configureOutput({ outputError: (text, write) => write(harmless(withoutPasswords(text))) });
 
 program
   .command("lab")
@@ -122,6 +125,7 @@ program
   )
   .requiredOption("--out <dir>", "for the report; an unfinished experiment there is resumed")
   .addOption(jobsOption())
+  .option("--queue <url>", "send the trials to workers through this Redis or Valkey server")
   .addOption(pluginOption())
   .option("--json", "print the summaries as one JSON object")
   .action(async (spec, options) => (await import("./experiment.js")).experiment(spec, options));
@@ -143,6 +147,14 @@ program
   )
   .option("--json", "print the result as one JSON object")
   .action(async (mesh, options) => (await import("./fracture.js")).fractureFile(mesh, options));
+
+program
+  .command("worker")
+  .description("run the trials that experiments put on a queue, until Ctrl-C")
+  .requiredOption("--queue <url>", "a Redis or Valkey server, such as redis://host:6379")
+  .addOption(jobsOption())
+  .addOption(pluginOption())
+  .action(async (options) => (await import("./worker.js")).worker(options));
 
 // A reader such as `head` may leave early, which is no failure. A full disk is one.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -1,11 +1,14 @@
 import { availableParallelism } from "node:os";
 import { checkInteger, invalidArgument } from "../core/arguments.js";
 import { WorldforkError } from "../core/errors.js";
+import { hashJson } from "../core/hash.js";
 import { openFolder } from "./folder.node.js";
 import { type Host, MAX_JOBS } from "./host.js";
+import { Coordinator } from "./queue/coordinator.node.js";
+import { connect } from "./queue/server.node.js";
 import { runOnThreads } from "./threads.node.js";
 
-export const host: Host = async (design, scenes, { out, jobs }) => {
+export const host: Host = async (design, scenes, { out, jobs, queue, onWarning = () => {} }) => {
   if (out !== undefined && (typeof out !== "string" || out === "")) {
     throw invalidArgument("out", out, "the path of a folder");
   }
@@ -13,7 +16,19 @@ export const host: Host = async (design, scenes, { out, jobs }) => {
     throw new WorldforkError("INVALID_ARGUMENT", "Recordings need a folder: name one as out.");
   }
   if (jobs !== undefined) checkInteger("jobs", jobs, 1, MAX_JOBS);
-  const plugins = scenes[0].plugins.map(({ url }) => url);
-  const runner = runOnThreads(jobs ?? availableParallelism(), plugins);
-  return { runner, store: out === undefined ? undefined : openFolder(out, design) };
+  const openStore = () => (out === undefined ? undefined : openFolder(out, design));
+  if (queue === undefined) {
+    const plugins = scenes[0].plugins.map(({ url }) => url);
+    return { runner: runOnThreads(jobs ?? availableParallelism(), plugins), store: openStore() };
+  }
+  if (jobs !== undefined) onWarning("With a queue, jobs is ignored: each worker has its own.");
+  // The server comes first, so that a wrong address leaves no folder behind.
+  const coordinator = new Coordinator(await connect(queue, onWarning), hashJson(design), onWarning);
+  const close = (): Promise<void> => coordinator.close();
+  try {
+    return { runner: (work) => coordinator.run(work), store: openStore(), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
 };

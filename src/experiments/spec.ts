@@ -103,6 +103,8 @@ export function readSpec(data: unknown, findings: Findings): CheckedSpec {
   // A union is judged as a whole, so choose its branch first: a finding then names the faulty entry.
   const given = isRecord(data) ? data : {};
   const schema = specSchema.extend({
+    // Each scene is checked when it is loaded.
+    scenes: z.array(z.custom<string | Record<string, unknown>>()).max(MAX_SCENES).optional(),
     seeds: isRecord(given.seeds) ? seedRange : seedList,
     equalWork: (Array.isArray(given.equalWork) ? workList : work).optional(),
   });

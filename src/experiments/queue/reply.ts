@@ -1,0 +1,12 @@
+/** What a worker leaves on the queue for a job. */
+import * as z from "zod";
+import { outcomeSchema } from "../trial.js";
+
+export const replySchema = z.union([
+  z.object({ outcome: outcomeSchema, recording: z.base64().optional() }),
+  z.object({ error: z.string() }),
+  /** Why this worker will not run it. Another one may. */
+  z.object({ refused: z.string() }),
+]);
+
+export type Reply = z.output<typeof replySchema>;

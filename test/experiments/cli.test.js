@@ -1,0 +1,143 @@
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { openFolder } from "../../dist/experiments/folder.node.js";
+import { readReport } from "../../dist/experiments/report/report.js";
+import { COURSE } from "../planners/support.js";
+import { ROOT } from "../support/script.js";
+import { eventually, SPEC, TRAP_PLUGIN, TRAPPED, useFolder, withoutTimings } from "./support.js";
+
+const { path, read, save, start, report, journal, worldfork } = useFolder();
+const course = save("course.json", COURSE);
+const spec = save("spec.json", SPEC);
+const command = (out, ...flags) => [
+  ...["experiment", spec, "--out", out],
+  ...(flags.length > 0 ? flags : ["--scene", course]),
+];
+
+test("writes its reports, with scenes found from the specification's own folder", async () => {
+  mkdirSync(path("study"));
+  save("study/pair.json", [COURSE, { ...COURSE, name: "Twin" }]);
+  const text = `// Saved by a Windows editor.\r\n${JSON.stringify({ ...SPEC, scenes: ["pair.json"] })}`;
+  const file = save("study/spec.json", Buffer.from(`\ufeff${text}`, "utf16le"));
+  const { code, output } = await worldfork("experiment", file, "--out", "new/results");
+  expect([code, output]).toEqual([0, expect.stringContaining("2 scenes × 2 variants × 3 seeds")]);
+  expect(report("new/results").perScene.map(({ scene }) => scene)).toEqual(["Course", "Twin"]);
+  expect(read("new/results/trials.csv").trim().split("\n")).toHaveLength(13);
+  expect(readdirSync(path("new/results/plots"))).toContain("scene-1-reward-work.svg");
+  expect(read("new/results/report.html")).toContain(
+    read("new/results/plots/all-success.svg").trim(),
+  );
+});
+
+describe("an interrupted experiment", () => {
+  const flags = ["--scene", save("trapped.json", TRAPPED), "--plugin", TRAP_PLUGIN, "--jobs", "1"];
+
+  test.each([
+    ["SIGKILL", null],
+    ["SIGINT", 130],
+  ])("resumes after %s, and runs no trial twice", async (signal, code) => {
+    const first = start(command(signal, ...flags), { TRAP: path(`${signal}.trap`) });
+    await eventually(() => existsSync(path(`${signal}.trap`))).toBe(true);
+    expect(await first.kill(signal)).toBe(code);
+    expect(journal(signal)).toEqual([0, 1]);
+    const second = await worldfork(...command(signal, ...flags));
+    expect(second).toEqual({ code: 0, output: expect.stringContaining("Resuming: 2 of 6") });
+    expect(journal(signal)).toEqual([0, 1, 2, 3, 4, 5]);
+    await worldfork(...command("whole", ...flags));
+    expect(withoutTimings(report(signal))).toEqual(withoutTimings(report("whole")));
+  });
+
+  test("runs a trial again whose line was cut short", async () => {
+    await worldfork(...command("torn"));
+    const before = report("torn");
+    save("torn/journal.jsonl", read("torn/journal.jsonl").slice(0, -20));
+    appendFileSync(path("torn/journal.jsonl"), "\0\0\0");
+    expect((await worldfork(...command("torn"))).output).toContain("Resuming: 5 of 6");
+    expect((await worldfork(...command("torn"))).output).toContain("Resuming: 6 of 6");
+    expect(withoutTimings(report("torn"))).toEqual(withoutTimings(before));
+  });
+});
+
+test("a stored journal of version 1 resumes", () => {
+  const stored = readFileSync(join(ROOT, "test/fixtures/experiments/journal.v1.jsonl"), "utf8");
+  mkdirSync(path("stored"));
+  save("stored/journal.jsonl", stored);
+  const { version, ...design } = JSON.parse(stored.split("\n")[0]);
+  expect([...openFolder(path("stored"), design).finished.keys()]).toEqual([0, 1, 2, 3, 4, 5]);
+});
+
+test("refuses a folder with another experiment, or someone else's report, and leaves it alone", async () => {
+  await worldfork(...command("taken"));
+  const before = read("taken/report.json");
+  const other = await worldfork(...command("taken", "--scene", "racing"));
+  expect(other).toEqual({ code: 2, output: expect.stringContaining("made with other scenes") });
+  expect(read("taken/report.json")).toBe(before);
+  mkdirSync(path("foreign"));
+  save("foreign/trials.csv", "mine");
+  expect((await worldfork(...command("foreign"))).code).toBe(2);
+  expect(readdirSync(path("foreign"))).toEqual(["trials.csv"]);
+});
+
+test("exits 1 when a trial fails, with the whole report written", async () => {
+  const file = save("failing.json", { ...SPEC, variants: [{ algorithm: ["throws", "none"] }] });
+  const args = [file, "--scene", course, "--out", "failing", "--plugin", TRAP_PLUGIN];
+  const { code, output } = await worldfork("experiment", ...args);
+  expect([code, output]).toEqual([1, expect.stringContaining("3 of 6 trials failed")]);
+  expect(report("failing").summary.map(({ episodes }) => episodes)).toEqual([0, 3]);
+  expect(read("failing/report.html")).toMatch(/3 trials of throws failed: .*out of ideas/);
+});
+
+test("exits 2 for bad input, before it makes a folder", async () => {
+  const alone = await worldfork("experiment", spec, "--out", "never");
+  expect(alone).toEqual({ code: 2, output: expect.stringContaining("name one with --scene") });
+  expect((await worldfork("experiment", "gone.json", "--out", "never")).code).toBe(2);
+  expect(existsSync(path("never"))).toBe(false);
+});
+
+test("check knows an experiment, and places its faults and those of its scenes", async () => {
+  expect((await worldfork("check", spec)).output).toContain(
+    "valid experiment, 2 variants, 3 seeds",
+  );
+  save("bad-scene.json", '{\n"size": "big" }');
+  const check = async (text) => {
+    const { code, output } = await worldfork("check", save("faulty.json", text), "--json");
+    return { code, ...JSON.parse(output) };
+  };
+  expect(
+    await check('{ "seeds": [1], "maxFrame": 5,\n"variants": [{ "walkers": 0 }] }'),
+  ).toMatchObject({
+    code: 1,
+    errors: [{ path: "variants[0].walkers", line: 2 }],
+    warnings: [{ path: "maxFrame", message: expect.stringContaining('"maxFrames"') }],
+  });
+  const { errors } = await check(
+    '{ "seeds": [1], "variants": [{}], "scenes": ["bad-scene.json"] }',
+  );
+  expect(errors[0]).toMatchObject({ path: "scenes[0]", message: /^bad-scene.json:2:\d+: size/ });
+});
+
+test("a label stays text in a spreadsheet, a page, a plot and a terminal", async () => {
+  const labels = ['=HYPERLINK("x","y")', "</svg><script>alert(1)</script>", " +1,\n\u001b[2J"];
+  const variants = labels.map((label) => ({ label, algorithm: "random" }));
+  const scenes = [{ ...COURSE, name: "@SUM(A1)" }];
+  const file = save("labels.json", { ...SPEC, name: labels[1], scenes, variants });
+  const { output } = await worldfork("experiment", file, "--out", "labels");
+  expect(output).not.toContain("\u001b");
+  const csv = read("labels/trials.csv");
+  expect(csv).toContain(`"'@SUM(A1)",0,"'=HYPERLINK(""x"",""y"")",0,3,`);
+  expect(csv).toContain(`"' +1,\n\u001b[2J"`);
+  for (const name of ["report.html", "plots/scene-0-reward.svg"]) {
+    expect(read("labels", name)).toContain("&#60;/svg&#62;&#60;script&#62;");
+    expect(read("labels", name)).not.toMatch(/<script|(?!\n)\p{Cc}/u);
+  }
+  expect(report("labels").variants.map(({ label }) => label)).toEqual(labels);
+});
+
+test("a stored report of version 1 reads back to the same figures, and a damaged one is refused", () => {
+  const stored = JSON.parse(readFileSync(join(ROOT, "test/fixtures/experiments/report.v1.json")));
+  expect(JSON.parse(JSON.stringify(readReport(stored)))).toEqual(stored);
+  expect(() => readReport({ ...stored, version: 2 })).toThrow("version 1 only");
+  expect(() => readReport({ ...stored, results: stored.results.slice(1) })).toThrow("5 of its 6");
+  expect(() => readReport({ ...stored, variants: [{}] })).toThrow("variants[0].label is damaged");
+});

@@ -1,0 +1,185 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { Queue } from "bullmq";
+import { Redis } from "ioredis";
+import { expect, onTestFinished, test } from "vitest";
+import { runExperiment } from "worldfork";
+import { systemProgram } from "../support/programs.js";
+import {
+  eventually,
+  SPEC,
+  TASK,
+  TASK_PLUGIN,
+  TRAP_PLUGIN,
+  TRAPPED,
+  useFolder,
+  withoutTimings,
+} from "./support.js";
+
+const redis = systemProgram({
+  title: "Redis",
+  names: ["redis-server", "valkey-server"],
+  debian: "redis-server",
+});
+const { path, read, save, start, report, journal, worldfork } = useFolder();
+const PASSWORD = "open/sesame@42";
+const spec = save("spec.json", SPEC);
+const course = save("course.json", TRAPPED);
+
+/** A server on loopback that takes connections and says nothing. */
+async function listen() {
+  const server = createServer((socket) => socket.on("error", () => {})).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return server;
+}
+
+/** It keeps nothing on disk, so a restart loses the whole queue. */
+async function startRedis() {
+  const placeholder = await listen();
+  const { port } = placeholder.address();
+  await once(placeholder.close(), "close");
+  const args = ["--bind", "127.0.0.1", "--port", port, "--requirepass", PASSWORD, "--save", ""];
+  let child;
+  const server = {
+    url: `redis://:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}`,
+    async start() {
+      let log = "";
+      child = spawn(redis.path, args.map(String), { cwd: path() });
+      child.stdout.on("data", (text) => (log += text));
+      await eventually(() => log).toContain("Ready to accept");
+    },
+    stop: () => child.kill("SIGKILL") && once(child, "exit"),
+  };
+  await server.start();
+  onTestFinished(server.stop);
+  return server;
+}
+
+const startWorker = ({ url }, plugins, env) =>
+  start(
+    ["worker", "--queue", url, "--jobs", "1", ...plugins.flatMap((at) => ["--plugin", at])],
+    env,
+  );
+
+const command = (url, out) => [
+  ...["experiment", spec, "--scene", course, "--plugin", TRAP_PLUGIN],
+  ...["--out", out, "--queue", url],
+];
+
+/** An experiment whose only worker is held in the middle of the third trial. */
+async function startTrapped(out) {
+  const server = await startRedis();
+  const trap = path(`${out}.trap`);
+  const worker = startWorker(server, [TRAP_PLUGIN], { TRAP: trap });
+  const coordinator = start(command(server.url, out));
+  await eventually(() => existsSync(trap) && journal(out).length).toBe(2);
+  return { server, worker, coordinator, release: () => rmSync(trap) };
+}
+
+let local;
+
+async function expectComplete(coordinator, out) {
+  expect(await coordinator.ended, coordinator.output).toBe(0);
+  local ??= await runExperiment(SPEC, { scenes: [TRAPPED], plugins: [TRAP_PLUGIN], jobs: 1 });
+  expect(withoutTimings(report(out))).toEqual(withoutTimings(local));
+  expect(journal(out)).toEqual([0, 1, 2, 3, 4, 5]);
+}
+
+redis.describe("the queue", () => {
+  test("gives a user's own task the report of a local run, recordings that verify, and no password", async () => {
+    const server = await startRedis();
+    const workers = [[TASK_PLUGIN], [TRAP_PLUGIN, TASK_PLUGIN]].map((at) =>
+      startWorker(server, at),
+    );
+    const file = save("own.json", { ...SPEC, record: true, plugins: ["speed-limit"] });
+    const args = ["experiment", file, "--scene", TASK, "--plugin", TASK_PLUGIN, "--out"];
+    const queued = await worldfork(...args, "queued", "--queue", server.url);
+    await worldfork(...args, "local");
+    expect(queued.code, queued.output).toBe(0);
+    expect(withoutTimings(report("queued"))).toEqual(withoutTimings(report("local")));
+    const { recording } = report("queued").results[5];
+    expect(readFileSync(path("queued", recording))).toEqual(readFileSync(path("local", recording)));
+    const verified = await worldfork("verify", path("queued", recording), "--plugin", TASK_PLUGIN);
+    expect(verified.code).toBe(0);
+    const files = readdirSync(path("queued")).filter((name) => name.includes("."));
+    const texts = [queued, ...workers].map(({ output }) => output);
+    expect([...texts, ...files.map((name) => read("queued", name))].join()).not.toContain("sesame");
+  });
+
+  test.each(["SIGKILL", "SIGTERM"])("loses no trial when a worker gets %s", async (signal) => {
+    const { server, worker, coordinator } = await startTrapped(signal);
+    await worker.kill(signal);
+    startWorker(server, [TRAP_PLUGIN]);
+    await expectComplete(coordinator, signal);
+  });
+
+  test("keeps what workers finish while the coordinator is dead", async () => {
+    const { server, worker, coordinator, release } = await startTrapped("coordinator");
+    await coordinator.kill();
+    release();
+    await eventually(() => worker.output.match(/reward/g).length).toBe(6);
+    await worker.kill("SIGTERM");
+    await expectComplete(start(command(server.url, "coordinator")), "coordinator");
+  });
+
+  test("outlasts a restart of the server that forgets everything", async () => {
+    const { server, coordinator, release } = await startTrapped("restart");
+    await server.stop();
+    await eventually(() => coordinator.output).toContain("Lost the queue");
+    release();
+    await server.start();
+    await expectComplete(coordinator, "restart");
+  });
+
+  test("has a worker without the plugin leave the trials to one that has it", async () => {
+    const server = await startRedis();
+    const unfit = startWorker(server, []);
+    const fit = startWorker(server, [TRAP_PLUGIN]);
+    await eventually(() => [unfit.output, fit.output].every(Boolean)).toBe(true);
+    await expectComplete(start(command(server.url, "mixed")), "mixed");
+    expect(unfit.output).toContain('was not started with the plugin "trap"');
+  });
+
+  test("fails the trials that every worker refuses, and says why", async () => {
+    const server = await startRedis();
+    const edited = save("edited.mjs", `${readFileSync(TRAP_PLUGIN, "utf8")}// Edited.\n`);
+    startWorker(server, [edited]);
+    expect((await worldfork(...command(server.url, "refused"))).code).toBe(1);
+    const errors = new Set(report("refused").results.map(({ error }) => error));
+    expect([...errors]).toEqual([expect.stringContaining('another version of the plugin "trap"')]);
+  });
+
+  test("has a worker refuse a job of another engine", async () => {
+    const server = await startRedis();
+    const connection = new Redis(server.url);
+    onTestFinished(() => connection.disconnect());
+    const queue = new Queue("worldfork", { connection });
+    const { id } = await queue.add("trial", { engine: "worldfork 0.0.0" });
+    startWorker(server, []);
+    await eventually(async () => (await queue.getJob(id)).returnvalue).toEqual({
+      refused: expect.stringContaining('the job is for "worldfork 0.0.0"'),
+    });
+  });
+
+  test("is an error when its server is gone, silent or wants another password", async () => {
+    const server = await startRedis();
+    const silent = await listen();
+    onTestFinished(() => silent.close());
+    const expectError = async (args, message) => {
+      const { code, output } = await worldfork(...args);
+      expect([code, output]).toEqual([2, expect.stringContaining(message)]);
+      expect(output).not.toContain("sesame");
+    };
+    const mute = `redis://:sesame@127.0.0.1:${silent.address().port}`;
+    const waiting = expectError(command(mute, "never"), "no answer in 4 s");
+    await expectError(command(server.url.replace("42", "43"), "never"), "WRONGPASS");
+    await server.stop();
+    await expectError(["worker", "--queue", server.url], "ECONNREFUSED");
+    await expectError(command(decodeURIComponent(server.url), "never"), "Percent-encode");
+    await expectError(["worker", "--queue", server.url, `--queu=${server.url}`], "unknown option");
+    await waiting;
+    expect(existsSync(path("never"))).toBe(false);
+  });
+});
