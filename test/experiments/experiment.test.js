@@ -85,7 +85,10 @@ describe("trials", () => {
   });
 
   test("run on every preset, and under a policy", async () => {
-    const { results } = await runExperiment({ ...NONE, maxFrames: 2, scenes: ["all", COURSE] }, { jobs: 1 });
+    const { results } = await runExperiment(
+      { ...NONE, maxFrames: 2, scenes: ["all", COURSE] },
+      { jobs: 1 },
+    );
     expect(results.map(({ frames }) => frames)).toEqual([...listPresets().map(() => 2), 2]);
     const spec = { ...NONE, maxFrames: 80, variants: [{ algorithm: ["trotter", "plodder"] }] };
     const [trotter, plodder] = (await run(spec, { scenes: ["ladder"] })).results;
