@@ -1,5 +1,5 @@
 import { draft, edit, editedKeys } from "../state/draft.js";
-import { type Field, readField } from "../state/fields.js";
+import { type Changes, type Field, readField } from "../state/fields.js";
 import { type ControlProps, SettingRow, Switch } from "../ui/setting.js";
 
 const SLIDER_STEPS = 100;
@@ -17,7 +17,12 @@ function stepped(field: Field, text: string, direction: number): string {
   return Number.isNaN(next) ? text : String(Math.min(max, Math.max(min, next)));
 }
 
-function Control({ field, text, ...props }: ControlProps & { field: Field; text: string }) {
+interface Editable {
+  field: Field;
+  edit(field: Field, text: string): void;
+}
+
+function Control({ field, text, edit, ...props }: ControlProps & Editable & { text: string }) {
   const onInput = (event: { currentTarget: { value: string } }) =>
     edit(field, event.currentTarget.value);
   if (typeof field.default === "boolean") {
@@ -73,15 +78,22 @@ function Control({ field, text, ...props }: ControlProps & { field: Field; text:
   );
 }
 
-export function FieldInput({ field }: { field: Field }) {
-  const text = draft.value[field.key] ?? String(field.default);
+export function FieldRow(props: Editable & { changes: Changes; edited?: boolean }) {
+  const { field, edit, changes, edited } = props;
+  const text = changes[field.key] ?? String(field.default);
   return (
     <SettingRow
       label={field.title ?? field.key}
       help={`${field.description ?? ""}${rangeOf(field)}`.trim()}
-      error={readField(field, draft.value).error}
-      edited={editedKeys.value.includes(field.key)}
-      control={(props) => <Control {...props} field={field} text={text} />}
+      error={readField(field, changes).error}
+      edited={edited}
+      control={(control) => <Control {...control} field={field} text={text} edit={edit} />}
     />
   );
+}
+
+/** A field of the run's draft. */
+export function FieldInput({ field }: { field: Field }) {
+  const edited = editedKeys.value.includes(field.key);
+  return <FieldRow field={field} changes={draft.value} edit={edit} edited={edited} />;
 }

@@ -1,6 +1,6 @@
 /** Where features are wired into the shell. Load a large one with `lazy`. */
 import { computed } from "@preact/signals";
-import { BookOpen, FolderOpen, type LucideIcon, Share2 } from "lucide-preact";
+import { BookOpen, FlaskConical, FolderOpen, type LucideIcon, Share2 } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { DrivePad, DriveSliders } from "../drive/drive.js";
 import { FilesDialog } from "../files/files-dialog.js";
@@ -63,8 +63,11 @@ export const READOUTS: ComponentType[] = [
   Inspector,
 ];
 
+const Experiments = lazy(async () => (await import("../experiments/dialog.js")).ExperimentsDialog);
+
 /** The end of the toolbar, and the menu on a phone. */
 export const ACTIONS: { label: string; glyph: LucideIcon; run(): void }[] = [
+  { label: "Experiments", glyph: FlaskConical, run: () => openDialog(Experiments) },
   { label: "Save / Open", glyph: FolderOpen, run: () => openDialog(FilesDialog) },
   { label: "Share", glyph: Share2, run: () => openDialog(ShareDialog) },
   { label: "Guide", glyph: BookOpen, run: () => open("guide/lab.html", "_blank", "noopener") },

@@ -11,6 +11,7 @@ import {
   StepForward,
 } from "lucide-preact";
 import { Chooser } from "../chooser/chooser.js";
+import { mediaQuery } from "../state/preferences.js";
 import { active, readout, restart, running, setSpeed, speed, step, toggle } from "../state/run.js";
 import { compact, mode, openDialog, roomy, sheet } from "../state/shell.js";
 import { Button } from "../ui/button.js";
@@ -20,6 +21,7 @@ import { ACTIONS, currentMode, MODES } from "./features.js";
 
 const RUN_SPEEDS = new Map([...SPEEDS, [Infinity, "Max"]]);
 
+const hasRoomForLabels = mediaQuery("(min-width: 1400px)");
 const isRealTime = computed(() => readout.value?.status.clock === "real-time");
 const canMove = computed(() => readout.value?.status.terminal === false && !active.value?.opened);
 
@@ -125,7 +127,7 @@ export function Toolbar() {
             key={label}
             label={label}
             glyph={glyph}
-            iconOnly={!roomy.value}
+            iconOnly={!hasRoomForLabels.value}
             look="quiet"
             onClick={run}
           />

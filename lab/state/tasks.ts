@@ -74,6 +74,9 @@ export async function openFile(file: File): Promise<void> {
     if (!isRecord(value)) {
       throw new WorldforkError("INVALID_SCENE", `Found ${show(value)}; expected an object.`);
     }
+    if ("variants" in value) {
+      return await (await import("../experiments/dialog.js")).openInExperiments(file);
+    }
     await openTask(await loadTask(value, { file: file.name }));
     dialog.value = sheet.value = undefined;
   } catch (error) {

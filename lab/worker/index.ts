@@ -1,15 +1,4 @@
-import { expose, transferHandlers } from "comlink";
-import { describeError } from "../errors.js";
+import { exposeWithHints } from "./expose.js";
 import { Host } from "./host.js";
 
-// Comlink sends only an error's message across, so the hint has to travel in it.
-const errors = transferHandlers.get("throw");
-if (errors) {
-  transferHandlers.set("throw", {
-    ...errors,
-    serialize: (thrown) =>
-      errors.serialize({ value: new Error(describeError((thrown as { value: unknown }).value)) }),
-  });
-}
-
-expose(new Host());
+exposeWithHints(new Host());

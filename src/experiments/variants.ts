@@ -51,10 +51,11 @@ export function distinctLabels(labels: readonly string[]): string[] {
   });
 }
 
-/** Every combination of the lists in an entry. The last list varies fastest. */
+/** Every combination of the lists in an entry. The planner varies slowest, the last list fastest. */
 function gridOf(entry: object, path: Path, findings: Findings): Settings[] {
   let points: Settings[] = [{}];
-  for (const [key, given] of Object.entries(entry)) {
+  const planner = "algorithm" in entry && { algorithm: entry.algorithm };
+  for (const [key, given] of Object.entries({ ...planner, ...entry })) {
     const values: unknown[] = Array.isArray(given) ? given : [given];
     if (values.length === 0 || !values.every((value) => isSetting(value))) {
       const expected = "a number, a text, true or false, or a list of those";
