@@ -1,9 +1,9 @@
 /** How work is timed, and the rows that a suite yields. */
 
 /** Turns that are not counted, while the JavaScript is being compiled. */
-const WARM_UP = 4;
+export const WARM_UP = 4;
 
-function perSecond(run, milliseconds) {
+export function perSecond(run, milliseconds) {
   const start = performance.now();
   let units = 0;
   do units += run();

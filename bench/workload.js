@@ -5,7 +5,7 @@ import { race } from "./measure.js";
 export const WORKLOAD = { worlds: 256, steps: 32, frames: 6 };
 
 /** Karts "drive": forwards and off the brake. With uniform actions they would barely move. */
-function actionRanges({ channels }) {
+export function actionRanges({ channels }) {
   return channels.map(({ name, low, high }) => {
     if (name === "throttle") return [0, high];
     return name === "brake" ? [0, 0] : [low, high];

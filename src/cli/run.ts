@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
-import { allowedFrames } from "../runs/choose.js";
+import { lastFrame } from "../runs/choose.js";
 import { createRun, type Run } from "../runs/run.js";
 import { Interrupt } from "./interrupt.js";
 import { describeStages, type GameSummary, importPolicy } from "./locomotion.js";
@@ -127,16 +127,6 @@ async function start(name: string | undefined, flags: RunFlags): Promise<Run | u
   } finally {
     if ("close" in file) file.close();
   }
-}
-
-/** A continued run gets the rest of the scene's time or, if none is left, as much again. */
-function lastFrame(run: Run, seconds: number | undefined): number {
-  const { frames } = run.totals;
-  const length = Math.max(
-    1,
-    Math.round(seconds === undefined ? allowedFrames(run.scene, run.goal) : seconds / run.scene.dt),
-  );
-  return seconds === undefined && frames < length ? length : frames + length;
 }
 
 async function drive(

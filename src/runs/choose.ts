@@ -8,6 +8,7 @@ import { Findings } from "../core/validate.js";
 import { algorithmsOf, NO_PLANNER } from "../planners/catalogue.js";
 import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
 import { policyType } from "./policy.js";
+import type { Run } from "./run.js";
 
 type Settings = Readonly<Record<string, unknown>>;
 
@@ -30,12 +31,18 @@ function walkersFor(agents: number): number {
   return clamp(4 * Math.floor(96 / agents), 16, 64);
 }
 
+/** For how long an action is held where nobody says otherwise. */
+export function actionFrames({ dt }: Scene): number {
+  return clamp(Math.round(ACTION_SECONDS / dt), 1, MAX_FRAMES);
+}
+
 /** Settings for the default planner that follow from a scene's time step and number of agents. */
-function generalSettings({ agents, dt, planner }: Scene): Settings {
+function generalSettings(scene: Scene): Settings {
+  const { agents, planner } = scene;
   return {
     walkers: walkersFor(agents.length),
     horizon: 24,
-    frames: clamp(Math.round(ACTION_SECONDS / dt), 1, MAX_FRAMES),
+    frames: actionFrames(scene),
     ...(planner.id ? {} : untunedSettings(agents.length)),
   };
 }
@@ -115,4 +122,14 @@ export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {
 export function allowedFrames({ dt }: Scene, goal?: Goal): number {
   if (goal?.metric === "survival" && !goal.seconds) return Math.max(1, Math.ceil(goal.target));
   return Math.max(1, Math.round((goal?.seconds || DEFAULT_SECONDS) / dt));
+}
+
+/** A continued run gets the rest of the scene's time or, if none is left, as much again. */
+export function lastFrame(run: Run, seconds: number | undefined): number {
+  const { frames } = run.totals;
+  const length = Math.max(
+    1,
+    Math.round(seconds === undefined ? allowedFrames(run.scene, run.goal) : seconds / run.scene.dt),
+  );
+  return seconds === undefined && frames < length ? length : frames + length;
 }

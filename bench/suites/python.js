@@ -1,0 +1,85 @@
+/** The Python client, beside the same work in Node and beside Gymnasium's MuJoCo cheetah. */
+import { spawn } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { createBatch, Random } from "worldfork";
+import { FOLDER, install, MISSING, PYTHON, prepareEnvironment } from "../../scripts/python.js";
+import { ofRates, perSecond, row, WARM_UP } from "../measure.js";
+import { actionRanges, WORKLOAD } from "../workload.js";
+
+const WORLDS = 4096;
+
+/** Like `race`, for work that times itself. */
+async function takeTurns(samplers, { samples, milliseconds }) {
+  const rates = samplers.map(() => []);
+  for (let turn = 0; turn < WARM_UP + samples; turn++) {
+    for (const [i, sample] of samplers.entries()) rates[i].push(await sample(milliseconds));
+  }
+  return rates.map((all) => ofRates(all.slice(WARM_UP)));
+}
+
+function startPython() {
+  const child = spawn(PYTHON, [join(FOLDER, "bench.py")], { stdio: ["pipe", "pipe", "inherit"] });
+  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+  return {
+    sampler: (workload) => async (milliseconds) => {
+      child.stdin.write(`${JSON.stringify([milliseconds, ...workload])}\n`);
+      const { value, done } = await lines.next();
+      if (done) throw new Error("python/bench.py failed.");
+      return Number(value);
+    },
+    stop: () => child.stdin.end(),
+  };
+}
+
+/** Both sides step through the same actions, which are drawn before the clock starts. */
+async function rollouts(python, scene, file, timing) {
+  const { steps, frames } = WORKLOAD;
+  const [ranges, random] = [actionRanges(scene), new Random(1)];
+  const size = WORLDS * ranges.length;
+  const actions = Float32Array.from({ length: steps * size }, (_, at) => {
+    const [low, high] = ranges[at % ranges.length];
+    return low + (high - low) * random.uniform();
+  });
+  writeFileSync(file, actions);
+  const batch = await createBatch(scene, { worlds: WORLDS });
+  function run() {
+    let total = 0;
+    batch.reset();
+    for (let at = 0; at < actions.length; at += size) {
+      const ran = batch.step(actions.subarray(at, at + size), frames).frames;
+      for (let world = 0; world < WORLDS; world++) total += ran[world];
+    }
+    return total;
+  }
+  const client = python.sampler(["rollouts", JSON.stringify(scene.source), WORLDS, frames, file]);
+  const rates = await takeTurns([client, (milliseconds) => perSecond(run, milliseconds)], timing);
+  batch.dispose();
+  return rates;
+}
+
+export default async function* ({ task, timing }) {
+  if (!prepareEnvironment()) return console.error(`Skipping the suite "python". ${MISSING}`);
+  install("gymnasium[mujoco]");
+  const folder = mkdtempSync(join(tmpdir(), "worldfork-bench-"));
+  const python = startPython();
+  try {
+    for (const name of ["racing", "mining"]) {
+      const [ours, node] = await rollouts(python, await task(name), join(folder, name), timing);
+      const work = `${name} from Python, ${WORLDS} worlds × ${WORKLOAD.frames} frames`;
+      yield row(work, "frames/s", ours, { name: "Node", ...node }, { atLeast: 0.5 });
+    }
+    for (const worlds of [16, 256]) {
+      const samplers = ["cheetah", "half_cheetah"].map((name) => python.sampler([name, worlds]));
+      const [ours, theirs] = await takeTurns(samplers, timing);
+      const beside = { name: "HalfCheetah-v5", ...theirs };
+      const target = worlds === WORKLOAD.worlds ? { atLeast: 5 } : undefined;
+      yield row(`cheetah VectorEnv, ${worlds} worlds`, "simulated s/s", ours, beside, target);
+    }
+  } finally {
+    python.stop();
+    rmSync(folder, { recursive: true });
+  }
+}

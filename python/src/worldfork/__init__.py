@@ -1,0 +1,40 @@
+"""Physics worlds that you can fork. Importing the package registers its Gymnasium ids."""
+
+from ._batch import Batch, StepResult
+from ._engine import Profile
+from ._env import Env, register_ids
+from ._episodes import EnvOptions
+from ._errors import WorldforkError
+from ._experiment import Report, run_experiment
+from ._planner import Plan, Planner, list_planners
+from ._recording import Recording
+from ._run import Run
+from ._scene import Channel, Scene, WorldforkWarning, list_presets
+from ._tree import Futures, Move, SearchTree
+from ._vector import VectorEnv
+
+__all__ = [
+    "Batch",
+    "Channel",
+    "Env",
+    "EnvOptions",
+    "Futures",
+    "Move",
+    "Plan",
+    "Planner",
+    "Profile",
+    "Recording",
+    "Report",
+    "Run",
+    "Scene",
+    "SearchTree",
+    "StepResult",
+    "VectorEnv",
+    "WorldforkError",
+    "WorldforkWarning",
+    "list_planners",
+    "list_presets",
+    "run_experiment",
+]
+
+register_ids()

@@ -1,0 +1,221 @@
+"""The one child process of this Python process, and the objects that it holds for us."""
+
+import atexit
+import io
+import itertools
+import os
+import subprocess
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self, cast
+
+from ._errors import WorldforkError, from_engine
+from ._node import start_engine
+from ._wire import Exchange, encode
+
+#: For an engine that is ending to finish its recordings.
+EXIT_SECONDS = 5
+
+
+@dataclass
+class Profile:
+    """What the calls on one batch have cost."""
+
+    calls: int = 0
+    #: Frames run, summed over the worlds.
+    frames: int = 0
+    bytes_sent: int = 0
+    bytes_received: int = 0
+    #: From request to reply, and the part of that in which the engine worked.
+    seconds: float = 0.0
+    engine_seconds: float = 0.0
+
+
+class Engine:
+    def __init__(self) -> None:
+        self.process = start_engine()
+        self.ids = itertools.count()
+        #: Ids to free with the next request. A finalizer may add to it at any moment.
+        self.released: deque[int] = deque()
+        #: Why it takes no more requests.
+        self.end: tuple[str, str] | None = None
+        self._pipes = cast(io.FileIO, self.process.stdin), cast(io.FileIO, self.process.stdout)
+        self._lock = threading.RLock()
+        self._is_busy = False
+        self._unfinished: Exchange | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self.end or self._unfinished)
+
+    def request(self, request: dict[str, Any], profile: Profile) -> Any:
+        self._check_open()
+        with self._lock:
+            if self._is_busy:
+                raise WorldforkError("WRONG_ORDER", "A signal handler cannot call the engine.")
+            try:
+                self._is_busy = True
+                reply = self._exchange(request, profile)
+            finally:
+                self._is_busy = False
+        if "error" in reply:
+            raise from_engine(reply["error"])
+        return reply.get("value")
+
+    def stop(self) -> None:
+        """The engine ends when its input does."""
+        self._leave("DISPOSED", "The engine has been stopped.")
+        try:
+            self.process.wait(EXIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+    def disown(self) -> None:
+        """In a forked process, which must leave its parent's engine alone."""
+        self._leave("DISPOSED", "This object belongs to the process that made it.")
+        self.process.returncode = 0
+
+    def _leave(self, code: str, message: str) -> None:
+        self.end = self.end or (code, message)
+        for pipe in self._pipes:
+            pipe.close()
+
+    def _check_open(self) -> None:
+        if self.end:
+            raise WorldforkError(*self.end)
+
+    def _exchange(self, request: dict[str, Any], profile: Profile) -> Any:
+        self._check_open()
+        started = time.perf_counter()
+        release = list(self.released.copy())
+        message = encode({**request, "release": release})
+        # A call that Ctrl-C cut short still has its reply on the way.
+        if self._unfinished:
+            self._finish(self._unfinished)
+        exchange = self._unfinished = Exchange(*self._pipes, message)
+        reply = self._finish(exchange)
+        self._unfinished = None
+        for _ in release:
+            self.released.popleft()
+        profile.calls += 1
+        profile.bytes_sent += len(message)
+        profile.bytes_received += exchange.reply_bytes
+        profile.seconds += time.perf_counter() - started
+        profile.engine_seconds += reply.get("milliseconds", 0) / 1000
+        return reply
+
+    def _finish(self, exchange: Exchange) -> Any:
+        try:
+            return exchange.finish()
+        except (EOFError, OSError) as error:
+            # A signal handler may raise an OSError of its own, such as TimeoutError.
+            if not isinstance(error, EOFError | BrokenPipeError) and self.process.poll() is None:
+                raise
+        self.stop()
+        status = self.process.returncode
+        how = f"signal {-status}" if status < 0 else f"exit code {status}"
+        message = f"The engine's process has died ({how}), and its worlds with it."
+        self.end = ("ENGINE_DIED", f"{message} New objects start a new one.")
+        raise WorldforkError(*self.end)
+
+
+_current: Engine | None = None
+_starting = threading.Lock()
+
+
+def engine() -> Engine:
+    global _current
+    with _starting:
+        if _current is None or _current.end:
+            _current = Engine()
+        return _current
+
+
+@atexit.register
+def _stop() -> None:
+    if _current:
+        _current.stop()
+
+
+def _after_fork() -> None:
+    global _starting
+    _starting = threading.Lock()
+    if _current:
+        _current.disown()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+
+def call(member: str, *args: object) -> Any:
+    """Calls a function of src/bridge/api.ts."""
+    return engine().request({"member": member, "args": args}, Profile())
+
+
+class Remote:
+    """What a function of src/bridge/api.ts returned, which stays in the engine."""
+
+    is_closed = True
+
+    def __init__(self, member: str, *args: object) -> None:
+        self.engine = engine()
+        self.profile = Profile()
+        self._id = next(self.engine.ids)
+        self.is_closed = False
+        self.engine.request({"member": member, "args": args, "keep": self._id}, Profile())
+
+    @property
+    def reference(self) -> dict[str, int]:
+        """Stands for the object among a call's arguments."""
+        if self.is_closed:
+            raise WorldforkError("DISPOSED", "This object has been closed.")
+        return {"$object": self._id}
+
+    def call(self, member: str, *args: object) -> Any:
+        """Calls a method of the object, or reads a field."""
+        request = {"target": self.reference, "member": member, "args": args}
+        return self.engine.request(request, self.profile)
+
+    def apply(self, function: str, *args: object) -> Any:
+        """Calls a function of the API with the object as its first argument."""
+        request = {"member": function, "args": (self.reference, *args)}
+        return self.engine.request(request, self.profile)
+
+    def close(self) -> None:
+        """Never waits for a call that was interrupted, and never fails for a dead engine."""
+        was_open = not self.is_closed
+        self._release()
+        if was_open and self.engine.is_idle:
+            with suppress(WorldforkError):
+                self.engine.request({"member": "idle", "args": ()}, Profile())
+
+    def _release(self) -> None:
+        if not self.is_closed:
+            self.is_closed = True
+            self.engine.released.append(self._id)
+
+    __del__ = _release
+
+    def __reduce__(self) -> Any:
+        raise TypeError("Only scenes, batches and environments can be copied or pickled.")
+
+
+class Resource:
+    """An object of the engine's, as a context manager. Dropping it closes it too."""
+
+    _remote: Remote
+
+    def close(self) -> None:
+        """Frees what the engine holds. Arrays that were returned stay valid."""
+        self._remote.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

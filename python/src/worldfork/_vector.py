@@ -1,0 +1,139 @@
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium import vector
+from gymnasium.utils.seeding import np_random
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from ._arguments import Doubles, Flags, Floats, Json, as_actions, check_shape, numbers
+from ._episodes import EnvOptions, Episodes, Outcome, draw_seed
+from ._errors import WorldforkError, invalid_argument
+from ._scene import SceneSource
+
+
+class VectorEnv(vector.VectorEnv[Floats, ArrayLike, NDArray[Any]]):
+    """Many worlds, and one call into the engine for each step, restarts included.
+
+    It gives what Gymnasium's `SyncVectorEnv` gives over as many `Env`s, in each autoreset mode.
+    """
+
+    metadata = {"render_modes": ["rgb_array"], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        scene: SceneSource,
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self._episodes = Episodes(scene, num_envs, options)
+        #: The worlds themselves, to inspect, snapshot or restore.
+        self.batch = self._episodes.batch
+        #: Frames per step.
+        self.frames = self._episodes.frames
+        self.num_envs = num_envs
+        self.single_observation_space, self.single_action_space = self._episodes.spaces()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.metadata = {**self._episodes.metadata(), "autoreset_mode": self.autoreset_mode}
+        self.render_mode = self._episodes.render_mode
+        self._generators: dict[int, np.random.Generator] = {}
+        #: The seed of each world's next episode, drawn ahead so that a step can take it along.
+        self._seeds = np.zeros(num_envs, np.uint32)
+        self._is_over: Flags = np.zeros(num_envs, np.bool_)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Json | None = None
+    ) -> tuple[Floats, Json]:
+        """World i is seeded with `seed + i`. `options["reset_mask"]` picks the worlds to reset."""
+        seeds = self._seed_of_each(seed)
+        everyone = np.ones(self.num_envs, np.bool_)
+        mask = numbers("reset_mask", (options or {}).get("reset_mask", everyone)).astype(np.bool_)
+        check_shape("reset_mask", mask, (self.num_envs,), "one for each world")
+        if not (self._episodes.has_begun or mask.all()):
+            raise WorldforkError("WRONG_ORDER", "The first reset must be of all the worlds.")
+        for world in np.flatnonzero(mask).tolist():
+            if seeds[world] is not None or world not in self._generators:
+                self._generators[world], _ = np_random(seeds[world])
+                self._seeds[world] = draw_seed(self._generators[world])
+        observations = self._episodes.reset(mask, self._seeds)
+        self._draw_seeds(mask)
+        self._is_over[mask] = False
+        return observations, {}
+
+    def step(self, actions: ArrayLike) -> tuple[Floats, Doubles, Flags, Flags, Json]:
+        shape = (self.num_envs, len(self.batch.scene.channels))
+        held = as_actions(actions, shape, "worlds × channels")
+        if self.autoreset_mode is AutoresetMode.SAME_STEP:
+            outcome, info = self._step_and_restart(held)
+        else:
+            outcome, info = self._step_or_restart(held)
+        return outcome.observations, outcome.rewards, outcome.terminated, outcome.truncated, info
+
+    def render(self) -> Any:
+        worlds = range(self.num_envs)
+        return tuple(map(self._episodes.render, worlds)) if self.render_mode else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self.batch.close()
+
+    def _step_or_restart(self, actions: Floats) -> tuple[Outcome, Json]:
+        restart = self._is_over
+        if not restart.any():
+            outcome = self._episodes.step(actions)
+        elif self.autoreset_mode is AutoresetMode.DISABLED:
+            message = f"The episode of world {restart.argmax()} is over."
+            hint = 'Call reset(options={"reset_mask": terminated | truncated}).'
+            raise WorldforkError("WRONG_ORDER", message, hint=hint)
+        else:
+            outcome = self._episodes.step(actions, self._seeds, restart)
+            self._draw_seeds(restart)
+            for column in (outcome.rewards, outcome.terminated, outcome.truncated):
+                column[restart] = 0
+        self._is_over = outcome.terminated | outcome.truncated
+        return outcome, self._info(outcome, ~restart)
+
+    def _step_and_restart(self, actions: Floats) -> tuple[Outcome, Json]:
+        outcome = self._episodes.step(actions, self._seeds)
+        over = outcome.terminated | outcome.truncated
+        info = self._info(outcome, ~over)
+        if over.any():
+            self._draw_seeds(over)
+            last = np.full(self.num_envs, None, object)
+            for world in np.flatnonzero(over):
+                last[world] = outcome.before[world].copy()
+            info |= _masked({"final_obs": last, "final_info": self._info(outcome, over)}, over)
+        return outcome, info
+
+    def _info(self, outcome: Outcome, mask: Flags) -> Json:
+        """Only the worlds of `mask` have an entry."""
+        if not mask.any():
+            return {}
+        columns = np.where(mask, outcome.terms.T.astype(np.float64, order="C"), 0)
+        terms = _masked(dict(zip(self.batch.scene.reward_terms, columns, strict=True)), mask)
+        contacts = np.where(mask, outcome.contacts, 0).astype(int)
+        return _masked({"reward_terms": terms, "contacts": contacts}, mask)
+
+    def _seed_of_each(self, seed: int | Sequence[int | None] | None) -> list[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if isinstance(seed, int | Integral):
+            return list(range(int(seed), int(seed) + self.num_envs))
+        if len(seed) != self.num_envs:
+            raise invalid_argument("seed", f"{len(seed)} seeds", f"one, or {self.num_envs}")
+        return [None if one is None else int(one) for one in seed]
+
+    def _draw_seeds(self, mask: Flags) -> None:
+        for world in np.flatnonzero(mask).tolist():
+            self._seeds[world] = draw_seed(self._generators[world])
+
+
+def _masked(entries: Json, mask: Flags) -> Json:
+    """Gymnasium's convention: `_key` says which worlds have `key`."""
+    return entries | {f"_{key}": mask.copy() for key in entries}

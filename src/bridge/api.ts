@@ -1,0 +1,68 @@
+/** What the client calls by name. The methods of batches, planners and recordings it calls directly. */
+import type { Batch, Command, PackedBatch } from "../core/batch.js";
+import { WorldforkError } from "../core/errors.js";
+import type { Planner } from "../core/planner.js";
+import type { Scene } from "../core/scene.js";
+import { createBatch } from "../load.js";
+import { createPlanner, listPlanners } from "../planners/catalogue.js";
+import { listPresets } from "../presets.js";
+import { choosePlanner } from "../runs/choose.js";
+import { restart, stepEpisodes } from "./episodes.js";
+import { Experiment } from "./experiment.js";
+import { recordings } from "./recordings.js";
+import { render } from "./render.js";
+import { runs, SLICE_MS } from "./runs.js";
+import { scenes } from "./scenes.js";
+
+type AnyBatch = Batch & Partial<PackedBatch>;
+
+export const api: object = {
+  ...scenes,
+  ...runs,
+  ...recordings,
+  createBatch,
+  listPlanners,
+  listPresets,
+  render,
+  restart,
+  stepEpisodes,
+  startExperiment: Experiment.start,
+
+  /** For a request that only carries releases. */
+  idle() {},
+
+  describeBatch({ worlds, threads, observationNames, rowBytes, rowLayout }: AnyBatch): object {
+    return { worlds, threads, observationNames, rowBytes, rowLayout };
+  },
+
+  command(batch: Batch, command: Command, world: number): unknown {
+    if (batch.command) return batch.command(command, world);
+    throw new WorldforkError("INVALID_ARGUMENT", "Only a 3D scene takes commands.");
+  },
+
+  /** The worlds of any kind of batch, for a copy. */
+  saveWorlds(batch: AnyBatch): Uint8Array[] {
+    if (batch.serialize) return [batch.serialize()];
+    return Array.from({ length: batch.worlds }, (_, world) => batch.snapshot(world));
+  },
+
+  loadWorlds(batch: AnyBatch, saved: Uint8Array[]): void {
+    if (batch.deserialize) batch.deserialize(saved[0]);
+    else for (const [world, bytes] of saved.entries()) batch.restore(bytes, world);
+  },
+
+  createPlanner(scene: Scene, name: string | undefined, overrides: Record<string, unknown>) {
+    const { id, settings } = choosePlanner(scene, name, overrides);
+    return createPlanner(id, scene, settings);
+  },
+
+  hasWave: (planner: Planner) => planner.wave !== undefined,
+
+  /** Searches for a slice of time. True once the search is complete. */
+  search(planner: Planner): boolean {
+    for (const end = performance.now() + SLICE_MS; performance.now() < end; ) {
+      if (planner.advance()) return true;
+    }
+    return false;
+  },
+};

@@ -1,0 +1,42 @@
+/** One step of a Gymnasium environment, with its restarts and observations, as one call. */
+import type { Batch, Inspection } from "../core/batch.js";
+import type { LocomotionInspection } from "../locomotion/engine/inspection.js";
+
+/** Values of `ended`, as in python/src/worldfork/_episodes.py. */
+const [TERMINATED, TIMED_OUT] = [1, 2];
+/** The `rules` say what becomes of a world after the step. 0 leaves it alone. */
+const [IF_ENDED, ALWAYS] = [1, 2];
+
+/** A locomotion world ends itself when its time is up, which to a learner is a truncation. */
+function hasTimedOut(world: Inspection): boolean {
+  const { fault, stages } = world as Partial<LocomotionInspection>;
+  return !fault && stages?.at(-1)?.outcome === "ran";
+}
+
+/** Starts each world of the mask from its seed, and returns all observations. */
+export function restart(batch: Batch, mask: Uint8Array, seeds: Uint32Array): Float32Array {
+  for (const [world, seed] of seeds.entries()) if (mask[world]) batch.reset(seed, world);
+  return batch.observe();
+}
+
+/** World i restarts from `seeds[i]`. If any does, `before` has the observations from before that. */
+export function stepEpisodes(
+  batch: Batch,
+  actions: Float32Array,
+  frames: number,
+  rules?: Uint8Array,
+  seeds?: Uint32Array,
+) {
+  const { reward, terms, contacts, terminal, frames: run } = batch.step(actions, frames);
+  const ended = terminal.map(
+    (isOver, world) => isOver && (hasTimedOut(batch.inspect(world)) ? TIMED_OUT : TERMINATED),
+  );
+  let before: Float32Array | undefined;
+  rules?.forEach((rule, world) => {
+    if (rule !== ALWAYS && !(rule === IF_ENDED && ended[world])) return;
+    before ??= batch.observe();
+    batch.reset(seeds?.[world], world);
+  });
+  const total = run.reduce((sum, count) => sum + count, 0);
+  return { frames: total, reward, terms, contacts, ended, before, observations: batch.observe() };
+}

@@ -1,0 +1,97 @@
+/** The engine's side of the Python client: it answers one request at a time on stdin and stdout. */
+import { Readable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import { messageOf, WorldforkError } from "../core/errors.js";
+import { api } from "./api.js";
+import { decode, encode, type Message, receive, send } from "./wire.js";
+
+interface Request {
+  /** Default: `api`. */
+  target?: Held;
+  /** A method to call or a field to read, such as `step` or `wave.tree`. */
+  member: string;
+  args: unknown[];
+  /** Holds the result under this id, and does not send it. */
+  keep?: number;
+  /** Objects that the client has dropped. */
+  release?: number[];
+}
+
+interface Held {
+  dispose?(): unknown;
+  close?(): unknown;
+}
+
+const held = new Map<number, Held>();
+
+function find(id: number): Held {
+  const object = held.get(id);
+  if (!object) throw new WorldforkError("DISPOSED", "This object has been closed.");
+  return object;
+}
+
+async function free(id: number): Promise<void> {
+  const object = held.get(id);
+  held.delete(id);
+  try {
+    await (object?.dispose ?? object?.close)?.call(object);
+  } catch (error) {
+    // The request that carries the release is about something else, and must not fail for it.
+    console.error(`worldfork: ${messageOf(error)}`);
+  }
+}
+
+function invoke({ target = api as Held, member, args }: Request): unknown {
+  let owner: unknown;
+  let value: unknown = target;
+  for (const name of member.split(".")) {
+    owner = value;
+    value = (owner as Record<string, unknown> | undefined)?.[name];
+  }
+  if (typeof value !== "function") return value;
+  return value.apply(
+    owner,
+    args.map((arg) => arg ?? undefined),
+  );
+}
+
+function describe(error: unknown): object {
+  if (!(error instanceof WorldforkError)) {
+    return { code: "INTERNAL", message: (error as Error)?.stack ?? messageOf(error) };
+  }
+  const { code, message, path, hint, problems } = error;
+  return { code, message, path, hint, problems };
+}
+
+async function answer(message: Message): Promise<Buffer> {
+  const started = performance.now();
+  try {
+    const request = decode(message, find) as Request;
+    for (const id of request.release ?? []) await free(id);
+    let value = await invoke(request);
+    if (request.keep !== undefined) {
+      held.set(request.keep, value as Held);
+      value = undefined;
+    }
+    return encode({ value, milliseconds: performance.now() - started });
+  } catch (error) {
+    return encode({ error: describe(error) });
+  }
+}
+
+// A plugin must neither print into the replies nor open stdin, which would stop it from blocking.
+Object.defineProperty(process, "stdin", { value: Readable.from([]) });
+Object.defineProperty(process, "stdout", { get: () => process.stderr });
+
+const client = Number(process.argv[2]);
+const watchdog = new URL("./watchdog.js", import.meta.url);
+new Worker(watchdog, { workerData: client, execArgv: [] }).unref();
+
+for (let message = receive(); message; message = receive()) {
+  if (!send(await answer(message))) break;
+  // Events get their turn while the client is busy with the reply.
+  await setImmediate();
+}
+for (const id of [...held.keys()].reverse()) await free(id);
+process.exit();

@@ -1,0 +1,88 @@
+/** A run with its recording, driven in slices of time. */
+import { checkInteger, invalidArgument } from "../core/arguments.js";
+import { MAX_FRAMES } from "../core/batch.js";
+import { WorldforkError } from "../core/errors.js";
+import type { Scene } from "../core/scene.js";
+import { continueRun } from "../replay.js";
+import { lastFrame } from "../runs/choose.js";
+import { type FileSink, fileSink } from "../runs/files.node.js";
+import { type Recorder, type RecordOptions, recordRun } from "../runs/recording/recorder.js";
+import { createRun, type Run, type RunOptions } from "../runs/run.js";
+import { saveCheckpoint } from "../runs/saved.js";
+
+/** Long work returns to the client this often, so that Ctrl-C stops it. */
+export const SLICE_MS = 50;
+
+interface Taping extends RecordOptions {
+  path?: string;
+}
+
+class Session {
+  private readonly recorder?: Recorder;
+
+  constructor(
+    readonly run: Run,
+    { path, ...options }: Taping,
+  ) {
+    let sink: FileSink | undefined;
+    try {
+      sink = path === undefined ? undefined : fileSink(path);
+      this.recorder = sink && recordRun(run, sink, options);
+    } catch (error) {
+      sink?.discard();
+      run.dispose();
+      throw error;
+    }
+  }
+
+  /** Holds an action until the frames are over or the world has ended. Returns the reward. */
+  hold(action: Float32Array, frames: number): number {
+    checkInteger("frames", frames, 1, MAX_FRAMES);
+    let reward = 0;
+    do reward += this.run.step(action).reward;
+    while (--frames > 0 && !this.run.terminal);
+    return reward;
+  }
+
+  lastFrame(seconds?: number): number {
+    if (seconds === undefined || seconds > 0) return lastFrame(this.run, seconds);
+    throw invalidArgument("seconds", seconds, "a number above 0");
+  }
+
+  /** Lets the planner or the policy drive for a slice of time. True once there is no more to do. */
+  async play(until: number): Promise<boolean> {
+    const { run } = this;
+    for (const end = performance.now() + SLICE_MS; performance.now() < end; ) {
+      if (run.terminal || run.totals.frames >= until) return true;
+      if (!run.planner) await run.decide();
+      if (run.think()) run.step();
+    }
+    return false;
+  }
+
+  note(label: string): void {
+    if (!this.recorder) throw new WorldforkError("WRONG_ORDER", "This run is not being recorded.");
+    this.recorder.note(label);
+  }
+
+  checkpoint(): Uint8Array {
+    return saveCheckpoint(this.run);
+  }
+
+  async finish(): Promise<void> {
+    await this.recorder?.close();
+  }
+
+  async dispose(): Promise<void> {
+    await this.finish().finally(() => this.run.dispose());
+  }
+}
+
+export const runs = {
+  async startRun(scene: Scene, options: RunOptions, start: Uint8Array | undefined, taping: Taping) {
+    const run = await (start
+      ? continueRun(start, { ...options, scene })
+      : createRun(scene, options));
+    return new Session(run, taping);
+  },
+};
