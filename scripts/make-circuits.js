@@ -6,9 +6,9 @@ import { agentCatalogue } from "../dist/arena/catalogue.js";
 import { layCircuit, lengthOf } from "../dist/arena/circuit.js";
 import { compileArena } from "../dist/arena/compile/index.js";
 import { signedArea } from "../dist/arena/geometry.js";
+import { formatJson } from "../dist/core/json-format.js";
 import { cos, hypot, sin } from "../dist/core/math.js";
 import { CIRCUITS } from "./circuits.js";
-import { formatJson } from "./format-json.js";
 
 /** Tuned in the files themselves, so an existing file keeps its own. */
 const TUNED_KEYS = ["evaluation", "rewards", "controller_defaults"];

@@ -1,6 +1,6 @@
 /** The presets as cards with pictures. */
 import { signal } from "@preact/signals";
-import { FolderOpen } from "lucide-preact";
+import { FolderOpen, PencilRuler } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { listPresets, presetSource } from "worldfork";
 import { hasKind, loadKind } from "../kinds/index.js";
@@ -59,6 +59,14 @@ function TaskCard({ card, onClose }: { card: Card; onClose(): void }) {
 
 export function Chooser({ onClose }: { onClose(): void }) {
   useEffect(() => void loadCards().catch((error) => report("Cannot list the tasks", error)), []);
+  async function build(): Promise<void> {
+    try {
+      (await import("../editor/index.js")).startBuilding();
+      onClose();
+    } catch (error) {
+      report("Cannot open the editor", error);
+    }
+  }
   return (
     <Dialog
       title="Choose a task"
@@ -80,6 +88,7 @@ export function Chooser({ onClose }: { onClose(): void }) {
         </section>
       ))}
       <footer class="chooser-foot">
+        <Button label="Build your own" glyph={PencilRuler} onClick={build} />
         <Button label="Open a scene file" glyph={FolderOpen} onClick={chooseFile} />
         <span class="note">or drop one anywhere on this page</span>
       </footer>

@@ -2,6 +2,8 @@ import { draft, edit, editedKeys } from "../state/draft.js";
 import { type Changes, type Field, readField } from "../state/fields.js";
 import { type ControlProps, SettingRow, Switch } from "../ui/setting.js";
 
+type ControlField = Omit<Field, "key" | "panel" | "group" | "write">;
+
 const SLIDER_STEPS = 100;
 
 function rangeOf({ min, max }: Field): string {
@@ -9,7 +11,7 @@ function rangeOf({ min, max }: Field): string {
 }
 
 /** The arrow keys step a number, as they would in a native number field. */
-function stepped(field: Field, text: string, direction: number): string {
+function stepped(field: ControlField, text: string, direction: number): string {
   const value = Number(text);
   const size = field.integer || Math.abs(value) >= 10 ? 1 : 0.1;
   const { min = -Infinity, max = Infinity } = field;
@@ -17,16 +19,18 @@ function stepped(field: Field, text: string, direction: number): string {
   return Number.isNaN(next) ? text : String(Math.min(max, Math.max(min, next)));
 }
 
-interface Editable {
-  field: Field;
-  edit(field: Field, text: string): void;
+interface Props extends ControlProps {
+  field: ControlField;
+  text: string;
+  onEdit(text: string): void;
 }
 
-function Control({ field, text, edit, ...props }: ControlProps & Editable & { text: string }) {
+/** The switch, list, slider or text box that suits a field. */
+export function Control({ field, text, onEdit, ...props }: Props) {
   const onInput = (event: { currentTarget: { value: string } }) =>
-    edit(field, event.currentTarget.value);
+    onEdit(event.currentTarget.value);
   if (typeof field.default === "boolean") {
-    return <Switch {...props} on={text === "true"} onChange={(on) => edit(field, String(on))} />;
+    return <Switch {...props} on={text === "true"} onChange={(on) => onEdit(String(on))} />;
   }
   if (field.options) {
     return (
@@ -72,14 +76,20 @@ function Control({ field, text, edit, ...props }: ControlProps & Editable & { te
         const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
         if (!isNumber || !direction) return;
         event.preventDefault();
-        edit(field, stepped(field, text, direction));
+        onEdit(stepped(field, text, direction));
       }}
     />
   );
 }
 
-export function FieldRow(props: Editable & { changes: Changes; edited?: boolean }) {
-  const { field, edit, changes, edited } = props;
+interface RowProps {
+  field: Field;
+  changes: Changes;
+  edited?: boolean;
+  edit(field: Field, text: string): void;
+}
+
+export function FieldRow({ field, edit, changes, edited }: RowProps) {
   const text = changes[field.key] ?? String(field.default);
   return (
     <SettingRow
@@ -87,7 +97,9 @@ export function FieldRow(props: Editable & { changes: Changes; edited?: boolean 
       help={`${field.description ?? ""}${rangeOf(field)}`.trim()}
       error={readField(field, changes).error}
       edited={edited}
-      control={(control) => <Control {...control} field={field} text={text} edit={edit} />}
+      control={(control) => (
+        <Control {...control} field={field} text={text} onEdit={(next) => edit(field, next)} />
+      )}
     />
   );
 }

@@ -10,7 +10,7 @@ import { download } from "../ui/files.js";
 import { commandOf, sceneFileOf } from "./command.js";
 import "./share.css";
 
-function Copyable({ title, text }: { title: string; text: string }) {
+export function Copyable({ title, text }: { title: string; text: string }) {
   const copied = useSignal<string | undefined>(undefined);
   async function copy(): Promise<void> {
     try {
@@ -45,6 +45,7 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
       file ?? run.task.file ?? `${run.task.preset}.json`,
       `${JSON.stringify(run.scene.source, null, 2)}\n`,
     );
+  const link = addressOf(run);
   const isExact = !status.touched && status.clock === "reproducible";
   return (
     <Dialog
@@ -53,10 +54,10 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
       onClose={onClose}
     >
       <div class="share">
-        {run.task.preset ? (
-          <Copyable title="Link" text={addressOf(run)} />
+        {run.task.preset || link.includes("#") ? (
+          <Copyable title="Link" text={link} />
         ) : (
-          <p class="note">A link cannot hold a scene file. Pass the file on with the command.</p>
+          <p class="note">No link holds this scene. Pass its file on with the command.</p>
         )}
         <Copyable title="Command" text={commandOf(run, status.frames)} />
         {isExact && status.frames > 0 && (
@@ -71,7 +72,10 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
           </p>
         )}
         <footer>
-          <p class="note">{file && "You changed the scene, so the command needs this file."}</p>
+          <p class="note">
+            {file && "You changed the scene, so the command needs this file."}
+            {!file && run.task.file && "The command needs the scene as a file."}
+          </p>
           <Button label="Download scene" glyph={Download} onClick={save} />
         </footer>
       </div>

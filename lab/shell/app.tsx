@@ -4,12 +4,26 @@ import { Stage } from "../stage/stage.js";
 import { compact, dialog, roomy, sheet } from "../state/shell.js";
 import { Timeline } from "../timeline/timeline.js";
 import { DropTarget } from "./drop-target.js";
+import { currentMode } from "./features.js";
 import { Sheet } from "./sheets.js";
 import { Readouts, Settings } from "./sidebars.js";
 import { PhoneBar, Toolbar, Transport } from "./toolbar.js";
 import "./shell.css";
 
+function RunPanels() {
+  const isCompact = compact.value;
+  return (
+    <>
+      {!isCompact && <Settings />}
+      <Stage />
+      {!isCompact && <Timeline />}
+      {!isCompact && roomy.value && <Readouts />}
+    </>
+  );
+}
+
 export function App() {
+  const { workspace } = currentMode.value;
   const isCompact = compact.value;
   const Dialog = dialog.value;
   function closeDialog(): void {
@@ -18,12 +32,9 @@ export function App() {
   return (
     <div class={isCompact ? "app compact" : "app"}>
       {isCompact ? <PhoneBar /> : <Toolbar />}
-      {!isCompact && <Settings />}
-      <Stage />
-      {!isCompact && <Timeline />}
-      {!isCompact && roomy.value && <Readouts />}
+      {workspace ? <workspace.Body /> : <RunPanels />}
       {sheet.value && <Sheet name={sheet.value} />}
-      {isCompact ? <Transport /> : <StatusBar />}
+      {isCompact ? <Transport /> : !workspace && <StatusBar />}
       {Dialog && <Dialog onClose={closeDialog} />}
       <StorageGuard />
       <DropTarget />

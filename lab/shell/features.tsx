@@ -10,7 +10,7 @@ import { Inspector } from "../inspector/inspector.js";
 import { ShareDialog } from "../share/share.js";
 import { ViewPanel } from "../stage/view-panel.js";
 import { active } from "../state/run.js";
-import { mode, openDialog } from "../state/shell.js";
+import { type DialogComponent, mode, openDialog } from "../state/shell.js";
 import { lazy } from "../ui/lazy.js";
 
 export interface Panel {
@@ -42,11 +42,24 @@ export interface Mode {
   Overlay?: ComponentType;
   /** Above the readouts. */
   Side?: ComponentType;
+  /** For a mode that leaves the run aside: these take the place of all that shows or steers it. */
+  workspace?: { Body: ComponentType; Transport: ComponentType; Share: DialogComponent };
 }
+
+const editor = () => import("../editor/index.js");
 
 export const MODES: Mode[] = [
   { id: "inspect", label: "Inspect" },
   { id: "drive", label: "Drive", runLabel: "Start driving", Overlay: DrivePad, Side: DriveSliders },
+  {
+    id: "edit",
+    label: "Edit",
+    workspace: {
+      Body: lazy(async () => (await editor()).Editor),
+      Transport: lazy(async () => (await editor()).EditorTransport),
+      Share: lazy(async () => (await editor()).ShareDraft),
+    },
+  },
 ];
 
 export const currentMode = computed(() => {
@@ -69,6 +82,10 @@ const Experiments = lazy(async () => (await import("../experiments/dialog.js")).
 export const ACTIONS: { label: string; glyph: LucideIcon; run(): void }[] = [
   { label: "Experiments", glyph: FlaskConical, run: () => openDialog(Experiments) },
   { label: "Save / Open", glyph: FolderOpen, run: () => openDialog(FilesDialog) },
-  { label: "Share", glyph: Share2, run: () => openDialog(ShareDialog) },
+  {
+    label: "Share",
+    glyph: Share2,
+    run: () => openDialog(currentMode.peek().workspace?.Share ?? ShareDialog),
+  },
   { label: "Guide", glyph: BookOpen, run: () => open("guide/lab.html", "_blank", "noopener") },
 ];

@@ -4,6 +4,7 @@ import { active, restart, step, toggle as toggleRun } from "../state/run.js";
 import { sheet } from "../state/shell.js";
 import { togglePlayback } from "../timeline/playback.js";
 import { openDialogs } from "../ui/dialog.js";
+import { currentMode } from "./features.js";
 
 const toggle = (): void => (active.peek()?.opened ? togglePlayback() : toggleRun());
 
@@ -35,6 +36,7 @@ export function onShortcut(event: KeyboardEvent): void {
     sheet.value = undefined;
     return;
   }
+  if (currentMode.peek().workspace) return;
   if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
   // Space presses whatever has the focus.
   if (event.key === " " && isAimedAt(event, "button, summary, input, a")) return;

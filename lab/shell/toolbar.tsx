@@ -43,6 +43,8 @@ export function Speed() {
 }
 
 export function Transport() {
+  const { workspace } = currentMode.value;
+  if (workspace) return <workspace.Transport />;
   return (
     <fieldset class="transport" aria-label="Playback">
       <Button
@@ -113,7 +115,7 @@ export function Toolbar() {
       <Transport />
       <div>
         <Modes />
-        {!roomy.value && (
+        {!roomy.value && !currentMode.value.workspace && (
           <Button
             label="Inspector"
             glyph={Activity}

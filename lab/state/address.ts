@@ -1,34 +1,54 @@
-/** The address holds the preset and every change to it, so a link reproduces a run. */
-import { effect } from "@preact/signals";
+/** The address holds the preset or the scene, and every change to it, so a link reproduces a run. */
+import { computed, effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lib/core/problems.js";
 import { openLinkedRecording } from "../files/open.js";
-import { fieldsOf } from "./config.js";
+import { fileNameOf, fragmentOf, holdsScene, sceneIn } from "../share/scene-link.js";
+import { fieldsOf, type Task } from "./config.js";
 import { withFields } from "./draft.js";
 import { changedKeys, pick } from "./fields.js";
 import { notify, report } from "./notices.js";
 import { type ActiveRun, active } from "./run.js";
-import { loadTask, openPreset, openTask } from "./tasks.js";
+import { mode } from "./shell.js";
+import { loadTask, openTask } from "./tasks.js";
 
 /** The planner and the seed are always spelt out, so a link outlives a change of defaults. */
 export function addressOf({ task, changes, spec, opened }: ActiveRun): string {
   const address = new URL(location.pathname, location.href);
   if (opened?.link) address.searchParams.set("recording", opened.link);
-  if (!task.preset) return address.href;
-  const { preset } = task;
-  const seed = String(spec.seed);
-  address.search = String(new URLSearchParams({ preset, planner: spec.planner, seed, ...changes }));
+  const { preset, scene } = task;
+  if (!preset && !opened) address.hash = fragmentOf(scene.source) ?? "";
+  if (!preset && !address.hash) return address.href;
+  const run = { planner: spec.planner, seed: String(spec.seed), ...changes };
+  address.search = String(new URLSearchParams(preset ? { preset, ...run } : run));
   return address.href;
+}
+
+async function loadLinkedTask(preset: string | undefined, fragment: string): Promise<Task> {
+  if (preset !== undefined) return loadTask(presetSource(preset), { preset });
+  const source = await sceneIn(fragment);
+  return loadTask(source, { file: fileNameOf(source) });
+}
+
+/** Only a reload finds the state again, so it returns to the editor and a link does not. */
+function keepAddress(): void {
+  if (history.state?.isEditing) mode.value = "edit";
+  const address = computed(() => active.value && addressOf(active.value));
+  effect(() => history.replaceState({ isEditing: mode.value === "edit" }, "", address.value));
+  // A pasted link that differs only in its scene loads no page by itself.
+  addEventListener("hashchange", () => holdsScene(location.hash) && location.reload());
 }
 
 /** Opens what the address names. Returns false if it names nothing that could be opened. */
 export async function openAddress(): Promise<boolean> {
   const { preset, ...given } = Object.fromEntries(new URLSearchParams(location.search));
-  effect(() => active.value && history.replaceState(null, "", addressOf(active.value)));
+  const { hash } = location;
+  keepAddress();
   if (given.recording !== undefined) return openLinkedRecording(given.recording, given.frame);
-  if (preset === undefined) return false;
+  if (preset === undefined && !holdsScene(hash)) return false;
+  let task: Task | undefined;
   try {
-    const task = await loadTask(presetSource(preset), { preset });
+    task = await loadLinkedTask(preset, hash);
     const known = withFields(task, given);
     const defaults = new Map(fieldsOf(task, known).map((f) => [f.key, String(f.default)]));
     await openTask(
@@ -39,8 +59,12 @@ export async function openAddress(): Promise<boolean> {
     if (ignored) notify({ title: "Part of the link was ignored", text: ignored, tone: "warning" });
     return true;
   } catch (error) {
-    const isPreset = (error as { code?: string }).code !== "NOT_FOUND";
-    const opened = isPreset && (await openPreset(preset));
+    const opened =
+      task !== undefined &&
+      (await openTask(task).then(
+        () => true,
+        () => false,
+      ));
     report(opened ? "The link's settings were left out" : "Cannot open that link", error);
     return opened;
   }

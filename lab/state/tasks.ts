@@ -1,12 +1,10 @@
 /** Opens presets and scene files. */
 import { effect } from "@preact/signals";
-import { loadScene, presetSource, readJson, WorldforkError } from "worldfork";
-import { MAX_JSON_BYTES } from "#lib/core/json.js";
-import { show } from "#lib/core/problems.js";
-import { isRecord } from "#lib/core/validate.js";
+import { loadScene, presetSource, readJson } from "worldfork";
 import { openRunFile } from "../files/open.js";
 import { loadKind } from "../kinds/index.js";
-import { pickFile } from "../ui/files.js";
+import { asScene } from "../share/scene-link.js";
+import { pickFile, readText } from "../ui/files.js";
 import { fieldsOf, type Task } from "./config.js";
 import { type Changes, changesScene, type Json, pick, readField } from "./fields.js";
 import { notify, report } from "./notices.js";
@@ -67,17 +65,11 @@ export async function openPreset(preset: string): Promise<boolean> {
 export async function openFile(file: File): Promise<void> {
   try {
     if (await openRunFile(file)) return;
-    // One byte past the limit is enough to refuse a file of any size.
-    const { value } = readJson(
-      new Uint8Array(await file.slice(0, MAX_JSON_BYTES + 1).arrayBuffer()),
-    );
-    if (!isRecord(value)) {
-      throw new WorldforkError("INVALID_SCENE", `Found ${show(value)}; expected an object.`);
-    }
-    if ("variants" in value) {
+    const source = asScene(readJson(await readText(file)).value);
+    if ("variants" in source) {
       return await (await import("../experiments/dialog.js")).openInExperiments(file);
     }
-    await openTask(await loadTask(value, { file: file.name }));
+    await openTask(await loadTask(source, { file: file.name }));
     dialog.value = sheet.value = undefined;
   } catch (error) {
     report(`Cannot open ${file.name}`, error);

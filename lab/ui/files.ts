@@ -1,9 +1,16 @@
+import { MAX_JSON_BYTES, textOf } from "#lib/core/json.js";
+
 export function pickFile(accept: string): Promise<File | undefined> {
   const input = Object.assign(document.createElement("input"), { type: "file", accept });
   return new Promise((resolve) => {
     input.onchange = input.oncancel = () => resolve(input.files?.[0]);
     input.click();
   });
+}
+
+/** Of a JSON file in any common encoding. One byte past the limit is enough to refuse it by. */
+export async function readText(file: File): Promise<string> {
+  return textOf(new Uint8Array(await file.slice(0, MAX_JSON_BYTES + 1).arrayBuffer()));
 }
 
 export function download(name: string, contents: BlobPart): void {

@@ -1,6 +1,6 @@
 interface Props<Id> {
   label: string;
-  options: readonly { id: Id; label: string }[];
+  options: readonly { id: Id; label: string; disabled?: boolean }[];
   value: Id | undefined;
   onChange(id: Id): void;
 }
@@ -14,8 +14,14 @@ export function Segmented<Id extends string | number>({
 }: Props<Id>) {
   return (
     <fieldset class="segmented" aria-label={label}>
-      {options.map(({ id, label }) => (
-        <button key={id} type="button" aria-pressed={id === value} onClick={() => onChange(id)}>
+      {options.map(({ id, label, disabled }) => (
+        <button
+          key={id}
+          type="button"
+          aria-pressed={id === value}
+          disabled={disabled}
+          onClick={() => onChange(id)}
+        >
           {label}
         </button>
       ))}

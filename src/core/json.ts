@@ -36,8 +36,13 @@ const SYNTAX_ERRORS: Record<string, string> = {
 
 /** Throws INVALID_FILE for bad syntax or a duplicate key, and LIMIT_EXCEEDED past 8 MiB. */
 export function readJson(input: Uint8Array | string): JsonDocument {
-  const text = decode(input).replace(/^\uFEFF+/, "");
+  const text = textOf(input);
   return { value: parse(text), locate: createLocator(text) };
+}
+
+/** The text that `readJson` reads, and that its positions count in. */
+export function textOf(input: Uint8Array | string): string {
+  return decode(input).replace(/^\uFEFF+/, "");
 }
 
 function decode(input: Uint8Array | string): string {

@@ -30,7 +30,7 @@ export interface CompiledArena {
   readonly looks: ArenaLooks;
 }
 
-const COUNTERS = ["gates", "pickups", "deliveries", "wallFrames"];
+export const COUNTERS = ["gates", "pickups", "deliveries", "wallFrames"];
 
 /** Throws INVALID_SCENE with every error, or PLUGIN_FAILED. */
 export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]): CompiledArena {

@@ -24,7 +24,7 @@ export interface CompiledWalls {
   readonly walls: Walls;
 }
 
-function rectangle([left, bottom]: Vec, [right, top]: Vec): Ring {
+export function rectangle([left, bottom]: Vec, [right, top]: Vec): Ring {
   return [
     [left, bottom],
     [right, bottom],
