@@ -27,7 +27,9 @@ export const sliders = signal<Readonly<Record<number, number>>>({});
 
 /** How far a key is down, from 0 to 1. */
 export function pressureOn(codes: DriveKey["codes"]): number {
-  return Math.max(...codes.map((code) => (pressed.value.has(code) ? 1 : (gamepad.value[code] ?? 0))));
+  return Math.max(
+    ...codes.map((code) => (pressed.value.has(code) ? 1 : (gamepad.value[code] ?? 0))),
+  );
 }
 
 export const action = computed(() => {
@@ -79,8 +81,9 @@ export function takeControl(): () => void {
   gamepad.value = {};
   const stops = [
     watchGamepad(
- (now) => (gamepad.value = now),
- () => openDialogs.peek() === 0 && toggle()),
+      (now) => (gamepad.value = now),
+      () => openDialogs.peek() === 0 && toggle(),
+    ),
     openDialogs.subscribe((count) => count > 0 && letGo()),
     active.subscribe(() => (sliders.value = {})),
     effect(() => {

@@ -1,6 +1,6 @@
 import type { SpatialScene } from "worldfork";
-import { titleOf } from "./title.js";
 import type { DriveKey } from "../kind.js";
+import { titleOf } from "./title.js";
 
 type Binding = Omit<DriveKey, "channel">;
 
