@@ -9,9 +9,20 @@ import { describeAllowed } from "../dist/core/validate.js";
 import { llmSettings } from "../dist/locomotion/policies/llm-settings.js";
 import { locomotionSchema } from "../dist/locomotion/schema.js";
 import { listPresets, presetSource } from "../dist/presets.js";
+import { assetSchema } from "../dist/spatial/destruction/asset.js";
+import { impactSchema } from "../dist/spatial/destruction/schema.js";
 import { commandSchema, spatialSchema } from "../dist/spatial/scene/schema.js";
+import { vehicleInputSchema } from "../dist/spatial/vehicles/schema.js";
 
-const PAGES = ["scenes.md", "tasks.md", "locomotion.md", "policies.md", "spatial-scenes.md"];
+const PAGES = [
+  "scenes.md",
+  "tasks.md",
+  "locomotion.md",
+  "policies.md",
+  "spatial-scenes.md",
+  "spatial-features.md",
+  "formats.md",
+];
 
 const code = (text) => `\`${text}\``;
 
@@ -115,6 +126,9 @@ function tableNamed(name) {
     llm: llmSettings,
     spatial: spatialSchema,
     commands: commandSchema,
+    asset: assetSchema,
+    impact: impactSchema,
+    pedals: vehicleInputSchema,
   }[root];
   const json = objectAt(z.toJSONSchema(schema, { io: "input" }), path);
   return json.oneOf ? unionTable(json) : fieldTable(json);

@@ -1,7 +1,8 @@
 /** The cost of a step of the 3D world, in CPU time, with sleeping switched off. */
 import RAPIER from "@dimforge/rapier3d-deterministic-compat";
 import { createBatch, createPlanner, loadScene } from "worldfork";
-import { createWorld, fromAxisAngle } from "worldfork/spatial";
+import { createWorld, fracture, fromAxisAngle } from "worldfork/spatial";
+import { PlainCloth } from "../../test/spatial/plain-cloth.js";
 import { ofTimes, race, row } from "../measure.js";
 
 const box = (...size) => ({ kind: "box", size });
@@ -80,8 +81,78 @@ async function ropes(count) {
   return world;
 }
 
-function stepRow(work, world, timing) {
-  const [ours] = cpuTimes([() => world.step()], timing);
+async function walkers(count) {
+  const world = await floored("fast");
+  const all = grid(count, 3).map(([x, z]) => world.characters.create({ position: [x, 0.92, z] }));
+  // To and fro, so that they stay on the floor.
+  const turn = () => {
+    for (const each of all)
+      world.characters.move(each, { velocity: [world.frame % 240 ? -4 : 4, 0, 0] });
+  };
+  return [world, () => world.frame % 120 === 0 && turn()];
+}
+
+async function cars(count) {
+  const world = await floored("fast");
+  for (const [x, z] of grid(count, 40))
+    world.vehicles.setInput(world.vehicles.create({ position: [x, 0.63, z] }), {
+      throttle: 0.3,
+      steer: 1,
+    });
+  return world;
+}
+
+async function* clothRows(timing) {
+  for (const segments of [32, 64]) {
+    const description = {
+      shape: { kind: "grid", size: [2, 2], segments: [segments, segments] },
+      colliders: [
+        { shape: { kind: "sphere", radius: 0.5 }, position: [0, -0.6, 0] },
+        { shape: { kind: "plane" }, position: [0, -1.1, 0] },
+      ],
+    };
+    const world = await createWorld();
+    world.cloth.create(description);
+    const plain = new PlainCloth(description, world.dt);
+    const [ours, theirs] = cpuTimes([() => world.step(), () => plain.step()], timing);
+    world.dispose();
+    const work = `cloth ${segments} × ${segments}, on a sphere and a plane`;
+    yield row(work, "CPU ms/step", ours, { name: "plain JavaScript", ...theirs }, { atMost: 0.5 });
+  }
+}
+
+/** Each of these happens once, so each sample times one call. */
+async function* destructionRows({ samples }) {
+  const impact = { point: [0, 1.4, 0], radius: 0.8, damage: 1e9 };
+  for (const count of [100, 500, 1000]) {
+    const times = { fracture: [], create: [], impact: [] };
+    async function timed(name, work) {
+      const start = performance.now();
+      const result = await work();
+      times[name].push(performance.now() - start);
+      return result;
+    }
+    for (let sample = 0; sample <= Math.min(samples, 3); sample++) {
+      const world = await floored("default");
+      const options = { pattern: { kind: "uniform", count }, anchor: {} };
+      const asset = await timed("fracture", () => fracture(box(4, 2.4, 0.3), options));
+      const wall = await timed("create", () =>
+        world.destructibles.create({ asset, position: [0, 1.2, 0] }),
+      );
+      await timed("impact", () => world.destructibles.damage(wall, impact));
+      world.dispose();
+    }
+    for (const [name, all] of Object.entries(times))
+      yield row(`a wall of ${count} chunks: ${name}`, "ms", ofTimes(all.slice(1)));
+  }
+}
+
+function stepRow(work, world, timing, beforeStep) {
+  const step = () => {
+    beforeStep?.();
+    world.step();
+  };
+  const [ours] = cpuTimes([step], timing);
   world.dispose();
   return row(work, "CPU ms/step", ours);
 }
@@ -127,5 +198,10 @@ export default async function* ({ timing }) {
   for (const count of [1, 10, 30])
     yield stepRow(`ragdolls on the ground: ${count}`, await ragdolls(count), timing);
   yield stepRow("20 swinging ropes of 32 links", await ropes(20), timing);
+  const [crowd, steer] = await walkers(100);
+  yield stepRow("100 characters walking", crowd, timing, steer);
+  yield stepRow("10 vehicles driving", await cars(10), timing);
+  yield* clothRows(timing);
+  yield* destructionRows(timing);
   yield await craneThreads(timing);
 }

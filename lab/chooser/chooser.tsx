@@ -78,7 +78,6 @@ export function Chooser({ onClose }: { onClose(): void }) {
         <section key={heading} class="cards">
           <h3>{heading}</h3>
           <div>
-            {" "}
             {cards.value
               .filter((card) => headingOf(card) === heading)
               .map((card) => (

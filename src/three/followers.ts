@@ -1,55 +1,55 @@
-import {
-  Group,
-  type Material,
-  Matrix4,
-  Mesh,
-  MeshStandardMaterial,
-  type Object3D,
-  Quaternion,
-  Vector3,
-} from "three";
+import { DoubleSide, Group, type Material, Mesh, MeshStandardMaterial, type Object3D } from "three";
 import { invalidArgument } from "../core/arguments.js";
+import type { Cloth } from "../spatial/cloth/cloth.js";
+import type { Destructible } from "../spatial/destruction/structure.js";
 import type { Ragdoll } from "../spatial/ragdolls/drive.js";
 import type { Rope } from "../spatial/ropes/ropes.js";
+import { ORIGIN } from "../spatial/vector.js";
+import type { Vehicle } from "../spatial/vehicles/model.js";
 import type { Body } from "../spatial/world/handles.js";
 import type { World } from "../spatial/world/world.js";
+import { ChunkMesh } from "./chunks.js";
+import { ClothMesh } from "./cloth.js";
 import { collidersGeometry } from "./geometry.js";
+import { POSE_WIDTH, place, poseAt } from "./poses.js";
+import { type VehicleLooks, VehicleModel } from "./vehicle.js";
 
-const POSE_WIDTH = 7;
-
-const toParent = new Matrix4();
-const parentRotation = new Quaternion();
-const unused = new Vector3();
+/** The picture of a feature, which changes shape. */
+interface Shaper {
+  isAlive(): boolean;
+  reshape(): void;
+}
 
 /** Keeps three.js objects where their bodies are. */
 export class Followers {
   private readonly bodies = new Map<Object3D, Body>();
+  private readonly shapers = new Map<Object3D, Shaper>();
   /** Those that are hidden because their bodies are gone. */
   private readonly hidden = new Set<Object3D>();
-  private readonly meshes = new Set<Mesh>();
+  /** What was made here for each object. */
+  private readonly made = new Map<Object3D, { dispose(): void }>();
   private poses = new Float32Array(0);
-  private plain?: Material;
+  private readonly plain = new MeshStandardMaterial({ color: 0xb8c0cc, side: DoubleSide });
 
   constructor(readonly world: World) {}
 
   /** From now on `update` gives `object` the body's pose. Its scale stays its own. */
   follow<T extends Object3D>(body: Body, object: T): T {
     if (!object?.isObject3D) throw invalidArgument("object", object, "a three.js Object3D");
-    place(object, this.world.poses([body]), 0);
+    place(object, poseAt(this.world.poses([body]), 0));
     this.bodies.set(object, body);
     return object;
   }
 
   /** A mesh of the body's colliders, which follows it. */
-  body(body: Body, material?: Material): Mesh {
+  body(body: Body, material: Material = this.plain): Mesh {
     const { bodies, colliders } = this.world;
     const geometry = collidersGeometry(
       bodies.colliders(body).map((collider) => colliders.describe(collider)),
     );
-    this.plain ??= new MeshStandardMaterial({ color: 0xb8c0cc });
-    const mesh = new Mesh(geometry, material ?? this.plain);
+    const mesh = new Mesh(geometry, material);
     mesh.castShadow = mesh.receiveShadow = true;
-    this.meshes.add(mesh);
+    this.made.set(mesh, geometry);
     return this.follow(body, mesh);
   }
 
@@ -66,6 +66,49 @@ export class Followers {
     return new Group().add(
       ...this.world.ropes.links(rope).map((link) => this.body(link, material)),
     );
+  }
+
+  /** What stands and all its debris. `inner` is for the faces of the cuts. */
+  destructible(handle: Destructible, outer: Material = this.plain, inner = outer): ChunkMesh {
+    const { destructibles } = this.world;
+    const mesh = new ChunkMesh(destructibles.asset(handle), outer, inner);
+    const poses = destructibles.chunkPoses(handle);
+    return this.shape(mesh, mesh.geometry, {
+      isAlive: () => destructibles.has(handle),
+      reshape() {
+        place(mesh, ORIGIN);
+        mesh.setPoses(destructibles.chunkPoses(handle, poses));
+      },
+    });
+  }
+
+  cloth(handle: Cloth, material: Material = this.plain): ClothMesh {
+    const { cloth } = this.world;
+    const mesh = new ClothMesh(cloth.mesh(handle), material);
+    const positions = cloth.positions(handle);
+    return this.shape(mesh, mesh.geometry, {
+      isAlive: () => cloth.has(handle),
+      reshape() {
+        place(mesh, ORIGIN);
+        mesh.setPositions(cloth.positions(handle, positions));
+      },
+    });
+  }
+
+  vehicle(handle: Vehicle, looks: Partial<VehicleLooks> = {}): VehicleModel {
+    const { world } = this;
+    const { vehicles } = world;
+    const model = new VehicleModel(vehicles.describe(handle), { material: this.plain, ...looks });
+    const chassis = vehicles.body(handle);
+    return this.shape(this.follow(chassis, model), model, {
+      isAlive: () => vehicles.has(handle),
+      reshape() {
+        const { wheels, damage } = vehicles.telemetry(handle);
+        const poses = world.poses([chassis, ...damage.loose.map(({ body }) => body)]);
+        const loose = damage.loose.map(({ name }, at) => ({ name, ...poseAt(poses, at + 1) }));
+        model.setShape({ wheels, damage: { dents: damage.dents, loose } }, poseAt(poses, 0));
+      },
+    });
   }
 
   /** The body that an object, or one of its parents, follows: for picking with a `Raycaster`. */
@@ -87,21 +130,29 @@ export class Followers {
       shown.map(([, body]) => body),
       this.poses,
     );
-    for (const [index, [object]] of shown.entries()) place(object, this.poses, index * POSE_WIDTH);
+    for (const [index, [object]] of shown.entries()) place(object, poseAt(this.poses, index));
+    for (const [object, { isAlive, reshape }] of this.shapers)
+      if (this.show(object, isAlive())) reshape();
   }
 
   /** Lets go of an object and its children, and frees the geometry that was made here for them. */
   release(root: Object3D): void {
     root.traverse((object) => {
-      this.bodies.delete(object);
-      this.hidden.delete(object);
-      if (this.meshes.delete(object as Mesh)) (object as Mesh).geometry.dispose();
+      this.made.get(object)?.dispose();
+      for (const list of [this.bodies, this.shapers, this.hidden, this.made]) list.delete(object);
     });
   }
 
   dispose(): void {
-    for (const object of this.bodies.keys()) this.release(object);
-    this.plain?.dispose();
+    for (const object of [...this.bodies.keys(), ...this.shapers.keys()]) this.release(object);
+    this.plain.dispose();
+  }
+
+  private shape<T extends Object3D>(object: T, made: { dispose(): void }, shaper: Shaper): T {
+    this.made.set(object, made);
+    this.shapers.set(object, shaper);
+    shaper.reshape();
+    return object;
   }
 
   private show(object: Object3D, isAlive: boolean): boolean {
@@ -112,16 +163,4 @@ export class Followers {
     }
     return isAlive;
   }
-}
-
-/** Sets a pose in the world, whatever the object's parents have done. */
-function place(object: Object3D, poses: Float32Array, at: number): void {
-  const { parent } = object;
-  object.position.fromArray(poses, at);
-  object.quaternion.set(poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]);
-  if (!parent) return;
-  parent.updateWorldMatrix(true, false);
-  parent.matrixWorld.decompose(unused, parentRotation, unused);
-  object.position.applyMatrix4(toParent.copy(parent.matrixWorld).invert());
-  object.quaternion.premultiply(parentRotation.invert());
 }

@@ -60,14 +60,29 @@ export function collidersGeometry(
   return parts.length > 0 ? mergeGeometries(parts) : new BufferGeometry();
 }
 
-/** Vertices at the same place become one, as modelling tools split them at every seam. */
-export function weldGeometry(
+/** @internal */
+export function positionsOf(geometry: BufferGeometry): BufferGeometry["attributes"][string] {
+  const positions = geometry?.getAttribute?.("position");
+  if (positions?.count) return positions;
+  throw invalidArgument("geometry", geometry?.type, "a BufferGeometry with positions");
+}
+
+/** @internal An attribute as plain numbers. One from a file may be interleaved or quantized. */
+export function valuesOf(geometry: BufferGeometry, name: string): number[] | undefined {
+  const attribute = geometry.getAttribute(name);
+  if (!attribute) return undefined;
+  const { count, itemSize } = attribute;
+  return Array.from({ length: count * itemSize }, (_, at) =>
+    attribute.getComponent(Math.floor(at / itemSize), at % itemSize),
+  );
+}
+
+/** The shape of a collider or a cloth. Vertices at one place, as along a seam, become one. */
+export function meshFromGeometry(
   geometry: BufferGeometry,
   [sx, sy, sz]: Vec3 = [1, 1, 1],
-): { vertices: Vec3[]; triangles: Vec3[] } {
-  const positions = geometry?.getAttribute?.("position");
-  if (!positions?.count)
-    throw invalidArgument("geometry", geometry?.type, "a BufferGeometry with positions");
+): { kind: "mesh"; vertices: Vec3[]; triangles: Vec3[] } {
+  const positions = positionsOf(geometry);
   const vertices: Vec3[] = [];
   const seen = new Map<string, number>();
   const weld = (corner: number): number => {
@@ -87,7 +102,7 @@ export function weldGeometry(
     const [a, b, c] = [weld(corner), weld(corner + 1), weld(corner + 2)];
     if (a !== b && b !== c && c !== a) triangles.push(isMirrored ? [a, c, b] : [a, b, c]);
   }
-  return { vertices, triangles };
+  return { kind: "mesh", vertices, triangles };
 }
 
 /** A collider for a geometry: its convex hull, its very triangles, or a box or sphere around it. */
@@ -97,7 +112,7 @@ export function colliderFromGeometry(
   scale?: Vec3,
 ): ColliderDescription {
   checkChoice("fit", fit, FITS);
-  const { vertices, triangles } = weldGeometry(geometry, scale);
+  const { vertices, triangles } = meshFromGeometry(geometry, scale);
   if (fit === "hull") return { shape: { kind: "hull", points: vertices } };
   if (fit === "mesh") return { shape: { kind: "mesh", vertices, triangles } };
   const bound = (pick: (a: number, b: number) => number): Vec3 =>

@@ -78,6 +78,7 @@ export async function runCases(threads, examples) {
     crane: await stepped("crane", threads, [], 8),
     ragdolls: await stepped(tumble, threads, [], 1),
     "3D world": await played(),
+    playground: await stepped("playground", threads, [], 14),
   };
   for (const drive of ["gaits", "targets", "torques"]) {
     const ladder = { ...presetSource("ladder"), drive, stage_ticks: 80, hold_ticks: 6 };

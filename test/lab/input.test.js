@@ -89,7 +89,7 @@ describeInChromium("input to the Lab", () => {
     expect(await lab.alerts()).toMatch(/with warnings.*unknown key/s);
     await lab.advance();
     await lab.click("Share");
-    expect(await lab.page.locator(".copyable code").textContent()).toContain(
+    expect(await lab.page.locator(".copyable code").last().textContent()).toContain(
       "'./it'\\''s $mine.json'",
     );
     expect(await lab.page.locator('b, img[src="x"], a[href^="javascript"]').count()).toBe(0);

@@ -93,7 +93,7 @@ export class LabPage {
 
   async chooseTask(title) {
     await this.page.getByTitle("Choose a task").click();
-    await this.page.locator("dialog .card", { hasText: title }).click();
+    await this.page.locator(`dialog .card-title:text-is("${title}")`).click();
     await this.page.locator("dialog").waitFor({ state: "detached" });
   }
 

@@ -5,7 +5,9 @@ import { join } from "node:path";
 import Ajv from "ajv";
 import { expect, onTestFinished, test } from "vitest";
 import {
+  createBatch,
   createRun,
+  listPresets,
   loadScene,
   MemoryStore,
   openRecording,
@@ -32,7 +34,12 @@ function advance(run, frames) {
 
 test("the presets and the humanoid fit the published schemas", () => {
   const files = [
-    ["spatial", ["crane", "chain-bridge", "ragdoll-pile"].map(presetSource)],
+    [
+      "spatial",
+      listPresets()
+        .filter(({ kind }) => kind === "spatial")
+        .map(({ name }) => presetSource(name)),
+    ],
     ["ragdoll", [humanoidProfile(), readJson("test/fixtures/spatial/tail.ragdoll.json")]],
     ["skeleton", [humanoidSkeleton()]],
   ];
@@ -56,6 +63,76 @@ test("the crane's planner brings the load nearer", async () => {
   const run = await runOf("crane");
   const { offset } = run.world.inspect().metrics;
   expect(advance(run, 72).metrics.offset).toBeLessThan(offset - 0.5);
+});
+
+test("the wrecking ball makes a hole, and most of the wall stands", async () => {
+  const { metrics } = advance(await runOf("wrecking-ball"), 150);
+  expect(metrics.detachedPieces).toBeGreaterThan(10);
+  expect(metrics.destruction).toBeLessThan(0.8);
+});
+
+test("the rally's planner sets off along the road", async () => {
+  expect(advance(await runOf("rally"), 180).metrics).toMatchObject({
+    laps: expect.toSatisfy((laps) => laps > 0.04),
+    wide: 0,
+  });
+});
+
+test("the obstacle course can be walked", async () => {
+  const scene = await loadScene("obstacle-course");
+  const batch = await createBatch(scene);
+  onTestFinished(() => batch.dispose());
+  const names = scene.looks.bodies.map(({ name }) => name);
+  let world = batch.inspect();
+  const xOf = (name) => world.bodies[names.indexOf(name)].x;
+  while (!world.metrics.finished && world.frame < 3600) {
+    const [x, ferry] = [xOf("runner.body"), xOf("ferry")];
+    const isWaiting =
+      (x > 0.3 && x < 1.3 && ferry > 2.8) || (x > 2 && x > ferry - 0.2 && ferry < 7.2);
+    const isAtAnEdge = (x > -2.9 && x < -2.4) || (x > 8 && x < 12.5);
+    batch.step([(x < 8.5 && isWaiting) || x > 14.4 ? 0 : 1, 0, Number(isAtAnEdge)], 1);
+    world = batch.inspect();
+  }
+  expect(world.metrics.finished).toBe(1);
+});
+
+test("the playground, forked in any frame, has the same future", async () => {
+  const scene = await loadScene("playground");
+  const [world, fork] = [await createBatch(scene), await createBatch(scene)];
+  onTestFinished(() => [world, fork].map((batch) => batch.dispose()));
+  const action = [0.3, 0, 1, 1, 0.2, 0];
+  const [snapshots, hashes] = [[], []];
+  for (let frame = 0; frame < 130; frame++) {
+    snapshots.push(world.snapshot());
+    hashes.push(world.hash());
+    world.step(action, 1);
+  }
+  expect(world.inspect().metrics.detachedPieces).toBeGreaterThan(10);
+  for (let frame = 0; frame < 120; frame++) {
+    const ahead = frame % 30 === 0 ? 129 - frame : 3;
+    fork.restore(snapshots[frame]);
+    fork.step(action, ahead);
+    expect(fork.hash(), `from frame ${frame}`).toBe(hashes[frame + ahead]);
+  }
+});
+
+test("the playground's example writes a trace and a side view", async () => {
+  const out = mkdtempSync(join(tmpdir(), "worldfork-"));
+  onTestFinished(() => rmSync(out, { recursive: true }));
+  spawnSync(process.execPath, [
+    join(ROOT, "examples/playground.js"),
+    "--frames",
+    "70",
+    "--out",
+    out,
+  ]);
+  const { frames, hash } = JSON.parse(readFileSync(join(out, "trace.json"), "utf8"));
+  const run = await runOf("playground");
+  const { metrics } = advance(run, 70);
+  expect([hash, frames[69]]).toMatchObject([run.world.hash(), { frame: 70, ...metrics }]);
+  expect(readFileSync(join(out, "side.svg"), "utf8").split("<polygon").length).toBeGreaterThan(
+    1000,
+  );
 });
 
 test("a recording with commands verifies, and replays each frame", async () => {

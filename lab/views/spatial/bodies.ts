@@ -56,7 +56,13 @@ export class BodyMeshes {
     materials: Materials,
   ) {
     const solid = materials.plain({ color: 0xffffff, roughness: 0.45, metalness: 0.1 });
-    const surface = Object.assign(materials.plain({ color: 0xffffff }), { side: DoubleSide });
+    // A road lies just above its ground, which must not show through from afar.
+    const surface = Object.assign(materials.plain({ color: 0xffffff }), {
+      side: DoubleSide,
+      polygonOffset: true,
+      polygonOffsetFactor: -1,
+      polygonOffsetUnits: -2,
+    });
     const glass = materials.plain({ color: 0xffffff, roughness: 0.3, glow: 0.1 });
     Object.assign(glass, { transparent: true, opacity: 0.25, depthWrite: false });
     this.spheres = looks.bodies.map(() => new Sphere());
@@ -64,8 +70,17 @@ export class BodyMeshes {
     const alike = new Map<string, { body: BodyLooks; isTurned: boolean; bodies: number[] }>();
     for (const [index, body] of looks.bodies.entries()) {
       const floor = floorGeometry(body);
-      if (floor) this.add(floor, floorMaterial(materials, theme), [index]).castShadow = false;
-      else {
+      if (floor) {
+        const material = body.color
+          ? materials.plain({ color: new Color(body.color).getHex(), roughness: 1 })
+          : floorMaterial(materials, theme);
+        this.add(floor, material, [index]).castShadow = false;
+      } else if (roleOf(looks, body) === "chassis") {
+        // features.ts draws it. Its box is only for picking.
+        const geometry = bodyGeometry(body.colliders, "plain", false);
+        this.add(geometry, solid, [index]).visible = false;
+        this.measure(geometry, [index]);
+      } else {
         const role = roleOf(looks, body);
         const isTurned = role === "link" && index % 2 === 1;
         const key = JSON.stringify([role, isTurned, body.colliders]);
@@ -82,7 +97,7 @@ export class BodyMeshes {
         const geometry = bodyGeometry(colliders, roleOf(looks, body), isTurned);
         const isSurface = colliders.some(({ shape }) => shape.kind === "mesh");
         const mesh = this.add(geometry, sensor ? glass : isSurface ? surface : solid, bodies);
-        mesh.castShadow = !sensor;
+        mesh.castShadow = !sensor && roleOf(looks, body) !== "road";
         for (const [slot, index] of bodies.entries())
           mesh.setColorAt(slot, this.colorOf(index, sensor));
         this.measure(geometry, bodies);

@@ -1,8 +1,9 @@
 /** The picture of a 3D scene. */
-import { Box3, Vector3 } from "three";
+import { type Box3, Vector3 } from "three";
 import type { SpatialInspection, SpatialLooks, SpatialScene } from "worldfork";
 import type { Angles, ContentFactory, Framing, Triple } from "../stage/content.js";
 import { BodyMeshes } from "./bodies.js";
+import { FeatureMeshes } from "./features.js";
 import { drawPhysics, legendOf, readingsOf } from "./physics.js";
 
 const DEGREES = 180 / Math.PI;
@@ -49,16 +50,18 @@ function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
       { id: "top", label: "Top", azimuth: 0, elevation: 89 },
     ],
     elevation: [2, 89],
-    followSpan: 8,
+    followSpan: looks.things.vehicles.length > 0 ? 24 : 10,
+    follows: looks.camera?.follow,
   };
 }
 
 export const createSpatialContent: ContentFactory = (scene, theme, materials) => {
   const { looks } = scene as SpatialScene;
   const meshes = new BodyMeshes(looks, theme, materials);
-  const bounds = meshes.bounds.isEmpty()
-    ? new Box3().expandByPoint(new Vector3()).expandByScalar(2)
-    : meshes.bounds;
+  const features = new FeatureMeshes(looks, theme, materials);
+  meshes.root.add(features.root);
+  const bounds = meshes.bounds.clone().union(features.bounds);
+  if (bounds.isEmpty()) bounds.expandByPoint(new Vector3()).expandByScalar(2);
   const centre = bounds.getCenter(new Vector3());
   const { x: width, z: depth } = bounds.getSize(new Vector3());
   const reach = Math.max(width, depth, 12);
@@ -74,6 +77,7 @@ export const createSpatialContent: ContentFactory = (scene, theme, materials) =>
     fade: { x: centre.x, y: centre.z, halfWidth: reach, halfHeight: reach, isLevel: true },
     update({ world }, drawing) {
       meshes.update(world as SpatialInspection);
+      features.update(world as SpatialInspection);
       drawPhysics(looks, world as SpatialInspection, drawing);
     },
     locate: (world, body, middle) => meshes.locate(world as SpatialInspection, body, middle),

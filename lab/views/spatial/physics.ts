@@ -51,9 +51,9 @@ export function legendOf({ things }: SpatialLooks): LegendEntry[] {
 export function readingsOf(looks: SpatialLooks, world: SpatialInspection, body: number): Reading[] {
   const state = world.bodies[body];
   if (!state?.present) return [];
-  const { mass, owner } = looks.bodies[body];
+  const { mass, owner, type } = looks.bodies[body];
   const readings: Reading[] = [
-    { label: "Mass", value: mass, unit: "kg" },
+    ...(type === "dynamic" ? [{ label: "Mass", value: mass, unit: "kg" }] : []),
     { label: "Height", value: state.y, unit: "m" },
     { label: "Speed", value: Math.hypot(state.vx, state.vy, state.vz), unit: "m/s" },
     { label: "Spin", value: Math.hypot(state.wx, state.wy, state.wz), unit: "rad/s" },
@@ -66,11 +66,24 @@ export function readingsOf(looks: SpatialLooks, world: SpatialInspection, body: 
       { label: `${name} torque`, value: torque, unit: "N·m" },
     );
   }
-  const entryIn = (key: "ropes" | "ragdolls") =>
+  const entryIn = (key: "ropes" | "ragdolls" | "vehicles") =>
     looks.things[key].findIndex(({ name }) => name === owner);
   const [rope, ragdoll] = [world.ropes[entryIn("ropes")], world.ragdolls[entryIn("ragdolls")]];
   if (rope) readings.push({ label: "Greatest tension", value: rope.tension, unit: "N" });
   if (ragdoll)
     readings.push({ label: "Widest joint gap", value: 1000 * ragdoll.jointError, unit: "mm" });
+  const vehicle = world.vehicles[entryIn("vehicles")];
+  if (vehicle) {
+    readings.push(
+      { label: "Engine", value: vehicle.rpm, unit: "rpm" },
+      { label: "Gear", value: vehicle.gear, unit: "" },
+      {
+        label: "Most skid",
+        value: 100 * Math.max(...vehicle.wheels.map(({ skid }) => skid)),
+        unit: "%",
+      },
+      { label: "Engine damage", value: 100 * vehicle.damage.engine, unit: "%" },
+    );
+  }
   return readings;
 }

@@ -6,14 +6,17 @@ import type { Shape } from "worldfork/spatial";
 import { collidersGeometry, shapeGeometry } from "worldfork/three";
 
 export type BodyLooks = SpatialLooks["bodies"][number];
-export type Role = "bone" | "link" | "plain";
+
+const ROLES = { ragdolls: "bone", ropes: "link", vehicles: "chassis", roads: "road" } as const;
+export type Role = (typeof ROLES)[keyof typeof ROLES] | "plain";
 
 /** A fixed box at least this wide and deep is drawn as the floor, m. */
 const FLOOR_SIDE = 40;
 
 export function roleOf({ things }: SpatialLooks, { owner }: BodyLooks): Role {
-  if (things.ragdolls.some(({ name }) => name === owner)) return "bone";
-  return things.ropes.some(({ name }) => name === owner) ? "link" : "plain";
+  const keys = Object.keys(ROLES) as (keyof typeof ROLES)[];
+  const key = keys.find((each) => things[each].some(({ name }) => name === owner));
+  return key ? ROLES[key] : "plain";
 }
 
 /** The top of a floor, with texture coordinates in metres; undefined for any other body. */

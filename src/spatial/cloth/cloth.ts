@@ -29,7 +29,7 @@ import {
 } from "./schema.js";
 import { ClothSolver, PARTICLE } from "./solver.js";
 import { surroundingsOf } from "./surroundings.js";
-import { type ClothMesh, edgeOf, normalsOf, type Weave, weave } from "./weave.js";
+import { type ClothShape, edgeOf, normalsOf, type Weave, weave } from "./weave.js";
 
 export type Cloth = Handle<"cloth">;
 
@@ -80,7 +80,7 @@ function checkedWeave(fabric: Fabric): Weave {
 }
 
 function pinnedVertices(
-  mesh: ClothMesh,
+  mesh: ClothShape,
   { vertices = [], edge }: Fabric["pins"][number],
   at: number,
 ): number[] {
@@ -163,7 +163,7 @@ export class Cloths {
   }
 
   /** A copy of its vertices at rest, in its own axes, and of its triangles. */
-  mesh(cloth: Cloth): ClothMesh {
+  mesh(cloth: Cloth): ClothShape {
     const { vertices, triangles } = this.weaveOf(cloth);
     return clone({ vertices, triangles });
   }

@@ -3,7 +3,7 @@ import { command, component, entryFields, measure, nameField } from "../scene/co
 import type { Names } from "../scene/names.js";
 import type { Cloth } from "./cloth.js";
 import { clothFields, pinFields, vertexField, windField } from "./schema.js";
-import type { ClothMesh } from "./weave.js";
+import type { ClothShape } from "./weave.js";
 
 const cloth = nameField("Cloth");
 
@@ -28,7 +28,7 @@ export const cloths = component({
         body: body === undefined ? body : names.find("body", body, "pins", at, "body"),
       })),
     }),
-  looks: (world, handle): ClothMesh => world.cloth.mesh(handle),
+  looks: (world, handle): ClothShape => world.cloth.mesh(handle),
   inspect: (world, handle): ClothInspection => ({ positions: world.cloth.positions(handle) }),
   measures: [
     measure(

@@ -2,7 +2,7 @@
 import { cross, distance, length, subtract, type Vec3 } from "../vector.js";
 import { EDGES, type Fabric } from "./schema.js";
 
-export interface ClothMesh {
+export interface ClothShape {
   /** At rest, in the cloth's own axes. */
   readonly vertices: readonly Vec3[];
   readonly triangles: readonly Vec3[];
@@ -15,7 +15,7 @@ export interface Link {
   readonly bends: boolean;
 }
 
-export interface Weave extends ClothMesh {
+export interface Weave extends ClothShape {
   /** By triangle and by vertex, kg. */
   readonly triangleMasses: readonly number[];
   readonly masses: readonly number[];
@@ -23,7 +23,7 @@ export interface Weave extends ClothMesh {
   readonly colours: readonly Link[][];
 }
 
-export function meshOf(shape: Fabric["shape"]): ClothMesh {
+export function meshOf(shape: Fabric["shape"]): ClothShape {
   if (shape.kind === "mesh") return shape;
   const [nx, ny] = shape.segments;
   const vertices = Array.from({ length: (nx + 1) * (ny + 1) }, (_, index): Vec3 => {
@@ -50,7 +50,7 @@ export function meshOf(shape: Fabric["shape"]): ClothMesh {
 
 /** Undefined if the mesh is flat that way, so that every vertex would count. */
 export function edgeOf(
-  { vertices }: ClothMesh,
+  { vertices }: ClothShape,
   edge: (typeof EDGES)[number],
 ): number[] | undefined {
   const side = EDGES.indexOf(edge);
@@ -61,7 +61,7 @@ export function edgeOf(
 }
 
 /** One along each edge, and one across each edge that two triangles share. */
-function linksOf({ vertices, triangles }: ClothMesh): Link[] {
+function linksOf({ vertices, triangles }: ClothShape): Link[] {
   const link = (a: number, b: number, bends: boolean): Link => ({
     a,
     b,

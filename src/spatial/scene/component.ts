@@ -1,4 +1,4 @@
-/** How a feature of the 3D world becomes part of scene files. components.ts lists them all. */
+/** How a feature of the 3D world becomes part of scene files. components/index.ts lists them all. */
 import * as z from "zod";
 import { type About, textField } from "../../core/fields.js";
 import type { Channel } from "../../core/scene.js";
@@ -38,7 +38,12 @@ export function nameField(title: string, description = "By its name."): z.ZodStr
   return textField({ title, description });
 }
 
-export interface Component<Entry extends Named = Named, H extends Handle = Handle, Seen = unknown> {
+export interface Component<
+  Entry extends Named = Named,
+  H extends Handle = Handle,
+  Seen = unknown,
+  Looks = unknown,
+> {
   /** What its handles are, as in `Handle<"rope">`. */
   readonly noun: H["noun"];
   /** Of its list in a scene file. */
@@ -53,7 +58,7 @@ export interface Component<Entry extends Named = Named, H extends Handle = Handl
   /** Its bodies for `inspect().bodies`, each named "entry.key". The key "" is the entry itself. */
   parts?(world: World, handle: H): Readonly<Record<string, Body>>;
   /** What a view needs of one entry that never changes. It goes into `scene.looks.things`. */
-  looks?(world: World, handle: H): unknown;
+  looks?(world: World, handle: H): Looks;
   /** All else that a view needs of one entry in one frame. It goes under the component's key. */
   inspect?(world: World, handle: H): Seen;
   readonly actions?: readonly Action[];
@@ -64,9 +69,9 @@ export interface Component<Entry extends Named = Named, H extends Handle = Handl
 }
 
 /** Infers a component's types. */
-export function component<Entry extends Named, H extends Handle, Seen = never>(
-  declared: Component<Entry, H, Seen>,
-): Component<Entry, H, Seen> {
+export function component<Entry extends Named, H extends Handle, Seen = never, Looks = undefined>(
+  declared: Component<Entry, H, Seen, Looks>,
+): Component<Entry, H, Seen, Looks> {
   return declared;
 }
 

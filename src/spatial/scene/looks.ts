@@ -6,7 +6,8 @@ import type { Joint } from "../world/handles.js";
 import type { Shape } from "../world/shapes.js";
 import type { World } from "../world/world.js";
 import type { Rig, Thing } from "./compile.js";
-import type { ComponentKey } from "./components/index.js";
+import type { Component } from "./component.js";
+import type { COMPONENTS, ComponentKey } from "./components/index.js";
 
 export interface BodyLooks extends Pose {
   readonly name: string;
@@ -18,18 +19,25 @@ export interface BodyLooks extends Pose {
   readonly colliders: readonly (Pose & { readonly shape: Shape; readonly sensor: boolean })[];
 }
 
+type ThingLooks<C> =
+  C extends Component<infer _Entry, infer _Handle, infer _Seen, infer Looks>
+    ? Pick<Thing, "name" | "color"> & { readonly looks: Looks }
+    : never;
+
 export interface SpatialLooks {
   /** In the order of `inspect().bodies`, as they start before any jitter. */
   readonly bodies: readonly BodyLooks[];
   /** Each component's entries, in the order of its list in an inspection. */
-  readonly things: Readonly<Record<ComponentKey, readonly Omit<Thing, "handle">[]>>;
+  readonly things: {
+    readonly [Key in ComponentKey]: readonly ThingLooks<(typeof COMPONENTS)[Key]>[];
+  };
   /** For each joint, its two bodies as indices into `bodies`; −1 is the world. */
   readonly jointBodies: readonly (readonly number[])[];
   /** For each joint, the force that breaks it, if any does. */
   readonly jointStrengths: readonly (number | undefined)[];
   /** For each agent, its body. */
   readonly agentBodies: readonly number[];
-  readonly camera?: { readonly position: Vec3; readonly target: Vec3 };
+  readonly camera?: { readonly position: Vec3; readonly target: Vec3; readonly follow: boolean };
   readonly presentation: Presentation;
 }
 
@@ -52,7 +60,7 @@ export function looksOf(world: World, rig: Rig): Omit<SpatialLooks, "camera" | "
         return { shape, position, rotation, sensor };
       }),
     })),
-    things: rig.things,
+    things: rig.things as SpatialLooks["things"],
     jointBodies: rig.things.joints.map(({ handle }) => {
       const { body1, body2 } = joints.describe(handle as Joint);
       return [indexOf(body1), indexOf(body2)];

@@ -1,6 +1,6 @@
 /** The JSON of a 3D scene: the one source of its validation and reference tables. */
 import * as z from "zod";
-import { type About, numberField } from "../../core/fields.js";
+import { type About, flagField, numberField } from "../../core/fields.js";
 import { sceneFields } from "../../core/scene-fields.js";
 import { vectorField } from "../fields.js";
 import { ZERO } from "../vector.js";
@@ -105,6 +105,10 @@ const camera = z
     target: vectorField({ title: "Target", description: "What it looks at.", unit: "m" }).default(
       ZERO,
     ),
+    follow: flagField({
+      title: "Follow",
+      description: "It starts close to the first agent, and follows it.",
+    }).default(false),
   })
   .meta({
     title: "Camera",

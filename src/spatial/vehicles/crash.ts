@@ -25,9 +25,8 @@ import {
   type Vehicle,
   type VehicleSpec,
   type VehicleState,
-  WHEEL_NAMES,
 } from "./model.js";
-import type { Design } from "./schema.js";
+import { type Design, WHEEL_NAMES } from "./schema.js";
 
 export type VehicleEntry = Entry<Vehicle, VehicleSpec, VehicleState>;
 

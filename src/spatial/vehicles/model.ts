@@ -2,11 +2,10 @@
 import { atan, tan } from "../../core/math.js";
 import type { Vec3 } from "../vector.js";
 import type { Body, Collider, Handle } from "../world/handles.js";
-import type { Axle, Design } from "./schema.js";
+import { type Axle, type Design, WHEEL_NAMES } from "./schema.js";
 
 export type Vehicle = Handle<"vehicle">;
 
-export const WHEEL_NAMES = ["front_left", "front_right", "rear_left", "rear_right"] as const;
 /** Radians per second in one rpm. */
 export const RPM = Math.PI / 30;
 const STANDARD_GRAVITY = 9.81;

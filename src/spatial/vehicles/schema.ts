@@ -6,6 +6,7 @@ import type { Vec3 } from "../vector.js";
 import { bodySchema, frictionField } from "../world/body-schema.js";
 import { collisionLayers } from "../world/layers.js";
 
+export const WHEEL_NAMES = ["front_left", "front_right", "rear_left", "rear_right"] as const;
 export const MAX_GEARS = 12;
 
 /** A number with its range, default, title, description and unit. */
@@ -295,6 +296,11 @@ const damage = section(
     parts: z
       .array(part)
       .max(32)
+      .refine(
+        (parts) =>
+          new Set([...WHEEL_NAMES, ...parts.map(({ name }) => name)]).size === parts.length + 4,
+        "expected a name of its own for each part, and not that of a wheel",
+      )
       .meta({ title: "Parts", description: "Bumpers, doors and such, which can be torn off." })
       .default([]),
   },
