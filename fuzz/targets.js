@@ -49,7 +49,7 @@ const scenes = (kind) => async () => {
 /** For each kind and two planners, the bytes that `write` makes of a run. */
 async function filesOfRuns(write) {
   const files = [];
-  for (const name of ["mining", "ants", "hopper", "crane"]) {
+  for (const name of ["mining", "ants", "cheetah", "crane"]) {
     for (const planner of ["fmc", "icem"]) {
       const options = { planner, settings: { ...TINY, ...(planner === "fmc" && { elites: 1 }) } };
       const run = createRun(await loadScene(name), { ...options, threads: 1 });

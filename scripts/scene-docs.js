@@ -6,6 +6,7 @@ import { adjustmentsSchema } from "../dist/arena/adjust/index.js";
 import { agentCatalogue } from "../dist/arena/catalogue.js";
 import { arenaSchema } from "../dist/arena/schema/index.js";
 import { describeAllowed } from "../dist/core/validate.js";
+import { specSchema } from "../dist/experiments/spec.js";
 import { llmSettings } from "../dist/locomotion/policies/llm-settings.js";
 import { locomotionSchema } from "../dist/locomotion/schema.js";
 import { listPresets, presetSource } from "../dist/presets.js";
@@ -22,6 +23,7 @@ const PAGES = [
   "spatial-scenes.md",
   "spatial-features.md",
   "formats.md",
+  "experiments.md",
 ];
 
 const code = (text) => `\`${text}\``;
@@ -126,6 +128,7 @@ function tableNamed(name) {
     llm: llmSettings,
     spatial: spatialSchema,
     commands: commandSchema,
+    experiment: specSchema,
     asset: assetSchema,
     impact: impactSchema,
     pedals: vehicleInputSchema,

@@ -24,8 +24,8 @@ const scene = new Scene().add(yard.root, sun, new HemisphereLight(SKY, 0x6b705c,
 Object.assign(scene, { background: new Color(SKY), fog: new Fog(SKY, 30, 90) });
 
 const camera = new PerspectiveCamera(45);
-camera.position.set(-2, 3.6, 13);
-camera.lookAt(-2, 1.3, 3);
+camera.position.set(-2, 4, 15);
+camera.lookAt(-0.5, 1.3, 3);
 const renderer = new WebGLRenderer({ canvas: document.querySelector("canvas"), antialias: true });
 renderer.shadowMap.enabled = true;
 

@@ -2,9 +2,11 @@
 import {
   AnimationMixer,
   BoxGeometry,
+  CylinderGeometry,
   DataTexture,
   DoubleSide,
   Group,
+  Mesh,
   MeshStandardMaterial,
   SRGBColorSpace,
 } from "three";
@@ -67,15 +69,20 @@ export async function createYard() {
   mixer.clipAction(march()).play();
   const bones = new Set(world.ragdolls.bones(guard).map(({ body }) => body));
 
+  const iron = paint(0x39414f);
   const root = new Group().add(
     fixed({ kind: "box", size: [200, 1, 200] }, [0, -0.5, 0], 0xb9c2a8),
     fixed({ kind: "cylinder", radius: 0.05, height: 4 }, [-6, 2, -3], 0xeeeeee),
     followers.destructible(wall, paint(0xffffff, { map: brickwork() }), paint(0xd9b8a0)),
     followers.cloth(banner, paint(0xeb5757, { side: DoubleSide })),
-    followers.vehicle(car, { material: paint(0xf2c94c) }),
+    followers.vehicle(car, {
+      body: new BoxGeometry(1.6, 0.7, 4.3, 8, 3, 16),
+      material: paint(0xf2c94c),
+      wheel: ({ radius, width }) =>
+        new Mesh(new CylinderGeometry(radius, radius, width).rotateZ(Math.PI / 2), iron),
+    }),
     figure,
   );
-  const iron = paint(0x39414f);
   const balls = new Map();
   const history = [];
 

@@ -158,12 +158,12 @@ describe("edits", () => {
     const plan = planOf(convoy());
     const found = [
       [10, 10],
-      [15, 10],
+      [30, 12.5],
       [40, 10],
       [45, 15],
       [5, 20],
     ].map((at) => hitAt(plan, at, 0.3)?.id);
-    expect(found).toEqual(["bodies[0]", "tethers[0]", "holes[0][0]", "holes[0]", undefined]);
+    expect(found).toEqual(["bodies[0]", "tethers[2]", "holes[0][0]", "holes[0]", undefined]);
     expect(idsInBox(plan, [45, 25], [25, 5], ids())).toEqual(["bodies[2]", "bodies[3]"]);
   });
 });
@@ -278,7 +278,8 @@ describe("any sequence of edits", () => {
     (s, picks) => remove(s, chosen(s, picks)),
     (s, picks) => remove(s, new Set(picks.map((n) => `bodies[${bodyOf(s, n)}]`))),
     (s, picks, at) => duplicate(s, chosen(s, picks), at),
-    (s, picks, at) => duplicate(s, new Set(picks.map((n) => `bodies[${bodyOf(s, n)}]`)), at),
+    (s, picks, at) =>
+      s.bodies.length && duplicate(s, new Set(picks.map((n) => `bodies[${bodyOf(s, n)}]`)), at),
     (s, picks, at) => ({
       source: move(s, chosen(s, picks), { shift: at, turn: { pivot: at, angle: picks[0] } }),
     }),

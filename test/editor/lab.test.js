@@ -131,9 +131,13 @@ describeInChromium("the scene editor", () => {
     await lab.click("Undo");
     await editor.survey([64, 42]);
     await editor.drag([1, 1], [20, 20]);
+    await downloadTo(inFolder("moved.json"), lab, "Export");
     await lab.click("Inspect");
     await eventually(() => page.url()).toContain("#scene=1.");
-    await eventually(() => lab.figure("Position")).toMatch(/20\.00, 20\.00/);
+    await lab.advance();
+    const seconds = String((await lab.number("Frame")) / 60);
+    const args = ["run", inFolder("moved.json"), "--planner", "none", "--seconds", seconds];
+    expect(await lab.figure("Hash")).toBe((await runCli(args)).hash);
   });
 
   test("a stored draft opens as it was typed, keeps unknown keys, and goes into a link", async () => {

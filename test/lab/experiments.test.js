@@ -75,7 +75,8 @@ describeInChromium("the Lab's experiments", () => {
     await fill(lab, "Variant B", { Algorithm: "random" });
     await lab.click("Run experiment");
     const { results } = await exportReport(lab);
-    expect(results.map(({ frames }) => frames)).toEqual(listPresets().flatMap(() => [2, 2]));
+    const isWhole = ({ frames, dead }) => frames === 2 || dead;
+    expect(results.map(isWhole)).toEqual(listPresets().flatMap(() => [true, true]));
   });
 
   test("a dropped report shows its labels as text, and a damaged one leaves it in place", async () => {

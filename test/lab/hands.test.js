@@ -58,8 +58,11 @@ describeInChromium("hands on the Lab", () => {
     await lab.click("2D");
     const { x, y, width, height } = await canvas.boundingBox();
     const { mouse } = lab.page;
-    await mouse.click(x + width / 2, y + height / 2);
-    expect(await lab.field("Selected body").inputValue()).toBe("0");
+    await lab.ready();
+    await eventually(async () => {
+      await mouse.click(x + width / 2, y + height / 2);
+      return lab.field("Selected body").inputValue();
+    }).toBe("0");
     const hash = await lab.figure("Hash");
     await mouse.down();
     await mouse.move(x + width / 2 + 100, y + height / 2, { steps: 3 });

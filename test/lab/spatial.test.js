@@ -28,7 +28,7 @@ describeInChromium("3D scenes in the Lab", () => {
     const lab = await openLab("?preset=obstacle-course");
     const start = await lab.number("Metres to go");
     await lab.click("Drive");
-    await lab.click("Run");
+    await lab.click("Start driving");
     await lab.page.keyboard.down("d");
     await eventually(() => lab.number("Metres to go")).toBeLessThan(start - 2);
   });

@@ -16,7 +16,11 @@ function cornersOf({ min, max }: Box3): Triple[] {
   );
 }
 
-function firstView({ camera }: SpatialLooks, bounds: Box3): Angles & { outline: Triple[] } {
+function firstView(
+  { camera }: SpatialLooks,
+  bounds: Box3,
+  followSpan: number,
+): Angles & { outline: Triple[] } {
   if (!camera) return { azimuth: 30, elevation: 22, outline: cornersOf(bounds) };
   const target = new Vector3(...camera.target);
   const back = new Vector3(...camera.position).sub(target);
@@ -24,7 +28,7 @@ function firstView({ camera }: SpatialLooks, bounds: Box3): Angles & { outline: 
     Math.atan2(back.x, back.z),
     Math.atan2(back.y, Math.hypot(back.x, back.z)),
   ];
-  const half = HALF_VIEW * back.length() || 1;
+  const half = camera.follow ? followSpan / 2 : HALF_VIEW * back.length() || 1;
   const right = new Vector3(Math.cos(azimuth), 0, -Math.sin(azimuth)).multiplyScalar(1.4 * half);
   const outline = [-1, 1].flatMap((side) =>
     [-half, half].map((up) =>
@@ -39,7 +43,8 @@ function firstView({ camera }: SpatialLooks, bounds: Box3): Angles & { outline: 
 }
 
 function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
-  const { outline, ...angles } = firstView(looks, bounds);
+  const followSpan = looks.things.vehicles.length > 0 ? 24 : 10;
+  const { outline, ...angles } = firstView(looks, bounds, followSpan);
   return {
     up: "y",
     planar: false,
@@ -50,7 +55,7 @@ function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
       { id: "top", label: "Top", azimuth: 0, elevation: 89 },
     ],
     elevation: [2, 89],
-    followSpan: looks.things.vehicles.length > 0 ? 24 : 10,
+    followSpan,
     follows: looks.camera?.follow,
   };
 }

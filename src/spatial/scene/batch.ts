@@ -24,6 +24,7 @@ import {
 import { WorldforkError } from "../../core/errors.js";
 import { addPluginMetrics } from "../../core/plugin-loader.js";
 import { availableThreads } from "../../threads/pool.js";
+import { tried } from "../world/world.js";
 import { Held } from "./held.js";
 import { MOTION_FIELDS, type SpatialInspection } from "./inspection.js";
 import type { Model, SceneState } from "./model.js";
@@ -196,6 +197,7 @@ class StoredWorlds implements SpatialBatch {
     const { player } = this;
     if (world !== undefined) this.checkWorld(world);
     const state = readState(this.model, snapshot);
+    tried(state.world);
     player.load(state);
     if (world === undefined) this.held.fill(new Held(this.model, state));
     else this.held[world] = new Held(this.model, state);

@@ -1,5 +1,6 @@
 import { invalidArgument } from "../../core/arguments.js";
 import { Container, type Format, writeContainer } from "../../core/container.js";
+import { WorldforkError } from "../../core/errors.js";
 import type { Random } from "../../core/random.js";
 import { Characters } from "../characters/characters.js";
 import { Platforms } from "../characters/platforms.js";
@@ -172,7 +173,7 @@ export class World {
     core.assertAlive();
     if (from instanceof Snapshot) core.load(from.state);
     else if (ArrayBuffer.isView(from))
-      core.load(readWorld(new Container(WORLD_FILE, from), core.tableNames));
+      core.load(tried(readWorld(new Container(WORLD_FILE, from), core.tableNames)));
     else throw invalidArgument("from", from, "what snapshot() or save() returned");
     this.interpolation.forget();
   }
@@ -212,6 +213,25 @@ export function worldAt(state: WorldState): World {
   const world = new World(new Core(state.settings));
   world.core.load(state);
   return world;
+}
+
+/** @internal A checksum finds no fault of a file's writer, so a copy of its world must take a step. */
+export function tried(state: WorldState): WorldState {
+  try {
+    const copy = worldAt(state);
+    try {
+      copy.step();
+      copy.hash();
+      copy.save();
+    } finally {
+      copy.dispose();
+    }
+    return state;
+  } catch (cause) {
+    throw new WorldforkError("INVALID_FILE", "This file is damaged: its world cannot be run.", {
+      cause,
+    });
+  }
 }
 
 /** The first call loads the solver. */
