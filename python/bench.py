@@ -1,4 +1,4 @@
-"""The Python side of bench/suites/python.js. Each line of input asks for one sample of a workload."""
+"""The Python side of bench/suites/python.js. Each line of input asks for one sample."""
 
 import functools
 import json

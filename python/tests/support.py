@@ -12,7 +12,7 @@ import worldfork
 ROOT = Path(__file__).parents[2]
 PLUGINS = ROOT / "examples/plugins"
 #: A preset of each kind.
-KINDS = ["racing", "hopper", "crane"]
+KINDS = ["racing", "cheetah", "crane"]
 
 #: A craft in a small room, where random actions end an episode within a second or two.
 ROOM = {

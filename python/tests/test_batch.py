@@ -21,7 +21,7 @@ def test_follows_a_known_trajectory():
     known = json.loads((ROOT / "test/fixtures/trajectories/kart-a.json").read_bytes())
     with Batch(known["scene"]) as batch:
         for action, expected in zip(known["actions"], known["expect"], strict=True):
-            result = batch.step(action, known["frames"])
+            result = batch.step(action["action"], action["frames"])
             assert_allclose(result.reward, expected["reward"], rtol=1e-3, atol=1e-3)
             assert_allclose(batch.kinematics(batch.get_states())[0], expected["bodies"], atol=1e-3)
 

@@ -1,7 +1,7 @@
 """Runs the `python` samples of the README and the docs, and tries a wheel as a user would.
 
-A sample with an import of its own starts a program, and one without goes on with the last. A comment
-after `print` is what that line must print.
+A sample with an import of its own starts a program, and one without goes on with the last.
+A comment after `print` is what that line must print.
 """
 
 import os
@@ -43,7 +43,7 @@ wall = {"shape": {"kind": "box", "size": [2, 2, 0.2]}, "position": [0, 1, 0]}
 with worldfork.Batch({"kind": "spatial", "destructibles": [wall]}) as batch:
     print(batch.step([], 2).frames)  # [2]
 spec = {"seeds": [1], "maxFrames": 2, "variants": [{"algorithm": "random"}]}
-report = worldfork.run_experiment(spec, scenes=["racing", "hopper", "crane"], jobs=1)
+report = worldfork.run_experiment(spec, scenes=["racing", "cheetah", "crane"], jobs=1)
 print([trial["frames"] for trial in report.trials])  # [2, 2, 2]
 """
 

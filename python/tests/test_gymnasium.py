@@ -16,7 +16,24 @@ from worldfork import Env, VectorEnv
 
 #: For each id: the return of 20 seeded steps, and the sum of the last observation. If these must
 #: change, results under the old id no longer hold: raise VERSION in _env.py too.
-PINNED = {}
+PINNED = {
+    "worldfork/Ants-v0": [-0.0026, 49.1945],
+    "worldfork/Bipeds-v0": [7.5501, 3.944],
+    "worldfork/Cheetah-v0": [-17.6221, 15.5941],
+    "worldfork/Harvest-v0": [-2.6792, 6.4001],
+    "worldfork/Hopper-v0": [-50.376, -12.0915],
+    "worldfork/Ladder-v0": [10.2902, 5.159],
+    "worldfork/Mining-v0": [1.0083, 10.7428],
+    "worldfork/Rocket-v0": [0.0338, 6.8827],
+    "worldfork/Tandem-v0": [255.2463, 6.9216],
+    "worldfork/Walker-v0": [-50.8655, -42.2088],
+    "worldfork/Racing-v0": [0.0864, 6.6411],
+    "worldfork/RacingDelta-v0": [0.0867, 4.767],
+    "worldfork/RacingHarbour-v0": [0.0864, 6.3454],
+    "worldfork/RacingOrchard-v0": [0.0864, 7.3005],
+    "worldfork/RacingQuarry-v0": [0.0864, 6.2542],
+    "worldfork/RacingSerpent-v0": [0.0867, 3.5638],
+}
 
 
 def future(env, steps=20):
@@ -66,7 +83,7 @@ def test_any_scene_file_passes_check_env(tmp_path):
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize(("scene", "limit"), [(ROOM, 9), ("hopper", 5)])
+@pytest.mark.parametrize(("scene", "limit"), [(ROOM, 14), ("hopper", 5)])
 def test_the_vector_environment_equals_single_ones(scene, limit, mode):
     options = {"scene": scene, "max_episode_steps": limit}
     ours = gymnasium.make_vec("worldfork/Scene-v0", 5, autoreset_mode=mode, **options)
@@ -80,7 +97,9 @@ def test_the_vector_environment_equals_single_ones(scene, limit, mode):
     )
     assert same(ours.reset(seed=3), theirs.reset(seed=3))
     endings = set()
-    for step, actions in enumerate(random_actions(ours.batch.scene, 60, 5)):
+    # World 0 does nothing and so runs into the time limit. The others end sooner or later.
+    efforts = np.array([[0], [1], [1], [1], [1]], np.float32)
+    for step, actions in enumerate(efforts * random_actions(ours.batch.scene, 60, 5)):
         result = ours.step(actions)
         assert same(result, theirs.step(actions))
         _, _, terminated, truncated, _ = result
@@ -117,6 +136,7 @@ def test_steps_report_sensors_and_reward_terms():
 
 def test_the_end_of_a_scenes_time_is_a_truncation():
     brief = {"kind": "locomotion", "stages": ["cheetah"], "stage_ticks": 6, "hold_ticks": 0}
+    brief["evaluation"] = {"metric": "distance", "target": 1}
     racing = worldfork.Scene("racing").source | {
         "evaluation": {"metric": "gates", "target": 1, "seconds": 0.3}
     }

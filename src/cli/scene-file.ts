@@ -89,8 +89,8 @@ export async function compileScene(
     const advice = checkAdvice(scene);
     return {
       scene: advice.errors.length > 0 ? undefined : scene,
-      errors: advice.errors.map(place),
-      warnings: [...scene.warnings, ...advice.warnings].map(place),
+      errors: advice.errors.map((problem) => place(problem)),
+      warnings: [...scene.warnings, ...advice.warnings].map((problem) => place(problem)),
     };
   } catch (error) {
     return findingsOf(error, place);

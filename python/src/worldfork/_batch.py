@@ -47,6 +47,9 @@ class StepResult(NamedTuple):
 class Batch(Resource):
     """Many worlds of one scene, stepped together. World i starts from `seed + i`."""
 
+    #: The worlds at the moment when this process was forked.
+    _inherited: Json | None = None
+
     def __init__(
         self,
         scene: SceneSource,
@@ -197,8 +200,7 @@ class Batch(Resource):
 
     def _open(self) -> None:
         self._remote = Remote("createBatch", reference_to(self.scene), self._options)
-        #: The worlds at the moment when this process was forked.
-        self._inherited: Json | None = None
+        self._inherited = None
         facts = self._remote.apply("describeBatch")
         self.worlds: int = facts["worlds"]
         #: Threads really in use.

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from numbers import Integral
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 from gymnasium.spaces import Box
@@ -84,7 +84,7 @@ class Episodes:
         self._steps = np.zeros(worlds, np.int64)
         self.has_begun = False
 
-    def spaces(self) -> tuple[Box, Box]:
+    def spaces(self) -> "tuple[Box[Any], Box[Any]]":
         """Of one world's observations and actions."""
         scene, columns = self.batch.scene, len(self.batch.observation_names)
         return Box(-np.inf, np.inf, (columns,)), Box(scene.action_low, scene.action_high)

@@ -17,7 +17,7 @@ class Report:
 
     @property
     def trials(self) -> list[Json]:
-        """A flat record for each trial, with keys such as `metrics.gates`, for `pandas.DataFrame`."""
+        """A flat record for each trial, with keys such as `metrics.gates`, for pandas."""
         return [_flatten(trial) for trial in self.data["results"]]
 
     @property

@@ -27,7 +27,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Futures:
-    """Sampled futures, one entry for each node. Node 0 is the root; parents come before children."""
+    """Sampled futures, one entry per node. Node 0 is the root; parents come before children."""
 
     #: -1 for the root.
     parent: Ints
@@ -54,7 +54,7 @@ class Futures:
 
 @dataclass(frozen=True, eq=False)
 class SearchTree(Futures):
-    """The history of `fmc` or `wave-jump`. From `root`, the moves down to a node reach it exactly."""
+    """The history of `fmc` or `wave-jump`. From `root`, the moves to a node reach it exactly."""
 
     #: A snapshot.
     root: bytes
@@ -115,10 +115,8 @@ class SearchTree(Futures):
         root, parent = arrays.pop("root"), arrays["parent"]
         if parent.ndim != 1 or any(array.shape[:1] != parent.shape for array in arrays.values()):
             raise refusal("its arrays differ in length")
-        earlier = (
-            (parent >= 0) & (parent < np.arange(len(parent))) if parent.dtype.kind == "i" else []
-        )
-        if sum(earlier) != len(parent) - 1:
+        nodes = np.arange(len(parent))
+        if parent.dtype.kind != "i" or ((parent >= 0) & (parent < nodes)).sum() != len(nodes) - 1:
             raise refusal("a node does not come after its parent")
         return cls(root=root.tobytes(), **arrays)
 

@@ -1,4 +1,4 @@
-"""Stable-Baselines3 takes no Gymnasium `VectorEnv`, so here is its own kind. Needs the extra `sb3`."""
+"""Stable-Baselines3 takes no Gymnasium `VectorEnv`, so here is its own. Needs the extra `sb3`."""
 
 from typing import Any, Unpack
 

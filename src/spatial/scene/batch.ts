@@ -24,9 +24,10 @@ import {
 import { WorldforkError } from "../../core/errors.js";
 import { addPluginMetrics } from "../../core/plugin-loader.js";
 import { availableThreads } from "../../threads/pool.js";
-import { tried } from "../world/world.js";
+import { tryOut } from "../world/trial.js";
+import { worldAt } from "../world/world.js";
 import { Held } from "./held.js";
-import { MOTION_FIELDS, type SpatialInspection } from "./inspection.js";
+import { inspectComponents, MOTION_FIELDS, type SpatialInspection } from "./inspection.js";
 import type { Model, SceneState } from "./model.js";
 import { Player } from "./player.js";
 import { Rollout, rolloutBytes } from "./rollout.js";
@@ -36,6 +37,9 @@ import { Team } from "./team.js";
 export interface SpatialBatch extends Batch<SpatialInspection> {
   command(command: Command, world?: number): unknown;
 }
+
+/** Snapshots that were written or have been tried here, so that a rollback pays for no trial. */
+const trusted = new WeakSet<Uint8Array>();
 
 function checkSize(what: string, bytes: number, hint: string): void {
   if (bytes <= MAX_BATCH_BYTES) return;
@@ -190,14 +194,25 @@ class StoredWorlds implements SpatialBatch {
   }
 
   snapshot(world = 0): Uint8Array {
-    return writeState(this.model, this.stateOf(world), (state) => this.player.plainMotion(state));
+    const bytes = writeState(this.model, this.stateOf(world), (state) =>
+      this.player.plainMotion(state),
+    );
+    trusted.add(bytes);
+    return bytes;
   }
 
   restore(snapshot: Uint8Array, world?: number): void {
     const { player } = this;
     if (world !== undefined) this.checkWorld(world);
     const state = readState(this.model, snapshot);
-    tried(state.world);
+    if (!trusted.has(snapshot)) {
+      const { rig } = this.model;
+      tryOut(
+        () => worldAt(state.world),
+        (copy) => inspectComponents(copy, rig),
+      );
+      trusted.add(snapshot);
+    }
     player.load(state);
     if (world === undefined) this.held.fill(new Held(this.model, state));
     else this.held[world] = new Held(this.model, state);

@@ -1,6 +1,5 @@
 import { invalidArgument } from "../../core/arguments.js";
 import { Container, type Format, writeContainer } from "../../core/container.js";
-import { WorldforkError } from "../../core/errors.js";
 import type { Random } from "../../core/random.js";
 import { Characters } from "../characters/characters.js";
 import { Platforms } from "../characters/platforms.js";
@@ -25,6 +24,7 @@ import { pairFilter } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import { Queries } from "./queries.js";
 import { settingsOf, type WorldOptions, worldSchema } from "./settings.js";
+import { tryOut } from "./trial.js";
 import { plainMotionOf, readWorld, worldChunks } from "./world-file.js";
 
 const WORLD_FILE: Format = { type: "WRLD", version: 1, name: "3D world" };
@@ -172,9 +172,11 @@ export class World {
     const { core } = this;
     core.assertAlive();
     if (from instanceof Snapshot) core.load(from.state);
-    else if (ArrayBuffer.isView(from))
-      core.load(tried(readWorld(new Container(WORLD_FILE, from), core.tableNames)));
-    else throw invalidArgument("from", from, "what snapshot() or save() returned");
+    else if (ArrayBuffer.isView(from)) {
+      const state = readWorld(new Container(WORLD_FILE, from), core.tableNames);
+      tryOut(() => worldAt(state));
+      core.load(state);
+    } else throw invalidArgument("from", from, "what snapshot() or save() returned");
     this.interpolation.forget();
   }
 
@@ -213,25 +215,6 @@ export function worldAt(state: WorldState): World {
   const world = new World(new Core(state.settings));
   world.core.load(state);
   return world;
-}
-
-/** @internal A checksum finds no fault of a file's writer, so a copy of its world must take a step. */
-export function tried(state: WorldState): WorldState {
-  try {
-    const copy = worldAt(state);
-    try {
-      copy.step();
-      copy.hash();
-      copy.save();
-    } finally {
-      copy.dispose();
-    }
-    return state;
-  } catch (cause) {
-    throw new WorldforkError("INVALID_FILE", "This file is damaged: its world cannot be run.", {
-      cause,
-    });
-  }
 }
 
 /** The first call loads the solver. */
