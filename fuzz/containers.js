@@ -36,7 +36,12 @@ function resealRecorded(random, { tag, payload }) {
 export function mutateContainer(random, original) {
   const file = Buffer.from(original);
   const chunks = chunksOf(file);
-  const [chunk, other] = [pick(random, chunks), pick(random, chunks)];
+  // A 3D world's longest array is the solver's own bytes, which no reader of ours parses.
+  const [solver] = chunks
+    .filter(({ tag }) => tag === "ARRY")
+    .sort((a, b) => b.payload.length - a.payload.length);
+  const ours = chunks.filter((each) => each !== solver);
+  const [chunk, other] = [pick(random, ours), pick(random, ours)];
   const choice = below(random, 12);
   if (choice === 0) return mutateBytes(random, file);
   const seal = file.toString("latin1", 4, 8) === "RECD" ? resealRecorded : reseal;

@@ -1,6 +1,7 @@
 // Compiles each kernel and embeds it in a TypeScript module, so that it loads without any file access.
 import { writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
+import { inlineMore } from "./kernels/inlining.js";
 import { recordLayout } from "./kernels/layout.js";
 import { vectorOperators } from "./kernels/operators.js";
 
@@ -29,7 +30,7 @@ async function compile(name, lanes, memory = "") {
     console.error(stderr.toString());
     process.exit(1);
   }
-  return { binary, structs };
+  return { binary: inlineMore(binary), structs };
 }
 
 function writeModule(path, constants) {

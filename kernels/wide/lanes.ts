@@ -27,8 +27,9 @@ export function zero(): v128 {
   return i32x4.splat(0);
 }
 
+/** By the sign bits, which takes fewer instructions than `v128.any_true`. */
 export function any(mask: Mask): bool {
-  return v128.any_true(mask);
+  return i32x4.bitmask(mask) !== 0;
 }
 
 export function unless(mask: Mask, exception: Mask): Mask {

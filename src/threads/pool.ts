@@ -20,6 +20,8 @@ import { loadProgram, type Program, type ProgramSpec } from "./program.js";
 /** A busy worker is dead after this many waits with no heartbeat. Waits stop while a laptop sleeps. */
 const PATIENCE = 50;
 const WAIT_MS = 100;
+/** A worker with no core of its own only joins a job that lasts this long, since waking it costs more than it gives. */
+const LONG_JOB_MS = 1;
 
 /** The caller's end of one worker. */
 class Member {
@@ -106,17 +108,21 @@ export class Crew {
     control.words[JOB] = job;
     control.words[MEMORY_USED] = this.pool.heap.used;
     control.offer(chunks, this.threads);
-    for (const { thread } of this.members) control.wake(thread);
+    const { cores } = this.pool;
+    this.wake(cores);
+    let restAt = this.threads > cores ? performance.now() + LONG_JOB_MS : Infinity;
     let failure: string | undefined;
     try {
       for (let chunk = control.claim(0); chunk >= 0; chunk = control.claim(0)) {
         this.program(job, chunk, 0, pulse);
+        if (restAt === Infinity || performance.now() < restAt) continue;
+        this.wake(this.threads);
+        restAt = Infinity;
       }
     } finally {
       control.withdraw();
-      const spins = this.threads <= this.pool.cores ? SPINS : 0;
       for (const member of this.members) {
-        member.waitUntilIdle(spins);
+        member.waitUntilIdle(member.thread < cores ? SPINS : 0);
         failure = control.takeFailure(member.thread) ?? failure;
       }
     }
@@ -126,6 +132,10 @@ export class Crew {
 
   release(): void {
     this.keepFirst(0);
+  }
+
+  private wake(threads: number): void {
+    for (const { thread } of this.members) if (thread < threads) this.pool.control.wake(thread);
   }
 
   /** Each death is reported once. A job is open to the first n threads, so those after it go too. */
