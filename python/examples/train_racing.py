@@ -17,8 +17,10 @@ TEST_SEEDS = range(10_000, 10_100)
 
 
 def train(steps: int, seed: int) -> tuple[PPO, VecNormalize]:
-    # A frame against a wall costs 100, so rewards need scaling as much as observations do.
-    envs = VecNormalize(VecMonitor(VecEnv("racing", 64)), gamma=0.95)
+    # At the preset's 100 for each frame against a wall, PPO learns to stand still.
+    scene = worldfork.Scene("racing").source
+    scene["rewards"]["wall_collision"] = 0.5
+    envs = VecNormalize(VecMonitor(VecEnv(scene, 64)), gamma=0.95)
     model = PPO(
         "MlpPolicy",
         envs,
