@@ -51,7 +51,7 @@ function sceneOf(id, { title, difficulty, character, plan, emblem, obstacles = [
     },
     controller_defaults: {
       algorithm: "spline",
-      walkers: 32,
+      walkers: 64,
       horizon: 24,
       frames: 6,
       search_iterations: 4,
