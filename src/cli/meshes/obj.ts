@@ -45,6 +45,8 @@ export async function readObj(bytes: Uint8Array, path: string): Promise<Triangle
   const normals: number[][] = [];
   const corners: Corner[] = [];
   for (const line of linesOf(bytes, path)) {
+    // No triangle needs more than three of each.
+    checkTriangleCount(Math.max(positions.length, uvs.length, normals.length) / 3);
     if (line.keyword === "v") positions.push(line.numbers(3) as unknown as Vec3);
     else if (line.keyword === "vt") uvs.push(line.numbers(2, 1));
     else if (line.keyword === "vn") normals.push(line.numbers(3));

@@ -3,16 +3,18 @@ import { WorldforkError } from "../../core/errors.js";
 import { decodeText } from "../../core/json.js";
 import { show } from "../../core/problems.js";
 
+const MAX_LINE = 1_000_000;
+
 export class Line {
   constructor(
-    private readonly path: string,
-    private readonly number: number,
+    /** As `file:line`. Counting lines waits until a fault needs it. */
+    private readonly place: () => string,
     readonly keyword: string,
     readonly words: readonly string[],
   ) {}
 
   fault(message: string): WorldforkError {
-    return new WorldforkError("INVALID_MESH", `${this.path}:${this.number}: ${message}.`);
+    return new WorldforkError("INVALID_MESH", `${this.place()}: ${message}.`);
   }
 
   /** The first `count` words. Those past `least` may be missing, and are 0 then. */
@@ -28,15 +30,29 @@ export class Line {
   }
 }
 
-/** Without comments. A line that ends in a backslash goes on in the next. */
+/** Without comments and empty lines. A line that ends in a backslash goes on in the next. */
 export function* linesOf(bytes: Uint8Array, path: string): Generator<Line> {
+  const all = decodeText(bytes);
   let carried = "";
-  for (const [index, raw] of decodeText(bytes)
-    .split(/\r\n?|\n/)
-    .entries()) {
+  for (const { 0: raw, index } of all.matchAll(/[^\r\n]+/g)) {
+    const place = () => `${path}:${lineAt(all, index)}`;
+    if (carried.length + raw.length > MAX_LINE)
+      throw new WorldforkError(
+        "LIMIT_EXCEEDED",
+        `${place()}: the line is longer than ${MAX_LINE} characters.`,
+      );
     const text = carried + raw.replace(/#.*/, "").trim();
     carried = /^[vf].*\\$/.test(text) ? `${text.slice(0, -1)} ` : "";
+    if (carried || !text) continue;
     const [keyword, ...words] = text.trim().split(/\s+/);
-    if (!carried) yield new Line(path, index + 1, keyword.toLowerCase(), words);
+    yield new Line(place, keyword.toLowerCase(), words);
   }
+}
+
+function lineAt(text: string, index: number): number {
+  let line = 1;
+  for (let at = 0; at < index; at++) {
+    if (text[at] === "\n" || (text[at] === "\r" && text[at + 1] !== "\n")) line++;
+  }
+  return line;
 }

@@ -20,6 +20,12 @@ export const cloths = component({
   about: { title: "Cloth", description: "Flags, capes and sheets." },
   limit: 64,
   schema: z.object({ ...entryFields, ...clothFields(z.string()) }),
+  weigh: ({ shape }) => ({
+    "cloth vertices":
+      shape.kind === "mesh"
+        ? shape.vertices.length
+        : (shape.segments[0] + 1) * (shape.segments[1] + 1),
+  }),
   build: (world, entry, names): Cloth =>
     world.cloth.create({
       ...entry,

@@ -43,6 +43,12 @@ export const destructibles = component({
       ({ shape, fracture, asset }) => (asset ? !shape && !fracture : shape),
       "expected either a `shape`, with or without `fracture`, or an `asset`",
     ),
+  weigh({ asset, fracture: { pattern } = fractureSchema.parse({}) }) {
+    if (asset) return { chunks: Array.isArray(asset.chunks) ? asset.chunks.length : 0 };
+    return {
+      chunks: pattern.kind === "grid" ? pattern.cells.reduce((a, b) => a * b) : pattern.count,
+    };
+  },
   prepare: async (entries) => (entries.some(({ shape }) => shape) ? loadManifold() : undefined),
   build: (
     world,

@@ -22,6 +22,9 @@ export const ragdolls = component({
   },
   limit: 256,
   schema: ragdollSchema.extend(entryFields),
+  weigh: ({ skeleton, profile }) => ({
+    colliders: (skeleton ?? profile?.skeleton)?.bones.length ?? 16,
+  }),
   build: (world, entry): Ragdoll => world.ragdolls.create(entry),
   parts: (world, handle) =>
     Object.fromEntries(world.ragdolls.bones(handle).map(({ name, body }) => [name, body])),

@@ -22,6 +22,7 @@ export const ropes = component({
   },
   limit: 256,
   schema: z.object({ ...entryFields, ...ropeFields(z.string()) }),
+  weigh: ({ segments }) => ({ colliders: segments }),
   build(world, entry, names): Rope {
     const held = (key: "attach_start" | "attach_end") => {
       const name = entry[key]?.body;

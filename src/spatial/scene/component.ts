@@ -34,6 +34,10 @@ export interface Named {
   readonly color?: string;
 }
 
+/** The most that one scene may have of each. */
+export const MAX_TOTALS = { colliders: 32_768, "cloth vertices": 132_098, chunks: 4096 };
+export type Totals = typeof MAX_TOTALS;
+
 export function nameField(title: string, description = "By its name."): z.ZodString {
   return textField({ title, description });
 }
@@ -51,6 +55,8 @@ export interface Component<
   readonly limit: number;
   /** Of one entry, `entryFields` included. */
   readonly schema: z.ZodType<Entry>;
+  /** What one entry adds to the scene's totals, which are checked before anything is built. */
+  weigh?(entry: Entry): Partial<Totals>;
   /** Loads what `build` needs, if the scene has any entry. */
   prepare?(entries: readonly Entry[]): Promise<void>;
   /** Runs once per scene. The paths in an error that it throws count from the entry. */

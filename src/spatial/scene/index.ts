@@ -13,7 +13,7 @@ import { Findings, validate } from "../../core/validate.js";
 import { createWorld } from "../world/world.js";
 import { createSpatialBatch, type SpatialBatch } from "./batch.js";
 import { COUNTERS, Rig } from "./compile.js";
-import type { Named } from "./component.js";
+import { MAX_TOTALS, type Named, type Totals } from "./component.js";
 import { componentList } from "./components/index.js";
 import { looksOf, type SpatialLooks } from "./looks.js";
 import type { Model } from "./model.js";
@@ -40,6 +40,18 @@ function throwIfFaulty({ errors }: Findings): void {
   );
 }
 
+function checkTotals(scene: WrittenScene, findings: Findings): void {
+  for (const [what, most] of Object.entries(MAX_TOTALS) as [keyof Totals, number][]) {
+    let total = 0;
+    for (const [key, { weigh }] of componentList) {
+      for (const entry of scene[key]) total += weigh?.(entry)[what] ?? 0;
+      if (total <= most) continue;
+      findings.error([key], `these bring the scene's ${what} to ${total}; the limit is ${most}`);
+      break;
+    }
+  }
+}
+
 /** Stored worlds carry this, so a field that is added later must be left out at its default. */
 function fingerprintOf(scene: WrittenScene, extensions: readonly PluginPart[]): string {
   const lists = componentList
@@ -62,6 +74,8 @@ export async function compileModel(
 ): Promise<Model & { scene: SpatialScene }> {
   const findings = new Findings();
   const written = validate(spatialSchema, source, findings).value;
+  throwIfFaulty(findings);
+  checkTotals(written, findings);
   throwIfFaulty(findings);
   for (const [key, component] of componentList) {
     if (written[key].length > 0) await component.prepare?.(written[key]);

@@ -134,6 +134,7 @@ export const bodies = component({
   about: { title: "Bodies", description: "Rigid bodies, moving or fixed." },
   limit: 16_384,
   schema: bodySchema.extend(entryFields),
+  weigh: ({ colliders }) => ({ colliders: colliders.length }),
   build: (world, entry): Body => world.bodies.create(entry),
   parts: (_, handle) => ({ "": handle }),
   actions: [
