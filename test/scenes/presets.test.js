@@ -182,7 +182,7 @@ describe("the JSON Schema", () => {
 });
 
 describe("what is generated or documented", () => {
-  test.each(["make-circuits.js", "scene-docs.js"])("is up to date with %s", (script) => {
+  test.each(["make-circuits.js", "scene-docs.js", "declarations.js"])("is up to date with %s", (script) => {
     expect(() => node(`scripts/${script}`, "--check")).not.toThrow();
   });
 

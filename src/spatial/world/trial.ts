@@ -1,5 +1,6 @@
 /** A checksum finds no fault of a file's writer, so a copy of its world is tried before any is replaced. */
 import { WorldforkError } from "../../core/errors.js";
+import type { Axis } from "./joint-schema.js";
 import type { World } from "./world.js";
 
 function checkNumbers(value: unknown): void {
@@ -14,12 +15,21 @@ function readAll({ bodies, joints }: World): unknown {
   ];
 }
 
+/** A motor's stored settings reach the solver only when its target next changes. */
+function resetMotors({ joints }: World): void {
+  for (const joint of joints.all()) {
+    for (const [axis, motor] of Object.entries(joints.describe(joint).motors))
+      joints.setMotor(joint, motor, axis as Axis);
+  }
+}
+
 /** `read` is whatever more the caller will ask of the world. */
 export function tryOut(makeCopy: () => World, read?: (world: World) => unknown): void {
   try {
     const copy = makeCopy();
     try {
       checkNumbers([readAll(copy), read?.(copy)]);
+      resetMotors(copy);
       copy.step();
       checkNumbers([readAll(copy), copy.hash(), copy.save().length]);
     } finally {
