@@ -5,15 +5,20 @@ import { posix } from "node:path";
 
 const inRoot = (path) => new URL(`../${path}`, import.meta.url);
 const { exports: entries } = JSON.parse(readFileSync(inRoot("package.json"), "utf8"));
-const DECLARED = /^(?:export )?(?:declare )?(?:abstract )?(?:class|const|function|interface|type) (\w+)/;
+const DECLARED =
+  /^(?:export )?(?:declare )?(?:abstract )?(?:class|const|function|interface|type) (\w+)/;
 
 /** By name: a module's own declarations, and where its other names come from. The compiler starts each in column 0. */
 function readModule(path) {
-  const text = readFileSync(inRoot(path), "utf8").replace(/ *\/\*\*[\s\S]*?\*\/\n?|^ +private .*\n/gm, "");
+  const text = readFileSync(inRoot(path), "utf8").replace(
+    / *\/\*\*[\s\S]*?\*\/\n?|^ +private .*\n/gm,
+    "",
+  );
   const [own, foreign, exported] = [new Map(), new Map(), []];
   for (const statement of text.split(/\n(?=\w)/)) {
     const [, name] = DECLARED.exec(statement) ?? [];
-    const [, list = "", from = ""] = /^\w+ (?:type )?(?:\{(.*)\}|\* as \w+) from "(\..*)\.js"/.exec(statement) ?? [];
+    const [, list = "", from = ""] =
+      /^\w+ (?:type )?(?:\{(.*)\}|\* as \w+) from "(\..*)\.js"/.exec(statement) ?? [];
     const target = `${posix.join(posix.dirname(path), from)}.d.ts`;
     const names = name ? [name] : [];
     if (name) own.set(name, `${own.get(name) ?? ""}${statement.trim()}\n`);
@@ -38,15 +43,22 @@ function surfaceOf(entry, told) {
     if (!own.has(name) || told.has(`${path} ${name}`)) return;
     told.add(`${path} ${name}`);
     const text = own.get(name);
-    found.push({ name, text: text.replace(/^(export )?(declare )?/gm, "").replace(/import\(.*?\)\./g, "") });
+    found.push({
+      name,
+      text: text.replace(/^(export )?(declare )?/gm, "").replace(/import\(.*?\)\./g, ""),
+    });
     for (const [, from, used] of text.matchAll(/import\("(\..*?)\.js"\)\.(\w+)/g))
       visit(`${posix.join(posix.dirname(path), from)}.d.ts`, used);
-    for (const word of new Set(text.match(/\w+/g))) if (own.has(word) || foreign.has(word)) visit(path, word);
+    for (const word of new Set(text.match(/\w+/g)))
+      if (own.has(word) || foreign.has(word)) visit(path, word);
   }
   visit(entry);
   const names = [...new Set(readModule(entry).exported)].sort();
   const declarations = found.sort((a, b) => (a.name + a.text < b.name + b.text ? -1 : 1));
-  return [names.map((name) => `export ${name}\n`).join(""), ...declarations.map(({ text }) => text)].join("\n");
+  return [
+    names.map((name) => `export ${name}\n`).join(""),
+    ...declarations.map(({ text }) => text),
+  ].join("\n");
 }
 
 const told = new Set();
@@ -55,7 +67,9 @@ for (const name of ["./spatial", "./three", ".", "./node"]) {
   const fresh = surfaceOf(posix.normalize(entries[name].types), told);
   if (existsSync(inRoot(path)) && readFileSync(inRoot(path), "utf8") === fresh) continue;
   if (process.argv.includes("--check")) {
-    console.error(`${path} is out of date. If users are meant to see the change, run: node scripts/declarations.js`);
+    console.error(
+      `${path} is out of date. If users are meant to see the change, run: node scripts/declarations.js`,
+    );
     process.exitCode = 1;
   } else {
     writeFileSync(inRoot(path), fresh);

@@ -112,6 +112,15 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
   if (schema instanceof z.ZodDiscriminatedUnion && isRecord(data)) {
     return readTagged(schema, data, path, findings);
   }
+  if (schema instanceof z.ZodUnion && Array.isArray(data)) {
+    const lists = schema.options.filter(
+      (each) => each instanceof z.ZodTuple || each instanceof z.ZodArray,
+    );
+    // Item by item, which mends numbers in quotes. A fault is told for the union as a whole.
+    const trial = new Findings();
+    const value = lists.length === 1 && read(lists[0], data, path, trial);
+    if (value && trial.errors.length + trial.warnings.length === 0) return value;
+  }
   if (schema instanceof z.ZodUnion && isRecord(data)) {
     const fits = (option: Schema) =>
       option instanceof z.ZodObject &&

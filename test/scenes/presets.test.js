@@ -182,9 +182,12 @@ describe("the JSON Schema", () => {
 });
 
 describe("what is generated or documented", () => {
-  test.each(["make-circuits.js", "scene-docs.js", "declarations.js"])("is up to date with %s", (script) => {
-    expect(() => node(`scripts/${script}`, "--check")).not.toThrow();
-  });
+  test.each(["make-circuits.js", "scene-docs.js", "declarations.js"])(
+    "is up to date with %s",
+    (script) => {
+      expect(() => node(`scripts/${script}`, "--check")).not.toThrow();
+    },
+  );
 
   test("has a sample scene that loads", async () => {
     const scene = await loadScene(JSON.parse(samplesOf("scenes.md", "json")[0]));

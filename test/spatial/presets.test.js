@@ -175,6 +175,10 @@ test("worldfork check reads profiles and skeletons, and points at a fault", () =
     status: 0,
     stdout: "doll.json: valid skeleton, 16 bones\n",
   });
+  const quoted = JSON.stringify(humanoidProfile(), (_, value) =>
+    typeof value === "number" ? String(value) : value,
+  );
+  expect(check(JSON.parse(quoted)).status).toBe(0);
   const broken = check({ ...humanoidProfile(), total_mass: 0 });
   expect(broken).toMatchObject({
     status: 1,

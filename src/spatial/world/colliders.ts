@@ -25,7 +25,7 @@ export function checkBuildable(shape: Shape, subject: Subject, path: Path): void
   if (!canBuild(shape)) throw fault(subject, [...path, "points"], "they span no volume");
 }
 
-/** The checks that need the world or the body, which come after those of the schema. */
+/** @internal The checks that need the world or the body, which come after those of the schema. */
 export function checkCollider(
   core: Core,
   written: z.output<typeof colliderSchema>,
@@ -42,6 +42,7 @@ export function checkCollider(
   return { ...written, rotation: unitQuat(written.rotation), layers };
 }
 
+/** @internal */
 export function attachColliders(core: Core, body: Body, checked: readonly Checked[]): Collider[] {
   const { spec } = core.bodies.get(body);
   const added = checked.map((fields) => {
@@ -55,7 +56,7 @@ export function attachColliders(core: Core, body: Body, checked: readonly Checke
   return added;
 }
 
-/** Takes some of a body's colliders off it. */
+/** @internal Takes some of a body's colliders off it. */
 export function dropColliders(core: Core, body: Body, dropped: readonly Collider[]): void {
   for (const collider of dropped) dropCollider(core, collider);
   const { colliders } = core.bodies.get(body).spec;
@@ -63,6 +64,7 @@ export function dropColliders(core: Core, body: Body, dropped: readonly Collider
   core.engine.bodies.updateMass(body);
 }
 
+/** @internal */
 export function dropCollider(core: Core, collider: Collider): void {
   core.engine.removeCollider(collider, core.colliders.get(collider).spec);
   core.colliders.delete(collider);

@@ -20,6 +20,7 @@ export interface Contact {
   readonly force: number;
 }
 
+/** @internal */
 export function contactsOf(core: Core, body: Body): Contact[] {
   const contacts: Contact[] = [];
   for (const collider of core.bodies.get(body).spec.colliders) {
@@ -41,6 +42,7 @@ export function contactsOf(core: Core, body: Body): Contact[] {
   return contacts;
 }
 
+/** @internal */
 export function completeEvent(core: Core, event: RawEvent): Happening {
   const { colliders } = event;
   const [a, b] = colliders.map((collider) => core.colliders.find(collider)?.spec);

@@ -74,12 +74,12 @@ function poseOf(core: Core, body: Body | null): Pose {
   return body === null ? ORIGIN : core.engine.bodies.pose(body);
 }
 
-/** The joint's frame on each of its bodies, in the world. */
+/** @internal The joint's frame on each of its bodies, in the world. */
 export function framesOf(core: Core, { body1, body2, frame1, frame2 }: JointSpec): [Pose, Pose] {
   return [compose(poseOf(core, body1), frame1), compose(poseOf(core, body2), frame2)];
 }
 
-/** What a joint did to its second body at the end of the last step. */
+/** @internal What a joint did to its second body at the end of the last step. */
 export function wrenchOf(core: Core, joint: Joint): Wrench {
   const { spec } = core.joints.get(joint);
   const { bodies } = core.engine;
@@ -99,6 +99,7 @@ export function wrenchOf(core: Core, joint: Joint): Wrench {
   ]);
 }
 
+/** @internal */
 export function dropJoint(core: Core, joint: Joint): void {
   core.joints.delete(joint);
   core.engine.markJoint(joint);
