@@ -13,7 +13,7 @@ export function actionRanges({ channels }) {
 }
 
 /** `run` resets the batch, steps it with fresh random actions, and returns the frames that ran. */
-export async function worldforkRollout(scene, { threads = 1, ...changes } = {}) {
+async function worldforkRollout(scene, { threads = 1, ...changes } = {}) {
   const { worlds, steps, frames } = { ...WORKLOAD, ...changes };
   const batch = await createBatch(scene, { worlds, threads });
   const ranges = actionRanges(scene);

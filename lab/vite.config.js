@@ -11,17 +11,19 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   plugins: [workerEntry(), guide(), offline()],
-  worker: { format: "es" },
+  worker: { format: "es", rolldownOptions: { external: ["node:module"] } },
   build: {
     outDir: "../dist/lab",
     emptyOutDir: true,
     target: "es2023",
     // Preloading needs a document, and the worker shares chunks with the page.
     modulePreload: false,
-    // The size that matters is the compressed first load, which a test watches.
+    // The size that matters is the compressed first load, which a benchmark watches.
     chunkSizeWarningLimit: Infinity,
     reportCompressedSize: false,
     rolldownOptions: {
+      // Manifold imports from Node only where it runs in Node.
+      external: ["node:module"],
       input: {
         lab: here("index.html"),
         workshop: here("workshop.html"),

@@ -5,7 +5,7 @@ import * as z from "zod";
 import { adjustmentsSchema } from "../dist/arena/adjust/index.js";
 import { agentCatalogue } from "../dist/arena/catalogue.js";
 import { arenaSchema } from "../dist/arena/schema/index.js";
-import { describeAllowed } from "../dist/core/validate.js";
+import { describeAllowed } from "../dist/core/allowed.js";
 import { specSchema } from "../dist/experiments/spec.js";
 import { llmSettings } from "../dist/locomotion/policies/llm-settings.js";
 import { locomotionSchema } from "../dist/locomotion/schema.js";

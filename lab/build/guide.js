@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 
@@ -56,8 +56,9 @@ export function guide() {
       const stylesheet = Object.keys(bundle).find((file) => /^assets\/guide-.*\.css$/.test(file));
       const pages = readPages();
       for (const page of pages) emit(page.file, layOut(page, pages, stylesheet));
-      for (const name of existsSync(IMAGES) ? readdirSync(IMAGES) : []) {
-        emit(`images/${name}`, readFileSync(new URL(name, IMAGES)));
+      for (const name of readdirSync(IMAGES)) {
+        if (pages.some(({ html }) => html.includes(`images/${name}`)))
+          emit(`images/${name}`, readFileSync(new URL(name, IMAGES)));
       }
     },
   };

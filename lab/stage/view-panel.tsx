@@ -35,7 +35,7 @@ const ABOUT: Record<Layer, [label: string, help: string]> = {
   ],
 };
 
-export function LayerSwitch({ layer }: { layer: Layer }) {
+function LayerSwitch({ layer }: { layer: Layer }) {
   const [label, help] = ABOUT[layer];
   const on = layerSwitches[layer];
   const checked = on.value;

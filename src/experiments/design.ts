@@ -66,7 +66,7 @@ export function throwIfFaultySpec({ errors }: Findings): void {
 }
 
 /** What a goal may name in this scene. */
-export async function goalMetrics(scene: Scene): Promise<string[]> {
+async function goalMetrics(scene: Scene): Promise<string[]> {
   const world = await scene.createBatch();
   try {
     return [...Object.keys(world.inspect(0).metrics), "survival", "reward"];

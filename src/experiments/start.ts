@@ -22,7 +22,7 @@ export interface Prepared {
   scenes: readonly Scene[];
 }
 
-export function withAllPresets<T>(sources: readonly T[], presets: readonly string[]) {
+function withAllPresets<T>(sources: readonly T[], presets: readonly string[]) {
   return sources.flatMap((source): readonly (T | string)[] =>
     source === ALL_PRESETS ? presets : [source],
   );

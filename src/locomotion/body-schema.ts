@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { flagField, numberField, wholeField } from "../core/fields.js";
 
-export const MAX_LIMBS = 15;
+const MAX_LIMBS = 15;
 
 const name = (title: string, description: string) =>
   z.string().min(1).max(40).meta({ title, description });

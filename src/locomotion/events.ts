@@ -19,7 +19,7 @@ type World = LocomotionInspection;
 const isDown = ({ near, far }: World["grounded"][number]): boolean => near || far;
 
 /** What is about to happen in a world, before its next tick. */
-export function eventsBefore(world: World): GameEvent[] {
+function eventsBefore(world: World): GameEvent[] {
   const at = { tick: world.frame, stage: world.stage };
   const { body, ticks } = world.stages[world.stage];
   const events: GameEvent[] = [];
@@ -31,7 +31,7 @@ export function eventsBefore(world: World): GameEvent[] {
 }
 
 /** What happened in the tick that led from one world to the next. */
-export function eventsBetween(spec: LocomotionSpec, before: World, after: World): GameEvent[] {
+function eventsBetween(spec: LocomotionSpec, before: World, after: World): GameEvent[] {
   const { stage } = before;
   const at = { tick: after.frame, stage };
   const [was, is] = [before.stages[stage], after.stages[stage]];

@@ -41,7 +41,7 @@ export function algorithmsOf(scene?: Pick<Scene, "plugins">): Map<string, Algori
   return algorithms;
 }
 
-export function findAlgorithm(id: string, scene: Scene): Algorithm {
+function findAlgorithm(id: string, scene: Scene): Algorithm {
   const algorithms = algorithmsOf(scene);
   const algorithm = algorithms.get(id);
   if (algorithm) return algorithm;

@@ -12,6 +12,7 @@ import {
   writeChunks,
 } from "../core/container.js";
 import { WorldforkError } from "../core/errors.js";
+import { SNAPSHOT } from "../core/snapshot-file.js";
 import { describeCheckpoint } from "../planners/checkpoint.js";
 import { joinBytes, readBundle, writeBundle } from "./recording/bundle.js";
 import type { Run } from "./run.js";
@@ -27,7 +28,6 @@ import {
 /** A snapshot or a checkpoint is read whole. */
 export const MAX_SAVED_BYTES = 1024 * 1024 * 1024;
 
-const STATE = { type: "SNAP", version: 1, name: "snapshot" };
 const CHECKPOINT = { type: "PLAN", version: 1, name: "planner checkpoint" };
 const FRESH = {
   totals: { frames: 0, reward: 0, contacts: 0, decisions: 0, simulatedFrames: 0 },
@@ -90,15 +90,15 @@ function readSave(file: Container): z.output<typeof saveSchema> | undefined {
 
 export function readSaved(bytes: Uint8Array): SavedRun {
   const type = typeOfFile(bytes);
-  if (type !== STATE.type && type !== CHECKPOINT.type) {
+  if (type !== SNAPSHOT.type && type !== CHECKPOINT.type) {
     const message = `This is not a Worldfork recording, snapshot or checkpoint: ${describeStranger(bytes)}.`;
     throw new WorldforkError("INVALID_FILE", message);
   }
-  const file = new Container(type === STATE.type ? STATE : CHECKPOINT, bytes);
+  const file = new Container(type === SNAPSHOT.type ? SNAPSHOT : CHECKPOINT, bytes);
   if (file.chunks.length === 0) throw file.damaged("it is cut short after its header");
   const save = readSave(file);
   const setup = save?.setup;
-  if (type === STATE.type)
+  if (type === SNAPSHOT.type)
     return { setup, driver: setup, state: { ...FRESH, ...save?.state, world: bytes } };
 
   const { root, ...driver } = describeCheckpoint(bytes);

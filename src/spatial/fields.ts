@@ -123,7 +123,7 @@ export function checkDirection(path: string, direction: Vec3): Vec3 {
 }
 
 /** Returns it at unit length. */
-export function checkRotation(path: string, q: Quat): Quat {
+function checkRotation(path: string, q: Quat): Quat {
   const size = q?.length === 4 && typeof (q[0] + q[1] + q[2] + q[3]) === "number" && quatDot(q, q);
   if (size && size > TINY && size < MAX_MAGNITUDE) return unitQuat(q);
   throw refuse(path, q, "a quaternion of four finite numbers, not all zero");

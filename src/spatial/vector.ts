@@ -104,13 +104,6 @@ export function rotationBetween(from: Vec3, to: Vec3): Quat {
   return [...normalize(cross(from, Math.abs(from[2]) < 0.9 ? Z : X)), 0];
 }
 
-/** Blends two rotations along the shorter way. Its pace is even only for nearby rotations. */
-export function blendRotations(a: Quat, b: Quat, share: number): Quat {
-  const k = quatDot(a, b) < 0 ? -share : share;
-  const mix = (i: number): number => (1 - share) * a[i] + k * b[i];
-  return unitQuat([mix(0), mix(1), mix(2), mix(3)]);
-}
-
 export function toWorld(pose: Pose, point: Vec3): Vec3 {
   return add(pose.position, rotate(pose.rotation, point));
 }

@@ -14,7 +14,7 @@ export const MEMORY_USED = 18;
 /** 1 while the worker may hold a chunk. */
 export const BUSY = 0;
 /** The length of the message at `TEXT`, once a chunk has failed. */
-export const FAILURE = 1;
+const FAILURE = 1;
 export const ASLEEP = 16;
 /** Messages sent to the worker so far. */
 export const MAIL = 17;

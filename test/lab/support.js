@@ -8,7 +8,7 @@ import { CLI, LabPage, PATIENCE, startServer } from "./page.js";
 export { CLI, LabPage, startServer };
 
 /** The smallest that has both sidebars, since WebGL may run in software. */
-export const DESKTOP = { viewport: { width: 1120, height: 560 }, deviceScaleFactor: 0.5 };
+const DESKTOP = { viewport: { width: 1120, height: 560 }, deviceScaleFactor: 0.5 };
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 /** `expect.poll`, with the patience that a busy machine needs. */

@@ -169,6 +169,14 @@ describe("draped", () => {
   });
 });
 
+test("its own shapes can be replaced as it falls", async () => {
+  const world = await emptyWorld();
+  const cloth = world.cloth.create({ shape: grid(2) });
+  world.cloth.setColliders(cloth, [{ shape: { kind: "plane" }, position: [0, -0.2, 0] }]);
+  run(world, 60);
+  expectNear(pointsOf(world, cloth)[4], [0, -0.19, 0], 1e-3);
+});
+
 test("a fork or a file goes on to the same bits, and the hash covers the cloth", async () => {
   const world = await emptyWorld();
   put(world, sphere(0.3), [0, 0, -2], { velocity: [0, 2, 5] });

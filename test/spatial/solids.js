@@ -1,7 +1,7 @@
 /** Meshes for the tests of fracture. */
 
 /** A polygon in the XY plane, anticlockwise, pulled along Z. The faces are lists of corners. */
-export function prism(outline, depth) {
+function prism(outline, depth) {
   const count = outline.length;
   const vertices = [0, depth].flatMap((z) => outline.map(([x, y]) => [x, y, z]));
   const ring = [...outline.keys()];

@@ -261,6 +261,13 @@ describe("a crash", () => {
   });
 });
 
+test("a road can freeze under it", async () => {
+  const { world, read, hold } = await onRoad();
+  world.colliders.setSurface(world.colliders.all()[0], ICE);
+  hold({}, 2);
+  expect(read().wheels[0].surface).toBe("ice");
+});
+
 test("tuning changes one setting, and a refused one changes none", async () => {
   const car = await onRoad({ tyres: { lateral_grip: 0.5 } });
   const { vehicles } = car.world;

@@ -65,7 +65,7 @@ export function faceWallAsCircle(
 }
 
 /** Separating axes, then clipping. Returns the lanes that have a manifold. */
-export function faceWallAsPolygon(body: Body, edges: Ints, lanes: Mask, out: Manifold): Mask {
+function faceWallAsPolygon(body: Body, edges: Ints, lanes: Mask, out: Manifold): Mask {
   // The wall's normal and ends in the body's frame.
   const wall = out.wall;
   const nx = dot(body.cos, body.sin, wall.nx, wall.ny);

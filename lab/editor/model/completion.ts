@@ -1,8 +1,9 @@
 /** What may be typed at a place in a scene's text, by its JSON Schema. */
 import { findNodeAtLocation, getLocation, getNodeValue, parseTree } from "jsonc-parser";
 import type * as z from "zod";
+import { describeAllowed } from "#lib/core/allowed.js";
 import type { Path } from "#lib/core/problems.js";
-import { describeAllowed, isRecord } from "#lib/core/validate.js";
+import { isRecord } from "#lib/core/validate.js";
 import { valueAt } from "./values.js";
 
 export type Schema = z.core.JSONSchema.JSONSchema;

@@ -12,7 +12,7 @@ const STANCE = 0.09;
 /** Metres of arrow for each m/s. */
 const ARROW_SECONDS = 0.12;
 
-export function effortColor(effort: number): number {
+function effortColor(effort: number): number {
   return effort === 100 ? SIGNALS.bad : mixColors(SIGNALS.good, SIGNALS.middling, effort / 100);
 }
 

@@ -5,7 +5,7 @@ import type { Joint, Motion, Signal } from "./model.js";
 import type { Modeller, Place } from "./modeller.js";
 import { gearOutline } from "./shapes.js";
 
-export const HEADLIGHT: Finish = { color: 0xfff3d6, glow: 2 };
+const HEADLIGHT: Finish = { color: 0xfff3d6, glow: 2 };
 const RED = 0xff2d3d;
 
 /** A joint and its twin on the other side. */

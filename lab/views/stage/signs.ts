@@ -1,7 +1,7 @@
 import { Vector3 } from "three";
 import type { CameraRig } from "./camera.js";
 
-export const MAX_SIGNS = 16;
+const MAX_SIGNS = 16;
 /** For judging overlap without asking the page for its layout, in pixels. */
 const LETTER_WIDTH = 6.2;
 const LINE_HEIGHT = 14;

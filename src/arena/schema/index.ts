@@ -136,7 +136,7 @@ export const startJitter = z
     description: "If present, the seed shifts each vehicle's start.",
   });
 
-export const rockOptions = z
+const rockOptions = z
   .object({
     scale: numberField(0.1, 2, {
       title: "Rock size",

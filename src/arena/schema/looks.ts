@@ -159,5 +159,4 @@ export const circuit = z
   })
   .meta({ title: "Circuit", description: "Labels of a racing circuit." });
 
-export type WrittenVisual = z.output<typeof visual>;
 export type VisualPart = z.output<typeof part>;

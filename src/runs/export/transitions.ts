@@ -8,7 +8,7 @@ import type { Recording } from "../recording/recording.js";
 import { MismatchError, Simulation } from "../recording/simulation.js";
 import type { SceneLoader } from "../state.js";
 
-export const OBSERVATIONS = ["state", "sensors", "bodies"] as const;
+const OBSERVATIONS = ["state", "sensors", "bodies"] as const;
 /** `bodies` is the stored motion, and needs no physics. The others are as in `createBatch`. */
 export type Observation = (typeof OBSERVATIONS)[number];
 

@@ -69,7 +69,7 @@ const eventSchema = z.object({
   event: z.custom<RunEvent>((event) => isRecord(event) && typeof event.type === "string"),
 });
 
-export const CONTENTS = {
+const CONTENTS = {
   HEAD: setupSchema.extend({ driver: z.string() }),
   SCEN: z.object({ scene: sceneSchema }),
   KEYF: stateSchema,

@@ -1,11 +1,9 @@
 /** The snapshot of one world of a 3D scene: a HEAD chunk, the world's chunks, and a SLOT per slot. */
 import * as z from "zod";
-import { Container, type Format, jsonChunk, writeContainer } from "../../core/container.js";
-import { WorldforkError } from "../../core/errors.js";
+import { jsonChunk, writeContainer } from "../../core/container.js";
+import { openSnapshot, SNAPSHOT } from "../../core/snapshot-file.js";
 import { type PlainMotion, readWorld, worldChunks } from "../world/world-file.js";
 import type { Model, SceneState } from "./model.js";
-
-const SNAPSHOT: Format = { type: "SNAP", version: 1, name: "snapshot" };
 
 const headSchema = z.object({ kind: z.string(), fingerprint: z.string() });
 const taskSchema = z.object({
@@ -37,15 +35,7 @@ export function writeState(
 
 export function readState(model: Model, bytes: Uint8Array): SceneState {
   const { scene, first, rig, extensions } = model;
-  const file = new Container(SNAPSHOT, bytes);
-  const head = headSchema.safeParse(file.json("HEAD")).data;
-  if (!head) throw file.damaged("its HEAD chunk is not a description of worlds");
-  if (head.kind !== scene.kind || head.fingerprint !== scene.fingerprint) {
-    const message = `This snapshot is of another scene: its fingerprint is ${head.fingerprint}, and this scene's is ${scene.fingerprint}.`;
-    throw new WorldforkError("MISMATCH", message, {
-      hint: "Load the scene that it was taken in. Only reward weights, names and looks may differ.",
-    });
-  }
+  const { file } = openSnapshot(bytes, scene, headSchema);
   const stored = taskSchema.safeParse(file.json("TASK")).data;
   if (
     stored?.values.length !== rig.measures.length ||

@@ -120,7 +120,7 @@ export const axleOf = (design: Design, wheel: number): Axle =>
   wheel < 2 ? design.front : design.rear;
 
 /** The hub of a wheel at full compression, within the chassis. */
-export function mountOf(design: Design, wheel: number): Vec3 {
+function mountOf(design: Design, wheel: number): Vec3 {
   const { track, mount, offset } = axleOf(design, wheel);
   return [wheel % 2 === 0 ? track / 2 : -track / 2, mount, offset];
 }

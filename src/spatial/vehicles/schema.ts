@@ -7,7 +7,7 @@ import { bodySchema, frictionField } from "../world/body-schema.js";
 import { collisionLayers } from "../world/layers.js";
 
 export const WHEEL_NAMES = ["front_left", "front_right", "rear_left", "rear_right"] as const;
-export const MAX_GEARS = 12;
+const MAX_GEARS = 12;
 
 /** A number with its range, default, title, description and unit. */
 function setting(

@@ -80,7 +80,7 @@ function footingOf(
 }
 
 /** Of the tyre's place on the chassis, over the ground. */
-export function velocityOver({ arm, groundVelocity }: Footing, velocity: Vec3, spin: Vec3): Vec3 {
+function velocityOver({ arm, groundVelocity }: Footing, velocity: Vec3, spin: Vec3): Vec3 {
   return subtract(add(velocity, cross(spin, arm)), groundVelocity);
 }
 

@@ -88,7 +88,7 @@ export const breakForceField = positiveField(MAX_MAGNITUDE, {
   unit: "N",
 });
 
-export const commonJointFields = {
+const commonJointFields = {
   anchor1: vectorField({
     title: "First anchor",
     description: "Within the first body. If omitted: where the second anchor is now.",

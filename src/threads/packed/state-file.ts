@@ -4,12 +4,11 @@
  */
 import * as z from "zod";
 import type { RowBlock } from "../../core/batch.js";
-import { Container, type Format, jsonChunk, writeContainer } from "../../core/container.js";
+import { type Container, jsonChunk, writeContainer } from "../../core/container.js";
 import { WorldforkError } from "../../core/errors.js";
+import { openSnapshot, SNAPSHOT } from "../../core/snapshot-file.js";
 import type { PackedModel } from "./model.js";
 import { Words, wordCount } from "./row-format.js";
-
-const SNAPSHOT: Format = { type: "SNAP", version: 1, name: "snapshot" };
 
 const count = z.int().nonnegative();
 const headSchema = z.object({
@@ -49,15 +48,7 @@ export function writeStates(
 /** Checks a file from end to end, and returns its worlds as rows of this release. */
 export function readStates(model: PackedModel, bytes: Uint8Array, worlds: number): Words {
   const { scene, format } = model;
-  const file = new Container(SNAPSHOT, bytes);
-  const head = headSchema.safeParse(file.json("HEAD")).data;
-  if (!head) throw file.damaged("its HEAD chunk is not a description of worlds");
-  if (head.kind !== scene.kind || head.fingerprint !== scene.fingerprint) {
-    const message = `This snapshot is of another scene: its fingerprint is ${head.fingerprint}, and this scene's is ${scene.fingerprint}.`;
-    throw new WorldforkError("MISMATCH", message, {
-      hint: "Load the scene that it was taken in. Only reward weights, names and looks may differ.",
-    });
-  }
+  const { file, head } = openSnapshot(bytes, scene, headSchema);
   if (head.worlds !== worlds) {
     const message = `This snapshot holds ${head.worlds} worlds; expected ${worlds}.`;
     throw new WorldforkError("MISMATCH", message, {
