@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig(({ mode }) => ({
   test: {
     // Installing takes minutes and a registry, so `npm run check:install` does it apart.
     include: [mode === "install" ? "test/install/*.check.js" : "test/**/*.test.js"],
+    // The default leaves one core idle, and browser tests mostly wait.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Tests import the built package as Node loads it for users, workers and all.

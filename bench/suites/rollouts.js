@@ -17,14 +17,22 @@ const PEERS = {
   "Rapier 2D, forking": (setup) => rapierRollout(setup, { forks: true }),
 };
 const TARGETS = { racing: { atLeast: 20 }, mining: { atLeast: 20 } };
+/** As multiples of planck's speed on `mining`. They are set for the Control Laboratory's scenes. */
+const SCALED_TARGETS = {
+  tandem: 55.7,
+  ants: 24.4,
+  rocket: 11.1,
+  harvest: 6.4,
+  "256 circles": 1.04,
+};
 
-/** Where planck cannot run a scene, its speed on `mining` still tells how fast this machine is. */
+/** For the other scenes, planck's speed on `mining` tells how fast this machine is. */
 async function* measure(name, scene, { task, timing }) {
   if (!TARGETS[name] || !peersCover(scene)) {
-    const isCovered = peersCover(scene) && scene.agents.length < 64;
-    const yardstick = planckRollout(describe(isCovered ? scene : await task("mining")));
+    const yardstick = planckRollout(describe(await task("mining")));
     const [ours, planck] = await raceRollouts([[scene]], timing, [yardstick]);
-    yield row(name, UNIT, ours, { name: isCovered ? "planck" : "planck on mining", ...planck });
+    const target = SCALED_TARGETS[name] && { atLeast: SCALED_TARGETS[name] };
+    yield row(name, UNIT, ours, { name: "planck on mining", ...planck }, target);
     return;
   }
   const runs = Object.values(PEERS).map((create) => create(describe(scene)));
