@@ -40,7 +40,7 @@ const scenes = (kind) => async () => {
       assert.doesNotThrow(() => {
         for (let step = 0; step < 4; step++) assertFinite(batch.step(extreme(), 5).reward);
         assertFinite([batch.inspect(0), batch.observe()]);
-        batch.restore(batch.snapshot(0));
+        batch.restore(batch.snapshot(0).slice());
       });
     });
   };

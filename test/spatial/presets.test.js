@@ -50,6 +50,17 @@ test("the presets and the humanoid fit the published schemas", () => {
   }
 });
 
+test.each(listPresets().filter(({ kind }) => kind === "spatial"))(
+  "$name opens from stored bytes",
+  async ({ name }) => {
+    const { world } = await runOf(name, { planner: "none" });
+    const [stored, hash] = [world.snapshot().slice(), world.hash()];
+    world.reset(1);
+    world.restore(stored);
+    expect(world.hash()).toBe(hash);
+  },
+);
+
 test("the bridge carries its crates, and breaks under the ball", async () => {
   const run = await runOf("chain-bridge");
   expect(advance(run, 160).metrics).toMatchObject({

@@ -19,7 +19,7 @@ function readAll({ bodies, joints }: World): unknown {
 function resetMotors({ joints }: World): void {
   for (const joint of joints.all()) {
     for (const [axis, motor] of Object.entries(joints.describe(joint).motors))
-      joints.setMotor(joint, motor, axis as Axis);
+      if (motor) joints.setMotor(joint, motor, axis as Axis);
   }
 }
 
