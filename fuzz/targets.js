@@ -23,7 +23,7 @@ async function using(promise, use) {
 
 function assertFinite(value) {
   JSON.stringify(value, (key, item) => {
-    assert(typeof item !== "number" || Number.isFinite(item), `${key} is ${item}`);
+    if (typeof item === "number") assert(Number.isFinite(item), `${key} is ${item}`);
     return item;
   });
 }

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import { expect, test } from "vitest";
 import { loadScene, Random } from "worldfork";
 import { mutateContainer } from "../../fuzz/containers.js";
+import { chunksOf } from "../support/chunks.js";
 import { box, flooredWorld } from "./support.js";
 
 const rope = { start: [0, 0, 0], end: [99, 0, 0], segments: 1024 };
@@ -36,4 +38,20 @@ test("a file with sound checksums around a faulty world is refused, or else runs
     world.step();
   }
   expect(messages).toContain("This file is damaged: its world cannot be run.");
+});
+
+test("a file that makes the solver panic leaves other worlds running", async () => {
+  const { world } = await flooredWorld();
+  const file = readFileSync(new URL("../fixtures/spatial/world.v1", import.meta.url));
+  // The solver's bytes come first, and then its ids of bodies, colliders and joints.
+  for (const { start, end, payload } of chunksOf(file)
+    .filter(({ tag }) => tag === "ARRY")
+    .slice(1, 4)) {
+    const forged = Buffer.from(file);
+    forged[start + 8 + payload.length - 8] = 200;
+    forged.writeUInt32LE(crc32(forged.subarray(start, end - 4)), end - 4);
+    expect(() => world.restore(forged)).toThrow("cannot be run");
+    world.step();
+  }
+  expect(world.frame).toBe(3);
 });

@@ -18,7 +18,7 @@ import {
 import { configureMotors, createRawJoint } from "./joints.js";
 import { EngineProbes } from "./probes.js";
 import { EngineQueries } from "./queries.js";
-import { consume, RAPIER, rawVector, readVector, scratch } from "./raw.js";
+import { consume, RAPIER, rawVector, readVector, scratch, shared } from "./raw.js";
 import { createSets, deserialize, freeSets, type Sets, serialize } from "./sets.js";
 
 /** Names the solver whose bytes an `EngineState` holds. Raise the last number if their use changes. */
@@ -64,7 +64,7 @@ export type RawEvent = { readonly colliders: readonly [Collider, Collider] } & (
 /** The id of the first body made: a fixed one at the origin, which stands for the world in joints. */
 const GROUND = 0;
 
-let eventQueue: RAPIER.EventQueue["raw"] | undefined;
+const eventQueue = shared(() => new RAPIER.EventQueue(true).raw);
 
 export class Engine {
   readonly bodies: EngineBodies;
@@ -197,7 +197,6 @@ export class Engine {
     const { sets, colliderIds } = this;
     const mayTouch = (a: number, b: number): boolean =>
       host.mayTouch(colliderIds.handleOf(a), colliderIds.handleOf(b));
-    eventQueue ??= new RAPIER.EventQueue(true).raw;
     this.pipeline.stepWithEvents(
       rawVector(this.settings.gravity),
       sets.parameters,
@@ -210,13 +209,13 @@ export class Engine {
       sets.joints,
       sets.multibodies,
       this.ccdSolver,
-      eventQueue,
+      eventQueue(),
       host,
       (a: number, b: number) => (mayTouch(a, b) ? RAPIER.SolverFlags.COMPUTE_IMPULSE : null),
       mayTouch,
     );
     this.impulses = undefined;
-    const events = this.drain(eventQueue);
+    const events = this.drain(eventQueue());
     for (const collider of this.removedColliders.keys()) colliderIds.delete(collider);
     this.departed = this.removedColliders;
     this.removedColliders = new Map();

@@ -14,6 +14,22 @@ export type RawRotation = ReturnType<typeof RAPIER.RotationOps.intoRaw>;
 export const scratch = new Float32Array(16);
 
 let ready: Promise<void> | undefined;
+const kept = new Map<unknown, unknown>();
+
+/** An object in Rapier's memory that all worlds use. The function makes it at its first call. */
+export function shared<T>(make: () => T): () => T {
+  return () => {
+    if (!kept.has(make)) kept.set(make, make());
+    return kept.get(make) as T;
+  };
+}
+
+/** A panic leaves all that its call had borrowed locked for good, which must not stop other worlds. */
+export function abandonShared(): void {
+  kept.clear();
+  vectors.length = rotations.length = 0;
+}
+
 const vectors: RawVector[] = [];
 
 export function loadRapier(): Promise<void> {

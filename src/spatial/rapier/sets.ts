@@ -1,7 +1,7 @@
 /** The objects that make up a Rapier world, and their serialised form. */
 import { ZERO } from "../vector.js";
 import type { Settings } from "../world/settings.js";
-import { consume, RAPIER, rawVector } from "./raw.js";
+import { consume, RAPIER, rawVector, shared } from "./raw.js";
 
 export interface Sets {
   readonly parameters: RAPIER.IntegrationParameters["raw"];
@@ -31,8 +31,8 @@ function emptySets(): Sets {
 
 const CORRECTION = { at: 132, stock: 3, ours: 40 };
 
-let serializer: RAPIER.SerializationPipeline["raw"] | undefined;
-let nothing: Sets | undefined;
+const serializer = shared(() => new RAPIER.SerializationPipeline().raw);
+const nothing = shared(emptySets);
 let blank: Uint8Array | undefined;
 
 /**
@@ -65,10 +65,8 @@ export function freeSets(sets: Sets): void {
 
 /** Sets that are left out are stored empty. */
 export function serialize(some: Partial<Sets>): Uint8Array {
-  serializer ??= new RAPIER.SerializationPipeline().raw;
-  nothing ??= emptySets();
-  const sets = { ...nothing, ...some };
-  return serializer.serializeAll(
+  const sets = { ...nothing(), ...some };
+  return serializer().serializeAll(
     rawVector(ZERO),
     sets.parameters,
     sets.islands,
@@ -84,8 +82,7 @@ export function serialize(some: Partial<Sets>): Uint8Array {
 
 /** Undefined if Rapier cannot read the bytes. */
 export function deserialize(bytes: Uint8Array): Sets | undefined {
-  serializer ??= new RAPIER.SerializationPipeline().raw;
-  return consume(serializer.deserializeAll(bytes), (world) => ({
+  return consume(serializer().deserializeAll(bytes), (world) => ({
     parameters: world.takeIntegrationParameters(),
     islands: world.takeIslandManager(),
     broadPhase: world.takeBroadPhase(),

@@ -1,5 +1,6 @@
 /** A checksum finds no fault of a file's writer, so a copy of its world is tried before any is replaced. */
 import { WorldforkError } from "../../core/errors.js";
+import { abandonShared } from "../rapier/raw.js";
 import type { Axis } from "./joint-schema.js";
 import type { World } from "./world.js";
 
@@ -36,6 +37,7 @@ export function tryOut(makeCopy: () => World, read?: (world: World) => unknown):
       copy.dispose();
     }
   } catch (cause) {
+    abandonShared();
     throw new WorldforkError("INVALID_FILE", "This file is damaged: its world cannot be run.", {
       cause,
     });

@@ -7,7 +7,7 @@ import { Cloths } from "../cloth/cloth.js";
 import { Destructibles } from "../destruction/destructibles.js";
 import { checkNumber, describe } from "../fields.js";
 import { Ragdolls } from "../ragdolls/ragdolls.js";
-import { loadRapier } from "../rapier/raw.js";
+import { abandonShared, loadRapier } from "../rapier/raw.js";
 import { Ropes } from "../ropes/ropes.js";
 import type { Vec3 } from "../vector.js";
 import { Vehicles } from "../vehicles/vehicles.js";
@@ -190,8 +190,17 @@ export class World {
     this.core.dispose();
   }
 
-  /** The order of a frame. */
   private runStep(): void {
+    try {
+      this.runFrame();
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) abandonShared();
+      throw error;
+    }
+  }
+
+  /** The order of a frame. */
+  private runFrame(): void {
     const { core } = this;
     const { engine, features, events } = core;
     for (const feature of features) feature.beforeStep?.();
