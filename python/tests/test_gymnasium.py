@@ -79,7 +79,7 @@ def test_any_scene_file_passes_check_env(tmp_path):
     with gymnasium.make("worldfork/Scene-v0", scene=tmp_path / "room.json") as env:
         check_env(env.unwrapped)
     with gymnasium.make("worldfork/Scene-v0", scene="crane") as env:
-        check_env(env.unwrapped, skip_render_check=True)
+        check_env(env.unwrapped)
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)

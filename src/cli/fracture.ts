@@ -73,7 +73,7 @@ export async function fractureFile(file: string, flags: FractureFlags): Promise<
   if (bytes.length > MAX_JSON_BYTES) {
     const message = `The asset would take ${Math.ceil(bytes.length / 2 ** 20)} MiB; the limit is 8.`;
     throw new WorldforkError("LIMIT_EXCEEDED", message, {
-      hint: "Use fewer chunks, or a coarser mesh.",
+      hint: "Each triangle of the mesh takes up to 200 bytes, and each chunk some 2000. Decimate it, or use fewer chunks.",
     });
   }
   const sink = fileSink(out, { whole: true });

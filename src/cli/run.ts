@@ -65,7 +65,9 @@ export async function run(name: string | undefined, flags: RunFlags): Promise<vo
     exitCode = FAILED;
     await drive(run, lastFrame(run, flags.seconds), files, interrupt);
     await files?.finish();
-    if (flags.json) printJson(run.summary());
+    // With no goal, success is living to the end, which a run that was stopped has not.
+    const stopped = interrupt.isRaised && !run.goal && { success: false };
+    if (flags.json) printJson({ ...run.summary(), ...stopped });
     else print(describeRun(run, first));
   } catch (error) {
     await files?.abandon();

@@ -107,7 +107,8 @@ export function checkAdvice(scene: Scene): { errors: Problem[]; warnings: Proble
  * planner, and `overrides`.
  */
 export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
-  const chosen = String(id ?? overrides.algorithm ?? scene.planner.id ?? DEFAULT_PLANNER);
+  const fallback = scene.channels.length > 0 ? DEFAULT_PLANNER : NO_PLANNER;
+  const chosen = String(id ?? overrides.algorithm ?? scene.planner.id ?? fallback);
   const advised = scene.planner.id ? scene.planner.id === chosen : WAVE_PLANNERS.includes(chosen);
   const advice = advised ? readAdvice(scene, chosen) : undefined;
   if (advice?.findings.errors.length) {

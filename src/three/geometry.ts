@@ -13,7 +13,7 @@ import {
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { invalidArgument } from "../core/arguments.js";
-import { checkChoice } from "../spatial/fields.js";
+import { checkChoice, checkVector } from "../spatial/fields.js";
 import { add, distance, lerp, type Pose, subtract, type Vec3 } from "../spatial/vector.js";
 import type { ColliderDescription } from "../spatial/world/body-schema.js";
 import { MIN_SIZE, type Shape } from "../spatial/world/shapes.js";
@@ -22,7 +22,7 @@ const FITS = ["hull", "mesh", "box", "sphere"] as const;
 
 /** `sides` is the number of faces around a round shape. */
 export function shapeGeometry(shape: Shape, sides = 24): BufferGeometry {
-  switch (shape.kind) {
+  switch (shape?.kind) {
     case "box":
       return new BoxGeometry(...shape.size);
     case "sphere":
@@ -44,6 +44,8 @@ export function shapeGeometry(shape: Shape, sides = 24): BufferGeometry {
       geometry.computeVertexNormals();
       return geometry;
     }
+    default:
+      throw invalidArgument("shape", shape, "the shape of a collider");
   }
 }
 
@@ -80,9 +82,10 @@ export function valuesOf(geometry: BufferGeometry, name: string): number[] | und
 /** The shape of a collider or a cloth. Vertices at one place, as along a seam, become one. */
 export function meshFromGeometry(
   geometry: BufferGeometry,
-  [sx, sy, sz]: Vec3 = [1, 1, 1],
+  scale: Vec3 = [1, 1, 1],
 ): { kind: "mesh"; vertices: Vec3[]; triangles: Vec3[] } {
   const positions = positionsOf(geometry);
+  const [sx, sy, sz] = checkVector("scale", scale);
   const vertices: Vec3[] = [];
   const seen = new Map<string, number>();
   const weld = (corner: number): number => {

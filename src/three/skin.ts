@@ -1,6 +1,7 @@
 /** Joins the bones of a skinned mesh to a ragdoll, both ways. */
 import type { Object3D, Quaternion, Vector3 } from "three";
 import { invalidArgument } from "../core/arguments.js";
+import { checkChoice } from "../spatial/fields.js";
 import type { Ragdoll } from "../spatial/ragdolls/drive.js";
 import { compose, ORIGIN, type Pose, relativeTo } from "../spatial/vector.js";
 import type { Body } from "../spatial/world/handles.js";
@@ -37,6 +38,12 @@ export class RagdollSkin {
   ) {
     if (!model?.isObject3D) throw invalidArgument("model", model, "a three.js Object3D");
     const bones = world.ragdolls.bones(ragdoll);
+    for (const key of Object.keys(names))
+      checkChoice(
+        "names",
+        key,
+        bones.map(({ name }) => name),
+      );
     const poses = world.ragdolls.poses(ragdoll);
     const locals = world.ragdolls.localPoses(ragdoll);
     this.bodies = bones.map(({ body }) => body);

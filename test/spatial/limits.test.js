@@ -42,16 +42,23 @@ test("a file with sound checksums around a faulty world is refused, or else runs
 
 test("a file that makes the solver panic leaves other worlds running", async () => {
   const { world } = await flooredWorld();
+  const start = world.snapshot();
   const file = readFileSync(new URL("../fixtures/spatial/world.v1", import.meta.url));
-  // The solver's bytes come first, and then its ids of bodies, colliders and joints.
-  for (const { start, end, payload } of chunksOf(file)
-    .filter(({ tag }) => tag === "ARRY")
-    .slice(1, 4)) {
+  const solver = chunksOf(file).find(({ tag }) => tag === "ARRY");
+  const random = new Random(1);
+  let panics = 0;
+  for (let tries = 0; tries < 500 && panics < 3; tries++) {
     const forged = Buffer.from(file);
-    forged[start + 8 + payload.length - 8] = 200;
-    forged.writeUInt32LE(crc32(forged.subarray(start, end - 4)), end - 4);
-    expect(() => world.restore(forged)).toThrow("cannot be run");
+    forged[solver.start + 8 + random.integer(solver.payload.length)] ^= 0x55;
+    forged.writeUInt32LE(crc32(forged.subarray(solver.start, solver.end - 4)), solver.end - 4);
+    try {
+      world.restore(forged);
+    } catch ({ code, cause }) {
+      expect(code).toBe("INVALID_FILE");
+      panics += Number(/borrowed/.test(cause?.message));
+    }
+    world.restore(start);
     world.step();
   }
-  expect(world.frame).toBe(3);
+  expect(panics).toBe(3);
 });

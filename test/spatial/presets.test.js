@@ -196,3 +196,8 @@ test("worldfork check reads profiles and skeletons, and points at a fault", () =
     stderr: expect.stringMatching(/^doll.json:4:\d+: error: total_mass: found 0/),
   });
 });
+
+test("a scene with nothing to control gets no planner", async () => {
+  const { controller_defaults, ...flag } = presetSource("flag");
+  expect((await runOf(flag)).driver).toBe("none");
+});

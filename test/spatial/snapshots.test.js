@@ -222,3 +222,12 @@ test("importing worldfork and running an arena scene loads no 3D code", () => {
   expect(loaded[0]).toBe(0);
   expect(loaded[1]).toBeGreaterThan(0);
 });
+
+test("after a rollback, a body of another size does not take an old handle", async () => {
+  const world = await emptyWorld();
+  const start = world.snapshot();
+  const small = put(world, box(1), [0, 0, 0]);
+  world.restore(start);
+  put(world, box(10), [0, 0, 0]);
+  expect(world.bodies.has(small)).toBe(false);
+});

@@ -160,6 +160,9 @@ describe("a skinned model", () => {
       else bone.position.applyQuaternion(turn.clone().invert());
     }
     expect(errorOf(() => new RagdollSkin(world, ragdoll, model)).path).toBe("names.pelvis");
+    expect(errorOf(() => new RagdollSkin(world, ragdoll, model, { hed: "rig:head" })).path).toBe(
+      "names",
+    );
     const names = Object.fromEntries(bones.map(({ name }) => [name.slice(4), name]));
     const skin = new RagdollSkin(world, ragdoll, model, names);
     world.ragdolls.hit(ragdoll, { point: [0, 1.4, 0.1], impulse: [50, 0, -100] });

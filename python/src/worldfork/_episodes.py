@@ -78,6 +78,9 @@ class Episodes:
             plugins=options.get("plugins", ()),
         )
         scene = self.batch.scene
+        self._render_modes = [] if scene.kind == "spatial" else ["rgb_array"]
+        if self.render_mode and not self._render_modes:
+            raise invalid_argument("render_mode", self.render_mode, "None: only the Lab draws 3D")
         self.frames = _whole("frames", options.get("frames", scene.action_frames), MAX_FRAMES)
         limit = options.get("max_episode_steps", math.ceil(scene.allowed_frames / self.frames))
         self._limit = math.inf if limit == NO_LIMIT else _whole("max_episode_steps", limit)
@@ -91,7 +94,7 @@ class Episodes:
 
     def metadata(self) -> dict[str, object]:
         steps_per_second = 1 / (self.frames * self.batch.scene.dt)
-        return {"render_modes": ["rgb_array"], "render_fps": round(steps_per_second, 6)}
+        return {"render_modes": self._render_modes, "render_fps": round(steps_per_second, 6)}
 
     def reset(self, worlds: Flags, seeds: NDArray[np.uint32]) -> Floats:
         observations: Floats = self.batch._live.apply("restart", worlds.view(np.uint8), seeds)

@@ -124,6 +124,16 @@ export class Engine {
     };
   }
 
+  /** False only for a faulty file. Rapier would panic at the first stale id. */
+  get isSound(): boolean {
+    const { bodies, colliders, joints } = this.sets;
+    return (
+      this.bodyIds.areIn(bodies) &&
+      this.colliderIds.areIn(colliders, this.removedColliders) &&
+      this.jointIds.areIn(joints)
+    );
+  }
+
   free(): void {
     freeSets(this.sets);
     this.pipeline.free();

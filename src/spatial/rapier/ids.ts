@@ -34,6 +34,12 @@ export class Ids<H extends Handle> {
     return this.handles.get(id) as H;
   }
 
+  /** Whether no two handles share an id, and the set has the id of each that is not `gone`. */
+  areIn(set: { contains(id: number): boolean }, gone?: ReadonlyMap<H, unknown>): boolean {
+    if (this.ids.size !== this.handles.size) return false;
+    return [...this.ids].every(([handle, id]) => set.contains(id) || gone?.has(handle));
+  }
+
   add(handle: H, id: number): void {
     this.unshare();
     this.ids.set(handle, id);

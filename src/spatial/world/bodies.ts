@@ -29,6 +29,7 @@ import { type Contact, contactsOf } from "./contacts.js";
 import type { Core } from "./core.js";
 import type { Body, Collider, Handle } from "./handles.js";
 import { dropJoint } from "./joints.js";
+import { identityOf } from "./shapes.js";
 
 const BODY: Subject = { name: "The body" };
 
@@ -47,7 +48,12 @@ export class Bodies {
     const parts = colliders.map((collider, index) =>
       checkCollider(core, collider, written.type, BODY, ["colliders", index]),
     );
-    const identity = [written.type, position, velocity, colliders.map(({ shape }) => shape.kind)];
+    const identity = [
+      written.type,
+      position,
+      velocity,
+      colliders.map(({ shape }) => identityOf(shape)),
+    ];
     const body = core.bodies.add(
       identity,
       { ...properties, colliders: [], ignores: [] },

@@ -15,7 +15,7 @@ import type { Body, Collider } from "./handles.js";
 import { masksOf } from "./layers.js";
 import { isPicky } from "./pair-filter.js";
 import { clone } from "./plain.js";
-import type { Shape } from "./shapes.js";
+import { identityOf, type Shape } from "./shapes.js";
 
 const COLLIDER: Subject = { name: "The collider" };
 
@@ -47,7 +47,11 @@ export function attachColliders(core: Core, body: Body, checked: readonly Checke
   const { spec } = core.bodies.get(body);
   const added = checked.map((fields) => {
     const part = { ...fields, body };
-    const collider = core.colliders.add([body, fields.shape.kind], part, undefined);
+    const collider = core.colliders.add(
+      [body, identityOf(fields.shape), fields.position, fields.rotation, fields.sensor],
+      part,
+      undefined,
+    );
     core.engine.addCollider(collider, part, isPicky(spec));
     return collider;
   });

@@ -104,3 +104,14 @@ export const shapeSchema = z
   .meta({ title: "Shape", description: "Its geometry.", expected: "a shape" });
 
 export type Shape = z.output<typeof shapeSchema>;
+
+/** What tells it from other shapes in a handle. Of a hull or a mesh, a count and one sum will do. */
+export function identityOf(shape: Shape): unknown {
+  if (shape.kind !== "hull" && shape.kind !== "mesh") return Object.values(shape);
+  const points = shape.kind === "hull" ? shape.points : shape.vertices;
+  return [
+    shape.kind,
+    points.length,
+    points.reduce((sum, [x, y, z]) => sum + x * x + 2 * y * y + 3 * z * z, 0),
+  ];
+}

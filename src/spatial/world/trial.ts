@@ -29,6 +29,7 @@ export function tryOut(makeCopy: () => World, read?: (world: World) => unknown):
   try {
     const copy = makeCopy();
     try {
+      if (!copy.core.engine.isSound) throw new Error("Its ids are not the solver's.");
       checkNumbers([readAll(copy), read?.(copy)]);
       resetMotors(copy);
       copy.step();
