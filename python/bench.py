@@ -1,6 +1,7 @@
 """The Python side of bench/suites/python.js. Each line of input asks for one sample."""
 
 import functools
+import importlib
 import json
 import sys
 import time
@@ -51,6 +52,8 @@ def cheetah(worlds: int) -> Work:
 
 
 def half_cheetah(worlds: int) -> Work:
+    # Else each world warns of a deprecated key in Gymnasium's model, and leaves a log file here.
+    importlib.import_module("mujoco").set_mju_user_warning(lambda _: None)
     envs = gymnasium.make_vec("HalfCheetah-v5", worlds, vectorization_mode="sync")
     assert isinstance(envs, gymnasium.vector.SyncVectorEnv)
     return stepping(envs, envs.get_attr("dt")[0])
