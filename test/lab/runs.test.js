@@ -10,11 +10,17 @@ import { eventually, runCli, useLab } from "./support.js";
 const TROUBLES = fileURLToPath(new URL("troubles.js", import.meta.url));
 const CLIMBER = fileURLToPath(new URL("../../examples/plugins/hill-climber.js", import.meta.url));
 
-/** Counts the WebGL objects that have been made and not deleted. */
+/** Counts the WebGL objects that have been made and not deleted, and the pictures drawn. */
 function countGpuObjects() {
   const gl = WebGL2RenderingContext.prototype;
   const alive = new Set();
   globalThis.gpuObjects = () => alive.size;
+  globalThis.pictures = 0;
+  const { clear } = gl;
+  gl.clear = function (mask) {
+    globalThis.pictures++;
+    clear.call(this, mask);
+  };
   for (const type of [
     "Buffer",
     "Texture",
@@ -264,7 +270,10 @@ describeInChromium("runs in the Lab", () => {
             await find(`.app:not(:has(dialog)) canvas[aria-label$="${title}"]`);
             (await find(".transport button", "Step")).click();
             await find(".status-bar div", "Frame6");
-            for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
+            // Objects reach the GPU only when drawn, and a slow GPU skips pictures.
+            const drawn = pictures;
+            (await find('button[aria-label="Zoom out"]')).click();
+            while (pictures === drawn) await new Promise(requestAnimationFrame);
           }
           const { bytes } = await performance.measureUserAgentSpecificMemory();
           return { bytes, gpu: gpuObjects() };
