@@ -7,6 +7,7 @@ import { unknownName } from "../core/scene-fields.js";
 import type { Findings } from "../core/validate.js";
 import { VERSION } from "../core/version.js";
 import { allowedFrames } from "../runs/choose.js";
+import { goalMetrics } from "../runs/options.js";
 import { count, sceneSchema, setupSchema } from "../runs/state.js";
 import {
   type CheckedSpec,
@@ -65,11 +66,10 @@ export function throwIfFaultySpec({ errors }: Findings): void {
   if (errors.length > 0) throw problemsError("INVALID_SETTINGS", "The experiment", errors);
 }
 
-/** What a goal may name in this scene. */
-async function goalMetrics(scene: Scene): Promise<string[]> {
+async function goalMetricsOf(scene: Scene): Promise<string[]> {
   const world = await scene.createBatch();
   try {
-    return [...Object.keys(world.inspect(0).metrics), "survival", "reward"];
+    return goalMetrics(world.inspect(0));
   } finally {
     world.dispose();
   }
@@ -84,7 +84,7 @@ async function checkScenes(spec: CheckedSpec, scenes: readonly Scene[], findings
   }
   if (!spec.goal || findings.errors.length > 0) return;
   for (const scene of scenes) {
-    const known = await goalMetrics(scene);
+    const known = await goalMetricsOf(scene);
     if (known.includes(spec.goal.metric)) continue;
     const message = unknownName(spec.goal.metric, known, "a metric");
     findings.error(["goal", "metric"], `in ${show(scene.name)}, ${message}`);

@@ -41,8 +41,13 @@ export interface RunSummary {
   [result: string]: unknown;
 }
 
+/** What a goal may name in this world. */
+export function goalMetrics(world: Inspection): string[] {
+  return [...Object.keys(world.metrics), "survival", "reward"];
+}
+
 export function checkGoal({ metric, target }: Goal, world: Inspection): void {
-  const known = [...Object.keys(world.metrics), "survival", "reward"];
+  const known = goalMetrics(world);
   const refuse = (fault: string): never => {
     throw new WorldforkError("INVALID_ARGUMENT", `The goal's ${fault}.`);
   };

@@ -55,6 +55,7 @@ export interface Subject {
   readonly hint?: string;
 }
 
+export const FEATURE_HINT = "docs/spatial-features.md lists every key and range.";
 const SHAPE_HINT = "Sizes are in metres, and a shape must have a volume unless it is a mesh.";
 
 function describeError(subject: Subject, problems: readonly Problem[]): WorldforkError {

@@ -17,6 +17,18 @@ export const Z: Vec3 = [0, 0, 1];
 export const UNTURNED: Quat = [0, 0, 0, 1];
 export const ORIGIN: Pose = { position: ZERO, rotation: UNTURNED };
 
+/** Numbers per body in `world.poses`: position, rotation. */
+export const POSE_WIDTH = 7;
+
+/** One of those that `world.poses` returns. */
+export function poseAt(poses: Float32Array, index: number): Pose {
+  const at = POSE_WIDTH * index;
+  return {
+    position: [poses[at], poses[at + 1], poses[at + 2]],
+    rotation: [poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]],
+  };
+}
+
 export const add = (a: Vec3, b: Vec3): Vec3 => [a[0] + b[0], a[1] + b[1], a[2] + b[2]];
 export const subtract = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 export const scale = (a: Vec3, k: number): Vec3 => [a[0] * k, a[1] * k, a[2] * k];

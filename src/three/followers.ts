@@ -4,14 +4,14 @@ import type { Cloth } from "../spatial/cloth/cloth.js";
 import type { Destructible } from "../spatial/destruction/structure.js";
 import type { Ragdoll } from "../spatial/ragdolls/drive.js";
 import type { Rope } from "../spatial/ropes/ropes.js";
-import { ORIGIN } from "../spatial/vector.js";
+import { ORIGIN, POSE_WIDTH, poseAt } from "../spatial/vector.js";
 import type { Vehicle } from "../spatial/vehicles/model.js";
 import type { Body } from "../spatial/world/handles.js";
 import type { World } from "../spatial/world/world.js";
 import { ChunkMesh } from "./chunks.js";
 import { ClothMesh } from "./cloth.js";
 import { collidersGeometry } from "./geometry.js";
-import { POSE_WIDTH, place, poseAt } from "./poses.js";
+import { place } from "./poses.js";
 import { type VehicleLooks, VehicleModel } from "./vehicle.js";
 
 /** The picture of a feature, which changes shape. */

@@ -2,21 +2,10 @@
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Pose } from "../spatial/vector.js";
 
-export const POSE_WIDTH = 7;
-
 const toParent = new Matrix4();
 const rotation = new Quaternion();
 const position = new Vector3();
 const unused = new Vector3();
-
-/** One of those that `world.poses` returns. */
-export function poseAt(poses: Float32Array, index: number): Pose {
-  const at = POSE_WIDTH * index;
-  return {
-    position: [poses[at], poses[at + 1], poses[at + 2]],
-    rotation: [poses[at + 3], poses[at + 4], poses[at + 5], poses[at + 6]],
-  };
-}
 
 export function worldPoseOf(object: Object3D): Pose {
   object.updateWorldMatrix(true, false);

@@ -3,10 +3,10 @@ import type { Object3D, Quaternion, Vector3 } from "three";
 import { invalidArgument } from "../core/arguments.js";
 import { checkChoice } from "../spatial/fields.js";
 import type { Ragdoll } from "../spatial/ragdolls/drive.js";
-import { compose, ORIGIN, type Pose, relativeTo } from "../spatial/vector.js";
+import { compose, ORIGIN, type Pose, poseAt, relativeTo } from "../spatial/vector.js";
 import type { Body } from "../spatial/world/handles.js";
 import type { World } from "../spatial/world/world.js";
-import { place, poseAt, worldPoseOf } from "./poses.js";
+import { place, worldPoseOf } from "./poses.js";
 
 interface Link {
   /** Among the ragdoll's bones. */

@@ -1,4 +1,4 @@
-import { checkPoint, describe, type Subject } from "../fields.js";
+import { checkPoint, describe, FEATURE_HINT, type Subject } from "../fields.js";
 import type { Vec3 } from "../vector.js";
 import type { Body, Handle } from "../world/handles.js";
 import { masksOf } from "../world/layers.js";
@@ -16,9 +16,8 @@ import { AT_REST, type CharacterSpec, type Legs, type Progress, stride } from ".
 
 export type Character = Handle<"character">;
 
-const HINT = "docs/spatial-features.md lists every key and range.";
-const CHARACTER: Subject = { name: "The character", hint: HINT };
-const INPUT: Subject = { name: "The input", hint: HINT };
+const CHARACTER: Subject = { name: "The character", hint: FEATURE_HINT };
+const INPUT: Subject = { name: "The input", hint: FEATURE_HINT };
 
 export interface CharacterState extends Readonly<Progress> {
   /** Of the capsule's centre. */

@@ -1,5 +1,5 @@
 import { checkInteger, outputArray } from "../../core/arguments.js";
-import { checkVector, describe, fault, type Subject } from "../fields.js";
+import { checkVector, describe, FEATURE_HINT, fault, type Subject } from "../fields.js";
 import {
   add,
   distance,
@@ -33,9 +33,8 @@ import { type ClothShape, edgeOf, normalsOf, type Weave, weave } from "./weave.j
 
 export type Cloth = Handle<"cloth">;
 
-const HINT = "docs/spatial-features.md lists every key and range.";
-const CLOTH: Subject = { name: "The cloth", code: "INVALID_CLOTH", hint: HINT };
-const PIN: Subject = { name: "The pin", hint: HINT };
+const CLOTH: Subject = { name: "The cloth", code: "INVALID_CLOTH", hint: FEATURE_HINT };
+const PIN: Subject = { name: "The pin", hint: FEATURE_HINT };
 /** The origin follows a cloth that has gone this far, since float32 out there would lose its fall, m. */
 const WANDER = 8;
 const MAX_WIND = 1000;

@@ -2,13 +2,14 @@ import { checkInteger, outputArray } from "../../core/arguments.js";
 import { Problem, WorldforkError } from "../../core/errors.js";
 import { pow } from "../../core/math.js";
 import { formatPath, parsePath, problemsError } from "../../core/problems.js";
-import { describe, type Subject } from "../fields.js";
+import { describe, FEATURE_HINT, type Subject } from "../fields.js";
 import {
   add,
   addScaled,
   length,
   normalize,
   type Pose,
+  poseAt,
   scale,
   subtract,
   toWorld,
@@ -36,9 +37,8 @@ import {
   type StructureState,
 } from "./structure.js";
 
-const HINT = "docs/spatial-features.md lists every key and range.";
-const DESTRUCTIBLE: Subject = { name: "The destructible", hint: HINT };
-const IMPACT: Subject = { name: "The impact", hint: HINT };
+const DESTRUCTIBLE: Subject = { name: "The destructible", hint: FEATURE_HINT };
+const IMPACT: Subject = { name: "The impact", hint: FEATURE_HINT };
 
 /** m/s. */
 const GRINDING_SPEED = 1;
@@ -196,12 +196,11 @@ export class Destructibles {
     );
     const poses = this.world.poses(state.pieces.map(({ body }) => body));
     for (const [index, piece] of state.pieces.entries()) {
-      const [x, y, z, qx, qy, qz, qw] = poses.subarray(7 * index);
-      const pose: Pose = { position: [x, y, z], rotation: [qx, qy, qz, qw] };
+      const pose = poseAt(poses, index);
       const fade = fadeOf(piece, spec.asset);
       for (const chunk of piece.chunks) {
         const position = toWorld(pose, subtract(chunks[chunk].centroid, piece.origin));
-        values.set([...position, qx, qy, qz, qw, fade], CHUNK_WIDTH * chunk);
+        values.set([...position, ...pose.rotation, fade], CHUNK_WIDTH * chunk);
       }
     }
     return values;

@@ -1,4 +1,4 @@
-import { type Pose, type Symmetric, UNTURNED, type Vec3, ZERO } from "../vector.js";
+import { POSE_WIDTH, type Pose, type Symmetric, UNTURNED, type Vec3, ZERO } from "../vector.js";
 import type { BodySpec, BodyType, Motion } from "../world/body-schema.js";
 import type { Body } from "../world/handles.js";
 import type { Ids } from "./ids.js";
@@ -7,8 +7,6 @@ import type { Sets } from "./sets.js";
 
 /** Numbers per body in `readMotions`: position, rotation, velocity, angular velocity. */
 export const MOTION_WIDTH = 13;
-/** Numbers per body in `readPoses`: position, rotation. */
-export const POSE_WIDTH = 7;
 
 const { Dynamic, Fixed, KinematicPositionBased, KinematicVelocityBased } = RAPIER.RigidBodyType;
 const TYPES: Record<BodyType, number> = {

@@ -4,7 +4,15 @@ import type { Collider } from "../world/handles.js";
 import { type RawShape, rawShape } from "./colliders.js";
 import type { Ids } from "./ids.js";
 import type { RawHit } from "./queries.js";
-import { consume, RAPIER, type RawRotation, rawVector, readVector, scratch } from "./raw.js";
+import {
+  consume,
+  RAPIER,
+  type RawRotation,
+  rawVector,
+  readVector,
+  scratch,
+  shared,
+} from "./raw.js";
 import type { Sets } from "./sets.js";
 
 /** Upright. `height` is that of the straight part. */
@@ -13,17 +21,22 @@ export interface Capsule {
   readonly height: number;
 }
 
-let unturned: RawRotation | undefined;
-let latest: { readonly capsule: Capsule; readonly raw: RawShape } | undefined;
+const unturned = shared(() => {
+  const [x, y, z, w] = UNTURNED;
+  return RAPIER.RotationOps.intoRaw({ x, y, z, w });
+});
+const kept = shared((): { latest?: { readonly capsule: Capsule; readonly raw: RawShape } } => ({}));
 
 function rawCapsule(capsule: Capsule): readonly [RawShape, RawRotation] {
-  if (latest?.capsule.radius !== capsule.radius || latest.capsule.height !== capsule.height) {
-    latest?.raw.free();
-    latest = { capsule, raw: rawShape({ kind: "capsule", ...capsule }) as RawShape };
+  const slot = kept();
+  if (
+    slot.latest?.capsule.radius !== capsule.radius ||
+    slot.latest.capsule.height !== capsule.height
+  ) {
+    slot.latest?.raw.free();
+    slot.latest = { capsule, raw: rawShape({ kind: "capsule", ...capsule }) as RawShape };
   }
-  const [x, y, z, w] = UNTURNED;
-  unturned ??= RAPIER.RotationOps.intoRaw({ x, y, z, w });
-  return [latest.raw, unturned];
+  return [slot.latest.raw, unturned()];
 }
 
 /** The colliders come from `EngineQueries.near`, which also puts teleported ones in their places. */

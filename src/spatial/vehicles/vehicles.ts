@@ -5,6 +5,7 @@ import {
   checkPose,
   describe,
   directionField,
+  FEATURE_HINT,
   fault,
   type Subject,
   vectorField,
@@ -39,10 +40,9 @@ import {
 } from "./schema.js";
 import { forwardSpeed, type Telemetry, telemetryOf } from "./telemetry.js";
 
-const HINT = "docs/spatial-features.md lists every key and range.";
-const VEHICLE: Subject = { name: "The vehicle", code: "INVALID_VEHICLE", hint: HINT };
-const INPUT: Subject = { name: "The input", hint: HINT };
-const BLOW: Subject = { name: "The blow", hint: HINT };
+const VEHICLE: Subject = { name: "The vehicle", code: "INVALID_VEHICLE", hint: FEATURE_HINT };
+const INPUT: Subject = { name: "The input", hint: FEATURE_HINT };
+const BLOW: Subject = { name: "The blow", hint: FEATURE_HINT };
 
 export const blowSchema = z.object({
   point: vectorField({ title: "Point", description: "In the world.", unit: "m" }),

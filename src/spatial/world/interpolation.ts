@@ -1,5 +1,5 @@
 import { outputArray } from "../../core/arguments.js";
-import { POSE_WIDTH } from "../rapier/bodies.js";
+import { POSE_WIDTH } from "../vector.js";
 import type { Core } from "./core.js";
 import type { Body } from "./handles.js";
 
