@@ -48,12 +48,12 @@ function writeKernel(folder, { binary, structs }) {
 }
 
 // Cloth has a memory of its own, since 3D worlds need no threads.
-writeKernel("src/spatial/cloth", await compile("cloth", "f32x4"));
+writeKernel("src/kinds/spatial/cloth", await compile("cloth", "f32x4"));
 
 for (const [kind, lanes] of Object.entries(KINDS)) {
   const { binary, structs } = await compile(kind, lanes, SHARED_MEMORY);
-  writeKernel(`src/${kind}/engine`, { binary, structs });
-  writeModule("src/threads/structs.generated.ts", {
+  writeKernel(`src/kinds/${kind}/engine`, { binary, structs });
+  writeModule("src/batch/rows/structs.generated.ts", {
     structs: literal(Object.fromEntries(SHARED_STRUCTS.map((name) => [name, structs[name]]))),
   });
 }

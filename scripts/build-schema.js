@@ -2,10 +2,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { toJsonSchema } from "../dist/core/json-schema.js";
 import { specSchema } from "../dist/experiments/spec.js";
-import { KINDS, sceneSchema } from "../dist/kinds.js";
-import { assetSchema } from "../dist/spatial/destruction/asset.js";
-import { profileSchema } from "../dist/spatial/ragdolls/profile.js";
-import { skeletonSchema } from "../dist/spatial/ragdolls/skeleton.js";
+import { KINDS, sceneSchema } from "../dist/kinds/index.js";
+import { assetSchema } from "../dist/kinds/spatial/destruction/asset.js";
+import { profileSchema } from "../dist/kinds/spatial/ragdolls/profile.js";
+import { skeletonSchema } from "../dist/kinds/spatial/ragdolls/skeleton.js";
 
 const folder = new URL("../dist/schemas/", import.meta.url);
 mkdirSync(folder, { recursive: true });

@@ -13,7 +13,7 @@ const BUNDLED = ["commander", "jsonc-parser", "zod"];
 const groups = Object.entries({
   start: ["cli/output.js", "core/batch.js"],
   run: ["cli/run.js"],
-  arena: ["arena/scene.js"],
+  arena: ["kinds/arena/scene.js"],
 }).map(([name, paths], index) => ({
   name,
   test: (id) => paths.some((path) => id === join(DIST, path)),

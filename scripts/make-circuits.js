@@ -2,12 +2,12 @@
 // It needs a build, and the next build takes in its output.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { agentCatalogue } from "../dist/arena/catalogue.js";
-import { layCircuit, lengthOf } from "../dist/arena/circuit.js";
-import { compileArena } from "../dist/arena/compile/index.js";
-import { signedArea } from "../dist/arena/geometry.js";
 import { formatJson } from "../dist/core/json-format.js";
 import { cos, hypot, sin } from "../dist/core/math.js";
+import { agentCatalogue } from "../dist/kinds/arena/catalogue.js";
+import { layCircuit, lengthOf } from "../dist/kinds/arena/circuit.js";
+import { compileArena } from "../dist/kinds/arena/compile/index.js";
+import { signedArea } from "../dist/kinds/arena/geometry.js";
 import { CIRCUITS } from "./circuits.js";
 
 /** Tuned in the files themselves, so an existing file keeps its own. */

@@ -2,18 +2,18 @@
 // A table stands between <!-- table: NAME --> and <!-- end -->.
 import { readFileSync, writeFileSync } from "node:fs";
 import * as z from "zod";
-import { adjustmentsSchema } from "../dist/arena/adjust/index.js";
-import { agentCatalogue } from "../dist/arena/catalogue.js";
-import { arenaSchema } from "../dist/arena/schema/index.js";
 import { describeAllowed } from "../dist/core/allowed.js";
 import { specSchema } from "../dist/experiments/spec.js";
-import { llmSettings } from "../dist/locomotion/policies/llm-settings.js";
-import { locomotionSchema } from "../dist/locomotion/schema.js";
+import { adjustmentsSchema } from "../dist/kinds/arena/adjust/index.js";
+import { agentCatalogue } from "../dist/kinds/arena/catalogue.js";
+import { arenaSchema } from "../dist/kinds/arena/schema/index.js";
+import { llmSettings } from "../dist/kinds/locomotion/policies/llm-settings.js";
+import { locomotionSchema } from "../dist/kinds/locomotion/schema.js";
+import { assetSchema } from "../dist/kinds/spatial/destruction/asset.js";
+import { impactSchema } from "../dist/kinds/spatial/destruction/schema.js";
+import { commandSchema, spatialSchema } from "../dist/kinds/spatial/scene/schema.js";
+import { vehicleInputSchema } from "../dist/kinds/spatial/vehicles/schema.js";
 import { listPresets, presetSource } from "../dist/presets.js";
-import { assetSchema } from "../dist/spatial/destruction/asset.js";
-import { impactSchema } from "../dist/spatial/destruction/schema.js";
-import { commandSchema, spatialSchema } from "../dist/spatial/scene/schema.js";
-import { vehicleInputSchema } from "../dist/spatial/vehicles/schema.js";
 
 const PAGES = [
   "scenes.md",

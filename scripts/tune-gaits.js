@@ -9,7 +9,7 @@ import { hashJson } from "../dist/core/hash.js";
 import { STARTS } from "./tuning/starts.js";
 import { figuresOf, sweep } from "./tuning/sweep.js";
 
-const TABLE = new URL("../src/locomotion/tuning.ts", import.meta.url);
+const TABLE = new URL("../src/kinds/locomotion/tuning.ts", import.meta.url);
 const RECORD = new URL("tuning/record.json", import.meta.url);
 
 const tablesOf = ({ servo, gait, trotter }) => ({ servo, gait, trotter });

@@ -6,7 +6,7 @@ import { hashJson } from "./core/hash.js";
 import type { LoadedPlugin } from "./core/plugin.js";
 import { importPlugins } from "./core/plugin-loader.js";
 import type { Scene } from "./core/scene.js";
-import { type AnyScene, importKind, type Kind, kindOf } from "./kinds.js";
+import { type AnyScene, importKind, type Kind, kindOf } from "./kinds/index.js";
 import { presetSource } from "./presets.js";
 
 export interface LoadOptions<K extends Kind = Kind> {

@@ -1,4 +1,4 @@
-/** The two observation sets and the trace. src/arena/engine/observations.ts names their columns. */
+/** The two observation sets and the trace. src/kinds/arena/engine/observations.ts names their columns. */
 import { callPlugins, SENSE } from "../wide/group";
 import { below, Floats, indicator, ints, splat, toFloats, where, zero } from "../wide/lanes";
 import { cross, dot, min } from "../wide/math";

@@ -1,4 +1,4 @@
-/** src/locomotion/engine/observations.ts names these columns. A smaller body pads them with 0. */
+/** src/kinds/locomotion/engine/observations.ts names these columns. A smaller body pads them with 0. */
 import { BY_GAITS, Game, laneOf, Player, real } from "./game";
 import { both, first, wrapped } from "./physics/q16";
 import { cosine, placeOf, sine, TURN } from "./physics/sine";

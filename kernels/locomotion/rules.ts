@@ -4,7 +4,7 @@ import { Body, Game, laneOf, Player, real, TURN_TICKS } from "./game";
 import { ONE, wrapped } from "./physics/q16";
 import { FELL_HIGH, FELL_LOW, FELL_PITCHED, LINED, OPEN, RAN, Stage } from "./rows";
 
-// As REWARD_TERMS in src/locomotion/spec.ts.
+// As REWARD_TERMS in src/kinds/locomotion/spec.ts.
 const PROGRESS = 0;
 const UPRIGHT = 1;
 const CONTROL = 2;

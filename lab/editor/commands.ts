@@ -1,5 +1,5 @@
 /** What buttons and keys do to the selection. */
-import type { Vec } from "#lib/arena/spec.js";
+import type { Vec } from "#lib/kinds/arena/spec.js";
 import { duplicate, remove } from "./model/edits.js";
 import { centreOf, move } from "./model/motion.js";
 import { canTurn, pointsOf } from "./model/plan.js";

@@ -1,6 +1,6 @@
 /** The editor's keys. On the plan, the arrows and Space stand in for the pointer. */
 import { batch } from "@preact/signals";
-import type { Vec } from "#lib/arena/spec.js";
+import type { Vec } from "#lib/kinds/arena/spec.js";
 import { isTyping } from "../shell/shortcuts.js";
 import { openDialogs } from "../ui/dialog.js";
 import {

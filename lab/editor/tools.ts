@@ -16,8 +16,8 @@ import {
   Sparkle,
   Warehouse,
 } from "lucide-preact";
-import { distanceBetween } from "#lib/arena/geometry.js";
-import type { Ring, Vec } from "#lib/arena/spec.js";
+import { distanceBetween } from "#lib/kinds/arena/geometry.js";
+import type { Ring, Vec } from "#lib/kinds/arena/spec.js";
 import type { Json } from "../state/fields.js";
 import { preference } from "../state/preferences.js";
 import {

@@ -1,7 +1,7 @@
 /** Saved runs in IndexedDB. A run's pieces, in order, are its recording's file. */
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { joinBytes } from "#lib/core/bundle.js";
 import { messageOf, WorldforkError } from "#lib/core/errors.js";
-import { joinBytes } from "#lib/runs/recording/bundle.js";
 
 export interface StoredRun {
   id: string;

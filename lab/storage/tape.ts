@@ -1,5 +1,5 @@
 import type { ByteSource } from "worldfork";
-import { joinBytes } from "#lib/runs/recording/bundle.js";
+import { joinBytes } from "#lib/core/bundle.js";
 import { appendPiece, holdRun, readPieces, type StoredRun } from "./database.js";
 
 /** Bytes that go into a download at a time. The browser may move a blob's parts to disk. */

@@ -7,9 +7,9 @@ import {
   type Scene,
   type SpatialScene,
 } from "worldfork";
-import { toQ16 } from "#lib/locomotion/q16.js";
-import { MAX_SPEED } from "#lib/locomotion/spec.js";
-import { wordCount } from "#lib/threads/packed/row-format.js";
+import { wordCount } from "#lib/batch/rows/row-format.js";
+import { toQ16 } from "#lib/kinds/locomotion/q16.js";
+import { MAX_SPEED } from "#lib/kinds/locomotion/spec.js";
 import type { Vector } from "./protocol.js";
 
 /** Adds `velocity` to that of a body in world 0. */

@@ -1,6 +1,6 @@
 /** A game of gait orders goes in turns, also when a person plays it. */
 import type { LocomotionInspection, LocomotionScene, Run } from "worldfork";
-import { TURN_TICKS } from "#lib/locomotion/spec.js";
+import { TURN_TICKS } from "#lib/kinds/locomotion/spec.js";
 
 function worldInTurns({ scene, world }: Run): LocomotionInspection | undefined {
   const hasTurns = scene.kind === "locomotion" && (scene as LocomotionScene).spec.drive === "gaits";

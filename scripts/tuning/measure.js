@@ -1,8 +1,8 @@
 /** How well a body's tables do, measured on the batch engine. */
 import { createBatch, loadScene, math, orderAction } from "worldfork";
-import { trotter } from "../../dist/locomotion/policies/baselines.js";
-import { ONE } from "../../dist/locomotion/q16.js";
-import { TURN_TICKS } from "../../dist/locomotion/spec.js";
+import { trotter } from "../../dist/kinds/locomotion/policies/baselines.js";
+import { ONE } from "../../dist/kinds/locomotion/q16.js";
+import { TURN_TICKS } from "../../dist/kinds/locomotion/spec.js";
 
 /** The orders that a policy really sends. A table tuned for only one of them falls at the others. */
 export const GRID = [45, 60, 75].flatMap((cadence) =>

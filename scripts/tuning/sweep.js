@@ -1,6 +1,6 @@
 /** The three sweeps of one body: its gait and gains, its quiet poses, then its gait with the trotter. */
 import { math, Random } from "worldfork";
-import { bodySchema } from "../../dist/locomotion/body-schema.js";
+import { bodySchema } from "../../dist/kinds/locomotion/body-schema.js";
 import { GRID, holdOrders, trot } from "./measure.js";
 
 /** `walk` and `bound` are `run`, scaled. */

@@ -1,6 +1,6 @@
 /** One step of a Gymnasium environment, with its restarts and observations, as one call. */
 import type { Batch, Inspection } from "../core/batch.js";
-import type { LocomotionInspection } from "../locomotion/engine/inspection.js";
+import type { LocomotionInspection } from "../kinds/locomotion/engine/inspection.js";
 
 /** Values of `ended`, as in python/src/worldfork/_episodes.py. */
 const [TERMINATED, TIMED_OUT] = [1, 2];

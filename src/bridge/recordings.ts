@@ -1,8 +1,8 @@
 import { pluginUrls } from "../cli/scene-file.js";
+import { joinBytes } from "../core/bundle.js";
 import { exportRecording, verifyRecording } from "../replay.js";
 import type { Observation } from "../runs/export/transitions.js";
 import { fileSource } from "../runs/files.node.js";
-import { joinBytes } from "../runs/recording/bundle.js";
 import { openRecording, type Recording } from "../runs/recording/recording.js";
 
 export const recordings = {

@@ -1,15 +1,16 @@
 /** Plain pictures of 2D worlds, for Gymnasium's `rgb_array`. The Lab has the real views. */
-import type { ArenaInspection } from "../arena/engine/inspection.js";
-import type { ArenaScene } from "../arena/scene.js";
+
 import { checkInteger } from "../core/arguments.js";
 import type { Batch } from "../core/batch.js";
+import { Canvas, type Colour, type Point, place } from "../core/canvas.js";
 import { WorldforkError } from "../core/errors.js";
-import type { AnyScene } from "../kinds.js";
-import type { LocomotionInspection } from "../locomotion/engine/inspection.js";
-import { ONE } from "../locomotion/q16.js";
-import type { LocomotionScene } from "../locomotion/scene.js";
-import { LINE } from "../locomotion/spec.js";
-import { Canvas, type Colour, type Point, place } from "./canvas.js";
+import type { ArenaInspection } from "../kinds/arena/engine/inspection.js";
+import type { ArenaScene } from "../kinds/arena/scene.js";
+import type { AnyScene } from "../kinds/index.js";
+import type { LocomotionInspection } from "../kinds/locomotion/engine/inspection.js";
+import { ONE } from "../kinds/locomotion/q16.js";
+import type { LocomotionScene } from "../kinds/locomotion/scene.js";
+import { LINE } from "../kinds/locomotion/spec.js";
 
 const MAX_SIDE = 2048;
 const COLOURS = {

@@ -9,8 +9,8 @@ import {
 } from "../cli/scene-file.js";
 import { type ErrorCode, Problem, WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
-import type { AnyScene } from "../kinds.js";
-import { TURN_TICKS } from "../locomotion/spec.js";
+import type { AnyScene } from "../kinds/index.js";
+import { TURN_TICKS } from "../kinds/locomotion/spec.js";
 import { actionFrames, allowedFrames } from "../runs/choose.js";
 
 const warningsOf = new WeakMap<Scene, string[]>();

@@ -1,7 +1,7 @@
 import { WorldforkError } from "../core/errors.js";
-import type { LocomotionInspection } from "../locomotion/engine/inspection.js";
-import { EventStream } from "../locomotion/events.js";
-import type { LocomotionScene } from "../locomotion/scene.js";
+import type { LocomotionInspection } from "../kinds/locomotion/engine/inspection.js";
+import { EventStream } from "../kinds/locomotion/events.js";
+import type { LocomotionScene } from "../kinds/locomotion/scene.js";
 import { fileSink } from "../runs/files.node.js";
 import type { Run } from "../runs/run.js";
 

@@ -1,11 +1,11 @@
 import { WorldforkError } from "../core/errors.js";
 import { MAX_JSON_BYTES, readJson } from "../core/json.js";
 import { Findings, isRecord } from "../core/validate.js";
+import { checkAsset, type DestructibleAsset } from "../kinds/spatial/destruction/asset.js";
+import { fracture } from "../kinds/spatial/destruction/fracture.js";
+import { type TriangleMesh, vectorsOf } from "../kinds/spatial/destruction/mesh.js";
+import type { Vec3 } from "../kinds/spatial/vector.js";
 import { fileSink } from "../runs/files.node.js";
-import { checkAsset, type DestructibleAsset } from "../spatial/destruction/asset.js";
-import { fracture } from "../spatial/destruction/fracture.js";
-import { type TriangleMesh, vectorsOf } from "../spatial/destruction/mesh.js";
-import type { Vec3 } from "../spatial/vector.js";
 import { readMesh } from "./meshes/index.js";
 import { count, FAILED, oneLine, print, printJson, reportFailure } from "./output.js";
 import { checkDistinct } from "./run-files.js";

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { messageOf, WorldforkError } from "../core/errors.js";
 import type { PolicyFunction } from "../core/policy.js";
-import type { Counts } from "../locomotion/policies/turns.js";
-import type { LocomotionResults } from "../locomotion/results.js";
+import type { Counts } from "../kinds/locomotion/policies/turns.js";
+import type { LocomotionResults } from "../kinds/locomotion/results.js";
 import type { RunSummary } from "../runs/run.js";
 
 export async function importPolicy(file: string): Promise<PolicyFunction> {

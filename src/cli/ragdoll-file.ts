@@ -2,7 +2,7 @@
 import { Problem } from "../core/errors.js";
 import { readJson } from "../core/json.js";
 import { isRecord } from "../core/validate.js";
-import { readAnatomy } from "../spatial/ragdolls/build.js";
+import { readAnatomy } from "../kinds/spatial/ragdolls/build.js";
 import { count } from "./output.js";
 import { findingsOf, locate } from "./scene-file.js";
 

@@ -4,6 +4,7 @@
  * `planner.restore` read them too, and no truncation can leave a file that looks whole.
  */
 import * as z from "zod";
+import { joinBytes, readBundle, writeBundle } from "../core/bundle.js";
 import {
   Container,
   describeStranger,
@@ -14,7 +15,6 @@ import {
 import { WorldforkError } from "../core/errors.js";
 import { SNAPSHOT } from "../core/snapshot-file.js";
 import { describeCheckpoint } from "../planners/checkpoint.js";
-import { joinBytes, readBundle, writeBundle } from "./recording/bundle.js";
 import type { Run } from "./run.js";
 import {
   type RunSetup,

@@ -1,5 +1,5 @@
 /** A kernel with one scene's plugins bound to it, as one thread runs it. */
-import { bindPlugins, type PluginBindings, type PluginHook } from "./plugin-host.js";
+import { bindPlugins, type PluginBindings, type PluginHook } from "../batch/rows/plugin-host.js";
 
 /** Plain data, so that it can be sent to workers. */
 export type ProgramSpec = KernelSpec | ScriptSpec;

@@ -12,10 +12,10 @@ import {
   Vector3,
 } from "three";
 import { checkLength } from "../core/arguments.js";
-import type { Chunk, DestructibleAsset } from "../spatial/destruction/asset.js";
-import { CHUNK_WIDTH } from "../spatial/destruction/destructibles.js";
-import { fracture } from "../spatial/destruction/fracture.js";
-import type { FractureOptions } from "../spatial/destruction/schema.js";
+import type { Chunk, DestructibleAsset } from "../kinds/spatial/destruction/asset.js";
+import { CHUNK_WIDTH } from "../kinds/spatial/destruction/destructibles.js";
+import { fracture } from "../kinds/spatial/destruction/fracture.js";
+import type { FractureOptions } from "../kinds/spatial/destruction/schema.js";
 import { positionsOf, valuesOf } from "./geometry.js";
 
 const point = new Vector3();

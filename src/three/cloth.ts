@@ -8,7 +8,7 @@ import {
   Vector3,
 } from "three";
 import { checkLength } from "../core/arguments.js";
-import type { ClothShape } from "../spatial/cloth/weave.js";
+import type { ClothShape } from "../kinds/spatial/cloth/weave.js";
 
 /** From 0 to 1 across the two ways in which it is widest at rest, so that a picture fits a flag. */
 function spreadUvs({ vertices }: ClothShape): number[] {

@@ -7,9 +7,9 @@ import {
   LineBasicMaterial,
   LineSegments,
 } from "three";
-import { type Pose, toWorld, type Vec3 } from "../spatial/vector.js";
-import type { Body, Collider } from "../spatial/world/handles.js";
-import type { World } from "../spatial/world/world.js";
+import { type Pose, toWorld, type Vec3 } from "../kinds/spatial/vector.js";
+import type { Body, Collider } from "../kinds/spatial/world/handles.js";
+import type { World } from "../kinds/spatial/world/world.js";
 import { shapeGeometry } from "./geometry.js";
 
 const COLORS = {

@@ -13,10 +13,10 @@ import {
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { invalidArgument } from "../core/arguments.js";
-import { checkChoice, checkVector } from "../spatial/fields.js";
-import { add, distance, lerp, type Pose, subtract, type Vec3 } from "../spatial/vector.js";
-import type { ColliderDescription } from "../spatial/world/body-schema.js";
-import { MIN_SIZE, type Shape } from "../spatial/world/shapes.js";
+import { checkChoice, checkVector } from "../kinds/spatial/fields.js";
+import { add, distance, lerp, type Pose, subtract, type Vec3 } from "../kinds/spatial/vector.js";
+import type { ColliderDescription } from "../kinds/spatial/world/body-schema.js";
+import { MIN_SIZE, type Shape } from "../kinds/spatial/world/shapes.js";
 
 const FITS = ["hull", "mesh", "box", "sphere"] as const;
 

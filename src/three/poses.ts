@@ -1,6 +1,6 @@
 /** Between poses in the world and three.js objects, whatever their parents have done. */
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
-import type { Pose } from "../spatial/vector.js";
+import type { Pose } from "../kinds/spatial/vector.js";
 
 const toParent = new Matrix4();
 const rotation = new Quaternion();

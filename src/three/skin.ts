@@ -1,11 +1,11 @@
 /** Joins the bones of a skinned mesh to a ragdoll, both ways. */
 import type { Object3D, Quaternion, Vector3 } from "three";
 import { invalidArgument } from "../core/arguments.js";
-import { checkChoice } from "../spatial/fields.js";
-import type { Ragdoll } from "../spatial/ragdolls/drive.js";
-import { compose, ORIGIN, type Pose, poseAt, relativeTo } from "../spatial/vector.js";
-import type { Body } from "../spatial/world/handles.js";
-import type { World } from "../spatial/world/world.js";
+import { checkChoice } from "../kinds/spatial/fields.js";
+import type { Ragdoll } from "../kinds/spatial/ragdolls/drive.js";
+import { compose, ORIGIN, type Pose, poseAt, relativeTo } from "../kinds/spatial/vector.js";
+import type { Body } from "../kinds/spatial/world/handles.js";
+import type { World } from "../kinds/spatial/world/world.js";
 import { place, worldPoseOf } from "./poses.js";
 
 interface Link {

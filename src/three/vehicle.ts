@@ -9,10 +9,10 @@ import {
   Mesh,
   type Object3D,
 } from "three";
-import { type Pose, relativeTo, UNTURNED, type Vec3 } from "../spatial/vector.js";
-import { crumple } from "../spatial/vehicles/crumple.js";
-import { axleOf, type Dent } from "../spatial/vehicles/model.js";
-import { type Design, WHEEL_NAMES } from "../spatial/vehicles/schema.js";
+import { type Pose, relativeTo, UNTURNED, type Vec3 } from "../kinds/spatial/vector.js";
+import { crumple } from "../kinds/spatial/vehicles/crumple.js";
+import { axleOf, type Dent } from "../kinds/spatial/vehicles/model.js";
+import { type Design, WHEEL_NAMES } from "../kinds/spatial/vehicles/schema.js";
 import { positionsOf, valuesOf } from "./geometry.js";
 
 /** Between the vertices of the plain body, so that a dent has some to move, m. */

@@ -1,5 +1,5 @@
 /** The physics of one tick in plain BigInt arithmetic, one world at a time, as docs/locomotion.md gives it. */
-import { QUARTER_WAVE } from "../../dist/locomotion/sine-table.js";
+import { QUARTER_WAVE } from "../../dist/kinds/locomotion/sine-table.js";
 
 const ONE = 65536n;
 const PI = 205887n;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { QUARTER_WAVE } from "../../dist/locomotion/sine-table.js";
+import { QUARTER_WAVE } from "../../dist/kinds/locomotion/sine-table.js";
 import { clamp, tick, toBig, wave } from "./bigint-physics.js";
 import {
   BODIES,

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
-import { characterSchema } from "#lib/spatial/characters/schema.js";
+import { characterSchema } from "#lib/kinds/spatial/characters/schema.js";
 import { expectEverySettingToCount } from "./settings.js";
 import {
   box,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { fromAxisAngle, openWorld } from "worldfork/spatial";
-import { clothSchema } from "#lib/spatial/cloth/schema.js";
+import { clothSchema } from "#lib/kinds/spatial/cloth/schema.js";
 import { PlainCloth } from "./plain-cloth.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { ELL, meshOf } from "./solids.js";

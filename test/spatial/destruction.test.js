@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { fracture, openWorld } from "worldfork/spatial";
 import * as z from "zod";
-import { damageSchema, debrisSchema } from "#lib/spatial/destruction/asset.js";
-import { impactSchema, placementSchema } from "#lib/spatial/destruction/schema.js";
+import { damageSchema, debrisSchema } from "#lib/kinds/spatial/destruction/asset.js";
+import { impactSchema, placementSchema } from "#lib/kinds/spatial/destruction/schema.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { sum } from "./solids.js";
 import {

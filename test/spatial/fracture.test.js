@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { TorusGeometry } from "three";
 import { describe, expect, test } from "vitest";
 import { fracture, readAsset } from "worldfork/spatial";
-import { fractureSchema } from "#lib/spatial/destruction/schema.js";
+import { fractureSchema } from "#lib/kinds/spatial/destruction/schema.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { cube, ELL, meshOf, sum, volumeOf } from "./solids.js";
 import { box, distance, errorOf, expectNear, sphere } from "./support.js";

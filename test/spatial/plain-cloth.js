@@ -2,8 +2,8 @@
  * The cloth solver as plain JavaScript loops in float64, for spheres and level planes. It is the
  * oracle of the SIMD kernel's test, and the yardstick of its benchmark.
  */
-import { clothSchema } from "#lib/spatial/cloth/schema.js";
-import { weave } from "#lib/spatial/cloth/weave.js";
+import { clothSchema } from "#lib/kinds/spatial/cloth/schema.js";
+import { weave } from "#lib/kinds/spatial/cloth/weave.js";
 
 export class PlainCloth {
   /** Pins are given by `vertices`. */

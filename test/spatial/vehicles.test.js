@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { crumple, fromAxisAngle } from "worldfork/spatial";
-import { vehicleSchema } from "#lib/spatial/vehicles/schema.js";
+import { vehicleSchema } from "#lib/kinds/spatial/vehicles/schema.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { sum } from "./solids.js";
 import {

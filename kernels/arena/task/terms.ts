@@ -1,4 +1,4 @@
-// The reward terms, in the order of REWARD_TERMS in src/arena/spec.ts. Extensions follow them.
+// The reward terms, in the order of REWARD_TERMS in src/kinds/arena/spec.ts. Extensions follow them.
 export const PROGRESS = 0;
 export const DISTANCE_SQUARED = 1;
 export const CATCH = 2;

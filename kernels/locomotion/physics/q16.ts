@@ -1,6 +1,6 @@
 /**
  * Q16 fixed point (65536 is 1) for two worlds at once. The integers are held in doubles, where they
- * multiply exactly as long as a product stays under 2⁵³; src/locomotion/exactness.ts refuses a body
+ * multiply exactly as long as a product stays under 2⁵³; src/kinds/locomotion/exactness.ts refuses a body
  * that could pass that. In this kernel the arithmetic operators treat a vector as two doubles.
  */
 import { any } from "../../wide/lanes";

@@ -5,7 +5,7 @@ import { createScanner, parse } from "jsonc-parser";
 import { sceneSchema } from "worldfork";
 import type { Problem } from "#lib/core/errors.js";
 import { createLocator } from "#lib/core/json-locator.js";
-import { KINDS } from "#lib/kinds.js";
+import { KINDS } from "#lib/kinds/index.js";
 import { type Schema, suggest } from "../model/completion.js";
 
 const schemas = new Map<string, Promise<object>>();

@@ -1,6 +1,6 @@
 /** Edits that bring something new into a scene. */
 import { agentCatalogue, layCircuit } from "worldfork";
-import type { Ring, Vec } from "#lib/arena/spec.js";
+import type { Ring, Vec } from "#lib/kinds/arena/spec.js";
 import type { Json } from "../../state/fields.js";
 import { append, type Edit, refusal } from "./edits.js";
 import { carry, tidy } from "./motion.js";

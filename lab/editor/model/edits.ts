@@ -1,9 +1,10 @@
 /** Edits of what is there, as pure functions. Keys that an edit does not concern stay as written. */
-import { type Draft, removeBodies } from "#lib/arena/adjust/draft.js";
-import { MAX_AGENT_TYPES } from "#lib/arena/schema/index.js";
-import type { Vec } from "#lib/arena/spec.js";
+
 import { WorldforkError } from "#lib/core/errors.js";
 import { parsePath, show } from "#lib/core/problems.js";
+import { type Draft, removeBodies } from "#lib/kinds/arena/adjust/draft.js";
+import { MAX_AGENT_TYPES } from "#lib/kinds/arena/schema/index.js";
+import type { Vec } from "#lib/kinds/arena/spec.js";
 import type { Json } from "../../state/fields.js";
 import { move } from "./motion.js";
 import { idOf, indicesIn, LINK_LISTS, LISTS, type List, layoutOf, planOf } from "./plan.js";

@@ -1,7 +1,8 @@
 /** Moving and turning. A drag previews on the plan alone, and writes to the scene once, at its end. */
-import { wrapAngle } from "#lib/arena/geometry.js";
-import type { Vec } from "#lib/arena/spec.js";
+
 import { parsePath } from "#lib/core/problems.js";
+import { wrapAngle } from "#lib/kinds/arena/geometry.js";
+import type { Vec } from "#lib/kinds/arena/spec.js";
 import type { Json } from "../../state/fields.js";
 import { idOf, type Plan, planOf } from "./plan.js";
 import { withValue } from "./values.js";

@@ -1,6 +1,6 @@
 /** What lies under the pointer. `reach` is how far a pointer may miss, in metres. */
-import { crossesRightOf, distanceBetween, distanceToSegment } from "#lib/arena/geometry.js";
-import type { Ring, Vec } from "#lib/arena/spec.js";
+import { crossesRightOf, distanceBetween, distanceToSegment } from "#lib/kinds/arena/geometry.js";
+import type { Ring, Vec } from "#lib/kinds/arena/spec.js";
 import { carry } from "./motion.js";
 import { type Disc, idOf, type Link, type Plan, type Wall } from "./plan.js";
 

@@ -2,11 +2,12 @@
  * An arena scene as shapes, even while it has errors. A shape's id is its path in the JSON, such as
  * `bodies[2]`, or `holes[0][3]` for a point of a wall, so a problem's path leads to its shape.
  */
-import { compileLayout, type Layout } from "#lib/arena/compile/layout.js";
-import { rectangle } from "#lib/arena/compile/rings.js";
-import { openRing } from "#lib/arena/geometry.js";
-import type { Ring, Vec } from "#lib/arena/spec.js";
+
 import { Findings, isRecord } from "#lib/core/validate.js";
+import { compileLayout, type Layout } from "#lib/kinds/arena/compile/layout.js";
+import { rectangle } from "#lib/kinds/arena/compile/rings.js";
+import { openRing } from "#lib/kinds/arena/geometry.js";
+import type { Ring, Vec } from "#lib/kinds/arena/spec.js";
 import type { Json } from "../../state/fields.js";
 import { listAt } from "./values.js";
 

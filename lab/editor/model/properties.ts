@@ -1,11 +1,11 @@
 /** The fields of the property panels. Titles, units, ranges and checks come from the schema. */
 import type { Setting } from "worldfork";
 import * as z from "zod";
-import { COUNTERS } from "#lib/arena/compile/index.js";
-import { arenaSchema } from "#lib/arena/schema/index.js";
 import { describeAllowed } from "#lib/core/allowed.js";
 import type { SettingValue } from "#lib/core/planner.js";
 import { formatPath, type Path, parsePath } from "#lib/core/problems.js";
+import { COUNTERS } from "#lib/kinds/arena/compile/index.js";
+import { arenaSchema } from "#lib/kinds/arena/schema/index.js";
 import type { Json } from "../../state/fields.js";
 import { words } from "../../ui/format.js";
 import { agentTypesOf, withType } from "./additions.js";

@@ -1,7 +1,7 @@
 /** The part of the plan on screen. Pixels count from the top left; the world's y points up. */
 import { computed, signal } from "@preact/signals";
-import type { Vec } from "#lib/arena/spec.js";
 import { clamp } from "#lib/core/math.js";
+import type { Vec } from "#lib/kinds/arena/spec.js";
 import { plan } from "../state.js";
 
 export interface Camera {

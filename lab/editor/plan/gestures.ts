@@ -1,7 +1,7 @@
 /** Drags with the Select tool. Each shows on the plan alone, and edits the scene once, at its end. */
 import { computed, signal } from "@preact/signals";
-import { distanceBetween } from "#lib/arena/geometry.js";
-import type { Vec } from "#lib/arena/spec.js";
+import { distanceBetween } from "#lib/kinds/arena/geometry.js";
+import type { Vec } from "#lib/kinds/arena/spec.js";
 import { TURN_STEP } from "../commands.js";
 import { insertPoint } from "../model/edits.js";
 import { centreOf, type Motion, move, movePlan } from "../model/motion.js";

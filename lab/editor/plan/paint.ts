@@ -1,7 +1,8 @@
 /** The plan's picture: the shapes, which of them are selected, and which have errors. */
-import { rectangle } from "#lib/arena/compile/rings.js";
-import type { Ring, Vec } from "#lib/arena/spec.js";
+
 import type { Problem } from "#lib/core/errors.js";
+import { rectangle } from "#lib/kinds/arena/compile/rings.js";
+import type { Ring, Vec } from "#lib/kinds/arena/spec.js";
 import { centreOf } from "../model/motion.js";
 import { isActive, linkLines } from "../model/picking.js";
 import { type Disc, idAt, idOf, NOUNS, type Plan, pointsOf } from "../model/plan.js";

@@ -1,5 +1,5 @@
 /** Draws in the world's coordinates, with line widths and marks in pixels. */
-import type { Ring, Vec } from "#lib/arena/spec.js";
+import type { Ring, Vec } from "#lib/kinds/arena/spec.js";
 import { type Camera, toScreen } from "./camera.js";
 
 export const COLORS = {

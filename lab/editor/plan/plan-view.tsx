@@ -2,7 +2,7 @@
 import { computed, effect } from "@preact/signals";
 import { Maximize, Minus, Plus } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { rectangle } from "#lib/arena/compile/rings.js";
+import { rectangle } from "#lib/kinds/arena/compile/rings.js";
 import { Button } from "../../ui/button.js";
 import { figure } from "../../ui/format.js";
 import { onPlanKey } from "../keys.js";

@@ -1,7 +1,7 @@
 /** Turns the events of a mouse, a pen or fingers into clicks, drags, pans and zooms. */
 import { batch } from "@preact/signals";
-import { distanceBetween } from "#lib/arena/geometry.js";
-import type { Vec } from "#lib/arena/spec.js";
+import { distanceBetween } from "#lib/kinds/arena/geometry.js";
+import type { Vec } from "#lib/kinds/arena/spec.js";
 import { centreOf } from "../model/motion.js";
 import { plan, select } from "../state.js";
 import { applyTool, cursor, toolName } from "../tools.js";

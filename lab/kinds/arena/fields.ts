@@ -7,12 +7,12 @@ import {
   readAdjustments,
 } from "worldfork";
 import * as z from "zod";
-import { adjustmentsSchema } from "#lib/arena/adjust/index.js";
-import { TERMS_OFF } from "#lib/arena/compile/rewards.js";
-import { multiplier } from "#lib/arena/schema/actuator.js";
-import { arenaSchema } from "#lib/arena/schema/index.js";
-import { fullRewards } from "#lib/arena/schema/rewards.js";
-import { REWARD_TERMS, type RewardTerm } from "#lib/arena/spec.js";
+import { adjustmentsSchema } from "#lib/kinds/arena/adjust/index.js";
+import { TERMS_OFF } from "#lib/kinds/arena/compile/rewards.js";
+import { multiplier } from "#lib/kinds/arena/schema/actuator.js";
+import { arenaSchema } from "#lib/kinds/arena/schema/index.js";
+import { fullRewards } from "#lib/kinds/arena/schema/rewards.js";
+import { REWARD_TERMS, type RewardTerm } from "#lib/kinds/arena/spec.js";
 import { describeSettings } from "#lib/planners/settings.js";
 import { type Changes, type Field, readField, writeInto } from "../../state/fields.js";
 import { words } from "../../ui/format.js";

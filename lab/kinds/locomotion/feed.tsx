@@ -1,7 +1,7 @@
 /** The orders so far, newest first. They come from the recording, so a replay has them too. */
 import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import * as z from "zod";
-import { TICK_RATE, TURN_TICKS } from "#lib/locomotion/spec.js";
+import { TICK_RATE, TURN_TICKS } from "#lib/kinds/locomotion/spec.js";
 import { position } from "../../timeline/playback.js";
 import { reel } from "../../timeline/reel.js";
 import { figure, words } from "../../ui/format.js";

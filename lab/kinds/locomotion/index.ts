@@ -1,6 +1,6 @@
 import type { LocomotionScene } from "worldfork";
-import { locomotionSchema } from "#lib/locomotion/schema.js";
-import { GAME_TERMS, mostLinks, SHAPING_TERMS } from "#lib/locomotion/spec.js";
+import { locomotionSchema } from "#lib/kinds/locomotion/schema.js";
+import { GAME_TERMS, mostLinks, SHAPING_TERMS } from "#lib/kinds/locomotion/spec.js";
 import { describeSettings } from "#lib/planners/settings.js";
 import { type Field, writeInto } from "../../state/fields.js";
 import { words } from "../../ui/format.js";

@@ -1,8 +1,8 @@
 /** Playing by hand. The controls hold an order, and the world takes it at the start of each turn. */
 import { useLayoutEffect } from "preact/hooks";
 import { orderAction } from "worldfork";
-import { FIRST_ORDER, ORDER_NUMBERS } from "#lib/locomotion/orders.js";
-import { GAITS, TICK_RATE, TURN_TICKS } from "#lib/locomotion/spec.js";
+import { FIRST_ORDER, ORDER_NUMBERS } from "#lib/kinds/locomotion/orders.js";
+import { GAITS, TICK_RATE, TURN_TICKS } from "#lib/kinds/locomotion/spec.js";
 import { action, sliders, takeControl } from "../../drive/controls.js";
 import { active, readout, running, step } from "../../state/run.js";
 import { Button } from "../../ui/button.js";

@@ -1,9 +1,9 @@
 /** A preset's bodies in mid-stride. */
 
-import { compileLocomotion } from "#lib/locomotion/compile.js";
-import { placeBody } from "#lib/locomotion/pose.js";
-import { nearEnd, ONE } from "#lib/locomotion/q16.js";
-import { type BodySpec, GAITS } from "#lib/locomotion/spec.js";
+import { compileLocomotion } from "#lib/kinds/locomotion/compile.js";
+import { placeBody } from "#lib/kinds/locomotion/pose.js";
+import { nearEnd, ONE } from "#lib/kinds/locomotion/q16.js";
+import { type BodySpec, GAITS } from "#lib/kinds/locomotion/spec.js";
 import type { Json } from "../../state/fields.js";
 
 /** Metres from one body to the next. */

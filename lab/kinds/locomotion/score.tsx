@@ -1,6 +1,6 @@
 /** Over the picture: the return, and a card for each stage. */
-import type { StageState } from "#lib/locomotion/engine/inspection.js";
-import { LINE, TICK_RATE } from "#lib/locomotion/spec.js";
+import type { StageState } from "#lib/kinds/locomotion/engine/inspection.js";
+import { LINE, TICK_RATE } from "#lib/kinds/locomotion/spec.js";
 import { ScoreFigures } from "../../hud/scoreboard.js";
 import { figure, words } from "../../ui/format.js";
 import { game } from "./shown.js";

@@ -1,8 +1,8 @@
 /** One body: its capsules, the effort of its joints, and where it touches the ground. */
 import { CapsuleGeometry, CylinderGeometry, Group, Mesh } from "three";
 import type { LocomotionInspection } from "worldfork";
-import { ONE } from "#lib/locomotion/q16.js";
-import type { BodySpec } from "#lib/locomotion/spec.js";
+import { ONE } from "#lib/kinds/locomotion/q16.js";
+import type { BodySpec } from "#lib/kinds/locomotion/spec.js";
 import type { Drawing } from "../stage/content.js";
 import type { Materials } from "../stage/materials.js";
 import { mixColors, SIGNALS, type Theme } from "../stage/theme.js";

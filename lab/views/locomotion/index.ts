@@ -1,6 +1,6 @@
 import type { LocomotionInspection, LocomotionScene } from "worldfork";
-import { placeBody } from "#lib/locomotion/pose.js";
-import { ONE, toDegrees } from "#lib/locomotion/q16.js";
+import { placeBody } from "#lib/kinds/locomotion/pose.js";
+import { ONE, toDegrees } from "#lib/kinds/locomotion/q16.js";
 import type { ContentFactory, Framing } from "../stage/content.js";
 import { cssColor, SIGNALS } from "../stage/theme.js";
 import type { LegendEntry, Reading } from "../view.js";

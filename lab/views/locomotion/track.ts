@@ -1,7 +1,7 @@
 /** The track: a slab with a ruler along its front, marker posts behind, and the finish line. */
 import { BoxGeometry, type BufferGeometry, Group, Mesh } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import { LINE } from "#lib/locomotion/spec.js";
+import { LINE } from "#lib/kinds/locomotion/spec.js";
 import type { Drawing } from "../stage/content.js";
 import type { Materials } from "../stage/materials.js";
 import { type Finish, mixColors, type Theme } from "../stage/theme.js";

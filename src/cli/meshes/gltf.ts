@@ -11,8 +11,16 @@ import {
 } from "@gltf-transform/core";
 import { messageOf, WorldforkError } from "../../core/errors.js";
 import { decodeText } from "../../core/json.js";
-import { checkTriangleCount, type TriangleMesh } from "../../spatial/destruction/mesh.js";
-import { addScaled, cross, dot, normalize, scale, type Vec3, ZERO } from "../../spatial/vector.js";
+import { checkTriangleCount, type TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
+import {
+  addScaled,
+  cross,
+  dot,
+  normalize,
+  scale,
+  type Vec3,
+  ZERO,
+} from "../../kinds/spatial/vector.js";
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
 const COMPRESSION = /draco|meshopt/i;

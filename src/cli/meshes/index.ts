@@ -1,8 +1,8 @@
 /** Reads the mesh files that modelling tools save. */
 import { extname } from "node:path";
 import { WorldforkError } from "../../core/errors.js";
+import type { TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
 import { fileSource } from "../../runs/files.node.js";
-import type { TriangleMesh } from "../../spatial/destruction/mesh.js";
 import { readObj } from "./obj.js";
 import { readStl } from "./stl.js";
 

@@ -1,5 +1,5 @@
 import { WorldforkError } from "../../core/errors.js";
-import { checkTriangleCount, type TriangleMesh } from "../../spatial/destruction/mesh.js";
+import { checkTriangleCount, type TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
 import { linesOf } from "./text.js";
 
 const HEADER = 84;

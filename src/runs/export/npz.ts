@@ -1,7 +1,7 @@
 /** Transitions as NumPy's `.npz`: a zip of `.npy` files (format 1.0), none of which needs pickle. */
 import { Zip, ZipDeflate } from "fflate";
+import { bytesOf, joinBytes } from "../../core/bundle.js";
 import { WorldforkError } from "../../core/errors.js";
-import { bytesOf, joinBytes } from "../recording/bundle.js";
 import type { Transition, Transitions } from "./transitions.js";
 
 /** A zip without the 64-bit extension ends here. */

@@ -1,7 +1,7 @@
 /** Where a recording's bytes go and come from: a file, memory or a browser's database alike. */
 import { invalidArgument, isTypedAs } from "../../core/arguments.js";
+import { joinBytes } from "../../core/bundle.js";
 import { WorldforkError } from "../../core/errors.js";
-import { joinBytes } from "./bundle.js";
 
 export const MEMORY_BUDGET = 64 * 1024 * 1024;
 

@@ -7,6 +7,7 @@
 import { deflateSync, inflateSync } from "fflate";
 import * as z from "zod";
 import type { Command, Inspection } from "../../core/batch.js";
+import { bytesOf, joinBytes, readBundle, viewOf, writeBundle } from "../../core/bundle.js";
 import { type Chunk, chunkSize, type Format } from "../../core/container.js";
 import { WorldforkError } from "../../core/errors.js";
 import { crc32 } from "../../core/hash.js";
@@ -14,7 +15,6 @@ import type { Futures, SearchTree } from "../../core/planner.js";
 import { isRecord } from "../../core/validate.js";
 import type { Cut, RunEvent } from "../observer.js";
 import { arrayOf, count, movesSchema, sceneSchema, setupSchema, stateSchema } from "../state.js";
-import { bytesOf, joinBytes, readBundle, viewOf, writeBundle } from "./bundle.js";
 import { type Row, tableSchema } from "./table.js";
 
 export const RECORDING: Format = { type: "RECD", version: 1, name: "recording" };

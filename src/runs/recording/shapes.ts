@@ -3,7 +3,6 @@
  * fill it. That is how one format holds the motion of every kind of scene.
  */
 import * as z from "zod";
-import { isRecord } from "../../core/validate.js";
 import {
   ARRAY_TYPES,
   type ArrayType,
@@ -11,7 +10,8 @@ import {
   keySchema,
   type TypedArray,
   typeOfArray,
-} from "./bundle.js";
+} from "../../core/bundle.js";
+import { isRecord } from "../../core/validate.js";
 
 /** So many neighbours of one shape. */
 export type Repeat = [count: number, shape: Shape];

@@ -5,8 +5,8 @@
  * nearly all zeros.
  */
 import * as z from "zod";
+import { joinBytes, keySchema } from "../../core/bundle.js";
 import { arrayOf } from "../state.js";
-import { joinBytes, keySchema } from "./bundle.js";
 import { append, fill, type Repeat, repeatSchema, sizeOf } from "./shapes.js";
 
 /** Numbers, texts, lists and objects in one value. */

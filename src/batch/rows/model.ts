@@ -1,0 +1,27 @@
+import type { BatchOptions, Inspection } from "../../core/batch.js";
+import type { Scene } from "../../core/scene.js";
+import type { Image } from "./image.js";
+import type { PluginBindings } from "./plugin-host.js";
+import type { RowFormat, Words } from "./row-format.js";
+
+/** The most words in one world's row. */
+export const MAX_ROW_WORDS = 100_000;
+
+/** What a kind of scene supplies to get a `PackedBatch`. `row` is the index of a row's first word. */
+export interface PackedModel<I extends Inspection = Inspection> {
+  readonly scene: Scene;
+  /** Rises whenever the same state and actions would give other bits. */
+  readonly physicsVersion: number;
+  readonly format: RowFormat;
+  /** One thread's workspace, which starts with the kernel's `Group`. */
+  readonly image: Image;
+  readonly plugins?: PluginBindings;
+
+  kernel(): Promise<WebAssembly.Module>;
+  observationNames(set: NonNullable<BatchOptions["observation"]>): string[];
+  /** Writes the whole row of a world at its start. */
+  start(words: Words, row: number, seed: number, jitter: boolean | undefined): void;
+  /** What is wrong with a row whose words are all within their bounds, if anything is. */
+  fault(words: Words, row: number): string | undefined;
+  inspect(words: Words, row: number): I;
+}

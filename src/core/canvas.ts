@@ -1,0 +1,98 @@
+/** Flat shapes as RGB pixels, with no browser and no graphics library. */
+import { atan2, cos, sin } from "./math.js";
+
+export type Point = readonly [x: number, y: number];
+/** 0xRRGGBB. */
+export type Colour = number;
+
+/** The part of the plane that must be in the picture. y is up. */
+export interface Window {
+  centre: Point;
+  size: Point;
+}
+
+/** Each pixel is the mean of SAMPLES × SAMPLES, which smooths the edges. */
+const SAMPLES = 2;
+const ARC_SIDES = 16;
+
+export class Canvas {
+  private readonly samples: Uint32Array;
+  private readonly columns: number;
+  private readonly rows: number;
+  /** Samples per metre. */
+  private readonly scale: number;
+
+  constructor(
+    private readonly width: number,
+    private readonly height: number,
+    private readonly window: Window,
+    background: Colour,
+  ) {
+    this.columns = SAMPLES * width;
+    this.rows = SAMPLES * height;
+    this.samples = new Uint32Array(this.columns * this.rows).fill(background);
+    this.scale = Math.min(this.columns / window.size[0], this.rows / window.size[1]);
+  }
+
+  /** Fills by the even-odd rule, so the outline need not be convex. */
+  polygon(outline: readonly Point[], colour: Colour): void {
+    const { columns, rows, scale } = this;
+    const [centreX, centreY] = this.window.centre;
+    const xs = outline.map(([x]) => columns / 2 + (x - centreX) * scale);
+    const ys = outline.map(([, y]) => rows / 2 - (y - centreY) * scale);
+    const last = Math.min(rows - 1, Math.max(...ys));
+    for (let row = Math.max(0, Math.floor(Math.min(...ys))); row <= last; row++) {
+      const y = row + 0.5;
+      const crossings: number[] = [];
+      for (let a = xs.length - 1, b = 0; b < xs.length; a = b++) {
+        if (ys[a] <= y === ys[b] <= y) continue;
+        const x = xs[a] + ((y - ys[a]) / (ys[b] - ys[a])) * (xs[b] - xs[a]);
+        crossings.push(row * columns + Math.max(0, Math.min(columns, Math.round(x))));
+      }
+      crossings.sort((a, b) => a - b);
+      for (let i = 0; i < crossings.length; i += 2) {
+        this.samples.fill(colour, crossings[i], crossings[i + 1]);
+      }
+    }
+  }
+
+  /** A line with round ends, never thinner than a pixel. */
+  capsule(from: Point, to: Point, radius: number, colour: Colour): void {
+    const reach = Math.max(radius, SAMPLES / 2 / this.scale);
+    const heading = atan2(to[1] - from[1], to[0] - from[0]);
+    const arc = (end: Point, start: number): Point[] =>
+      Array.from({ length: ARC_SIDES + 1 }, (_, i) =>
+        place(end, start + (Math.PI * i) / ARC_SIDES, [reach, 0]),
+      );
+    this.polygon([...arc(to, heading - Math.PI / 2), ...arc(from, heading + Math.PI / 2)], colour);
+  }
+
+  disc(centre: Point, radius: number, colour: Colour): void {
+    this.capsule(centre, centre, radius, colour);
+  }
+
+  /** [row][column][red, green, blue], from the top left. */
+  pixels(): Uint8Array {
+    const { width, height, columns, samples } = this;
+    const pixels = new Uint8Array(3 * width * height);
+    for (let at = 0; at < width * height; at++) {
+      const first = SAMPLES * (Math.floor(at / width) * columns + (at % width));
+      for (let channel = 0; channel < 3; channel++) {
+        let sum = 0;
+        for (let down = 0; down < SAMPLES; down++) {
+          for (let across = 0; across < SAMPLES; across++) {
+            sum += (samples[first + down * columns + across] >> (16 - 8 * channel)) & 255;
+          }
+        }
+        pixels[3 * at + channel] = sum / (SAMPLES * SAMPLES);
+      }
+    }
+    return pixels;
+  }
+}
+
+/** Where a point of a body at `origin`, turned by `angle`, is. */
+export function place(origin: Point, angle: number, [x, y]: Point): Point {
+  const [c, s] = [cos(angle), sin(angle)];
+  return [origin[0] + c * x - s * y, origin[1] + s * x + c * y];
+}

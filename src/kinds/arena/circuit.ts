@@ -1,0 +1,180 @@
+/** Lays out a racing circuit along a centre line: straights, joined by arcs at the corners. */
+import * as z from "zod";
+import { atan2, clamp, cos, sin, tan } from "../../core/math.js";
+import { problemsError } from "../../core/problems.js";
+import { Findings, validate } from "../../core/validate.js";
+import { compileWalls } from "./compile/rings.js";
+import { distanceBetween, openRing, signedArea, wrapAngle } from "./geometry.js";
+import { ringField, vecField } from "./schema/shapes.js";
+import type { Ring, Vec, Zone } from "./spec.js";
+
+export interface CircuitPlan {
+  /** The centre line, in the order of driving. The start lies between the first two points. */
+  readonly corners: Ring;
+  /** Of the road, m. */
+  readonly width: number;
+  /** Of the scene, which the road must fit in. */
+  readonly size: Vec;
+  /** The widest that a corner is rounded, m; by default as wide as its neighbours allow. */
+  readonly maxRadius?: number;
+  /** Roughly, along the centre line, m; by default 1.4 widths. */
+  readonly gateSpacing?: number;
+}
+
+/** The keys of a scene that make it a circuit. The last gate lies on the start line. */
+export interface CircuitLayout {
+  readonly size: Vec;
+  readonly boundary: Ring;
+  readonly holes: readonly Ring[];
+  readonly gates: readonly Zone[];
+  readonly environment: {
+    readonly kind: "circuit";
+    readonly centerline: Ring;
+    readonly width: number;
+    readonly start: { readonly position: Vec; readonly angle: number };
+  };
+}
+
+interface Station {
+  readonly point: Vec;
+  readonly heading: number;
+}
+
+const planSchema = z.object({
+  corners: ringField(256),
+  width: z.number().min(1).max(100),
+  size: vecField({ title: "Size", description: "Of the scene." }, 4096, 4),
+  maxRadius: z.number().positive().default(1e4),
+  gateSpacing: z.number().min(1).optional(),
+});
+
+/** The most that one wall edge turns from the last: 10°, smooth to the eye and cheap to simulate. */
+const ARC_STEP = Math.PI / 18;
+/** The least radius of a wall on the inside of a corner, m. */
+const MIN_INNER_RADIUS = 0.5;
+/** The least distance between points of the centre line, m. */
+const MIN_STEP = 0.2;
+/** A gate's diameter as a share of the road's width. */
+const GATE_SHARE = 0.9;
+const MAX_GATES = 4096;
+
+const rounded = (value: number): number => Math.round(value * 1000) / 1000 + 0;
+const toMillimetres = ([x, y]: Vec): Vec => [rounded(x), rounded(y)];
+
+/** A point moved `ahead` along a heading, and `left` across it. */
+function shifted({ point, heading }: Station, ahead: number, left: number): Vec {
+  const [c, s] = [cos(heading), sin(heading)];
+  return [point[0] + ahead * c - left * s, point[1] + ahead * s + left * c];
+}
+
+function headingOf(from: Vec, to: Vec): number {
+  return atan2(to[1] - from[1], to[0] - from[0]);
+}
+
+/** Points along the rounded centre line, from the middle of the first straight. */
+function roundCorners(
+  corners: Ring,
+  minRadius: number,
+  maxRadius: number,
+  findings: Findings,
+): Station[] {
+  const at = (index: number) => (index + corners.length) % corners.length;
+  const headings = corners.map((corner, i) => headingOf(corner, corners[at(i + 1)]));
+  const bends = headings.map((heading, i) => wrapAngle(heading - headings[at(i - 1)]));
+  // An arc of radius r takes r·tan(bend / 2) of each side, so a side limits the radii at its ends.
+  const shares = bends.map((bend) => Math.abs(tan(bend / 2)));
+  const fits = corners.map(
+    (corner, i) => distanceBetween(corner, corners[at(i + 1)]) / (shares[i] + shares[at(i + 1)]),
+  );
+  const arcs = corners.map((corner, i) => {
+    const radius = Math.min(fits[at(i - 1)], fits[i], Math.max(maxRadius, minRadius));
+    if (!(radius >= minRadius)) {
+      findings.error(
+        ["corners", i],
+        "is too tight for the road; move its neighbours away, or make the road narrower",
+      );
+    }
+    const inward = Math.sign(bends[i]) * radius;
+    const entry = headings[at(i - 1)];
+    const centre = shifted({ point: corner, heading: entry }, -radius * shares[i], inward);
+    const steps = Math.max(1, Math.ceil(Math.abs(bends[i]) / ARC_STEP - 1e-9));
+    return Array.from({ length: steps + 1 }, (_, step) => {
+      const heading = entry + (bends[i] * step) / steps;
+      return { point: shifted({ point: centre, heading }, 0, -inward), heading };
+    });
+  });
+  const [exit, entry] = [arcs[0][arcs[0].length - 1], arcs[1][0]];
+  const halfway = shifted(exit, distanceBetween(exit.point, entry.point) / 2, 0);
+  const stations = [{ point: halfway, heading: headings[0] }];
+  for (const station of [...arcs.slice(1).flat(), ...arcs[0]]) {
+    const neighbours = [stations[stations.length - 1].point, halfway];
+    if (neighbours.every((point) => distanceBetween(point, station.point) >= MIN_STEP))
+      stations.push(station);
+  }
+  return stations;
+}
+
+/** The sum of a closed line's edges. */
+export function lengthOf(line: Ring): number {
+  return line.reduce(
+    (sum, point, i) => sum + distanceBetween(point, line[(i + 1) % line.length]),
+    0,
+  );
+}
+
+/** `count` evenly spaced points on a closed line, the last of them on its first point. */
+function spread(line: Ring, count: number): Vec[] {
+  const spacing = lengthOf(line) / count;
+  const points: Vec[] = [];
+  let ahead = spacing;
+  for (let i = 0; points.length < count; i++) {
+    const [from, to] = [line[i % line.length], line[(i + 1) % line.length]];
+    const heading = headingOf(from, to);
+    const length = distanceBetween(from, to);
+    for (; ahead <= length && points.length < count; ahead += spacing) {
+      points.push(shifted({ point: from, heading }, ahead, 0));
+    }
+    ahead -= length;
+  }
+  return points;
+}
+
+/** Throws INVALID_ARGUMENT if a corner is too tight, or the road meets itself or leaves the scene. */
+export function layCircuit(plan: CircuitPlan): CircuitLayout {
+  const findings = new Findings();
+  const check = (): void => {
+    if (findings.errors.length > 0)
+      throw problemsError("INVALID_ARGUMENT", "The circuit", findings.errors);
+  };
+  const { corners, width, size, maxRadius, gateSpacing } = validate(
+    planSchema,
+    plan,
+    findings,
+  ).value;
+  check();
+  const stations = roundCorners(
+    openRing(corners),
+    width / 2 + MIN_INNER_RADIUS,
+    maxRadius,
+    findings,
+  );
+  check();
+
+  const centerline = stations.map(({ point }) => toMillimetres(point));
+  const inward = (Math.sign(signedArea(centerline)) * width) / 2;
+  const wall = (left: number) =>
+    stations.map((station) => toMillimetres(shifted(station, 0, left)));
+  const walls = { size, boundary: wall(-inward), holes: [wall(inward)] };
+  compileWalls(walls, findings);
+  check();
+
+  const count = Math.round(lengthOf(centerline) / (gateSpacing ?? 1.4 * width));
+  const marks = spread(centerline, clamp(count, 3, MAX_GATES));
+  const radius = rounded((GATE_SHARE * width) / 2);
+  const start = { position: centerline[0], angle: rounded(stations[0].heading) };
+  return {
+    ...walls,
+    gates: marks.map((point) => ({ position: toMillimetres(point), radius })),
+    environment: { kind: "circuit", centerline, width, start },
+  };
+}

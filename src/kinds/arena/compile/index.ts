@@ -1,0 +1,92 @@
+/** Compiles the JSON of an arena scene. Each pass goes on after errors, so that all come at once. */
+import type { Problem } from "../../../core/errors.js";
+import type { LoadedPlugin } from "../../../core/plugin.js";
+import type { Goal, PlannerAdvice } from "../../../core/scene.js";
+import {
+  compileAdvice,
+  compileGoal,
+  compilePart,
+  compilePresentation,
+  throwIfFaulty,
+} from "../../../core/scene-fields.js";
+import { Findings } from "../../../core/validate.js";
+import { startJitter } from "../schema/index.js";
+import type { ArenaSpec } from "../spec.js";
+import type { Walls } from "../walls.js";
+import { addHooks } from "./hooks.js";
+import { compileLayout } from "./layout.js";
+import { type ArenaLooks, compileLooks, defaultReadout } from "./looks.js";
+import { compileRewards } from "./rewards.js";
+import { compileVehicles } from "./vehicles.js";
+
+export interface CompiledArena {
+  readonly spec: ArenaSpec;
+  readonly walls: Walls;
+  readonly name: string;
+  readonly description: string;
+  readonly goal?: Goal;
+  readonly planner: PlannerAdvice;
+  readonly warnings: readonly Problem[];
+  readonly looks: ArenaLooks;
+}
+
+export const COUNTERS = ["gates", "pickups", "deliveries", "wallFrames"];
+
+/** Throws INVALID_SCENE with every error, or PLUGIN_FAILED. */
+export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]): CompiledArena {
+  const findings = new Findings();
+  const layout = compileLayout(source, findings);
+  const { scene, resolved, hooked, boundary, holes, walls, flight, formationPairs } = layout;
+  const vehicles = compileVehicles(resolved, plugins, findings);
+  const extensions = scene.extensions.flatMap(
+    (entry, index) =>
+      compilePart("extensions", entry, ["extensions", index], plugins, findings) ?? [],
+  );
+  const goal = compileGoal(scene.evaluation, COUNTERS, plugins, findings);
+  const readout = { ...defaultReadout(scene.task), counters: COUNTERS };
+  const looks = {
+    ...compileLooks(scene, resolved, hooked.length, plugins, findings),
+    presentation: compilePresentation(scene.presentation, readout, plugins, findings),
+  };
+  throwIfFaulty(findings);
+
+  const { physics, environment, cargo } = scene;
+  const task = scene.task === "harvest" || scene.task === "tandem" ? scene.task : "plain";
+  const { bodies, tethers } = addHooks(layout, hooked, scene, walls);
+  const spec: ArenaSpec = {
+    task,
+    size: scene.size,
+    boundary,
+    holes,
+    dt: physics.dt,
+    substeps: physics.substeps,
+    solverIterations: physics.solver_iterations,
+    lethalWalls: physics.lethal_walls,
+    lethalBodies: physics.lethal_bodies,
+    flight,
+    downwardGravity: flight ? environment.downward_gravity : 0,
+    wells: scene.gravity,
+    bodies,
+    vehicles,
+    tethers,
+    bases: scene.bases,
+    gates: scene.gates,
+    pickups: scene.pickups,
+    refineries: scene.refineries,
+    tanks: cargo && { capacity: cargo.capacity, unloadSeconds: cargo.unload_seconds },
+    respawnSeconds: scene.respawn_seconds,
+    keepDeliveredRocks: scene.keep_delivered_rocks,
+    extensions,
+    rewards: compileRewards(scene, task),
+    formationDistance: scene.formation_distance,
+    formationPairs,
+    sensors: scene.sensors,
+    jitter: {
+      enabled: scene.start_jitter !== undefined,
+      ...(scene.start_jitter ?? startJitter.parse({})),
+    },
+  };
+  const { name, description } = scene;
+  const planner = compileAdvice(scene.controller_defaults);
+  return { spec, walls, name, description, goal, planner, warnings: findings.warnings, looks };
+}

@@ -1,0 +1,98 @@
+/** All that the packed batch needs to know of an arena scene. */
+
+import type { Image } from "../../../batch/rows/image.js";
+import type { PackedModel } from "../../../batch/rows/model.js";
+import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
+import { type BoundedBlock, RowFormat, Words } from "../../../batch/rows/row-format.js";
+import type { Scene } from "../../../core/scene.js";
+import { compileKernel } from "../../../threads/program.js";
+import type { ArenaSpec } from "../spec.js";
+import type { Walls } from "../walls.js";
+import { type ArenaInspection, inspectArena } from "./inspection.js";
+import { Jitter } from "./jitter.js";
+import { wasm } from "./kernel.generated.js";
+import { sensorNames, stateNames } from "./observations.js";
+import { pluginBindings } from "./plugin-bindings.js";
+import { pluginBlocks } from "./rows.js";
+import { buildWorkspace } from "./workspace.js";
+
+export const PHYSICS_VERSION = 1;
+
+let kernel: Promise<WebAssembly.Module> | undefined;
+
+export class ArenaModel implements PackedModel<ArenaInspection> {
+  readonly physicsVersion = PHYSICS_VERSION;
+  readonly format: RowFormat;
+  readonly image: Image;
+  readonly plugins?: PluginBindings;
+  /** The row of a world at its start, but for the seed. */
+  private readonly first: Words;
+  private readonly seedWord: number;
+  /** Each body's x; its y comes next. */
+  private readonly positionWords: number[];
+  private jitter?: Jitter;
+
+  constructor(
+    readonly scene: Scene,
+    private readonly spec: ArenaSpec,
+    private readonly walls: Walls,
+    blocks: readonly BoundedBlock[],
+  ) {
+    const workspace = buildWorkspace(spec, walls, blocks);
+    const format = new RowFormat(blocks);
+    this.format = format;
+    this.image = workspace.image;
+    this.plugins = pluginBindings(spec, workspace);
+    this.seedWord = format.wordOf("world", 0, "randomLow");
+    this.positionWords = spec.bodies.map((_, index) => format.wordOf("bodies", index, "x"));
+
+    this.first = new Words(new Uint8Array(format.rowBytes));
+    const write = (block: string, records: readonly object[]): void => {
+      for (const [index, record] of records.entries())
+        format.write(this.first, 0, block, index, record);
+    };
+    write(
+      "bodies",
+      spec.bodies.map(({ start }) => start),
+    );
+    write(
+      "tethers",
+      spec.tethers.map(({ b, restLength }) => ({ target: b, restLength })),
+    );
+    write(
+      "pickups",
+      spec.pickups.map(({ position: [x, y] }) => ({ x, y })),
+    );
+    for (const { name, part } of pluginBlocks(spec)) write(name, [part.state]);
+  }
+
+  kernel(): Promise<WebAssembly.Module> {
+    kernel ??= compileKernel(wasm);
+    return kernel;
+  }
+
+  observationNames(set: "state" | "sensors"): string[] {
+    return set === "state" ? stateNames(this.spec) : sensorNames(this.spec);
+  }
+
+  start(words: Words, row: number, seed: number, jitter = this.spec.jitter.enabled): void {
+    words.i32.set(this.first.i32, row);
+    // SplitMix64 mixes its state on the way out, so neighbouring seeds give unrelated draws.
+    words.i32[row + this.seedWord] = seed;
+    if (!jitter) return;
+    this.jitter ??= new Jitter(this.spec, this.walls);
+    for (const [body, pose] of this.jitter.poses(seed))
+      this.format.write(words, row, "bodies", body, pose);
+  }
+
+  fault({ f32 }: Words, row: number): string | undefined {
+    const lost = this.positionWords.findIndex(
+      (word) => !this.walls.contains([f32[row + word], f32[row + word + 1]]),
+    );
+    return lost < 0 ? undefined : `bodies[${lost}] is not in free space`;
+  }
+
+  inspect(words: Words, row: number): ArenaInspection {
+    return inspectArena(this.spec, (block) => this.format.read(words, row, block));
+  }
+}

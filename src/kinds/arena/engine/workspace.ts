@@ -1,0 +1,267 @@
+/** Lays one thread's workspace out, as kernels/arena/arena.ts declares it. */
+
+import { Image, itemOf, type Struct, type Values } from "../../../batch/rows/image.js";
+import type { BoundedBlock } from "../../../batch/rows/row-format.js";
+import { clamp, cos, sin } from "../../../core/math.js";
+import { type ArenaSpec, MAX_SPEED, MAX_SPIN, REWARD_TERMS, type Zone } from "../spec.js";
+import type { Walls } from "../walls.js";
+import { structs } from "./kernel.generated.js";
+import { sensedCounts } from "./observations.js";
+import { actuatorConstants, bodyConstants, tetherConstants } from "./part-images.js";
+import { riggingOf } from "./rigging.js";
+import { addWalls, tagOf } from "./wall-image.js";
+
+const { Arena, Body, Cell, Channel, Pickup, Term, Tether, Vehicle } = structs;
+
+const PENALTIES = new Set(["wall_collision", "collision"]);
+const MAX_PARTNERS = 31;
+const MAX_HULL = 32;
+const PAIR_MANIFOLDS = 32;
+
+/** Where things are, counted from the start of the workspace. */
+export interface Workspace {
+  readonly image: Image;
+  readonly bodies: readonly number[];
+  readonly vehicles: readonly number[];
+  readonly channels: readonly number[];
+  readonly terms: readonly number[];
+  readonly sensors: readonly number[];
+  /** The fields of each block of the row, in the row's order. */
+  readonly cells: ReadonlyMap<string, readonly number[]>;
+}
+
+/** A list, and the address of each of its items. */
+class Items {
+  readonly list: number;
+  readonly at: number[];
+
+  constructor(
+    image: Image,
+    readonly struct: Struct,
+    length: number,
+  ) {
+    this.list = image.list(struct, length);
+    this.at = Array.from({ length }, (_, index) => itemOf(struct, this.list, index));
+  }
+}
+
+const zoneValues = ({ position: [x, y], radius }: Zone): Values<typeof structs.Zone> => ({
+  x,
+  y,
+  radius,
+});
+
+/**
+ * How many larger bodies one body can touch at once, and how many walls. The cap bounds the scratch,
+ * so it is tighter where there are more bodies.
+ */
+function contactCap(bodies: number): number {
+  return clamp(Math.floor(16384 / bodies), 8, 256);
+}
+
+function addBodies(image: Image, spec: ArenaSpec, h: number, edgeCapacity: number): Items {
+  const bodies = new Items(image, Body, spec.bodies.length);
+  spec.bodies.forEach((body, index) => {
+    const edges = image.list(Cell, edgeCapacity);
+    image.set(Body, bodies.at[index], {
+      ...bodyConstants(image, body, h),
+      index,
+      tag: tagOf(index),
+      edges,
+      ownEdges: edges,
+      // No body is left over for the last to pair with.
+      partners: image.refs(Math.min(MAX_PARTNERS, spec.bodies.length - 1 - index)),
+    });
+  });
+  for (const { body } of spec.vehicles) image.set(Body, bodies.at[body], { isVehicle: true });
+  return bodies;
+}
+
+function addVehicles(
+  image: Image,
+  spec: ArenaSpec,
+  h: number,
+  { bodies, tethers, channels }: Record<string, Items>,
+): Items {
+  const vehicles = new Items(image, Vehicle, spec.vehicles.length);
+  const riggings = riggingOf(spec);
+  const spacings = new Map(
+    spec.vehicles.map(({ body }) => [body, [] as Values<typeof structs.Spacing>[]]),
+  );
+  for (const { a, b, distance } of spec.formationPairs.toSorted((one, other) => one.b - other.b)) {
+    spacings.get(a)?.push({ distance, body: bodies.at[b] });
+  }
+  let nextChannel = 0;
+  spec.vehicles.forEach((vehicle, index) => {
+    const own = vehicle.channels.map(({ low, high }) => {
+      image.set(Channel, channels.at[nextChannel], { low, high });
+      return channels.at[nextChannel++];
+    });
+    image.set(Vehicle, vehicles.at[index], {
+      ...actuatorConstants(image, vehicle.actuator, h),
+      body: bodies.at[vehicle.body],
+      gate: image.add(structs.Zone),
+      catcher: bodies.at[riggings[index].catcher],
+      lines: image.refs(riggings[index].lines.map((line) => tethers.at[line])),
+      channels: image.refs(own),
+      spacings: image.list(structs.Spacing, spacings.get(vehicle.body) ?? []),
+    });
+  });
+  return vehicles;
+}
+
+/** Finds each word of a row in the workspace. A plugin's fields get cells of their own. */
+function placeCells(
+  image: Image,
+  blocks: readonly BoundedBlock[],
+  homes: Record<string, Pick<Items, "struct" | "at">>,
+): Map<string, number[]> {
+  return new Map(
+    blocks.map(({ name, fields }) => {
+      const home = homes[name];
+      const cells = home
+        ? home.at.flatMap((at) => fields.map((field) => at + home.struct.fields[field.name].offset))
+        : fields.map(() => image.add(Cell));
+      return [name, cells];
+    }),
+  );
+}
+
+function sceneConstants(image: Image, spec: ArenaSpec, h: number): Values<typeof Arena> {
+  const { dt, tanks, sensors } = spec;
+  const sensed = sensedCounts(spec);
+  const wells = spec.wells.map(({ position: [x, y], strength, softening }) => ({
+    x,
+    y,
+    pull: strength * h,
+    softeningSquared: softening * softening,
+  }));
+  const rays = Array.from({ length: sensors.rays }, (_, ray) => {
+    const angle = (2 * Math.PI * ray) / sensors.rays;
+    return { x: cos(angle), y: sin(angle) };
+  });
+  return {
+    dt,
+    h,
+    fall: spec.downwardGravity * h,
+    maxSpeed: MAX_SPEED,
+    maxSpin: MAX_SPIN,
+    capacity: tanks?.capacity ?? 1,
+    unloadPerFrame: tanks ? (tanks.capacity * dt) / tanks.unloadSeconds : 0,
+    respawnSeconds: spec.respawnSeconds,
+    formationDistance: spec.formationDistance,
+    perVehicle: 1 / Math.max(spec.vehicles.length, 1),
+    lethalWalls: spec.lethalWalls,
+    lethalBodies: spec.lethalBodies,
+    sensorRange: sensors.range,
+    width: spec.size[0],
+    height: spec.size[1],
+    substeps: spec.substeps,
+    solverIterations: spec.solverIterations,
+    sensedGates: sensed.gates,
+    sensedPickups: sensed.pickups,
+    isHarvest: spec.task === "harvest",
+    isTandem: spec.task === "tandem",
+    hasTanks: tanks !== undefined,
+    keepsRocks: spec.keepDeliveredRocks,
+    hasPluginActuators: spec.vehicles.some(({ actuator }) => actuator.kind === "plugin"),
+    hasExtensions: spec.extensions.length > 0,
+    wells: image.list(structs.Well, wells),
+    bases: image.list(structs.Zone, spec.bases.map(zoneValues)),
+    gates: image.list(structs.Zone, spec.gates.map(zoneValues)),
+    refineries: image.list(structs.Zone, spec.refineries.map(zoneValues)),
+    rays: image.list(structs.Ray, rays),
+  };
+}
+
+/** Four lanes may each fill their caps with contacts that the others lack. */
+function addScratch(image: Image, bodies: number, edges: number): Values<typeof Arena> {
+  const cap = contactCap(bodies);
+  const pairContacts = Math.min((bodies * (bodies - 1)) / 2, 4 * cap * bodies);
+  // A hollow polygon meets an edge twice: with its outline and with its core.
+  const contacts = pairContacts + bodies * Math.min(2 * edges, 4 * cap);
+  const manifold = {
+    wall: image.add(structs.Side),
+    reference: image.add(structs.Side),
+    incident: image.add(structs.Side),
+    corners: image.list(Cell, 2 * MAX_HULL),
+  };
+  return {
+    contactCap: cap,
+    partnerCapacity: MAX_PARTNERS,
+    ground: image.add(Body, { give: Infinity, layer: -1 }),
+    nearest: image.add(structs.Nearest),
+    someGate: image.add(structs.Zone),
+    nearWalls: image.refs(bodies),
+    paired: image.refs(bodies),
+    buckets: image.refs(1 << (34 - Math.clz32(bodies))),
+    manifold: image.add(structs.Manifold, manifold),
+    pairManifolds: image.list(structs.Manifold, Array(PAIR_MANIFOLDS).fill(manifold)),
+    contacts: image.reserve(structs.Contact, contacts),
+    rows: image.reserve(structs.Row, 3 * contacts),
+  };
+}
+
+export function buildWorkspace(
+  spec: ArenaSpec,
+  walls: Walls,
+  blocks: readonly BoundedBlock[],
+): Workspace {
+  const image = new Image();
+  const arena = image.add(Arena);
+  const h = spec.dt / spec.substeps;
+  const edgeCapacity = Math.min(walls.edges.length, Math.floor(65536 / spec.bodies.length));
+
+  const bodies = addBodies(image, spec, h, edgeCapacity);
+  const tethers = new Items(image, Tether, spec.tethers.length);
+  spec.tethers.forEach((tether, index) => {
+    image.set(Tether, tethers.at[index], { ...tetherConstants(tether, h), a: bodies.at[tether.a] });
+  });
+  const channels = new Items(
+    image,
+    Channel,
+    spec.vehicles.flatMap(({ channels }) => channels).length,
+  );
+  const vehicles = addVehicles(image, spec, h, { bodies, tethers, channels });
+  const pickups = new Items(image, Pickup, spec.pickups.length);
+  spec.pickups.forEach(({ position: [homeX, homeY], radius }, index) => {
+    image.set(Pickup, pickups.at[index], { homeX, homeY, radius });
+  });
+  const weights = REWARD_TERMS.map((term) =>
+    PENALTIES.has(term) ? 0 - spec.rewards[term] : spec.rewards[term],
+  );
+  const terms = new Items(image, Term, weights.length + spec.extensions.length);
+  terms.at.forEach((term, index) => {
+    image.set(Term, term, { weight: weights[index] ?? 1 });
+  });
+  const sensors = new Items(image, Cell, spec.extensions.flatMap(({ sensors }) => sensors).length);
+
+  const world = { struct: Arena, at: [arena] };
+  const cells = placeCells(image, blocks, { world, bodies, vehicles, tethers, pickups });
+  const words = [...cells.values()].flat();
+  while (words.length % 4 !== 0) words.push(image.add(Cell));
+
+  image.set(Arena, arena, {
+    ...sceneConstants(image, spec, h),
+    words: image.refs(words),
+    channels: channels.list,
+    terms: terms.list,
+    bodies: bodies.list,
+    rocks: image.refs(bodies.at.filter((_, index) => spec.bodies[index].cargo)),
+    vehicles: vehicles.list,
+    tethers: tethers.list,
+    pickups: pickups.list,
+    pluginSensors: sensors.list,
+    walls: addWalls(image, walls, edgeCapacity),
+    ...addScratch(image, spec.bodies.length, walls.edges.length),
+  });
+  return {
+    image,
+    cells,
+    bodies: bodies.at,
+    vehicles: vehicles.at,
+    channels: channels.at,
+    terms: terms.at,
+    sensors: sensors.at,
+  };
+}

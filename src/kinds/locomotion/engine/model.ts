@@ -1,0 +1,83 @@
+/** All that the packed batch needs to know of a locomotion scene. */
+
+import type { Image } from "../../../batch/rows/image.js";
+import type { PackedModel } from "../../../batch/rows/model.js";
+import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
+import { RowFormat, type Words } from "../../../batch/rows/row-format.js";
+import type { Scene } from "../../../core/scene.js";
+import { compileKernel } from "../../../threads/program.js";
+import { FIRST_ORDER } from "../orders.js";
+import { placeBody, startOffset } from "../pose.js";
+import { nearEnd } from "../q16.js";
+import { GAITS, type LocomotionSpec, OUTCOMES, PHYSICS_VERSION } from "../spec.js";
+import { inspectWorld, type LocomotionInspection } from "./inspection.js";
+import { wasm } from "./kernel.generated.js";
+import { sensorNames, stateNames } from "./observations.js";
+import { rowBlocks } from "./rows.js";
+import { buildWorkspace } from "./workspace.js";
+
+/** 0.5 mm, as in kernels/locomotion/physics/prepare.ts. */
+const SLOP = 33;
+
+let kernel: Promise<WebAssembly.Module> | undefined;
+
+export class LocomotionModel implements PackedModel<LocomotionInspection> {
+  readonly physicsVersion = PHYSICS_VERSION;
+  readonly format: RowFormat;
+  readonly image: Image;
+  readonly plugins?: PluginBindings;
+
+  constructor(
+    readonly scene: Scene,
+    private readonly spec: LocomotionSpec,
+  ) {
+    this.format = new RowFormat(rowBlocks(spec));
+    ({ image: this.image, plugins: this.plugins } = buildWorkspace(
+      spec,
+      scene.channels,
+      this.format,
+    ));
+  }
+
+  kernel(): Promise<WebAssembly.Module> {
+    kernel ??= compileKernel(wasm);
+    return kernel;
+  }
+
+  observationNames(set: "state" | "sensors"): string[] {
+    return set === "state" ? stateNames(this.spec) : sensorNames(this.spec);
+  }
+
+  /** Every stage's body is placed now, so a world needs no seed later. */
+  start(words: Words, row: number, seed: number, jitter = true): void {
+    const { format, spec } = this;
+    const offset = jitter ? spec.startOffset : 0;
+    words.i32.fill(0, row, row + format.rowBytes / 4);
+    spec.stages.forEach((body, stage) => {
+      const order = { ...FIRST_ORDER, gait: GAITS.indexOf(FIRST_ORDER.gait) };
+      format.write(words, row, `stage${stage}`, 0, order);
+      placeBody(body, (joint) => startOffset(seed, stage, joint, offset)).forEach((place, link) => {
+        const { halfLength, radius } = body.links[link];
+        const clearance = place.y - radius - SLOP;
+        const [, endY] = nearEnd(halfLength, place.angle);
+        const grounded = Number(clearance <= -endY) + 2 * Number(clearance <= endY);
+        format.write(words, row, `links${stage}`, link, { ...place, grounded });
+      });
+    });
+    for (const [index, { state }] of spec.extensions.entries()) {
+      format.write(words, row, `extension${index}`, 0, state);
+    }
+  }
+
+  fault(words: Words, row: number): string | undefined {
+    const overdue = this.spec.stages.findIndex((_, index) => {
+      const [{ outcome, tick }] = this.format.read(words, row, `stage${index}`);
+      return OUTCOMES[outcome] === "open" && tick === this.spec.stageTicks;
+    });
+    return overdue < 0 ? undefined : `stage${overdue} has used all its ticks but has no outcome`;
+  }
+
+  inspect(words: Words, row: number): LocomotionInspection {
+    return inspectWorld(this.spec, (block) => this.format.read(words, row, block));
+  }
+}

@@ -1,0 +1,191 @@
+/** Lays one thread's workspace out, as kernels/locomotion/game.ts declares it. */
+
+import { Image, itemOf, type Struct } from "../../../batch/rows/image.js";
+import type { Offsets, PluginBindings } from "../../../batch/rows/plugin-host.js";
+import type { RowFormat } from "../../../batch/rows/row-format.js";
+import { LANES } from "../../../batch/rows/storage.js";
+import type { Channel as SceneChannel } from "../../../core/scene.js";
+import { gainsOf } from "../compile.js";
+import { placeBody } from "../pose.js";
+import { fromDegrees, ONE, PI, toQ16, WAVE } from "../q16.js";
+import {
+  type BodySpec,
+  DRIVES,
+  DT,
+  GAME_TERMS,
+  type LocomotionSpec,
+  MAX_IMPULSE,
+  mostLinks,
+  SHAPING_TERMS,
+  TICK_RATE,
+} from "../spec.js";
+import { structs } from "./kernel.generated.js";
+import { partNames } from "./observations.js";
+
+const { Cell, Channel, Game, Joint, Link, LinkView, Term } = structs;
+
+const FRICTION = 0.9;
+/** Damping alone: it slows the joints, but holds nothing up. */
+const BRAKE = { kp: 0, kd: 24 };
+const NO_FALL = { low: -0x80000000, high: 0x7fffffff, pitch: PI };
+
+const twice = <T>(items: readonly T[]): T[] => items.flatMap((item) => [item, item]);
+
+/** Each joint goes into the first set in which no other joint has its parent. */
+function setsOf({ joints }: BodySpec): number[][] {
+  const sets: number[][] = [];
+  joints.forEach(({ parent }, joint) => {
+    const isFree = (set: number[]): boolean =>
+      set.every((other) => other + 1 !== parent && joints[other].parent !== parent);
+    const set = sets.find(isFree);
+    if (set) set.push(joint);
+    else sets.push([joint]);
+  });
+  return sets;
+}
+
+function addRig(image: Image, body: BodySpec): number {
+  const links = image.list(
+    Link,
+    twice(body.links).map(({ name, isFoot, ...link }) => link),
+  );
+  const joints = image.list(
+    Joint,
+    twice(body.joints).map(({ parent, end, mount, low, high }, i) => {
+      const [a, b] = [body.links[parent], body.links[(i >> 1) + 1]];
+      return {
+        parent: itemOf(Link, links, 2 * parent + (i & 1)),
+        child: itemOf(Link, links, i + 2),
+        parentEnd: end * ONE,
+        limitMass: Math.trunc((ONE * ONE) / (a.inverseInertia + b.inverseInertia)),
+        mount,
+        low,
+        high,
+      };
+    }),
+  );
+  const sets = setsOf(body).map((set) =>
+    image.refs(set.map((joint) => itemOf(Joint, joints, 2 * joint))),
+  );
+  return image.add(structs.Rig, {
+    maxImpulse: toQ16(MAX_IMPULSE),
+    friction: toQ16(FRICTION),
+    links,
+    joints,
+    sets: image.refs(sets),
+    limits: image.refs(2 * body.joints.length),
+    contacts: image.list(structs.Contact, 4 * body.links.length),
+  });
+}
+
+function addBody(image: Image, body: BodySpec, { shaping }: LocomotionSpec): number {
+  const joints = body.joints.map(({ name, end, ...joint }, index) => {
+    const { swings = [], lean = 0, phase = 0 } = body.patterns[index] ?? {};
+    return { ...joint, lean, phase, swings: image.list(structs.Swing, swings) };
+  });
+  const { low, high, pitch } = body.fall ?? NO_FALL;
+  return image.add(structs.Body, {
+    rig: addRig(image, body),
+    joints: image.list(structs.JointPlan, joints),
+    servo: image.add(structs.Gains, body.servo),
+    brake: image.add(structs.Gains, gainsOf(BRAKE)),
+    feet: body.links.reduce((bits, { isFoot }, link) => bits | (Number(isFoot) << link), 0),
+    rootAngle: body.rootAngle,
+    lowest: low,
+    highest: high,
+    maxPitch: pitch,
+    pointsPerMetre: body.pointsPerMetre,
+    uprightRate: body.uprightRate,
+    easyHeight: Math.round(shaping.easy_height * placeBody(body, () => 0)[0].y),
+  });
+}
+
+const addresses = (struct: Struct, list: number, length: number): number[] =>
+  Array.from({ length }, (_, index) => itemOf(struct, list, index));
+
+const offsetsOf = ({ fields }: Struct): Offsets =>
+  Object.fromEntries(Object.entries(fields).map(([name, { offset }]) => [name, offset]));
+
+export function buildWorkspace(
+  spec: LocomotionSpec,
+  sceneChannels: readonly SceneChannel[],
+  format: RowFormat,
+): { image: Image; plugins?: PluginBindings } {
+  const { stages, shaping, extensions } = spec;
+  const image = new Image();
+  const game = image.add(Game);
+  const bodies = new Map([...new Set(stages)].map((body) => [body, addBody(image, body, spec)]));
+  const channels = image.list(
+    Channel,
+    sceneChannels.map(({ low, high }) => ({ low, high })),
+  );
+  const weights = [
+    1,
+    1,
+    -1,
+    ...SHAPING_TERMS.map((term) => 0 - shaping[term]),
+    ...extensions.map(() => 1),
+  ];
+  const terms = image.list(
+    Term,
+    weights.map((weight) => ({ weight })),
+  );
+  const linkViews = image.list(LinkView, mostLinks(spec));
+  const sensorCount = extensions.flatMap(({ sensors }) => sensors).length;
+  const pluginSensors = image.list(Cell, sensorCount);
+  const states = extensions.map(({ state }) =>
+    Object.fromEntries(Object.keys(state).map((name) => [name, image.add(Cell)])),
+  );
+  const words = states.flatMap((state) => Object.values(state));
+  const plans = stages.map((body, index) => ({
+    body: bodies.get(body),
+    offset: 4 * format.wordOf(`stage${index}`, 0, "tick"),
+  }));
+
+  image.set(Game, game, {
+    words: image.refs(words),
+    channels,
+    terms,
+    drive: DRIVES.indexOf(spec.drive),
+    stageTicks: spec.stageTicks,
+    holdTicks: spec.holdTicks,
+    mostLinks: mostLinks(spec),
+    mostFeet: partNames(spec, "feet").length,
+    easyPitch: fromDegrees(shaping.easy_pitch),
+    easySpeed: toQ16(shaping.easy_speed),
+    stages: image.list(structs.StagePlan, plans),
+    bodies: image.refs([...bodies.values()]),
+    sines: image.integers(WAVE),
+    players: image.list(
+      structs.Player,
+      Array.from({ length: LANES }, (_, lane) => ({ lane })),
+    ),
+    team: image.refs(LANES),
+    hasExtensions: extensions.length > 0,
+    pluginOffset: 4 * (format.words - words.length),
+    linkViews,
+    pluginSensors,
+  });
+  if (extensions.length === 0) return { image };
+
+  const { distance, score, falls } = offsetsOf(Game);
+  const sensors = addresses(Cell, pluginSensors, sensorCount);
+  const firstTerm = GAME_TERMS.length + SHAPING_TERMS.length;
+  const plugins: PluginBindings = {
+    dt: 1 / TICK_RATE,
+    substep: DT / ONE,
+    channels: addresses(Channel, channels, sceneChannels.length),
+    bodies: addresses(LinkView, linkViews, mostLinks(spec)),
+    bodyFields: offsetsOf(LinkView),
+    metrics: { distance, return: score, falls },
+    hasFloatMetrics: true,
+    actuators: [],
+    extensions: extensions.map((part, index) => ({
+      part,
+      state: states[index],
+      reward: itemOf(Term, terms, firstTerm + index) + Term.fields.amount.offset,
+      sensors: sensors.splice(0, part.sensors.length),
+    })),
+  };
+  return { image, plugins };
+}

@@ -1,0 +1,103 @@
+import { createPackedBatch } from "../../batch/rows/batch.js";
+import type { PackedBatch } from "../../core/batch.js";
+import { hashJson } from "../../core/hash.js";
+import type { LoadedPlugin } from "../../core/plugin.js";
+import { identifyPart } from "../../core/plugin-parts.js";
+import type { Channel, Scene } from "../../core/scene.js";
+import type { Presentation } from "../../core/scene-fields.js";
+import { compileLocomotion } from "./compile.js";
+import type { LocomotionInspection } from "./engine/inspection.js";
+import { LocomotionModel } from "./engine/model.js";
+import { partNames } from "./engine/observations.js";
+import { ORDER_CHANNELS } from "./orders.js";
+import { adoptPolicy, policiesOf } from "./policies/index.js";
+import { ONE } from "./q16.js";
+import { type LocomotionResults, resultsOf } from "./results.js";
+import {
+  GAME_TERMS,
+  type LocomotionSpec,
+  mostLinks,
+  PHYSICS_VERSION,
+  SHAPING_TERMS,
+  TICK_RATE,
+} from "./spec.js";
+
+export { locomotionSchema as schema } from "./schema.js";
+
+export type LocomotionBatch = PackedBatch<LocomotionInspection>;
+
+export interface LocomotionScene extends Scene<LocomotionBatch> {
+  readonly kind: "locomotion";
+  /** The scene with its defaults filled in, in Q16. */
+  readonly spec: LocomotionSpec;
+  readonly presentation: Presentation;
+  results(world: LocomotionInspection): LocomotionResults;
+}
+
+/** In a ladder, channel j drives joint j of each body, over the widest of their ranges. */
+function channelsOf(spec: LocomotionSpec): readonly Channel[] {
+  if (spec.drive === "gaits") return ORDER_CHANNELS;
+  return partNames(spec, "joints").map((name, index) => {
+    if (spec.drive === "torques") return { name, low: -1, high: 1 };
+    const joints = spec.stages.flatMap(({ joints }) => joints[index] ?? []);
+    return {
+      name,
+      low: Math.min(...joints.map(({ low }) => low)) / ONE,
+      high: Math.max(...joints.map(({ high }) => high)) / ONE,
+    };
+  });
+}
+
+const nameless = ({ name, ...rest }: { name: string }): object => rest;
+
+/** Stored worlds carry this, so a field that is added later must be left out at its default. */
+function fingerprintOf({
+  drive,
+  stages,
+  stageTicks,
+  holdTicks,
+  extensions,
+}: LocomotionSpec): string {
+  return hashJson({
+    drive,
+    stageTicks,
+    holdTicks,
+    stages: stages.map(({ name, trot, links, joints, ...body }) => ({
+      ...body,
+      links: links.map(nameless),
+      joints: joints.map(nameless),
+    })),
+    extensions: extensions.map(identifyPart),
+  });
+}
+
+export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): LocomotionScene {
+  const compiled = compileLocomotion(source, plugins);
+  const { spec } = compiled;
+  const channels = channelsOf(spec);
+  let model: LocomotionModel | undefined;
+  const scene: LocomotionScene = {
+    ...compiled,
+    kind: "locomotion",
+    dt: 1 / TICK_RATE,
+    channels,
+    agents: [{ firstChannel: 0, channelCount: channels.length }],
+    tracePoints: mostLinks(spec),
+    rewardTerms: [...GAME_TERMS, ...SHAPING_TERMS, ...spec.extensions.map(({ kind }) => kind)],
+    fingerprint: fingerprintOf(spec),
+    physicsVersion: PHYSICS_VERSION,
+    markers: { falls: "Fall", lines: "Finish line" },
+    plugins,
+    source: JSON.parse(JSON.stringify(source)),
+    async createBatch(options) {
+      model ??= new LocomotionModel(scene, spec);
+      return createPackedBatch(model, options);
+    },
+    ...(spec.drive === "gaits" && {
+      policies: policiesOf(spec),
+      adoptPolicy: (policy) => adoptPolicy(spec, policy),
+    }),
+    results: (world) => resultsOf(spec, world),
+  };
+  return Object.freeze(scene);
+}

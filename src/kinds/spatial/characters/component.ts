@@ -1,0 +1,112 @@
+import * as z from "zod";
+import { positiveField } from "../../../core/fields.js";
+import { hypot } from "../../../core/math.js";
+import { vectorField } from "../fields.js";
+import { action, command, component, entryFields, measure, nameField } from "../scene/component.js";
+import type { Names } from "../scene/names.js";
+import type { Character } from "./characters.js";
+import type { Platform } from "./platforms.js";
+import { characterInputSchema, characterSchema, platformFields } from "./schema.js";
+
+const character = nameField("Character");
+
+export interface CharacterInspection {
+  readonly grounded: boolean;
+  readonly sliding: boolean;
+  /** About Y from +Z, rad. */
+  readonly facing: number;
+}
+
+const find = (entry: { character: string }, names: Names): Character =>
+  names.find("character", entry.character, "character");
+
+const walk = action(
+  "walk",
+  "Three channels: the velocity along X and along Z as shares of `speed`, and jump, which acts above 0.5.",
+  {
+    character,
+    speed: positiveField(1000, {
+      title: "Speed",
+      description: "The most, in any direction.",
+      unit: "m/s",
+    }).default(4),
+  },
+  (entry, names) => {
+    const handle = find(entry, names);
+    return {
+      channels: [
+        { name: "x", low: -1, high: 1 },
+        { name: "z", low: -1, high: 1 },
+        { name: "jump", low: 0, high: 1 },
+      ],
+      apply({ characters }, values) {
+        const speed = entry.speed / Math.max(1, hypot(values[0], values[1]));
+        characters.steer(handle, [speed * values[0], 0, speed * values[1]], values[2] > 0.5);
+      },
+    };
+  },
+);
+
+export const characters = component({
+  noun: "character",
+  about: { title: "Characters", description: "Walkers. The capsule of each is named `NAME.body`." },
+  limit: 1024,
+  schema: characterSchema.safeExtend(entryFields),
+  build: (world, entry): Character => world.characters.create(entry),
+  parts: (world, handle) => ({ body: world.characters.body(handle) }),
+  inspect(world, handle): CharacterInspection {
+    const { grounded, sliding, facing } = world.characters.state(handle);
+    return { grounded, sliding, facing };
+  },
+  actions: [walk],
+  measures: [
+    measure(
+      "grounded",
+      "1 while a character stands on something, else 0.",
+      { character },
+      (entry, names) => {
+        const handle = find(entry, names);
+        return (world) => Number(world.characters.state(handle).grounded);
+      },
+    ),
+  ],
+  commands: [
+    command(
+      "character.move",
+      "Says what a character is to do. A `walk` action overrides its velocity.",
+      { character, ...characterInputSchema.shape },
+      (entry, names, world) =>
+        world.characters.steer(find(entry, names), entry.velocity, entry.jump),
+    ),
+    command(
+      "character.teleport",
+      "Puts a character somewhere else, at rest.",
+      {
+        character,
+        position: vectorField({ title: "Position", description: "Of its centre.", unit: "m" }),
+      },
+      (entry, names, world) => world.characters.teleport(find(entry, names), entry.position),
+    ),
+    command(
+      "character.state",
+      "Answers with its state, and the name of its ground.",
+      { character },
+      (entry, names, world) => {
+        const { ground, ...state } = world.characters.state(find(entry, names));
+        return {
+          ...state,
+          ground: ground && { ...ground, collider: undefined, body: names.nameOf(ground.body) },
+        };
+      },
+    ),
+  ],
+});
+
+export const platforms = component({
+  noun: "platform",
+  about: { title: "Platforms", description: "Each sends a kinematic body to and fro." },
+  limit: 1024,
+  schema: z.object({ ...entryFields, ...platformFields(z.string()) }),
+  build: (world, entry, names): Platform =>
+    world.platforms.create({ ...entry, body: names.find("body", entry.body, "body") }),
+});

@@ -1,0 +1,179 @@
+/** Moves an upright capsule through the colliders around it: collide and slide, steps and snapping. */
+import { cos } from "../../../core/math.js";
+import type { RawHit } from "../rapier/queries.js";
+import {
+  addScaled,
+  cross,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+  Y,
+} from "../vector.js";
+import type { Obstacle } from "./obstacles.js";
+
+export interface Gait {
+  readonly radius: number;
+  readonly skin: number;
+  readonly max_slope: number;
+  readonly step_height: number;
+}
+
+const DOWN: Vec3 = [0, -1, 0];
+const MAX_SLIDES = 4;
+/** A shorter move is none, m. */
+const STILL = 1e-6;
+/** How far past an edge its top face is looked for, m. */
+const INSET = 0.01;
+/** A contact normal that is flatter than this cannot carry the capsule, even on an edge. */
+const LEAST_SUPPORT = 0.1;
+/** A step up must end on a firmer hold than that, or the next rounding would lose it. */
+const FIRM_SUPPORT = 0.3;
+/** Sweeps have errors of about this, m. */
+const SLACK = 1e-3;
+
+export const level = ([x, , z]: Vec3): Vec3 => [x, 0, z];
+
+/** What is left of a move along the planes in its way: along one, along the crease of two, or nothing. */
+function slideAlong(move: Vec3, normal: Vec3, earlier?: Vec3): Vec3 {
+  const slid = addScaled(move, normal, -Math.min(0, dot(move, normal)));
+  if (!earlier || dot(slid, earlier) >= -STILL) return slid;
+  const crease = normalize(cross(normal, earlier));
+  return scale(crease, dot(move, crease));
+}
+
+export class Mover {
+  private readonly leastUp: number;
+
+  constructor(
+    public obstacles: readonly Obstacle[],
+    private readonly gait: Gait,
+    public position: Vec3,
+  ) {
+    this.leastUp = cos(gait.max_slope);
+  }
+
+  isWalkable(normal: Vec3): boolean {
+    return normal[1] >= this.leastUp;
+  }
+
+  /** Steps out of whatever has come too close, or that it was put into. */
+  escape(): void {
+    const { skin } = this.gait;
+    for (let round = 0, isFree = false; round < MAX_SLIDES && !isFree; round++) {
+      isFree = true;
+      for (const obstacle of this.obstacles) {
+        const near = obstacle.gap(this.position, skin / 2);
+        if (!near || !(length(near.normal) > 0)) continue;
+        this.position = addScaled(this.position, near.normal, skin - near.distance);
+        isFree = false;
+      }
+    }
+  }
+
+  /** Moves freely, sliding along all that it meets, and returns those hits. */
+  slide(move: Vec3): RawHit[] {
+    const hits: RawHit[] = [];
+    for (let left = move; hits.length < MAX_SLIDES; ) {
+      const stop = this.advance(left);
+      if (!stop) break;
+      left = slideAlong(stop.left, stop.hit.normal, hits.at(-1)?.normal);
+      hits.push(stop.hit);
+    }
+    return hits;
+  }
+
+  /**
+   * Covers a level `move`, up and down walkable slopes, and returns the hits that blocked it. Steeper
+   * ones count as walls. With `ground`, the point that it stands on, it also climbs steps.
+   */
+  walk(move: Vec3, ground?: Pick<RawHit, "point" | "normal">): RawHit[] {
+    const walls: RawHit[] = [];
+    let wallNormal: Vec3 | undefined;
+    let slope = ground?.normal ?? Y;
+    for (let round = 0, left = move; round < MAX_SLIDES; round++) {
+      const stop = this.advance([left[0], -dot(left, slope) / slope[1], left[2]]);
+      if (!stop) break;
+      left = level(stop.left);
+      if (ground && this.stepUp(left, ground.point[1])) break;
+      if (this.isWalkable(stop.hit.normal)) slope = stop.hit.normal;
+      else {
+        const normal = normalize(level(stop.hit.normal));
+        left = slideAlong(left, normal, wallNormal);
+        wallNormal = normal;
+        walls.push(stop.hit);
+      }
+    }
+    return walls;
+  }
+
+  /** Settles on ground that is within `reach` below, and returns it. If there is none, it stays. */
+  snap(reach: number, least = LEAST_SUPPORT): RawHit | undefined {
+    const hit = this.sweep(DOWN, reach + this.gait.skin / LEAST_SUPPORT);
+    const ground = hit && hit.normal[1] >= least ? this.supportAt(hit) : undefined;
+    if (!hit || !ground) return undefined;
+    const drop = hit.distance - this.gait.skin / Math.max(hit.normal[1], 0.5);
+    if (drop > reach + SLACK) return undefined;
+    this.position = addScaled(this.position, DOWN, drop);
+    return ground;
+  }
+
+  /** The hit with the normal of what it could stand on there: on an edge, that of the top face. */
+  private supportAt(hit: RawHit): RawHit | undefined {
+    if (this.isWalkable(hit.normal)) return hit;
+    const above = addScaled(
+      addScaled(hit.point, normalize(level(hit.normal)), -INSET),
+      Y,
+      20 * INSET,
+    );
+    const obstacle = this.obstacles.find(({ collider }) => collider === hit.collider);
+    const normal = obstacle?.faceNormal(above, DOWN, 30 * INSET);
+    return normal && this.isWalkable(normal) ? { ...hit, normal } : undefined;
+  }
+
+  /** Up, forward and down. It keeps the result only if that is ground no higher than a step. */
+  private stepUp(move: Vec3, floor: number): boolean {
+    const { step_height, skin, radius } = this.gait;
+    const start = this.position;
+    // A slow walker must get its rounded foot past the skin, to catch the edge at all.
+    const strides = [length(move), length(move) + skin + 0.06 * radius];
+    for (const stride of step_height > 0 ? strides : []) {
+      this.advance([0, step_height, 0]);
+      const raised = this.position;
+      this.advance(scale(normalize(move), stride));
+      const isFree = length(subtract(this.position, raised)) > stride / 2;
+      const ground = isFree ? this.snap(raised[1] - start[1], FIRM_SUPPORT) : undefined;
+      const rise = ground ? ground.point[1] - floor : 0;
+      const isOnIt = this.position[1] > start[1] + STILL;
+      if (isOnIt && ground && rise <= step_height + SLACK) return true;
+      this.position = start;
+    }
+    return false;
+  }
+
+  /** Goes as far as it can in a straight line. Undefined if that is all the way. */
+  private advance(move: Vec3): { hit: RawHit; left: Vec3 } | undefined {
+    const reach = length(move);
+    if (reach < STILL) return undefined;
+    const direction = scale(move, 1 / reach);
+    const { skin } = this.gait;
+    const hit = this.sweep(direction, reach + 4 * skin);
+    const free = hit
+      ? Math.max(0, hit.distance + skin / Math.min(-0.05, dot(direction, hit.normal)))
+      : reach;
+    this.position = addScaled(this.position, direction, Math.min(free, reach));
+    return hit && free < reach ? { hit, left: scale(direction, reach - free) } : undefined;
+  }
+
+  private sweep(direction: Vec3, reach: number): RawHit | undefined {
+    let first: RawHit | undefined;
+    for (const obstacle of this.obstacles) {
+      const hit = obstacle.sweep(this.position, direction, reach);
+      if (hit && dot(hit.normal, direction) < 0 && hit.distance < (first?.distance ?? Infinity))
+        first = hit;
+    }
+    return first;
+  }
+}

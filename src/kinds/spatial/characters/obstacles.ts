@@ -1,0 +1,156 @@
+/** The colliders around a character, and how far its capsule is from each. */
+import { clamp } from "../../../core/math.js";
+import type { Capsule, EngineProbes } from "../rapier/probes.js";
+import type { RawHit } from "../rapier/queries.js";
+import {
+  addScaled,
+  distance,
+  dot,
+  inverse,
+  type Pose,
+  rotate,
+  scale,
+  subtract,
+  toLocal,
+  toWorld,
+  unitQuat,
+  type Vec3,
+  Y,
+} from "../vector.js";
+import type { Collider } from "../world/handles.js";
+import type { World } from "../world/world.js";
+
+/** A sweep has arrived when the gap is less than this, m. */
+const TOUCHING = 1e-5;
+const MAX_ADVANCES = 12;
+
+/** Any shape, by the solver. Normals point out of the collider. */
+export class Obstacle {
+  constructor(
+    protected readonly probes: EngineProbes,
+    readonly collider: Collider,
+    protected readonly capsule: Capsule,
+  ) {}
+
+  /** Negative if the two overlap. Undefined if it is over `reach`. */
+  gap(at: Vec3, reach: number): RawHit | undefined {
+    return this.probes.gap(this.collider, this.capsule, at, reach);
+  }
+
+  /** The solver's sweep can be centimetres off on a large face, so the nearest point corrects it. */
+  sweep(from: Vec3, direction: Vec3, reach: number): RawHit | undefined {
+    const { collider, capsule, probes } = this;
+    const rough = probes.sweep(collider, capsule, from, direction, reach);
+    if (!rough) return undefined;
+    const at = addScaled(from, direction, rough.distance);
+    const core = addScaled(
+      at,
+      Y,
+      clamp(rough.point[1] - at[1], -capsule.height / 2, capsule.height / 2),
+    );
+    const nearest = probes.surfacePoint(collider, core);
+    if (!nearest || nearest.inside) return rough;
+    const gap = distance(core, nearest.point);
+    const normal = scale(subtract(core, nearest.point), 1 / gap);
+    const closing = -dot(normal, direction);
+    if (!(closing > 0.1)) return rough;
+    return {
+      collider,
+      point: nearest.point,
+      normal,
+      distance: rough.distance + (gap - capsule.radius) / closing,
+    };
+  }
+
+  faceNormal(from: Vec3, direction: Vec3, reach: number): Vec3 | undefined {
+    return this.probes.faceNormal(this.collider, from, direction, reach);
+  }
+}
+
+/** Floors and walls are mostly boxes, and often huge. Worked out here, they are exact and cheap. */
+class Box extends Obstacle {
+  /** The capsule's axis, in the box's axes. */
+  private readonly up: Vec3;
+
+  constructor(
+    probes: EngineProbes,
+    collider: Collider,
+    capsule: Capsule,
+    private readonly pose: Pose,
+    private readonly half: Vec3,
+  ) {
+    super(probes, collider, capsule);
+    this.up = rotate(inverse(pose.rotation), Y);
+  }
+
+  override gap(at: Vec3, reach: number): RawHit | undefined {
+    const center = toLocal(this.pose, at);
+    const core = addScaled(center, this.up, this.nearestOnAxis(center));
+    const nearest = this.clampInto(core);
+    const apart = distance(core, nearest);
+    if (apart === 0) return super.gap(at, reach);
+    if (apart - this.capsule.radius > reach) return undefined;
+    const normal = rotate(this.pose.rotation, scale(subtract(core, nearest), 1 / apart));
+    return {
+      collider: this.collider,
+      distance: apart - this.capsule.radius,
+      point: toWorld(this.pose, nearest),
+      normal,
+    };
+  }
+
+  /** Newton's method. The gap is convex along the way, so no step overshoots. */
+  override sweep(from: Vec3, direction: Vec3, reach: number): RawHit | undefined {
+    for (let round = 0, way = 0; way <= reach; round++) {
+      const near = this.gap(addScaled(from, direction, way), reach - way);
+      const closing = near ? -dot(near.normal, direction) : 0;
+      if (!near || closing <= 0) return undefined;
+      if (near.distance < TOUCHING || round === MAX_ADVANCES) return { ...near, distance: way };
+      way += near.distance / closing;
+    }
+    return undefined;
+  }
+
+  private clampInto([x, y, z]: Vec3): Vec3 {
+    const [a, b, c] = this.half;
+    return [clamp(x, -a, a), clamp(y, -b, b), clamp(z, -c, c)];
+  }
+
+  /** The slope of the squared distance along the axis is linear between the faces' planes, and rises. */
+  private nearestOnAxis(center: Vec3): number {
+    const { up, half } = this;
+    const slopeAt = (along: number): number => {
+      const point = addScaled(center, up, along);
+      return dot(subtract(point, this.clampInto(point)), up);
+    };
+    let [low, high] = [-this.capsule.height / 2, this.capsule.height / 2];
+    if (slopeAt(low) >= 0) return low;
+    if (slopeAt(high) <= 0) return high;
+    for (let face = 0; face < 6; face++) {
+      const axis = face >> 1;
+      const crossing = ((face & 1 ? half[axis] : -half[axis]) - center[axis]) / up[axis];
+      if (!(crossing > low && crossing < high)) continue;
+      if (slopeAt(crossing) < 0) low = crossing;
+      else high = crossing;
+    }
+    return low + ((high - low) * slopeAt(low)) / (slopeAt(low) - slopeAt(high));
+  }
+}
+
+export function obstacleOf(
+  { core, colliders }: World,
+  collider: Collider,
+  capsule: Capsule,
+): Obstacle {
+  const { probes } = core.engine;
+  const { shape } = core.colliders.get(collider).spec;
+  if (shape.kind !== "box") return new Obstacle(probes, collider, capsule);
+  const { position, rotation } = colliders.pose(collider);
+  return new Box(
+    probes,
+    collider,
+    capsule,
+    { position, rotation: unitQuat(rotation) },
+    scale(shape.size, 0.5),
+  );
+}

@@ -1,0 +1,73 @@
+import { cos } from "../../../core/math.js";
+import { describe, fault, type Subject } from "../fields.js";
+import { addScaled, scale, subtract, type Vec3 } from "../vector.js";
+import type { Body, Handle } from "../world/handles.js";
+import type { Table } from "../world/table.js";
+import type { World } from "../world/world.js";
+import { type PlatformDescription, platformSchema } from "./schema.js";
+
+export type Platform = Handle<"platform">;
+
+const PLATFORM: Subject = {
+  name: "The platform",
+  hint: "docs/spatial-features.md lists every key.",
+};
+
+interface PlatformSpec {
+  readonly body: Body;
+  readonly start: Vec3;
+  readonly startFrame: number;
+  readonly travel: Vec3;
+  readonly period: number;
+}
+
+/** Sends kinematic bodies to and fro, easing into each turn: `world.platforms`. They keep their spin. */
+export class Platforms {
+  private readonly table: Table<Platform, PlatformSpec>;
+
+  /** @internal */
+  constructor(private readonly world: World) {
+    this.table = world.core.addFeature({
+      noun: "platform",
+      beforeStep: () => {
+        for (const { spec } of this.table.values()) this.drive(spec);
+      },
+    });
+  }
+
+  create(description: PlatformDescription): Platform {
+    const { bodies, frame } = this.world;
+    const platform = describe(platformSchema, description, PLATFORM);
+    const type = bodies.type(platform.body);
+    if (type !== "kinematic")
+      throw fault(PLATFORM, ["body"], `it is ${type}; expected a kinematic body`);
+    const spec = { ...platform, start: bodies.position(platform.body), startFrame: frame };
+    return this.table.add(platform.body, spec, undefined);
+  }
+
+  /** Its body stays, and stops. */
+  remove(platform: Platform): void {
+    const { body } = this.table.get(platform).spec;
+    if (this.world.bodies.has(body)) this.world.bodies.setVelocity(body, [0, 0, 0]);
+    this.table.delete(platform);
+  }
+
+  has(platform: Platform): boolean {
+    return this.table.has(platform);
+  }
+
+  /** Oldest first. */
+  all(): Platform[] {
+    return this.table.handles();
+  }
+
+  private drive({ body, start, startFrame, travel, period }: PlatformSpec): void {
+    const { bodies, frame, dt } = this.world;
+    if (!bodies.has(body)) return;
+    const share = (1 - cos((2 * Math.PI * (frame + 1 - startFrame) * dt) / period)) / 2;
+    bodies.setVelocity(
+      body,
+      scale(subtract(addScaled(start, travel, share), bodies.position(body)), 1 / dt),
+    );
+  }
+}

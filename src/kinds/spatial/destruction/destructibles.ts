@@ -1,0 +1,341 @@
+import { checkInteger, outputArray } from "../../../core/arguments.js";
+import { Problem, WorldforkError } from "../../../core/errors.js";
+import { pow } from "../../../core/math.js";
+import { formatPath, parsePath, problemsError } from "../../../core/problems.js";
+import { describe, FEATURE_HINT, type Subject } from "../fields.js";
+import {
+  add,
+  addScaled,
+  length,
+  normalize,
+  type Pose,
+  poseAt,
+  scale,
+  subtract,
+  toWorld,
+  type Vec3,
+  ZERO,
+} from "../vector.js";
+import type { WorldEvent } from "../world/events.js";
+import type { Body, Collider } from "../world/handles.js";
+import { masksOf } from "../world/layers.js";
+import type { Table } from "../world/table.js";
+import type { World } from "../world/world.js";
+import { checkAsset, type DestructibleAsset } from "./asset.js";
+import {
+  type DestructibleDescription,
+  type Impact,
+  impactSchema,
+  placementSchema,
+} from "./schema.js";
+import {
+  type Destructible,
+  isLoose,
+  type Piece,
+  Structure,
+  type StructureSpec,
+  type StructureState,
+} from "./structure.js";
+
+const DESTRUCTIBLE: Subject = { name: "The destructible", hint: FEATURE_HINT };
+const IMPACT: Subject = { name: "The impact", hint: FEATURE_HINT };
+
+/** m/s. */
+const GRINDING_SPEED = 1;
+
+/** Numbers per chunk in `chunkPoses`: position, rotation, fade. */
+export const CHUNK_WIDTH = 8;
+
+export interface Debris {
+  readonly body: Body;
+  readonly chunks: number[];
+  /** From 1 down to 0 at the end of its life. */
+  readonly fade: number;
+}
+
+export interface Breakage {
+  /** Bonds that broke. */
+  readonly bonds: number;
+  /** The debris that came loose, less what the budget took at once. */
+  readonly pieces: Body[];
+}
+
+/** All that one body did to one piece in a step. */
+interface Knock {
+  readonly piece: Piece;
+  readonly other: Body;
+  /** Into the piece, N·s. */
+  impulse: Vec3;
+  /** The force beyond the threshold, and the sum of the points weighted by it. */
+  excess: number;
+  moment: Vec3;
+}
+
+function assetAt(data: unknown): DestructibleAsset {
+  try {
+    return checkAsset(data);
+  } catch (error) {
+    if (!(error instanceof WorldforkError)) throw error;
+    const problems = error.problems.map(
+      ({ path, message }) => new Problem(formatPath(["asset", ...parsePath(path)]), message),
+    );
+    throw problemsError(error.code, DESTRUCTIBLE.name, problems, error.hint);
+  }
+}
+
+function fadeOf({ life }: Piece, { debris }: DestructibleAsset): number {
+  return Math.min(1, life / debris.fade_time);
+}
+
+/** Structures that break into debris: `world.destructibles`. */
+export class Destructibles {
+  private readonly table: Table<Destructible, StructureSpec, StructureState>;
+
+  /** @internal */
+  constructor(private readonly world: World) {
+    this.table = world.core.addFeature({
+      noun: "destructible",
+      afterStep: (events) => {
+        for (const entry of this.table.values()) {
+          const structure = new Structure(world, entry);
+          for (const knock of this.knocksOn(structure, events)) this.takeKnock(structure, knock);
+          this.age(entry.handle, structure);
+        }
+      },
+    });
+  }
+
+  create(description: DestructibleDescription): Destructible {
+    const { core, bodies } = this.world;
+    const { asset: data, ...rest } = { ...description };
+    const { friction, restitution, layers, ...start } = describe(
+      placementSchema,
+      rest,
+      DESTRUCTIBLE,
+    );
+    const asset = assetAt(data);
+    const masks = masksOf(layers, core.settings.layers, DESTRUCTIBLE, ["layers"]);
+    const body = bodies.create(asset.anchors.length > 0 ? { ...start, type: "fixed" } : start);
+    const handle = this.table.add(
+      [start.position, asset.chunks.length],
+      { asset, friction, restitution, layers: masks },
+      {
+        health: Float64Array.from(asset.bonds, ({ health }) => health),
+        colliders: new Float64Array(asset.chunks.length),
+        pieces: [],
+      },
+    );
+    this.structure(handle).addPiece({
+      body,
+      origin: ZERO,
+      chunks: [...asset.chunks.keys()],
+      life: Infinity,
+    });
+    return handle;
+  }
+
+  /** With its debris. */
+  remove(destructible: Destructible): void {
+    const structure = this.structure(destructible);
+    for (const piece of structure.state.pieces) structure.removePiece(piece);
+    this.table.delete(destructible);
+  }
+
+  has(destructible: Destructible): boolean {
+    return this.table.has(destructible);
+  }
+
+  /** Oldest first. */
+  all(): Destructible[] {
+    return this.table.handles();
+  }
+
+  asset(destructible: Destructible): DestructibleAsset {
+    return this.table.get(destructible).spec.asset;
+  }
+
+  /** What still stands. Undefined once it has been shattered. */
+  body(destructible: Destructible): Body | undefined {
+    return this.table.get(destructible).state.pieces.find((piece) => !isLoose(piece))?.body;
+  }
+
+  /** Oldest first. */
+  debris(destructible: Destructible): Debris[] {
+    const { spec, state } = this.table.get(destructible);
+    return state.pieces.filter(isLoose).map((piece) => ({
+      body: piece.body,
+      chunks: [...piece.chunks],
+      fade: fadeOf(piece, spec.asset),
+    }));
+  }
+
+  /** By bond: what is left of its health, 0 if it is broken. */
+  bondHealth(destructible: Destructible): Float64Array {
+    return this.table.get(destructible).state.health.slice();
+  }
+
+  brokenBonds(destructible: Destructible): number {
+    return this.table
+      .get(destructible)
+      .state.health.reduce((sum, left) => sum + Number(left === 0), 0);
+  }
+
+  /** Where to draw a chunk's mesh. Undefined once it is gone. */
+  chunkPose(destructible: Destructible, chunk: number): Pose | undefined {
+    const { colliders } = this.table.get(destructible).state;
+    const collider = colliders[checkInteger("chunk", chunk, 0, colliders.length - 1)];
+    return collider ? this.world.colliders.pose(collider as Collider) : undefined;
+  }
+
+  /** [chunk][x, y, z, qx, qy, qz, qw, fade], in step with `world.poses()`. All 0 for one that is gone. */
+  chunkPoses(destructible: Destructible, out?: Float32Array): Float32Array {
+    const { spec, state } = this.table.get(destructible);
+    const { chunks } = spec.asset;
+    const values = outputArray<Float32Array>(Float32Array, CHUNK_WIDTH * chunks.length, out).fill(
+      0,
+    );
+    const poses = this.world.poses(state.pieces.map(({ body }) => body));
+    for (const [index, piece] of state.pieces.entries()) {
+      const pose = poseAt(poses, index);
+      const fade = fadeOf(piece, spec.asset);
+      for (const chunk of piece.chunks) {
+        const position = toWorld(pose, subtract(chunks[chunk].centroid, piece.origin));
+        values.set([...position, ...pose.rotation, fade], CHUNK_WIDTH * chunk);
+      }
+    }
+    return values;
+  }
+
+  /** Weakens the bonds around a point, in the structure and in its debris. */
+  damage(destructible: Destructible, impact: Impact): Breakage {
+    const blow = describe(impactSchema, impact, IMPACT);
+    const { bodies } = this.world;
+    return this.breakUp(destructible, (structure) => {
+      const loose = structure.strike(blow);
+      const mass = this.massOf(loose);
+      for (const piece of loose) {
+        const away = normalize(subtract(bodies.centerOfMass(piece.body), blow.point));
+        this.launch(
+          structure,
+          piece,
+          scale(addScaled(blow.impulse, away, blow.radial_impulse), 1 / mass),
+        );
+      }
+      return loose;
+    });
+  }
+
+  /** Breaks every bond, and frees the anchored chunks too. */
+  shatter(destructible: Destructible): Breakage {
+    return this.breakUp(destructible, (structure) => structure.shatter());
+  }
+
+  private structure(destructible: Destructible): Structure {
+    return new Structure(this.world, this.table.get(destructible));
+  }
+
+  private breakUp(destructible: Destructible, act: (structure: Structure) => Piece[]): Breakage {
+    const structure = this.structure(destructible);
+    const before = this.brokenBonds(destructible);
+    const loose = act(structure).map(({ body }) => body);
+    this.keepBudget(destructible, structure);
+    const pieces = loose.filter((body) => this.world.bodies.has(body));
+    return { bonds: this.brokenBonds(destructible) - before, pieces };
+  }
+
+  private massOf(pieces: readonly Piece[]): number {
+    return pieces.reduce((sum, { body }) => sum + this.world.bodies.mass(body), 0);
+  }
+
+  private kick(body: Body, change: Vec3): void {
+    const { bodies } = this.world.core.engine;
+    bodies.setVelocity("velocity", body, add(bodies.read("velocity", body), change));
+  }
+
+  /** Voronoi chunks interlock like wedges. A fast one would grind its way out, so it is let through. */
+  private launch(structure: Structure, piece: Piece, change: Vec3): void {
+    this.kick(piece.body, change);
+    const standing = structure.state.pieces.find((other) => !isLoose(other));
+    if (!standing || length(change) < GRINDING_SPEED) return;
+    this.world.bodies.ignore(piece.body, standing.body);
+    piece.clearing = pow(structure.volumeOf(piece.chunks), 1 / 3) / length(change);
+  }
+
+  private knocksOn({ asset, state }: Structure, events: readonly WorldEvent[]): Knock[] {
+    const knocks = new Map<string, Knock>();
+    for (const event of events) {
+      if (event.type !== "contactForce" || event.force <= asset.damage.threshold) continue;
+      for (const [side, body] of event.bodies.entries()) {
+        const piece = state.pieces.find((candidate) => candidate.body === body);
+        if (!piece || piece.chunks.length === 1) continue;
+        const other = event.bodies[1 - side];
+        const knock = knocks.get(`${body} ${other}`) ?? {
+          piece,
+          other,
+          impulse: ZERO,
+          excess: 0,
+          moment: ZERO,
+        };
+        const excess = event.force - asset.damage.threshold;
+        knock.impulse = addScaled(
+          knock.impulse,
+          event.normal,
+          (2 * side - 1) * event.force * this.world.dt,
+        );
+        knock.moment = addScaled(knock.moment, event.point, excess);
+        knock.excess += excess;
+        knocks.set(`${body} ${other}`, knock);
+      }
+    }
+    return [...knocks.values()];
+  }
+
+  private takeKnock(structure: Structure, { piece, other, impulse, excess, moment }: Knock): void {
+    const { bodies, dt } = this.world;
+    const { impulse_to_damage, radius, graph_decay, follow_through } = structure.asset.damage;
+    const blow = {
+      point: scale(moment, 1 / excess),
+      radius,
+      damage: impulse_to_damage * excess * dt,
+      graph_decay,
+    };
+    const loose = structure.strike(blow, [piece]);
+    if (loose.length === 0 || bodies.type(piece.body) === "dynamic") return;
+    if (!bodies.has(other) || bodies.type(other) !== "dynamic") return;
+    // The solver stopped the other body against a wall that has now given way. The two share the
+    // momentum that the anchors took, as in an inelastic collision.
+    const change = scale(impulse, follow_through / (bodies.mass(other) + this.massOf(loose)));
+    this.kick(other, change);
+    for (const each of loose) this.launch(structure, each, change);
+  }
+
+  private age(destructible: Destructible, structure: Structure): void {
+    const { bodies, dt } = this.world;
+    for (const piece of structure.state.pieces.filter(isLoose)) {
+      if (piece.clearing) {
+        piece.clearing = Math.max(0, piece.clearing - dt);
+        if (piece.clearing === 0) this.world.core.bodies.amend(piece.body, { ignores: [] });
+      }
+      piece.life -= dt * (bodies.isSleeping(piece.body) ? structure.asset.debris.sleep_aging : 1);
+      if (piece.life <= 0) this.retire("debrisExpired", destructible, structure, piece);
+    }
+    this.keepBudget(destructible, structure);
+  }
+
+  private keepBudget(destructible: Destructible, structure: Structure): void {
+    const surplus = structure.state.pieces
+      .filter(isLoose)
+      .slice(0, -structure.asset.debris.max_active);
+    for (const piece of surplus) this.retire("debrisRecycled", destructible, structure, piece);
+  }
+
+  private retire(
+    type: "debrisExpired" | "debrisRecycled",
+    destructible: Destructible,
+    structure: Structure,
+    piece: Piece,
+  ): void {
+    structure.removePiece(piece);
+    this.world.core.raise({ type, destructible, body: piece.body, chunks: piece.chunks });
+  }
+}

@@ -1,0 +1,190 @@
+/** Voronoi fracture: scatter seeds in a solid, and cut out what is nearest to each. */
+import { WorldforkError } from "../../../core/errors.js";
+import { Random } from "../../../core/random.js";
+import { isRecord } from "../../../core/validate.js";
+import { describe, FEATURE_HINT, type Subject } from "../fields.js";
+import {
+  add,
+  addScaled,
+  cross,
+  distance,
+  dot,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+  ZERO,
+} from "../vector.js";
+import { type Shape, shapeSchema } from "../world/shapes.js";
+import { type Chunk, type DestructibleAsset, MAX_CHUNKS, sealAsset } from "./asset.js";
+import { type CellPiece, findJoinings } from "./bonds.js";
+import { cellOf } from "./cells.js";
+import { checkTriangleCount, meshError, type TriangleMesh, vectorAt } from "./mesh.js";
+import { type FractureOptions, type FractureSettings, fractureSchema } from "./schema.js";
+import { scatterSeeds } from "./seeds.js";
+import { loadManifold, Solid } from "./solid.js";
+
+const FRACTURE: Subject = { name: "The fracture", code: "INVALID_SETTINGS", hint: FEATURE_HINT };
+const SHAPE: Subject = { name: "The shape", code: "INVALID_SHAPE", hint: FEATURE_HINT };
+/** Of the solid's size: how near a chunk must come to the anchor plane, and the least side of a bond. */
+const TOUCH = 1e-5;
+
+/** Rounds to seven digits of this size, which keeps the JSON short. */
+function rounderFor(size: number): (value: number) => number {
+  let steps = 1;
+  while (steps * size < 1e7) steps *= 10;
+  return (value) => Math.round(value * steps) / steps || 0;
+}
+
+function cutCells(solid: Solid, seeds: readonly Vec3[]): CellPiece[] {
+  const { low, high } = solid.bounds;
+  const margin = scale(subtract(high, low), 0.05);
+  const box = { low: subtract(low, margin), high: add(high, margin) };
+  return seeds.flatMap((_, cell) => {
+    const faces = cellOf(cell, seeds, box);
+    const neighbours = faces.map(({ neighbour }) => neighbour).filter((other) => other >= 0);
+    const corners = faces.flatMap((face) => face.corners);
+    return solid.cut(corners).map((piece) => ({ ...piece, cell, neighbours }));
+  });
+}
+
+/** One round of Lloyd's algorithm: each seed moves to the centroid of what its cell holds. */
+function relax(seeds: readonly Vec3[], pieces: readonly CellPiece[]): Vec3[] {
+  const sums = seeds.map(() => ({ moment: ZERO, volume: 0 }));
+  for (const { cell, centroid, volume } of pieces) {
+    sums[cell].moment = addScaled(sums[cell].moment, centroid, volume);
+    sums[cell].volume += volume;
+  }
+  return sums.map(({ moment, volume }, cell) =>
+    volume > 0 ? scale(moment, 1 / volume) : seeds[cell],
+  );
+}
+
+/** The source's values at each corner of a piece's outer triangles, by barycentric weights. */
+function carryOver(piece: CellPiece, solid: Solid, mesh: TriangleMesh, key: "uvs" | "normals") {
+  const [values, width] = [mesh[key], key === "uvs" ? 2 : 3];
+  if (!values || !solid.welded) return undefined;
+  const { sources } = solid.welded;
+  const round = rounderFor(10);
+  const carried = piece.outer.flatMap((corners, at) => {
+    const source = sources[piece.origins[at]];
+    const [a, b, c] = source.map((index) =>
+      subtract(vectorAt(mesh.positions, index), solid.center),
+    );
+    const normal = cross(subtract(b, a), subtract(c, a));
+    return corners.flatMap((corner) => {
+      const point = piece.vertices[corner];
+      const facing = (from: Vec3, to: Vec3): number =>
+        dot(normal, cross(subtract(from, point), subtract(to, point))) / dot(normal, normal) || 0;
+      const [first, second] = [facing(b, c), facing(c, a)];
+      const weights: Vec3 = [first, second, 1 - first - second];
+      return Array.from({ length: width }, (_, part) => {
+        const [i, j, k] = source.map((index) => values[width * index + part]);
+        return round(dot(weights, [i, j, k]));
+      });
+    });
+  });
+  return { [key]: carried };
+}
+
+function anchorsOf(
+  pieces: readonly CellPiece[],
+  solid: Solid,
+  { anchor }: FractureSettings,
+): number[] {
+  if (!anchor) return [];
+  const normal = normalize(anchor.normal);
+  const lowest = (heights: number[]): number => heights.reduce((a, b) => Math.min(a, b));
+  const bottoms = pieces.map(({ vertices }) =>
+    lowest(vertices.map((vertex) => dot(normal, add(vertex, solid.center)))),
+  );
+  const level =
+    (anchor.offset ?? lowest(bottoms)) + TOUCH * distance(solid.bounds.low, solid.bounds.high);
+  return [...bottoms.keys()].filter((index) => bottoms[index] <= level);
+}
+
+function assetOf(
+  solid: Solid,
+  source: Shape | TriangleMesh,
+  settings: FractureSettings,
+): DestructibleAsset {
+  const { pattern, density, damage, debris } = settings;
+  const local =
+    pattern.kind === "radial"
+      ? { ...pattern, center: subtract(pattern.center, solid.center) }
+      : pattern;
+  let seeds = scatterSeeds(
+    local,
+    solid.bounds,
+    (point) => solid.contains(point),
+    new Random(settings.seed),
+  );
+  let pieces = cutCells(solid, seeds);
+  for (let round = 0; round < settings.relax_iterations; round++) {
+    seeds = relax(seeds, pieces);
+    pieces = cutCells(solid, seeds);
+  }
+  if (pieces.length > MAX_CHUNKS) {
+    const message = `The mesh falls into ${pieces.length} chunks; the limit is ${MAX_CHUNKS}.`;
+    throw new WorldforkError("LIMIT_EXCEEDED", message, { hint: "Use fewer cells." });
+  }
+  const size = distance(solid.bounds.low, solid.bounds.high);
+  const round = rounderFor(size / 100);
+  const rounded = ([x, y, z]: Vec3): Vec3 => [round(x), round(y), round(z)];
+  const chunks = pieces.map((piece): Chunk => {
+    const centroid = rounded(add(piece.centroid, solid.center));
+    const shift = subtract(solid.center, centroid);
+    return {
+      centroid,
+      volume: piece.volume,
+      vertices: piece.vertices.flatMap((vertex) => rounded(add(vertex, shift))),
+      triangles: [...piece.outer, ...piece.cut].flat(),
+      surface_triangles: piece.outer.length,
+      ...("positions" in source && {
+        ...carryOver(piece, solid, source, "uvs"),
+        ...carryOver(piece, solid, source, "normals"),
+      }),
+    };
+  });
+  const bonds = findJoinings(pieces, seeds)
+    .filter(({ area }) => Math.sqrt(area) > TOUCH * size)
+    .map(({ a, b, area, center }) => ({
+      a,
+      b,
+      area,
+      health: area * settings.bond_health_per_area,
+      center: rounded(add(center, solid.center)),
+    }));
+  const anchors = anchorsOf(pieces, solid, settings);
+  return { kind: "destructible", version: 1, density, damage, debris, anchors, chunks, bonds };
+}
+
+/** For checked arguments, once `loadManifold` is done. */
+export function fractureNow(
+  source: Shape | TriangleMesh,
+  settings: FractureSettings,
+): DestructibleAsset {
+  const solid = new Solid(source);
+  try {
+    return sealAsset(assetOf(solid, source, settings));
+  } finally {
+    solid.free();
+  }
+}
+
+/**
+ * Cuts a shape or a closed mesh, which need not be convex, into bonded chunks. The same arguments
+ * give the same asset everywhere. The first call loads the geometry library.
+ */
+export async function fracture(
+  source: Shape | TriangleMesh,
+  options: FractureOptions = {},
+): Promise<DestructibleAsset> {
+  const settings = describe(fractureSchema, options, FRACTURE);
+  if (!isRecord(source)) throw meshError("is missing", "Pass a shape, or { positions, indices }.");
+  if ("triangles" in source && Array.isArray(source.triangles))
+    checkTriangleCount(source.triangles.length);
+  const checked = "kind" in source ? describe(shapeSchema, source, SHAPE) : source;
+  await loadManifold();
+  return fractureNow(checked, settings);
+}

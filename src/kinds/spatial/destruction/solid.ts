@@ -1,0 +1,216 @@
+/** A closed solid in Manifold's memory, which cuts it exactly. Only this file knows Manifold. */
+import type { Manifold, ManifoldToplevel } from "manifold-3d";
+import { messageOf } from "../../../core/errors.js";
+import { add, distance, lerp, scale, subtract, type Vec3, ZERO } from "../vector.js";
+import { MAX_SIZE, type Shape } from "../world/shapes.js";
+import {
+  type Bounds,
+  boundsOf,
+  checkClosed,
+  measureSolid,
+  meshError,
+  type TriangleMesh,
+  vectorsOf,
+  type Welded,
+  weld,
+} from "./mesh.js";
+
+/** Around a curved shape. */
+const SEGMENTS = 32;
+/** Of the whole volume. Cells that are flush with a face leave such slivers. */
+const NOTHING = 1e-13;
+const MIN_EXTENT = 1e-3;
+
+let loading: Promise<void> | undefined;
+let library: ManifoldToplevel;
+
+export function loadManifold(): Promise<void> {
+  loading ??= import("manifold-3d").then(async ({ default: start }) => {
+    library = await start();
+    library.setup();
+  });
+  return loading;
+}
+
+/** Indices into a flat polygon that may be concave, as triangles that keep its winding. */
+export function triangulate(polygon: [number, number][]): Vec3[] {
+  return library.triangulate([polygon]);
+}
+
+/** One connected part of the solid within one cell. */
+export interface Piece {
+  readonly volume: number;
+  readonly centroid: Vec3;
+  readonly vertices: readonly Vec3[];
+  /** On the solid's surface. */
+  readonly outer: readonly Vec3[];
+  /** For each of those, its index in `Solid.welded.sources`, if the mesh has UVs or normals. */
+  readonly origins: readonly number[];
+  readonly cut: readonly Vec3[];
+}
+
+/** Manifold's objects are freed by hand. */
+class Scope {
+  private readonly held: Manifold[] = [];
+
+  keep(manifold: Manifold): Manifold {
+    this.held.push(manifold);
+    return manifold;
+  }
+
+  split(manifold: Manifold): Manifold[] {
+    return manifold.decompose().map((part) => this.keep(part));
+  }
+
+  free(): void {
+    for (const manifold of this.held.splice(0)) manifold.delete();
+  }
+}
+
+const mutable = (points: readonly Vec3[]) => points as [number, number, number][];
+
+function primitive(shape: Exclude<Shape, { kind: "mesh" }>, scope: Scope): Manifold {
+  const { Manifold } = library;
+  switch (shape.kind) {
+    case "box":
+      return Manifold.cube(shape.size, true);
+    case "sphere":
+      return Manifold.sphere(shape.radius, SEGMENTS);
+    case "hull":
+      return Manifold.hull(mutable(shape.points));
+    case "capsule": {
+      const cap = scope.keep(Manifold.sphere(shape.radius, SEGMENTS));
+      return Manifold.hull(
+        [-1, 1].map((end) => scope.keep(cap.translate(0, (end * shape.height) / 2, 0))),
+      );
+    }
+    default: {
+      const top = shape.kind === "cone" ? 0 : shape.radius;
+      const alongZ = Manifold.cylinder(shape.height, shape.radius, top, SEGMENTS, true);
+      return scope.keep(alongZ).rotate(-90, 0, 0);
+    }
+  }
+}
+
+function fromMesh(welded: Welded, center: Vec3, tracksFaces: boolean, scope: Scope): Manifold {
+  const { Manifold, Mesh } = library;
+  const vertices = welded.vertices.map((vertex) => subtract(vertex, center));
+  checkClosed(welded);
+  if (measureSolid(vertices, welded.triangles).volume < 0) {
+    throw meshError(
+      "is inside out",
+      "Flip its normals: faces wind anticlockwise, seen from outside.",
+    );
+  }
+  const mesh = new Mesh({
+    numProp: 3,
+    vertProperties: Float32Array.from(vertices.flat()),
+    triVerts: Uint32Array.from(welded.triangles.flat()),
+    faceID: tracksFaces ? Uint32Array.from(welded.triangles.keys()) : undefined,
+  });
+  let rough: Manifold;
+  try {
+    rough = scope.keep(new Manifold(mesh));
+  } catch (error) {
+    throw meshError(`is no solid: ${messageOf(error)}`, "Remove doubled and inner faces.");
+  }
+  // Manifold takes in float32 and works in float64, so the lost digits can be put back.
+  const exact = new Map(vertices.map((vertex) => [vertex.map(Math.fround).join(), vertex]));
+  const whole = rough.warp((vertex) => Object.assign(vertex, exact.get(vertex.join())));
+  const shells = scope.split(scope.keep(whole));
+  // Models are often heaps of overlapping solids. A shell of negative volume is a cavity.
+  const isHeap = shells.length > 1 && shells.every((shell) => shell.volume() > 0);
+  return isHeap ? Manifold.union(shells) : whole.translate(ZERO);
+}
+
+export class Solid {
+  /** All coordinates count from here, which keeps float32 precise. */
+  readonly center: Vec3 = ZERO;
+  readonly bounds: Bounds;
+  readonly volume: number;
+  readonly welded?: Welded;
+  private readonly manifold: Manifold;
+
+  constructor(source: Shape | TriangleMesh) {
+    const scope = new Scope();
+    try {
+      if ("kind" in source && source.kind !== "mesh") this.manifold = primitive(source, scope);
+      else {
+        const mesh: TriangleMesh =
+          "kind" in source
+            ? { positions: source.vertices.flat(), indices: source.triangles.flat() }
+            : source;
+        this.welded = weld(mesh);
+        const { low, high } = boundsOf(this.welded.vertices);
+        this.center = lerp(low, high, 0.5);
+        this.manifold = fromMesh(
+          this.welded,
+          this.center,
+          Boolean(mesh.uvs ?? mesh.normals),
+          scope,
+        );
+      }
+    } finally {
+      scope.free();
+    }
+    const { min: low, max: high } = this.manifold.boundingBox();
+    this.bounds = { low, high };
+    this.volume = this.manifold.volume();
+    const size = distance(low, high);
+    if (this.volume > 0 && size >= MIN_EXTENT && size <= 2 * MAX_SIZE) return;
+    this.free();
+    if (!(this.volume > 0)) throw meshError("has no volume", "Give it a thickness.");
+    const message = `is ${size.toPrecision(3)} m across; expected ${MIN_EXTENT} to ${2 * MAX_SIZE} m`;
+    throw meshError(message, "Scale it to metres.");
+  }
+
+  /** A ray from inside crosses the surface an odd number of times. */
+  contains(point: Vec3): boolean {
+    const { low, high } = this.bounds;
+    const beyond = add(high, scale(subtract(high, low), 0.1));
+    return this.manifold.rayCast([...point], [...beyond]).length % 2 === 1;
+  }
+
+  /** What lies within the convex hull of `corners`. */
+  cut(corners: readonly Vec3[]): Piece[] {
+    const scope = new Scope();
+    try {
+      const cell = scope.keep(library.Manifold.hull(mutable(corners)));
+      const within = scope.keep(this.manifold.intersect(cell));
+      const parts = scope.split(within);
+      // A cavity comes apart as a shell of negative volume, and must stay in its piece.
+      const pieces = parts.some((part) => part.volume() < -NOTHING * this.volume)
+        ? [within]
+        : parts;
+      return pieces
+        .filter((piece) => piece.volume() > NOTHING * this.volume)
+        .map((piece) => readPiece(piece, cell.originalID()));
+    } finally {
+      scope.free();
+    }
+  }
+
+  free(): void {
+    this.manifold.delete();
+  }
+}
+
+function readPiece(piece: Manifold, cellId: number): Piece {
+  const { vertProperties, triVerts, runIndex, runOriginalID, faceID } = piece.getMesh();
+  const [vertices, triangles] = [vectorsOf(vertProperties), vectorsOf(triVerts)];
+  const outer: Vec3[] = [];
+  const cut: Vec3[] = [];
+  const origins: number[] = [];
+  for (const [run, id] of runOriginalID.entries()) {
+    for (let index = runIndex[run] / 3; index < runIndex[run + 1] / 3; index++) {
+      (id === cellId ? cut : outer).push(triangles[index]);
+      if (id !== cellId) origins.push(faceID[index]);
+    }
+  }
+  // From one of its own corners, or a sliver's centroid would drown in rounding.
+  const [corner] = vertices;
+  const offsets = vertices.map((vertex) => subtract(vertex, corner));
+  const { centroid, volume } = measureSolid(offsets, triangles);
+  const middle = volume > 0 ? add(corner, centroid) : corner;
+  return { volume: piece.volume(), centroid: middle, vertices, outer, origins, cut };
+}

@@ -1,0 +1,220 @@
+import * as z from "zod";
+import { flagField } from "../../../../core/fields.js";
+import {
+  directionField,
+  MAX_MAGNITUDE,
+  rangeField,
+  rotationField,
+  vectorField,
+} from "../../fields.js";
+import {
+  add,
+  dot,
+  length,
+  normalize,
+  rotate,
+  scale,
+  subtract,
+  toWorld,
+  UNTURNED,
+  type Vec3,
+  Y,
+  ZERO,
+} from "../../vector.js";
+import { bodySchema } from "../../world/body-schema.js";
+import type { Body } from "../../world/handles.js";
+import type { World } from "../../world/world.js";
+import {
+  action,
+  command,
+  component,
+  entryFields,
+  type Gauge,
+  measure,
+  nameField,
+} from "../component.js";
+import type { Names } from "../names.js";
+
+const body = nameField("Body", "A body's name, or a part's, such as `dummy.head`.");
+const direction = directionField({
+  title: "Direction",
+  description: "Its length does not matter.",
+});
+const range = rangeField(MAX_MAGNITUDE, {
+  title: "Range",
+  description: "Of the channel, in N or N·m.",
+});
+const local = flagField({
+  title: "Local",
+  description: "Whether the direction turns with the body.",
+}).default(false);
+
+/** An action that pushes a body while a step runs. */
+function push(kind: "force" | "torque", description: string) {
+  const at = vectorField({
+    title: "Point",
+    description: "Within the body. If omitted: its centre of mass.",
+    unit: "m",
+  }).optional();
+  const fields = { body, direction, range, local, ...(kind === "force" && { at }) };
+  return action(kind, description, fields, (entry, names) => {
+    const handle = names.find("body", entry.body, "body");
+    const [low, high] = entry.range;
+    return {
+      channels: [{ name: `${entry.body}.${kind}`, low, high }],
+      apply({ bodies }, values) {
+        if (!bodies.has(handle)) return;
+        const pose = bodies.pose(handle);
+        const unit = rotate(entry.local ? pose.rotation : UNTURNED, normalize(entry.direction));
+        const point = entry.at ? toWorld(pose, entry.at as Vec3) : undefined;
+        if (kind === "force") bodies.addForce(handle, scale(unit, values[0]), point);
+        else bodies.addTorque(handle, scale(unit, values[0]));
+      },
+      release({ bodies }) {
+        if (bodies.has(handle)) bodies.resetForces(handle);
+      },
+    };
+  });
+}
+
+/** Reads 0 once the body is gone. */
+function gauge(name: string, names: Names, read: (world: World, body: Body) => number): Gauge {
+  const handle = names.find("body", name, "body");
+  return (world) => (world.bodies.has(handle) ? read(world, handle) : 0);
+}
+
+const distance = measure(
+  "distance",
+  "From a body to a point or to another body, in metres.",
+  {
+    body,
+    to: z.union([z.string(), vectorField()]).meta({
+      title: "To",
+      description: "The other end.",
+      expected: "a body's name, or a point [x, y, z]",
+    }),
+    weights: vectorField({
+      title: "Weights",
+      description: "Of the axes: [1, 0, 1] leaves out height.",
+    }).default([1, 1, 1]),
+  },
+  ({ body: name, to, weights }, names) => {
+    const other = typeof to === "string" ? names.find("body", to, "to") : to;
+    return gauge(name, names, ({ bodies }, handle) => {
+      if (typeof other === "number" && !bodies.has(other)) return 0;
+      const [x, y, z] = subtract(
+        bodies.position(handle),
+        typeof other === "number" ? bodies.position(other) : other,
+      );
+      return length([x * weights[0], y * weights[1], z * weights[2]]);
+    });
+  },
+);
+
+const touching = measure(
+  "touching",
+  "1 while a body touches something, else 0.",
+  { body, other: nameField("Other", "Only this body, ragdoll or such counts.").optional() },
+  (entry, names) => {
+    const other =
+      entry.other === undefined ? undefined : names.find(undefined, entry.other, "other");
+    return gauge(entry.body, names, ({ bodies }, handle) => {
+      const counts = (met: Body) =>
+        other === undefined || other === met || other === bodies.owner(met);
+      return Number(bodies.contacts(handle).some(({ otherBody }) => counts(otherBody)));
+    });
+  },
+);
+
+const vector = (title: string, description: string, unit: string) =>
+  vectorField({ title, description, unit }).optional();
+
+export const bodies = component({
+  noun: "body",
+  about: { title: "Bodies", description: "Rigid bodies, moving or fixed." },
+  limit: 16_384,
+  schema: bodySchema.extend(entryFields),
+  weigh: ({ colliders }) => ({ colliders: colliders.length }),
+  build: (world, entry): Body => world.bodies.create(entry),
+  parts: (_, handle) => ({ "": handle }),
+  actions: [
+    push("force", "One channel: a force on a body."),
+    push("torque", "One channel: a torque on a body."),
+  ],
+  measures: [
+    measure(
+      "position",
+      "How far along a direction a body is, in metres.",
+      { body, direction: direction.default(Y) },
+      (entry, names) =>
+        gauge(entry.body, names, (world, handle) =>
+          dot(world.bodies.position(handle), normalize(entry.direction)),
+        ),
+    ),
+    measure(
+      "velocity",
+      "How fast a body moves along a direction, in m/s.",
+      { body, direction },
+      (entry, names) =>
+        gauge(entry.body, names, (world, handle) =>
+          dot(world.bodies.velocity(handle), normalize(entry.direction)),
+        ),
+    ),
+    measure("speed", "Of a body, in m/s.", { body }, (entry, names) =>
+      gauge(entry.body, names, (world, handle) => length(world.bodies.velocity(handle))),
+    ),
+    measure("spin", "How fast a body turns, in rad/s.", { body }, (entry, names) =>
+      gauge(entry.body, names, (world, handle) => length(world.bodies.angularVelocity(handle))),
+    ),
+    measure(
+      "upright",
+      "1 while a body's Y axis points up, and −1 while it points down.",
+      { body },
+      (entry, names) =>
+        gauge(
+          entry.body,
+          names,
+          (world, handle) => rotate(world.bodies.pose(handle).rotation, Y)[1],
+        ),
+    ),
+    distance,
+    touching,
+  ],
+  commands: [
+    command(
+      "body.push",
+      "Gives a body an impulse, a change of velocity, or both.",
+      {
+        body,
+        impulse: vector("Impulse", "To apply.", "N·s"),
+        point: vector("Point", "Where the impulse acts. If omitted: the centre of mass.", "m"),
+        velocity: vector("Velocity", "To add to its own.", "m/s"),
+      },
+      (entry, names, { bodies }) => {
+        const handle = names.find("body", entry.body, "body");
+        bodies.applyImpulse(handle, entry.impulse ?? ZERO, entry.point);
+        if (entry.velocity)
+          bodies.setVelocity(handle, add(bodies.velocity(handle), entry.velocity));
+      },
+    ),
+    command(
+      "body.teleport",
+      "Puts a body somewhere else.",
+      {
+        body,
+        position: vector("Position", "If omitted: as it is.", "m"),
+        rotation: rotationField({
+          title: "Rotation",
+          description: "If omitted: as it is.",
+        }).optional(),
+      },
+      ({ body: name, position, rotation }, names, world) => {
+        const handle = names.find("body", name, "body");
+        world.bodies.setPose(handle, {
+          position: position ?? world.bodies.position(handle),
+          rotation,
+        });
+      },
+    ),
+  ],
+});

@@ -1,0 +1,73 @@
+/** What never changes in the picture of a 3D scene. */
+import type { Presentation } from "../../../core/scene-fields.js";
+import type { Pose, Vec3 } from "../vector.js";
+import type { BodyType } from "../world/body-schema.js";
+import type { Joint } from "../world/handles.js";
+import type { Shape } from "../world/shapes.js";
+import type { World } from "../world/world.js";
+import type { Rig, Thing } from "./compile.js";
+import type { Component } from "./component.js";
+import type { COMPONENTS, ComponentKey } from "./components/index.js";
+
+export interface BodyLooks extends Pose {
+  readonly name: string;
+  /** The name of the scene's entry that it is, or is a part of. */
+  readonly owner: string;
+  readonly color?: string;
+  readonly type: BodyType;
+  readonly mass: number;
+  readonly colliders: readonly (Pose & { readonly shape: Shape; readonly sensor: boolean })[];
+}
+
+type ThingLooks<C> =
+  C extends Component<infer _Entry, infer _Handle, infer _Seen, infer Looks>
+    ? Pick<Thing, "name" | "color"> & { readonly looks: Looks }
+    : never;
+
+export interface SpatialLooks {
+  /** In the order of `inspect().bodies`, as they start before any jitter. */
+  readonly bodies: readonly BodyLooks[];
+  /** Each component's entries, in the order of its list in an inspection. */
+  readonly things: {
+    readonly [Key in ComponentKey]: readonly ThingLooks<(typeof COMPONENTS)[Key]>[];
+  };
+  /** For each joint, its two bodies as indices into `bodies`; −1 is the world. */
+  readonly jointBodies: readonly (readonly number[])[];
+  /** For each joint, the force that breaks it, if any does. */
+  readonly jointStrengths: readonly (number | undefined)[];
+  /** For each agent, its body. */
+  readonly agentBodies: readonly number[];
+  readonly camera?: { readonly position: Vec3; readonly target: Vec3; readonly follow: boolean };
+  readonly presentation: Presentation;
+}
+
+export function looksOf(world: World, rig: Rig): Omit<SpatialLooks, "camera" | "presentation"> {
+  const { bodies, colliders, joints } = world;
+  const indices = new Map<number | null, number>(
+    rig.parts.map(({ handle }, index) => [handle, index]),
+  );
+  const indexOf = (body: number | null): number => indices.get(body) ?? -1;
+  return {
+    bodies: rig.parts.map(({ name, color, handle, owner }) => ({
+      name,
+      owner: owner.name,
+      color,
+      type: bodies.type(handle),
+      mass: bodies.mass(handle),
+      ...bodies.pose(handle),
+      colliders: bodies.colliders(handle).map((collider) => {
+        const { shape, position, rotation, sensor } = colliders.describe(collider);
+        return { shape, position, rotation, sensor };
+      }),
+    })),
+    things: rig.things as SpatialLooks["things"],
+    jointBodies: rig.things.joints.map(({ handle }) => {
+      const { body1, body2 } = joints.describe(handle as Joint);
+      return [indexOf(body1), indexOf(body2)];
+    }),
+    jointStrengths: rig.things.joints.map(
+      ({ handle }) => joints.describe(handle as Joint).break_force,
+    ),
+    agentBodies: rig.agents.map(({ body }) => indexOf(body)),
+  };
+}

@@ -1,0 +1,365 @@
+/** The description of a vehicle. Its defaults are a rear-driven sedan. It faces +Z, so its left is +X. */
+import * as z from "zod";
+import { flagField, numberField, textField, wholeField } from "../../../core/fields.js";
+import { magnitudeField, vectorField } from "../fields.js";
+import type { Vec3 } from "../vector.js";
+import { bodySchema, frictionField } from "../world/body-schema.js";
+import { collisionLayers } from "../world/layers.js";
+
+export const WHEEL_NAMES = ["front_left", "front_right", "rear_left", "rear_right"] as const;
+const MAX_GEARS = 12;
+
+/** A number with its range, default, title, description and unit. */
+function setting(
+  low: number,
+  high: number,
+  fallback: number,
+  title: string,
+  description: string,
+  unit?: string,
+) {
+  return numberField(low, high, { title, description, ...(unit && { unit }) }).default(fallback);
+}
+
+function section<Shape extends z.ZodRawShape>(title: string, description: string, shape: Shape) {
+  return z.object(shape).meta({ title, description });
+}
+
+function sizeField(description: string): z.ZodType<Vec3, Vec3> {
+  const side = z.number().min(0.01).max(100);
+  return z
+    .tuple([side, side, side])
+    .meta({ title: "Size", description, unit: "m", expected: "[x, y, z], each from 0.01 to 100" });
+}
+
+const differential = (title: string, description: string) =>
+  z.enum(["open", "limited_slip", "locked"]).meta({ title, description }).default("open");
+
+function axle(title: string, offset: number, brake: number, handbrake: number, roll: number) {
+  return section(title, "Two wheels and their suspension.", {
+    offset: setting(-50, 50, offset, "Offset", "Along Z, from the middle of the chassis.", "m"),
+    track: setting(0.1, 50, 1.56, "Track", "Between the two wheels.", "m"),
+    mount: setting(-50, 50, -0.15, "Mount", "The Y of a wheel's hub at full compression.", "m"),
+    radius: setting(0.05, 5, 0.33, "Wheel radius", "With the tyre.", "m"),
+    width: setting(0.02, 5, 0.24, "Wheel width", "For drawing, and once it is torn off.", "m"),
+    inertia: setting(0.01, 1e4, 1.2, "Wheel inertia", "About the axle.", "kg·m²"),
+    travel: setting(0.02, 5, 0.26, "Travel", "Of the suspension.", "m"),
+    frequency: setting(
+      0.3,
+      4,
+      1.5,
+      "Spring frequency",
+      "Of the mass on this axle, which sets the spring rate.",
+      "Hz",
+    ),
+    bump_damping: setting(
+      0,
+      2,
+      0.3,
+      "Bump damping",
+      "In compression, as a share of critical damping.",
+    ),
+    rebound_damping: setting(0, 2, 0.5, "Rebound damping", "The same in extension."),
+    bump_stop: setting(
+      0,
+      50,
+      10,
+      "Bump stop",
+      "Adds so many spring rates in the last fifth of the travel.",
+    ),
+    anti_roll: setting(
+      0,
+      5,
+      roll,
+      "Anti-roll bar",
+      "Its rate between the two sides, in spring rates.",
+    ),
+    grip: setting(0, 10, 1, "Grip", "A factor on the grip of these two tyres."),
+    brake_torque: setting(0, 1e6, brake, "Brake torque", "Per wheel.", "N·m"),
+    handbrake_torque: setting(
+      0,
+      1e6,
+      handbrake,
+      "Handbrake torque",
+      "Per wheel. ABS leaves it alone.",
+      "N·m",
+    ),
+    differential: differential("Differential", "Between the two wheels."),
+  }).prefault({});
+}
+
+const tyres = section("Tyres", "Pacejka's magic formula, on a friction ellipse.", {
+  grip: setting(0, 10, 0.95, "Grip", "The peak friction along the wheel, at the mean rest load."),
+  lateral_grip: setting(0, 10, 0.95, "Lateral grip", "The same across it."),
+  peak_slip: setting(0.01, 1, 0.12, "Peak slip", "The slip ratio of the most force."),
+  peak_angle: setting(0.01, 1, 0.14, "Peak slip angle", "The slip angle of the most force.", "rad"),
+  shape: setting(
+    1.1,
+    1.9,
+    1.45,
+    "Shape",
+    "Pacejka's C. A sliding tyre keeps sin(C·π/2) of its grip.",
+  ),
+  curvature: setting(-5, 0.9, 0, "Curvature", "Pacejka's E. More makes the peak broader."),
+  load_sensitivity: setting(
+    0,
+    0.4,
+    0.1,
+    "Load sensitivity",
+    "The share of its friction lost at twice the load.",
+  ),
+});
+
+const engine = section("Engine", "It never stalls.", {
+  torque_curve: z
+    .array(z.tuple([z.number().min(0).max(1e5), z.number().min(0).max(1e6)]))
+    .min(1)
+    .max(32)
+    .refine(
+      (points) => points.every(([rpm], at) => at === 0 || rpm > points[at - 1][0]),
+      "expected rising rpm",
+    )
+    .meta({
+      title: "Torque curve",
+      description: "At full throttle.",
+      expected: "a list of [rpm, N·m]",
+    })
+    .default([
+      [1000, 130],
+      [2500, 190],
+      [4500, 215],
+      [6500, 175],
+    ]),
+  idle_rpm: setting(100, 2e4, 900, "Idle", "Its least speed.", "rpm"),
+  max_rpm: setting(500, 1e5, 6500, "Limiter", "It gives no torque beyond this.", "rpm"),
+  inertia: setting(0.001, 100, 0.2, "Inertia", "With the flywheel.", "kg·m²"),
+  braking: setting(0, 1e5, 50, "Engine braking", "Off the throttle, at the limiter.", "N·m"),
+}).refine(({ idle_rpm, max_rpm }) => max_rpm >= 2 * idle_rpm, {
+  path: ["max_rpm"],
+  message: "expected at least twice `idle_rpm`",
+});
+
+const gearbox = section("Gearbox", "With the clutch, which opens by itself towards idle.", {
+  automatic: flagField({
+    title: "Automatic",
+    description: "It picks its forward gears itself.",
+  }).default(true),
+  ratios: z
+    .array(z.number().min(0.05).max(100))
+    .min(1)
+    .max(MAX_GEARS)
+    .refine(
+      (ratios) => ratios.every((ratio, at) => at === 0 || ratio < ratios[at - 1]),
+      "expected falling ratios",
+    )
+    .meta({ title: "Ratios", description: "Of the forward gears." })
+    .default([3.4, 2.05, 1.42, 1.08, 0.85]),
+  reverse: setting(0.05, 100, 3.3, "Reverse", "Its ratio."),
+  final_drive: setting(0.05, 100, 3.7, "Final drive", "A factor on every ratio."),
+  efficiency: setting(
+    0.1,
+    1,
+    0.88,
+    "Efficiency",
+    "The share of the torque that reaches the wheels.",
+  ),
+  shift_time: setting(0, 5, 0.25, "Shift time", "For which the clutch is open.", "s"),
+  shift_up: setting(0.3, 1, 0.95, "Shift point", "As a share of the limiter, at full throttle."),
+  clutch_torque: setting(1, 1e7, 420, "Clutch torque", "The most that it passes.", "N·m"),
+  brake_reverses: flagField({
+    title: "Brake reverses",
+    description:
+      "At a standstill the brake selects reverse and the two pedals swap, as on a keyboard.",
+  }).default(false),
+});
+
+const drive = section("Drive", "Which wheels the engine turns.", {
+  front_share: setting(
+    0,
+    1,
+    0,
+    "Front share",
+    "Of the torque: 0 is rear drive, and 1 front drive.",
+  ),
+  differential: differential("Centre differential", "Between the axles, if both are driven."),
+  preload: setting(
+    0,
+    1e6,
+    60,
+    "Preload",
+    "What a limited-slip differential holds at no load.",
+    "N·m",
+  ),
+  locking: setting(0, 1, 0.35, "Locking", "The share of its input torque that it holds on top."),
+});
+
+const controls = section("Controls", "How input reaches the pedals and the wheels.", {
+  abs: flagField({
+    title: "ABS",
+    description: "The brakes hold each tyre at its peak slip.",
+  }).default(true),
+  traction_control: flagField({
+    title: "Traction control",
+    description: "Cuts the torque while a driven wheel spins.",
+  }).default(true),
+  max_steer: setting(0, 1.2, 0.6, "Lock", "The greatest angle of the front wheels.", "rad"),
+  steer_fade_speed: setting(
+    1,
+    1e4,
+    16,
+    "Lock fade",
+    "The lock is divided by 1 + (speed / this)².",
+    "m/s",
+  ),
+  steer_rate: setting(
+    0.1,
+    1e4,
+    4,
+    "Steering rate",
+    "For keys: locks per second. It centres twice as fast.",
+    "1/s",
+  ),
+  pedal_rate: setting(0.1, 1e4, 8, "Pedal rate", "For keys: full presses per second.", "1/s"),
+  dead_zone: setting(0, 0.9, 0.05, "Dead zone", "For a stick: steering below this is none."),
+  steer_exponent: setting(
+    1,
+    5,
+    1.5,
+    "Stick curve",
+    "For a stick: more gives finer control near the centre.",
+  ),
+});
+
+const aero = section("Air", "Each force is ½ρ × area × speed².", {
+  drag_area: setting(
+    0,
+    1000,
+    0.68,
+    "Drag area",
+    "The drag coefficient times the frontal area.",
+    "m²",
+  ),
+  downforce_area: setting(0, 1000, 0.1, "Downforce area", "The same for downforce.", "m²"),
+});
+
+const part = z.object({
+  name: textField({ title: "Name", description: "For its event." }),
+  size: sizeField("Of its box."),
+  position: vectorField({ title: "Position", description: "Within the chassis.", unit: "m" }, 100),
+  mass: setting(0.01, 1e5, 8, "Mass", "Once it is loose. The vehicle's own does not change.", "kg"),
+  strength: setting(
+    0.01,
+    1000,
+    5,
+    "Strength",
+    "It tears off once the blows near it add up to this.",
+    "m/s",
+  ),
+});
+
+const damage = section(
+  "Damage",
+  "A blow counts as the change of speed that it causes. If omitted: none.",
+  {
+    threshold: magnitudeField({
+      title: "Threshold",
+      description: "Lesser forces do no harm.",
+      unit: "N",
+    }).default(60_000),
+    radius: setting(0.05, 100, 1.1, "Radius", "How far from a blow things are hurt.", "m"),
+    dent_depth: setting(0, 1, 0.025, "Dent depth", "Per m/s of a blow.", "s"),
+    max_dent: setting(0, 10, 0.45, "Deepest dent", "Dents are only drawn.", "m"),
+    engine_strength: setting(
+      0.01,
+      1e6,
+      30,
+      "Engine strength",
+      "Blows on the nose that leave a fifth of the power.",
+      "m/s",
+    ),
+    steering_strength: setting(
+      0.01,
+      1e6,
+      25,
+      "Steering strength",
+      "Blows on a front corner that bend it fully.",
+      "m/s",
+    ),
+    wheel_strength: setting(
+      0.01,
+      1e6,
+      18,
+      "Wheel strength",
+      "Blows on a wheel that tear it off. Less costs grip.",
+      "m/s",
+    ),
+    parts: z
+      .array(part)
+      .max(32)
+      .refine(
+        (parts) =>
+          new Set([...WHEEL_NAMES, ...parts.map(({ name }) => name)]).size === parts.length + 4,
+        "expected a name of its own for each part, and not that of a wheel",
+      )
+      .meta({ title: "Parts", description: "Bumpers, doors and such, which can be torn off." })
+      .default([]),
+  },
+);
+
+/** What `tune` can change. */
+export const tuningSchema = z.object({
+  front: axle("Front axle", 1.3, 1900, 0, 0.7),
+  rear: axle("Rear axle", -1.4, 900, 2500, 0.3),
+  tyres: tyres.prefault({}),
+  engine: engine.prefault({}),
+  gearbox: gearbox.prefault({}),
+  drive: drive.prefault({}),
+  controls: controls.prefault({}),
+  aero: aero.prefault({}),
+});
+
+const { position, rotation, velocity } = bodySchema.shape;
+
+export const vehicleSchema = z.object({
+  position,
+  rotation,
+  velocity,
+  mass: setting(10, 1e6, 1200, "Mass", "Of the whole vehicle.", "kg"),
+  size: sizeField("Of the chassis, which collides as one box.").default([1.8, 0.8, 4.3]),
+  center_of_mass: vectorField(
+    { title: "Centre of mass", description: "Within the chassis.", unit: "m" },
+    100,
+  ).default([0, -0.15, 0]),
+  friction: frictionField.default(0.3),
+  layers: collisionLayers.prefault({}),
+  ...tuningSchema.shape,
+  damage: damage.optional(),
+});
+
+export type VehicleDescription = z.input<typeof vehicleSchema>;
+export type VehicleTuning = z.input<typeof tuningSchema>;
+export type Design = z.output<typeof vehicleSchema>;
+export type Axle = Design["front"];
+
+const pedal = (title: string, description: string) => setting(0, 1, 0, title, description);
+
+export const vehicleInputSchema = z.object({
+  throttle: pedal("Throttle", "1 is full."),
+  brake: pedal("Brake", "1 is full."),
+  steer: setting(-1, 1, 0, "Steer", "1 is full lock to the right."),
+  handbrake: pedal("Handbrake", "It also opens the clutch if it holds driven wheels."),
+  clutch: pedal("Clutch", "1 is open."),
+  shift: wholeField(-1, 1, { title: "Shift", description: "One gear up or down, once." }).default(
+    0,
+  ),
+  gear: wholeField(-1, MAX_GEARS, {
+    title: "Gear",
+    description: "To select: −1 is reverse, and 0 neutral.",
+  }).optional(),
+  analog: flagField({
+    title: "Analog",
+    description: "True for a stick, which acts at once. False for keys, which are eased in.",
+  }).default(false),
+});
+
+export type VehicleInput = z.input<typeof vehicleInputSchema>;

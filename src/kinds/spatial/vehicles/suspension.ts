@@ -1,0 +1,155 @@
+/** One ray per wheel: where it meets the ground, and how hard its spring, damper and bar push there. */
+import { cos, sin } from "../../../core/math.js";
+import type { RawHit } from "../rapier/queries.js";
+import {
+  add,
+  addScaled,
+  cross,
+  dot,
+  inverse,
+  normalize,
+  type Pose,
+  rotate,
+  scale,
+  subtract,
+  toWorld,
+  type Vec3,
+  ZERO,
+} from "../vector.js";
+import { type Surface, surfaceSchema } from "../world/body-schema.js";
+import type { Body } from "../world/handles.js";
+import { obstacleTest } from "../world/obstacles.js";
+import type { World } from "../world/world.js";
+import type { Corner, Derived, VehicleSpec, VehicleState } from "./model.js";
+
+/** The motion of a chassis. Its velocities are in its own axes. */
+export interface Chassis {
+  readonly pose: Pose;
+  readonly velocity: Vec3;
+  readonly spin: Vec3;
+}
+
+/** Where a tyre meets the ground, in the axes of the chassis. */
+export interface Footing {
+  /** From the centre of mass. */
+  readonly arm: Vec3;
+  readonly normal: Vec3;
+  /** In the ground's plane: where the wheel rolls, and to its left. */
+  readonly forward: Vec3;
+  readonly left: Vec3;
+  readonly groundVelocity: Vec3;
+  readonly surface: Surface;
+  /** In the world. */
+  readonly point: Vec3;
+  /** A dynamic body under the wheel, and the share of the wheel's force that it gets. */
+  readonly carrier?: { readonly body: Body; readonly share: number };
+}
+
+const ROAD = surfaceSchema.parse({});
+/** Ground that is steeper than this cosine against the suspension is a wall. */
+const STEEPEST = 0.3;
+const BUMP_STOP_START = 0.8;
+
+function footingOf(
+  world: World,
+  spec: VehicleSpec,
+  pose: Pose,
+  corner: Corner,
+  steer: number,
+  hit: RawHit,
+): Footing {
+  const { bodies, core } = world;
+  const back = inverse(pose.rotation);
+  const { body, surface = ROAD } = core.colliders.get(hit.collider).spec;
+  const normal = rotate(back, hit.normal);
+  const forward = normalize(cross(steer === 0 ? [1, 0, 0] : [cos(steer), 0, -sin(steer)], normal));
+  const type = bodies.type(body);
+  // Against its full share of a car, a pebble would shoot away within one step.
+  const share = type === "dynamic" ? Math.min(1, bodies.mass(body) / corner.mass) : 1;
+  return {
+    arm: subtract(addScaled(corner.mount, [0, -1, 0], hit.distance), spec.center_of_mass),
+    normal,
+    forward,
+    left: cross(normal, forward),
+    groundVelocity:
+      type === "fixed" ? ZERO : rotate(back, scale(bodies.velocityAt(body, hit.point), share)),
+    surface,
+    point: hit.point,
+    carrier: type === "dynamic" ? { body, share } : undefined,
+  };
+}
+
+/** Of the tyre's place on the chassis, over the ground. */
+function velocityOver({ arm, groundVelocity }: Footing, velocity: Vec3, spin: Vec3): Vec3 {
+  return subtract(add(velocity, cross(spin, arm)), groundVelocity);
+}
+
+/**
+ * The force is held for a whole step, so it is taken at the compression halfway through. Rates are
+ * capped where such a step could not follow them.
+ */
+function loadOf(
+  { axle, mass }: Corner,
+  compression: number,
+  opposite: number,
+  rate: number,
+  dt: number,
+): number {
+  const pace = 2 * Math.PI * axle.frequency;
+  const stiffest = mass / (dt * dt);
+  const spring = Math.min(mass * pace * pace, stiffest / 4);
+  const ratio = rate > 0 ? axle.bump_damping : axle.rebound_damping;
+  const damper = Math.min(2 * ratio * mass * pace, (0.6 * mass) / dt);
+  const midway = compression + (rate * dt) / 2;
+  const stop =
+    Math.min(axle.bump_stop * spring, stiffest / 2) *
+    Math.max(0, midway - BUMP_STOP_START * axle.travel);
+  const bar = Math.min(axle.anti_roll * spring, stiffest / 8) * (midway - opposite);
+  return Math.max(0, spring * midway + damper * rate + stop + bar);
+}
+
+/** Sets each wheel's compression, load and surface. A wheel in the air has no footing. */
+export function suspend(
+  world: World,
+  spec: VehicleSpec,
+  { corners }: Derived,
+  { wheels, wear }: VehicleState,
+  { pose, velocity, spin }: Chassis,
+): (Footing | undefined)[] {
+  const { core, dt } = world;
+  const down = rotate(pose.rotation, [0, -1, 0]);
+  const accept = obstacleTest(core, spec.collider);
+  const rates = [0, 0, 0, 0];
+  const footings = corners.map((corner, index) => {
+    const { travel, radius } = corner.axle;
+    const wheel = wheels[index];
+    const hits =
+      wear.wheels[index] < 1
+        ? core.engine.queries.castRay(
+            toWorld(pose, corner.mount),
+            down,
+            travel + radius,
+            false,
+            accept,
+          )
+        : [];
+    const hit = hits.reduce(
+      (best, next) => (next && next.distance < (best?.distance ?? Infinity) ? next : best),
+      undefined,
+    );
+    const stands = hit && -dot(hit.normal, down) > STEEPEST;
+    wheel.compression = stands ? travel + radius - hit.distance : 0;
+    if (!stands) return undefined;
+    const footing = footingOf(world, spec, pose, corner, wheel.steer, hit);
+    rates[index] = -dot(velocityOver(footing, velocity, spin), footing.normal) / footing.normal[1];
+    return footing;
+  });
+  for (const [index, wheel] of wheels.entries()) {
+    const opposite = wheels[index ^ 1].compression + (rates[index ^ 1] * dt) / 2;
+    wheel.load = footings[index]
+      ? loadOf(corners[index], wheel.compression, opposite, rates[index], dt)
+      : 0;
+    wheel.surface = footings[index]?.surface.name ?? null;
+  }
+  return footings;
+}

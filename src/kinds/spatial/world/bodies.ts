@@ -1,0 +1,260 @@
+import { WorldforkError } from "../../../core/errors.js";
+import {
+  checkChoice,
+  checkPoint,
+  checkPose,
+  checkVector,
+  describe,
+  type Subject,
+} from "../fields.js";
+import type { EngineBodies } from "../rapier/bodies.js";
+import {
+  add,
+  addScaled,
+  applyMatrix,
+  cross,
+  dot,
+  fromAxisAngle,
+  length,
+  multiply,
+  type Pose,
+  rotate,
+  subtract,
+  unitQuat,
+  type Vec3,
+} from "../vector.js";
+import { BODY_TYPES, type BodyDescription, type BodyType, bodySchema } from "./body-schema.js";
+import { attachColliders, checkCollider, dropCollider } from "./colliders.js";
+import { type Contact, contactsOf } from "./contacts.js";
+import type { Core } from "./core.js";
+import type { Body, Collider, Handle } from "./handles.js";
+import { dropJoint } from "./joints.js";
+import { identityOf } from "./shapes.js";
+
+const BODY: Subject = { name: "The body" };
+
+/** Rigid bodies: `world.bodies`. Vectors are in the world's axes. */
+export class Bodies {
+  /** @internal */
+  constructor(
+    private readonly core: Core,
+    private readonly onTeleport: (body: Body) => void,
+  ) {}
+
+  create(description: BodyDescription = {}): Body {
+    const { core } = this;
+    const written = describe(bodySchema, description, BODY);
+    const { position, rotation, velocity, angular_velocity, colliders, ...properties } = written;
+    const parts = colliders.map((collider, index) =>
+      checkCollider(core, collider, written.type, BODY, ["colliders", index]),
+    );
+    const identity = [
+      written.type,
+      position,
+      velocity,
+      colliders.map(({ shape }) => identityOf(shape)),
+    ];
+    const body = core.bodies.add(
+      identity,
+      { ...properties, colliders: [], ignores: [] },
+      undefined,
+    );
+    const motion = { position, rotation: unitQuat(rotation), velocity, angular_velocity };
+    core.engine.bodies.create(body, properties, motion);
+    attachColliders(core, body, parts);
+    return body;
+  }
+
+  /** Its colliders and joints go with it. */
+  remove(body: Body): void {
+    const { core } = this;
+    const { colliders } = core.bodies.get(body).spec;
+    core.assertUnowned(body, "body");
+    for (const { handle, spec } of core.joints.values()) {
+      if (spec.body1 === body || spec.body2 === body) dropJoint(core, handle);
+    }
+    for (const collider of colliders) dropCollider(core, collider);
+    core.engine.removeBody(body);
+    core.bodies.delete(body);
+    core.own(body, undefined);
+  }
+
+  has(body: Body): boolean {
+    return this.core.bodies.has(body);
+  }
+
+  /** Oldest first. */
+  all(): Body[] {
+    return this.core.bodies.handles();
+  }
+
+  colliders(body: Body): Collider[] {
+    return [...this.core.bodies.get(body).spec.colliders];
+  }
+
+  /** The ragdoll, rope or such that it is a part of. */
+  owner(body: Body): Handle | undefined {
+    return this.core.owners.find(this.core.bodies.get(body).handle)?.spec;
+  }
+
+  type(body: Body): BodyType {
+    return this.core.bodies.get(body).spec.type;
+  }
+
+  pose(body: Body): Pose {
+    return this.solver(body).pose(body);
+  }
+
+  position(body: Body): Vec3 {
+    return this.solver(body).read("position", body);
+  }
+
+  /** Where the next step takes it if nothing interferes. For a kinematic body that is certain. */
+  nextPose(body: Body): Pose {
+    const target = this.solver(body).targetPose(body);
+    if (target) return target;
+    const { dt } = this.core.settings;
+    const { position, rotation } = this.pose(body);
+    const center = this.centerOfMass(body);
+    const spin = this.angularVelocity(body);
+    const turn = fromAxisAngle(spin, length(spin) * dt);
+    const arm = rotate(turn, subtract(position, center));
+    return {
+      position: add(addScaled(center, this.velocity(body), dt), arm),
+      rotation: multiply(turn, rotation),
+    };
+  }
+
+  /** Of its centre of mass. */
+  velocity(body: Body): Vec3 {
+    return this.solver(body).read("velocity", body);
+  }
+
+  angularVelocity(body: Body): Vec3 {
+    return this.solver(body).read("angularVelocity", body);
+  }
+
+  velocityAt(body: Body, point: Vec3): Vec3 {
+    const arm = subtract(checkPoint("point", point), this.centerOfMass(body));
+    return add(this.velocity(body), cross(this.angularVelocity(body), arm));
+  }
+
+  mass(body: Body): number {
+    return this.solver(body).mass(body);
+  }
+
+  centerOfMass(body: Body): Vec3 {
+    return this.solver(body).read("centerOfMass", body);
+  }
+
+  kineticEnergy(body: Body): number {
+    const velocity = this.velocity(body);
+    const spin = this.angularVelocity(body);
+    const momentum = applyMatrix(this.solver(body).inertia(body), spin);
+    return (this.mass(body) * dot(velocity, velocity) + dot(spin, momentum)) / 2;
+  }
+
+  isSleeping(body: Body): boolean {
+    return this.solver(body).isSleeping(body);
+  }
+
+  /** What it touched in the last step. */
+  contacts(body: Body): Contact[] {
+    return contactsOf(this.core, body);
+  }
+
+  wake(body: Body): void {
+    this.solver(body).wake(body);
+  }
+
+  setType(body: Body, type: BodyType): void {
+    const { core } = this;
+    const { spec } = core.bodies.get(body);
+    if (checkChoice("type", type, BODY_TYPES) === spec.type) return;
+    const isMesh = (collider: Collider) => core.colliders.get(collider).spec.shape.kind === "mesh";
+    if (type === "dynamic" && spec.colliders.some(isMesh)) {
+      throw new WorldforkError("INVALID_SHAPE", "type: a body with a mesh cannot be dynamic.", {
+        path: "type",
+        hint: 'A mesh has no inside. Use a "hull".',
+      });
+    }
+    core.bodies.amend(body, { type });
+    core.engine.bodies.setType(body, type);
+    core.engine.bodies.updateMass(body);
+  }
+
+  /** Teleports it. Queries see it there at once, and it keeps its velocity. */
+  setPose(body: Body, pose: Partial<Pose>): void {
+    const { core } = this;
+    core.engine.bodies.setPose(body, checkPose("pose", pose, this.pose(body)));
+    for (const collider of core.bodies.get(body).spec.colliders) core.engine.markMoved(collider);
+    this.onTeleport(body);
+  }
+
+  /** Moves a kinematic body there in the next step, pushing what is in its way. */
+  moveTo(body: Body, pose: Partial<Pose>): void {
+    if (this.type(body) !== "kinematic") {
+      const message = `body: it is ${this.type(body)}; only a kinematic body can be moved to a pose.`;
+      throw new WorldforkError("INVALID_ARGUMENT", message, {
+        path: "body",
+        hint: "setPose teleports any body.",
+      });
+    }
+    const solver = this.solver(body);
+    solver.moveTo(body, checkPose("pose", pose, solver.targetPose(body) ?? this.pose(body)));
+  }
+
+  setVelocity(body: Body, velocity: Vec3): void {
+    this.solver(body).setVelocity("velocity", body, checkVector("velocity", velocity));
+  }
+
+  setAngularVelocity(body: Body, velocity: Vec3): void {
+    this.solver(body).setVelocity("angularVelocity", body, checkVector("velocity", velocity));
+  }
+
+  /** In N·s, at a point of the world, or else through the centre of mass. */
+  applyImpulse(body: Body, impulse: Vec3, point?: Vec3): void {
+    this.push("impulse", body, impulse, point);
+  }
+
+  applyTorqueImpulse(body: Body, impulse: Vec3): void {
+    this.solver(body).push("torqueImpulse", body, checkVector("impulse", impulse));
+  }
+
+  /** In N. It acts in every step until `resetForces`. */
+  addForce(body: Body, force: Vec3, point?: Vec3): void {
+    this.push("force", body, force, point);
+  }
+
+  addTorque(body: Body, torque: Vec3): void {
+    this.solver(body).push("torque", body, checkVector("torque", torque));
+  }
+
+  resetForces(body: Body): void {
+    this.solver(body).resetForces(body);
+  }
+
+  /** Lets two bodies pass through each other from now on. */
+  ignore(body: Body, other: Body): void {
+    const { core } = this;
+    const { ignores, colliders } = core.bodies.get(body).spec;
+    if (ignores.includes(core.bodies.get(other, "other").handle)) return;
+    core.bodies.amend(body, { ignores: [...ignores, other] });
+    for (const collider of colliders) core.engine.makePicky(collider);
+    this.wake(body);
+    this.wake(other);
+  }
+
+  private push(how: "impulse" | "force", body: Body, vector: Vec3, point?: Vec3): void {
+    const solver = this.solver(body);
+    checkVector(how, vector);
+    if (point === undefined) solver.push(how, body, vector);
+    else solver.pushAt(how, body, vector, checkPoint("point", point));
+  }
+
+  /** The way to the solver, once the handle has been checked. */
+  private solver(body: Body): EngineBodies {
+    this.core.bodies.get(body);
+    return this.core.engine.bodies;
+  }
+}

@@ -1,0 +1,248 @@
+import type * as z from "zod";
+import { WorldforkError } from "../../../core/errors.js";
+import { atan2 } from "../../../core/math.js";
+import {
+  checkChoice,
+  checkNumber,
+  describe,
+  fault,
+  MAX_COORDINATE,
+  type Subject,
+} from "../fields.js";
+import type { JointEnd, Wrench } from "../rapier/joint-impulses.js";
+import {
+  compose,
+  length,
+  normalize,
+  ORIGIN,
+  type Pose,
+  relativeTo,
+  rotationBetween,
+  toLocal,
+  toWorld,
+  unitQuat,
+  type Vec3,
+  X,
+  ZERO,
+} from "../vector.js";
+import type { Core } from "./core.js";
+import type { Body, Joint } from "./handles.js";
+import {
+  AXES,
+  type Axis,
+  type JointDescription,
+  type JointSpec,
+  jointSchema,
+  type MotorDescription,
+  motorSchema,
+} from "./joint-schema.js";
+import { clone } from "./plain.js";
+
+const JOINT: Subject = { name: "The joint" };
+const TURNS: readonly Axis[] = ["rx", "ry", "rz"];
+
+type Freedom = Pick<JointSpec, "free" | "limits" | "motors">;
+
+function freedomOf(joint: z.output<typeof jointSchema>): Freedom {
+  switch (joint.kind) {
+    case "fixed":
+      return { free: [], limits: {}, motors: {} };
+    case "revolute":
+      return { free: ["rx"], limits: { rx: joint.limits }, motors: { rx: joint.motor } };
+    case "prismatic":
+      return { free: ["x"], limits: { x: joint.limits }, motors: { x: joint.motor } };
+    case "spherical":
+      return { free: TURNS, limits: {}, motors: joint.motors };
+    case "cone_twist": {
+      const [y, z] = joint.swing;
+      return {
+        free: TURNS,
+        limits: { rx: joint.twist, ry: [-y, y], rz: [-z, z] },
+        motors: joint.motors,
+      };
+    }
+    case "generic":
+      return {
+        free: AXES.filter((axis) => joint.free.includes(axis)),
+        limits: joint.limits,
+        motors: joint.motors,
+      };
+  }
+}
+
+function poseOf(core: Core, body: Body | null): Pose {
+  return body === null ? ORIGIN : core.engine.bodies.pose(body);
+}
+
+/** @internal The joint's frame on each of its bodies, in the world. */
+export function framesOf(core: Core, { body1, body2, frame1, frame2 }: JointSpec): [Pose, Pose] {
+  return [compose(poseOf(core, body1), frame1), compose(poseOf(core, body2), frame2)];
+}
+
+/** @internal What a joint did to its second body at the end of the last step. */
+export function wrenchOf(core: Core, joint: Joint): Wrench {
+  const { spec } = core.joints.get(joint);
+  const { bodies } = core.engine;
+  const endOf = (body: Body | null, frame: Pose): JointEnd => {
+    if (body === null || core.bodies.get(body).spec.type !== "dynamic") return { frame };
+    const inverseInertia = bodies.inverseInertia(body);
+    const center = bodies.read("centerOfMass", body);
+    return {
+      frame,
+      mass: { inverse: 1 / (bodies.mass(body) || Infinity), inverseInertia, center },
+    };
+  };
+  const [frame1, frame2] = framesOf(core, spec);
+  return core.engine.jointWrench(joint, spec, [
+    endOf(spec.body1, frame1),
+    endOf(spec.body2, frame2),
+  ]);
+}
+
+/** @internal */
+export function dropJoint(core: Core, joint: Joint): void {
+  core.joints.delete(joint);
+  core.engine.markJoint(joint);
+}
+
+/** The sizes of what a joint carries, its limits and motors included: N, and N·m about its anchor. */
+export interface JointLoad {
+  readonly force: number;
+  readonly torque: number;
+}
+
+/** Joints between bodies: `world.joints`. */
+export class Joints {
+  /** @internal */
+  constructor(private readonly core: Core) {}
+
+  /** With `null` as the first body, the joint holds on to the world, and `anchor1` lies in it. */
+  create(body1: Body | null, body2: Body, description: JointDescription): Joint {
+    const { core } = this;
+    if (body1 !== null) core.bodies.get(body1, "body1");
+    core.bodies.get(body2, "body2");
+    if (body1 === body2)
+      throw fault(JOINT, ["body2"], "it is the first body too; expected another");
+    const written = describe(jointSchema, description, JOINT);
+    const freedom = freedomOf(written);
+    for (const key of ["limits", "motors"] as const) {
+      const locked = AXES.find((axis) => freedom[key][axis] && !freedom.free.includes(axis));
+      if (locked) throw fault(JOINT, [key, locked], "this axis is not free");
+    }
+
+    const [pose1, pose2] = [poseOf(core, body1), poseOf(core, body2)];
+    const { kind, anchor1, anchor2, axis, contacts, break_force, break_torque } = written;
+    const frame1 = {
+      position: anchor1 ?? toLocal(pose1, toWorld(pose2, anchor2 ?? ZERO)),
+      rotation: unitQuat(written.frame1 ?? rotationBetween(X, normalize(axis))),
+    };
+    const aligned = relativeTo(pose2, compose(pose1, frame1));
+    const frame2 = {
+      position: anchor2 ?? aligned.position,
+      rotation: unitQuat(written.frame2 ?? aligned.rotation),
+    };
+    const spec = {
+      kind,
+      body1,
+      body2,
+      frame1,
+      frame2,
+      ...freedom,
+      contacts,
+      break_force,
+      break_torque,
+    };
+    const joint = core.joints.add([body1, body2, kind], spec, undefined);
+    core.engine.markJoint(joint);
+    return joint;
+  }
+
+  remove(joint: Joint): void {
+    dropJoint(this.core, this.core.joints.get(joint).handle);
+  }
+
+  /** False once it has broken or been removed. */
+  has(joint: Joint): boolean {
+    return this.core.joints.has(joint);
+  }
+
+  /** Oldest first. */
+  all(): Joint[] {
+    return this.core.joints.handles();
+  }
+
+  /** A copy of its bodies, frames, free axes, limits and motors. */
+  describe(joint: Joint): JointSpec {
+    return clone(this.spec(joint));
+  }
+
+  /** Where each body holds it, in the world. */
+  anchors(joint: Joint): [Vec3, Vec3] {
+    const [first, second] = framesOf(this.core, this.spec(joint));
+    return [first.position, second.position];
+  }
+
+  /** The gap between its anchors along its locked axes, m. */
+  anchorError(joint: Joint): number {
+    const { free } = this.spec(joint);
+    const [x, y, z] = this.offset(joint).position.map((gap, i) =>
+      free.includes(AXES[i]) ? 0 : gap,
+    );
+    return length([x, y, z]);
+  }
+
+  /** How far it has slid (m) or turned (rad, within ±π). `axis` defaults to its first free one. */
+  coordinate(joint: Joint, axis?: Axis): number {
+    const index = AXES.indexOf(this.freeAxis(joint, axis));
+    const { position, rotation } = this.offset(joint);
+    if (index < 3) return position[index];
+    return (
+      2 * atan2(rotation[3] < 0 ? -rotation[index - 3] : rotation[index - 3], Math.abs(rotation[3]))
+    );
+  }
+
+  /** At the end of the last step. */
+  load(joint: Joint): JointLoad {
+    const { force, torque } = wrenchOf(this.core, joint);
+    return { force: length(force), torque: length(torque) };
+  }
+
+  /** Gives an axis a motor, or with `null` lets it coast. */
+  setMotor(joint: Joint, motor: MotorDescription | null, axis?: Axis): void {
+    const name = this.freeAxis(joint, axis);
+    const wanted = motor === null ? { kind: "velocity", max_force: 0 } : motor;
+    this.putMotors(joint, { [name]: describe(motorSchema, wanted, { name: "The motor" }) });
+  }
+
+  setMotorTarget(joint: Joint, target: number, axis?: Axis): void {
+    const name = this.freeAxis(joint, axis);
+    const motor = this.spec(joint).motors[name];
+    if (!motor) {
+      throw new WorldforkError("INVALID_ARGUMENT", `joint: its axis "${name}" has no motor.`, {
+        path: "joint",
+        hint: "Give it one in its description, or with setMotor.",
+      });
+    }
+    checkNumber("target", target, -MAX_COORDINATE, MAX_COORDINATE);
+    if (target !== motor.target) this.putMotors(joint, { [name]: { ...motor, target } });
+  }
+
+  private putMotors(joint: Joint, motors: JointSpec["motors"]): void {
+    this.core.joints.amend(joint, { motors: { ...this.spec(joint).motors, ...motors } });
+    this.core.engine.markJoint(joint);
+  }
+
+  private freeAxis(joint: Joint, axis?: Axis): Axis {
+    const { free } = this.spec(joint);
+    if (free.length === 0) throw fault(JOINT, ["joint"], "it has no free axis");
+    return checkChoice("axis", axis ?? free[0], free);
+  }
+
+  private offset(joint: Joint): Pose {
+    return relativeTo(...framesOf(this.core, this.spec(joint)));
+  }
+
+  private spec(joint: Joint): JointSpec {
+    return this.core.joints.get(joint).spec;
+  }
+}

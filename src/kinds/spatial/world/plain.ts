@@ -1,0 +1,85 @@
+/** Copies, hashes and stores plain data: JSON values, any number, and typed arrays. */
+import { hashWords } from "../../../core/hash.js";
+
+const ARRAY_TYPES = { Float64Array, Float32Array, Int32Array, Uint32Array, Uint8Array };
+type TypedArray = InstanceType<(typeof ARRAY_TYPES)[keyof typeof ARRAY_TYPES]>;
+
+const isTypedArray = (value: unknown): value is TypedArray => ArrayBuffer.isView(value);
+
+/** Several times as fast as `structuredClone` on small values. */
+export function clone<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(clone) as T;
+  if (isTypedArray(value)) return value.slice() as T;
+  const copy = { ...value };
+  for (const key in copy) copy[key] = clone(copy[key]);
+  return copy;
+}
+
+const double = new Float64Array(1);
+const halves = new Int32Array(double.buffer);
+
+export class Hasher {
+  private readonly words: number[] = [];
+
+  add(value: unknown): void {
+    if (typeof value === "number") {
+      // The bits of a NaN differ between processors.
+      double[0] = Number.isNaN(value) ? Number.MAX_VALUE : value;
+      this.words.push(halves[0], halves[1]);
+    } else if (typeof value === "string") {
+      this.words.push(value.length);
+      for (let i = 0; i < value.length; i++) this.words.push(value.charCodeAt(i));
+    } else if (typeof value !== "object" || value === null) {
+      this.words.push(value ? 1 : 0);
+    } else if (Array.isArray(value) || isTypedArray(value)) {
+      this.words.push(value.length);
+      for (let i = 0; i < value.length; i++) this.add(value[i]);
+    } else {
+      for (const key of Object.keys(value).sort()) {
+        const item = Reflect.get(value, key);
+        if (item !== undefined) this.add(item);
+      }
+    }
+  }
+
+  digest(): string {
+    return hashWords(this.words);
+  }
+}
+
+/** What stands in the JSON for a value that JSON cannot hold. `array` counts the binary chunks. */
+type Stand = { $: "number"; text: string } | { $: keyof typeof ARRAY_TYPES; array: number };
+
+export interface Packed {
+  readonly json: Uint8Array;
+  readonly arrays: readonly Uint8Array[];
+}
+
+export function pack(data: unknown): Packed {
+  const arrays: Uint8Array[] = [];
+  const text = JSON.stringify(data, (_, value: unknown): unknown => {
+    if (typeof value === "number" && (Object.is(value, -0) || !Number.isFinite(value))) {
+      return { $: "number", text: value === 0 ? "-0" : String(value) };
+    }
+    if (!isTypedArray(value)) return value;
+    arrays.push(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+    return { $: value[Symbol.toStringTag], array: arrays.length - 1 };
+  });
+  return { json: new TextEncoder().encode(text), arrays };
+}
+
+/** Puts the true values back into parsed JSON, in place. The result shares no memory with `arrays`. */
+export function unpack(data: unknown, arrays: readonly Uint8Array[]): unknown {
+  if (typeof data !== "object" || data === null) return data;
+  if ("$" in data) {
+    const stand = data as Stand;
+    if (stand.$ === "number") return Number(stand.text);
+    return new ARRAY_TYPES[stand.$](new Uint8Array(arrays[stand.array]).buffer);
+  }
+  const record = data as Record<string, unknown>;
+  for (const key of Object.keys(record)) {
+    if (typeof record[key] === "object") record[key] = unpack(record[key], arrays);
+  }
+  return data;
+}

@@ -1,0 +1,117 @@
+import * as z from "zod";
+import { numberField } from "../../../core/fields.js";
+import { vectorField } from "../fields.js";
+import { cross, distance, dot, length, normalize, subtract, type Vec3 } from "../vector.js";
+
+export const MIN_SIZE = 1e-4;
+export const MAX_SIZE = 1e5;
+const MAX_HULL_POINTS = 65_536;
+const MAX_TRIANGLES = 500_000;
+
+function sizeField(title: string, description: string, low = MIN_SIZE): z.ZodNumber {
+  return numberField(low, MAX_SIZE, { title, description, unit: "m" });
+}
+
+const side = z.number().min(MIN_SIZE).max(MAX_SIZE);
+const size: z.ZodType<Vec3, Vec3> = z.tuple([side, side, side]).meta({
+  title: "Size",
+  description: "The whole width, height and depth.",
+  unit: "m",
+  expected: `[x, y, z], each from ${MIN_SIZE} to ${MAX_SIZE}`,
+});
+const radius = sizeField("Radius", "Around the centre, or the Y axis.");
+const height = sizeField("Height", "Along Y, half of it on each side of the centre.");
+const index = z.int().nonnegative();
+const triangle: z.ZodType<Vec3, Vec3> = z.tuple([index, index, index]);
+
+/** The thickness of the widest tetrahedron that a greedy search finds among the points. */
+function thicknessOf(points: readonly Vec3[]): number {
+  const [origin] = points;
+  const farthest = (measure: (offset: Vec3) => number): Vec3 =>
+    points
+      .map((point) => subtract(point, origin))
+      .reduce((best, offset) => (measure(offset) > measure(best) ? offset : best));
+  const edge = farthest(length);
+  const normal = normalize(
+    cross(
+      edge,
+      farthest((offset) => length(cross(edge, offset))),
+    ),
+  );
+  return Math.abs(
+    dot(
+      normal,
+      farthest((offset) => Math.abs(dot(normal, offset))),
+    ),
+  );
+}
+
+/** Whether points span a volume that float32 can tell from a plane. */
+export function spansVolume(points: readonly Vec3[]): boolean {
+  if (points.length < 4) return false;
+  const reach = points.reduce((most, point) => Math.max(most, distance(point, points[0])), 0);
+  return thicknessOf(points) >= Math.max(MIN_SIZE, 1e-5 * reach);
+}
+
+const hull = z
+  .object({
+    kind: z.literal("hull"),
+    points: z.array(vectorField()).min(4).max(MAX_HULL_POINTS).meta({
+      title: "Points",
+      description: "The shape is their convex hull.",
+      unit: "m",
+    }),
+  })
+  .refine(({ points }) => spansVolume(points), {
+    path: ["points"],
+    message: "they all lie in one plane; expected points that span a volume",
+  });
+
+const mesh = z
+  .object({
+    kind: z.literal("mesh"),
+    vertices: z
+      .array(vectorField())
+      .min(3)
+      .max(3 * MAX_TRIANGLES)
+      .meta({ title: "Vertices", description: "The corners of the triangles.", unit: "m" }),
+    triangles: z.array(triangle).min(1).max(MAX_TRIANGLES).meta({
+      title: "Triangles",
+      description: "Three indices each. A mesh is a hollow surface, and cannot be dynamic.",
+    }),
+  })
+  .superRefine(({ vertices, triangles }, context) => {
+    const at = triangles.findIndex((corners) => Math.max(...corners) >= vertices.length);
+    if (at < 0) return;
+    const message = `found [${triangles[at].join(", ")}]; expected indices below ${vertices.length}`;
+    context.addIssue({ code: "custom", path: ["triangles", at], message });
+  });
+
+export const shapeSchema = z
+  .discriminatedUnion("kind", [
+    z.object({ kind: z.literal("box"), size }),
+    z.object({ kind: z.literal("sphere"), radius }),
+    z.object({
+      kind: z.literal("capsule"),
+      radius,
+      height: sizeField("Height", "Of the straight part between the two caps, along Y.", 0),
+    }),
+    z.object({ kind: z.literal("cylinder"), radius, height }),
+    z.object({ kind: z.literal("cone"), radius, height }),
+    hull,
+    mesh,
+  ])
+  .meta({ title: "Shape", description: "Its geometry.", expected: "a shape" });
+
+export type Shape = z.output<typeof shapeSchema>;
+
+/** What tells it from other shapes in a handle. Of a hull or a mesh, a count and one sum will do. */
+export function identityOf(shape: Shape): unknown {
+  if (shape.kind !== "hull" && shape.kind !== "mesh") return Object.values(shape);
+  const points = shape.kind === "hull" ? shape.points : shape.vertices;
+  return [
+    shape.kind,
+    points.length,
+    points.reduce((sum, [x, y, z]) => sum + x * x + 2 * y * y + 3 * z * z, 0),
+  ];
+}

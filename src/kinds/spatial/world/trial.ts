@@ -1,0 +1,46 @@
+/** A checksum finds no fault of a file's writer, so a copy of its world is tried before any is replaced. */
+import { WorldforkError } from "../../../core/errors.js";
+import { abandonShared } from "../rapier/raw.js";
+import type { Axis } from "./joint-schema.js";
+import type { World } from "./world.js";
+
+function checkNumbers(value: unknown): void {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`It holds ${value}.`);
+  if (typeof value === "object" && value) Object.values(value).forEach(checkNumbers);
+}
+
+function readAll({ bodies, joints }: World): unknown {
+  return [
+    bodies.all().map((body) => [bodies.pose(body), bodies.velocity(body), bodies.contacts(body)]),
+    joints.all().map((joint) => [joints.load(joint), joints.anchorError(joint)]),
+  ];
+}
+
+/** A motor's stored settings reach the solver only when its target next changes. */
+function resetMotors({ joints }: World): void {
+  for (const joint of joints.all()) {
+    for (const [axis, motor] of Object.entries(joints.describe(joint).motors))
+      if (motor) joints.setMotor(joint, motor, axis as Axis);
+  }
+}
+
+/** `read` is whatever more the caller will ask of the world. */
+export function tryOut(makeCopy: () => World, read?: (world: World) => unknown): void {
+  try {
+    const copy = makeCopy();
+    try {
+      if (!copy.core.engine.isSound) throw new Error("Its ids are not the solver's.");
+      checkNumbers([readAll(copy), read?.(copy)]);
+      resetMotors(copy);
+      copy.step();
+      checkNumbers([readAll(copy), copy.hash(), copy.save().length]);
+    } finally {
+      copy.dispose();
+    }
+  } catch (cause) {
+    abandonShared();
+    throw new WorldforkError("INVALID_FILE", "This file is damaged: its world cannot be run.", {
+      cause,
+    });
+  }
+}

@@ -1,0 +1,163 @@
+/**
+ * A world as chunks of a file. WRLD is JSON, and the ARRY chunks hold its typed arrays. Beside the
+ * solver's own bytes, which only the same solver can read, it has every description, pose and
+ * velocity in plain form, from which any later release can build the world again.
+ */
+import * as z from "zod";
+import type { Chunk, Container } from "../../../core/container.js";
+import { WorldforkError } from "../../../core/errors.js";
+import { MOTION_WIDTH } from "../rapier/bodies.js";
+import { Engine, type EngineState, engineVersion } from "../rapier/engine.js";
+import { flattenPairs, readPairs } from "../rapier/ids.js";
+import type { Quat, Vec3 } from "../vector.js";
+import type { BodySpec, ColliderSpec } from "./body-schema.js";
+import type { Core, WorldState } from "./core.js";
+import type { Body, Collider, Handle, Joint } from "./handles.js";
+import { isPicky } from "./pair-filter.js";
+import { pack, unpack } from "./plain.js";
+import type { Entries, Entry } from "./table.js";
+
+/** What only the solver knows of the bodies, in their order. */
+export interface PlainMotion {
+  /** Position, rotation, velocity, angular velocity. */
+  readonly motions: Float32Array;
+  /** The force and torque that keep acting. */
+  readonly forces: Float32Array;
+}
+
+interface Stored extends Omit<WorldState, "tables" | "engine"> {
+  /** Handle, state, and the spec unless the base has the same. */
+  readonly tables: Record<string, readonly (readonly [Handle, unknown, unknown?])[]>;
+  readonly solver: Pick<EngineState, "bytes" | "pending"> & {
+    readonly version: string;
+    readonly ids: readonly Float64Array[];
+  };
+  readonly plain?: PlainMotion;
+}
+
+const outline = z.object({
+  settings: z.object({ dt: z.number().positive() }),
+  counters: z.object({ frame: z.int(), serial: z.int() }),
+  random: z.array(z.int()).length(4),
+  events: z.array(z.unknown()),
+  tables: z.record(z.string(), z.array(z.unknown())),
+  solver: z.object({ version: z.string() }),
+});
+
+export function plainMotionOf(core: Core): PlainMotion {
+  const handles = core.bodies.handles();
+  const { bodies } = core.engine;
+  const forces = handles.flatMap((body) => [
+    ...bodies.read("force", body),
+    ...bodies.read("torque", body),
+  ]);
+  return { motions: bodies.readMotions(handles), forces: Float32Array.from(forces) };
+}
+
+/** Specs that `base` shares are left out, and the reader must have the same base. */
+export function worldChunks(state: WorldState, plain?: PlainMotion, base?: WorldState): Chunk[] {
+  const { engine, tables, ...rest } = state;
+  const rowsOf = (name: string, entries: Entries) =>
+    Array.from(entries.values(), ({ handle, spec, state = null }) =>
+      spec === base?.tables[name]?.get(handle)?.spec
+        ? ([handle, state] as const)
+        : ([handle, state, spec] as const),
+    );
+  const stored: Stored = {
+    ...rest,
+    tables: Object.fromEntries(
+      Object.entries(tables).map(([name, entries]) => [name, rowsOf(name, entries)]),
+    ),
+    solver: {
+      version: engineVersion(),
+      bytes: engine.bytes,
+      pending: engine.pending,
+      ids: [engine.bodies, engine.colliders, engine.joints].map(flattenPairs),
+    },
+    plain,
+  };
+  const { json, arrays } = pack(stored);
+  return [{ tag: "WRLD", bytes: json }, ...arrays.map((bytes) => ({ tag: "ARRY", bytes }))];
+}
+
+/** `known` are the names of this release's tables. */
+export function readWorld(
+  file: Container,
+  known: readonly string[],
+  base?: WorldState,
+): WorldState {
+  const json = file.json("WRLD");
+  if (!outline.safeParse(json).success)
+    throw file.damaged("its WRLD chunk does not describe a world");
+  try {
+    const arrays = file.chunks.filter(({ tag }) => tag === "ARRY").map(({ bytes }) => bytes);
+    const { solver, plain, tables: rows, ...rest } = unpack(json, arrays) as Stored;
+    const state = { ...rest, tables: readTables(rows, known, base) };
+    if (solver.version !== engineVersion()) return rebuild(state, plain as PlainMotion);
+    const [bodies, colliders, joints] = solver.ids;
+    const engine: EngineState = {
+      bytes: solver.bytes,
+      pending: solver.pending,
+      bodies: readPairs(bodies),
+      colliders: readPairs(colliders),
+      joints: readPairs(joints),
+    };
+    return { ...state, engine };
+  } catch (error) {
+    throw error instanceof WorldforkError ? error : file.damaged("a part of its world is missing");
+  }
+}
+
+function readTables(
+  rows: Stored["tables"],
+  known: readonly string[],
+  base?: WorldState,
+): WorldState["tables"] {
+  const tables: Record<string, Entries> = {};
+  for (const [name, list] of Object.entries(rows)) {
+    if (list.length === 0) continue;
+    if (!known.includes(name)) {
+      const message = `This world has a ${JSON.stringify(name)}, which this release does not know.`;
+      throw new WorldforkError("INVALID_FILE", message, { hint: "Upgrade Worldfork." });
+    }
+    const entries = new Map<Handle, Entry>();
+    for (const [handle, state, own] of list) {
+      const spec = own ?? base?.tables[name]?.get(handle)?.spec;
+      if (spec === undefined) throw new Error("no spec");
+      entries.set(handle, { handle, spec, state: state ?? undefined });
+    }
+    tables[name] = entries;
+  }
+  return tables;
+}
+
+/** Builds the solver's state from plain data. Contacts and sleep start afresh, so the bits differ. */
+function rebuild(state: Omit<WorldState, "engine">, { motions, forces }: PlainMotion): WorldState {
+  const { body: bodies, collider: colliders, joint: joints } = state.tables;
+  const vector = (values: Float32Array, at: number) =>
+    [...values.subarray(at, at + 3)] as unknown as Vec3;
+  const engine = new Engine(state.settings);
+  try {
+    for (const [index, entry] of [...(bodies?.values() ?? [])].entries()) {
+      const { handle, spec } = entry as Entry<Body, BodySpec>;
+      const at = index * MOTION_WIDTH;
+      engine.bodies.create(handle, spec, {
+        position: vector(motions, at),
+        rotation: [...motions.subarray(at + 3, at + 7)] as unknown as Quat,
+        velocity: vector(motions, at + 7),
+        angular_velocity: vector(motions, at + 10),
+      });
+      for (const collider of spec.colliders) {
+        const part = colliders.get(collider) as Entry<Collider, ColliderSpec>;
+        engine.addCollider(collider, part.spec, isPicky(spec));
+      }
+      engine.bodies.updateMass(handle);
+      engine.bodies.push("force", handle, vector(forces, 6 * index));
+      engine.bodies.push("torque", handle, vector(forces, 6 * index + 3));
+    }
+    for (const joint of joints?.keys() ?? []) engine.markJoint(joint as Joint);
+    return { ...state, counters: { ...state.counters, isExact: false }, engine: engine.save() };
+  } finally {
+    engine.free();
+  }
+}
