@@ -38,7 +38,7 @@ function start(run: ActiveRun): void {
       const spec = forkSpec(run.scene);
       const trials = await tasks.fork(spec, await shownWorld(), settingOf(run), tell);
       if (trials.every(({ outcome }) => outcome.frames === 0)) {
-        throw new Error(trials[0].outcome.dead ? "Its world has ended." : ALREADY_THERE);
+        throw new Error(trials[0].outcome.terminal ? "Its world has ended." : ALREADY_THERE);
       }
       const recordings = await Promise.all(
         trials.map((trial) => openRecording(trial.recording as Uint8Array)),
@@ -73,7 +73,7 @@ function outcomeTable([a, b]: readonly Outcome[]): Table {
       words(name),
       ({ metrics }) => metrics[name],
     ]),
-    ["Contacts", (outcome) => outcome.collisions],
+    ["Contacts", (outcome) => outcome.contacts],
     ["Effort", (outcome) => outcome.controlEffort],
     ["Work", (outcome) => outcome.work],
     ["Decision (ms)", (outcome) => outcome.meanPlanningMs],

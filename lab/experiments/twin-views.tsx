@@ -58,7 +58,7 @@ function Side({ scene, recording, outcome, name, at, isPlaying }: SideProps) {
     };
   }, [view, recording, index]);
 
-  const ending = outcome.success ? "Goal reached" : outcome.dead ? "World ended" : "";
+  const ending = outcome.success ? "Goal reached" : outcome.terminal ? "World ended" : "";
   return (
     <figure class="twin" aria-label={`Branch ${name}`}>
       <div ref={host}>{failure && <p class="note">{failure}</p>}</div>

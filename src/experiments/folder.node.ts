@@ -15,7 +15,7 @@ import type { Store } from "./conduct.js";
 import type { Design } from "./design.js";
 import { reportFiles } from "./report/files.js";
 import { recordingPath } from "./report/report.js";
-import { type Outcome, outcomeSchema } from "./trial.js";
+import { type Outcome, storedOutcomeSchema } from "./trial.js";
 
 const JOURNAL = "journal.jsonl";
 const VERSION = 1;
@@ -30,7 +30,7 @@ const PARTS: Record<keyof Design, string> = {
   tasks: "other physics",
 };
 
-const entrySchema = z.object({ index: count, outcome: outcomeSchema });
+const entrySchema = z.object({ index: count, outcome: storedOutcomeSchema });
 
 function parseLine(line: string): unknown {
   try {

@@ -8,6 +8,7 @@ import { MemoryStore } from "../runs/recording/bytes.js";
 import { recordRun } from "../runs/recording/recorder.js";
 import { createRun, type Run } from "../runs/run.js";
 import { count, sceneSchema } from "../runs/state.js";
+import { type DeprecatedOutcome, deprecatedOutcome, fillCurrentNames } from "./deprecated.js";
 import { type Cell, type Design, designSchema, taskSchema } from "./design.js";
 import { govern } from "./equal-work.js";
 import {
@@ -30,21 +31,21 @@ export const jobSchema = z.object({
   record: z.boolean(),
 });
 
-export const outcomeSchema = z.object({
+const outcomeSchema = z.object({
   /** All that were in force at the start, defaults and fitted walkers included. */
   settings: settingsSchema,
   frames: count,
   decisions: count,
   reward: z.number(),
   success: z.boolean(),
-  dead: z.boolean(),
-  collisions: count,
+  terminal: z.boolean(),
+  contacts: count,
   controlEffort: z.number(),
   simulationSeconds: z.number(),
   completionSeconds: z.number().nullable(),
   planningMs: z.number(),
   meanPlanningMs: z.number(),
-  simulatorFrames: count,
+  simulatedFrames: count,
   /** Frames simulated for each frame executed. */
   work: z.number(),
   /** The fewest and the most that equal work gave a decision. */
@@ -56,8 +57,13 @@ export const outcomeSchema = z.object({
   details: z.record(z.string(), z.unknown()).optional(),
 });
 
+/** Reads an outcome from a journal, a report or a queue. */
+export const storedOutcomeSchema = z
+  .preprocess(fillCurrentNames, outcomeSchema)
+  .transform((figures) => ({ ...figures, ...deprecatedOutcome(figures) }));
+
 export type TrialJob = z.output<typeof jobSchema>;
-export type Outcome = z.output<typeof outcomeSchema>;
+export type Outcome = z.output<typeof outcomeSchema> & DeprecatedOutcome;
 
 export interface Trial {
   outcome: Outcome;
@@ -108,7 +114,7 @@ export async function runTrial(
     await recorder?.close();
     const outcome = { ...measure(run, effort), settings: inForce, walkerRange: governor?.used };
     // Through JSON, a trial run here equals one that was read from a disk or a queue.
-    const plain = outcomeSchema.parse(JSON.parse(JSON.stringify(outcome)));
+    const plain = storedOutcomeSchema.parse(JSON.parse(JSON.stringify(outcome)));
     return { outcome: plain, recording: store?.bytes() };
   } finally {
     run.dispose();
@@ -120,7 +126,7 @@ function startFrom(run: Run, world: Uint8Array): void {
   run.resume({ ...run.state(), world, goalFrame: undefined });
 }
 
-function measure(run: Run, effort: number): Omit<Outcome, "settings"> {
+function measure(run: Run, effort: number): Omit<z.output<typeof outcomeSchema>, "settings"> {
   const { frames, decisions, simulatedFrames, planningMs, ...summary } = run.summary();
   const { dt } = run.scene;
   return {
@@ -128,14 +134,14 @@ function measure(run: Run, effort: number): Omit<Outcome, "settings"> {
     decisions,
     reward: summary.reward,
     success: summary.success,
-    dead: summary.terminal,
-    collisions: run.totals.contacts,
+    terminal: summary.terminal,
+    contacts: run.totals.contacts,
     controlEffort: effort * dt,
     simulationSeconds: frames * dt,
     completionSeconds: run.goalFrame === undefined ? null : run.goalFrame * dt,
     planningMs,
     meanPlanningMs: planningMs / Math.max(1, decisions),
-    simulatorFrames: simulatedFrames,
+    simulatedFrames,
     work: simulatedFrames / Math.max(1, frames),
     profile: [decisions, simulatedFrames, frames, run.world.snapshot(0).length],
     hash: summary.hash,

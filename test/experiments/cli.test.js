@@ -23,7 +23,16 @@ test("writes its reports, with scenes found from the specification's own folder"
   const { code, output } = await worldfork("experiment", file, "--out", "new/results");
   expect([code, output]).toEqual([0, expect.stringContaining("2 scenes × 2 variants × 3 seeds")]);
   expect(report("new/results").perScene.map(({ scene }) => scene)).toEqual(["Course", "Twin"]);
-  expect(read("new/results/trials.csv").trim().split("\n")).toHaveLength(13);
+  const rows = read("new/results/trials.csv").trim().split("\n");
+  expect(rows).toHaveLength(13);
+  const [heading, first] = rows.map((row) => row.split(","));
+  const { terminal, contacts, simulatedFrames } = report("new/results").results[0];
+  const renamed = (row) => [row[8], row[14], row[16], ...row.slice(-3)].join();
+  expect(renamed(heading)).toBe(
+    "dead,collisions,simulatorFrames,terminal,contacts,simulatedFrames",
+  );
+  const figures = [terminal, contacts, simulatedFrames];
+  expect(renamed(first)).toBe(`${figures},${figures}`);
   expect(readdirSync(path("new/results/plots"))).toContain("scene-1-reward-work.svg");
   expect(read("new/results/report.html")).toContain(
     read("new/results/plots/all-success.svg").trim(),
@@ -59,12 +68,22 @@ describe("an interrupted experiment", () => {
   });
 });
 
+const withCurrentNames = (figures) => ({
+  ...figures,
+  terminal: figures.dead,
+  contacts: figures.collisions,
+  simulatedFrames: figures.simulatorFrames,
+});
+
 test("a stored journal of version 1 resumes", () => {
   const stored = readFileSync(join(ROOT, "test/fixtures/experiments/journal.v1.jsonl"), "utf8");
   mkdirSync(path("stored"));
   save("stored/journal.jsonl", stored);
   const { version, ...design } = JSON.parse(stored.split("\n")[0]);
-  expect([...openFolder(path("stored"), design).finished.keys()]).toEqual([0, 1, 2, 3, 4, 5]);
+  const { finished } = openFolder(path("stored"), design);
+  expect([...finished.keys()]).toEqual([0, 1, 2, 3, 4, 5]);
+  const { index, outcome } = JSON.parse(stored.split("\n")[1]);
+  expect(finished.get(index)).toEqual(withCurrentNames(outcome));
 });
 
 test("refuses a folder with another experiment, or someone else's report, and leaves it alone", async () => {
@@ -136,7 +155,9 @@ test("a label stays text in a spreadsheet, a page, a plot and a terminal", async
 
 test("a stored report of version 1 reads back to the same figures, and a damaged one is refused", () => {
   const stored = JSON.parse(readFileSync(join(ROOT, "test/fixtures/experiments/report.v1.json")));
-  expect(JSON.parse(JSON.stringify(readReport(stored)))).toEqual(stored);
+  const fillIn = (_, value) => (value?.collisions === undefined ? value : withCurrentNames(value));
+  const expected = JSON.parse(JSON.stringify(stored, fillIn));
+  expect(JSON.parse(JSON.stringify(readReport(stored)))).toEqual(expected);
   expect(() => readReport({ ...stored, version: 2 })).toThrow("version 1 only");
   expect(() => readReport({ ...stored, results: stored.results.slice(1) })).toThrow("5 of its 6");
   expect(() => readReport({ ...stored, variants: [{}] })).toThrow("variants[0].label is damaged");

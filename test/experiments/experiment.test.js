@@ -51,7 +51,7 @@ describe("trials", () => {
     let effort = 0;
     for (let frame = 0; frame < 40; frame++) effort += Math.hypot(...alone.step().action) ** 2 / 60;
     const { hash, reward, simulatedFrames } = alone.summary();
-    expect(trial).toMatchObject({ hash, reward, simulatorFrames: simulatedFrames, decisions: 10 });
+    expect(trial).toMatchObject({ hash, reward, simulatedFrames, decisions: 10 });
     expect(trial).toMatchObject({ goal: { metric: "survival", target: 40 }, success: true });
     expect(trial.controlEffort).toBeCloseTo(effort, 9);
     expect(trial.profile[1]).toBe(simulatedFrames);
@@ -67,7 +67,12 @@ describe("trials", () => {
 
   test("end with their world", async () => {
     const { results, summary } = await run(NONE, { scenes: [cliff(100)] });
-    expect(results[0]).toMatchObject({ dead: true, success: false, completionSeconds: null });
+    expect(results[0]).toMatchObject({
+      terminal: true,
+      dead: true,
+      success: false,
+      completionSeconds: null,
+    });
     expect(results[0].frames).toBeLessThan(10);
     expect(summary[0]).toMatchObject({ successRate: 0, rewardInterval: null });
   });
@@ -125,8 +130,8 @@ test("equal work holds for every planner, at each level, and compares only withi
   const variants = [{ algorithm, horizon: 4, frames: 4 }, { algorithm: "random" }];
   const spec = { seeds: [1], maxFrames: 800, equalWork: [100, 250], variants };
   const report = await run(spec, { jobs: 2 });
-  for (const { variantIndex, simulatorFrames, frames, settings } of report.results) {
-    const share = simulatorFrames / frames / report.variants[variantIndex].work;
+  for (const { variantIndex, simulatedFrames, frames, settings } of report.results) {
+    const share = simulatedFrames / frames / report.variants[variantIndex].work;
     expect(share, settings.algorithm).toBeCloseTo(settings.algorithm === "random" ? 0 : 1, 1);
   }
   expect(report.results[2]).toMatchObject({ variant: "fmc at 100", walkerRange: [25, 25] });

@@ -1,9 +1,9 @@
 /** What a worker leaves on the queue for a job. */
 import * as z from "zod";
-import { outcomeSchema } from "../trial.js";
+import { storedOutcomeSchema } from "../trial.js";
 
 export const replySchema = z.union([
-  z.object({ outcome: outcomeSchema, recording: z.base64().optional() }),
+  z.object({ outcome: storedOutcomeSchema, recording: z.base64().optional() }),
   z.object({ error: z.string() }),
   /** Why this worker will not run it. Another one may. */
   z.object({ refused: z.string() }),

@@ -6,6 +6,8 @@ const OUTCOME = [
   ...["collisions", "controlEffort", "simulatorFrames", "work", "planningMs", "meanPlanningMs"],
   ...["hash", "recording", "error"],
 ] as (keyof FinishedTrial)[];
+/** The current names of the deprecated columns. They come last, so that no other column moves. */
+const RENAMED = ["terminal", "contacts", "simulatedFrames"];
 
 /** A spreadsheet takes a cell that starts like this for a formula, quoted or not. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
@@ -34,11 +36,13 @@ export function trialsCsv({ results }: Report): string {
     ...[...identity, "goal.metric", "goal.target", ...OUTCOME],
     ...metrics.map((name) => `metrics.${name}`),
     ...settings.map((name) => `settings.${name}`),
+    ...RENAMED,
   ];
   const rows = results.map((trial) => [
     ...[...pick(trial, identity), trial.goal.metric, trial.goal.target, ...pick(trial, OUTCOME)],
     ...pick(isFinished(trial) ? trial.metrics : {}, metrics),
     ...pick(trial.settings, settings),
+    ...pick(trial, RENAMED),
   ]);
   return [heading, ...rows].map((row) => `${row.map(cell).join(",")}\n`).join("");
 }

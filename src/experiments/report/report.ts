@@ -5,7 +5,7 @@ import { formatPath, type Path } from "../../core/problems.js";
 import { isRecord } from "../../core/validate.js";
 import { type Cell, cellsOf, type Design, designSchema } from "../design.js";
 import { seedsOf } from "../spec.js";
-import { type Outcome, outcomeSchema } from "../trial.js";
+import { type Outcome, storedOutcomeSchema } from "../trial.js";
 import { type Analysis, analyse, type TrialResult } from "./summary.js";
 
 const VERSION = 1;
@@ -51,7 +51,7 @@ export function createReport(design: Design, endings: readonly Ending[]): Report
 }
 
 const storedSchema = designSchema.extend({
-  results: z.array(z.union([z.object({ error: z.string() }), outcomeSchema])),
+  results: z.array(z.union([z.object({ error: z.string() }), storedOutcomeSchema])),
 });
 
 /** Reads a saved report. Its statistics are worked out again from its trials. */

@@ -70,9 +70,9 @@ function summaryTable(summary: readonly Summary[], isPooled: boolean): Table {
     }),
     Reward: (row) => ({ text: number(row.reward), detail: range(row.rewardInterval, number) }),
     "Time to goal (s)": (row) => ({ text: number(row.completionSeconds) }),
-    Contacts: (row) => ({ text: number(row.collisions) }),
+    Contacts: (row) => ({ text: number(row.contacts) }),
     Effort: (row) => ({ text: number(row.controlEffort) }),
-    "Frames simulated": (row) => ({ text: number(row.simulatorFrames) }),
+    "Frames simulated": (row) => ({ text: number(row.simulatedFrames) }),
     Work: (row) => ({ text: number(row.work) }),
     "Decision (ms)": (row) => ({ text: row.planningMs?.toFixed(2) ?? MISSING }),
   };

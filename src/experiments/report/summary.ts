@@ -1,4 +1,5 @@
 /** From trials to means, intervals and paired differences. */
+import { type DeprecatedFigures, deprecatedFigures } from "../deprecated.js";
 import type { Cell, Task } from "../design.js";
 import {
   type Difference,
@@ -36,7 +37,7 @@ export interface FailedTrial extends Identity {
 export type TrialResult = FinishedTrial | FailedTrial;
 
 /** One variant. Figures are means per trial, and null where no trial gives one. */
-export interface Summary {
+export interface Summary extends DeprecatedFigures<number | null> {
   variant: string;
   variantIndex: number;
   settings: Settings;
@@ -51,9 +52,9 @@ export interface Summary {
   rewardInterval: Interval | null;
   /** Over the successes. */
   completionSeconds: number | null;
-  collisions: number | null;
+  contacts: number | null;
   controlEffort: number | null;
-  simulatorFrames: number | null;
+  simulatedFrames: number | null;
   /** All simulated frames ÷ all executed ones. */
   work: number | null;
   /** Per decision. */
@@ -107,7 +108,7 @@ function summarise(variant: Variant, variantIndex: number, all: readonly TrialRe
   const column = (key: Figure): number[] => trials.map((trial) => trial[key]);
   const ratio = (over: Figure, under: Figure): number | null =>
     trials.length > 0 ? total(column(over)) / Math.max(1, total(column(under))) : null;
-  return {
+  const summary = {
     variant: variant.label,
     variantIndex,
     settings: variant.settings,
@@ -120,13 +121,14 @@ function summarise(variant: Variant, variantIndex: number, all: readonly TrialRe
     rewardDeviation: rewards.length > 1 ? deviation(rewards) : null,
     rewardInterval: meanInterval(rewards),
     completionSeconds: meanOrNull(trials.flatMap((trial) => trial.completionSeconds ?? [])),
-    collisions: meanOrNull(column("collisions")),
+    contacts: meanOrNull(column("contacts")),
     controlEffort: meanOrNull(column("controlEffort")),
-    simulatorFrames: meanOrNull(column("simulatorFrames")),
-    work: ratio("simulatorFrames", "frames"),
+    simulatedFrames: meanOrNull(column("simulatedFrames")),
+    work: ratio("simulatedFrames", "frames"),
     planningMs: ratio("planningMs", "decisions"),
     metrics: meanMetrics(trials),
   };
+  return { ...summary, ...deprecatedFigures(summary) };
 }
 
 /** Variants meet only others at the same level of equal work. */

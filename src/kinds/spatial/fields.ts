@@ -55,6 +55,13 @@ export interface Subject {
   readonly hint?: string;
 }
 
+/** The subject of errors about a description whose keys `page` lists, such as "spatial.md#joints". */
+export function documented(name: string, page: string, code?: ErrorCode): Subject {
+  return { name, code, hint: `docs/${page} lists every key and range.` };
+}
+
+export const COMMAND = documented("The command", "spatial-scenes.md#commands");
+
 export const FEATURE_HINT = "docs/spatial-features.md lists every key and range.";
 const SHAPE_HINT = "Sizes are in metres, and a shape must have a volume unless it is a mesh.";
 

@@ -1,5 +1,5 @@
 import { nearestName, type Path, show } from "../../../core/problems.js";
-import { fault } from "../fields.js";
+import { COMMAND, fault } from "../fields.js";
 import type { Handle } from "../world/handles.js";
 
 /** Thrown for a name whose entry had an error of its own, which says all there is to say. */
@@ -44,11 +44,7 @@ export class Names {
     const nearest = nearestName(name, known);
     const advice =
       nearest === undefined ? "there is none before it" : `the nearest is ${show(nearest)}`;
-    throw fault(
-      { name: "The entry" },
-      path,
-      `no ${noun ?? "thing"} is named ${show(name)}; ${advice}`,
-    );
+    throw fault(COMMAND, path, `no ${noun ?? "thing"} is named ${show(name)}; ${advice}`);
   }
 
   /** Null for what has no name, such as debris. */

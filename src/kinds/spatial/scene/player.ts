@@ -5,7 +5,7 @@ import { clamp } from "../../../core/math.js";
 import type { Fields } from "../../../core/plugin.js";
 import { show } from "../../../core/problems.js";
 import { Random } from "../../../core/random.js";
-import { describe, fault } from "../fields.js";
+import { COMMAND, describe, fault } from "../fields.js";
 import { add, type Vec3 } from "../vector.js";
 import { clone, Hasher } from "../world/plain.js";
 import { type World, worldAt } from "../world/world.js";
@@ -16,8 +16,6 @@ import { inspectBodies, inspectComponents, type SpatialInspection } from "./insp
 import type { Model, SceneState, Task } from "./model.js";
 import type { Errand } from "./rollout.js";
 import { COMMANDS, commandSchema, MAX_SLOTS } from "./schema.js";
-
-const COMMAND = { name: "The command" };
 
 export class Player {
   private readonly world: World;
