@@ -1,10 +1,12 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vite";
+import { defineConfig, normalizePath } from "vite";
 import { guide } from "./build/guide.js";
 import { offline } from "./build/offline.js";
 import { workerEntry } from "./build/worker-entry.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+const LIBRARY = normalizePath(here("../dist/"));
 
 export default defineConfig({
   // Relative addresses let the built folder work under any path.
@@ -24,10 +26,14 @@ export default defineConfig({
     rolldownOptions: {
       // Manifold imports from Node only where it runs in Node.
       external: ["node:module"],
+      // The library does nothing on import, so a name from an entry point brings only its own module.
+      treeshake: { moduleSideEffects: (id) => !id.startsWith(LIBRARY) },
+      // This check counts a re-export as a use, though the module does stay in a chunk of its own.
+      checks: { ineffectiveDynamicImport: false },
       input: {
         lab: here("index.html"),
         workshop: here("workshop.html"),
-        guide: here("styles/guide.css"),
+        guide: here("ui/styles/guide.css"),
       },
     },
   },

@@ -61,8 +61,10 @@ function surfaceOf(entry, told) {
   ].join("\n");
 }
 
+// A declaration is printed once, so the entry points that `worldfork` builds on come before it.
+const typed = Object.keys(entries).filter((name) => entries[name].types);
 const told = new Set();
-for (const name of ["./spatial", "./three", ".", "./node"]) {
+for (const name of new Set(["./spatial", "./three", ...typed])) {
   const path = `api/${name.slice(2) || "worldfork"}.txt`;
   const fresh = surfaceOf(posix.normalize(entries[name].types), told);
   if (existsSync(inRoot(path)) && readFileSync(inRoot(path), "utf8") === fresh) continue;

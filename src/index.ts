@@ -6,31 +6,56 @@ export type {
   PackedBatch,
   RolloutOptions,
   RolloutResult,
+  RowBlock,
   StepResult,
 } from "./core/batch.js";
 export { type ErrorCode, type Problem, WorldforkError } from "./core/errors.js";
-export { readJson } from "./core/json.js";
+export { type JsonDocument, readJson } from "./core/json.js";
 export * as math from "./core/math.js";
 export type {
   DecisionOptions,
   Futures,
   Move,
+  NumberArray,
   Plan,
   Planner,
   PlannerInfo,
   PluginPlanner,
+  PluginPlannerSetup,
   PluginSearch,
   SearchTree,
   Setting,
+  SettingValue,
+  WarmStart,
   Wave,
+  WaveFigures,
 } from "./core/planner.js";
-export type { Actuator, Drive, Extension, Plugin, PluginSetup, WorldView } from "./core/plugin.js";
+export type {
+  Actuator,
+  Drive,
+  Extension,
+  Fields,
+  LoadedPlugin,
+  Plugin,
+  PluginSetup,
+  WorldView,
+} from "./core/plugin.js";
+export type { Choice, Policy, PolicyFunction, PolicyType } from "./core/policy.js";
 export { Random } from "./core/random.js";
-export type { Agent, Channel, Goal, Scene } from "./core/scene.js";
+export type { Agent, Channel, Goal, PlannerAdvice, Scene } from "./core/scene.js";
+export type { Presentation } from "./core/scene-fields.js";
 export { type ExperimentOptions, runExperiment } from "./experiment.js";
+export type { Progress } from "./experiments/conduct.js";
 export type { Report } from "./experiments/report/report.js";
-export type { Comparison, Summary, TrialResult } from "./experiments/report/summary.js";
+export type {
+  Comparison,
+  FailedTrial,
+  FinishedTrial,
+  Summary,
+  TrialResult,
+} from "./experiments/report/summary.js";
 export type { ExperimentSpec } from "./experiments/spec.js";
+export type { Outcome } from "./experiments/trial.js";
 export { type Adjustments, adjustScene, readAdjustments } from "./kinds/arena/adjust/index.js";
 export { type AgentType, agentCatalogue } from "./kinds/arena/catalogue.js";
 export { type CircuitLayout, type CircuitPlan, layCircuit } from "./kinds/arena/circuit.js";
@@ -49,12 +74,12 @@ export type { SpatialBatch } from "./kinds/spatial/scene/batch.js";
 export type { SpatialScene } from "./kinds/spatial/scene/index.js";
 export type { SpatialInspection } from "./kinds/spatial/scene/inspection.js";
 export type { SpatialLooks } from "./kinds/spatial/scene/looks.js";
-export { createBatch, type LoadOptions, loadScene } from "./load.js";
+export { type BatchOf, createBatch, type LoadOptions, loadScene } from "./load.js";
 export { createPlanner, listPlanners } from "./planners/catalogue.js";
 export { branchPath } from "./planners/wave/tree.js";
-export { listPresets, presetSource } from "./presets.js";
+export { listPresets, type Preset, presetSource } from "./presets.js";
 export { continueRun, exportRecording, verifyRecording } from "./replay.js";
-export { choosePlanner } from "./runs/choose.js";
+export { choosePlanner, type PlannerChoice } from "./runs/choose.js";
 export type { ContinueOptions } from "./runs/continue.js";
 export type { ExportOptions } from "./runs/export/index.js";
 export type { Cut, Frame, RunEvent, RunObserver } from "./runs/observer.js";
@@ -67,9 +92,12 @@ export type {
   RecordedEvent,
   RecordedFrame,
   RecordedTree,
+  SentCommand,
 } from "./runs/recording/format.js";
 export { type Recorder, type RecordOptions, recordRun } from "./runs/recording/recorder.js";
 export { openRecording, type Recording } from "./runs/recording/recording.js";
-export type { Verdict } from "./runs/recording/verify.js";
+export type { Mismatch } from "./runs/recording/simulation.js";
+export type { Verdict, VerifyOptions } from "./runs/recording/verify.js";
 export { createRun, type Run, type RunOptions, type RunSummary } from "./runs/run.js";
 export { saveCheckpoint, saveState } from "./runs/saved.js";
+export type { RunState } from "./runs/state.js";

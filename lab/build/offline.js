@@ -14,7 +14,10 @@ export function offline() {
       const hash = createHash("sha256");
       for (const file of files) hash.update(readFileSync(join(dir, file)));
       const build = { version: hash.digest("hex").slice(0, 16), files };
-      const code = readFileSync(new URL("../offline/service-worker.js", import.meta.url), "utf8");
+      const code = readFileSync(
+        new URL("../app/offline/service-worker.js", import.meta.url),
+        "utf8",
+      );
       writeFileSync(
         join(dir, "service-worker.js"),
         `const BUILD = ${JSON.stringify(build)};\n${code}`,

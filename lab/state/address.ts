@@ -1,14 +1,14 @@
 /** The address holds the preset or the scene, and every change to it, so a link reproduces a run. */
 import { computed, effect } from "@preact/signals";
 import { presetSource } from "worldfork";
-import { show } from "#lib/core/problems.js";
-import { openLinkedRecording } from "../files/open.js";
-import { fileNameOf, fragmentOf, holdsScene, sceneIn } from "../share/scene-link.js";
+import { show } from "#lab-support";
+import { changedKeys, pick } from "../ui/field.js";
+import { notify, report } from "../ui/notices.js";
 import { fieldsOf, type Task } from "./config.js";
 import { withFields } from "./draft.js";
-import { changedKeys, pick } from "./fields.js";
-import { notify, report } from "./notices.js";
 import { type ActiveRun, active } from "./run.js";
+import { openLinkedRecording } from "./run-files.js";
+import { fileNameOf, fragmentOf, holdsScene, sceneIn } from "./scene-link.js";
 import { mode } from "./shell.js";
 import { loadTask, openTask } from "./tasks.js";
 

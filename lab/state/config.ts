@@ -1,12 +1,12 @@
 /** From a task and its changes to the fields of the forms, and on to what the worker runs. */
 import { choosePlanner, listPlanners, listPolicies, type PlannerInfo, type Scene } from "worldfork";
-import { MAX_SEED } from "#lib/core/arguments.js";
-import { MAX_THREADS } from "#lib/core/batch.js";
-import { NO_PLANNER } from "#lib/planners/catalogue.js";
-import { CLOCKS, type ClockName } from "#lib/runs/clocks.js";
-import type { LabKind } from "../kinds/kind.js";
-import type { RunSpec } from "../worker/protocol.js";
-import { type Changes, type Field, type Json, readField } from "./fields.js";
+import type { ClockName } from "#lab-support";
+import { CLOCKS, MAX_SEED, MAX_THREADS, NO_PLANNER } from "#lab-support";
+import type { Changes } from "../ui/field.js";
+import { readField } from "../ui/field.js";
+import type { Json, RunField } from "./fields.js";
+import type { LabKind } from "./kind.js";
+import type { RunSpec } from "./worker/protocol.js";
 
 /** A scene as it was opened, before any change. */
 export interface Task {
@@ -27,9 +27,9 @@ export function offeredPlanners(scene: Scene): PlannerInfo[] {
   return [...policies, ...listPlanners(scene)];
 }
 
-function plannerFields(scene: Scene, changes: Changes): Field[] {
+function plannerFields(scene: Scene, changes: Changes): RunField[] {
   const planners = offeredPlanners(scene);
-  const choice: Field = {
+  const choice: RunField = {
     key: "planner",
     panel: "controller",
     group: "Planner",
@@ -44,19 +44,19 @@ function plannerFields(scene: Scene, changes: Changes): Field[] {
   if (!chosen) return [{ ...choice, description: "Holds the neutral action." }];
   const advice = choosePlanner(scene, chosen.id).settings;
   const settings = Object.entries(chosen.settings).map(
-    ([name, setting]): Field => ({
+    ([name, setting]): RunField => ({
       ...setting,
       key: `set.${name}`,
       panel: "controller",
       group: "Planner",
       title: setting.title ?? name,
-      default: (advice[name] as Field["default"]) ?? setting.default,
+      default: (advice[name] as RunField["default"]) ?? setting.default,
     }),
   );
   return [{ ...choice, description: chosen.description || choice.description }, ...settings];
 }
 
-function runFields({ planner }: Scene): Field[] {
+function runFields({ planner }: Scene): RunField[] {
   const run = { panel: "controller", group: "Run", common: true } as const;
   return [
     {
@@ -102,7 +102,7 @@ function runFields({ planner }: Scene): Field[] {
 }
 
 /** Which fields there are depends on the changes: each planner has its own settings. */
-export function fieldsOf({ scene, kind }: Task, changes: Changes): Field[] {
+export function fieldsOf({ scene, kind }: Task, changes: Changes): RunField[] {
   return [...kind.fields(scene, changes), ...plannerFields(scene, changes), ...runFields(scene)];
 }
 

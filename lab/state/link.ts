@@ -1,7 +1,7 @@
 /** The page's end of the worker, and the watch on its health. */
 import { type Remote, wrap } from "comlink";
-import type { Host } from "../worker/host.js";
-import workerUrl from "../worker/index.ts?entry";
+import type { Host } from "./worker/host.js";
+import workerUrl from "./worker/index.ts?entry";
 
 const PING_MS = 1000;
 /** Pings are counted, not timed, so a laptop that wakes from sleep raises no alarm. */

@@ -2,12 +2,16 @@
 import { batch, signal } from "@preact/signals";
 import { type Remote, transfer } from "comlink";
 import { type Futures, type Inspection, loadScene, type Scene } from "worldfork";
-import { Feed } from "../storage/feed.js";
-import { keep } from "../storage/keeper.js";
-import { Tape } from "../storage/tape.js";
-import type { OpenedReel } from "../timeline/reel.js";
-import type { ViewFrame } from "../views/view.js";
-import type { Host } from "../worker/host.js";
+import type { ViewFrame } from "../render/view.js";
+import type { Changes } from "../ui/field.js";
+import { dismiss, notices, notify, report } from "../ui/notices.js";
+import { specOf, type Task } from "./config.js";
+import { Link } from "./link.js";
+import type { OpenedReel } from "./reel.js";
+import { Feed } from "./storage/feed.js";
+import { keep } from "./storage/keeper.js";
+import { Tape } from "./storage/tape.js";
+import type { Host } from "./worker/host.js";
 import {
   type Bookmark,
   MAX_SAMPLES,
@@ -16,11 +20,7 @@ import {
   type Status,
   type Update,
   type Vector,
-} from "../worker/protocol.js";
-import { specOf, type Task } from "./config.js";
-import type { Changes } from "./fields.js";
-import { Link } from "./link.js";
-import { dismiss, notices, notify, report } from "./notices.js";
+} from "./worker/protocol.js";
 
 export interface ActiveRun {
   task: Task;

@@ -1,7 +1,7 @@
 /** What is open, and how the page is laid out. */
 import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
-import { mediaQuery } from "./preferences.js";
+import { mediaQuery } from "../ui/preferences.js";
 
 /** Phones, and touch screens on their side. */
 export const compact = mediaQuery("(max-width: 820px), (pointer: coarse) and (max-height: 520px)");

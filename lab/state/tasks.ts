@@ -1,16 +1,14 @@
-/** Opens presets and scene files. */
+/** Opens presets and scenes. */
 import { effect } from "@preact/signals";
-import { loadScene, presetSource, readJson } from "worldfork";
-import { openRunFile } from "../files/open.js";
-import { loadKind } from "../kinds/index.js";
-import { asScene } from "../share/scene-link.js";
-import { pickFile, readText } from "../ui/files.js";
+import { loadScene, presetSource } from "worldfork";
+import type { Changes } from "../ui/field.js";
+import { pick, readField } from "../ui/field.js";
+import { notify, report } from "../ui/notices.js";
 import { fieldsOf, type Task } from "./config.js";
-import { type Changes, changesScene, type Json, pick, readField } from "./fields.js";
-import { notify, report } from "./notices.js";
+import { changesScene, type Json } from "./fields.js";
+import { loadKind } from "./kind.js";
 import { pluginAddresses } from "./plugins.js";
 import { active, openRun } from "./run.js";
-import { dialog, sheet } from "./shell.js";
 
 const MAX_LISTED = 8;
 
@@ -60,23 +58,4 @@ export async function openPreset(preset: string): Promise<boolean> {
     report("Cannot open that task", error);
     return false;
   }
-}
-
-export async function openFile(file: File): Promise<void> {
-  try {
-    if (await openRunFile(file)) return;
-    const source = asScene(readJson(await readText(file)).value);
-    if ("variants" in source) {
-      return await (await import("../experiments/dialog.js")).openInExperiments(file);
-    }
-    await openTask(await loadTask(source, { file: file.name }));
-    dialog.value = sheet.value = undefined;
-  } catch (error) {
-    report(`Cannot open ${file.name}`, error);
-  }
-}
-
-export async function chooseFile(): Promise<void> {
-  const file = await pickFile(".json,.jsonc,.wfr,.wfs,.wfc");
-  if (file) await openFile(file);
 }

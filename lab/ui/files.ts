@@ -1,4 +1,4 @@
-import { MAX_JSON_BYTES, textOf } from "#lib/core/json.js";
+import { MAX_JSON_BYTES, textOf } from "#lab-support";
 
 export function pickFile(accept: string): Promise<File | undefined> {
   const input = Object.assign(document.createElement("input"), { type: "file", accept });

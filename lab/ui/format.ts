@@ -31,3 +31,7 @@ export const SPEEDS = new Map([
   [2, "2×"],
   [4, "4×"],
 ]);
+
+export function sentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
-import { report } from "../state/notices.js";
+import { report } from "./notices.js";
 
 /** A component whose code is fetched when it is first shown, to keep the first load small. */
 export function lazy<Props extends object>(

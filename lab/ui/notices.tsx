@@ -1,6 +1,36 @@
+import { signal } from "@preact/signals";
 import { CircleAlert, Info, TriangleAlert, X } from "lucide-preact";
-import { dismiss, notices } from "../state/notices.js";
 import { Button } from "./button.js";
+import { describeError } from "./errors.js";
+
+export interface Notice {
+  /** A newer notice with the same title takes this one's place. */
+  title: string;
+  text?: string;
+  tone: "error" | "warning" | "info";
+  actions?: readonly { label: string; run(): void }[];
+}
+
+const MAX_NOTICES = 3;
+const INFO_MS = 4000;
+
+export const notices = signal<readonly Notice[]>([]);
+
+export function dismiss(title: string): void {
+  const rest = notices.peek().filter((notice) => notice.title !== title);
+  if (rest.length < notices.peek().length) notices.value = rest;
+}
+
+/** Errors and warnings stay until they are dismissed or another run starts. */
+export function notify(notice: Notice): void {
+  dismiss(notice.title);
+  notices.value = [...notices.peek(), notice].slice(-MAX_NOTICES);
+  if (notice.tone === "info") setTimeout(() => dismiss(notice.title), INFO_MS);
+}
+
+export function report(title: string, error: unknown): void {
+  notify({ title, text: describeError(error), tone: "error" });
+}
 
 const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 

@@ -115,28 +115,29 @@ export function requireSettings(id: string, schema: z.ZodObject, given: unknown)
   throw problemsError("INVALID_SETTINGS", `The setup of planner ${show(id)}`, findings.errors);
 }
 
-export function describeSettings(schema: z.ZodObject): Record<string, Setting> {
-  const { properties = {} } = z.toJSONSchema(schema, { io: "input" });
-  const entries = Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>);
-  return Object.fromEntries(
-    entries.map(([key, field]) => {
-      const setting = {
-        title: field.title,
-        description: field.description,
-        default: field.default,
-        min: field.minimum,
-        max: field.maximum,
-        integer: field.type === "integer" || undefined,
-        options: field.enum,
-        common: field.common,
-      };
-      const given = Object.entries(setting).filter(([, value]) => value !== undefined);
-      return [key, Object.fromEntries(given) as unknown as Setting];
-    }),
-  );
+/** What a form shows of one field. Where the schema has no default, a blank of its type stands in. */
+export function describeField(field: z.core.$ZodType): Setting {
+  const json = z.toJSONSchema(field, { io: "input" });
+  const blank = { boolean: false, integer: 0, number: 0 }[String(json.type)] ?? "";
+  const setting = {
+    title: json.title,
+    description: json.description,
+    default: json.default ?? blank,
+    min: json.minimum,
+    max: json.maximum,
+    integer: json.type === "integer" || undefined,
+    options: json.enum,
+    common: json.common,
+  };
+  const given = Object.entries(setting).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given) as unknown as Setting;
 }
 
-/** The reverse of `describeSettings`, for one setting of a plugin. */
+export function describeSettings({ shape }: z.ZodObject): Record<string, Setting> {
+  return Object.fromEntries(Object.keys(shape).map((key) => [key, describeField(shape[key])]));
+}
+
+/** The reverse of `describeField`, for one setting of a plugin. */
 export function fieldOf(key: string, setting: Setting): z.ZodDefault {
   const { default: value, title = key, description = "", common, min, max, options } = setting;
   let field: z.ZodType = options ? z.enum(options) : z.string();

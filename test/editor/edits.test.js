@@ -10,20 +10,24 @@ import {
   blankArena,
   place,
   placeAgent,
-} from "../../lab/editor/model/additions.ts";
-import { draftText } from "../../lab/editor/model/draft.ts";
+} from "../../lab/kinds/arena/editor/model/additions.ts";
+import { draftText } from "../../lab/kinds/arena/editor/model/draft.ts";
 import {
   duplicate,
   insertPoint,
   remove,
   reorderGate,
   saveAsType,
-} from "../../lab/editor/model/edits.ts";
-import { begin, record, redo, undo } from "../../lab/editor/model/history.ts";
-import { move } from "../../lab/editor/model/motion.ts";
-import { hitAt, idsInBox } from "../../lab/editor/model/picking.ts";
-import { hasPlan, planOf, shapesOf } from "../../lab/editor/model/plan.ts";
-import { groupsOf, sceneGroups, sharedGroups } from "../../lab/editor/model/properties.ts";
+} from "../../lab/kinds/arena/editor/model/edits.ts";
+import { begin, record, redo, undo } from "../../lab/kinds/arena/editor/model/history.ts";
+import { move } from "../../lab/kinds/arena/editor/model/motion.ts";
+import { hitAt, idsInBox } from "../../lab/kinds/arena/editor/model/picking.ts";
+import { hasPlan, planOf, shapesOf } from "../../lab/kinds/arena/editor/model/plan.ts";
+import {
+  groupsOf,
+  sceneGroups,
+  sharedGroups,
+} from "../../lab/kinds/arena/editor/model/properties.ts";
 
 const ids = (...all) => new Set(all);
 const vehicle = (x, tag) => ({ controlled: true, position: [x, 10], tag });

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { listPresets, presetSource, sceneSchema } from "worldfork";
-import { suggest } from "../../lab/editor/model/completion.ts";
-import { draftOf, judge } from "../../lab/editor/model/draft.ts";
-import { fileNameOf, fragmentOf, sceneIn } from "../../lab/share/scene-link.ts";
+import { suggest } from "../../lab/kinds/arena/editor/model/completion.ts";
+import { draftOf, judge } from "../../lab/kinds/arena/editor/model/draft.ts";
+import { fileNameOf, fragmentOf, sceneIn } from "../../lab/state/scene-link.ts";
 
 const fixture = (name) =>
   readFileSync(new URL(`../fixtures/editor/${name}`, import.meta.url), "utf8");

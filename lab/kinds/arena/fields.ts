@@ -1,20 +1,18 @@
 /** The arena's part of the Setup and Rewards panels. Titles, help and ranges come from the schemas. */
-import {
-  type Adjustments,
-  type ArenaScene,
-  adjustScene,
-  agentCatalogue,
-  readAdjustments,
-} from "worldfork";
+import type { Adjustments, ArenaScene, RewardTerm } from "worldfork/arena";
+import { adjustScene, agentCatalogue, readAdjustments } from "worldfork/arena";
 import * as z from "zod";
-import { adjustmentsSchema } from "#lib/kinds/arena/adjust/index.js";
-import { TERMS_OFF } from "#lib/kinds/arena/compile/rewards.js";
-import { multiplier } from "#lib/kinds/arena/schema/actuator.js";
-import { arenaSchema } from "#lib/kinds/arena/schema/index.js";
-import { fullRewards } from "#lib/kinds/arena/schema/rewards.js";
-import { REWARD_TERMS, type RewardTerm } from "#lib/kinds/arena/spec.js";
-import { describeSettings } from "#lib/planners/settings.js";
-import { type Changes, type Field, readField, writeInto } from "../../state/fields.js";
+import {
+  adjustmentsSchema,
+  arenaSchema,
+  describeSettings,
+  fullRewards,
+  multiplier,
+  TERMS_OFF,
+} from "#lab-support";
+import { type RunField, writeInto } from "../../state/fields.js";
+import type { Changes } from "../../ui/field.js";
+import { readField } from "../../ui/field.js";
 import { words } from "../../ui/format.js";
 
 const ADJUSTMENTS = describeSettings(adjustmentsSchema);
@@ -27,7 +25,7 @@ const REWARDS = describeSettings(
 );
 const MIXED = "custom";
 
-function adjustment(name: keyof Adjustments, group: string, value: Field["default"]): Field {
+function adjustment(name: keyof Adjustments, group: string, value: RunField["default"]): RunField {
   return {
     ...ADJUSTMENTS[name],
     key: `scene.${name}`,
@@ -40,7 +38,7 @@ function adjustment(name: keyof Adjustments, group: string, value: Field["defaul
   };
 }
 
-function vehicleType({ looks }: ArenaScene, present = MIXED): Field {
+function vehicleType({ looks }: ArenaScene, present = MIXED): RunField {
   const known = Object.entries(agentCatalogue()).map(([name, { label }]) => [name, label ?? name]);
   const own = looks.bodies.find(({ agentType }) => agentType === present)?.label;
   const labels = { ...Object.fromEntries(known), [present]: own ?? "Mixed / custom" };
@@ -51,11 +49,11 @@ function vehicleType({ looks }: ArenaScene, present = MIXED): Field {
   };
 }
 
-function multiplierFields(byType: Adjustments["actionMultipliers"]): Field[] {
+function multiplierFields(byType: Adjustments["actionMultipliers"]): RunField[] {
   const several = Object.keys(byType).length > 1;
   return Object.entries(byType).flatMap(([type, factors]) =>
     Object.entries(factors).map(
-      ([channel, factor]): Field => ({
+      ([channel, factor]): RunField => ({
         ...OTHERS.multiplier,
         key: `scene.multiplier.${type}.${channel}`,
         panel: "setup",
@@ -70,7 +68,7 @@ function multiplierFields(byType: Adjustments["actionMultipliers"]): Field[] {
   );
 }
 
-function rockFields({ spec }: ArenaScene, present: Adjustments): Field[] {
+function rockFields({ spec }: ArenaScene, present: Adjustments): RunField[] {
   if (present.rockCount === 0) return [];
   return [
     adjustment("rockCount", "Rocks", present.rockCount),
@@ -88,9 +86,9 @@ function rockFields({ spec }: ArenaScene, present: Adjustments): Field[] {
   ];
 }
 
-function physicsFields({ spec }: ArenaScene, present: Adjustments): Field[] {
+function physicsFields({ spec }: ArenaScene, present: Adjustments): RunField[] {
   const group = "World physics";
-  const physics = (key: string, name: string, value: Field["default"]): Field => ({
+  const physics = (key: string, name: string, value: RunField["default"]): RunField => ({
     ...PHYSICS[name],
     key: `scene.${key}`,
     panel: "setup",
@@ -109,7 +107,10 @@ function physicsFields({ spec }: ArenaScene, present: Adjustments): Field[] {
 }
 
 /** The terms that the task counts, and that have something in the scene to pay for. */
-export function possibleTerms({ spec }: ArenaScene): { name: RewardTerm; title: string }[] {
+export function possibleTerms({
+  spec,
+  rewardTerms,
+}: ArenaScene): { name: RewardTerm; title: string }[] {
   const hasRocks = spec.bodies.some(({ cargo }) => cargo);
   const needs: Partial<Record<RewardTerm, unknown>> = {
     catch: hasRocks,
@@ -119,12 +120,13 @@ export function possibleTerms({ spec }: ArenaScene): { name: RewardTerm; title: 
     gate: spec.gates.length,
     full_reward: spec.tanks,
   };
-  return REWARD_TERMS.filter(
-    (term) => !TERMS_OFF[spec.task].includes(term) && (!(term in needs) || needs[term]),
-  ).map((name) => ({ name, title: REWARDS[name].title ?? name }));
+  const builtIn = rewardTerms.slice(0, rewardTerms.length - spec.extensions.length) as RewardTerm[];
+  return builtIn
+    .filter((term) => !TERMS_OFF[spec.task].includes(term) && (!(term in needs) || needs[term]))
+    .map((name) => ({ name, title: REWARDS[name].title ?? name }));
 }
 
-function rewardFields(scene: ArenaScene): Field[] {
+function rewardFields(scene: ArenaScene): RunField[] {
   return possibleTerms(scene).map(({ name }) => ({
     ...REWARDS[name],
     key: `reward.${name}`,
@@ -136,7 +138,7 @@ function rewardFields(scene: ArenaScene): Field[] {
   }));
 }
 
-export function arenaFields(scene: ArenaScene, changes: Changes): Field[] {
+export function arenaFields(scene: ArenaScene, changes: Changes): RunField[] {
   const present = readAdjustments(scene.source);
   const type = vehicleType(scene, present.vehicleType);
   const chosen = String(readField(type, changes).value);

@@ -1,6 +1,6 @@
-import type { ArenaScene } from "worldfork";
-import type { Layers } from "../../views/view.js";
-import type { LabKind } from "../kind.js";
+import type { ArenaScene } from "worldfork/arena";
+import type { Layers } from "../../render/view.js";
+import type { LabKind } from "../../state/kind.js";
 import { arenaFields, possibleTerms } from "./fields.js";
 import { driveKeys } from "./keys.js";
 import { Picture } from "./picture.js";
@@ -47,6 +47,7 @@ function rewardTerms(scene: ArenaScene): { term: number; title: string }[] {
 export const arena: LabKind<ArenaScene> = {
   title: "Tasks",
   fields: arenaFields,
+  view: async () => (await import("./view/index.js")).createContent,
   presentation: ({ looks }) => looks.presentation,
   rewardTerms,
   layers,

@@ -1,5 +1,5 @@
-import type { ArenaScene } from "worldfork";
-import type { DriveKey } from "../kind.js";
+import type { ArenaScene } from "worldfork/arena";
+import type { DriveKey } from "../../state/kind.js";
 
 type Binding = Omit<DriveKey, "channel">;
 

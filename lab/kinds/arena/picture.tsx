@@ -1,5 +1,5 @@
 /** A preset as a small map, drawn from its JSON so that it needs no WebGL and is never out of date. */
-import type { Ring, Vec, Zone } from "#lib/kinds/arena/spec.js";
+import type { Ring, Vec, Zone } from "worldfork/arena";
 import type { Json } from "../../state/fields.js";
 
 interface Body {

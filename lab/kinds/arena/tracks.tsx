@@ -1,5 +1,6 @@
 /** The track picker, and what a circuit says about itself. */
-import { type ArenaScene, listPresets, presetSource } from "worldfork";
+import { listPresets, presetSource } from "worldfork";
+import type { ArenaScene } from "worldfork/arena";
 import type { Json } from "../../state/fields.js";
 import { active } from "../../state/run.js";
 import { openPreset } from "../../state/tasks.js";
@@ -15,10 +16,7 @@ const TRACKS = listPresets()
   .map((preset) => ({ ...preset, source: presetSource(preset.name) }))
   .filter(({ source }) => circuitOf(source));
 
-export function Tracks() {
-  const run = active.value;
-  if (!run) return null;
-  const { looks, spec } = run.scene as ArenaScene;
+export function Tracks({ scene: { looks, spec } }: { scene: ArenaScene }) {
   if (!looks.circuit) return null;
   const { name, difficulty, direction, link } = looks.circuit;
   return (
@@ -30,7 +28,7 @@ export function Tracks() {
             type="button"
             title={track.title}
             aria-label={track.title}
-            aria-pressed={track.name === run.task.preset}
+            aria-pressed={track.name === active.value?.task.preset}
             onClick={() => openPreset(track.name)}
           >
             <Picture source={track.source} />

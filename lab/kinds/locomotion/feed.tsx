@@ -1,12 +1,13 @@
 /** The orders so far, newest first. They come from the recording, so a replay has them too. */
-import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
+
+import { useEffect, useState } from "preact/hooks";
+import type { LocomotionScene } from "worldfork/locomotion";
 import * as z from "zod";
-import { TICK_RATE, TURN_TICKS } from "#lib/kinds/locomotion/spec.js";
-import { position } from "../../timeline/playback.js";
-import { reel } from "../../timeline/reel.js";
+import { TURN_TICKS } from "#lab-support";
+import type { ShownProps } from "../../state/kind.js";
+import { position, reel } from "../../state/playback.js";
 import { figure, words } from "../../ui/format.js";
 import { Section } from "../../ui/section.js";
-import { game } from "./shown.js";
 
 const SOURCES: Record<string, string> = { llm: "Model", fallback: "Fallback", person: "You" };
 
@@ -24,16 +25,16 @@ const orderEvent = z.object({
 
 type Entry = z.output<typeof orderEvent>;
 
-function Line({ entry, body }: { entry: Entry; body?: string }) {
+function Line({ entry, scene }: { entry: Entry; scene: LocomotionScene }) {
   const { turn, source, say, repaired, order } = entry;
   const marks = [
-    body,
+    scene.spec.stages[entry.stage]?.name,
     Object.hasOwn(SOURCES, source) && SOURCES[source],
     repaired > 0 && "repaired",
   ];
   return (
     <li data-source={source}>
-      <time>{figure(((turn - 1) * TURN_TICKS) / TICK_RATE, 1)} s</time>
+      <time>{figure((turn - 1) * TURN_TICKS * scene.dt, 1)} s</time>
       <p>
         <strong>{words(order.gait)}</strong> <small>{marks.filter(Boolean).join(" · ")}</small>
         <span>
@@ -45,40 +46,36 @@ function Line({ entry, body }: { entry: Entry; body?: string }) {
   );
 }
 
-export function Feed() {
-  const entries = useSignal<Entry[]>([]);
+export function Feed({ scene, world }: ShownProps<LocomotionScene>) {
+  const [entries, setEntries] = useState<Entry[]>([]);
+  const from = reel.value;
   // The recording is read again once a turn, and not on every frame.
-  const turn = useComputed(() => {
-    const frames = reel.value?.frames.value ?? 0;
-    return `${reel.value?.decisions.value} ${Math.ceil((game.value?.world.frame ?? 0) / TURN_TICKS)} ${frames > 1}`;
-  });
-  useSignalEffect(() => {
-    const from = turn.value && reel.value;
+  const turn = Math.ceil(world.frame / TURN_TICKS);
+  useEffect(() => {
     let isWanted = true;
-    void (async () => {
+    from
+      ?.read()
+      .then((recording) => recording.events())
       // The timeline reports a recording that cannot be read.
-      const events = from
-        ? await from
-            .read()
-            .then((recording) => recording.events())
-            .catch(() => [])
-        : [];
-      if (isWanted)
-        entries.value = events.flatMap(
+      .catch(() => [])
+      .then((events) => {
+        const orders = events.flatMap(
           ({ frame, event }) => orderEvent.safeParse({ ...event, frame }).data ?? [],
         );
-    })();
+        if (isWanted) setEntries(orders);
+      });
     return () => {
       isWanted = false;
     };
-  });
-  const shown = entries.value.filter(({ frame }) => frame <= (position.value ?? Infinity));
+  }, [from, from?.decisions.value, turn]);
+
+  const shown = entries.filter(({ frame }) => frame <= (position.value ?? Infinity));
   return (
     <Section title="Orders">
       {shown.length === 0 && <p class="note">None yet. There is one every 1.5 s.</p>}
       <ol class="order-feed" aria-label="Orders">
         {shown.toReversed().map((entry) => (
-          <Line key={entry.frame} entry={entry} body={game.value?.spec.stages[entry.stage]?.name} />
+          <Line key={entry.frame} entry={entry} scene={scene} />
         ))}
       </ol>
     </Section>

@@ -1,11 +1,9 @@
-import type { LocomotionScene } from "worldfork";
-import { locomotionSchema } from "#lib/kinds/locomotion/schema.js";
-import { GAME_TERMS, mostLinks, SHAPING_TERMS } from "#lib/kinds/locomotion/spec.js";
-import { describeSettings } from "#lib/planners/settings.js";
-import { type Field, writeInto } from "../../state/fields.js";
+import type { LocomotionScene } from "worldfork/locomotion";
+import { describeSettings, locomotionSchema } from "#lab-support";
+import { type RunField, writeInto } from "../../state/fields.js";
+import type { LabKind } from "../../state/kind.js";
 import { words } from "../../ui/format.js";
 import { lazy } from "../../ui/lazy.js";
-import type { LabKind } from "../kind.js";
 import { Picture } from "./picture.js";
 
 const RULES = describeSettings(
@@ -13,9 +11,9 @@ const RULES = describeSettings(
 );
 const SHAPING = describeSettings(locomotionSchema.shape.shaping.unwrap());
 
-function fields({ spec, source }: LocomotionScene): Field[] {
+function fields({ spec, source }: LocomotionScene): RunField[] {
   const rules = Object.entries(RULES).map(
-    ([name, setting]): Field => ({
+    ([name, setting]): RunField => ({
       ...setting,
       key: `scene.${name}`,
       panel: "setup",
@@ -26,7 +24,7 @@ function fields({ spec, source }: LocomotionScene): Field[] {
     }),
   );
   const shaping = Object.entries(spec.shaping).map(
-    ([name, value]): Field => ({
+    ([name, value]): RunField => ({
       ...SHAPING[name],
       key: `reward.${name}`,
       panel: "rewards",
@@ -40,14 +38,14 @@ function fields({ spec, source }: LocomotionScene): Field[] {
 }
 
 function rewardTerms({ rewardTerms: names, spec }: LocomotionScene) {
-  const isUnused = (term: number): boolean =>
-    spec.shaping[SHAPING_TERMS[term - GAME_TERMS.length]] === 0;
-  return names.flatMap((name, term) => (isUnused(term) ? [] : { term, title: words(name) }));
+  const weights: Record<string, number> = spec.shaping;
+  return names.flatMap((name, term) => (weights[name] === 0 ? [] : { term, title: words(name) }));
 }
 
 function bodyNames({ spec }: LocomotionScene): string[] {
   if (new Set(spec.stages).size === 1) return spec.stages[0].links.map(({ name }) => words(name));
-  return Array.from({ length: mostLinks(spec) }, (_, link) => (link ? `Limb ${link}` : "Torso"));
+  const length = Math.max(...spec.stages.map(({ links }) => links.length));
+  return Array.from({ length }, (_, link) => (link ? `Limb ${link}` : "Torso"));
 }
 
 const ORDERS = {
@@ -58,6 +56,7 @@ const ORDERS = {
 export const locomotion: LabKind<LocomotionScene> = {
   title: "Locomotion",
   fields,
+  view: async () => (await import("./view/index.js")).createContent,
   presentation: ({ presentation }) => presentation,
   rewardTerms,
   layers: () => ["futures", "physics", "selection"],

@@ -1,9 +1,8 @@
 /** Playing by hand. The controls hold an order, and the world takes it at the start of each turn. */
 import { useLayoutEffect } from "preact/hooks";
-import { orderAction } from "worldfork";
-import { FIRST_ORDER, ORDER_NUMBERS } from "#lib/kinds/locomotion/orders.js";
-import { GAITS, TICK_RATE, TURN_TICKS } from "#lib/kinds/locomotion/spec.js";
-import { action, sliders, takeControl } from "../../drive/controls.js";
+import { FIRST_ORDER, GAITS, orderAction } from "worldfork/locomotion";
+import { TURN_TICKS } from "#lab-support";
+import { action, sliders, takeControl } from "../../features/drive/controls.js";
 import { active, readout, running, step } from "../../state/run.js";
 import { Button } from "../../ui/button.js";
 import { ChannelSlider } from "../../ui/channel-slider.js";
@@ -50,14 +49,15 @@ export function GaitPad() {
 }
 
 export function OrderPanel() {
+  const { channels = [], dt = 0 } = active.value?.scene ?? {};
   const intoTurn = (readout.value?.world.frame ?? 0) % TURN_TICKS;
-  const wait = ((TURN_TICKS - intoTurn) % TURN_TICKS) / TICK_RATE;
+  const wait = ((TURN_TICKS - intoTurn) % TURN_TICKS) * dt;
   return (
     <Section
       title="Your order"
       aside={<span class="note">{wait ? `Taken in ${figure(wait, 1)} s` : "Taken next"}</span>}
     >
-      {ORDER_NUMBERS.map((channel, index) => (
+      {channels.slice(1).map((channel, index) => (
         <ChannelSlider
           key={channel.name}
           channel={channel}

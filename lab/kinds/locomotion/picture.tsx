@@ -1,9 +1,8 @@
 /** A preset's bodies in mid-stride. */
 
-import { compileLocomotion } from "#lib/kinds/locomotion/compile.js";
-import { placeBody } from "#lib/kinds/locomotion/pose.js";
-import { nearEnd, ONE } from "#lib/kinds/locomotion/q16.js";
-import { type BodySpec, GAITS } from "#lib/kinds/locomotion/spec.js";
+import type { BodySpec } from "worldfork/locomotion";
+import { GAITS } from "worldfork/locomotion";
+import { compileLocomotion, nearEnd, ONE, placeBody } from "#lab-support";
 import type { Json } from "../../state/fields.js";
 
 /** Metres from one body to the next. */

@@ -1,11 +1,11 @@
+import type { LocomotionScene } from "worldfork/locomotion";
+import type { ShownProps } from "../../state/kind.js";
 import { figure, words } from "../../ui/format.js";
 import { Section } from "../../ui/section.js";
 import { Feed } from "./feed.js";
-import { game } from "./shown.js";
+import "./locomotion.css";
 
-function Joints() {
-  if (!game.value) return null;
-  const { spec, world } = game.value;
+function Joints({ scene: { spec }, world }: ShownProps<LocomotionScene>) {
   return (
     <Section title="Joint torque" aside={<span class="note">N·m</span>}>
       <ul class="torques">
@@ -31,11 +31,11 @@ function Joints() {
   );
 }
 
-export function Readout() {
+export function Readout(shown: ShownProps<LocomotionScene>) {
   return (
     <>
-      <Joints />
-      {game.value?.spec.drive === "gaits" && <Feed />}
+      <Joints {...shown} />
+      {shown.scene.spec.drive === "gaits" && <Feed {...shown} />}
     </>
   );
 }

@@ -1,9 +1,10 @@
 /** Over the picture: the return, and a card for each stage. */
-import type { StageState } from "#lib/kinds/locomotion/engine/inspection.js";
-import { LINE, TICK_RATE } from "#lib/kinds/locomotion/spec.js";
-import { ScoreFigures } from "../../hud/scoreboard.js";
+import type { LocomotionScene, StageState } from "worldfork/locomotion";
+import { LINE } from "#lab-support";
+import { ScoreFigures } from "../../features/stage/scoreboard.js";
+import type { ShownProps } from "../../state/kind.js";
 import { figure, words } from "../../ui/format.js";
-import { game } from "./shown.js";
+import "./locomotion.css";
 
 const OUTCOMES = { pending: "", running: "", lined: "Finished", fell: "Fell", ran: "Time" };
 
@@ -22,10 +23,8 @@ function StageCard({ stage, isCurrent }: { stage: StageState; isCurrent: boolean
   );
 }
 
-export function Score() {
-  if (!game.value) return null;
-  const { spec, world } = game.value;
-  const left = (spec.stageTicks - world.stages[world.stage].ticks) / TICK_RATE;
+export function Score({ scene: { spec, dt }, world }: ShownProps<LocomotionScene>) {
+  const left = (spec.stageTicks - world.stages[world.stage].ticks) * dt;
   const figures = [
     ["Return", figure(world.metrics.return, 1), `/ par ${figure(spec.par)}`],
     ["Pace", figure(world.bodies[0].vx, 1), "m/s"],

@@ -1,15 +1,15 @@
 import type { SpatialScene } from "worldfork";
-import type { Field, Json } from "../../state/fields.js";
-import type { LabKind } from "../kind.js";
+import type { Json, RunField } from "../../state/fields.js";
+import type { LabKind } from "../../state/kind.js";
+import { words } from "../../ui/format.js";
 import { driveKeys } from "./keys.js";
 import { Picture } from "./picture.js";
-import { titleOf } from "./title.js";
 
 type Rewards = Record<string, { measure: string; weight?: number; per?: string }>;
 
-function fields({ source }: SpatialScene): Field[] {
+function fields({ source }: SpatialScene): RunField[] {
   const physics = (source.physics ?? {}) as Json;
-  const quality: Field = {
+  const quality: RunField = {
     key: "scene.quality",
     panel: "setup",
     group: "Physics",
@@ -21,33 +21,35 @@ function fields({ source }: SpatialScene): Field[] {
     common: true,
     write: (json, value) => ({ ...json, physics: { ...(json.physics as Json), quality: value } }),
   };
-  const weights = Object.entries((source.rewards ?? {}) as Rewards).map(([name, term]): Field => {
-    const weight = Number(term.weight ?? 1);
-    return {
-      key: `reward.${name}`,
-      panel: "rewards",
-      group: weight < 0 ? "Penalties" : "Rewards",
-      title: titleOf(name),
-      description: `Times ${term.per === "change" ? `the change of ${term.measure}` : `${term.measure}, per second`}.`,
-      default: weight,
-      min: -1e6,
-      max: 1e6,
-      common: true,
-      write: (json, value) => ({
-        ...json,
-        rewards: { ...(json.rewards as Json), [name]: { ...term, weight: value } },
-      }),
-    };
-  });
+  const weights = Object.entries((source.rewards ?? {}) as Rewards).map(
+    ([name, term]): RunField => {
+      const weight = Number(term.weight ?? 1);
+      return {
+        key: `reward.${name}`,
+        panel: "rewards",
+        group: weight < 0 ? "Penalties" : "Rewards",
+        title: words(name),
+        description: `Times ${term.per === "change" ? `the change of ${term.measure}` : `${term.measure}, per second`}.`,
+        default: weight,
+        min: -1e6,
+        max: 1e6,
+        common: true,
+        write: (json, value) => ({
+          ...json,
+          rewards: { ...(json.rewards as Json), [name]: { ...term, weight: value } },
+        }),
+      };
+    },
+  );
   return [quality, ...weights];
 }
 
 export const spatial: LabKind<SpatialScene> = {
   title: "3D worlds",
   fields,
+  view: async () => (await import("./view/index.js")).createContent,
   presentation: ({ looks }) => looks.presentation,
-  rewardTerms: ({ rewardTerms }) =>
-    rewardTerms.map((name, term) => ({ term, title: titleOf(name) })),
+  rewardTerms: ({ rewardTerms }) => rewardTerms.map((name, term) => ({ term, title: words(name) })),
   layers: ({ channels }) =>
     channels.length > 0 ? ["futures", "physics", "selection"] : ["physics", "selection"],
   agentOf({ looks }, body) {

@@ -1,6 +1,6 @@
 import type { SpatialScene } from "worldfork";
-import type { DriveKey } from "../kind.js";
-import { titleOf } from "./title.js";
+import type { DriveKey } from "../../state/kind.js";
+import { words } from "../../ui/format.js";
 
 type Binding = Omit<DriveKey, "channel">;
 
@@ -48,8 +48,8 @@ const PAIRS = [
 
 function inTurn(names: readonly string[]): Binding[][] {
   return PAIRS.slice(0, names.length).map(([low, high], index) => [
-    { ...low, label: `${titleOf(names[index])} −`, towards: "low" },
-    { ...high, label: `${titleOf(names[index])} +`, towards: "high" },
+    { ...low, label: `${words(names[index])} −`, towards: "low" },
+    { ...high, label: `${words(names[index])} +`, towards: "high" },
   ]);
 }
 

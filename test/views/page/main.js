@@ -1,8 +1,10 @@
 import { Vector3 } from "three";
 import * as worldfork from "worldfork";
 import { hashJson } from "#lib/core/hash.js";
-import { createView } from "../../../lab/views/index.ts";
+import { KINDS } from "../../../lab/kinds/index.ts";
+import { createView as createViewOf } from "../../../lab/render/create-view.ts";
 
+const createView = async (kind, ...rest) => createViewOf((await KINDS[kind]()).view(), ...rest);
 const host = document.getElementById("host");
 
 /** Shows a scene's first frame, in the view that is on the page if there is one. */

@@ -1,0 +1,101 @@
+/** Where features are wired into the shell. Load a large one with `lazy`. */
+
+import { computed } from "@preact/signals";
+import { BookOpen, FlaskConical, FolderOpen, type LucideIcon, Share2 } from "lucide-preact";
+import type { ComponentType } from "preact";
+import { Chooser } from "../features/chooser/chooser.js";
+import { DrivePad, DriveSliders } from "../features/drive/drive.js";
+import { FilesDialog } from "../features/files/files-dialog.js";
+import { Inspector } from "../features/readouts/inspector.js";
+import { PlannerFigures } from "../features/readouts/planner-figures.js";
+import { ControllerPanel, RewardsPanel, SetupPanel } from "../features/settings/form.js";
+import { ViewPanel } from "../features/settings/view-panel.js";
+import { ShareDialog } from "../features/share/share.js";
+import { active } from "../state/run.js";
+import { type DialogComponent, mode, openDialog } from "../state/shell.js";
+import { lazy } from "../ui/lazy.js";
+import { chooseFile } from "./open-file.js";
+
+export interface Panel {
+  id: string;
+  label: string;
+  Body: ComponentType;
+}
+
+const PANELS: Panel[] = [
+  { id: "setup", label: "Setup", Body: SetupPanel },
+  { id: "controller", label: "Controller", Body: ControllerPanel },
+  { id: "rewards", label: "Rewards", Body: RewardsPanel },
+  { id: "view", label: "View", Body: ViewPanel },
+];
+
+/** The tabs on the left, with that of the scene's kind. */
+export const panels = computed(() => {
+  const own = active.value?.task.kind.panel;
+  return own ? [...PANELS, { ...own, id: "kind" }] : PANELS;
+});
+
+/** What the pointer and the keys do. */
+export interface Mode {
+  id: string;
+  label: string;
+  /** In place of "Run". */
+  runLabel?: string;
+  /** Over the picture, for as long as the mode lasts. */
+  Overlay?: ComponentType;
+  /** Above the readouts. */
+  Side?: ComponentType;
+  /** For a mode that leaves the run aside: these take the place of all that shows or steers it. */
+  workspace?: { Body: ComponentType; Transport: ComponentType; Share: DialogComponent };
+}
+
+const editor = () => import("../kinds/arena/editor/index.js");
+
+export const MODES: Mode[] = [
+  { id: "inspect", label: "Inspect" },
+  { id: "drive", label: "Drive", runLabel: "Start driving", Overlay: DrivePad, Side: DriveSliders },
+  {
+    id: "edit",
+    label: "Edit",
+    workspace: {
+      Body: lazy(async () => (await editor()).Editor),
+      Transport: lazy(async () => (await editor()).EditorTransport),
+      Share: lazy(async () => (await editor()).ShareDraft),
+    },
+  },
+];
+
+export const currentMode = computed(() => {
+  const current = MODES.find(({ id }) => id === mode.value) ?? MODES[0];
+  const run = active.value;
+  const own = current.id === "drive" && run?.task.kind.drive?.(run.scene);
+  return own ? { ...current, ...own } : current;
+});
+
+/** The column on the right. */
+export const READOUTS: ComponentType[] = [
+  PlannerFigures,
+  lazy(async () => (await import("../features/readouts/reward-plots.js")).RewardPlots),
+  Inspector,
+];
+
+const build = async () => (await editor()).startBuilding();
+export const Tasks: DialogComponent = (props) => (
+  <Chooser {...props} onOpenFile={chooseFile} onBuild={build} />
+);
+const Files: DialogComponent = (props) => <FilesDialog {...props} onOpenFile={chooseFile} />;
+const Experiments = lazy(
+  async () => (await import("../features/experiments/dialog.js")).ExperimentsDialog,
+);
+
+/** The end of the toolbar, and the menu on a phone. */
+export const ACTIONS: { label: string; glyph: LucideIcon; run(): void }[] = [
+  { label: "Experiments", glyph: FlaskConical, run: () => openDialog(Experiments) },
+  { label: "Save / Open", glyph: FolderOpen, run: () => openDialog(Files) },
+  {
+    label: "Share",
+    glyph: Share2,
+    run: () => openDialog(currentMode.peek().workspace?.Share ?? ShareDialog),
+  },
+  { label: "Guide", glyph: BookOpen, run: () => open("guide/lab.html", "_blank", "noopener") },
+];

@@ -1,0 +1,42 @@
+import { resetCamera, toggleFollow, zoomIn, zoomOut } from "../features/stage/camera-controls.js";
+import { togglePlayback } from "../state/playback.js";
+import { active, restart, step, toggle as toggleRun } from "../state/run.js";
+import { sheet } from "../state/shell.js";
+import { layerSwitches, select } from "../state/view.js";
+import { openDialogs } from "../ui/dialog.js";
+import { isAimedAt, isTyping } from "../ui/keys.js";
+import { currentMode } from "./features.js";
+
+const toggle = (): void => (active.peek()?.opened ? togglePlayback() : toggleRun());
+
+/** By `KeyboardEvent.key`, in lower case. */
+const SHORTCUTS: Record<string, () => void> = {
+  " ": toggle,
+  p: toggle,
+  ".": step,
+  r: restart,
+  f: toggleFollow,
+  "0": resetCamera,
+  "+": zoomIn,
+  "=": zoomIn,
+  "-": zoomOut,
+  c: () => (layerSwitches.clean.value = !layerSwitches.clean.value),
+  escape: () => select(undefined),
+};
+
+export function onShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || openDialogs.peek() > 0) return;
+  if (event.key === "Escape" && sheet.peek()) {
+    sheet.value = undefined;
+    return;
+  }
+  if (currentMode.peek().workspace) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
+  // Space presses whatever has the focus.
+  if (event.key === " " && isAimedAt(event, "button, summary, input, a")) return;
+  const key = event.key.toLowerCase();
+  const shortcut = active.peek()?.task.kind.shortcuts?.[key] ?? SHORTCUTS[key];
+  if (!shortcut || (event.repeat && shortcut === toggle)) return;
+  event.preventDefault();
+  shortcut();
+}

@@ -1,0 +1,139 @@
+import { computed } from "@preact/signals";
+import {
+  Activity,
+  ChevronDown,
+  History,
+  Menu,
+  Pause,
+  Play,
+  RotateCcw,
+  SlidersHorizontal,
+  StepForward,
+} from "lucide-preact";
+import { active, readout, restart, running, setSpeed, speed, step, toggle } from "../state/run.js";
+import { compact, mode, openDialog, roomy, sheet } from "../state/shell.js";
+import { Button } from "../ui/button.js";
+import { SPEEDS } from "../ui/format.js";
+import { mediaQuery } from "../ui/preferences.js";
+import { Segmented } from "../ui/segmented.js";
+import { ACTIONS, currentMode, MODES, Tasks } from "./features.js";
+
+const RUN_SPEEDS = new Map([...SPEEDS, [Infinity, "Max"]]);
+
+const hasRoomForLabels = mediaQuery("(min-width: 1400px)");
+const isRealTime = computed(() => readout.value?.status.clock === "real-time");
+const canMove = computed(() => readout.value?.status.terminal === false && !active.value?.opened);
+
+export function Speed() {
+  return (
+    <select
+      aria-label="Speed"
+      title="Speed"
+      value={speed.value}
+      onChange={(event) => setSpeed(Number(event.currentTarget.value))}
+    >
+      {Array.from(RUN_SPEEDS, ([value, label]) => (
+        <option key={label} value={value} disabled={value === Infinity && isRealTime.value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Transport() {
+  const { workspace } = currentMode.value;
+  if (workspace) return <workspace.Transport />;
+  return (
+    <fieldset class="transport" aria-label="Playback">
+      <Button
+        label={running.value ? "Pause" : (currentMode.value.runLabel ?? "Run")}
+        glyph={running.value ? Pause : Play}
+        look="primary"
+        disabled={!canMove.value}
+        onClick={toggle}
+      />
+      <Button label="Step" glyph={StepForward} disabled={!canMove.value} onClick={step} />
+      <Button label="Restart" glyph={RotateCcw} disabled={!active.value} onClick={restart} />
+      {compact.value ? (
+        <Button label="Replay" glyph={History} {...sheetToggle("replay")} />
+      ) : (
+        <Speed />
+      )}
+    </fieldset>
+  );
+}
+
+export function Modes() {
+  return (
+    <Segmented
+      label="Mode"
+      options={MODES}
+      value={mode.value}
+      onChange={(id) => (mode.value = id)}
+    />
+  );
+}
+
+function TaskButton() {
+  const run = active.value;
+  return (
+    <button type="button" class="task" title="Choose a task" onClick={() => openDialog(Tasks)}>
+      <strong>{run?.scene.name ?? "Choose a task"}</strong>
+      {run && <span>{run.task.kind.presentation(run.scene).taskLabel}</span>}
+      <ChevronDown size={14} aria-hidden="true" />
+    </button>
+  );
+}
+
+function sheetToggle(name: typeof sheet.value) {
+  const isOpen = sheet.value === name;
+  return { "aria-expanded": isOpen, onClick: () => (sheet.value = isOpen ? undefined : name) };
+}
+
+export function PhoneBar() {
+  return (
+    <header class="toolbar">
+      <Button label="Menu" glyph={Menu} look="quiet" {...sheetToggle("menu")} />
+      <TaskButton />
+      <Button label="Tools" glyph={SlidersHorizontal} look="quiet" {...sheetToggle("tools")} />
+    </header>
+  );
+}
+
+export function Toolbar() {
+  return (
+    <header class="toolbar">
+      <div>
+        <h1>
+          <img src="icon.svg" alt="" width="22" height="22" />
+          <span>Worldfork</span>
+        </h1>
+        <TaskButton />
+      </div>
+      <Transport />
+      <div>
+        <Modes />
+        {!roomy.value && !currentMode.value.workspace && (
+          <Button
+            label="Inspector"
+            glyph={Activity}
+            iconOnly
+            look="quiet"
+            {...sheetToggle("inspector")}
+          />
+        )}
+        {ACTIONS.map(({ label, glyph, run }) => (
+          <Button
+            key={label}
+            label={label}
+            glyph={glyph}
+            iconOnly={!hasRoomForLabels.value}
+            look="quiet"
+            onClick={run}
+          />
+        ))}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,94 @@
+/** The presets as cards with pictures. */
+import { signal } from "@preact/signals";
+import { FolderOpen, PencilRuler } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { listPresets, presetSource } from "worldfork";
+import type { Json } from "../../state/fields.js";
+import type { LabKind } from "../../state/kind.js";
+import { loadKind } from "../../state/kind.js";
+import { active } from "../../state/run.js";
+import { openPreset } from "../../state/tasks.js";
+import { Button } from "../../ui/button.js";
+import { Dialog } from "../../ui/dialog.js";
+import { report } from "../../ui/notices.js";
+import "./chooser.css";
+
+interface Card {
+  name: string;
+  title: string;
+  description: string;
+  source: Json;
+  kind: LabKind;
+}
+
+const cards = signal<Card[]>([]);
+
+async function loadCards(): Promise<void> {
+  cards.value = await Promise.all(
+    listPresets().map(async (preset) => ({
+      ...preset,
+      source: presetSource(preset.name),
+      kind: await loadKind(preset.kind),
+    })),
+  );
+}
+
+const headingOf = ({ kind, source }: Card): string => kind.family?.(source) ?? kind.title;
+
+function TaskCard({ card, onClose }: { card: Card; onClose(): void }) {
+  const { name, title, description, source, kind } = card;
+  const { badge, text = description } = kind.card?.(source) ?? {};
+  return (
+    <button
+      type="button"
+      class="card"
+      aria-current={name === active.value?.task.preset}
+      onClick={async () => (await openPreset(name)) && onClose()}
+    >
+      <span class="card-picture">
+        <kind.Picture source={source} />
+      </span>
+      <span class="card-title">
+        {title} {badge && <small>{badge}</small>}
+      </span>
+      <span class="note">{text}</span>
+    </button>
+  );
+}
+
+interface Props {
+  onClose(): void;
+  onOpenFile(): void;
+  onBuild(): Promise<void>;
+}
+
+export function Chooser({ onClose, onOpenFile, onBuild }: Props) {
+  useEffect(() => void loadCards().catch((error) => report("Cannot list the tasks", error)), []);
+  const build = () => onBuild().then(onClose, (error) => report("Cannot open the editor", error));
+  return (
+    <Dialog
+      title="Choose a task"
+      lead="A planner forks the world, tries hundreds of futures, and takes the best. Pick a task, then press Run."
+      wide
+      onClose={onClose}
+    >
+      {[...new Set(cards.value.map(headingOf))].map((heading) => (
+        <section key={heading} class="cards">
+          <h3>{heading}</h3>
+          <div>
+            {cards.value
+              .filter((card) => headingOf(card) === heading)
+              .map((card) => (
+                <TaskCard key={card.name} card={card} onClose={onClose} />
+              ))}
+          </div>
+        </section>
+      ))}
+      <footer class="chooser-foot">
+        <Button label="Build your own" glyph={PencilRuler} onClick={build} />
+        <Button label="Open a scene file" glyph={FolderOpen} onClick={onOpenFile} />
+        <span class="note">or drop one anywhere on this page</span>
+      </footer>
+    </Dialog>
+  );
+}

@@ -1,0 +1,107 @@
+import { Clapperboard, Download, FolderOpen, Globe, type LucideIcon, Network } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { NO_PLANNER } from "#lab-support";
+import { playing, position } from "../../state/playback.js";
+import { active, pause } from "../../state/run.js";
+import { keepsAllTrees, storesRuns } from "../../state/storage/keeper.js";
+import { RECENT_TREES } from "../../state/worker/protocol.js";
+import { Button } from "../../ui/button.js";
+import { Dialog } from "../../ui/dialog.js";
+import { SettingRow, Switch } from "../../ui/setting.js";
+import { downloadCheckpoint, downloadRecording, downloadState } from "./save.js";
+import { SavedRuns } from "./saved-runs.js";
+import "./files.css";
+
+interface OfferProps {
+  name: string;
+  glyph: LucideIcon;
+  text: string;
+  /** Why it cannot be saved now. */
+  obstacle?: string;
+  save(): void;
+}
+
+function Offer({ name, glyph: Icon, text, obstacle, save }: OfferProps) {
+  return (
+    <li>
+      <Icon size={18} aria-hidden="true" />
+      <div>
+        <strong>{name}</strong>
+        <p class="note">{obstacle ?? text}</p>
+      </div>
+      <Button
+        label="Save"
+        aria-label={`Save ${name.toLowerCase()}`}
+        glyph={Download}
+        disabled={obstacle !== undefined}
+        onClick={save}
+      />
+    </li>
+  );
+}
+
+function checkpointObstacle(): string | undefined {
+  if (position.value !== undefined) return "Only the live world has a search to save.";
+  return active.value?.spec.planner === NO_PLANNER ? "This run has no planner." : undefined;
+}
+
+export function FilesDialog({ onClose, onOpenFile }: { onClose(): void; onOpenFile(): void }) {
+  useEffect(() => {
+    pause();
+    playing.value = false;
+  }, []);
+  return (
+    <Dialog title="Save and open" lead="The same files work on the command line." onClose={onClose}>
+      <div class="files">
+        {active.value && (
+          <ul class="file-list">
+            <Offer
+              name="Recording"
+              glyph={Clapperboard}
+              text="Every frame of the run, to replay, verify or export."
+              save={downloadRecording}
+            />
+            <Offer
+              name="State"
+              glyph={Globe}
+              text="The world on show, to go on from."
+              save={downloadState}
+            />
+            <Offer
+              name="Checkpoint"
+              glyph={Network}
+              text="The world and the planner's search, even one under way."
+              obstacle={checkpointObstacle()}
+              save={downloadCheckpoint}
+            />
+          </ul>
+        )}
+        <div class="file-opener">
+          <Button label="Open a file" glyph={FolderOpen} look="primary" onClick={onOpenFile} />
+          <p class="note">Any of these, or a scene. You can also drop one on the page.</p>
+        </div>
+        <SavedRuns />
+        <div>
+          <SettingRow
+            label="Store runs on this device"
+            help="Each run is stored as it goes. Without this it stays in memory, stops at 64 MiB, and is gone once another run starts."
+            control={(props) => (
+              <Switch {...props} on={storesRuns.value} onChange={(on) => (storesRuns.value = on)} />
+            )}
+          />
+          <SettingRow
+            label="Keep all decisions"
+            help={`Records the tree of every decision, not only the latest ${RECENT_TREES}. Trees are far larger than the motion.`}
+            control={(props) => (
+              <Switch
+                {...props}
+                on={keepsAllTrees.value}
+                onChange={(on) => (keepsAllTrees.value = on)}
+              />
+            )}
+          />
+        </div>
+      </div>
+    </Dialog>
+  );
+}

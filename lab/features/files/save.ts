@@ -1,0 +1,50 @@
+/** Downloads the run's files, in the formats of the command line. */
+
+import type { ByteSource } from "worldfork";
+import { openedReel, reel, shownState } from "../../state/playback.js";
+import { active, callHost, pause, syncRecording } from "../../state/run.js";
+import { toBlob } from "../../state/storage/tape.js";
+import { download } from "../../ui/files.js";
+import { report } from "../../ui/notices.js";
+
+function fileName(title: string, ending: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["run"];
+  return `${words.join("-").slice(0, 60)}.${ending}`;
+}
+
+async function save(
+  title: string,
+  ending: string,
+  make: () => Promise<Blob | Uint8Array>,
+): Promise<void> {
+  try {
+    const made = await make();
+    download(fileName(title, ending), made instanceof Blob ? made : new Uint8Array(made));
+  } catch (error) {
+    report("Cannot save that", error);
+  }
+}
+
+const sceneName = (): string => active.peek()?.scene.name ?? "";
+
+export function downloadSource(title: string, source: ByteSource): Promise<void> {
+  return save(title, "wfr", () => toBlob(source));
+}
+
+/** With the trees of the latest decisions. */
+export function downloadRecording(): Promise<void> {
+  pause();
+  return save(sceneName(), "wfr", async () => {
+    if (!openedReel.peek()) await syncRecording(true);
+    return toBlob(reel.peek()?.source as ByteSource);
+  });
+}
+
+/** Of the frame on show. */
+export function downloadState(): Promise<void> {
+  return save(sceneName(), "wfs", () => shownState(false));
+}
+
+export function downloadCheckpoint(): Promise<void> {
+  return save(sceneName(), "wfc", () => callHost((host) => host.saveCheckpoint()));
+}

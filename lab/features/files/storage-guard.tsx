@@ -1,0 +1,82 @@
+/** Keeps the worker in step with storage, and asks the user when storage fails. */
+import { effect, untracked } from "@preact/signals";
+import { Download } from "lucide-preact";
+import { command, feed, pause, syncRecording } from "../../state/run.js";
+import {
+  isMemoryFull,
+  keepsAllTrees,
+  storesRuns,
+  tend,
+  trouble,
+} from "../../state/storage/keeper.js";
+import { Button } from "../../ui/button.js";
+import { Dialog } from "../../ui/dialog.js";
+import { dismiss, notify } from "../../ui/notices.js";
+import { downloadRecording, downloadSource } from "./save.js";
+import { SavedRuns } from "./saved-runs.js";
+import "./files.css";
+
+const FULL = "The recording has filled its 64 MiB of memory";
+
+function storeHere(): void {
+  const tape = feed.peek()?.tape;
+  if (!tape) return;
+  tape.isAbandoned = false;
+  storesRuns.value = true;
+  void tend(tape);
+}
+
+effect(() => {
+  const [keepsTrees, isBlocked] = [keepsAllTrees.value, isMemoryFull.value];
+  if (feed.value) void command((host) => host.setRecording({ keepsTrees, isBlocked }));
+});
+
+storesRuns.subscribe((on) => on && storeHere());
+
+effect(() => {
+  if (trouble.value || isMemoryFull.value) untracked(pause);
+});
+
+isMemoryFull.subscribe((isFull) => {
+  if (!isFull) return dismiss(FULL);
+  notify({
+    title: FULL,
+    text: "The run has stopped, and nothing is lost. Export it and restart, or store it on this device to go on.",
+    tone: "warning",
+    actions: [
+      { label: "Export", run: downloadRecording },
+      { label: "Store on this device", run: storeHere },
+    ],
+  });
+});
+
+// A tab that goes out of sight may be closed without another word.
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) syncRecording().catch(() => {});
+});
+
+export function StorageGuard() {
+  if (!trouble.value) return null;
+  const { tape, message, choose } = trouble.value;
+  async function save(): Promise<void> {
+    await syncRecording(true).catch(() => {});
+    await downloadSource(tape.stored.name, tape);
+  }
+  return (
+    <Dialog title="This run cannot be stored" lead={message} onClose={() => choose("cancel")}>
+      <div class="files">
+        <p>
+          Nothing is lost so far: what has not been stored is still in memory, and Export saves the
+          whole run as a file.
+        </p>
+        <SavedRuns canOpen={false} />
+        <footer>
+          <Button label="Retry" look="primary" onClick={() => choose("retry")} />
+          <Button label="Export" glyph={Download} onClick={save} />
+          <Button label="Continue without saving" onClick={() => choose("continue")} />
+          <Button label="Cancel" look="quiet" onClick={() => choose("cancel")} />
+        </footer>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,95 @@
+/** Keeps a view of the run's kind on the page, and feeds it. */
+
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { createView } from "../../render/create-view.js";
+import type { View, ViewEvents } from "../../render/view.js";
+import { appearance } from "../../state/appearance.js";
+import type { LabKind } from "../../state/kind.js";
+import { chooseBranch, track } from "../../state/playback.js";
+import { type ActiveRun, active, futures, push } from "../../state/run.js";
+import { camera, drawnRun, layers, replay, selected, shownFrame, view } from "../../state/view.js";
+import { describeError } from "../../ui/errors.js";
+
+const EVENTS: ViewEvents = {
+  onSelect: (body) => (selected.value = body),
+  onCamera: (state) => (camera.value = state),
+  // A recorded world is only a picture.
+  get onPush() {
+    return replay.peek() ? undefined : push;
+  },
+  get onBranch() {
+    return replay.peek() && track.peek() === "decisions" ? chooseBranch : undefined;
+  },
+};
+
+const shownFutures = computed(() => (replay.value ? replay.value.futures : futures.value));
+const highlight = computed(() => replay.value?.highlight);
+const failure = signal<string | undefined>(undefined);
+
+function mount(element: HTMLElement): () => void {
+  let made: { kind: LabKind; view: Promise<View> } | undefined;
+
+  function release(): void {
+    made?.view.then(
+      (old) => old.dispose(),
+      () => {},
+    );
+    made = view.value = undefined;
+  }
+
+  async function load(run: ActiveRun): Promise<void> {
+    const { kind } = run.task;
+    if (made?.kind !== kind) release();
+    made ??= { kind, view: createView(kind.view(), element, EVENTS) };
+    try {
+      const loaded = await made.view;
+      if (run !== active.peek()) return;
+      loaded.setAppearance(appearance.peek());
+      loaded.load(run.scene, { keepCamera: run.continued });
+      batch(() => {
+        if (!run.continued) selected.value = undefined;
+        view.value = loaded;
+        drawnRun.value = run;
+        failure.value = undefined;
+      });
+    } catch (error) {
+      release();
+      failure.value = describeError(error);
+    }
+  }
+
+  // A frame of another run would not fit the view's scene.
+  const ready = () => (drawnRun.value === active.value ? view.value : undefined);
+  const stops = [
+    effect(() => {
+      const run = active.value;
+      if (run) untracked(() => void load(run));
+    }),
+    effect(() => view.value?.setAppearance(appearance.value)),
+    effect(() => view.value?.setLayers(layers.value)),
+    effect(() => shownFrame.value && ready()?.show(shownFrame.value)),
+    effect(() => ready()?.showFutures(shownFutures.value, highlight.value)),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+    release();
+  };
+}
+
+export function Canvas() {
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => mount(element.current as HTMLElement), []);
+  return (
+    <>
+      <div class="canvas" ref={element} />
+      {failure.value && (
+        <div class="viewport-message" role="alert">
+          <h2>The world cannot be drawn</h2>
+          <p>{failure.value}</p>
+          <p>The run itself works, and so do its figures and plots.</p>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+/** The figures that float over the picture. */
+
+import { Check } from "lucide-preact";
+import { backToLive, openedReel } from "../../state/playback.js";
+import { active, readout, restart, running } from "../../state/run.js";
+import { compact, sheet } from "../../state/shell.js";
+import { replay, shownReadout } from "../../state/view.js";
+import { Button } from "../../ui/button.js";
+import { figure } from "../../ui/format.js";
+import "./scoreboard.css";
+
+/** Each figure is a label, a value and perhaps a unit. */
+export function ScoreFigures({ figures }: { figures: readonly string[][] }) {
+  return (
+    <dl>
+      {figures.map(([label, value, unit]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>
+            {value}
+            {unit && <small> {unit}</small>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Scoreboard() {
+  const run = active.value;
+  if (!run || !shownReadout.value) return null;
+  const { status, world } = shownReadout.value;
+  const { scene } = run;
+  const { Score } = run.task.kind;
+  const { score, progress } = run.task.kind.presentation(scene);
+  const metrics: Record<string, number> = { ...world.metrics, reward: status.reward };
+  const measure = (name: string): number => (Object.hasOwn(metrics, name) ? metrics[name] : 0);
+  const figures = [
+    [score.label, figure(Math.floor(measure(score.metric) / score.divisor))],
+    progress && [
+      progress.label,
+      figure((measure(progress.metric) % progress.cycle) + 1),
+      `/ ${progress.cycle}`,
+    ],
+    ["Time", figure(status.frames * scene.dt, 1), "s"],
+    ["Reward", figure(status.reward)],
+  ].filter((entry) => entry !== undefined);
+  return (
+    <section class="scoreboard" aria-label="Score">
+      {Score ? <Score scene={scene} world={world} /> : <ScoreFigures figures={figures} />}
+      <p role="status">
+        {status.goalFrame !== undefined && (
+          <span>
+            <Check size={14} aria-hidden="true" />
+            Goal reached in {figure(status.goalFrame * scene.dt, 1)} s
+          </span>
+        )}
+      </p>
+    </section>
+  );
+}
+
+/** Says why the picture stands still, where that is not plain. */
+export function StateBanner() {
+  const status = readout.value?.status;
+  if (replay.value) return <ReplayBanner />;
+  if (status?.terminal) {
+    return (
+      <div class="banner" role="status">
+        The world has ended.
+        <Button label="Start again" onClick={restart} />
+      </div>
+    );
+  }
+  if (!status?.exploring || running.value) return null;
+  return (
+    <div class="banner" role="status">
+      Walker 0 after iteration {status.decision?.wave?.iterations}. Run or Step returns to the
+      world.
+    </div>
+  );
+}
+
+/** Where the timeline can be out of sight, this says that the picture is not the live world. */
+function ReplayBanner() {
+  if (!compact.value || sheet.value) return null;
+  return (
+    <div class="banner" role="status">
+      {openedReel.value ? "This recording is read-only." : "This is a recorded frame."}
+      {!openedReel.value && <Button label="Back to live" onClick={backToLive} />}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+/** In the readouts, what the live figures give way to during a replay. */
+
+import { branch, openedReel, type Shown, shown } from "../../state/playback.js";
+import type { OpenedReel } from "../../state/reel.js";
+import { active } from "../../state/run.js";
+import { figure, words } from "../../ui/format.js";
+import { Figures, type Row, Section } from "../../ui/section.js";
+import { finding } from "./verdict.js";
+
+const MAX_CHANNELS = 12;
+
+function About({ opened: { name, recording } }: { opened: OpenedReel }) {
+  const { driver, seed } = recording.setup;
+  return (
+    <Section title="Recording" aside={<span class="note">Read-only</span>}>
+      <p class="note">{name}</p>
+      <Figures
+        rows={[
+          { label: "Driver", value: driver },
+          { label: "Seed", value: String(seed) },
+        ]}
+      />
+      <p class="note">{finding.value?.text}</p>
+    </Section>
+  );
+}
+
+function frameRows({ frame }: Shown): Row[] {
+  const { channels = [], rewardTerms = [] } = active.value?.scene ?? {};
+  const isRepeated = new Set(channels.map(({ name }) => name)).size < channels.length;
+  const actions = channels.slice(0, MAX_CHANNELS).map(({ name }, at) => ({
+    label: isRepeated ? `${at} ${words(name)}` : words(name),
+    value: figure(frame.action[at], 2),
+  }));
+  const terms = rewardTerms.flatMap((name, at) =>
+    frame.terms[at] ? [{ label: `${words(name)} reward`, value: figure(frame.terms[at], 3) }] : [],
+  );
+  return [...actions, ...terms];
+}
+
+function decisionRows({
+  simulatedFrames,
+  bestReward,
+  tree,
+}: NonNullable<Shown["decision"]>): Row[] {
+  const rows: [string, number | undefined, number?][] = [
+    ["Frames simulated", simulatedFrames],
+    ["Best future's reward", bestReward, 2],
+    ["Nodes", tree?.parent.length],
+    [
+      "Chosen branch's reward",
+      branch.value === undefined ? undefined : tree?.reward[branch.value],
+      2,
+    ],
+  ];
+  return rows.flatMap(([label, value, decimals]) =>
+    value === undefined ? [] : [{ label, value: figure(value, decimals) }],
+  );
+}
+
+export function ReplayFigures() {
+  const now = shown.value;
+  return (
+    <>
+      {openedReel.value && <About opened={openedReel.value} />}
+      {now?.decision && (
+        <Section title={`Decision ${figure(now.decision.index)}`}>
+          <Figures rows={decisionRows(now.decision)} />
+        </Section>
+      )}
+      {now && (
+        <Section title={`Recorded frame ${figure(now.index)}`}>
+          {now.frame.cut ? (
+            <p class="note">{now.frame.cut.label}</p>
+          ) : (
+            <Figures rows={frameRows(now)} />
+          )}
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import {
+  CircleAlert,
+  CircleCheck,
+  GitBranch,
+  History,
+  LoaderCircle,
+  Radio,
+  TriangleAlert,
+} from "lucide-preact";
+import {
+  backToLive,
+  openedReel,
+  pickDecision,
+  position,
+  reel,
+  seek,
+  shown,
+  track,
+} from "../../state/playback.js";
+import { Button } from "../../ui/button.js";
+import { notify } from "../../ui/notices.js";
+import { Segmented } from "../../ui/segmented.js";
+import { continueHere, createRunHere } from "./branching.js";
+import { Decisions } from "./decisions.js";
+import { Motion } from "./motion.js";
+import { finding } from "./verdict.js";
+import "./timeline.css";
+
+const TRACKS = [
+  { id: "motion", label: "World motion" },
+  { id: "decisions", label: "Planner decisions" },
+] as const;
+
+const ICONS = { busy: LoaderCircle, good: CircleCheck, warning: TriangleAlert, bad: CircleAlert };
+
+/** The decisions open at the one behind the frame on show. */
+function chooseTrack(id: typeof track.value): void {
+  track.value = id;
+  const count = reel.peek()?.decisions.peek() ?? 0;
+  const made = shown.peek()?.frame.decisions ?? count;
+  if (id === "decisions" && count > 0) void pickDecision(Math.max(0, made - 1));
+}
+
+function Verdict() {
+  if (!finding.value) return null;
+  const { tone, title, text, frame } = finding.value;
+  const Icon = ICONS[tone];
+  function explain(): void {
+    if (frame !== undefined) void seek(frame);
+    notify({ title, text, tone: tone === "bad" ? "error" : tone === "warning" ? tone : "info" });
+  }
+  return (
+    <button
+      type="button"
+      class={`verdict ${tone}`}
+      title={text}
+      aria-live="polite"
+      onClick={explain}
+    >
+      <Icon size={14} aria-hidden="true" />
+      <span>{title}</span>
+    </button>
+  );
+}
+
+function Actions() {
+  const isLive = position.value === undefined;
+  const action = (label: string) => ({
+    label,
+    title: label,
+    "aria-label": label,
+    disabled: isLive,
+    look: "quiet" as const,
+  });
+  return (
+    <div class="timeline-actions">
+      {!openedReel.value && (
+        <Button {...action("Back to live")} glyph={Radio} onClick={backToLive} />
+      )}
+      {!openedReel.value && (
+        <Button {...action("Continue here")} glyph={History} onClick={continueHere} />
+      )}
+      <Button {...action("Create run from this frame")} glyph={GitBranch} onClick={createRunHere} />
+    </div>
+  );
+}
+
+export function Timeline() {
+  if (!reel.value) return <section class="timeline" />;
+  return (
+    <section class="timeline" aria-label="Timeline">
+      <div class="timeline-head">
+        <Segmented label="Track" options={TRACKS} value={track.value} onChange={chooseTrack} />
+        <Verdict />
+        <Actions />
+      </div>
+      {track.value === "motion" ? <Motion /> : <Decisions />}
+    </section>
+  );
+}

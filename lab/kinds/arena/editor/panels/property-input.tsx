@@ -1,0 +1,52 @@
+import { useSignal } from "@preact/signals";
+import type { SettingValue } from "worldfork";
+import { validate } from "#lab-support";
+import { FieldInput } from "../../../../ui/field-input.js";
+import { sentence } from "../../../../ui/format.js";
+import type { Draft } from "../model/draft.js";
+import type { Property } from "../model/properties.js";
+import { draft, rewrite, verdict } from "../state.js";
+
+/** Text that is in the field but need not be in the scene, such as "1." or a faulty number. */
+interface Typing {
+  text: string;
+  error?: string;
+  /** It stands until this draft gives way to another. */
+  over: Draft;
+  /** All that is typed before the field is left is one step of the history. */
+  group: object;
+}
+
+/** Each sound value goes into the draft as it is typed. An empty field takes the key out. */
+export function PropertyInput({ property }: { property: Property }) {
+  const { key, value, schema, write } = property;
+  const typing = useSignal<Typing | undefined>(undefined);
+  const typed = typing.value?.over === draft.value ? typing.value : undefined;
+
+  function onEdit(text: string): void {
+    const isEmpty = text.trim() === "";
+    const isBox = !property.options && typeof property.default !== "boolean";
+    const group = typed?.group ?? {};
+    const read = validate(schema, text);
+    const error = isEmpty ? undefined : read.errors[0]?.message;
+    const next = isEmpty ? undefined : (read.value as SettingValue);
+    if (!error) rewrite((source) => write(source, next), group);
+    if (isBox) typing.value = { text, error, over: draft.peek(), group };
+  }
+
+  function onLeave(): void {
+    if (!typed?.error) typing.value = undefined;
+  }
+
+  const error = typed?.error ?? verdict.value.errors.find(({ path }) => path === key)?.message;
+  return (
+    <div onFocusOut={onLeave}>
+      <FieldInput
+        field={property}
+        text={typed?.text ?? String(value ?? "")}
+        error={error && sentence(error)}
+        onEdit={onEdit}
+      />
+    </div>
+  );
+}

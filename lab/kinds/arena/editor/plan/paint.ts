@@ -1,0 +1,140 @@
+/** The plan's picture: the shapes, which of them are selected, and which have errors. */
+
+import type { Problem } from "worldfork";
+import type { Ring, Vec } from "worldfork/arena";
+import { rectangle } from "#lab-support";
+import { centreOf } from "../model/motion.js";
+import { isActive, linkLines } from "../model/picking.js";
+import { type Disc, idAt, idOf, NOUNS, type Plan, pointsOf } from "../model/plan.js";
+import { COLORS, type Pen } from "./pen.js";
+
+/** Points along +x, within a radius of 1. */
+const DART: Ring = [
+  [1, 0],
+  [-0.7, 0.65],
+  [-0.35, 0],
+  [-0.7, -0.65],
+];
+/** In pixels: the least size of a body, of a grid cell, and of a zone that bears its name. */
+const MIN_RADIUS = 3.5;
+const MIN_CELL = 12;
+const MIN_NAMED = 22;
+const MAX_TAGS = 3;
+const MAX_TAG_LETTERS = 72;
+
+const pixelsOf = (pen: Pen, { radius }: Disc) => Math.max(MIN_RADIUS, radius * pen.camera.scale);
+
+/** A grid that is too fine to see shows every second line, or fourth, and so on. */
+function paintGrid(pen: Pen, [width, height]: Vec, step: number): void {
+  const cell = step * 2 ** Math.max(0, Math.ceil(Math.log2(MIN_CELL / (step * pen.camera.scale))));
+  pen.begin();
+  for (let x = cell; x < width; x += cell)
+    pen.line([
+      [x, 0],
+      [x, height],
+    ]);
+  for (let y = cell; y < height; y += cell)
+    pen.line([
+      [0, y],
+      [width, y],
+    ]);
+  pen.stroke(COLORS.wall, 1, { alpha: 0.12 });
+}
+
+function paintBody(pen: Pen, body: Disc): void {
+  const { position, angle = 0, vertices, isVehicle } = body;
+  const color = body.color || (isVehicle ? COLORS.vehicle : COLORS.bodies);
+  const [c, s] = [Math.cos(angle), Math.sin(angle)];
+  const placed = (ring: Ring, size: number): Ring =>
+    ring.map(([x, y]) => [
+      position[0] + size * (c * x - s * y),
+      position[1] + size * (s * x + c * y),
+    ]);
+  const pixels = pixelsOf(pen, body);
+  const size = pixels / pen.camera.scale;
+  if (vertices) pen.begin().ring(placed(vertices, size / body.radius));
+  else pen.begin().circle(position, pixels);
+  pen.fill(color, isVehicle ? 0.25 : 0.85);
+  if (isVehicle) pen.begin().ring(placed(DART, size)).fill(color);
+}
+
+function paintZone(pen: Pen, zone: Disc): void {
+  const { list, position, index } = zone;
+  const [color, pixels] = [COLORS[list], pixelsOf(pen, zone)];
+  pen
+    .begin()
+    .circle(position, pixels)
+    .fill(color, list === "pickups" ? 0.6 : 0.12);
+  pen.stroke(color, 1.5, { alpha: 0.8, dash: list === "gravity" ? 4 : 0 });
+  if (list === "gates") pen.text(String(index + 1), position, color);
+  else if (pixels >= MIN_NAMED) pen.text(NOUNS[list], position, color);
+}
+
+export function paintPlan(pen: Pen, plan: Plan, grid: number): void {
+  const { size, walls, discs, centreLine } = plan;
+  const traceWalls = () => walls.reduce((path, { points }) => path.ring(points), pen.begin());
+  pen
+    .begin()
+    .ring(rectangle([0, 0], size))
+    .stroke(COLORS.wall, 1, { alpha: 0.4, dash: 4 });
+  traceWalls().fill(COLORS.floor);
+  if (grid > 0) paintGrid(pen, size, grid);
+  traceWalls().stroke(COLORS.wall, 2);
+  if (centreLine) pen.begin().ring(centreLine).stroke(COLORS.wall, 1, { alpha: 0.6, dash: 6 });
+  for (const disc of discs) if (disc.list !== "bodies") paintZone(pen, disc);
+  for (const { list, ends, b } of linkLines(plan)) {
+    pen
+      .begin()
+      .line(ends)
+      .stroke(COLORS[list], 1.5, { dash: list === "tethers" ? 0 : 5 });
+    if (!b) pen.begin().circle(ends[1], 3).fill(COLORS[list]);
+  }
+  for (const disc of discs) if (disc.list === "bodies") paintBody(pen, disc);
+}
+
+export function paintHandle(pen: Pen, at: Vec, color: string, isSolid = false): void {
+  pen
+    .begin()
+    .circle(at, 4)
+    .fill(isSolid ? color : COLORS.rock)
+    .stroke(color);
+}
+
+/** Outlines the shapes and points among `ids`. */
+export function paintOutlines(pen: Pen, plan: Plan, ids: ReadonlySet<string>, color: string): void {
+  if (ids.size === 0) return;
+  for (const disc of plan.discs) {
+    if (ids.has(disc.id))
+      pen
+        .begin()
+        .circle(disc.position, pixelsOf(pen, disc) + 3)
+        .stroke(color, 2);
+  }
+  for (const { id, ends } of linkLines(plan))
+    if (ids.has(id)) pen.begin().line(ends).stroke(color, 3);
+  for (const wall of plan.walls.filter((wall) => isActive(wall, ids))) {
+    pen
+      .begin()
+      .ring(wall.points)
+      .stroke(color, ids.has(wall.id) ? 2.5 : 1);
+    wall.points.forEach((point, i) => {
+      paintHandle(pen, point, color, ids.has(idOf(wall.id, i)));
+    });
+  }
+}
+
+/** Outlines every shape that has an error, and says on the first few what it is. */
+export function paintErrors(pen: Pen, plan: Plan, errors: readonly Problem[]): void {
+  const messages = new Map(errors.map(({ path, message }) => [idAt(path), message]));
+  paintOutlines(pen, plan, new Set(messages.keys()), COLORS.faulty);
+  for (const [id, message] of [...messages].slice(0, MAX_TAGS)) {
+    const disc = plan.discs.find((disc) => disc.id === id);
+    const points =
+      linkLines(plan).find((link) => link.id === id)?.ends ?? pointsOf(plan, new Set([id]));
+    if (points.length === 0) continue;
+    // The picture shows what was found, which leaves what was expected.
+    const gist = message.replace(/^found .*; e/, "E");
+    const words = gist.length > MAX_TAG_LETTERS ? `${gist.slice(0, MAX_TAG_LETTERS)}…` : gist;
+    pen.tag(words, centreOf(points), disc ? pixelsOf(pen, disc) + 2 : 4, COLORS.faulty);
+  }
+}

@@ -1,0 +1,62 @@
+import "../../../ui/styles/theme.css";
+import "../../../ui/styles/controls.css";
+import "../../../ui/styles/surfaces.css";
+import "./workshop.css";
+import { render } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Segmented } from "../../../ui/segmented.js";
+import { Panel } from "./panel.js";
+import { camera, exhibit, exhibits, failure, lookFrom, mount } from "./state.js";
+
+function Shelf() {
+  const groups = [...new Set(exhibits.value.map(({ group }) => group))];
+  return (
+    <nav aria-label="Models">
+      {groups.map((group) => (
+        <div key={group}>
+          <h2>{group}</h2>
+          {exhibits.value
+            .filter((each) => each.group === group)
+            .map((each) => (
+              <a key={each.id} href={`#${each.id}`} aria-current={each === exhibit.value}>
+                {each.title}
+              </a>
+            ))}
+        </div>
+      ))}
+    </nav>
+  );
+}
+
+function Workshop() {
+  const host = useRef<HTMLDivElement>(null);
+  useEffect(() => void mount(host.current as HTMLElement), []);
+  return (
+    <div class="workshop">
+      <header>
+        <img src="icon.svg" alt="" width="22" height="22" />
+        <h1>
+          Worldfork <span>Workshop</span>
+        </h1>
+        <a href="./">Back to the Lab</a>
+      </header>
+      <Shelf />
+      <main>
+        <div ref={host} />
+        <h2>{exhibit.value?.title}</h2>
+        {failure.value && <p role="alert">{failure.value}</p>}
+        {camera.value && (
+          <Segmented
+            label="Camera angle"
+            options={camera.value.presets}
+            value={camera.value.preset}
+            onChange={lookFrom}
+          />
+        )}
+      </main>
+      <aside aria-label="Controls">{exhibit.value && <Panel exhibit={exhibit.value} />}</aside>
+    </div>
+  );
+}
+
+render(<Workshop />, document.body);

@@ -1,0 +1,91 @@
+import { MathUtils } from "three";
+import type { LocomotionInspection, LocomotionScene } from "worldfork/locomotion";
+import { ONE, placeBody } from "#lab-support";
+import type { Content, Framing } from "../../../render/content.js";
+import type { Materials } from "../../../render/materials.js";
+import type { Theme } from "../../../render/theme.js";
+import { cssColor, SIGNALS } from "../../../render/theme.js";
+import type { LegendEntry, Reading } from "../../../render/view.js";
+import { Figure } from "./figure.js";
+import { Ghosts } from "./ghosts.js";
+import { buildTrack, drawRuler } from "./track.js";
+
+const entry = (layer: LegendEntry["layer"], label: string, ...colors: number[]): LegendEntry => ({
+  layer,
+  label,
+  colors: colors.map(cssColor),
+});
+
+/** `size` is the height of the tallest body. */
+function frameTrack(size: number): Framing {
+  return {
+    up: "y",
+    planar: true,
+    follows: true,
+    outline: [
+      [-1.3 * size, -0.6 * size, 0],
+      [1.3 * size, 1.9 * size, 0],
+    ],
+    presets: [
+      { id: "side", label: "Side", azimuth: 0, elevation: 7 },
+      { id: "chase", label: "Chase", azimuth: -48, elevation: 20 },
+    ],
+    elevation: [0, 75],
+    azimuth: [-80, 80],
+    followSpan: 3 * size,
+    sun: [0.25, 0.85, 0.45],
+  };
+}
+
+function readings(world: LocomotionInspection, link: number): Reading[] {
+  const { y, vx, vy, omega } = world.bodies[link];
+  const joint = world.joints[link - 1];
+  return [
+    { label: "Height", value: y, unit: "m" },
+    { label: "Speed", value: Math.hypot(vx, vy), unit: "m/s" },
+    { label: "Spin", value: omega, unit: "rad/s" },
+    {
+      label: joint ? "Joint angle" : "Pitch",
+      value: MathUtils.radToDeg(joint?.angle ?? world.pitch),
+      unit: "°",
+    },
+    ...(joint ? [{ label: "Torque", value: joint.torque, unit: "N·m" }] : []),
+  ];
+}
+
+export function createContent(
+  scene: LocomotionScene,
+  theme: Theme,
+  materials: Materials,
+): Content<LocomotionInspection> {
+  const { stages } = scene.spec;
+  const figures = stages.map((body) => new Figure(body, theme, materials));
+  const ghosts = new Ghosts();
+  const size = Math.max(1, ...stages.map((body) => placeBody(body, () => 0)[0].y / ONE + 0.25));
+  return {
+    root: buildTrack(theme, materials).add(...figures.map(({ root }) => root)),
+    framing: frameTrack(size),
+    lead: 0,
+    update({ world }, drawing) {
+      for (let i = 0; i < figures.length; i++) figures[i].root.visible = i === world.stage;
+      drawRuler(drawing);
+      ghosts.draw(figures[world.stage], world.stage, drawing);
+      figures[world.stage].update(world, drawing);
+    },
+    takeFutures: (futures, highlight) => ghosts.take(futures, highlight),
+    locate({ bodies, stage }, link, centre) {
+      if (link >= bodies.length) return 0;
+      const { halfLength, radius, z } = figures[stage].links[link];
+      centre.set(bodies[link].x, bodies[link].y, z);
+      return Math.max(radius, 0.6 * halfLength);
+    },
+    steady: (centre) => void centre.set(centre.x + 0.25 * size, 0.42 * size, 0),
+    legend: () => [
+      entry("selection", "Torque", SIGNALS.good, SIGNALS.middling),
+      entry("selection", "Saturated", SIGNALS.bad),
+      entry("selection", "On the ground", SIGNALS.contact),
+      entry("physics", "Velocity", SIGNALS.velocity),
+    ],
+    readings: ({ world }, link) => readings(world, link),
+  };
+}

@@ -1,0 +1,100 @@
+/** The picture of a 3D scene. */
+
+import { type Box3, Vector3 } from "three";
+import type { SpatialInspection, SpatialLooks, SpatialScene } from "worldfork";
+import type { Angles, Content, Framing, Triple } from "../../../render/content.js";
+import type { Materials } from "../../../render/materials.js";
+import type { Theme } from "../../../render/theme.js";
+import { BodyMeshes } from "./bodies.js";
+import { FeatureMeshes } from "./features.js";
+import { drawPhysics, legendOf, readingsOf } from "./physics.js";
+
+const DEGREES = 180 / Math.PI;
+/** The share of a camera's distance that the first view spans to each side of its target. */
+const HALF_VIEW = 0.27;
+
+function cornersOf({ min, max }: Box3): Triple[] {
+  return [min.x, max.x].flatMap((x) =>
+    [min.y, max.y].flatMap((y) => [min.z, max.z].map((z): Triple => [x, y, z])),
+  );
+}
+
+function firstView(
+  { camera }: SpatialLooks,
+  bounds: Box3,
+  followSpan: number,
+): Angles & { outline: Triple[] } {
+  if (!camera) return { azimuth: 30, elevation: 22, outline: cornersOf(bounds) };
+  const target = new Vector3(...camera.target);
+  const back = new Vector3(...camera.position).sub(target);
+  const [azimuth, elevation] = [
+    Math.atan2(back.x, back.z),
+    Math.atan2(back.y, Math.hypot(back.x, back.z)),
+  ];
+  const half = camera.follow ? followSpan / 2 : HALF_VIEW * back.length() || 1;
+  const right = new Vector3(Math.cos(azimuth), 0, -Math.sin(azimuth)).multiplyScalar(1.4 * half);
+  const outline = [-1, 1].flatMap((side) =>
+    [-half, half].map((up) =>
+      target
+        .clone()
+        .addScaledVector(right, side)
+        .setY(target.y + up)
+        .toArray(),
+    ),
+  );
+  return { azimuth: DEGREES * azimuth, elevation: DEGREES * elevation, outline };
+}
+
+function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
+  const followSpan = looks.things.vehicles.length > 0 ? 24 : 10;
+  const { outline, ...angles } = firstView(looks, bounds, followSpan);
+  return {
+    up: "y",
+    planar: false,
+    outline,
+    presets: [
+      { id: "3d", label: "3D", ...angles },
+      { id: "side", label: "Side", azimuth: 0, elevation: 3 },
+      { id: "top", label: "Top", azimuth: 0, elevation: 89 },
+    ],
+    elevation: [2, 89],
+    followSpan,
+    follows: looks.camera?.follow,
+  };
+}
+
+export function createContent(
+  scene: SpatialScene,
+  theme: Theme,
+  materials: Materials,
+): Content<SpatialInspection> {
+  const { looks } = scene;
+  const meshes = new BodyMeshes(looks, theme, materials);
+  const features = new FeatureMeshes(looks, theme, materials);
+  meshes.root.add(features.root);
+  const bounds = meshes.bounds.clone().union(features.bounds);
+  if (bounds.isEmpty()) bounds.expandByPoint(new Vector3()).expandByScalar(2);
+  const centre = bounds.getCenter(new Vector3());
+  const { x: width, z: depth } = bounds.getSize(new Vector3());
+  const reach = Math.max(width, depth, 12);
+  return {
+    root: meshes.root,
+    framing: framingOf(looks, bounds),
+    lead:
+      looks.agentBodies[0] ??
+      Math.max(
+        0,
+        looks.bodies.findIndex(({ type }) => type !== "fixed"),
+      ),
+    fade: { x: centre.x, y: centre.z, halfWidth: reach, halfHeight: reach, isLevel: true },
+    update({ world }, drawing) {
+      meshes.update(world);
+      features.update(world);
+      drawPhysics(looks, world, drawing);
+    },
+    locate: (world, body, middle) => meshes.locate(world, body, middle),
+    pick: (world, ray) => meshes.pick(world, ray),
+    legend: () => legendOf(looks),
+    readings: ({ world }, body) => readingsOf(looks, world, body),
+  };
+}

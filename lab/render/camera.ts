@@ -1,0 +1,304 @@
+import { Frustum, MathUtils, Matrix4, PerspectiveCamera, type Ray, Vector2, Vector3 } from "three";
+import type { Angles, Framing } from "./content.js";
+import type { CameraState } from "./view.js";
+
+const { clamp, degToRad, radToDeg, smootherstep } = MathUtils;
+
+const FIELD_OF_VIEW = 30;
+const TAN = Math.tan(degToRad(FIELD_OF_VIEW / 2));
+/** The picture is this much larger than the outline. */
+const MARGIN = 1.05;
+const GLIDE_MS = 400;
+/** Below this cosine the plane is seen too nearly edge-on to point at. */
+const EDGE_ON = 0.15;
+/** The least metres that the picture can span, and the most multiples of the fitted distance. */
+const CLOSEST_SPAN = 1.5;
+const FARTHEST = 4;
+
+const wrapDegrees = (angle: number): number => angle - 360 * Math.round(angle / 360);
+
+class Shot {
+  readonly target = new Vector3();
+  distance = 10;
+  azimuth = 0;
+  elevation = 0;
+
+  blend(from: Shot, to: Shot, share: number): void {
+    this.target.lerpVectors(from.target, to.target, share);
+    this.distance = from.distance * (to.distance / from.distance) ** share;
+    this.azimuth = from.azimuth + wrapDegrees(to.azimuth - from.azimuth) * share;
+    this.elevation = from.elevation + (to.elevation - from.elevation) * share;
+  }
+}
+
+const BLANK: Framing = {
+  up: "z",
+  planar: true,
+  outline: [
+    [-1, -1, 0],
+    [1, 1, 0],
+  ],
+  presets: [{ id: "top", label: "Top", azimuth: 0, elevation: 90 }],
+  elevation: [0, 90],
+  followSpan: 2,
+};
+
+/** An upright camera that turns about a target. Screen positions are CSS pixels from the top left. */
+export class CameraRig {
+  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
+  readonly size = new Vector2(1, 1);
+  /** The camera's axes in the world, as of the last `update`. */
+  readonly right = new Vector3();
+  readonly up = new Vector3();
+  readonly back = new Vector3();
+  readonly frustum = new Frustum();
+  readonly shown = new Shot();
+  framing = BLANK;
+  following = false;
+  /** Whether presets and following glide rather than jump. */
+  glides = true;
+  private preset: string | undefined;
+  private readonly goal = new Shot();
+  private readonly glideFrom = new Shot();
+  private glideStart = Number.NEGATIVE_INFINITY;
+  /** The angles of the last fit, and whether the user has moved the target since. */
+  private fitAngles: Angles = BLANK.presets[0];
+  private fitDistance = 10;
+  private centred = true;
+  private readonly projection = new Matrix4();
+  private readonly scratch = new Vector3();
+
+  /** `changed` runs after every command. */
+  constructor(private readonly changed: () => void) {}
+
+  get state(): CameraState {
+    const presets = this.framing.presets.map(({ id, label }) => ({ id, label }));
+    return { presets, preset: this.preset, following: this.following };
+  }
+
+  get pixelsPerMetre(): number {
+    return this.size.y / (2 * TAN * this.shown.distance);
+  }
+
+  /** Takes a new scene, and starts from its first view. */
+  frame(framing: Framing): void {
+    this.framing = framing;
+    this.reset();
+    this.glideStart = Number.NEGATIVE_INFINITY;
+  }
+
+  /** Keeps the zoom as a multiple of the fit, so that what was whole stays whole. */
+  resize(width: number, height: number): void {
+    const before = this.following ? this.distanceFor(1) : this.fitDistance;
+    this.size.set(width, height);
+    this.fit();
+    this.goal.distance *= (this.following ? this.distanceFor(1) : this.fitDistance) / before;
+    this.changed();
+  }
+
+  reset(): void {
+    this.following = false;
+    this.centred = true;
+    this.usePreset(this.framing.presets[0].id);
+    this.goal.distance = this.fitDistance;
+    if (this.framing.follows) this.following = true;
+    this.changed();
+  }
+
+  usePreset(id: string): void {
+    const preset = this.framing.presets.find((candidate) => candidate.id === id);
+    if (!preset) return;
+    const before = this.fitDistance;
+    this.fitAngles = preset;
+    this.turnTo(preset);
+    this.fit();
+    if (!this.following) this.goal.distance *= this.fitDistance / before;
+    this.preset = id;
+    this.changed();
+  }
+
+  follow(on: boolean): void {
+    if (on && !this.following) {
+      this.glide();
+      this.centred = false;
+      this.goal.distance = Math.min(this.goal.distance, this.distanceFor(this.framing.followSpan));
+    }
+    this.following = on;
+    this.changed();
+  }
+
+  /** Where the followed body is now. */
+  track(centre: Vector3): void {
+    this.goal.target.copy(centre);
+  }
+
+  /** Starts a smooth move from what is on show to wherever the next commands lead. */
+  glide(): void {
+    if (!this.glides) return;
+    this.glideFrom.blend(this.shown, this.shown, 0);
+    this.glideStart = performance.now();
+  }
+
+  /** By degrees. */
+  orbit(azimuth: number, elevation: number): void {
+    this.aim(this.goal.azimuth + azimuth, this.goal.elevation + elevation);
+  }
+
+  turnTo({ azimuth, elevation }: Angles): void {
+    this.glide();
+    this.aim(azimuth, elevation);
+  }
+
+  /** The angles that look back along `axis`; undefined if the limits keep the camera far from it. */
+  anglesFrom({ x, y, z }: Vector3): Angles | undefined {
+    const [height, front] = this.framing.up === "z" ? [z, -y] : [y, z];
+    const azimuth = radToDeg(Math.atan2(x, front + 0));
+    const elevation = radToDeg(Math.asin(height));
+    const near = (angle: number, [low, high]: readonly number[]) =>
+      Math.abs(clamp(angle, low, high) - angle) <= 30;
+    const { elevation: tilts, azimuth: turns = [-180, 180] } = this.framing;
+    return near(elevation, tilts) && near(azimuth, turns) ? { azimuth, elevation } : undefined;
+  }
+
+  /** Drags the world by pixels, and ends following. */
+  pan(dx: number, dy: number): void {
+    this.shift(-dx, dy, this.goal.distance);
+    this.following = false;
+    this.changed();
+  }
+
+  /** Above 1 moves closer: to the screen position, if one is given and nothing is followed. */
+  zoom(factor: number, x = this.size.x / 2, y = this.size.y / 2): void {
+    if (!(factor > 0)) return;
+    const before = this.goal.distance;
+    const farthest = FARTHEST * this.fitDistance;
+    this.goal.distance = clamp(before / factor, this.distanceFor(CLOSEST_SPAN), farthest);
+    const [dx, dy] = [x - this.size.x / 2, this.size.y / 2 - y];
+    if (!this.following && (dx || dy)) this.shift(dx, dy, before - this.goal.distance);
+    this.changed();
+  }
+
+  /** Places the camera. Returns whether it is still gliding. */
+  update(now: number): boolean {
+    const { camera, shown } = this;
+    const share = smootherstep(now, this.glideStart, this.glideStart + GLIDE_MS);
+    shown.blend(this.glideFrom, this.goal, share);
+    this.setAxes(shown);
+    camera.position.copy(shown.target).addScaledVector(this.back, shown.distance);
+    camera.quaternion.setFromRotationMatrix(
+      camera.matrix.makeBasis(this.right, this.up, this.back),
+    );
+    camera.aspect = this.size.x / this.size.y;
+    camera.near = shown.distance / 12;
+    camera.far = 8 * shown.distance + 3 * this.fitDistance;
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+    this.projection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    this.frustum.setFromProjectionMatrix(this.projection);
+    return share < 1;
+  }
+
+  /** Turns a point into a screen position. Returns the pixels per metre there; negative if behind. */
+  toScreen(point: Vector3): number {
+    point.applyMatrix4(this.camera.matrixWorldInverse);
+    const scale = this.size.y / (2 * TAN * -point.z);
+    point.set(this.size.x / 2 + point.x * scale, this.size.y / 2 - point.y * scale, point.z);
+    return scale;
+  }
+
+  rayThrough(x: number, y: number, ray: Ray): Ray {
+    const step = (2 * TAN) / this.size.y;
+    ray.origin.copy(this.camera.position);
+    ray.direction
+      .copy(this.back)
+      .negate()
+      .addScaledVector(this.right, (x - this.size.x / 2) * step)
+      .addScaledVector(this.up, (this.size.y / 2 - y) * step)
+      .normalize();
+    return ray;
+  }
+
+  /** Whether the physics has a plane, and the camera sees enough of it to point at. */
+  get facesPlane(): boolean {
+    return this.framing.planar && Math.abs(this.back.z) > EDGE_ON;
+  }
+
+  private aim(azimuth: number, elevation: number): void {
+    const { elevation: tilts, azimuth: turns } = this.framing;
+    this.goal.azimuth = turns ? clamp(azimuth, turns[0], turns[1]) : wrapDegrees(azimuth);
+    this.goal.elevation = clamp(elevation, tilts[0], tilts[1]);
+    this.preset = undefined;
+    this.changed();
+  }
+
+  /** Moves the target by what so many pixels to the right and upwards span at `distance`. */
+  private shift(dx: number, dy: number, distance: number): void {
+    const metres = (2 * TAN * distance) / this.size.y;
+    const move = this.scratch.copy(this.right).multiplyScalar(dx * metres);
+    move.addScaledVector(this.up, dy * metres);
+    if (this.facesPlane) move.addScaledVector(this.back, -move.z / this.back.z);
+    this.goal.target.add(move);
+    this.centred = false;
+  }
+
+  private distanceFor(span: number): number {
+    return span / (2 * TAN * Math.min(1, this.size.x / this.size.y));
+  }
+
+  private setAxes({ azimuth, elevation }: Angles): void {
+    const sin = Math.sin(degToRad(azimuth));
+    const cos = Math.cos(degToRad(azimuth));
+    const level = Math.cos(degToRad(elevation));
+    const height = Math.sin(degToRad(elevation));
+    if (this.framing.up === "z") {
+      this.right.set(cos, sin, 0);
+      this.back.set(sin * level, -cos * level, height);
+    } else {
+      this.right.set(cos, 0, -sin);
+      this.back.set(sin * level, height, cos * level);
+    }
+    this.up.crossVectors(this.back, this.right);
+  }
+
+  /** Finds the nearest eye that has the whole outline inside the margin, and centres it. */
+  private fit(): void {
+    this.setAxes(this.fitAngles);
+    const points = this.framing.outline.map((point) => new Vector3(...point));
+    const depths = points.map((point) => point.dot(this.back));
+    // An eye at (side, depth) sees a point if |point's side − side| ≤ tan · (depth − point's depth).
+    const bounds = (axis: Vector3, tan: number, depth: number) =>
+      points.reduce(
+        ([low, high], point, i) => {
+          const [side, slack] = [point.dot(axis), tan * (depth - depths[i])];
+          return [Math.min(low, side + slack), Math.max(high, side - slack)];
+        },
+        [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY],
+      );
+    const sides = [
+      { axis: this.right, tan: (TAN * this.size.x) / this.size.y / MARGIN },
+      { axis: this.up, tan: TAN / MARGIN },
+    ];
+    const depth = Math.max(
+      ...sides.map(({ axis, tan }) => {
+        const [low, high] = bounds(axis, tan, 0);
+        return (high - low) / (2 * tan);
+      }),
+    );
+    const eye = this.back.clone().multiplyScalar(depth);
+    for (const { axis } of sides) {
+      // Equal margins: bisect for the slope at which the two outermost points just fit.
+      let [narrow, wide] = [0, 100];
+      for (let i = 0; i < 32; i++) {
+        const tan = (narrow + wide) / 2;
+        const [low, high] = bounds(axis, tan, depth);
+        [narrow, wide] = high > low ? [tan, wide] : [narrow, tan];
+      }
+      eye.addScaledVector(axis, bounds(axis, wide, depth)[0]);
+    }
+    const middle = depths.reduce((sum, value) => sum + value, 0) / depths.length;
+    const level = points.reduce((sum, point) => sum + point.z, 0) / points.length;
+    this.fitDistance = this.facesPlane ? (eye.z - level) / this.back.z : depth - middle;
+    if (this.centred) this.goal.target.copy(eye).addScaledVector(this.back, -this.fitDistance);
+    this.setAxes(this.shown);
+  }
+}

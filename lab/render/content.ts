@@ -1,0 +1,88 @@
+/** What a kind of scene puts on the stage. The stage does the rest of a `View`. */
+import type { Frustum, Object3D, Ray, Vector3 } from "three";
+import type { Futures, Inspection, Scene } from "worldfork";
+import type { Lines } from "./lines.js";
+import type { Marks } from "./marks.js";
+import type { FadeArea, Materials } from "./materials.js";
+import type { Signs } from "./signs.js";
+import type { Theme } from "./theme.js";
+import type { Layers, LegendEntry, Reading, ViewFrame } from "./view.js";
+
+export type Triple = readonly [x: number, y: number, z: number];
+
+/** In degrees. At 0, 0 the camera is level, with +x to its right. */
+export interface Angles {
+  readonly azimuth: number;
+  readonly elevation: number;
+}
+
+export interface Framing {
+  readonly up: "y" | "z";
+  /** Whether bodies move in the plane z = 0, so that pans and pushes stay in it. */
+  readonly planar: boolean;
+  /** The first view fits these points. */
+  readonly outline: readonly Triple[];
+  /** The first of them is the scene's own. */
+  readonly presets: readonly (Angles & { readonly id: string; readonly label: string })[];
+  /** The least and the most degrees. Without `azimuth` the camera goes all the way round. */
+  readonly elevation: readonly [number, number];
+  readonly azimuth?: readonly [number, number];
+  /** Metres that the shorter side of the picture spans when following starts. */
+  readonly followSpan: number;
+  /** Whether the first view follows, as it must for a runner on an endless track. */
+  readonly follows?: boolean;
+  /** Towards the sun, if not from above and over the viewer's left shoulder. */
+  readonly sun?: Triple;
+}
+
+/** The picture being made. One object serves every frame, and its lists start empty each time. */
+export interface Drawing {
+  /** With Clean view already applied. */
+  readonly layers: Readonly<Layers>;
+  readonly selected: number | undefined;
+  /** Seconds for decorative motion: the world's time, running on while it is paused. */
+  readonly time: number;
+  readonly animations: boolean;
+  /** Whether the world has jumped since the last picture. */
+  readonly cut: boolean;
+  /** At the centre of the view. */
+  readonly pixelsPerMetre: number;
+  readonly frustum: Frustum;
+  readonly lines: Lines;
+  readonly marks: Marks;
+  readonly signs: Signs;
+}
+
+export interface Content<I extends Inspection = Inspection> {
+  /** In the world's own coordinates. The stage disposes of all that hangs from it. */
+  readonly root: Object3D;
+  readonly framing: Framing;
+  /** The body to follow and to read when none is selected. */
+  readonly lead: number;
+  /** Whether it moves with `Drawing.time` while paused. */
+  readonly idles?: boolean;
+  /** Added to the z of futures, to lift them off a floor. */
+  readonly futuresLift?: number;
+  readonly fade?: FadeArea;
+  /** Runs for every picture, so it must not allocate. */
+  update(frame: ViewFrame<I>, drawing: Drawing): void;
+  /** For a kind whose traces are more than positions. Returns those to draw as lines, node for node. */
+  takeFutures?(futures: Futures | undefined, highlight?: number): Futures | undefined;
+  /** Writes a body's centre and returns its radius; 0 if the body is not on show. */
+  locate(world: I, body: number, centre: Vector3): number;
+  /** Changes the point that a following camera looks at, say to hold its height. */
+  steady?(centre: Vector3): void;
+  /** By default, the nearest of the spheres that `locate` gives. */
+  pick?(world: I, ray: Ray): number | undefined;
+  /** For all layers but the futures; the stage drops those that are hidden. */
+  legend(): LegendEntry[];
+  readings(frame: ViewFrame<I>, body: number): Reading[];
+  dispose?(): void;
+}
+
+/** Runs again when the style changes. */
+export type ContentFactory<S extends Scene = Scene> = (
+  scene: S,
+  theme: Theme,
+  materials: Materials,
+) => Content;

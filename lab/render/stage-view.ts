@@ -1,0 +1,286 @@
+import { Vector3 } from "three";
+import type { Futures, Scene } from "worldfork";
+import type { Content, ContentFactory, Drawing } from "./content.js";
+import { FUTURES_LEGEND, FuturesLayer } from "./futures.js";
+import { Hands } from "./hands.js";
+import { Lines } from "./lines.js";
+import { Marks } from "./marks.js";
+import { type Grip, PointerControls } from "./pointer.js";
+import { Signs } from "./signs.js";
+import { Stage } from "./stage.js";
+import { SIGNALS, THEMES } from "./theme.js";
+import {
+  type Appearance,
+  type CameraCommand,
+  DEFAULT_LAYERS,
+  type DrawStats,
+  type Layers,
+  type LegendEntry,
+  type Reading,
+  type View,
+  type ViewEvents,
+  type ViewFrame,
+} from "./view.js";
+
+/** A world that has stood still for this long is paused, and idle motion starts. In milliseconds. */
+const PAUSED_MS = 250;
+
+const HIDDEN_WHEN_CLEAN: Partial<Layers> = {
+  futures: false,
+  physics: false,
+  cargoSigns: false,
+  checkpointSigns: false,
+};
+
+/** The one implementation of `View`. A kind of scene supplies only its `Content`. */
+export class StageView implements View {
+  private readonly stage: Stage;
+  private readonly futures: FuturesLayer;
+  private readonly hands: Hands;
+  private readonly controls: PointerControls;
+  private readonly drawing: { -readonly [Key in keyof Drawing]: Drawing[Key] };
+  private readonly centre = new Vector3();
+  private layers: Layers = { ...DEFAULT_LAYERS };
+  private appearance: Appearance = {
+    style: "futuristic",
+    animations: !matchMedia("(prefers-reduced-motion: reduce)").matches,
+  };
+  private scene: Scene | undefined;
+  private content: Content | undefined;
+  private frame: ViewFrame | undefined;
+  private shownAt = 0;
+  private reportedCamera = "";
+
+  constructor(
+    host: HTMLElement,
+    private readonly createContent: ContentFactory,
+    private readonly events: ViewEvents,
+  ) {
+    this.stage = new Stage(host, {
+      aim: () => this.aim(),
+      compose: (now) => this.compose(now),
+      cameraChanged: () => this.reportCamera(),
+    });
+    const { rig, scene, canvas, element, signal } = this.stage;
+    this.futures = new FuturesLayer(rig.size);
+    this.hands = new Hands(rig);
+    this.controls = new PointerControls(
+      canvas,
+      rig,
+      { grab: (x, y) => this.grab(x, y), click: (x, y) => this.click(x, y) },
+      signal,
+    );
+    this.drawing = {
+      layers: this.layers,
+      selected: undefined,
+      time: 0,
+      animations: this.appearance.animations,
+      cut: true,
+      pixelsPerMetre: 1,
+      frustum: rig.frustum,
+      lines: new Lines(rig.size),
+      marks: new Marks(),
+      signs: new Signs(element, rig),
+    };
+    const { marks, lines } = this.drawing;
+    for (const [i, { mesh }] of [marks, this.futures.lines, lines].entries()) {
+      mesh.renderOrder = i + 1;
+      scene.add(mesh);
+    }
+    lines.mesh.material.depthTest = false;
+    this.setAppearance({});
+  }
+
+  load(scene: Scene, { keepCamera = false } = {}): void {
+    const keep = keepCamera && scene.fingerprint === this.scene?.fingerprint;
+    const { framing } = this.build(scene);
+    this.stage.canvas.ariaLabel = `The world: ${scene.name}`;
+    if (keep) return;
+    this.controls.letGo();
+    this.frame = undefined;
+    this.drawing.selected = undefined;
+    this.futures.set(undefined);
+    this.stage.measure();
+    this.stage.rig.frame(framing);
+  }
+
+  show(frame: ViewFrame): void {
+    this.drawing.cut ||= frame.cut === true;
+    this.frame = frame;
+    this.shownAt = performance.now();
+    this.stage.invalidate();
+  }
+
+  showFutures(futures: Futures | undefined, highlight?: number): void {
+    this.futures.set(this.content?.takeFutures?.(futures, highlight) ?? futures, highlight);
+    this.stage.invalidate();
+  }
+
+  setLayers(layers: Partial<Layers>): void {
+    this.layers = { ...this.layers, ...layers };
+    this.drawing.layers = { ...this.layers, ...(this.layers.clean && HIDDEN_WHEN_CLEAN) };
+    this.stage.invalidate();
+  }
+
+  setAppearance(appearance: Partial<Appearance>): void {
+    const { style } = this.appearance;
+    this.appearance = { ...this.appearance, ...appearance };
+    this.stage.rig.glides = this.drawing.animations = this.appearance.animations;
+    if (this.scene && style !== this.appearance.style) this.build(this.scene);
+    this.stage.invalidate();
+  }
+
+  select(body: number | undefined): void {
+    if (this.stage.rig.following && body !== this.drawing.selected) this.stage.rig.glide();
+    this.drawing.selected = body;
+    this.stage.invalidate();
+  }
+
+  camera(command: CameraCommand): void {
+    const { rig } = this.stage;
+    if (command.type === "reset") rig.reset();
+    else if (command.type === "preset") rig.usePreset(command.id);
+    else if (command.type === "zoom") rig.zoom(command.factor);
+    else rig.follow(command.on);
+  }
+
+  legend(): LegendEntry[] {
+    const { layers } = this.drawing;
+    // A content that reads its own traces has no cargo in them.
+    const futures = FUTURES_LEGEND.filter(
+      ({ label }) => label !== "Carrying" || !this.content?.takeFutures,
+    );
+    return [...futures, ...(this.content?.legend() ?? [])].filter(
+      ({ layer }) => layers[layer] && !layers.clean,
+    );
+  }
+
+  readings(): Reading[] {
+    const { content, frame } = this;
+    if (!content || !frame) return [];
+    const body = this.subject(content, frame);
+    return body < frame.world.bodies.length ? content.readings(frame, body) : [];
+  }
+
+  stats(): DrawStats {
+    const { frames, cpuMs, renderer } = this.stage;
+    const { render, memory, programs } = renderer.info;
+    const shown = Number(this.futures.lines.mesh.visible);
+    return {
+      frames,
+      cpuMs,
+      calls: render.calls,
+      triangles: render.triangles,
+      segments: shown * this.futures.segments,
+      totalSegments: shown * this.futures.totalSegments,
+      gpuObjects: memory.geometries + memory.textures + (programs?.length ?? 0),
+    };
+  }
+
+  capture(): HTMLCanvasElement {
+    this.stage.draw(performance.now());
+    return this.stage.canvas;
+  }
+
+  dispose(): void {
+    this.content?.dispose?.();
+    this.content = this.frame = this.scene = undefined;
+    this.stage.dispose();
+  }
+
+  /** The old content stays if the new one cannot be made. */
+  private build(scene: Scene): Content {
+    const { stage } = this;
+    const theme = THEMES[this.appearance.style];
+    const content = this.createContent(scene, theme, stage.materials);
+    if (this.content) stage.materials.release(this.content.root);
+    this.content?.dispose?.();
+    this.scene = scene;
+    this.content = content;
+    this.drawing.cut = true;
+    stage.scene.add(content.root);
+    stage.dress(theme, content);
+    return content;
+  }
+
+  private subject(content: Content, { world }: ViewFrame): number {
+    const { selected } = this.drawing;
+    return selected !== undefined && selected in world.bodies ? selected : content.lead;
+  }
+
+  private aim(): void {
+    const { content, frame, centre } = this;
+    if (!content || !frame || !this.stage.rig.following) return;
+    const body = this.subject(content, frame);
+    if (body >= frame.world.bodies.length || !content.locate(frame.world, body, centre)) return;
+    content.steady?.(centre);
+    this.stage.rig.track(centre);
+  }
+
+  private compose(now: number): boolean {
+    const { content, frame, drawing, scene } = this;
+    const { lines, marks, signs } = drawing;
+    lines.clear();
+    marks.clear();
+    signs.clear();
+    if (content && frame && scene) {
+      const idle = Math.max(0, now - this.shownAt - PAUSED_MS) / 1000;
+      drawing.time = drawing.animations ? frame.world.frame * scene.dt + idle : 0;
+      drawing.pixelsPerMetre = this.stage.rig.pixelsPerMetre;
+      content.update(frame, drawing);
+      drawing.cut = false;
+      this.ringSelection(content, frame);
+      this.hands.draw(content, frame.world, drawing);
+    }
+    lines.commit();
+    marks.commit();
+    signs.commit();
+    this.futures.update(drawing.layers.futures, content?.futuresLift ?? 0);
+    return drawing.animations && frame !== undefined && content?.idles === true;
+  }
+
+  private ringSelection(content: Content, { world }: ViewFrame): void {
+    const { selected, layers, marks, time, pixelsPerMetre } = this.drawing;
+    if (selected === undefined || !layers.selection || !(selected in world.bodies)) return;
+    const size = content.locate(world, selected, this.centre);
+    if (size === 0) return;
+    const { x, y, z } = this.centre;
+    marks.disc(x, y, z, 1.6 * size + 6 / pixelsPerMetre, SIGNALS.chosen, 0.9);
+    marks.ring(3 / pixelsPerMetre).dashed(4, time / 8);
+    if (!content.framing.planar) marks.facing();
+  }
+
+  private bodyAt(x: number, y: number): number | undefined {
+    return this.content && this.frame && this.hands.pick(this.content, this.frame.world, x, y);
+  }
+
+  private grab(x: number, y: number): Grip | undefined {
+    const body = this.events.onPush && this.bodyAt(x, y);
+    if (body === undefined) return undefined;
+    const push = () => {
+      if (!this.content || !this.frame) return;
+      this.events.onPush?.(body, { ...this.hands.measure(this.content, this.frame.world) });
+    };
+    return this.hands.grab(body, push, () => this.stage.invalidate());
+  }
+
+  private click(x: number, y: number): void {
+    const body = this.bodyAt(x, y);
+    const node = body === undefined ? this.futures.pick(this.stage.rig, x, y) : undefined;
+    if (node !== undefined && this.events.onBranch) {
+      this.events.onBranch(node);
+    } else {
+      this.select(body);
+      this.events.onSelect?.(body);
+    }
+  }
+
+  private reportCamera(): void {
+    if (!this.content) return;
+    const { state } = this.stage.rig;
+    const summary = JSON.stringify(state);
+    if (summary === this.reportedCamera) return;
+    this.reportedCamera = summary;
+    this.events.onCamera?.(state);
+  }
+}

@@ -1,0 +1,77 @@
+/** What the Lab needs to know about a kind of scene. */
+
+import type { ComponentType } from "preact";
+import type { AnyScene, BatchOf, Kind, Presentation, Scene } from "worldfork";
+import type { ContentFactory } from "../render/content.js";
+import type { Layers } from "../render/view.js";
+import type { Changes } from "../ui/field.js";
+import type { Json, RunField } from "./fields.js";
+
+/** A key, or its button on a touch screen, that holds a channel at one of its bounds. */
+export interface DriveKey {
+  /** Values of `KeyboardEvent.code`. The first names the key on screen. */
+  codes: readonly string[];
+  label: string;
+  /** Index into `scene.channels`. */
+  channel: number;
+  towards: "low" | "high";
+  /** The side of a touch screen that its button is on. */
+  thumb: "left" | "right";
+}
+
+/** The scene, and its world at the frame on show: live or replayed. */
+export interface ShownProps<S extends Scene> {
+  scene: S;
+  world: ReturnType<BatchOf<S>["inspect"]>;
+}
+
+export interface LabKind<S extends Scene = Scene> {
+  /** The heading of its presets in the chooser. */
+  title: string;
+  /** The fields of the Setup and Rewards panels. `scene` is the task's, without any change. */
+  fields(scene: S, changes: Changes): RunField[];
+  /** Fetches what draws its worlds. Only that module may import three.js. */
+  view(): Promise<ContentFactory<S>>;
+  /** The task's label and the figures over the picture. */
+  presentation(scene: S): Presentation;
+  /** The terms worth a plot, by their index in `scene.rewardTerms`. */
+  rewardTerms(scene: S): { term: number; title: string }[];
+  /** The switches of the View panel that mean something in this scene. */
+  layers(scene: S): (keyof Layers)[];
+  /** The agent that a body belongs to, if any. */
+  agentOf(scene: S, body: number): number | undefined;
+  /** A name for each body of `world.bodies`, for the inspector's list. */
+  bodyNames(scene: S): string[];
+  driveKeys(scene: S, agent: number): DriveKey[];
+  /** Controls of its own for the Drive mode, in place of the keys and sliders. */
+  drive?(scene: S): { Overlay: ComponentType; Side: ComponentType } | undefined;
+  /** Presets of one family stand under one heading in the chooser, and share their changes. */
+  family?(source: Json): string | undefined;
+  /** For a preset's card: a word beside its title, and a shorter text than its description. */
+  card?(source: Json): { badge?: string; text?: string };
+  /** The picture on a preset's card. The chooser loads it for every kind, so keep it light. */
+  Picture: ComponentType<{ source: Json }>;
+  /** In place of the figures over the picture. */
+  Score?: ComponentType<ShownProps<S>>;
+  /** Stands at the top of the readouts, live and in a replay. */
+  Readout?: ComponentType<ShownProps<S>>;
+  /** Stands at the top of the Setup panel. */
+  Setup?: ComponentType<{ scene: S }>;
+  /** A panel of its own, beside the common ones. */
+  panel?: { label: string; Body: ComponentType };
+  /** By `KeyboardEvent.key`, in lower case. They win over the shell's. */
+  shortcuts?: Readonly<Record<string, () => void>>;
+}
+
+export type KindRegistry = { [K in Kind]: () => Promise<LabKind<AnyScene<K>>> };
+
+let registry: KindRegistry;
+
+/** The app calls this before it opens anything, since the layers below it import no kind. */
+export function provideKinds(kinds: KindRegistry): void {
+  registry = kinds;
+}
+
+/** A kind is only ever handed scenes of its own, which the types here cannot say. */
+export const loadKind = (kind: string) =>
+  registry[kind as Kind]() as Promise<unknown> as Promise<LabKind>;

@@ -1,0 +1,127 @@
+/** Opens recordings, states and checkpoints: from a file, this device or a link. */
+
+import { type ByteSource, WorldforkError } from "worldfork";
+import type { RunSetup, SavedRun } from "#lab-support";
+import {
+  loadStoredScene,
+  MAX_SAVED_BYTES,
+  NO_PLANNER,
+  RECORDING,
+  readSaved,
+  toSource,
+  typeOfFile,
+} from "#lab-support";
+import type { Changes } from "../ui/field.js";
+import { pick } from "../ui/field.js";
+import { notify, report } from "../ui/notices.js";
+import { fieldsOf, offeredPlanners, type Task } from "./config.js";
+import { changesScene, type Json } from "./fields.js";
+import { backToLive, seek } from "./playback.js";
+import { openReel } from "./reel.js";
+import { active, callHost, openRun } from "./run.js";
+import { compact, dialog, sheet } from "./shell.js";
+import { loadTask } from "./tasks.js";
+
+async function taskOf(setup: RunSetup, name: string): Promise<Task> {
+  const file = `${name.replace(/\.\w+$/, "")}.json`;
+  return loadStoredScene(setup, setup.scene, (source) => loadTask(source as Json, { file }));
+}
+
+/** The file's planner, settings and seed as the forms hold them. A planner that is not here is left out. */
+function changesOf(
+  task: Task,
+  { planner, settings, seed }: NonNullable<SavedRun["driver"]>,
+): Changes {
+  const isKnown =
+    planner === NO_PLANNER || offeredPlanners(task.scene).some(({ id }) => id === planner);
+  const stored = Object.entries(settings).map(([key, value]) => [`set.${key}`, String(value)]);
+  const changes: Changes = {
+    ...(isKnown && { planner, ...Object.fromEntries(stored) }),
+    ...(seed !== undefined && { seed: String(seed) }),
+  };
+  const defaults = new Map(
+    fieldsOf(task, changes).map((field) => [field.key, String(field.default)]),
+  );
+  return pick(changes, (key, text) => defaults.has(key) && text !== defaults.get(key));
+}
+
+/** The source is the run's from here on, and closes with it. */
+export async function openRecorded(source: ByteSource, name: string, link?: string): Promise<void> {
+  try {
+    const opened = await openReel(source, name, link);
+    const { setup, loss } = opened.recording;
+    const task = await taskOf(setup, name);
+    await openRun(task, changesOf(task, setup), { opened });
+    dialog.value = undefined;
+    sheet.value = compact.peek() ? "replay" : undefined;
+    if (loss)
+      notify({ title: "Part of this recording is missing", text: loss.message, tone: "warning" });
+  } catch (error) {
+    source.close?.();
+    throw error;
+  }
+}
+
+/** A file with its scene starts a run of its own. A bare one is for the scene that is open. */
+export async function openSavedRun(file: Uint8Array, name: string, fresh = false): Promise<void> {
+  const { setup, driver } = readSaved(file);
+  const present = active.peek();
+  if (setup) {
+    const task = await taskOf(setup, name);
+    await openRun(task, changesOf(task, setup), { file, fresh });
+  } else if (!present) {
+    throw new WorldforkError(
+      "INVALID_ARGUMENT",
+      "This file does not hold its scene. Open that first.",
+    );
+  } else if (driver || present.opened) {
+    const { task, changes } = present;
+    await openRun(
+      task,
+      driver ? { ...pick(changes, changesScene), ...changesOf(task, driver) } : changes,
+      { file },
+    );
+  } else {
+    await callHost((host) => host.restore(file, `Loaded ${name}`));
+    backToLive();
+  }
+  dialog.value = sheet.value = undefined;
+}
+
+/** Returns false for a file that may be a scene. */
+export async function openRunFile(file: File): Promise<boolean> {
+  const start = new Uint8Array(await file.slice(0, 16).arrayBuffer());
+  const type = typeOfFile(start);
+  if (type === RECORDING.type) await openRecorded(toSource(file), file.name);
+  // The first bytes of a stranger are enough to refuse it by.
+  else if (!type && /\.(wf[rsc]|fgc\w*)$/i.test(file.name)) readSaved(start);
+  else if (!type) return false;
+  else if (file.size > MAX_SAVED_BYTES)
+    throw new WorldforkError("LIMIT_EXCEEDED", "It is too large for a state or a checkpoint.");
+  else await openSavedRun(new Uint8Array(await file.arrayBuffer()), file.name);
+  return true;
+}
+
+async function fetchFromThisSite(link: string): Promise<Blob> {
+  const address = new URL(link, location.href);
+  if (address.origin !== location.origin) {
+    throw new WorldforkError("INVALID_ARGUMENT", "A link can open only a recording on this site.", {
+      hint: "Download the file, and drop it on this page.",
+    });
+  }
+  const response = await fetch(address);
+  if (response.ok) return response.blob();
+  throw new WorldforkError("NOT_FOUND", `The server answers ${response.status} for ${link}.`);
+}
+
+/** Reports its own failure, and returns whether the recording is open. */
+export async function openLinkedRecording(link: string, frame = ""): Promise<boolean> {
+  try {
+    await openRecorded(toSource(await fetchFromThisSite(link)), link.replace(/.*\//, ""), link);
+    if (/^\d+$/.test(frame)) await seek(Number(frame));
+    return true;
+  } catch (error) {
+    report("Cannot open that link", error);
+    return false;
+  }
+}

@@ -1,0 +1,61 @@
+/** A scene as the fragment of a link. docs/formats.md fixes the format. */
+import { strToU8, zlibSync } from "fflate";
+import { readJson, WorldforkError } from "worldfork";
+import { isRecord, MAX_JSON_BYTES, show } from "#lab-support";
+import type { Json } from "./fields.js";
+
+const KEY = "#scene=";
+const VERSION = 1;
+/** Every current browser opens an address of this length. */
+const MAX_CHARACTERS = 60_000;
+
+export const holdsScene = (fragment: string): boolean => fragment.startsWith(KEY);
+
+/** `undefined` if the scene is too large for a link. */
+export function fragmentOf(source: Json): string | undefined {
+  const bytes = zlibSync(strToU8(JSON.stringify(source)));
+  if (bytes.length > 0.75 * MAX_CHARACTERS) return undefined;
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return `${KEY}${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replace(/=+$/, "")}`;
+}
+
+/** Stops just past the most that `readJson` takes. The platform's inflater checks the checksum. */
+async function inflate(base64url: string): Promise<Uint8Array> {
+  const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));
+  const packed = new Blob([Uint8Array.from(binary, (letter) => letter.charCodeAt(0))]);
+  const reader = packed.stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const parts: BlobPart[] = [];
+  for (let size = 0; size <= MAX_JSON_BYTES; ) {
+    const { value } = await reader.read();
+    if (!value) break;
+    parts.push(value);
+    size += value.length;
+  }
+  await reader.cancel();
+  return new Uint8Array(await new Blob(parts).arrayBuffer());
+}
+
+/** Throws INVALID_SCENE unless the JSON is an object. */
+export function asScene(value: unknown): Json {
+  if (isRecord(value)) return value;
+  throw new WorldforkError("INVALID_SCENE", `Found ${show(value)}; expected an object.`);
+}
+
+export async function sceneIn(fragment: string): Promise<Json> {
+  // What follows the data is the punctuation of the sentence that the link stood in.
+  const [, version, data = ""] = /^(\d+)\.([\w-]*)/.exec(fragment.slice(KEY.length)) ?? [];
+  if (Number(version) > VERSION) {
+    throw new WorldforkError("INVALID_FILE", "The link is from a newer release of Worldfork.");
+  }
+  const bytes = await inflate(data).catch(() => new Uint8Array());
+  if (bytes.length > 0) return asScene(readJson(bytes).value);
+  throw new WorldforkError("INVALID_FILE", "The scene in the link is cut short or damaged.", {
+    hint: "Copy the whole link again, or ask for the scene as a file.",
+  });
+}
+
+/** "Delivery course" gives delivery-course.json. */
+export function fileNameOf(source: Json | undefined): string {
+  const name = typeof source?.name === "string" ? source.name.slice(0, 60).toLowerCase() : "";
+  return `${name.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "scene"}.json`;
+}

@@ -1,0 +1,200 @@
+/**
+ * The worker's side of the Lab. The page pulls updates at its own rate, so a slow screen never
+ * holds up the run, and a fast run never floods the page.
+ */
+import {
+  type Futures,
+  loadScene,
+  type Move,
+  saveCheckpoint,
+  saveState,
+  WorldforkError,
+} from "worldfork";
+import type { Excerpt } from "#lab-support";
+import { savedAt, writeState } from "#lab-support";
+import { describeError } from "../../ui/errors.js";
+import type { Progress, RunSpec, Start, Update, Vector } from "./protocol.js";
+import { Session } from "./session.js";
+
+/** The longest that the loop works before it looks for messages, unless one piece takes longer. */
+const SLICE_MS = 4;
+const BOOKMARK_MS = 250;
+
+/** Unlike a timer, a message comes back at once, even in a hidden tab. */
+const channel = new MessageChannel();
+
+function rest(ms: number): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (ms > 0) setTimeout(resolve, Math.ceil(ms));
+    else {
+      channel.port1.onmessage = resolve;
+      channel.port2.postMessage(0);
+    }
+  });
+}
+
+export class Host {
+  private session?: Session;
+  private opened = 0;
+  private looping = false;
+  private changed = false;
+  private onChange?: () => void;
+  private failure?: string;
+  private bookmarkedAt = 0;
+
+  /** The old run stays until the new one stands. */
+  async open(spec: RunSpec, page: MessagePort, start: Start): Promise<Update> {
+    this.pause();
+    const next = await Session.open(spec, page, start);
+    this.session?.dispose();
+    this.session = next;
+    this.opened++;
+    return this.takeUpdate();
+  }
+
+  /** Resolves once something has changed. */
+  async next(): Promise<Update> {
+    if (!this.changed) await new Promise<void>((resolve) => (this.onChange = resolve));
+    return this.takeUpdate();
+  }
+
+  /** This, `pause` and `advanceWave` return whether the run is running. */
+  play(options: { speed: number; step: boolean }): boolean {
+    this.current.play(options);
+    this.announce();
+    if (!this.looping) void this.loop();
+    return this.current.running;
+  }
+
+  pause(): boolean {
+    if (this.session) this.session.running = false;
+    this.announce();
+    return false;
+  }
+
+  hold(action: Float32Array | undefined): void {
+    this.current.hold(action);
+  }
+
+  push(body: number, velocity: Vector): void {
+    this.current.push(body, velocity);
+    this.announce();
+  }
+
+  async changeRewards(source: RunSpec["source"]): Promise<void> {
+    const { current: session } = this;
+    const { running } = session;
+    session.running = false;
+    try {
+      await session.changeRewards(source);
+    } finally {
+      session.running = running;
+      this.announce();
+      if (!this.looping) void this.loop();
+    }
+  }
+
+  advanceWave(): boolean {
+    this.current.advanceWave();
+    return this.pause();
+  }
+
+  restore(snapshot: Uint8Array, label: string): void {
+    this.current.restore(snapshot, { type: "restore", label });
+    this.announce();
+  }
+
+  /** `start` is the frame of the recording at which the branch begins. */
+  replayBranch(
+    root: Uint8Array,
+    path: readonly Move[],
+    label: string,
+  ): Progress & { start: number } {
+    const { current: session } = this;
+    const start = session.recording.frames;
+    this.announce();
+    session.restore(root, { type: "branch", label }, path);
+    return { ...session.recording.takeProgress(), start };
+  }
+
+  saveState(): Uint8Array {
+    return saveState(this.current.run);
+  }
+
+  saveCheckpoint(): Uint8Array {
+    return saveCheckpoint(this.current.run);
+  }
+
+  /** The state file of a recorded frame. */
+  async stateAt(excerpt: Excerpt, fresh: boolean): Promise<Uint8Array> {
+    const { plugins, threads } = this.current.spec;
+    const load = (source: object) => loadScene(source, { plugins });
+    const { setup, state } = await savedAt(excerpt, load, { fresh, threads });
+    return writeState(setup, state);
+  }
+
+  setRecording({ keepsTrees, isBlocked }: { keepsTrees: boolean; isBlocked: boolean }): void {
+    this.current.recording.keepAllTrees(keepsTrees);
+    this.current.recording.isBlocked = isBlocked;
+  }
+
+  syncRecording(withTrees: boolean): void {
+    this.current.recording.sync(withTrees);
+  }
+
+  recentTree(decision: number): Futures | undefined {
+    return this.current.recording.tree(decision);
+  }
+
+  note(label: string, frame: number): void {
+    this.current.recording.note(label, frame);
+    this.announce();
+  }
+
+  /** An answer shows that this worker lives. */
+  ping(): void {}
+
+  private get current(): Session {
+    if (!this.session) throw new WorldforkError("WRONG_ORDER", "No run is open.");
+    return this.session;
+  }
+
+  private async loop(): Promise<void> {
+    this.looping = true;
+    for (let wait = 0; await rest(wait).then(() => this.current.running); ) wait = this.work();
+    this.looping = false;
+  }
+
+  /** A slow piece of a search ends the slice, so a pause is heard before the world moves on. */
+  private work(): number {
+    const session = this.current;
+    const end = performance.now() + SLICE_MS;
+    let wait = 0;
+    try {
+      while (session.running && wait === 0 && performance.now() < end) wait = session.tick();
+    } catch (error) {
+      session.running = false;
+      this.failure = describeError(error);
+    }
+    this.announce();
+    return wait;
+  }
+
+  private announce(): void {
+    this.changed = true;
+    this.onChange?.();
+    this.onChange = undefined;
+  }
+
+  private takeUpdate(): Update {
+    const { current: session, failure } = this;
+    const update: Update = { ...session.takeUpdate(), run: this.opened, failure };
+    if (!session.running || performance.now() - this.bookmarkedAt > BOOKMARK_MS) {
+      update.bookmark = session.bookmark();
+      this.bookmarkedAt = performance.now();
+    }
+    this.changed = false;
+    this.failure = undefined;
+    return update;
+  }
+}

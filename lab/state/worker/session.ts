@@ -1,0 +1,209 @@
+/** One run on its clock. Every change to its world goes through `Run`, whose observers see it. */
+
+import type { Cut, Frame } from "worldfork";
+import { type Batch, continueRun, createRun, loadScene, type Move, type Run } from "worldfork";
+import type { Clock } from "#lab-support";
+import { createClock, describeCheckpoint, NO_PLANNER } from "#lab-support";
+import type { Bookmark, RunSpec, Start, Status, Update, Vector } from "./protocol.js";
+import { pushBody } from "./push.js";
+import { LiveRecording } from "./recording.js";
+import { Telemetry } from "./telemetry.js";
+import { isMidTurn, logOrder } from "./turns.js";
+
+/** A search that takes longer than this shows its futures as they grow. */
+const SEARCH_GLANCE_MS = 150;
+
+export class Session {
+  running = false;
+  readonly recording: LiveRecording;
+  private readonly telemetry: Telemetry;
+  private stepping = false;
+  private touched = false;
+  private jumped = true;
+  /** When the picture last changed. */
+  private movedAt = 0;
+  /** While the Wave is advanced by hand: the planner as the run left it. */
+  private parked?: Uint8Array;
+
+  private constructor(
+    readonly spec: RunSpec,
+    readonly run: Run,
+    private readonly clock: Clock,
+    /** A world to try things on. */
+    private readonly spare: Batch,
+    page: MessagePort,
+    { bookmark: from, file }: Start,
+  ) {
+    this.touched = file !== undefined;
+    if (from) {
+      run.restore(from.snapshot, { type: "restore", label: "Recovered after a crash" });
+      Object.assign(run.totals, from.totals);
+      run.goalFrame = from.goalFrame;
+      this.touched = true;
+    }
+    this.telemetry = new Telemetry(run, from?.termTotals);
+    run.observe({
+      frame: (frame) => this.afterFrame(frame),
+      decision: (_, futures) => this.telemetry.addPlan(run, futures()),
+      cut: () => (this.touched = true),
+      command: () => (this.touched = true),
+    });
+    this.recording = new LiveRecording(run, page, () => this.running);
+  }
+
+  /** The recording goes to `page`. */
+  static async open(spec: RunSpec, page: MessagePort, start: Start): Promise<Session> {
+    const { planner, settings, seed, threads } = spec;
+    const scene = await loadScene(spec.source, { plugins: spec.plugins });
+    const options = { planner, settings, seed, threads, futures: true };
+    const { file, fresh } = start;
+    const run = await (file
+      ? continueRun(file, { ...options, scene, fresh })
+      : createRun(scene, options));
+    let spare: Batch | undefined;
+    try {
+      spare = await scene.createBatch();
+      return new Session(spec, run, await createClock(spec.clock, run), spare, page, start);
+    } catch (error) {
+      spare?.dispose();
+      run.dispose();
+      throw error;
+    }
+  }
+
+  /** With `step`, it pauses again when the next decision is due. */
+  play({ speed, step }: { speed: number; step: boolean }): void {
+    this.leaveWave();
+    this.running = !this.run.terminal;
+    this.stepping = step;
+    this.clock.speed = speed;
+    this.clock.start();
+    this.telemetry.startPace(this.run);
+    this.movedAt = performance.now();
+  }
+
+  /** A person's action, or none to hand the world back to the planner. */
+  hold(action: Float32Array | undefined): void {
+    this.clock.action = action;
+  }
+
+  /** Does a little work. Returns the milliseconds until there is more. */
+  tick(): number {
+    const { run, clock } = this;
+    const { frames } = run.totals;
+    const wait = clock.tick();
+    if (clock.action && run.totals.frames > frames) logOrder(run);
+    const isSearching = run.needsPlan && !clock.action && Number(run.planner?.progress) > 0;
+    if (isSearching && performance.now() - this.movedAt > SEARCH_GLANCE_MS && run.planner) {
+      this.telemetry.addSearch(run.planner);
+      this.movedAt = performance.now();
+    }
+    return wait;
+  }
+
+  push(body: number, velocity: Vector): void {
+    const { run, spare } = this;
+    this.leaveWave();
+    spare.restore(run.world.snapshot(0));
+    pushBody(run.scene, spare, body, velocity);
+    run.restore(spare.snapshot(0), { type: "push", label: `Body ${body} pushed` });
+  }
+
+  /** Jumps to a world, and then makes `moves` at once. */
+  restore(snapshot: Uint8Array, cut: Cut, moves: readonly Move[] = []): void {
+    const { run } = this;
+    this.running = false;
+    this.leaveWave();
+    run.restore(snapshot, cut);
+    this.jumped = true;
+    for (const { action, frames } of moves) {
+      for (let frame = 0; frame < frames && !run.terminal; frame++) run.step(action);
+    }
+  }
+
+  /** `source` is the same scene with other reward weights. */
+  async changeRewards(source: RunSpec["source"]): Promise<void> {
+    this.leaveWave();
+    await this.run.changeRewards(await loadScene(source, { plugins: this.spec.plugins }));
+  }
+
+  /** One iteration of a Wave from the present world, which stays as it is. */
+  advanceWave(): void {
+    const { planner, world, seed, totals } = this.run;
+    if (!planner?.wave) return;
+    this.running = false;
+    if (!this.parked) {
+      this.parked = planner.checkpoint();
+      const here = world.snapshot(0);
+      const { root } = describeCheckpoint(this.parked);
+      // A population that has grown from this very world, as a checkpoint's may have, goes on.
+      const isGrown = root?.length === here.length && root.every((byte, at) => byte === here[at]);
+      if (!isGrown) planner.begin(here, { seed: (seed + totals.decisions) >>> 0 });
+    }
+    planner.wave.step();
+    this.spare.restore(planner.wave.snapshot(0));
+    this.telemetry.decision = undefined;
+    this.telemetry.addSearch(planner);
+    this.jumped = true;
+  }
+
+  bookmark(): Bookmark {
+    const { world, totals, goalFrame } = this.run;
+    const { termTotals } = this.telemetry;
+    return { snapshot: world.snapshot(0), totals: { ...totals }, termTotals, goalFrame };
+  }
+
+  takeUpdate(): Omit<Update, "run"> {
+    const { running, telemetry, jumped: cut } = this;
+    const world = (this.parked ? this.spare : this.run.world).inspect(0);
+    this.jumped = false;
+    const { action } = telemetry;
+    const recorded = this.recording.takeProgress();
+    return { running, recorded, status: this.status(), world, action, cut, ...telemetry.take() };
+  }
+
+  dispose(): void {
+    this.running = false;
+    this.recording.dispose();
+    this.clock.dispose();
+    this.spare.dispose();
+    this.run.dispose();
+  }
+
+  private leaveWave(): void {
+    if (!this.parked) return;
+    this.run.planner?.restore(this.parked);
+    this.parked = undefined;
+    this.jumped = true;
+  }
+
+  private afterFrame(frame: Frame): void {
+    const { run, clock, spec } = this;
+    this.telemetry.addFrame(run, frame);
+    this.movedAt = performance.now();
+    if (clock.action) this.touched = true;
+    const isUnplanned = clock.action || run.driver === NO_PLANNER;
+    const stepped = this.stepping && (isUnplanned ? !isMidTurn(run) : run.needsPlan);
+    const isTimeUp = run.totals.frames === Math.round(spec.seconds / run.scene.dt);
+    if (run.terminal || stepped || isTimeUp) this.running = false;
+  }
+
+  private status(): Status {
+    const { run, clock, telemetry } = this;
+    return {
+      ...run.totals,
+      termTotals: telemetry.termTotals,
+      goalFrame: run.goalFrame,
+      terminal: run.terminal,
+      hash: run.world.hash(0),
+      threads: (run.planner ?? run.world).threads,
+      clock: clock.name,
+      missedDeadlines: clock.missedDeadlines,
+      hasWave: run.planner?.wave !== undefined,
+      pace: telemetry.pace,
+      decision: telemetry.decision,
+      touched: this.touched,
+      exploring: this.parked !== undefined,
+    };
+  }
+}

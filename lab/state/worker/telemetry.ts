@@ -1,0 +1,73 @@
+/** Measures a run for the page, and holds what the page has not fetched yet. */
+import type { Frame, Futures, Planner, Run } from "worldfork";
+import { type Decision, MAX_SAMPLES, SAMPLE_SECONDS } from "./protocol.js";
+
+const PACE_WINDOW_MS = 1000;
+
+export class Telemetry {
+  termTotals: number[];
+  action: Float32Array;
+  decision?: Decision;
+  pace?: number;
+  private futures?: Futures;
+  private samples: number[][] = [];
+  private lastSample: { frames: number; termTotals: number[] };
+  private lastPace = { frames: 0, at: 0 };
+  private plannedMs = 0;
+
+  constructor({ scene, totals }: Run, termTotals = scene.rewardTerms.map(() => 0)) {
+    this.termTotals = termTotals;
+    this.action = new Float32Array(scene.channels.length);
+    this.lastSample = { frames: totals.frames, termTotals };
+    this.plannedMs = totals.planningMs;
+  }
+
+  /** Call when the run starts to move, so that a pause does not count as slowness. */
+  startPace({ totals }: Run): void {
+    this.lastPace = { frames: totals.frames, at: performance.now() };
+  }
+
+  addFrame(run: Run, { action, terms }: Frame): void {
+    const { frames } = run.totals;
+    const { dt } = run.scene;
+    this.action = action;
+    this.termTotals = this.termTotals.map((total, term) => total + terms[term]);
+
+    const seconds = (frames - this.lastSample.frames) * dt;
+    if (seconds > SAMPLE_SECONDS - dt / 2) {
+      const before = this.lastSample.termTotals;
+      const rates = this.termTotals.map((total, term) => (total - before[term]) / seconds);
+      if (this.samples.push([frames * dt, ...rates]) > MAX_SAMPLES) this.samples.shift();
+      this.lastSample = { frames, termTotals: this.termTotals };
+    }
+    const elapsed = performance.now() - this.lastPace.at;
+    if (elapsed >= PACE_WINDOW_MS) {
+      this.pace = (1000 * (frames - this.lastPace.frames) * dt) / elapsed;
+      this.startPace(run);
+    }
+  }
+
+  /** `futures` is undefined for a missed deadline. */
+  addPlan({ planner, plan, totals }: Run, futures: Futures | undefined): void {
+    const ms = totals.planningMs - this.plannedMs;
+    this.plannedMs = totals.planningMs;
+    if (!planner || !plan || !futures) return;
+    this.decision = { ms, simulatedFrames: plan.simulatedFrames, budget: 0, risk: planner.risk() };
+    this.addSearch(planner, futures);
+  }
+
+  /** A look at a search, finished or not. */
+  addSearch(planner: Planner, futures = planner.futures()): void {
+    const { ms = 0, simulatedFrames = 0, risk } = this.decision ?? {};
+    const wave = planner.wave?.figures();
+    this.decision = { ms, simulatedFrames, risk, budget: planner.progress, wave };
+    this.futures = futures;
+  }
+
+  take(): { futures?: Futures; samples: number[][] } {
+    const { futures, samples } = this;
+    this.futures = undefined;
+    this.samples = [];
+    return { futures, samples };
+  }
+}

@@ -1,0 +1,122 @@
+import type { Changes, Field } from "./field.js";
+import { readField } from "./field.js";
+import { type ControlProps, SettingRow, Switch } from "./setting.js";
+
+const SLIDER_STEPS = 100;
+/** A bound past this only keeps a number finite, and is not worth telling. */
+const HUGE = 2 ** 32;
+
+function rangeOf({ min, max }: Field): string {
+  if (max === undefined || max > HUGE) return "";
+  return min === undefined ? ` Up to ${max}.` : ` From ${min} to ${max}.`;
+}
+
+/** The arrow keys step a number, as they would in a native number field. */
+function stepped(field: Field, text: string, direction: number): string {
+  const value = Number(text);
+  const size = field.integer || Math.abs(value) >= 10 ? 1 : 0.1;
+  const { min = -Infinity, max = Infinity } = field;
+  const next = Number((value + direction * size).toPrecision(12));
+  return Number.isNaN(next) ? text : String(Math.min(max, Math.max(min, next)));
+}
+
+interface Props {
+  field: Field;
+  text: string;
+  onEdit(text: string): void;
+}
+
+/** The switch, list, slider or text box that suits a field. */
+function Control({ field, text, onEdit, ...props }: Props & ControlProps) {
+  const onInput = (event: { currentTarget: { value: string } }) =>
+    onEdit(event.currentTarget.value);
+  if (typeof field.default === "boolean") {
+    return <Switch {...props} on={text === "true"} onChange={(on) => onEdit(String(on))} />;
+  }
+  if (field.options) {
+    return (
+      <select {...props} value={text} onChange={onInput}>
+        {field.options.map((option) => (
+          <option key={option} value={option}>
+            {field.labels?.[option] ?? option}
+          </option>
+        ))}
+      </select>
+    );
+  }
+  if (field.slider) {
+    const { min = 0, max = 1 } = field;
+    const step = (max - min) / SLIDER_STEPS;
+    return (
+      <div class="slider">
+        <input
+          {...props}
+          type="range"
+          min={min}
+          max={max}
+          step={step}
+          value={text}
+          onInput={onInput}
+        />
+        <span>{text}×</span>
+      </div>
+    );
+  }
+  // A native number field hides faulty text from the page, so no message could quote it.
+  const isNumber = typeof field.default === "number";
+  return (
+    <input
+      {...props}
+      type="text"
+      inputMode={!isNumber ? "text" : field.integer ? "numeric" : "decimal"}
+      autocomplete="off"
+      spellcheck={false}
+      value={text}
+      onInput={onInput}
+      onKeyDown={(event) => {
+        const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+        if (!isNumber || !direction) return;
+        event.preventDefault();
+        onEdit(stepped(field, text, direction));
+      }}
+    />
+  );
+}
+
+/** A field with its label, its help and any error. */
+export function FieldInput({
+  error,
+  edited,
+  ...props
+}: Props & { error?: string; edited?: boolean }) {
+  const { key, title = key, unit, description = "" } = props.field;
+  return (
+    <SettingRow
+      label={unit ? `${title} (${unit})` : title}
+      help={`${description}${rangeOf(props.field)}`.trim()}
+      error={error}
+      edited={edited}
+      control={(control) => <Control {...control} {...props} />}
+    />
+  );
+}
+
+interface RowProps {
+  field: Field;
+  changes: Changes;
+  edited?: boolean;
+  edit(field: Field, text: string): void;
+}
+
+/** A field whose text is kept among `changes`. */
+export function FieldRow({ field, edit, changes, edited }: RowProps) {
+  return (
+    <FieldInput
+      field={field}
+      text={changes[field.key] ?? String(field.default)}
+      error={readField(field, changes).error}
+      edited={edited}
+      onEdit={(text) => edit(field, text)}
+    />
+  );
+}
