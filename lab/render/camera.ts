@@ -1,5 +1,5 @@
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, type Ray, Vector2, Vector3 } from "three";
-import type { Angles, Framing } from "./content.js";
+import type { Angles, Framing } from "./framing.js";
 import type { CameraState } from "./view.js";
 
 const { clamp, degToRad, radToDeg, smootherstep } = MathUtils;

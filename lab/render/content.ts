@@ -1,39 +1,14 @@
 /** What a kind of scene puts on the stage. The stage does the rest of a `View`. */
+
 import type { Frustum, Object3D, Ray, Vector3 } from "three";
 import type { Futures, Inspection, Scene } from "worldfork";
+import type { Framing } from "./framing.js";
 import type { Lines } from "./lines.js";
 import type { Marks } from "./marks.js";
 import type { FadeArea, Materials } from "./materials.js";
 import type { Signs } from "./signs.js";
 import type { Theme } from "./theme.js";
 import type { Layers, LegendEntry, Reading, ViewFrame } from "./view.js";
-
-export type Triple = readonly [x: number, y: number, z: number];
-
-/** In degrees. At 0, 0 the camera is level, with +x to its right. */
-export interface Angles {
-  readonly azimuth: number;
-  readonly elevation: number;
-}
-
-export interface Framing {
-  readonly up: "y" | "z";
-  /** Whether bodies move in the plane z = 0, so that pans and pushes stay in it. */
-  readonly planar: boolean;
-  /** The first view fits these points. */
-  readonly outline: readonly Triple[];
-  /** The first of them is the scene's own. */
-  readonly presets: readonly (Angles & { readonly id: string; readonly label: string })[];
-  /** The least and the most degrees. Without `azimuth` the camera goes all the way round. */
-  readonly elevation: readonly [number, number];
-  readonly azimuth?: readonly [number, number];
-  /** Metres that the shorter side of the picture spans when following starts. */
-  readonly followSpan: number;
-  /** Whether the first view follows, as it must for a runner on an endless track. */
-  readonly follows?: boolean;
-  /** Towards the sun, if not from above and over the viewer's left shoulder. */
-  readonly sun?: Triple;
-}
 
 /** The picture being made. One object serves every frame, and its lists start empty each time. */
 export interface Drawing {

@@ -1,6 +1,6 @@
 import { DirectionalLight, HemisphereLight, type Scene, Vector3 } from "three";
 import type { CameraRig } from "./camera.js";
-import type { Framing } from "./content.js";
+import type { Framing } from "./framing.js";
 import type { Theme } from "./theme.js";
 
 const SHADOW_TEXELS = 2048;

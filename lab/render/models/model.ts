@@ -1,6 +1,6 @@
 /** A model is a few rigid parts, each one geometry, and the joints that move them. z is up. */
 import type { BufferGeometry } from "three";
-import type { Triple } from "../content.js";
+import type { Triple } from "../framing.js";
 
 /** Commands from 0 to 1 that light lamps and jets. `left` and `right` turn; the last two slide. */
 export type Signal = "thrust" | "reverse" | "brake" | "left" | "right" | "port" | "starboard";

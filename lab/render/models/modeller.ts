@@ -11,7 +11,7 @@ import {
 } from "three";
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
-import type { Triple } from "../content.js";
+import type { Triple } from "../framing.js";
 import { MATTE_ROUGHNESS } from "../shading.js";
 import type { Finish, Theme } from "../theme.js";
 import type { Style } from "../view.js";

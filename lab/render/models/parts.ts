@@ -1,5 +1,5 @@
 /** Parts that several models share. */
-import type { Triple } from "../content.js";
+import type { Triple } from "../framing.js";
 import type { Finish } from "../theme.js";
 import type { Joint, Motion, Signal } from "./model.js";
 import type { Modeller, Place } from "./modeller.js";

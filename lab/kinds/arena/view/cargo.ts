@@ -1,6 +1,7 @@
 import { Matrix4, Vector3 } from "three";
 import type { ArenaInspection, ArenaScene, ArenaSpec } from "worldfork/arena";
-import type { Drawing, Triple } from "../../../render/content.js";
+import type { Drawing } from "../../../render/content.js";
+import type { Triple } from "../../../render/framing.js";
 import type { Fleet } from "../../../render/models/fleet.js";
 import { Controls } from "../../../render/models/model.js";
 import { SIGNALS } from "../../../render/theme.js";

@@ -1,5 +1,5 @@
 import type { ArenaSpec } from "worldfork/arena";
-import type { Framing } from "../../../render/content.js";
+import type { Framing } from "../../../render/framing.js";
 
 /** In flight the plane stands upright, and is seen from its front. Otherwise it is the ground. */
 export function frameArena({ boundary, flight, vehicles, bodies }: ArenaSpec): Framing {

@@ -1,7 +1,8 @@
 import { MathUtils } from "three";
 import type { LocomotionInspection, LocomotionScene } from "worldfork/locomotion";
 import { ONE, placeBody } from "#lab-support";
-import type { Content, Framing } from "../../../render/content.js";
+import type { Content } from "../../../render/content.js";
+import type { Framing } from "../../../render/framing.js";
 import type { Materials } from "../../../render/materials.js";
 import type { Theme } from "../../../render/theme.js";
 import { cssColor, SIGNALS } from "../../../render/theme.js";

@@ -2,7 +2,8 @@
 
 import { type Box3, Vector3 } from "three";
 import type { SpatialInspection, SpatialLooks, SpatialScene } from "worldfork";
-import type { Angles, Content, Framing, Triple } from "../../../render/content.js";
+import type { Content } from "../../../render/content.js";
+import type { Angles, Framing, Triple } from "../../../render/framing.js";
 import type { Materials } from "../../../render/materials.js";
 import type { Theme } from "../../../render/theme.js";
 import { BodyMeshes } from "./bodies.js";

@@ -1,6 +1,6 @@
 /** Things that get carried, each made for a radius of 1. */
 import { Random } from "worldfork";
-import type { Triple } from "../../../../render/content.js";
+import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import { glow, rivets } from "../../../../render/models/parts.js";
 import type { Pair } from "../../../../render/models/shapes.js";

@@ -1,6 +1,6 @@
 /** Things that only stand about, in metres, on z = 0. */
 import { Random } from "worldfork";
-import type { Triple } from "../../../../render/content.js";
+import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import { chimney, gear, glow } from "../../../../render/models/parts.js";
 import type { Pair } from "../../../../render/models/shapes.js";

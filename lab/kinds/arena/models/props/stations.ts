@@ -1,5 +1,5 @@
 /** The fixed places of a task, each made for a zone of radius 1 and low enough to drive over. */
-import type { Triple } from "../../../../render/content.js";
+import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import { chimney, gear, glow, rivets, smoke } from "../../../../render/models/parts.js";
 import { gearOutline } from "../../../../render/models/shapes.js";

@@ -1,4 +1,4 @@
-import type { Triple } from "../../../../render/content.js";
+import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import {
   axle,

@@ -1,5 +1,5 @@
 import { MathUtils } from "three";
-import type { Triple } from "../../../../render/content.js";
+import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import { gear, glow } from "../../../../render/models/parts.js";
 import { mixColors } from "../../../../render/theme.js";

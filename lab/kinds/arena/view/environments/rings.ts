@@ -1,6 +1,6 @@
 /** Walking along walls. A wall's ring has free space on its left. */
 
-import type { Triple } from "../../../../render/content.js";
+import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import type { Pair } from "../../../../render/models/shapes.js";
 import type { Finish } from "../../../../render/theme.js";

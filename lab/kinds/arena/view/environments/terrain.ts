@@ -2,7 +2,7 @@ import Delaunator from "delaunator";
 import { ImprovedNoise } from "three/addons/math/ImprovedNoise.js";
 import { Random } from "worldfork";
 import type { ArenaScene } from "worldfork/arena";
-import type { Triple } from "../../../../render/content.js";
+import type { Triple } from "../../../../render/framing.js";
 import type { FadeArea } from "../../../../render/materials.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import type { Pair } from "../../../../render/models/shapes.js";
