@@ -40,8 +40,8 @@ export class Vehicle {
   delivered: Floats;
   fills: Ints;
 
-  /** The body on its line when the frame began, or −1. */
-  held: Ints;
+  /** The index of the body that it towed when the frame began, or −1. */
+  towedIndex: Ints;
   /** What the actuator gives, in the body's frame: N and N·m. */
   forceX: Floats;
   forceY: Floats;
@@ -66,7 +66,7 @@ export class Vehicle {
   /** What catches its rocks: its hook, or else its own body. */
   catcher: Body;
   /** The tethers that can hold its rock. */
-  lines: Refs<Tether>;
+  towLines: Refs<Tether>;
   actuator: i32;
   channels: Refs<Channel>;
   thrusters: List<Thruster>;
@@ -87,7 +87,7 @@ export class Tether {
 
   stiffness: Floats;
   /** c + h·k: the damping of the implicit step. */
-  resistance: Floats;
+  implicitDamping: Floats;
   /** The break force times h. */
   maxImpulse: Floats;
   hookRange: Floats;
@@ -144,7 +144,7 @@ export class Arena extends Group {
   dt: Floats;
   h: Floats;
   /** The speed that flight gravity adds in a substep. */
-  fall: Floats;
+  gravityStep: Floats;
   maxSpeed: Floats;
   maxSpin: Floats;
   capacity: Floats;
@@ -191,7 +191,7 @@ export class Arena extends Group {
   // Scratch.
   /** Counts the rounds of motion that this thread has run. */
   round: u64;
-  /** For walls, and a power of two of them for pairs. */
+  /** One manifold for walls, and a cache of them for pairs, whose length is a power of two. */
   manifold: Manifold;
   pairManifolds: List<Manifold>;
   /** The bodies that may meet a wall in this round, and those that have partners. */
@@ -200,10 +200,10 @@ export class Arena extends Group {
   contacts: List<Contact>;
   /** Three per contact. */
   rows: List<Row>;
-  /** The broad phase's hash table: a power of two of them. */
+  /** The broad phase's hash table, whose length is a power of two. */
   buckets: Refs<Body>;
   nearest: Nearest;
-  someGate: Zone;
+  scratchGate: Zone;
 
   /** One field of a body that differs from lane to lane; a lane with index −1 reads body 0. */
   bodyField(index: Ints, offset: usize): v128 {

@@ -47,7 +47,7 @@ export class Body {
   cos: Floats;
   sin: Floats;
   /** In play, in a lane that runs this frame. */
-  on: Mask;
+  active: Mask;
 
   // Constants.
   invMass: Floats;
@@ -57,13 +57,13 @@ export class Body {
   angularDecay: Floats;
   /** Of the circle, or of the circle that holds the polygon. */
   radius: Floats;
-  /** How far turning by a radian can move the outline: 0 for a circle. */
-  arm: Floats;
-  /** How deep the body may sink into something before its motion is held back. */
-  give: Floats;
+  /** How far turning by a radian can move the outline: `radius`, but 0 for a circle. */
+  spinRadius: Floats;
+  /** How deep it may sink into something before the sweep stops it: a tenth of its inner radius. */
+  maxDepth: Floats;
   restitution: Floats;
   friction: Floats;
-  /** One of 32 bits, chosen by index. */
+  /** Bit `index` modulo 32, which stands for this body in `countedBodies`. */
   tag: Ints;
 
   // Working values of one frame.
@@ -74,25 +74,25 @@ export class Body {
 
   // Working values of one substep.
   /** Seconds that the body has yet to move for. */
-  left: Floats;
+  timeLeft: Floats;
   /** An upper bound on how far it goes in that time. */
   travel: Floats;
-  /** The part of that way which is clear. */
-  share: Floats;
-  /** The shift that eases overlaps. */
-  pushX: Floats;
-  pushY: Floats;
-  pushAngle: Floats;
-  /** The sum of the changes of speed that the solver has made. */
-  stir: Floats;
-  /** How many bodies it stands on, down to a wall. The ground's is −1. */
+  /** The fraction of that time which the sweep has found clear. */
+  fraction: Floats;
+  /** The position correction, which removes overlap. */
+  shiftX: Floats;
+  shiftY: Floats;
+  shiftAngle: Floats;
+  /** The sum of the solver's changes to its speed, which tells which contacts need another pass. */
+  speedChange: Floats;
+  /** In shock propagation: how many bodies lie between it and a wall. The ground's is −1. */
   layer: Ints;
-  /** Sunk by over half its give. */
-  pressed: Mask;
+  /** Sunk into something by over half of `maxDepth`, so it is swept however slowly it moves. */
+  isDeep: Mask;
   contactCount: Ints;
   /** Tags of the bodies and edges already counted as touched. */
-  metBodies: Ints;
-  metEdges: Ints;
+  countedBodies: Ints;
+  countedEdges: Ints;
 
   // Caches. They only ever rule out what is certainly too far, so they cannot change a result.
   /** No wall is nearer than this to the centre. */
@@ -101,7 +101,7 @@ export class Body {
   edgesX: Floats;
   edgesY: Floats;
   edgesRange: Floats;
-  /** `partners` holds every later body whose disc of this kind meets this body's. */
+  /** `partners` holds every later body whose fat circle meets this one. */
   partnersX: Floats;
   partnersY: Floats;
   partnersRange: Floats;
@@ -110,16 +110,16 @@ export class Body {
   ownEdges: List<Cell>;
   partners: Refs<Body>;
   /** Too many partners to list: every later body counts as one. */
-  crowded: bool;
+  pairsWithAll: bool;
   /** The next body in its bucket of the broad phase's grid. */
-  chained: Body;
+  nextInBucket: Body;
 
   index: i32;
   /** Empty for a circle. */
   hull: List<Face>;
   isPolygon: bool;
   /** A polygon whose outline does not keep its centre off the walls. */
-  isHollow: bool;
+  needsCore: bool;
   isVehicle: bool;
   respawns: bool;
   startAngle: f32;
@@ -129,7 +129,7 @@ export class Body {
   }
 
   /** Sets `cos` and `sin` from an angle in [−π, π], by way of its half. */
-  face(lanes: Mask, angle: Floats): void {
+  setRotation(lanes: Mask, angle: Floats): void {
     const half = angle * splat(0.5);
     const s = sine(half);
     const c = cosine(half);
@@ -137,28 +137,28 @@ export class Body {
     this.cos = where(lanes, splat(1) - (s + s) * s, this.cos);
   }
 
-  /** For a body that has been put somewhere, and has not moved there. */
-  forgetPlace(): void {
+  /** After the body has been loaded or respawned, when its rotation and caches are stale. */
+  resetDerived(): void {
     // Wrapping twice can turn π into −π, so an angle that a step has wrapped stays as it is.
     const isWrapped = abs(this.angle) < splat(3.15);
-    this.face(~zero(), where(isWrapped, this.angle, wrapAngle(this.angle)));
+    this.setRotation(~zero(), where(isWrapped, this.angle, wrapAngle(this.angle)));
     this.clearance = zero();
     this.edgesRange = zero();
     this.partnersRange = zero();
   }
 
   clearRound(): void {
-    this.share = splat(1);
-    this.pushX = zero();
-    this.pushY = zero();
-    this.pushAngle = zero();
-    this.stir = zero();
-    this.pressed = zero();
+    this.fraction = splat(1);
+    this.shiftX = zero();
+    this.shiftY = zero();
+    this.shiftAngle = zero();
+    this.speedChange = zero();
+    this.isDeep = zero();
     this.contactCount = zero();
   }
 
   /** Applies an impulse (N·s) through the centre and an angular one (N·m·s). */
-  kick(lanes: Mask, x: Floats, y: Floats, angular: Floats): void {
+  applyImpulse(lanes: Mask, x: Floats, y: Floats, angular: Floats): void {
     this.vx = plus(this.vx, x * this.invMass, lanes);
     this.vy = plus(this.vy, y * this.invMass, lanes);
     this.omega = plus(this.omega, angular * this.invInertia, lanes);
@@ -168,17 +168,17 @@ export class Body {
   capSpeed(maxSpeed: Floats, maxSpin: Floats): void {
     const speed2 = squared(this.vx, this.vy);
     const isSlow = speed2 <= maxSpeed * maxSpeed;
-    if (!any(unless(this.on, isSlow & (abs(this.omega) <= maxSpin)))) return;
+    if (!any(unless(this.active, isSlow & (abs(this.omega) <= maxSpin)))) return;
     // Just under the cap, so that capping twice is the same as capping once.
     const scale = where(isSlow, splat(1), (splat(0.999999) * maxSpeed) / sqrt(speed2));
-    this.vx = where(this.on, finite(this.vx * scale), this.vx);
-    this.vy = where(this.on, finite(this.vy * scale), this.vy);
-    this.omega = where(this.on, clamp(finite(this.omega), -maxSpin, maxSpin), this.omega);
+    this.vx = where(this.active, finite(this.vx * scale), this.vx);
+    this.vy = where(this.active, finite(this.vy * scale), this.vy);
+    this.omega = where(this.active, clamp(finite(this.omega), -maxSpin, maxSpin), this.omega);
   }
 
   /** Drag alone never stops a body, and many processors are slow on the subnormals that it leads to. */
-  stopIfCrawling(): void {
-    const least = splat(1e-15) & this.on;
+  flushTinySpeeds(): void {
+    const least = splat(1e-15) & this.active;
     this.vx = unless(this.vx, abs(this.vx) < least);
     this.vy = unless(this.vy, abs(this.vy) < least);
     this.omega = unless(this.omega, abs(this.omega) < least);

@@ -69,9 +69,9 @@ export function holdAction(vehicle: Vehicle, arena: Arena): void {
 }
 
 /** Gravity, then each well's S·d/(‖d‖² + ε²)^(3/2), then exponential drag. */
-function drift(body: Body, arena: Arena): void {
+function applyFields(body: Body, arena: Arena): void {
   let vx = body.vx;
-  let vy = body.vy - arena.fall;
+  let vy = body.vy - arena.gravityStep;
   for (let i = 0; i < arena.wells.length; i++) {
     const well = arena.wells.at(i);
     const dx = well.x - body.x;
@@ -81,9 +81,9 @@ function drift(body: Body, arena: Arena): void {
     vx += dx * pull;
     vy += dy * pull;
   }
-  body.vx = where(body.on, vx * body.linearDecay, body.vx);
-  body.vy = where(body.on, vy * body.linearDecay, body.vy);
-  body.omega = where(body.on, body.omega * body.angularDecay, body.omega);
+  body.vx = where(body.active, vx * body.linearDecay, body.vx);
+  body.vy = where(body.active, vy * body.linearDecay, body.vy);
+  body.omega = where(body.active, body.omega * body.angularDecay, body.omega);
 }
 
 /** A bicycle model: tyres bleed off the slide, and spin relaxes towards speed × curvature. */
@@ -93,17 +93,18 @@ function driveKart(kart: Vehicle, arena: Arena): void {
   const slide = cross(body.cos, body.sin, body.vx, body.vy);
   const gain = kart.forceX * body.invMass * arena.h - clamp(speed, -kart.braking, kart.braking);
   const skid = slide * kart.grip;
-  body.vx = plus(body.vx, gain * body.cos + skid * body.sin, body.on);
-  body.vy = plus(body.vy, gain * body.sin - skid * body.cos, body.on);
-  body.omega = plus(body.omega, (speed * kart.curvature - body.omega) * kart.yawResponse, body.on);
+  body.vx = plus(body.vx, gain * body.cos + skid * body.sin, body.active);
+  body.vy = plus(body.vy, gain * body.sin - skid * body.cos, body.active);
+  const yawError = speed * kart.curvature - body.omega;
+  body.omega = plus(body.omega, yawError * kart.yawResponse, body.active);
 }
 
 function drive(vehicle: Vehicle, arena: Arena): void {
   const body = vehicle.body;
   const x = vehicle.forceX * arena.h;
   const y = vehicle.forceY * arena.h;
-  const twist = vehicle.torque * arena.h;
-  body.kick(body.on, x * body.cos - y * body.sin, x * body.sin + y * body.cos, twist);
+  const angular = vehicle.torque * arena.h;
+  body.applyImpulse(body.active, x * body.cos - y * body.sin, x * body.sin + y * body.cos, angular);
 }
 
 /**
@@ -124,8 +125,8 @@ function spring(tether: Tether, b: Body, lanes: Mask, arena: Arena): void {
   const lever = tail * cross(nx, ny, a.cos, a.sin);
   const w = dot(b.vx - a.vx, b.vy - a.vy, nx, ny) - a.omega * lever;
   const K = a.invMass + b.invMass + lever * lever * a.invInertia;
-  const force = tether.stiffness * (tether.restLength - distance) - tether.resistance * w;
-  let impulse = force * (arena.h / (splat(1) + arena.h * tether.resistance * K));
+  const force = tether.stiffness * (tether.restLength - distance) - tether.implicitDamping * w;
+  let impulse = force * (arena.h / (splat(1) + arena.h * tether.implicitDamping * K));
   let holds = lanes & (distance >= splat(MIN_LENGTH));
   if (tether.isCable) {
     impulse = min(impulse, zero());
@@ -134,24 +135,24 @@ function spring(tether: Tether, b: Body, lanes: Mask, arena: Arena): void {
     tether.target = where(snaps, ints(-1), tether.target);
     holds = unless(holds, snaps);
   }
-  a.kick(holds, -impulse * nx, -impulse * ny, -impulse * lever);
-  b.kick(holds, impulse * nx, impulse * ny, zero());
+  a.applyImpulse(holds, -impulse * nx, -impulse * ny, -impulse * lever);
+  b.applyImpulse(holds, impulse * nx, impulse * ny, zero());
 }
 
 /** Lanes may hold different bodies, so this takes one target at a time. */
-function pull(tether: Tether, arena: Arena): void {
-  let waiting = unless(tether.a.on, below(tether.target, zero()));
+function applyTether(tether: Tether, arena: Arena): void {
+  let waiting = unless(tether.a.active, below(tether.target, zero()));
   while (any(waiting)) {
     const target = greatest(tether.target & waiting);
     const lanes = waiting & equals(tether.target, ints(target));
     const b = arena.bodies.at(target);
-    spring(tether, b, lanes & b.on, arena);
+    spring(tether, b, lanes & b.active, arena);
     waiting = unless(waiting, lanes);
   }
 }
 
 export function accelerate(arena: Arena): void {
-  for (let i = 0; i < arena.bodies.length; i++) drift(arena.bodies.at(i), arena);
+  for (let i = 0; i < arena.bodies.length; i++) applyFields(arena.bodies.at(i), arena);
   if (arena.hasPluginActuators) callPlugins(ACTUATE, arena);
   for (let i = 0; i < arena.vehicles.length; i++) {
     const vehicle = arena.vehicles.at(i);
@@ -159,6 +160,6 @@ export function accelerate(arena: Arena): void {
     else drive(vehicle, arena);
   }
   for (let i = 0; i < arena.tethers.length; i++) {
-    if (arena.tethers.at(i).isSpring) pull(arena.tethers.at(i), arena);
+    if (arena.tethers.at(i).isSpring) applyTether(arena.tethers.at(i), arena);
   }
 }

@@ -1,19 +1,6 @@
 /** The arena kernel: load four worlds into lanes, run all their frames, store them. */
 import { callPlugins, EXTEND } from "../wide/group";
-import {
-  beginCall,
-  beginStep,
-  copyRows,
-  endCall,
-  endStep,
-  GATHER,
-  Job,
-  loadRows,
-  OBSERVE_SENSORS,
-  OBSERVE_STATE,
-  STEP,
-  storeRows,
-} from "../wide/job";
+import { GATHER, Job, OBSERVE_SENSORS, OBSERVE_STATE, STEP } from "../wide/job";
 import { any, below, equals, increment, ints, LANES, zero } from "../wide/lanes";
 import { Arena } from "./arena";
 import { accelerate, holdAction } from "./forces";
@@ -27,7 +14,7 @@ import { lookUpGate } from "./task/targets";
 function unpack(arena: Arena): void {
   arena.paired.length = 0;
   for (let i = 0; i < arena.bodies.length; i++) {
-    arena.bodies.at(i).forgetPlace();
+    arena.bodies.at(i).resetDerived();
     arena.bodies.at(i).clearRound();
   }
   for (let i = 0; i < arena.vehicles.length && arena.gates.length > 0; i++) {
@@ -39,10 +26,10 @@ function unpack(arena: Arena): void {
 function runFrame(arena: Arena): void {
   for (let i = 0; i < arena.bodies.length; i++) {
     const body = arena.bodies.at(i);
-    body.on = arena.live & body.inPlay;
+    body.active = arena.live & body.inPlay;
     body.startX = body.x;
     body.startY = body.y;
-    body.stopIfCrawling();
+    body.flushTinySpeeds();
   }
   const distanceBefore = beforeMotion(arena);
   for (let substep = 0; substep < arena.substeps; substep++) {
@@ -57,24 +44,24 @@ function runFrame(arena: Arena): void {
 }
 
 function runSteps(job: Job, arena: Arena, first: i32): void {
-  const frames = beginCall(job, arena, first);
+  const frames = job.beginCall(arena, first);
   for (let step = 0; step < job.steps; step++) {
-    beginStep(job, arena, first, step);
+    job.beginStep(arena, first, step);
     for (let i = 0; i < arena.vehicles.length; i++) holdAction(arena.vehicles.at(i), arena);
     for (let frame = 0; ; frame++) {
       arena.live = below(ints(frame), frames) & equals(arena.terminal, zero());
       if (!any(arena.live)) break;
       runFrame(arena);
     }
-    endStep(job, arena, first, step);
+    job.endStep(arena, first, step);
     if (job.outputStride > 0) trace(arena);
   }
-  endCall(job, arena, first);
-  storeRows(job, arena, first);
+  job.endCall(arena, first);
+  job.storeRows(arena, first);
 }
 
 function runGroup(job: Job, arena: Arena, first: i32): void {
-  loadRows(job, arena, first);
+  job.loadRows(arena, first);
   unpack(arena);
   if (job.task === STEP) runSteps(job, arena, first);
   else if (job.task === OBSERVE_STATE) observeState(arena);
@@ -88,7 +75,7 @@ export function run(job: Job, chunk: i32, thread: i32, pulse: usize): void {
   arena.pulse = pulse;
   const start = chunk * job.groupsPerChunk;
   const end = min(start + job.groupsPerChunk, job.groups);
-  if (job.task === GATHER) copyRows(job, start, end);
+  if (job.task === GATHER) job.copyRows(start, end);
   for (let group = start; group < end && job.task !== GATHER; group++) {
     arena.beat();
     runGroup(job, arena, LANES * group);

@@ -6,20 +6,20 @@ import { any, equals, increment, indicator, Mask, plus, splat, where, zero } fro
 import { lengthBound, wrapAngle } from "../wide/math";
 import { Arena } from "./arena";
 import { Body } from "./body";
-import { leavesDisc, listPartners, reach } from "./contacts/broad-phase";
+import { leavesFatCircle, listPartners, reach } from "./contacts/broad-phase";
 import { findContacts } from "./contacts/find";
-import { easeOverlaps, solveContacts } from "./contacts/solver";
-import { safeShare, sweep } from "./contacts/sweep";
+import { correctPositions, solveContacts } from "./contacts/solver";
+import { safeFraction, sweep } from "./contacts/sweep";
 import { COLLISION } from "./task/terms";
 import { ROUNDING } from "./walls";
 
 /** A body that is still held back after this many rounds loses the rest of the substep. */
 const MAX_ROUNDS = 8;
 /** Less time than this (s) is not worth a round. */
-const INSTANT: f32 = 1e-8;
+const MIN_TIME: f32 = 1e-8;
 
 /** Brings `travel`, and the lists of who may meet what, up to date with the velocities. */
-function survey(arena: Arena): void {
+function updateBroadPhase(arena: Arena): void {
   const bodies = arena.bodies;
   const nearWalls = arena.nearWalls;
   let isStale = zero();
@@ -27,9 +27,9 @@ function survey(arena: Arena): void {
   for (let i = 0; i < bodies.length; i++) {
     const body = bodies.at(i);
     body.capSpeed(arena.maxSpeed, arena.maxSpin);
-    body.travel = lengthBound(body.vx, body.vy) * body.left;
-    isStale |= leavesDisc(body);
-    nearWalls.addIf(any((body.left > zero()) & (body.clearance < reach(body))), body);
+    body.travel = lengthBound(body.vx, body.vy) * body.timeLeft;
+    isStale |= leavesFatCircle(body);
+    nearWalls.addIf(any((body.timeLeft > zero()) & (body.clearance < reach(body))), body);
   }
   if (bodies.length > 1 && any(isStale)) listPartners(arena);
 }
@@ -42,45 +42,45 @@ function countContacts(arena: Arena, isFirstRound: bool): void {
     if (!a.isVehicle && !contact.b.isVehicle) continue;
     const touched = contact.touched;
     const isWall = contact.isWall;
-    const met = isWall ? a.metEdges : a.metBodies;
-    const fresh = isFirstRound ? touched : touched & equals(met & contact.tag, zero());
+    const counted = isWall ? a.countedEdges : a.countedBodies;
+    const fresh = isFirstRound ? touched : touched & equals(counted & contact.tag, zero());
     arena.contactCount = increment(arena.contactCount, fresh);
     if (isWall) {
-      a.metEdges |= contact.tag & touched;
+      a.countedEdges |= contact.tag & touched;
       a.touchedWall |= touched;
       arena.end(touched & arena.lethalWalls);
     } else {
-      a.metBodies |= contact.tag & touched;
+      a.countedBodies |= contact.tag & touched;
       arena.earn(COLLISION, indicator(fresh));
       arena.end(touched & arena.lethalBodies);
     }
   }
 }
 
-/** Moves a body by its share, and returns the lanes where it still has time left. */
+/** Moves a body as far as the sweep allows, and returns the lanes where it still has time left. */
 function move(body: Body, arena: Arena): Mask {
-  const moving = body.left > zero();
-  const time = body.left * body.share;
-  let dx = body.vx * time + body.pushX;
-  let dy = body.vy * time + body.pushY;
+  const moving = body.timeLeft > zero();
+  const time = body.timeLeft * body.fraction;
+  let dx = body.vx * time + body.shiftX;
+  let dy = body.vy * time + body.shiftY;
   const atRisk = moving & (body.clearance < lengthBound(dx, dy) + splat(2 * ROUNDING));
   if (any(atRisk)) {
-    const share = safeShare(body, atRisk, dx, dy, arena);
-    dx *= share;
-    dy *= share;
+    const fraction = safeFraction(body, atRisk, dx, dy, arena);
+    dx *= fraction;
+    dy *= fraction;
   }
   const x = plus(body.x, dx, moving);
   const y = plus(body.y, dy, moving);
   body.clearance -= lengthBound(x - body.x, y - body.y);
   body.x = x;
   body.y = y;
-  const angle = wrapAngle(body.angle + body.omega * time + body.pushAngle);
+  const angle = wrapAngle(body.angle + body.omega * time + body.shiftAngle);
   body.angle = where(moving, angle, body.angle);
-  if (body.isPolygon || body.isVehicle) body.face(moving, angle);
+  if (body.isPolygon || body.isVehicle) body.setRotation(moving, angle);
 
-  const left = body.left - time;
-  const hasTime = left > splat(INSTANT);
-  body.left = left & hasTime;
+  const left = body.timeLeft - time;
+  const hasTime = left > splat(MIN_TIME);
+  body.timeLeft = left & hasTime;
   body.clearRound();
   return hasTime;
 }
@@ -90,8 +90,8 @@ function collide(arena: Arena, lanes: Mask, isFirstRound: bool): void {
   if (arena.contacts.length > 0) {
     solveContacts(arena, lanes);
     countContacts(arena, isFirstRound);
-    if (isFirstRound) easeOverlaps(arena);
-    survey(arena);
+    if (isFirstRound) correctPositions(arena);
+    updateBroadPhase(arena);
   }
   sweep(arena);
 }
@@ -100,14 +100,14 @@ export function moveBodies(arena: Arena): void {
   const bodies = arena.bodies;
   for (let i = 0; i < bodies.length; i++) {
     const body = bodies.at(i);
-    body.left = arena.h & body.on;
-    body.metBodies = zero();
-    body.metEdges = zero();
+    body.timeLeft = arena.h & body.active;
+    body.countedBodies = zero();
+    body.countedEdges = zero();
   }
   let unfinished = arena.live;
   for (let round = 0; round < MAX_ROUNDS && any(unfinished); round++) {
     arena.beat();
-    survey(arena);
+    updateBroadPhase(arena);
     if (arena.nearWalls.length + arena.paired.length > 0) collide(arena, unfinished, round === 0);
     unfinished = zero();
     for (let i = 0; i < bodies.length; i++) unfinished |= move(bodies.at(i), arena);

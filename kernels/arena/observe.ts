@@ -4,7 +4,7 @@ import { below, Floats, indicator, ints, splat, toFloats, where, zero } from "..
 import { cross, dot, min } from "../wide/math";
 import { Arena, Vehicle } from "./arena";
 import { Body } from "./body";
-import { heldBody, lookUpGate, Nearest, nearestRock, nearestZone } from "./task/targets";
+import { lookUpGate, Nearest, nearestRock, nearestZone, towedBody } from "./task/targets";
 
 // Scales that bring typical speeds (m/s) and spins (rad/s) to about 1.
 const SPEED_SCALE: f32 = 20;
@@ -106,14 +106,14 @@ function emitPickups(body: Body, arena: Arena): void {
 /** The rock on the vehicle's line, or else the nearest one that it could catch. */
 function emitRock(vehicle: Vehicle, arena: Arena): void {
   const body = vehicle.body;
-  const held = heldBody(vehicle);
-  const rock = where(below(held, zero()), nearestRock(vehicle.catcher, arena).index, held);
+  const towed = towedBody(vehicle);
+  const rock = where(below(towed, zero()), nearestRock(vehicle.catcher, arena).index, towed);
   const exists = below(ints(-1), rock);
   const dx = arena.bodyField(rock, offsetof<Body>("x")) - body.x;
   const dy = arena.bodyField(rock, offsetof<Body>("y")) - body.y;
   emitLocal(body, dx & exists, dy & exists, arena.sensorRange, arena);
   arena.emit(indicator(exists));
-  arena.emit(indicator(below(ints(-1), held)));
+  arena.emit(indicator(below(ints(-1), towed)));
 }
 
 function nearestNeighbour(body: Body, arena: Arena): Nearest {
@@ -133,7 +133,7 @@ function sense(vehicle: Vehicle, arena: Arena): void {
   emitLocal(body, zero(), splat(1), splat(1), arena);
   emitRays(body, arena);
   for (let k = 0; k < arena.sensedGates; k++) {
-    const gate = arena.someGate;
+    const gate = arena.scratchGate;
     lookUpGate(i32x4.add(vehicle.gatesPassed, ints(k)), gate, arena);
     emitLocal(body, gate.x - body.x, gate.y - body.y, range, arena);
   }
@@ -164,6 +164,6 @@ export function trace(arena: Arena): void {
     arena.emit(vehicle.body.x);
     arena.emit(vehicle.body.y);
     arena.emit(zero());
-    arena.emit(indicator(below(ints(-1), heldBody(vehicle))));
+    arena.emit(indicator(below(ints(-1), towedBody(vehicle))));
   }
 }

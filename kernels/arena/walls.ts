@@ -35,7 +35,7 @@ export class Node {
 export class Walls {
   root: Node;
   /** An edge far outside the scene, to fill the lanes whose list is shorter. */
-  nowhere: Edge;
+  farEdge: Edge;
   /** Room for every edge in every lane. */
   found: List<Cell>;
   /** The body whose list is in `found`, because it is too long for the body's own. */
@@ -95,10 +95,10 @@ export class Walls {
   private refill(body: Body, reach: Floats): void {
     // Some slack, so that the list outlasts the next dozen or so substeps.
     const range = reach + splat(0.3) + clamp(splat(16) * body.travel, zero(), splat(2));
-    const found = this.searchAround(body.on, body.x, body.y, range);
+    const found = this.searchAround(body.active, body.x, body.y, range);
     body.edgesX = body.x;
     body.edgesY = body.y;
-    body.edgesRange = range & body.on;
+    body.edgesRange = range & body.active;
     if (found.length > this.ownCapacity) {
       body.edges = found;
       this.foundFor = changetype<usize>(body);
@@ -111,7 +111,7 @@ export class Walls {
 
   private pad(lane: i32, from: i32, to: i32): void {
     for (let i = from; i < to; i++) {
-      store<Edge>(changetype<usize>(this.found.at(i)) + 4 * lane, this.nowhere);
+      store<Edge>(changetype<usize>(this.found.at(i)) + 4 * lane, this.farEdge);
     }
   }
 }

@@ -4,9 +4,9 @@ import { at0, at1, at2, at3, nonzero, norm, scatter, xs, ys, zs } from "./vector
 
 /**
  * Quadratic drag on four triangles, added to their corners as momentum. It is implicit, Δv = −v·k/(1 + k)
- * with k = drag·|v|, so that no gale can make the lightest cloth overshoot.
+ * with k = drag·|v|, so that no wind can make the lightest cloth overshoot.
  */
-export function blow(cloth: Cloth, triangles: Triangles): void {
+export function applyAirDrag(cloth: Cloth, triangles: Triangles): void {
   const p = cloth.positions;
   const v = cloth.velocities;
   const a = triangles.a;

@@ -12,7 +12,7 @@ export class Links {
   first: Ints;
   second: Ints;
   rest: Floats;
-  /** Compliance / h². */
+  /** α̃ = compliance/h². */
   softness: Floats;
   lambda: Floats;
 }
@@ -60,7 +60,7 @@ export class Cloth {
   wind: Floats;
   /** One substep, s. */
   h: f32;
-  /** The share of its velocity that a particle keeps in one. */
+  /** The fraction of its velocity that damping leaves a particle in a substep. */
   keep: f32;
   /** ½·ρ·C·h / (mass per area), across the cloth and along it. */
   drag: f32;

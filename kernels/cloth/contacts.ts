@@ -1,5 +1,6 @@
-/** Keeps particles out of colliders. `early` is the time from this substep's end to the step's. */
+/** Keeps particles out of colliders. Their poses are for the step's end, `timeLeft` from now. */
 import { any, Floats, Ints, splat, where, zero } from "../wide/lanes";
+import { max, min } from "../wide/math";
 import { Cloth, Solid, Tangents } from "./cloth";
 import {
   allX,
@@ -46,28 +47,30 @@ function resolve(
   const isFree =
     ws(at0(p, particles), at1(p, particles), at2(p, particles), at3(p, particles)) > zero();
   const lift = depth & (depth > zero()) & isFree;
-  const grip = f32x4.pmin(splat(1), (splat(cloth.friction) * lift) / nonzero(norm(tx, ty, tz)));
-  scatter(p, particles, lift * nx - grip * tx, lift * ny - grip * ty, lift * nz - grip * tz);
+  const stick = min(splat(1), (splat(cloth.friction) * lift) / nonzero(norm(tx, ty, tz)));
+  scatter(p, particles, lift * nx - stick * tx, lift * ny - stick * ty, lift * nz - stick * tz);
 }
 
 function along(axis: v128, x: Floats, y: Floats, z: Floats): Floats {
   return allX(axis) * x + allY(axis) * y + allZ(axis) * z;
 }
 
+/** How far a value lies outside a range; negative inside it. */
 function beyond(value: Floats, low: Floats, high: Floats): Floats {
-  return f32x4.pmax(low - value, value - high);
+  return max(low - value, value - high);
 }
 
+/** −1 or 1, for the range's nearer end. */
 function side(value: Floats, low: Floats, high: Floats): Floats {
   return where(low - value > value - high, splat(-1), splat(1));
 }
 
 function positive(value: Floats): Floats {
-  return f32x4.pmax(value, zero());
+  return max(value, zero());
 }
 
-export function collideSolid(cloth: Cloth, solid: Solid, early: f32): void {
-  const center = solid.center - solid.velocity * splat(early);
+export function collideSolid(cloth: Cloth, solid: Solid, timeLeft: f32): void {
+  const center = solid.center - solid.velocity * splat(timeLeft);
   const reach = splat(solid.radius + cloth.thickness);
   const low = solid.low;
   const high = solid.high;
@@ -87,15 +90,15 @@ export function collideSolid(cloth: Cloth, solid: Solid, early: f32): void {
     const bx = beyond(x, allX(low), allX(high));
     const by = beyond(y, allY(low), allY(high));
     const bz = beyond(z, allZ(low), allZ(high));
-    const most = f32x4.pmax(bx, f32x4.pmax(by, bz));
-    if (!any(most < reach)) continue;
+    const faceDistance = max(bx, max(by, bz));
+    if (!any(faceDistance < reach)) continue;
     const outside = norm(positive(bx), positive(by), positive(bz));
     const isOut = outside > zero();
-    const depth = reach - where(isOut, outside, most);
+    const depth = reach - where(isOut, outside, faceDistance);
     if (!any(depth > zero())) continue;
 
-    const byY = by >= most;
-    const byX = (bx >= most) & ~byY;
+    const byY = by >= faceDistance;
+    const byX = (bx >= faceDistance) & ~byY;
     const inverse = splat(1) / nonzero(outside);
     const lx =
       side(x, allX(low), allX(high)) * where(isOut, positive(bx) * inverse, splat(1) & byX);
@@ -119,15 +122,15 @@ export function collideSolid(cloth: Cloth, solid: Solid, early: f32): void {
   }
 }
 
-export function collideTangents(cloth: Cloth, planes: Tangents, early: f32): void {
+export function collideTangents(cloth: Cloth, planes: Tangents, timeLeft: f32): void {
   const p0 = at0(cloth.positions, planes.particles);
   const p1 = at1(cloth.positions, planes.particles);
   const p2 = at2(cloth.positions, planes.particles);
   const p3 = at3(cloth.positions, planes.particles);
   const height =
-    planes.nx * (xs(p0, p1, p2, p3) + planes.vx * splat(early)) +
-    planes.ny * (ys(p0, p1, p2, p3) + planes.vy * splat(early)) +
-    planes.nz * (zs(p0, p1, p2, p3) + planes.vz * splat(early));
+    planes.nx * (xs(p0, p1, p2, p3) + planes.vx * splat(timeLeft)) +
+    planes.ny * (ys(p0, p1, p2, p3) + planes.vy * splat(timeLeft)) +
+    planes.nz * (zs(p0, p1, p2, p3) + planes.vz * splat(timeLeft));
   const depth = planes.offset + splat(cloth.thickness) - height;
   if (!any(depth > zero())) return;
   resolve(

@@ -1,5 +1,6 @@
 /**
  * XPBD (Macklin, Müller and Chentanez, 2016), four constraints at once. With C = |a − b| − rest,
+ * inverse masses w, and α̃ = compliance/h²,
  *
  *   Δλ = (−C − α̃·λ) / (wa + wb + α̃),   a += wa·Δλ·n,   b −= wb·Δλ·n.
  */
@@ -7,8 +8,8 @@ import { Floats, Mask } from "../wide/lanes";
 import { Links } from "./cloth";
 import { allW, allX, allY, allZ, nonzero, norm, withoutW, ws, xs, ys, zs } from "./vectors";
 
-function pull(first: usize, second: usize, a: v128, b: v128, strength: Floats): void {
-  const change = withoutW(a - b) * strength;
+function project(first: usize, second: usize, a: v128, b: v128, scale: Floats): void {
+  const change = withoutW(a - b) * scale;
   v128.store(first, a + change * allW(a));
   v128.store(second, b - change * allW(b));
 }
@@ -38,15 +39,15 @@ export function solveLinks(links: Links, positions: usize, carried: Mask): void 
   const d2 = a2 - b2;
   const d3 = a3 - b3;
   const length = norm(xs(d0, d1, d2, d3), ys(d0, d1, d2, d3), zs(d0, d1, d2, d3));
-  const weight = ws(a0 + b0, a1 + b1, a2 + b2, a3 + b3);
+  const invMass = ws(a0 + b0, a1 + b1, a2 + b2, a3 + b3);
   const lambda = links.lambda & carried;
   const error = links.rest - length - links.softness * lambda;
   // One division gives Δλ / length. Two pins, or two particles in one place, get nothing.
-  const divisor = (weight + links.softness) * length;
-  const strength = (error / nonzero(divisor)) & (divisor > f32x4.splat(0));
-  links.lambda = lambda + strength * length;
-  pull(i0, j0, a0, b0, allX(strength));
-  pull(i1, j1, a1, b1, allY(strength));
-  pull(i2, j2, a2, b2, allZ(strength));
-  pull(i3, j3, a3, b3, allW(strength));
+  const divisor = (invMass + links.softness) * length;
+  const scale = (error / nonzero(divisor)) & (divisor > f32x4.splat(0));
+  links.lambda = lambda + scale * length;
+  project(i0, j0, a0, b0, allX(scale));
+  project(i1, j1, a1, b1, allY(scale));
+  project(i2, j2, a2, b2, allZ(scale));
+  project(i3, j3, a3, b3, allW(scale));
 }

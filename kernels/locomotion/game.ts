@@ -6,8 +6,8 @@ import { Rig } from "./physics/rig";
 import { SineTable } from "./physics/sine";
 import { Stage, World } from "./rows";
 
+// Values of `Game.drive`: indices into DRIVES in src/kinds/locomotion/spec.ts.
 export const BY_GAITS = 0;
-export const BY_TARGETS = 1;
 export const BY_TORQUES = 2;
 
 export const TURN_TICKS = 36;
@@ -20,7 +20,7 @@ export class Swing {
 }
 
 @unmanaged
-export class JointPlan {
+export class JointSpec {
   parent: i32;
   mount: i32;
   low: i32;
@@ -34,7 +34,7 @@ export class JointPlan {
   swings: List<Swing>;
 }
 
-/** Of the servo's row: Kp/D and γ. */
+/** Kp/D and γ of `solveServo`. */
 @unmanaged
 export class Gains {
   stiffness: i32;
@@ -44,10 +44,10 @@ export class Gains {
 @unmanaged
 export class Body {
   rig: Rig;
-  joints: List<JointPlan>;
+  joints: List<JointSpec>;
   servo: Gains;
   brake: Gains;
-  /** A bit for each link that is a foot. */
+  /** Bit i is set if link i is a foot. */
   feet: i32;
   rootAngle: i32;
   lowest: i32;
@@ -56,7 +56,7 @@ export class Body {
   pointsPerMetre: i32;
   /** Millionths of a point for each upright tick. */
   uprightRate: i32;
-  /** Below this, the shaping of height begins. */
+  /** Below this, the height penalty begins. */
   easyHeight: i32;
 
   get links(): i32 {
@@ -65,15 +65,15 @@ export class Body {
 }
 
 @unmanaged
-export class StagePlan {
+export class StageSpec {
   body: Body;
   /** Where its `Stage` is in a row, in bytes. */
   offset: i32;
 }
 
-/** One of the group's worlds, during a tick. */
+/** One of the group's worlds: its row, and the stage and body that it is in. */
 @unmanaged
-export class Player {
+export class Agent {
   world: World;
   stage: Stage;
   body: Body;
@@ -105,16 +105,16 @@ export class Game extends Group {
   stageTicks: i32;
   holdTicks: i32;
   /** Observations and traces have room for the largest body. */
-  mostLinks: i32;
-  mostFeet: i32;
+  maxLinks: i32;
+  maxFeet: i32;
   easyPitch: i32;
   easySpeed: i32;
-  stages: List<StagePlan>;
+  stages: List<StageSpec>;
   bodies: Refs<Body>;
   sines: SineTable;
-  players: List<Player>;
-  /** The players that share a rig in this tick. */
-  team: Refs<Player>;
+  agents: List<Agent>;
+  /** The agents whose body is being stepped. */
+  onRig: Refs<Agent>;
 
   hasExtensions: bool;
   /** Where the fields of plugins are in a row, in bytes. `words` says where plugins find them. */
@@ -126,10 +126,10 @@ export class Game extends Group {
     return changetype<Stage>(changetype<usize>(world) + this.stages.at(index).offset);
   }
 
-  /** Points a player at the stage that its world is in. */
-  seat(player: Player): void {
-    player.stage = this.stageOf(player.world, player.world.stage);
-    player.body = this.stages.at(player.world.stage).body;
+  /** Points an agent at the stage that its world is in. */
+  bindStage(agent: Agent): void {
+    agent.stage = this.stageOf(agent.world, agent.world.stage);
+    agent.body = this.stages.at(agent.world.stage).body;
   }
 }
 
@@ -139,6 +139,6 @@ export function laneOf<T>(struct: T, offset: usize, lane: i32): usize {
 }
 
 /** From Q16. */
-export function real(value: i32): f32 {
+export function toFloat(value: i32): f32 {
   return <f32>value / 65536;
 }

@@ -1,18 +1,6 @@
 /** The locomotion kernel: copy four worlds' rows to the other bank, and run their ticks there. */
 import { EXTEND, SENSE } from "../wide/group";
-import {
-  beginCall,
-  beginStep,
-  copyRows,
-  endCall,
-  endStep,
-  GATHER,
-  Job,
-  OBSERVE_SENSORS,
-  OBSERVE_STATE,
-  STEP,
-  TRACE,
-} from "../wide/job";
+import { GATHER, Job, OBSERVE_SENSORS, OBSERVE_STATE, STEP, TRACE } from "../wide/job";
 import {
   any,
   below,
@@ -32,44 +20,44 @@ import { World } from "./rows";
 import { endTick, startTurn } from "./rules";
 import { runPhysics } from "./tick";
 
-/** Worlds in different stages have different bodies, so each body takes its own in turn. */
+/** Worlds in different stages have different bodies, so the physics runs once for each body. */
 function runTick(game: Game): void {
-  const team = game.team;
+  const onRig = game.onRig;
   for (let i = 0; i < game.bodies.length; i++) {
-    team.length = 0;
+    onRig.length = 0;
     for (let lane = 0; lane < LANES; lane++) {
-      const player = game.players.at(lane);
-      if (!hasLane(game.live, lane) || player.body !== game.bodies.at(i)) continue;
-      startTurn(player);
-      setTargets(game, player);
-      team.set(team.length++, player);
+      const agent = game.agents.at(lane);
+      if (!hasLane(game.live, lane) || agent.body !== game.bodies.at(i)) continue;
+      startTurn(agent);
+      setTargets(game, agent);
+      onRig.set(onRig.length++, agent);
     }
-    if (team.length > 0) runPhysics(game, game.bodies.at(i));
+    if (onRig.length > 0) runPhysics(game, game.bodies.at(i));
   }
   for (let lane = 0; lane < LANES; lane++) {
-    if (hasLane(game.live, lane)) endTick(game, game.players.at(lane));
+    if (hasLane(game.live, lane)) endTick(game, game.agents.at(lane));
   }
   game.framesRun = increment(game.framesRun, game.live);
   if (game.hasExtensions) runPlugins(EXTEND, game);
 }
 
-/** Writes each world's output of one task, `skipped` bytes in. */
-function measure(job: Job, game: Game, first: i32, task: i32, skipped: i32): void {
+/** Writes each world's observations or trace, from `offset` bytes into its output. */
+function writeOutput(job: Job, game: Game, first: i32, task: i32, offset: i32): void {
   if (task !== TRACE && game.pluginSensors.length > 0) runPlugins(SENSE, game);
   for (let lane = 0; lane < LANES; lane++) {
-    const player = game.players.at(lane);
-    game.output = job.output + (first + lane) * job.outputStride + skipped;
-    if (task === OBSERVE_STATE) observeState(game, player);
-    else if (task === OBSERVE_SENSORS) observeSensors(game, player);
-    else trace(game, player);
+    const agent = game.agents.at(lane);
+    game.output = job.output + (first + lane) * job.outputStride + offset;
+    if (task === OBSERVE_STATE) observeState(game, agent);
+    else if (task === OBSERVE_SENSORS) observeSensors(game, agent);
+    else trace(game, agent);
   }
 }
 
 function runSteps(job: Job, game: Game, first: i32): void {
-  const frames = beginCall(job, game, first);
+  const frames = job.beginCall(game, first);
   const terminals = job.to + first * job.rowBytes + offsetof<World>("terminal");
   for (let step = 0; step < job.steps; step++) {
-    beginStep(job, game, first, step);
+    job.beginStep(game, first, step);
     for (let frame = 0; ; frame++) {
       game.terminal = loadAcross(terminals, job.rowBytes);
       game.live = below(ints(frame), frames) & equals(game.terminal, zero());
@@ -77,20 +65,20 @@ function runSteps(job: Job, game: Game, first: i32): void {
       game.beat();
       runTick(game);
     }
-    endStep(job, game, first, step);
-    if (job.outputStride > 0) measure(job, game, first, TRACE, 16 * game.mostLinks * step);
+    job.endStep(game, first, step);
+    if (job.outputStride > 0) writeOutput(job, game, first, TRACE, 16 * game.maxLinks * step);
   }
-  endCall(job, game, first);
+  job.endCall(game, first);
 }
 
 function runGroup(job: Job, game: Game, first: i32): void {
   for (let lane = 0; lane < LANES; lane++) {
-    const player = game.players.at(lane);
-    player.world = changetype<World>(job.to + (first + lane) * job.rowBytes);
-    game.seat(player);
+    const agent = game.agents.at(lane);
+    agent.world = changetype<World>(job.to + (first + lane) * job.rowBytes);
+    game.bindStage(agent);
   }
   if (job.task === STEP) runSteps(job, game, first);
-  else measure(job, game, first, job.task, 0);
+  else writeOutput(job, game, first, job.task, 0);
 }
 
 /** Does one chunk of a job on one thread, whose heartbeat is at `pulse`. */
@@ -99,7 +87,7 @@ export function run(job: Job, chunk: i32, thread: i32, pulse: usize): void {
   game.pulse = pulse;
   const start = chunk * job.groupsPerChunk;
   const end = min(start + job.groupsPerChunk, job.groups);
-  copyRows(job, start, end);
+  job.copyRows(start, end);
   for (let group = start; group < end && job.task !== GATHER; group++) {
     game.beat();
     runGroup(job, game, LANES * group);

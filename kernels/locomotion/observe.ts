@@ -1,7 +1,7 @@
 /** src/kinds/locomotion/engine/observations.ts names these columns. A smaller body pads them with 0. */
-import { BY_GAITS, Game, laneOf, Player, real } from "./game";
+import { Agent, BY_GAITS, Game, laneOf, toFloat } from "./game";
 import { both, first, wrapped } from "./physics/q16";
-import { cosine, placeOf, sine, TURN } from "./physics/sine";
+import { cosine, phaseOf, sine, TURN } from "./physics/sine";
 import { pitchOf } from "./rules";
 
 function put(game: Game, value: f32): void {
@@ -14,66 +14,66 @@ function pad(game: Game, count: i32): void {
 }
 
 /** What the rules add to the body's own state. */
-function putGame(game: Game, player: Player): void {
-  if (game.stages.length > 1) put(game, <f32>player.world.stage);
+function putGame(game: Game, agent: Agent): void {
+  if (game.stages.length > 1) put(game, <f32>agent.world.stage);
   if (game.drive === BY_GAITS) {
-    const place = <i32>((<i64>player.stage.cycle * TURN) / 1000000);
-    put(game, real(game.sines.at((place + TURN / 4) % TURN)));
-    put(game, real(game.sines.at(place)));
+    const phase = <i32>((<i64>agent.stage.cycle * TURN) / 1000000);
+    put(game, toFloat(game.sines.at((phase + TURN / 4) % TURN)));
+    put(game, toFloat(game.sines.at(phase)));
   }
   for (let i = 0; i < game.pluginSensors.length; i++) {
-    put(game, load<f32>(laneOf(game.pluginSensors.at(i), 0, player.lane)));
+    put(game, load<f32>(laneOf(game.pluginSensors.at(i), 0, agent.lane)));
   }
 }
 
-export function observeState(game: Game, player: Player): void {
-  for (let i = 0; i < player.body.links; i++) {
-    const link = player.stage.link(i);
+export function observeState(game: Game, agent: Agent): void {
+  for (let i = 0; i < agent.body.links; i++) {
+    const link = agent.stage.link(i);
     const angle = both(link.angle);
-    put(game, real(link.x));
-    put(game, real(link.y));
-    put(game, real(link.vx));
-    put(game, real(link.vy));
-    put(game, real(first(cosine(game.sines, placeOf(angle)))));
-    put(game, real(first(sine(game.sines, angle, placeOf(angle)))));
-    put(game, real(link.omega));
+    put(game, toFloat(link.x));
+    put(game, toFloat(link.y));
+    put(game, toFloat(link.vx));
+    put(game, toFloat(link.vy));
+    put(game, toFloat(first(cosine(game.sines, phaseOf(angle)))));
+    put(game, toFloat(first(sine(game.sines, angle, phaseOf(angle)))));
+    put(game, toFloat(link.omega));
   }
-  pad(game, 7 * (game.mostLinks - player.body.links));
-  putGame(game, player);
+  pad(game, 7 * (game.maxLinks - agent.body.links));
+  putGame(game, agent);
 }
 
-export function observeSensors(game: Game, player: Player): void {
-  const stage = player.stage;
-  const body = player.body;
+export function observeSensors(game: Game, agent: Agent): void {
+  const stage = agent.stage;
+  const body = agent.body;
   const torso = stage.link(0);
-  put(game, real(torso.y));
-  put(game, real(pitchOf(stage, body)));
-  put(game, real(torso.vx));
-  put(game, real(torso.vy));
-  put(game, real(torso.omega));
+  put(game, toFloat(torso.y));
+  put(game, toFloat(pitchOf(stage, body)));
+  put(game, toFloat(torso.vx));
+  put(game, toFloat(torso.vy));
+  put(game, toFloat(torso.omega));
   for (let i = 0; i < body.joints.length; i++) {
     const joint = body.joints.at(i);
     const parent = stage.link(joint.parent);
     const child = stage.link(i + 1);
-    put(game, real(wrapped(child.angle - parent.angle - joint.mount)));
-    put(game, real(child.omega - parent.omega));
+    put(game, toFloat(wrapped(child.angle - parent.angle - joint.mount)));
+    put(game, toFloat(child.omega - parent.omega));
   }
-  pad(game, 2 * (game.mostLinks - body.links));
+  pad(game, 2 * (game.maxLinks - body.links));
   for (let i = 0; i < body.links; i++) {
     if ((body.feet >> i) & 1) put(game, <f32>(stage.link(i).grounded !== 0));
   }
-  pad(game, game.mostFeet - popcnt(body.feet));
-  putGame(game, player);
+  pad(game, game.maxFeet - popcnt(body.feet));
+  putGame(game, agent);
 }
 
 /** For each link: x, y, its angle in the place of z, and the stage. */
-export function trace(game: Game, player: Player): void {
-  for (let i = 0; i < player.body.links; i++) {
-    const link = player.stage.link(i);
-    put(game, real(link.x));
-    put(game, real(link.y));
-    put(game, real(link.angle));
-    put(game, <f32>player.world.stage);
+export function trace(game: Game, agent: Agent): void {
+  for (let i = 0; i < agent.body.links; i++) {
+    const link = agent.stage.link(i);
+    put(game, toFloat(link.x));
+    put(game, toFloat(link.y));
+    put(game, toFloat(link.angle));
+    put(game, <f32>agent.world.stage);
   }
-  pad(game, 4 * (game.mostLinks - player.body.links));
+  pad(game, 4 * (game.maxLinks - agent.body.links));
 }

@@ -2,6 +2,8 @@
  * A world's row: a `World`, then for each stage a `Stage`, its links and its joints, then the fields
  * of plugins. Only the physics runs in lanes; the rules work on the rows, one world at a time.
  */
+
+// Values of `Stage.outcome`: still running, reached the finish line, ran out of time, and three falls.
 export const OPEN = 0;
 export const LINED = 1;
 export const RAN = 2;
@@ -9,7 +11,7 @@ export const FELL_LOW = 3;
 export const FELL_HIGH = 4;
 export const FELL_PITCHED = 5;
 
-export const STAND = 0;
+/** The value of `Stage.gait` that only damps the joints. */
 export const BRAKE = 5;
 
 @unmanaged
@@ -33,7 +35,7 @@ export class World {
 
 @unmanaged
 export class Stage {
-  /** Scored ticks, and those of the hold that follows them. */
+  /** Scored ticks, and unscored ones under the brake once the stage has an outcome. */
   tick: i32;
   held: i32;
   turns: i32;

@@ -1,6 +1,6 @@
 /** The clocks, the score, and the ends of stages and of worlds. */
 import { Term } from "../wide/group";
-import { Body, Game, laneOf, Player, real, TURN_TICKS } from "./game";
+import { Agent, Body, Game, laneOf, TURN_TICKS, toFloat } from "./game";
 import { ONE, wrapped } from "./physics/q16";
 import { FELL_HIGH, FELL_LOW, FELL_PITCHED, LINED, OPEN, RAN, Stage } from "./rows";
 
@@ -17,8 +17,8 @@ const SPEED = 7;
 const LINE = 60 * ONE;
 const MICRO = 1000000;
 
-function earn(game: Game, player: Player, term: i32, amount: f32): void {
-  const earned = laneOf(game.terms.at(term), offsetof<Term>("amount"), player.lane);
+function earn(game: Game, agent: Agent, term: i32, amount: f32): void {
+  const earned = laneOf(game.terms.at(term), offsetof<Term>("amount"), agent.lane);
   store<f32>(earned, load<f32>(earned) + amount);
 }
 
@@ -26,10 +26,10 @@ export function pitchOf(stage: Stage, body: Body): i32 {
   return wrapped(stage.link(0).angle - body.rootAngle);
 }
 
-export function startTurn(player: Player): void {
-  const world = player.world;
+export function startTurn(agent: Agent): void {
+  const world = agent.world;
   if (world.frame % TURN_TICKS !== 0) return;
-  if (player.stage.outcome === OPEN) player.stage.turns++;
+  if (agent.stage.outcome === OPEN) agent.stage.turns++;
   world.turnTicks = 0;
   world.turnDistance = 0;
   world.turnPhase = 0;
@@ -64,10 +64,10 @@ function progressScore(stage: Stage, body: Body): i32 {
   return <i32>((micrometres * body.pointsPerMetre) / ONE);
 }
 
-function countEffort(player: Player): void {
-  const world = player.world;
-  const stage = player.stage;
-  const body = player.body;
+function countEffort(agent: Agent): void {
+  const world = agent.world;
+  const stage = agent.stage;
+  const body = agent.body;
   let peak = 0;
   for (let i = 0; i < body.joints.length; i++) {
     const effort = stage.joint(body.links, i).effort;
@@ -85,7 +85,7 @@ function countEffort(player: Player): void {
 }
 
 function squared(value: i32): f32 {
-  return real(value) * real(value);
+  return toFloat(value) * toFloat(value);
 }
 
 /** How far the torso is ahead of the middle of the feet. It foretells a fall sooner than height does. */
@@ -98,20 +98,20 @@ function overhang(stage: Stage, body: Body): i32 {
 }
 
 /** Penalties that guide a planner. They are no part of the score. */
-function shape(game: Game, player: Player): void {
-  const torso = player.stage.link(0);
-  earn(game, player, FALL, <f32>(player.stage.outcome >= FELL_LOW));
-  earn(game, player, PITCH, squared(pitchOf(player.stage, player.body) - game.easyPitch));
-  earn(game, player, HEIGHT, squared(max(player.body.easyHeight - torso.y, 0)));
-  earn(game, player, BALANCE, squared(overhang(player.stage, player.body)));
-  earn(game, player, SPEED, squared(max(torso.vx - game.easySpeed, 0)));
+function earnShaping(game: Game, agent: Agent): void {
+  const torso = agent.stage.link(0);
+  earn(game, agent, FALL, <f32>(agent.stage.outcome >= FELL_LOW));
+  earn(game, agent, PITCH, squared(pitchOf(agent.stage, agent.body) - game.easyPitch));
+  earn(game, agent, HEIGHT, squared(max(agent.body.easyHeight - torso.y, 0)));
+  earn(game, agent, BALANCE, squared(overhang(agent.stage, agent.body)));
+  earn(game, agent, SPEED, squared(max(torso.vx - game.easySpeed, 0)));
 }
 
 /** score = distance · points per metre + upright ticks · their rate − ⌊Σ effort² / 64⌋ */
-function scoreTick(game: Game, player: Player): void {
-  const world = player.world;
-  const stage = player.stage;
-  const body = player.body;
+function scoreTick(game: Game, agent: Agent): void {
+  const world = agent.world;
+  const stage = agent.stage;
+  const body = agent.body;
   const torso = stage.link(0);
   const progressBefore = progressScore(stage, body);
   const uprightBefore = stage.uprightTicks * body.uprightRate;
@@ -119,7 +119,7 @@ function scoreTick(game: Game, player: Player): void {
 
   stage.tick++;
   stage.outcome = outcomeOf(game, stage, body);
-  countEffort(player);
+  countEffort(agent);
   const distance = min(torso.x, LINE);
   world.turnTicks++;
   world.turnDistance += distance - stage.distance;
@@ -136,27 +136,27 @@ function scoreTick(game: Game, player: Player): void {
   const control = stage.effort / 64;
   world.turnScore += progress + upright - control - stage.score;
   stage.score = progress + upright - control;
-  earn(game, player, PROGRESS, <f32>(progress - progressBefore) / <f32>MICRO);
-  earn(game, player, UPRIGHT, <f32>(upright - uprightBefore) / <f32>MICRO);
-  earn(game, player, CONTROL, <f32>(control - controlBefore) / <f32>MICRO);
-  shape(game, player);
+  earn(game, agent, PROGRESS, <f32>(progress - progressBefore) / <f32>MICRO);
+  earn(game, agent, UPRIGHT, <f32>(upright - uprightBefore) / <f32>MICRO);
+  earn(game, agent, CONTROL, <f32>(control - controlBefore) / <f32>MICRO);
+  earnShaping(game, agent);
 }
 
 /** All that follows a tick's physics. */
-export function endTick(game: Game, player: Player): void {
-  const world = player.world;
-  const stage = player.stage;
+export function endTick(game: Game, agent: Agent): void {
+  const world = agent.world;
+  const stage = agent.stage;
   world.frame++;
-  if (stage.outcome === OPEN) scoreTick(game, player);
+  if (stage.outcome === OPEN) scoreTick(game, agent);
   else stage.held++;
 
-  if (isOutOfRange(stage, player.body)) {
+  if (isOutOfRange(stage, agent.body)) {
     if (stage.outcome === OPEN) stage.outcome = RAN;
     world.fault = 1;
     world.terminal = 1;
   } else if (stage.outcome !== OPEN && stage.held >= game.holdTicks) {
     if (world.stage + 1 < game.stages.length) world.stage++;
     else world.terminal = 1;
-    game.seat(player);
+    game.bindStage(agent);
   }
 }

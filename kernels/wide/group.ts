@@ -46,7 +46,7 @@ export class Group {
   }
 
   /** Whether a term has any weight, and so is worth working out. */
-  pays(term: i32): bool {
+  isRewarded(term: i32): bool {
     return any(nonzero(this.terms.at(term).weight));
   }
 
@@ -67,7 +67,7 @@ export class Group {
   }
 }
 
-/** Runs the plugin parts of one sort on a whole group. */
+/** Calls the host to run plugins on a whole group: their actuators, extensions or sensors, by `hook`. */
 export declare function callPlugins(hook: i32, group: Group): void;
 
 export const ACTUATE = 0;

@@ -12,6 +12,31 @@ export const OBSERVE_STATE = 2;
 export const OBSERVE_SENSORS = 3;
 export const TRACE = 4;
 
+/** Reads four words from each of four addresses, and writes their transpose to four others. */
+function transpose(
+  from0: usize,
+  from1: usize,
+  from2: usize,
+  from3: usize,
+  to0: usize,
+  to1: usize,
+  to2: usize,
+  to3: usize,
+): void {
+  const low01 = v128.shuffle<i32>(v128.load(from0), v128.load(from1), 0, 4, 1, 5);
+  const low23 = v128.shuffle<i32>(v128.load(from2), v128.load(from3), 0, 4, 1, 5);
+  const high01 = v128.shuffle<i32>(v128.load(from0), v128.load(from1), 2, 6, 3, 7);
+  const high23 = v128.shuffle<i32>(v128.load(from2), v128.load(from3), 2, 6, 3, 7);
+  v128.store(to0, v128.shuffle<i64>(low01, low23, 0, 2));
+  v128.store(to1, v128.shuffle<i64>(low01, low23, 1, 3));
+  v128.store(to2, v128.shuffle<i64>(high01, high23, 0, 2));
+  v128.store(to3, v128.shuffle<i64>(high01, high23, 1, 3));
+}
+
+function cell(group: Group, word: i32): usize {
+  return changetype<usize>(group.words.at(word));
+}
+
 /** Every array is padded to whole groups, and the padding holds worlds that run no frame. */
 @unmanaged
 export class Job {
@@ -44,125 +69,100 @@ export class Job {
   sourceRow(world: i32): usize {
     return this.from + load<i32>(this.sources + 4 * world) * this.rowBytes;
   }
-}
 
-/** Reads four words from each of four addresses, and writes their transpose to four others. */
-function transpose(
-  from0: usize,
-  from1: usize,
-  from2: usize,
-  from3: usize,
-  to0: usize,
-  to1: usize,
-  to2: usize,
-  to3: usize,
-): void {
-  const low01 = v128.shuffle<i32>(v128.load(from0), v128.load(from1), 0, 4, 1, 5);
-  const low23 = v128.shuffle<i32>(v128.load(from2), v128.load(from3), 0, 4, 1, 5);
-  const high01 = v128.shuffle<i32>(v128.load(from0), v128.load(from1), 2, 6, 3, 7);
-  const high23 = v128.shuffle<i32>(v128.load(from2), v128.load(from3), 2, 6, 3, 7);
-  v128.store(to0, v128.shuffle<i64>(low01, low23, 0, 2));
-  v128.store(to1, v128.shuffle<i64>(low01, low23, 1, 3));
-  v128.store(to2, v128.shuffle<i64>(high01, high23, 0, 2));
-  v128.store(to3, v128.shuffle<i64>(high01, high23, 1, 3));
-}
-
-function cell(group: Group, word: i32): usize {
-  return changetype<usize>(group.words.at(word));
-}
-
-export function loadRows(job: Job, group: Group, first: i32): void {
-  const row0 = job.sourceRow(first);
-  const row1 = job.sourceRow(first + 1);
-  const row2 = job.sourceRow(first + 2);
-  const row3 = job.sourceRow(first + 3);
-  for (let word = 0; word < group.words.length; word += 4) {
-    const at = 4 * word;
-    // biome-ignore format: one line of sources, one of destinations
-    transpose(
-      row0 + at, row1 + at, row2 + at, row3 + at,
-      cell(group, word), cell(group, word + 1), cell(group, word + 2), cell(group, word + 3),
-    );
+  loadRows(group: Group, first: i32): void {
+    const row0 = this.sourceRow(first);
+    const row1 = this.sourceRow(first + 1);
+    const row2 = this.sourceRow(first + 2);
+    const row3 = this.sourceRow(first + 3);
+    for (let word = 0; word < group.words.length; word += 4) {
+      const at = 4 * word;
+      // biome-ignore format: one line of sources, one of destinations
+      transpose(
+        row0 + at, row1 + at, row2 + at, row3 + at,
+        cell(group, word), cell(group, word + 1), cell(group, word + 2), cell(group, word + 3),
+      );
+    }
+    group.output = this.output + first * this.outputStride;
+    group.outputStride = this.outputStride;
   }
-  group.output = job.output + first * job.outputStride;
-  group.outputStride = job.outputStride;
-}
 
-export function storeRows(job: Job, group: Group, first: i32): void {
-  const stride = job.rowBytes;
-  for (let word = 0; word < group.words.length; word += 4) {
-    const at = job.to + first * stride + 4 * word;
-    // biome-ignore format: one line of sources, one of destinations
-    transpose(
-      cell(group, word), cell(group, word + 1), cell(group, word + 2), cell(group, word + 3),
-      at, at + stride, at + 2 * stride, at + 3 * stride,
-    );
+  storeRows(group: Group, first: i32): void {
+    const stride = this.rowBytes;
+    for (let word = 0; word < group.words.length; word += 4) {
+      const at = this.to + first * stride + 4 * word;
+      // biome-ignore format: one line of sources, one of destinations
+      transpose(
+        cell(group, word), cell(group, word + 1), cell(group, word + 2), cell(group, word + 3),
+        at, at + stride, at + 2 * stride, at + 3 * stride,
+      );
+    }
   }
-}
 
-/** Forks the worlds of some groups, with no step. A row is a whole number of 64-byte lines. */
-export function copyRows(job: Job, startGroup: i32, endGroup: i32): void {
-  const bytes: usize = job.rowBytes;
-  const bank = job.from;
-  const sources = job.sources;
-  let to = job.to + LANES * startGroup * bytes;
-  for (let world = LANES * startGroup; world < LANES * endGroup; world++) {
-    let from = bank + load<i32>(sources + 4 * world) * bytes;
-    const end = to + bytes;
-    do {
-      v128.store(to, v128.load(from));
-      v128.store(to, v128.load(from, 16), 16);
-      v128.store(to, v128.load(from, 32), 32);
-      v128.store(to, v128.load(from, 48), 48);
-      from += 64;
-      to += 64;
-    } while (to < end);
+  /** Forks the worlds of some groups, with no step. A row is a multiple of 64 bytes. */
+  copyRows(startGroup: i32, endGroup: i32): void {
+    const bytes: usize = this.rowBytes;
+    const bank = this.from;
+    const sources = this.sources;
+    let to = this.to + LANES * startGroup * bytes;
+    for (let world = LANES * startGroup; world < LANES * endGroup; world++) {
+      let from = bank + load<i32>(sources + 4 * world) * bytes;
+      const end = to + bytes;
+      do {
+        v128.store(to, v128.load(from));
+        v128.store(to, v128.load(from, 16), 16);
+        v128.store(to, v128.load(from, 32), 32);
+        v128.store(to, v128.load(from, 48), 48);
+        from += 64;
+        to += 64;
+      } while (to < end);
+    }
   }
-}
 
-/** Clears the totals, and returns the frames that each lane holds an action for. */
-export function beginCall(job: Job, group: Group, first: i32): Ints {
-  group.reward = zero();
-  group.framesRun = zero();
-  group.contactCount = zero();
-  for (let i = 0; i < group.terms.length; i++) {
-    group.terms.at(i).amount = zero();
-    group.terms.at(i).total = zero();
+  /** Clears the totals, and returns the frames that each lane holds an action for. */
+  beginCall(group: Group, first: i32): Ints {
+    group.reward = zero();
+    group.framesRun = zero();
+    group.contactCount = zero();
+    for (let i = 0; i < group.terms.length; i++) {
+      group.terms.at(i).amount = zero();
+      group.terms.at(i).total = zero();
+    }
+    return v128.load(this.frames + 4 * first);
   }
-  return v128.load(job.frames + 4 * first);
-}
 
-export function beginStep(job: Job, group: Group, first: i32, step: i32): void {
-  const count = group.channels.length;
-  const actions = job.actions + 4 * count * (first * job.steps + step);
-  for (let i = 0; i < count; i++) {
-    const channel = group.channels.at(i);
-    const value = loadAcross(actions + 4 * i, 4 * count * job.steps);
-    channel.value = clamp(value, channel.low, channel.high);
+  beginStep(group: Group, first: i32, step: i32): void {
+    const count = group.channels.length;
+    const actions = this.actions + 4 * count * (first * this.steps + step);
+    for (let i = 0; i < count; i++) {
+      const channel = group.channels.at(i);
+      const value = loadAcross(actions + 4 * i, 4 * count * this.steps);
+      channel.value = clamp(value, channel.low, channel.high);
+    }
   }
-}
 
-export function endStep(job: Job, group: Group, first: i32, step: i32): void {
-  let reward = zero();
-  for (let i = 0; i < group.terms.length; i++) {
-    const term = group.terms.at(i);
-    const earned = f32x4.mul(term.amount, term.weight);
-    term.amount = zero();
-    term.total = f32x4.add(term.total, earned);
-    reward = f32x4.add(reward, earned);
+  endStep(group: Group, first: i32, step: i32): void {
+    let reward = zero();
+    for (let i = 0; i < group.terms.length; i++) {
+      const term = group.terms.at(i);
+      const earned = f32x4.mul(term.amount, term.weight);
+      term.amount = zero();
+      term.total = f32x4.add(term.total, earned);
+      reward = f32x4.add(reward, earned);
+    }
+    group.reward = f32x4.add(group.reward, reward);
+    storeAcross(this.stepRewards + 4 * (first * this.steps + step), 4 * this.steps, reward);
   }
-  group.reward = f32x4.add(group.reward, reward);
-  storeAcross(job.stepRewards + 4 * (first * job.steps + step), 4 * job.steps, reward);
-}
 
-export function endCall(job: Job, group: Group, first: i32): void {
-  v128.store(job.reward + 4 * first, group.reward);
-  v128.store(job.framesRun + 4 * first, group.framesRun);
-  v128.store(job.contacts + 4 * first, group.contactCount);
-  const halves = i16x8.narrow_i32x4_s(group.terminal, group.terminal);
-  v128.store32_lane(job.terminal + first, i8x16.narrow_i16x8_s(halves, halves), 0);
-  const count = group.terms.length;
-  for (let i = 0; i < count; i++) {
-    storeAcross(job.terms + 4 * (first * count + i), 4 * count, group.terms.at(i).total);
+  endCall(group: Group, first: i32): void {
+    v128.store(this.reward + 4 * first, group.reward);
+    v128.store(this.framesRun + 4 * first, group.framesRun);
+    v128.store(this.contacts + 4 * first, group.contactCount);
+    const halves = i16x8.narrow_i32x4_s(group.terminal, group.terminal);
+    v128.store32_lane(this.terminal + first, i8x16.narrow_i16x8_s(halves, halves), 0);
+    const count = group.terms.length;
+    for (let i = 0; i < count; i++) {
+      storeAcross(this.terms + 4 * (first * count + i), 4 * count, group.terms.at(i).total);
+    }
   }
 }

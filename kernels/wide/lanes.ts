@@ -79,7 +79,7 @@ export function onlyLane(lane: i32): Mask {
   return equals(i32x4(0, 1, 2, 3), ints(lane));
 }
 
-/** The greatest of four integers, none of them negative in a lane that matters. */
+/** The greatest of four signed integers. */
 export function greatest(value: Ints): i32 {
   const pairs = i32x4.max_s(value, v128.shuffle<i32>(value, value, 2, 3, 0, 1));
   return i32x4.extract_lane(i32x4.max_s(pairs, v128.shuffle<i32>(pairs, pairs, 1, 0, 3, 2)), 0);

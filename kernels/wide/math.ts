@@ -31,6 +31,7 @@ export function dot(ax: Floats, ay: Floats, bx: Floats, by: Floats): Floats {
   return ax * bx + ay * by;
 }
 
+/** With (ax, ay) a body's cos and sin, `dot` and `cross` give b's x and y in the body's frame. */
 export function cross(ax: Floats, ay: Floats, bx: Floats, by: Floats): Floats {
   return ax * by - ay * bx;
 }

@@ -15,7 +15,7 @@ function circleCircle(a: Body, b: Body, out: Manifold): void {
   const isApart = distance > splat(TINY);
   const nx = where(isApart, dx / distance, splat(-1));
   const ny = (dy / distance) & isApart;
-  out.setRound(nx, ny, a.radius, distance - a.radius - b.radius);
+  out.setCircle(nx, ny, a.radius, distance - a.radius - b.radius);
 }
 
 /** The nearest feature of a convex polygon lies on the face that the centre is most in front of. */
@@ -39,7 +39,7 @@ function circlePolygon(a: Body, b: Body, out: Manifold): void {
   const nx = where(isOutside, side.awayX / side.distance, side.nx);
   const ny = where(isOutside, side.awayY / side.distance, side.ny);
   const gap = where(isOutside, side.distance, best) - a.radius;
-  out.setRound(nx * b.cos - ny * b.sin, nx * b.sin + ny * b.cos, a.radius, gap);
+  out.setCircle(nx * b.cos - ny * b.sin, nx * b.sin + ny * b.cos, a.radius, gap);
 }
 
 /** The face of `body` that `other` is most in front of. It leaves that distance in `out.gap1`. */
@@ -100,13 +100,13 @@ function polygonPolygon(a: Body, b: Body, out: Manifold): void {
   const reference = out.reference;
   const cos = where(ofA, a.cos, b.cos);
   const sin = where(ofA, a.sin, b.sin);
-  reference.place(where(ofA, faceOfA, faceOfB), cos, sin, dx & ~ofA, dy & ~ofA);
+  reference.readRotated(where(ofA, faceOfA, faceOfB), cos, sin, dx & ~ofA, dy & ~ofA);
   const nx = reference.nx;
   const ny = reference.ny;
   const incident = where(ofA, opposingFace(b, nx, ny), opposingFace(a, nx, ny));
   const otherCos = where(ofA, b.cos, a.cos);
   const otherSin = where(ofA, b.sin, a.sin);
-  out.incident.place(incident, otherCos, otherSin, dx & ofA, dy & ofA);
+  out.incident.readRotated(incident, otherCos, otherSin, dx & ofA, dy & ofA);
   out.clip(where(ofA, separationA, separationB), ofA);
 }
 
@@ -114,7 +114,7 @@ function polygonPolygon(a: Body, b: Body, out: Manifold): void {
  * If only one of the two is a polygon, it must be b. Nothing moves within a round, so the sweep
  * mostly finds the manifold that the search for contacts has left.
  */
-export function faceBodies(a: Body, b: Body, arena: Arena): Manifold {
+export function collideBodies(a: Body, b: Body, arena: Arena): Manifold {
   const out = arena.pairManifolds.at((a.index + 5 * b.index) & (arena.pairManifolds.length - 1));
   const key = (arena.round << 24) | <u64>((a.index << 12) | b.index);
   if (out.key === key) return out;

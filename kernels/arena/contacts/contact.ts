@@ -1,36 +1,63 @@
 /**
- * One touching pair as a constraint on velocities, for sequential impulses (Catto 2005). Its one or
- * two points and their friction are solved together, so a lone contact needs a single pass.
+ * One touching pair as a constraint on velocities, for sequential impulses (Catto 2005). This is a
+ * block solver like that of Box2D 2, except that friction is inside the block. So a lone contact
+ * needs one pass, unless friction changes which of its points bear load.
+ *
+ * Rows. There is a normal row for each point, 1 and 2, and one tangent row t: the points lie along
+ * the tangent, so they slide alike. With direction d and arms r, the speed along row i, and the
+ * change in it from a unit impulse along row j, are
+ *
+ *   vᵢ  = dᵢ·(va − vb) + ωa·(ra × d)ᵢ − ωb·(rb × d)ᵢ
+ *   Kᵢⱼ = (1/ma + 1/mb)·dᵢ·dⱼ + (ra × d)ᵢ·(ra × d)ⱼ/Ia + (rb × d)ᵢ·(rb × d)ⱼ/Ib
+ *
+ * Problem. The unknowns are the total impulses, λ = (λ₁, λ₂) and λₜ. With this contact's impulses
+ * taken away, let b be the speed that each point lacks of its target, and s the tangent speed.
+ * Writing K for the 2 × 2 block of the normal rows, and kₜ = (K₁ₜ, K₂ₜ):
+ *
+ *   w  = K·λ + kₜ·λₜ − b       λ ≥ 0, w ≥ 0 and wᵢ·λᵢ = 0: a point is pushed only up to its target
+ *   vₜ = s + kₜ·λ + Kₜₜ·λₜ     vₜ = 0, or as near as Coulomb's |λₜ| ≤ μ·(λ₁ + λ₂) allows
+ *
+ * Solution. For a given λₜ the first line is a linear complementarity problem (LCP), which row.ts
+ * solves case by case. Its active points, those with λᵢ > 0, have wᵢ = 0. Keeping their rows alone,
+ *
+ *   λ = p − q·λₜ,   with p = K⁻¹·b, the impulses without friction, and q = K⁻¹·kₜ.
+ *
+ * Putting this into the second line eliminates λ. Clamping λₜ against the last pass's normal
+ * impulses would instead take many passes, since friction tips a body and so changes them. With
+ * P = p₁ + p₂ and Q = q₁ + q₂, one unknown is left, and both its value and its bounds are explicit:
+ *
+ *   λₜ = −(s + kₜ·p)/(Kₜₜ − kₜ·q),   clamped to [−μ·P/(1 − μ·Q), μ·P/(1 + μ·Q)].
  */
 import { any, FAR, Floats, Ints, Mask, splat, where, zero } from "../../wide/lanes";
 import { abs, clamp, cross, dot, max, min, sqrt } from "../../wide/math";
 import { Body } from "../body";
-import { Manifold, TOUCH } from "./manifold";
-import { Row, share, turning } from "./row";
+import { MARGIN, Manifold } from "./manifold";
+import { angularK, Row, solveNormals } from "./row";
 
 /** Slower approaches (m/s) do not bounce, which lets things come to rest. */
 const BOUNCE_SPEED: f32 = 0.5;
 /** Shapes this near (m) count as touching even when neither presses on the other. */
 const RESTING_GAP: f32 = 1e-4;
-/** Rows that act more alike than this cannot be told apart in float32. */
-const MIN_CONDITION: f32 = 1e-4;
+/** A pivot that elimination shrinks below this part of its diagonal entry is lost in float32. */
+const MIN_PIVOT: f32 = 1e-4;
 /** A contact needs no further pass while its bodies' speeds change by less than this (m/s). */
 const CONVERGED: f32 = 2e-5;
-/** Where friction adds load faster than it uses it up, the contact jams: its limit all but goes. */
+/** The floor of 1 ± μ·Q. At 0, friction raises its own bound without end: the contact jams. */
 const JAMMED: f32 = 1e-3;
 
 @unmanaged
 export class Contact {
   lanes: Mask;
+  /** The normal, from b towards a. The tangent is (−ny, nx). */
   nx: Floats;
   ny: Floats;
+  /** μ. */
   friction: Floats;
   isResting: Mask;
   /** Where the second point is in use. */
   hasSecond: Mask;
-  /** The speed that a unit impulse at one point adds at the other. */
-  coupling: Floats;
-  /** It is solved for as long as its bodies' `stir` adds up to no more than this. */
+  k12: Floats;
+  /** It stays solved until the sum of its bodies' `speedChange` passes this. */
   solvedUntil: Floats;
   /** Identifies body b, or the wall's edge. */
   tag: Ints;
@@ -40,8 +67,7 @@ export class Contact {
   isWall: bool;
   first: Row;
   second: Row;
-  /** Both points lie on one line, so they share their friction. */
-  sliding: Row;
+  tangent: Row;
 
   prepare(manifold: Manifold): void {
     const a = this.a;
@@ -52,44 +78,44 @@ export class Contact {
     this.nx = nx;
     this.ny = ny;
     this.friction = sqrt(a.friction * material.friction);
-    this.place(this.sliding, manifold.x1, manifold.y1, -ny, nx);
-    this.place(this.first, manifold.x1, manifold.y1, nx, ny);
-    const speed = this.aim(this.first, manifold.gap1, restitution);
+    this.setLevers(this.tangent, manifold.x1, manifold.y1, -ny, nx);
+    this.setLevers(this.first, manifold.x1, manifold.y1, nx, ny);
+    const speed = this.setTarget(this.first, manifold.gap1, restitution);
     this.isResting =
       (manifold.gap1 < splat(-RESTING_GAP)) |
       ((manifold.gap1 <= splat(RESTING_GAP)) & (speed <= splat(BOUNCE_SPEED)));
-    this.hasSecond = manifold.hasTwoPoints ? this.lanes & (manifold.gap2 <= splat(TOUCH)) : zero();
+    this.hasSecond = manifold.hasTwoPoints ? this.lanes & (manifold.gap2 <= splat(MARGIN)) : zero();
     if (any(this.hasSecond)) {
-      this.place(this.second, manifold.x2, manifold.y2, nx, ny);
-      this.aim(this.second, manifold.gap2, restitution);
+      this.setLevers(this.second, manifold.x2, manifold.y2, nx, ny);
+      this.setTarget(this.second, manifold.gap2, restitution);
     }
-    this.weigh(~zero(), ~zero());
-    this.restart();
+    this.computeK(~zero(), ~zero());
+    this.clearImpulses();
   }
 
-  restart(): void {
+  clearImpulses(): void {
     this.first.impulse = zero();
     this.second.impulse = zero();
-    this.sliding.impulse = zero();
+    this.tangent.impulse = zero();
     this.solvedUntil = splat(-FAR);
   }
 
-  /** Works out the responses. Outside its mask, a body counts as immovable. */
-  weigh(movesA: Mask, movesB: Mask): void {
+  /** Outside its mask, a body counts as immovable. */
+  computeK(movesA: Mask, movesB: Mask): void {
     const first = this.first;
     const second = this.second;
-    const turnA = this.a.invInertia & movesA;
-    const turnB = this.b.invInertia & movesB;
+    const invIA = this.a.invInertia & movesA;
+    const invIB = this.b.invInertia & movesB;
     const invMass = (this.a.invMass & movesA) + (this.b.invMass & movesB);
-    this.sliding.response = invMass + turning(this.sliding, this.sliding, turnA, turnB);
-    this.weighRow(first, invMass, turnA, turnB);
+    this.tangent.k = invMass + angularK(this.tangent, this.tangent, invIA, invIB);
+    this.computeNormalK(first, invMass, invIA, invIB);
     if (!any(this.hasSecond)) return;
-    this.weighRow(second, invMass, turnA, turnB);
-    this.coupling = invMass + turning(first, second, turnA, turnB);
+    this.computeNormalK(second, invMass, invIA, invIB);
+    this.k12 = invMass + angularK(first, second, invIA, invIB);
   }
 
   get isUnsolved(): Mask {
-    return this.lanes & (this.a.stir + this.b.stir > this.solvedUntil);
+    return this.lanes & (this.a.speedChange + this.b.speedChange > this.solvedUntil);
   }
 
   get isLoaded(): Mask {
@@ -105,141 +131,133 @@ export class Contact {
     return (this.lanes & this.isResting) | this.isLoaded;
   }
 
-  /**
-   * Finds the normal impulse x and the friction f afresh. `need` is the speed that the point lacks
-   * without them, and `slip` how fast it would slide. To hold the point, x = load − lean·f.
-   */
+  /** Solves for the first point alone, and then for both in the lanes that have two. */
   solve(movesA: Mask, movesB: Mask): void {
     const first = this.first;
-    const sliding = this.sliding;
+    const tangent = this.tangent;
     const lanes = movesA | movesB;
-    const need = this.need(first);
-    const slip =
-      this.speed(sliding, -this.ny, this.nx) -
-      (first.drag * first.impulse + sliding.response * sliding.impulse);
-    const load = max(need * first.mass, zero());
-    const lean = first.drag * first.mass;
-    let friction = this.rub(slip + first.drag * load, load, lean, first.drag * lean);
-    let normal = max(load - lean * friction, zero());
+    const b = this.deficit(first);
+    const s =
+      this.speed(tangent, -this.ny, this.nx) -
+      (first.kt * first.impulse + tangent.k * tangent.impulse);
+    const p = max(b * first.effectiveMass, zero());
+    const q = first.kt * first.effectiveMass;
+    let tangentImpulse = this.solveTangent(s + first.kt * p, p, q, first.kt * q);
+    let normalImpulse = max(p - q * tangentImpulse, zero());
 
-    let doubt = zero();
-    const paired = any(lanes & this.hasSecond) ? lanes & this.areDistinct() : zero();
+    let residual = zero();
+    const paired = any(lanes & this.hasSecond) ? lanes & this.isWellConditioned() : zero();
     if (any(paired)) {
-      doubt = this.solveBoth(need, slip) & paired;
-      friction = where(paired, sliding.trial, friction);
-      normal = where(paired, first.trial, normal);
-      this.apply(this.second, this.second.trial, sliding.impulse, paired & movesA, paired & movesB);
+      residual = this.solveBlock(b, s) & paired;
+      tangentImpulse = where(paired, tangent.newImpulse, tangentImpulse);
+      normalImpulse = where(paired, first.newImpulse, normalImpulse);
+      const second = this.second;
+      this.apply(second, second.newImpulse, tangent.impulse, paired & movesA, paired & movesB);
     }
-    this.apply(first, normal, friction, movesA, movesB);
-    const until = this.a.stir + this.b.stir + (splat(CONVERGED) - doubt);
+    this.apply(first, normalImpulse, tangentImpulse, movesA, movesB);
+    const until = this.a.speedChange + this.b.speedChange + (splat(CONVERGED) - residual);
     this.solvedUntil = where(lanes, until, this.solvedUntil);
   }
 
-  /** Raises a point's impulse and the friction to these totals. */
+  /** Brings a point's normal impulse, and the tangent impulse, to these totals. */
   private apply(row: Row, normal: Floats, friction: Floats, movesA: Mask, movesB: Mask): void {
-    const sliding = this.sliding;
+    const tangent = this.tangent;
     const lanes = movesA | movesB;
-    const push = normal - row.impulse;
-    const rub = friction - sliding.impulse;
+    const dn = normal - row.impulse;
+    const dt = friction - tangent.impulse;
     row.impulse = where(lanes, normal, row.impulse);
-    sliding.impulse = where(lanes, friction, sliding.impulse);
-    const x = push * this.nx - rub * this.ny;
-    const y = push * this.ny + rub * this.nx;
-    const change = (abs(push) * row.response + abs(rub) * sliding.response) & lanes;
-    this.a.kick(movesA, x, y, push * row.leverA + rub * sliding.leverA);
-    this.a.stir += change;
+    tangent.impulse = where(lanes, friction, tangent.impulse);
+    const x = dn * this.nx - dt * this.ny;
+    const y = dn * this.ny + dt * this.nx;
+    const change = (abs(dn) * row.k + abs(dt) * tangent.k) & lanes;
+    this.a.applyImpulse(movesA, x, y, dn * row.leverA + dt * tangent.leverA);
+    this.a.speedChange += change;
     if (this.isWall) return;
-    this.b.kick(movesB, -x, -y, -(push * row.leverB + rub * sliding.leverB));
-    this.b.stir += change;
+    this.b.applyImpulse(movesB, -x, -y, -(dn * row.leverB + dt * tangent.leverB));
+    this.b.speedChange += change;
   }
 
-  /**
-   * The friction that stops the slip, within |f| ≤ μ·(load − lean·f). `held` is the part of the
-   * sliding response that the normal impulses take back.
-   */
-  private rub(slip: Floats, load: Floats, lean: Floats, held: Floats): Floats {
+  /** λₜ, by the last equation above. `slip` is s + kₜ·p, and `ktq` is kₜ·q. */
+  private solveTangent(slip: Floats, P: Floats, Q: Floats, ktq: Floats): Floats {
     const mu = this.friction;
-    const response = this.sliding.response;
-    const mass = splat(-1) / max(response - held, response * splat(MIN_CONDITION));
-    const low = mu / min(mu * lean - splat(1), splat(-JAMMED));
-    const high = mu / max(mu * lean + splat(1), splat(JAMMED));
-    return clamp(slip * mass, load * low, load * high);
+    const ktt = this.tangent.k;
+    const impulsePerSlip = splat(-1) / max(ktt - ktq, ktt * splat(MIN_PIVOT));
+    const low = mu / min(mu * Q - splat(1), splat(-JAMMED));
+    const high = mu / max(mu * Q + splat(1), splat(JAMMED));
+    return clamp(slip * impulsePerSlip, P * low, P * high);
   }
 
   /**
-   * The same for two points, into each row's `trial`. It takes it that friction will not change
-   * which points bear load, and returns by how much (m/s) that was wrong.
+   * Sets `newImpulse` of all three rows, given b₁ and s with the second point's impulse still in them.
+   * The active points are taken from the LCP at the old λₜ. If the new λₜ changes them, p − q·λₜ
+   * misses the LCP's answer; the miss is returned (m/s), and asks for another pass.
    */
-  private solveBoth(needAlone: Floats, slipAlone: Floats): Floats {
+  private solveBlock(firstDeficit: Floats, s: Floats): Floats {
     const first = this.first;
     const second = this.second;
-    const before = this.sliding.impulse;
-    const need1 = needAlone + this.coupling * second.impulse;
-    const need2 = this.need(second) + this.coupling * first.impulse;
-    share(first, second, this.coupling, need1 - first.drag * before, need2 - second.drag * before);
+    const before = this.tangent.impulse;
+    const b1 = firstDeficit + this.k12 * second.impulse;
+    const b2 = this.deficit(second) + this.k12 * first.impulse;
+    solveNormals(first, second, this.k12, b1 - first.kt * before, b2 - second.kt * before);
 
-    const bears1 = first.trial > zero();
-    const bears2 = second.trial > zero();
-    const ratio = (this.coupling * first.mass) & bears1;
-    const lean2 =
-      ((second.drag - ratio * first.drag) / (second.response - ratio * this.coupling)) & bears2;
-    const lean1 = (first.drag * first.mass - ratio * lean2) & bears1;
-    const load1 = first.trial + lean1 * before;
-    const load2 = second.trial + lean2 * before;
-    const slip = slipAlone + first.drag * load1 + second.drag * (load2 - second.impulse);
-    const held = first.drag * lean1 + second.drag * lean2;
-    const friction = this.rub(slip, max(load1 + load2, zero()), lean1 + lean2, held);
+    // The masks drop an inactive point's row and column from K.
+    const isActive1 = first.newImpulse > zero();
+    const isActive2 = second.newImpulse > zero();
+    const ratio = (this.k12 * first.effectiveMass) & isActive1;
+    const q2 = ((second.kt - ratio * first.kt) / (second.k - ratio * this.k12)) & isActive2;
+    const q1 = (first.kt * first.effectiveMass - ratio * q2) & isActive1;
+    const p1 = first.newImpulse + q1 * before;
+    const p2 = second.newImpulse + q2 * before;
+    const slip = s + first.kt * p1 + second.kt * (p2 - second.impulse);
+    const ktq = first.kt * q1 + second.kt * q2;
+    const after = this.solveTangent(slip, max(p1 + p2, zero()), q1 + q2, ktq);
 
-    this.sliding.trial = friction;
-    share(
-      first,
-      second,
-      this.coupling,
-      need1 - first.drag * friction,
-      need2 - second.drag * friction,
-    );
-    const miss1 = abs(load1 - lean1 * friction - first.trial);
-    const miss2 = abs(load2 - lean2 * friction - second.trial);
-    return miss1 * first.response + miss2 * second.response;
+    this.tangent.newImpulse = after;
+    solveNormals(first, second, this.k12, b1 - first.kt * after, b2 - second.kt * after);
+    const miss1 = abs(p1 - q1 * after - first.newImpulse);
+    const miss2 = abs(p2 - q2 * after - second.newImpulse);
+    return miss1 * first.k + miss2 * second.k;
   }
 
-  private areDistinct(): Mask {
-    const product = this.first.response * this.second.response;
-    return this.hasSecond & (this.coupling * this.coupling < product * splat(1 - MIN_CONDITION));
+  /** Two points that are too close together make K singular. Then the first, the deeper, acts alone. */
+  private isWellConditioned(): Mask {
+    const product = this.first.k * this.second.k;
+    return this.hasSecond & (this.k12 * this.k12 < product * splat(1 - MIN_PIVOT));
   }
 
-  /** What a point lacks of its target, without its own impulse and the friction. */
-  private need(row: Row): Floats {
-    const own = row.target + row.response * row.impulse + row.drag * this.sliding.impulse;
+  /** A point's b, but with the other point's impulse left in place. */
+  private deficit(row: Row): Floats {
+    const own = row.target + row.k * row.impulse + row.kt * this.tangent.impulse;
     return own - this.speed(row, this.nx, this.ny);
   }
 
-  private place(row: Row, x: Floats, y: Floats, dx: Floats, dy: Floats): void {
+  /** For the point (x, y) from a's centre, and the direction (dx, dy). */
+  private setLevers(row: Row, x: Floats, y: Floats, dx: Floats, dy: Floats): void {
     const a = this.a;
     const b = this.b;
     // A circle's normal passes through its centre; rounding must not give it a lever.
-    const isSliding = row === this.sliding;
-    row.leverA = isSliding || a.isPolygon ? cross(x, y, dx, dy) : zero();
+    const isTangent = row === this.tangent;
+    row.leverA = isTangent || a.isPolygon ? cross(x, y, dx, dy) : zero();
     row.leverB =
-      isSliding || b.isPolygon ? cross(x + (a.x - b.x), y + (a.y - b.y), dx, dy) : zero();
+      isTangent || b.isPolygon ? cross(x + (a.x - b.x), y + (a.y - b.y), dx, dy) : zero();
   }
 
-  private weighRow(row: Row, invMass: Floats, turnA: Floats, turnB: Floats): void {
-    row.response = invMass + turning(row, row, turnA, turnB);
-    row.mass = splat(1) / row.response;
-    row.drag = turning(row, this.sliding, turnA, turnB);
+  private computeNormalK(row: Row, invMass: Floats, invIA: Floats, invIB: Floats): void {
+    row.k = invMass + angularK(row, row, invIA, invIB);
+    row.effectiveMass = splat(1) / row.k;
+    row.kt = angularK(row, this.tangent, invIA, invIB);
   }
 
-  /** A point that is about to hit hard bounces; any other may just close its gap. */
-  private aim(row: Row, gap: Floats, restitution: Floats): Floats {
+  /** A point that is about to hit hard bounces; any other may just close its gap. Returns its vᵢ. */
+  private setTarget(row: Row, gap: Floats, restitution: Floats): Floats {
     const speed = this.speed(row, this.nx, this.ny);
-    const closing = -max(gap, zero()) / max(this.a.left, this.b.left);
+    const closing = -max(gap, zero()) / max(this.a.timeLeft, this.b.timeLeft);
     row.gap = gap;
     row.target = where(speed < min(closing, splat(-BOUNCE_SPEED)), -restitution * speed, closing);
     return speed;
   }
 
-  /** Of a relative to b, at the row's point, along (dx, dy). */
+  /** vᵢ, for a row whose direction is (dx, dy). */
   private speed(row: Row, dx: Floats, dy: Floats): Floats {
     const a = this.a;
     const b = this.b;

@@ -1,41 +1,41 @@
-/** Gathers what touches into the list of contacts: pairs first, so that walls have the last word. */
+/** Gathers what touches into the list of contacts: walls last, since what is solved last is met best. */
 import { any, below, gather, Ints, increment, Mask, splat, zero } from "../../wide/lanes";
 import { max, min } from "../../wide/math";
 import { Arena } from "../arena";
 import { Body } from "../body";
 import { coveredRange, Edge, ROUNDING } from "../walls";
-import { faceBodies } from "./body-shapes";
+import { collideBodies } from "./body-shapes";
 import { partnerAt, partnerCount } from "./broad-phase";
-import { Manifold, TOUCH } from "./manifold";
-import { faceWall, faceWallAsCircle, measureWall } from "./wall-shapes";
+import { MARGIN, Manifold } from "./manifold";
+import { collideWall, collideWallCircle, measureWall } from "./wall-shapes";
 
-/** The circle (m) that keeps the centre of a hollow polygon off the walls. */
+/** Of the circle (m) that keeps the centre off the walls where the outline does not: `needsCore`. */
 const CORE_RADIUS: f32 = 0.01;
 
-/** Adds the current manifold where it touches. `payer` is the body whose cap it counts against. */
+/** Adds the current manifold where it touches. It counts against the `contactCap` of `owner`. */
 function addContact(
   a: Body,
   b: Body,
-  payer: Body,
+  owner: Body,
   lanes: Mask,
   tag: Ints,
   manifold: Manifold,
   arena: Arena,
 ): void {
-  const touching = lanes & manifold.isSolid & (manifold.gap1 <= splat(TOUCH));
+  const touching = lanes & manifold.isSolid & (manifold.gap1 <= splat(MARGIN));
   if (!any(touching)) return;
-  const pressed = touching & (manifold.gap1 < splat(-0.5) * min(a.give, b.give));
-  a.pressed |= pressed;
-  b.pressed |= pressed;
+  const isDeep = touching & (manifold.gap1 < splat(-0.5) * min(a.maxDepth, b.maxDepth));
+  a.isDeep |= isDeep;
+  b.isDeep |= isDeep;
 
-  const admitted = touching & below(payer.contactCount, arena.contactCap);
+  const admitted = touching & below(owner.contactCount, arena.contactCap);
   if (!any(admitted)) return;
-  payer.contactCount = increment(payer.contactCount, admitted);
+  owner.contactCount = increment(owner.contactCount, admitted);
   const index = arena.contacts.length++;
   const contact = arena.contacts.at(index);
   contact.first = arena.rows.at(3 * index);
   contact.second = arena.rows.at(3 * index + 1);
-  contact.sliding = arena.rows.at(3 * index + 2);
+  contact.tangent = arena.rows.at(3 * index + 2);
   contact.a = a;
   contact.b = b;
   contact.lanes = admitted;
@@ -44,21 +44,22 @@ function addContact(
   contact.prepare(manifold);
 }
 
-function touchPair(one: Body, other: Body, arena: Arena): void {
-  const reach = one.radius + other.radius + splat(TOUCH);
+function findPairContact(one: Body, other: Body, arena: Arena): void {
+  const reach = one.radius + other.radius + splat(MARGIN);
   const isNear = one.distanceSquaredTo(other.x, other.y) <= reach * reach;
-  const lanes = isNear & one.on & other.on & (one.left + other.left > zero());
+  const lanes = isNear & one.active & other.active & (one.timeLeft + other.timeLeft > zero());
   if (!any(lanes)) return;
   const a = one.isPolygon ? other : one;
   const b = one.isPolygon ? one : other;
-  // Few larger bodies fit around a small one, so the smaller pays.
-  addContact(a, b, any(b.radius < a.radius) ? b : a, lanes, b.tag, faceBodies(a, b, arena), arena);
+  // Few larger bodies fit around a small one, so the contact counts against the smaller.
+  const owner = any(b.radius < a.radius) ? b : a;
+  addContact(a, b, owner, lanes, b.tag, collideBodies(a, b, arena), arena);
 }
 
-function touchWalls(body: Body, arena: Arena): void {
-  const moving = body.left > zero();
+function findWallContacts(body: Body, arena: Arena): void {
+  const moving = body.timeLeft > zero();
   const manifold = arena.manifold;
-  const reach = body.radius + splat(TOUCH);
+  const reach = body.radius + splat(MARGIN);
   const edges = arena.walls.near(body, moving, reach + body.travel + splat(2 * ROUNDING));
   let clearance = coveredRange(body);
   body.contactCount = zero();
@@ -68,17 +69,10 @@ function touchWalls(body: Body, arena: Arena): void {
     clearance = min(clearance, manifold.wall.distance);
     if (!any(near)) continue;
     const tag = gather(edge, offsetof<Edge>("tag"));
-    addContact(
-      body,
-      arena.ground,
-      body,
-      faceWall(body, edge, near, manifold),
-      tag,
-      manifold,
-      arena,
-    );
-    if (body.isHollow) {
-      const lanes = faceWallAsCircle(body, splat(CORE_RADIUS), edge, near, manifold);
+    const hit = collideWall(body, edge, near, manifold);
+    addContact(body, arena.ground, body, hit, tag, manifold, arena);
+    if (body.needsCore) {
+      const lanes = collideWallCircle(body, splat(CORE_RADIUS), edge, near, manifold);
       addContact(body, arena.ground, body, lanes, tag, manifold, arena);
     }
   }
@@ -92,8 +86,8 @@ export function findContacts(arena: Arena): void {
   for (let i = 0; i < arena.paired.length; i++) {
     const body = arena.paired.at(i);
     for (let k = 0, count = partnerCount(body, arena); k < count; k++) {
-      touchPair(body, partnerAt(body, k, arena), arena);
+      findPairContact(body, partnerAt(body, k, arena), arena);
     }
   }
-  for (let i = 0; i < arena.nearWalls.length; i++) touchWalls(arena.nearWalls.at(i), arena);
+  for (let i = 0; i < arena.nearWalls.length; i++) findWallContacts(arena.nearWalls.at(i), arena);
 }

@@ -1,17 +1,17 @@
-/** How two shapes face each other. Every position here is relative to the centre of body a. */
+/** The contact manifold of two shapes. Every position here is relative to the centre of body a. */
 import { Floats, gather, Ints, Mask, splat, where, zero } from "../../wide/lanes";
 import { Cell, List } from "../../wide/list";
 import { clamp, cross, dot, length, max, min } from "../../wide/math";
 import { Face } from "../body";
 
-/** Shapes this near (m) are in contact; the solver then lets them close the rest of the gap. */
-export const TOUCH: f32 = 0.005;
+/** Shapes this near (m) get a speculative contact, which lets them close the gap and no more. */
+export const MARGIN: f32 = 0.005;
 /** Below this distance (m) two points have no direction between them. */
 export const TINY: f32 = 1e-6;
 
-/** One face per lane. */
+/** One `Face` per lane, relative to the centre of body a. */
 @unmanaged
-export class Side {
+export class Segment {
   x: Floats;
   y: Floats;
   nx: Floats;
@@ -19,11 +19,11 @@ export class Side {
   length: Floats;
 
   // Set by `measure`.
-  /** From the nearest point of the side to the measured point. */
+  /** From the nearest point of the segment to the origin. */
   awayX: Floats;
   awayY: Floats;
   distance: Floats;
-  /** How far the point lies along the side, and in front of it. */
+  /** How far the origin lies along the segment, and in front of it. */
   along: Floats;
   height: Floats;
 
@@ -37,7 +37,7 @@ export class Side {
 
   /** Reads the faces at four addresses, and shifts them by (dx, dy). */
   read(faces: Ints, dx: Floats, dy: Floats): void {
-    // A face starts with x, y, nx and ny, so four loads and a transposition do for sixteen.
+    // A face starts with x, y, nx and ny, so four vector loads and a transpose replace sixteen loads.
     const face0 = v128.load(i32x4.extract_lane(faces, 0));
     const face1 = v128.load(i32x4.extract_lane(faces, 1));
     const face2 = v128.load(i32x4.extract_lane(faces, 2));
@@ -54,7 +54,7 @@ export class Side {
   }
 
   /** Reads faces of a hull, turns them with it, and then shifts them. */
-  place(faces: Ints, cos: Floats, sin: Floats, dx: Floats, dy: Floats): void {
+  readRotated(faces: Ints, cos: Floats, sin: Floats, dx: Floats, dy: Floats): void {
     this.read(faces, zero(), zero());
     const x = this.x;
     const nx = this.nx;
@@ -64,7 +64,7 @@ export class Side {
     this.ny = nx * sin + this.ny * cos;
   }
 
-  /** Finds where the origin lies from this side. */
+  /** Finds where the origin lies from this segment. */
   measure(): void {
     const nx = this.nx;
     const ny = this.ny;
@@ -79,7 +79,7 @@ export class Side {
   }
 
   /** Becomes `then` in some lanes and `otherwise` in the rest. */
-  choose(lanes: Mask, then: Side, otherwise: Side): void {
+  choose(lanes: Mask, then: Segment, otherwise: Segment): void {
     this.x = where(lanes, then.x, otherwise.x);
     this.y = where(lanes, then.y, otherwise.y);
     this.nx = where(lanes, then.nx, otherwise.nx);
@@ -103,21 +103,21 @@ export class Manifold {
   x2: Floats;
   y2: Floats;
   gap2: Floats;
-  /** False where the points lie past the end of the face, so that they only bound the motion. */
+  /** False where the points lie past the end of the face, so that only the sweep uses them. */
   isSolid: Mask;
   hasTwoPoints: bool;
   /** For a pair of bodies: which pair, and in which round. */
   key: u64;
 
   // Scratch of the shape tests.
-  wall: Side;
-  reference: Side;
-  incident: Side;
+  wall: Segment;
+  reference: Segment;
+  incident: Segment;
   /** A hull's corners in another's frame: x, y, x, y, … */
   corners: List<Cell>;
 
   /** The one point of a circle a. */
-  setRound(nx: Floats, ny: Floats, radius: Floats, gap: Floats): void {
+  setCircle(nx: Floats, ny: Floats, radius: Floats, gap: Floats): void {
     this.nx = nx;
     this.ny = ny;
     this.x1 = zero() - nx * radius;
@@ -128,8 +128,8 @@ export class Manifold {
   }
 
   /**
-   * Takes the part of the incident side that lies across from the reference side. `ofA` marks the
-   * lanes where the reference side belongs to body a.
+   * Takes the part of the incident face that lies across from the reference face. `ofA` marks the
+   * lanes where the reference face belongs to body a.
    */
   clip(separation: Floats, ofA: Mask): void {
     const reference = this.reference;
@@ -138,12 +138,12 @@ export class Manifold {
     const ny = reference.ny;
     const dx = incident.endX - incident.x;
     const dy = incident.endY - incident.y;
-    // The incident side runs backwards along the reference: from `along` down to `along − span`.
+    // The incident face runs backwards along the reference: from `along` down to `along − span`.
     const along = cross(nx, ny, incident.x - reference.x, incident.y - reference.y);
     const span = max(cross(dx, dy, nx, ny), splat(TINY));
     const enter = max((along - reference.length) / span, zero());
     const leave = min(along / span, splat(1));
-    this.isSolid = (enter <= leave) & (separation <= splat(TOUCH));
+    this.isSolid = (enter <= leave) & (separation <= splat(MARGIN));
     const from = enter & this.isSolid;
     const to = where(this.isSolid, leave, splat(1));
 

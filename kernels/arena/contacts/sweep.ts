@@ -1,24 +1,24 @@
 /**
  * Continuous collision by conservative advancement (Mirtich 1996): a body may go as far as the
- * plane that separates it from each neighbour. These functions lower `share` to that part of its way.
+ * plane that separates it from each neighbour. That time of impact becomes its `fraction`.
  */
 import { any, Floats, Mask, splat, where, zero } from "../../wide/lanes";
 import { abs, cross, dot, lengthBound, max, min } from "../../wide/math";
 import { Arena } from "../arena";
 import { Body } from "../body";
 import { ROUNDING } from "../walls";
-import { faceBodies } from "./body-shapes";
+import { collideBodies } from "./body-shapes";
 import { partnerAt, partnerCount } from "./broad-phase";
-import { Manifold, TOUCH } from "./manifold";
-import { faceWall, measureWall } from "./wall-shapes";
+import { MARGIN, Manifold } from "./manifold";
+import { collideWall, measureWall } from "./wall-shapes";
 
 /** What the solver's rounding may leave of an approach (m); it must not stop a sliding body. */
-const NOISE: f32 = 4e-6;
+const SOLVER_ERROR: f32 = 4e-6;
 /** Holding one body back can put it in another's way, so pairs are swept again, up to this often. */
 const MAX_PASSES = 4;
 
-/** The part of their ways that a and b can go, for these times, before one point must stop. */
-function pointShare(
+/** The fraction of these times for which a and b can move before one point of the manifold hits. */
+function pointFraction(
   a: Body,
   b: Body,
   timeA: Floats,
@@ -36,24 +36,24 @@ function pointShare(
   if (b.isPolygon) speedB += b.omega * cross(x + (a.x - b.x), y + (a.y - b.y), nx, ny);
   const approach = speedB * timeB - speedA * timeA;
   // A touching point is the solver's job. This is the backstop for when it has not converged.
-  const give = max(gap + min(a.give, b.give), zero()) + splat(NOISE);
-  const allowed = where(gap > splat(TOUCH), gap, give);
+  const slack = max(gap + min(a.maxDepth, b.maxDepth), zero()) + splat(SOLVER_ERROR);
+  const allowed = where(gap > splat(MARGIN), gap, slack);
   return where(approach > allowed, allowed / approach, splat(1));
 }
 
-function clearShare(a: Body, b: Body, timeA: Floats, timeB: Floats, m: Manifold): Floats {
-  const share = pointShare(a, b, timeA, timeB, m.x1, m.y1, m.gap1, m);
-  if (!m.hasTwoPoints) return share;
-  return min(share, pointShare(a, b, timeA, timeB, m.x2, m.y2, m.gap2, m));
+function clearFraction(a: Body, b: Body, timeA: Floats, timeB: Floats, m: Manifold): Floats {
+  const fraction = pointFraction(a, b, timeA, timeB, m.x1, m.y1, m.gap1, m);
+  if (!m.hasTwoPoints) return fraction;
+  return min(fraction, pointFraction(a, b, timeA, timeB, m.x2, m.y2, m.gap2, m));
 }
 
 function sweepWalls(body: Body, arena: Arena): void {
   const reach = body.radius + body.travel;
   const isNear = body.clearance < reach + splat(ROUNDING);
   if (!any(isNear)) return;
-  // What moves less than the touching distance already has a contact for all that it can hit.
-  const isFast = body.travel + abs(body.omega) * body.arm * body.left > splat(TOUCH);
-  const lanes = isNear & (isFast | body.pressed);
+  // What moves less than the contact margin already has a contact for all that it can hit.
+  const isFast = body.travel + abs(body.omega) * body.spinRadius * body.timeLeft > splat(MARGIN);
+  const lanes = isNear & (isFast | body.isDeep);
   if (!any(lanes)) return;
 
   const manifold = arena.manifold;
@@ -62,9 +62,9 @@ function sweepWalls(body: Body, arena: Arena): void {
     const edge = edges.at(i).value;
     const near = lanes & measureWall(body, edge, reach, manifold);
     if (!any(near)) continue;
-    const facing = faceWall(body, edge, near, manifold);
-    const share = clearShare(body, arena.ground, body.left, zero(), manifold);
-    body.share = where(facing, min(body.share, share), body.share);
+    const hit = collideWall(body, edge, near, manifold);
+    const fraction = clearFraction(body, arena.ground, body.timeLeft, zero(), manifold);
+    body.fraction = where(hit, min(body.fraction, fraction), body.fraction);
   }
 }
 
@@ -74,39 +74,39 @@ function sweepPair(one: Body, other: Body, busy: Mask, arena: Arena): Mask {
   if (!any(one.distanceSquaredTo(other.x, other.y) < farthest * farthest)) return zero();
   const a = one.isPolygon ? other : one;
   const b = one.isPolygon ? one : other;
-  const timeA = a.left * a.share;
-  const timeB = b.left * b.share;
+  const timeA = a.timeLeft * a.fraction;
+  const timeB = b.timeLeft * b.fraction;
   const travel = lengthBound(a.vx * timeA - b.vx * timeB, a.vy * timeA - b.vy * timeB);
   const reach = a.radius + b.radius + travel;
-  const isNear = busy & a.on & b.on & (a.distanceSquaredTo(b.x, b.y) < reach * reach);
+  const isNear = busy & a.active & b.active & (a.distanceSquaredTo(b.x, b.y) < reach * reach);
   if (!any(isNear)) return zero();
-  const turn = abs(a.omega) * a.arm * timeA + abs(b.omega) * b.arm * timeB;
-  const lanes = isNear & ((travel + turn > splat(TOUCH)) | (a.pressed & b.pressed));
+  const turn = abs(a.omega) * a.spinRadius * timeA + abs(b.omega) * b.spinRadius * timeB;
+  const lanes = isNear & ((travel + turn > splat(MARGIN)) | (a.isDeep & b.isDeep));
   if (!any(lanes)) return zero();
 
-  const manifold = faceBodies(a, b, arena);
-  const held = lanes & (clearShare(a, b, timeA, timeB, manifold) < splat(1));
-  if (!any(held)) return zero();
+  const manifold = collideBodies(a, b, arena);
+  const blocked = lanes & (clearFraction(a, b, timeA, timeB, manifold) < splat(1));
+  if (!any(blocked)) return zero();
   // Both stop at the same moment. A follower then keeps pace with a leader that was held back.
-  const common = min(a.share, b.share);
-  const share = common * clearShare(a, b, a.left * common, b.left * common, manifold);
-  a.share = where(held, share, a.share);
-  b.share = where(held, share, b.share);
-  return held;
+  const common = min(a.fraction, b.fraction);
+  const fraction = common * clearFraction(a, b, a.timeLeft * common, b.timeLeft * common, manifold);
+  a.fraction = where(blocked, fraction, a.fraction);
+  b.fraction = where(blocked, fraction, b.fraction);
+  return blocked;
 }
 
 export function sweep(arena: Arena): void {
   for (let i = 0; i < arena.nearWalls.length; i++) sweepWalls(arena.nearWalls.at(i), arena);
   let busy = arena.live;
   for (let pass = 0; pass < MAX_PASSES && any(busy); pass++) {
-    let held = zero();
+    let blocked = zero();
     for (let i = 0; i < arena.paired.length; i++) {
       const body = arena.paired.at(i);
       for (let k = 0, count = partnerCount(body, arena); k < count; k++) {
-        held |= sweepPair(body, partnerAt(body, k, arena), busy, arena);
+        blocked |= sweepPair(body, partnerAt(body, k, arena), busy, arena);
       }
     }
-    busy = held;
+    busy = blocked;
   }
 }
 
@@ -114,20 +114,26 @@ export function sweep(arena: Arena): void {
 const CENTRE_GAP: f32 = 0.002;
 
 /**
- * The part of a shift that keeps the centre in free space. Every shift passes through here, so that
- * promise rests on no solver, cap or shape test.
+ * The fraction of a move that keeps the centre in free space. Every move near a wall passes through
+ * here, so no body escapes even if the solver or a shape test fails.
  */
-export function safeShare(body: Body, lanes: Mask, dx: Floats, dy: Floats, arena: Arena): Floats {
+export function safeFraction(
+  body: Body,
+  lanes: Mask,
+  dx: Floats,
+  dy: Floats,
+  arena: Arena,
+): Floats {
   const reach = lengthBound(dx, dy) + splat(CENTRE_GAP + ROUNDING);
   const edges = arena.walls.near(body, lanes, reach);
   const wall = arena.manifold.wall;
-  let share = splat(1);
+  let fraction = splat(1);
   for (let i = 0; i < edges.length; i++) {
     measureWall(body, edges.at(i).value, reach, arena.manifold);
     // Both sides are multiplied by the distance, which may be zero.
     const approach = -dot(dx, dy, wall.awayX, wall.awayY);
     const allowed = max(wall.distance - splat(CENTRE_GAP), zero()) * wall.distance;
-    share = where(lanes & (approach > allowed), min(share, allowed / approach), share);
+    fraction = where(lanes & (approach > allowed), min(fraction, allowed / approach), fraction);
   }
-  return share;
+  return fraction;
 }

@@ -1,8 +1,8 @@
 /**
- * The manifold of a body and one wall edge per lane, which `out.wall` holds, measured.
+ * The manifold of a body and one wall edge per lane, which `measureWall` has put in `out.wall`.
  *
  * A corner where two edges join is only real from the directions in which neither edge is nearer.
- * From elsewhere it would trip a sliding body, so there the edge's plane stands in for it.
+ * From elsewhere it is a ghost that would trip a sliding body, so the edge's plane stands in for it.
  */
 import {
   any,
@@ -27,7 +27,7 @@ import { Manifold, TINY } from "./manifold";
 const FLAT: f32 = 1e-3;
 
 /** Whether the neighbouring edge hides the start or end of this one from the direction n. */
-function isHidden(edges: Ints, atEnd: Mask, nx: Floats, ny: Floats): Mask {
+function isGhostCorner(edges: Ints, atEnd: Mask, nx: Floats, ny: Floats): Mask {
   const shift = <i32>(offsetof<Edge>("afterX") - offsetof<Edge>("beforeX"));
   const neighbours = i32x4.add(edges, ints(shift) & atEnd);
   const x = gather(neighbours, offsetof<Edge>("beforeX"));
@@ -37,11 +37,11 @@ function isHidden(edges: Ints, atEnd: Mask, nx: Floats, ny: Floats): Mask {
 
 /** Whether a body is so far through an edge's plane that the plane no longer bounds it. */
 function isThrough(body: Body, gap: Floats): Mask {
-  return gap < splat(-0.5) * body.give;
+  return gap < splat(-0.5) * body.maxDepth;
 }
 
 /** Returns the lanes that have a manifold. */
-export function faceWallAsCircle(
+export function collideWallCircle(
   body: Body,
   radius: Floats,
   edges: Ints,
@@ -51,21 +51,21 @@ export function faceWallAsCircle(
   const wall = out.wall;
   const atEnd = wall.along > wall.length;
   const atCorner = lanes & (atEnd | (wall.along < zero())) & (wall.distance > splat(TINY));
-  out.setRound(wall.nx, wall.ny, radius, wall.height - radius);
+  out.setCircle(wall.nx, wall.ny, radius, wall.height - radius);
   if (!any(atCorner)) return lanes;
 
   const nx = wall.awayX / wall.distance;
   const ny = wall.awayY / wall.distance;
-  const hidden = atCorner & isHidden(edges, atEnd, nx, ny);
+  const hidden = atCorner & isGhostCorner(edges, atEnd, nx, ny);
   const round = unless(atCorner, hidden);
   const gap = where(round, wall.distance, wall.height) - radius;
-  out.setRound(where(round, nx, wall.nx), where(round, ny, wall.ny), radius, gap);
+  out.setCircle(where(round, nx, wall.nx), where(round, ny, wall.ny), radius, gap);
   out.isSolid = ~hidden;
   return unless(lanes, hidden & isThrough(body, gap));
 }
 
 /** Separating axes, then clipping. Returns the lanes that have a manifold. */
-function faceWallAsPolygon(body: Body, edges: Ints, lanes: Mask, out: Manifold): Mask {
+function collideWallPolygon(body: Body, edges: Ints, lanes: Mask, out: Manifold): Mask {
   // The wall's normal and ends in the body's frame.
   const wall = out.wall;
   const nx = dot(body.cos, body.sin, wall.nx, wall.ny);
@@ -93,24 +93,24 @@ function faceWallAsPolygon(body: Body, edges: Ints, lanes: Mask, out: Manifold):
   let ofBody = lanes & (bodySeparation > wallSeparation + splat(AXIS_BIAS));
   const side = out.incident;
   if (any(ofBody)) {
-    side.place(faces, body.cos, body.sin, zero(), zero());
+    side.readRotated(faces, body.cos, body.sin, zero(), zero());
     const atEnd = cross(wall.nx, wall.ny, side.nx, side.ny) < zero();
-    const hidden = ofBody & isHidden(edges, atEnd, -side.nx, -side.ny);
+    const hidden = ofBody & isGhostCorner(edges, atEnd, -side.nx, -side.ny);
     ofBody = unless(ofBody, hidden);
     found = unless(lanes, hidden & (bodySeparation > zero()) & isThrough(body, wallSeparation));
   }
   faces = where(ofBody, faces, opposingFace(body, wall.nx, wall.ny));
-  side.place(faces, body.cos, body.sin, zero(), zero());
+  side.readRotated(faces, body.cos, body.sin, zero(), zero());
   out.reference.choose(ofBody, side, wall);
   side.choose(ofBody, wall, side);
   out.clip(where(ofBody, bodySeparation, wallSeparation), ofBody);
   return found;
 }
 
-export function faceWall(body: Body, edges: Ints, lanes: Mask, out: Manifold): Mask {
+export function collideWall(body: Body, edges: Ints, lanes: Mask, out: Manifold): Mask {
   return body.isPolygon
-    ? faceWallAsPolygon(body, edges, lanes, out)
-    : faceWallAsCircle(body, body.radius, edges, lanes, out);
+    ? collideWallPolygon(body, edges, lanes, out)
+    : collideWallCircle(body, body.radius, edges, lanes, out);
 }
 
 /** Measures one edge per lane from the body's centre. Returns the lanes within `reach` of its front. */

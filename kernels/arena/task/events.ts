@@ -22,15 +22,15 @@ import { distanceOutside, lookUpGate, nearestRock, sharedStage } from "./targets
 import { CATCH, DELIVERY, FULL_REWARD, GATE, PICKUP } from "./terms";
 
 /** A remainder of less than this part of a tank goes with the last unloading. */
-const DREGS: f32 = 1e-6;
-/** The shortest line (m) that a catch leaves. */
+const MIN_LOAD: f32 = 1e-6;
+/** The least rest length (m) of a tether that has just caught a rock. */
 const MIN_LINE: f32 = 0.1;
 
 function unload(vehicle: Vehicle, arena: Arena): void {
-  const returning = vehicle.body.on & nonzero(vehicle.returning);
+  const returning = vehicle.body.active & nonzero(vehicle.returning);
   if (!any(returning)) return;
   const lanes = returning & (distanceOutside(arena.refineries, vehicle.body, 1) <= zero());
-  const empties = lanes & (vehicle.load - arena.unloadPerFrame < splat(DREGS) * arena.capacity);
+  const empties = lanes & (vehicle.load - arena.unloadPerFrame < splat(MIN_LOAD) * arena.capacity);
   const amount = where(empties, vehicle.load, arena.unloadPerFrame) & lanes;
   vehicle.load -= amount;
   vehicle.delivered = plus(vehicle.delivered, amount, lanes);
@@ -60,7 +60,7 @@ function collect(pickup: Pickup, arena: Arena): void {
     const reach = vehicle.body.radius + pickup.radius;
     const isNear = vehicle.body.distanceSquaredTo(pickup.x, pickup.y) < reach * reach;
     if (!any(isNear)) continue;
-    const takes = unless(isNear & present & vehicle.body.on, nonzero(vehicle.returning));
+    const takes = unless(isNear & present & vehicle.body.active, nonzero(vehicle.returning));
     present = unless(present, takes);
     pickup.timer = where(takes, max(arena.dt, arena.respawnSeconds), pickup.timer);
     arena.pickupCount = increment(arena.pickupCount, takes);
@@ -75,7 +75,7 @@ function passGates(arena: Arena): void {
     const vehicle = arena.vehicles.at(i);
     const gate = vehicle.gate;
     const isInside = vehicle.body.distanceSquaredTo(gate.x, gate.y) < gate.radius * gate.radius;
-    let passes = isInside & vehicle.body.on;
+    let passes = isInside & vehicle.body.active;
     if (arena.isTandem) passes &= equals(vehicle.gatesPassed, stage);
     if (!any(passes)) continue;
     vehicle.gatesPassed = increment(vehicle.gatesPassed, passes);
@@ -97,19 +97,19 @@ function deliver(rock: Body, arena: Arena): void {
     arena.deliveryCount = increment(arena.deliveryCount, arrives);
     arena.earn(DELIVERY, indicator(arrives));
     rock.status = where(arrives, ints(arena.keepsRocks ? LOCKED : GONE), rock.status);
-    if (!arena.keepsRocks) rock.on &= ~arrives;
+    if (!arena.keepsRocks) rock.active &= ~arrives;
     for (let i = 0; i < arena.tethers.length; i++) {
       const tether = arena.tethers.at(i);
-      const lets = arrives & equals(tether.target, ints(rock.index));
-      tether.target = where(lets, ints(-1), tether.target);
+      const releases = arrives & equals(tether.target, ints(rock.index));
+      tether.target = where(releases, ints(-1), tether.target);
     }
   }
-  const isGone = unless(arena.live, rock.on);
+  const isGone = unless(arena.live, rock.active);
   if (rock.respawns && any(isGone)) respawnRock(rock, isGone, arena);
 }
 
 function hook(tether: Tether, arena: Arena): void {
-  const isLoose = tether.a.on & below(tether.target, zero());
+  const isLoose = tether.a.active & below(tether.target, zero());
   if (!any(isLoose)) return;
   const rock = nearestRock(tether.a, arena);
   const catches = isLoose & rock.found & (rock.distance < tether.hookRange);

@@ -9,18 +9,18 @@ import { distanceOutside } from "./targets";
 const PICKUP_TRIES = 64;
 const ROCK_TRIES = 256;
 
-function wide(high: u32, low: u32): u64 {
+function join64(high: u32, low: u32): u64 {
   return ((<u64>high) << 32) | <u64>low;
 }
 
 /** Uniform in [0, 1), from the world's own SplitMix64 stream (Steele, Lea and Flood 2014). */
 function draw(lane: i32, arena: Arena): f32 {
-  let z = wide(intAt(arena.randomHigh, lane), intAt(arena.randomLow, lane));
-  z += wide(0x9e3779b9, 0x7f4a7c15);
+  let z = join64(intAt(arena.randomHigh, lane), intAt(arena.randomLow, lane));
+  z += join64(0x9e3779b9, 0x7f4a7c15);
   arena.randomHigh = where(onlyLane(lane), ints(<i32>(z >> 32)), arena.randomHigh);
   arena.randomLow = where(onlyLane(lane), ints(<i32>z), arena.randomLow);
-  z = (z ^ (z >> 30)) * wide(0xbf58476d, 0x1ce4e5b9);
-  z = (z ^ (z >> 27)) * wide(0x94d049bb, 0x133111eb);
+  z = (z ^ (z >> 30)) * join64(0xbf58476d, 0x1ce4e5b9);
+  z = (z ^ (z >> 27)) * join64(0x94d049bb, 0x133111eb);
   return <f32>((z ^ (z >> 31)) >> 40) / 16777216;
 }
 
@@ -53,7 +53,7 @@ function isBlocked(rock: Body, lane: Mask, arena: Arena): bool {
   for (let i = 0; i < arena.bodies.length; i++) {
     const body = arena.bodies.at(i);
     const overlaps = length(body.x - rock.x, body.y - rock.y) < body.radius + rock.radius;
-    if (any(lane & body.on & overlaps)) return true;
+    if (any(lane & body.active & overlaps)) return true;
   }
   return false;
 }
@@ -85,7 +85,7 @@ export function respawnRock(rock: Body, lanes: Mask, arena: Arena): void {
     rock.omega &= ~only;
     rock.angle = where(only, splat(rock.startAngle), rock.angle);
     rock.status = where(only, ints(FREE), rock.status);
-    rock.on |= only;
-    rock.forgetPlace();
+    rock.active |= only;
+    rock.resetDerived();
   }
 }

@@ -1,4 +1,4 @@
-/** The reward terms that come from motion. Events pay their own. */
+/** The reward terms that come from motion. Those of events are in events.ts. */
 import {
   any,
   below,
@@ -18,11 +18,11 @@ import { Arena, Vehicle } from "../arena";
 import { Body } from "../body";
 import {
   distanceOutside,
-  heldBody,
   lookUpGate,
   nearestRock,
   nearestZone,
   sharedStage,
+  towedBody,
 } from "./targets";
 import {
   DISTANCE_SQUARED,
@@ -32,13 +32,13 @@ import {
   WALL_COLLISION,
 } from "./terms";
 
-/** From the catcher to a rock, or from the held body to a base. */
+/** From the catcher to a rock, or from the towed body to a base. */
 function haulDistance(vehicle: Vehicle, arena: Arena): Floats {
-  const isLoose = below(vehicle.held, zero());
+  const isLoose = below(vehicle.towedIndex, zero());
   const toRock = any(isLoose) ? nearestRock(vehicle.catcher, arena).distance : zero();
   if (!any(~isLoose)) return toRock;
-  const x = arena.bodyField(vehicle.held, offsetof<Body>("x"));
-  const y = arena.bodyField(vehicle.held, offsetof<Body>("y"));
+  const x = arena.bodyField(vehicle.towedIndex, offsetof<Body>("x"));
+  const y = arena.bodyField(vehicle.towedIndex, offsetof<Body>("y"));
   return where(isLoose, toRock, nearestZone(arena.bases, x, y, arena).distance);
 }
 
@@ -55,7 +55,7 @@ function pickupDistance(body: Body, arena: Arena): Floats {
 /** How far a vehicle is from what it should do next; 0 if there is nothing. */
 function distanceToGo(vehicle: Vehicle, arena: Arena): Floats {
   const body = vehicle.body;
-  if (arena.isHarvest) return vehicle.lines.length > 0 ? haulDistance(vehicle, arena) : zero();
+  if (arena.isHarvest) return vehicle.towLines.length > 0 ? haulDistance(vehicle, arena) : zero();
   if (arena.gates.length > 0) return length(vehicle.gate.x - body.x, vehicle.gate.y - body.y);
   let distance = zero();
   if (arena.pickups.length > 0) distance = pickupDistance(body, arena);
@@ -71,9 +71,9 @@ function totalDistanceToGo(arena: Arena): Floats {
   return sum;
 }
 
-/** R/(R + mean distance) to the gate that the team is at. */
+/** R/(R + mean distance) to the gate of `sharedStage`, whose radius is R. */
 function proximity(arena: Arena): Floats {
-  const gate = arena.someGate;
+  const gate = arena.scratchGate;
   lookUpGate(sharedStage(arena), gate, arena);
   let sum = zero();
   for (let i = 0; i < arena.vehicles.length; i++) {
@@ -82,7 +82,7 @@ function proximity(arena: Arena): Floats {
   return gate.radius / (gate.radius + sum * arena.perVehicle);
 }
 
-/** The product over pairs of d* ÷ (d* + |d* − d|). */
+/** The product over pairs of w/(w + |w − d|), where d is their distance and w the one wanted. */
 function formation(arena: Arena): Floats {
   const vehicles = arena.vehicles;
   let product = splat(1);
@@ -99,7 +99,7 @@ function formation(arena: Arena): Floats {
   return product;
 }
 
-function paysProximity(arena: Arena): bool {
+function rewardsProximity(arena: Arena): bool {
   return arena.isTandem && arena.gates.length > 0;
 }
 
@@ -107,40 +107,39 @@ function paysProximity(arena: Arena): bool {
 export function beforeMotion(arena: Arena): Floats {
   for (let i = 0; i < arena.vehicles.length; i++) {
     const vehicle = arena.vehicles.at(i);
-    vehicle.held = heldBody(vehicle);
+    vehicle.towedIndex = towedBody(vehicle);
     vehicle.body.touchedWall = zero();
   }
-  for (let i = 0; i < arena.rocks.length && arena.pays(HOOKED_ROCK_DISTANCE); i++) {
+  for (let i = 0; i < arena.rocks.length && arena.isRewarded(HOOKED_ROCK_DISTANCE); i++) {
     const rock = arena.rocks.at(i);
     rock.towed = zero();
     for (let k = 0; k < arena.tethers.length; k++) {
       const tether = arena.tethers.at(k);
-      if (tether.a.isVehicle) rock.towed |= tether.a.on & equals(tether.target, ints(rock.index));
+      if (!tether.a.isVehicle) continue;
+      rock.towed |= tether.a.active & equals(tether.target, ints(rock.index));
     }
   }
-  return arena.pays(PROGRESS) && !paysProximity(arena) ? totalDistanceToGo(arena) : zero();
+  return arena.isRewarded(PROGRESS) && !rewardsProximity(arena) ? totalDistanceToGo(arena) : zero();
 }
 
 export function afterMotion(arena: Arena, distanceBefore: Floats): void {
   for (let i = 0; i < arena.vehicles.length; i++) {
     const body = arena.vehicles.at(i).body;
-    arena.earn(
-      DISTANCE_SQUARED,
-      body.distanceSquaredTo(body.startX, body.startY) * arena.perVehicle,
-    );
+    const movedSquared = body.distanceSquaredTo(body.startX, body.startY);
+    arena.earn(DISTANCE_SQUARED, movedSquared * arena.perVehicle);
     arena.earn(WALL_COLLISION, indicator(body.touchedWall));
     arena.wallFrames = increment(arena.wallFrames, body.touchedWall);
   }
-  for (let i = 0; i < arena.rocks.length && arena.pays(HOOKED_ROCK_DISTANCE); i++) {
+  for (let i = 0; i < arena.rocks.length && arena.isRewarded(HOOKED_ROCK_DISTANCE); i++) {
     const rock = arena.rocks.at(i);
     const moved = sqrt(rock.distanceSquaredTo(rock.startX, rock.startY));
     arena.earn(HOOKED_ROCK_DISTANCE, moved & rock.towed);
   }
-  if (arena.pays(PROGRESS) && arena.vehicles.length > 0) {
-    if (paysProximity(arena)) arena.earn(PROGRESS, proximity(arena));
+  if (arena.isRewarded(PROGRESS) && arena.vehicles.length > 0) {
+    if (rewardsProximity(arena)) arena.earn(PROGRESS, proximity(arena));
     else arena.earn(PROGRESS, (distanceBefore - totalDistanceToGo(arena)) * arena.perVehicle);
   }
-  if (arena.isTandem && arena.vehicles.length > 1 && arena.pays(FORMATION)) {
+  if (arena.isTandem && arena.vehicles.length > 1 && arena.isRewarded(FORMATION)) {
     arena.earn(FORMATION, formation(arena));
   }
 }

@@ -83,14 +83,14 @@ export function distanceOutside(zones: List<Zone>, body: Body, scale: f32): Floa
   return least;
 }
 
-/** The body on the last of the vehicle's lines that holds one, or −1. */
-export function heldBody(vehicle: Vehicle): Ints {
-  let held = ints(-1);
-  for (let i = 0; i < vehicle.lines.length; i++) {
-    const target = vehicle.lines.at(i).target;
-    held = where(below(target, zero()), held, target);
+/** The index of the body on the last of the vehicle's tow lines that holds one, or −1. */
+export function towedBody(vehicle: Vehicle): Ints {
+  let towed = ints(-1);
+  for (let i = 0; i < vehicle.towLines.length; i++) {
+    const target = vehicle.towLines.at(i).target;
+    towed = where(below(target, zero()), towed, target);
   }
-  return held;
+  return towed;
 }
 
 /** Copies each lane's gate number `count` into `out`. The list wraps for ever. */

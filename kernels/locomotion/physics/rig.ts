@@ -1,11 +1,11 @@
 /**
- * A body as the solver sees it. Each link and joint is there twice, side by side: for the first two
- * worlds of a group and for the other two. The two never meet, so the processor overlaps them.
+ * A body as the solver sees it. A vector holds two doubles, so each link and joint has a twin right
+ * after it, for a group's other two worlds. Twins are independent, so the processor overlaps their work.
  */
 import { List, Refs } from "../../wide/list";
 import { Factor, Q16 } from "./q16";
 
-/** A capsule. Its near end is at the centre plus `end`, and its far end opposite. */
+/** A capsule. Its near end is at the centre plus (endX, endY), and its far end opposite. */
 @unmanaged
 export class Link {
   vx: Q16;
@@ -34,12 +34,12 @@ export class Contact {
   spinX: Factor;
   spinY: Factor;
   normalMass: Factor;
-  frictionMass: Factor;
-  /** The upward speed to reach, and the most impulse to spend: none where the end is in the air. */
+  tangentMass: Factor;
+  /** The upward speed to reach, and the largest normal impulse: 0 in a world that needs no contact. */
   targetSpeed: Q16;
-  most: Q16;
+  upper: Q16;
   normalImpulse: Q16;
-  frictionImpulse: Q16;
+  tangentImpulse: Q16;
   link: Link;
 }
 
@@ -48,13 +48,13 @@ export class Joint {
   parent: Link;
   child: Link;
 
-  /** The servo's row: `servoImpulse` stays between `least` and `most`. */
+  /** The servo's row: `servoImpulse` stays between `lower` and `upper`. */
   targetRate: Q16;
-  /** 1 − m·γ. */
-  servoKeep: Factor;
+  /** 1 − m·γ, and m, as in `solveServo`. */
+  servoDecay: Factor;
   servoMass: Factor;
-  least: Q16;
-  most: Q16;
+  lower: Q16;
+  upper: Q16;
   servoImpulse: Q16;
 
   /** The pin's rows. Arms and spins are as in a `Contact`. */
@@ -62,8 +62,8 @@ export class Joint {
   parentArmY: Factor;
   childArmX: Factor;
   childArmY: Factor;
-  closingX: Q16;
-  closingY: Q16;
+  biasX: Q16;
+  biasY: Q16;
   massXX: Factor;
   massXY: Factor;
   massYY: Factor;
@@ -75,8 +75,8 @@ export class Joint {
   /** The limit's row. */
   limitRate: Q16;
   limitMass: Factor;
-  limitLeast: Q16;
-  limitMost: Q16;
+  limitLower: Q16;
+  limitUpper: Q16;
   limitImpulse: Q16;
 
   target: Q16;
@@ -90,15 +90,15 @@ export class Joint {
 
 @unmanaged
 export class Rig {
-  /** Read from here, as a constant would be rebuilt at each use. */
+  /** A field, since loading it is faster than building a vector constant at each use. */
   maxImpulse: Q16;
   friction: Factor;
 
   links: List<Link>;
   joints: List<Joint>;
-  /** The first twin of each joint, in sets whose joints share no link. */
-  sets: Refs<Refs<Joint>>;
-  /** What is live in this substep. */
+  /** The first twin of each joint, grouped by graph colour: joints of one colour share no link. */
+  colours: Refs<Refs<Joint>>;
+  /** The joints that are past a limit in this substep, and its contacts. */
   limits: Refs<Joint>;
   contacts: List<Contact>;
 }

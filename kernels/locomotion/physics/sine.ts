@@ -1,23 +1,23 @@
 import { both, mul, Q16, TWO_PI } from "./q16";
 
-/** Places on the wave count 4096 steps to a turn, each in 65536 parts. */
+/** A full turn as a phase, which counts the table's 4096 steps in Q16. */
 export const TURN = 1 << 28;
 
-/** The committed quarter wave, which the host unfolds to a turn and a quarter. */
+/** Sines over a turn and a quarter, so that a cosine is a sine 1024 steps on. */
 @unmanaged
 export class SineTable {
   length: i32;
 
-  /** The sine at a place from 0 to `TURN`, interpolated along a straight line. */
-  at(place: i32): i32 {
-    const entry = changetype<usize>(this) + 4 * <usize>(place >> 16);
+  /** The sine at a phase from 0 to `TURN`, interpolated along a straight line. */
+  at(phase: i32): i32 {
+    const entry = changetype<usize>(this) + 4 * <usize>(phase >> 16);
     const before = load<i32>(entry, 4);
-    return before + ((load<i32>(entry, 8) - before) * (place & 0xffff)) / 0x10000;
+    return before + ((load<i32>(entry, 8) - before) * (phase & 0xffff)) / 0x10000;
   }
 
-  /** The same for two places, each moved on by so many steps. */
-  atBoth(places: Q16, steps: usize): Q16 {
-    const whole = f64x2.trunc(places * both(1.0 / 65536));
+  /** The same for two phases, each moved on by `steps`. */
+  atBoth(phases: Q16, steps: usize): Q16 {
+    const whole = f64x2.trunc(phases * both(1.0 / 65536));
     // Above 2⁵², the low bits of a double are the whole number that was added to it.
     const indices = whole + both(4503599627370496.0);
     const table = changetype<usize>(this) + 4 + 4 * steps;
@@ -25,20 +25,20 @@ export class SineTable {
     const other = v128.load64_zero(table + 4 * <usize>i32x4.extract_lane(indices, 2));
     const before = f64x2.convert_low_i32x4_s(v128.shuffle<i32>(one, other, 0, 4, 1, 5));
     const after = f64x2.convert_low_i32x4_s(v128.shuffle<i32>(one, other, 1, 5, 2, 6));
-    return before + mul(places * both(1.0 / 65536) - whole, after - before);
+    return before + mul(phases * both(1.0 / 65536) - whole, after - before);
   }
 }
 
-/** The place of |angle|. Working from the size alone keeps sin(−a) = −sin(a) exact. */
-export function placeOf(angle: Q16): Q16 {
+/** The phase of |angle|. Leaving the sign out keeps sin(−a) = −sin(a) exact. */
+export function phaseOf(angle: Q16): Q16 {
   return f64x2.trunc((f64x2.abs(angle) * both(TURN)) / both(TWO_PI));
 }
 
-export function sine(table: SineTable, angle: Q16, place: Q16): Q16 {
-  const value = table.atBoth(place, 0);
+export function sine(table: SineTable, angle: Q16, phase: Q16): Q16 {
+  const value = table.atBoth(phase, 0);
   return v128.bitselect(-value, value, angle < both(0));
 }
 
-export function cosine(table: SineTable, place: Q16): Q16 {
-  return table.atBoth(place, 1024);
+export function cosine(table: SineTable, phase: Q16): Q16 {
+  return table.atBoth(phase, 1024);
 }

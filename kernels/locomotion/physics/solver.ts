@@ -17,29 +17,33 @@ function solveServo(joint: Joint, parent: Link, child: Link): void {
   const parentOmega = parent.omega;
   const childOmega = child.omega;
   const before = joint.servoImpulse;
-  const lack = joint.targetRate + parentOmega - childOmega;
-  const after = clamp(dot(joint.servoKeep, before, joint.servoMass, lack), joint.least, joint.most);
+  const error = joint.targetRate + parentOmega - childOmega;
+  const after = clamp(
+    dot(joint.servoDecay, before, joint.servoMass, error),
+    joint.lower,
+    joint.upper,
+  );
   joint.servoImpulse = after;
   parent.omega = parentOmega - mul(parent.inverseInertia, after - before);
   child.omega = childOmega + mul(child.inverseInertia, after - before);
 }
 
 /** Drives the anchors' relative velocity to the one that closes their gap. */
-function solvePin(joint: Joint, parent: Link, child: Link, least: Q16, most: Q16): void {
+function solvePin(joint: Joint, parent: Link, child: Link, lower: Q16, upper: Q16): void {
   const parentOmega = parent.omega;
   const childOmega = child.omega;
   const swingX = joint.parentArmY * parentOmega - joint.childArmY * childOmega;
   const swingY = joint.childArmX * childOmega - joint.parentArmX * parentOmega;
-  const lackX = truncate(joint.closingX + parent.vx - child.vx - swingX);
-  const lackY = truncate(joint.closingY + parent.vy - child.vy - swingY);
-  const x = clamp(dot(joint.massXX, lackX, joint.massXY, lackY), least, most);
-  const y = clamp(dot(joint.massXY, lackX, joint.massYY, lackY), least, most);
-  const parentShare = parent.inverseMass;
-  const childShare = child.inverseMass;
-  const parentVx = parent.vx - parentShare * x;
-  const parentVy = parent.vy - parentShare * y;
-  const childVx = child.vx + childShare * x;
-  const childVy = child.vy + childShare * y;
+  const errorX = truncate(joint.biasX + parent.vx - child.vx - swingX);
+  const errorY = truncate(joint.biasY + parent.vy - child.vy - swingY);
+  const x = clamp(dot(joint.massXX, errorX, joint.massXY, errorY), lower, upper);
+  const y = clamp(dot(joint.massXY, errorX, joint.massYY, errorY), lower, upper);
+  const parentInvMass = parent.inverseMass;
+  const childInvMass = child.inverseMass;
+  const parentVx = parent.vx - parentInvMass * x;
+  const parentVy = parent.vy - parentInvMass * y;
+  const childVx = child.vx + childInvMass * x;
+  const childVy = child.vy + childInvMass * y;
   parent.vx = parentVx;
   parent.vy = parentVy;
   child.vx = childVx;
@@ -53,7 +57,7 @@ function solveLimit(joint: Joint): void {
   const child = joint.child;
   const before = joint.limitImpulse;
   const change = mul(joint.limitMass, joint.limitRate + parent.omega - child.omega);
-  const after = clamp(before + change, joint.limitLeast, joint.limitMost);
+  const after = clamp(before + change, joint.limitLower, joint.limitUpper);
   joint.limitImpulse = after;
   parent.omega -= mul(parent.inverseInertia, after - before);
   child.omega += mul(child.inverseInertia, after - before);
@@ -65,29 +69,29 @@ function solveNormal(contact: Contact): void {
   const vy = link.vy;
   const omega = link.omega;
   const before = contact.normalImpulse;
-  const lack = truncate(contact.targetSpeed - vy - contact.armX * omega);
-  const after = clamp(before + mul(contact.normalMass, lack), zero(), contact.most);
+  const error = truncate(contact.targetSpeed - vy - contact.armX * omega);
+  const after = clamp(before + mul(contact.normalMass, error), zero(), contact.upper);
   contact.normalImpulse = after;
   link.vy = vy + link.inverseMass * (after - before);
   link.omega = omega + mul(contact.spinX, after - before);
 }
 
-/** Friction stops the end, as far as the ground's push lets it. */
+/** Coulomb friction: it stops the end, within μ times the normal impulse. */
 function solveFriction(contact: Contact, friction: Q16): void {
   const link = contact.link;
   const vx = link.vx;
   const omega = link.omega;
-  const before = contact.frictionImpulse;
-  const grip = mul(friction, contact.normalImpulse);
-  const lack = truncate(contact.armY * omega - vx);
-  const after = clamp(before + mul(contact.frictionMass, lack), zero() - grip, grip);
-  contact.frictionImpulse = after;
+  const before = contact.tangentImpulse;
+  const maxFriction = mul(friction, contact.normalImpulse);
+  const error = truncate(contact.armY * omega - vx);
+  const after = clamp(before + mul(contact.tangentMass, error), zero() - maxFriction, maxFriction);
+  contact.tangentImpulse = after;
   link.vx = vx + link.inverseMass * (after - before);
   link.omega = omega - mul(contact.spinY, after - before);
 }
 
-/** The joints of a set share no link, so the processor can work on all of them at once. */
-function solveSet(joints: Refs<Joint>, least: Q16, most: Q16): void {
+/** Joints of one colour share no link, so the processor can work on all of them at once. */
+function solveColour(joints: Refs<Joint>, lower: Q16, upper: Q16): void {
   const count = joints.length;
   for (let i = 0; i < count; i++) {
     const joint = joints.at(i);
@@ -100,28 +104,28 @@ function solveSet(joints: Refs<Joint>, least: Q16, most: Q16): void {
     const joint = joints.at(i);
     const parent = joint.parent;
     const child = joint.child;
-    inline.always(solvePin(joint, parent, child, least, most));
-    inline.always(solvePin(twin(joint), twin(parent), twin(child), least, most));
+    inline.always(solvePin(joint, parent, child, lower, upper));
+    inline.always(solvePin(twin(joint), twin(parent), twin(child), lower, upper));
   }
 }
 
 /**
  * What is solved last in a pass is met best. With the pins after the limits and friction, and the
- * ground's push after the pins, a running cheetah's joints part half as far as with the pins first.
+ * normal impulses after the pins, a running cheetah's joints part half as far as with the pins first.
  */
 export function solve(rig: Rig, passes: i32): void {
-  const sets = rig.sets;
+  const colours = rig.colours;
   const limits = rig.limits;
   const contacts = rig.contacts;
   const limitCount = limits.length;
   const contactCount = contacts.length;
   const friction = rig.friction;
-  const most = rig.maxImpulse;
-  const least = zero() - most;
+  const upper = rig.maxImpulse;
+  const lower = zero() - upper;
   for (let pass = 0; pass < passes; pass++) {
     for (let i = 0; i < limitCount; i++) solveLimit(limits.at(i));
     for (let i = 0; i < contactCount; i++) solveFriction(contacts.at(i), friction);
-    for (let i = 0; i < sets.length; i++) solveSet(sets.at(i), least, most);
+    for (let i = 0; i < colours.length; i++) solveColour(colours.at(i), lower, upper);
     for (let i = 0; i < contactCount; i++) solveNormal(contacts.at(i));
   }
 }

@@ -9,7 +9,7 @@ const PASSES = 12;
 const GRAVITY_STEP = 2678;
 const MAX_SPEED = 12 * ONE;
 const MAX_SPIN = 40 * ONE;
-/** Beyond the range check, which ends the world. It only keeps a position within its word. */
+/** Keeps a position within its 32-bit word. A world ends long before, by `isOutOfRange`. */
 const MAX_POSITION = 128 * ONE;
 
 function advance(link: Link, table: SineTable): void {

@@ -11,7 +11,7 @@ const ACTUATORS = { vector: 0, holonomic: 1, kart: 2, thrusters: 3, plugin: 4 };
 /** The smallest circle (m) that keeps a centre off the walls; see kernels/arena/contacts/find.ts. */
 const CORE_RADIUS = 0.01;
 /** A body can sink in by this part of its inner radius. */
-const GIVE = 0.1;
+const DEPTH_FRACTION = 0.1;
 
 /** `h` is the length of a substep, here and below. */
 export function bodyConstants(
@@ -28,13 +28,13 @@ export function bodyConstants(
     linearDecay: exp(-body.drag * h),
     angularDecay: exp(-body.angularDrag * h),
     radius,
-    arm: faces.length > 0 ? radius : 0,
-    give: GIVE * Math.max(innerRadius, CORE_RADIUS),
+    spinRadius: faces.length > 0 ? radius : 0,
+    maxDepth: DEPTH_FRACTION * Math.max(innerRadius, CORE_RADIUS),
     restitution: body.restitution,
     friction: body.friction,
     hull: image.list(structs.Face, faces),
     isPolygon: faces.length > 0,
-    isHollow: innerRadius < CORE_RADIUS,
+    needsCore: innerRadius < CORE_RADIUS,
     respawns: body.respawn,
     startAngle: body.start.angle,
   };
@@ -78,7 +78,7 @@ export function actuatorConstants(
 export function tetherConstants(tether: TetherSpec, h: number): Values<typeof structs.Tether> {
   return {
     stiffness: tether.stiffness,
-    resistance: tether.damping + h * tether.stiffness,
+    implicitDamping: tether.damping + h * tether.stiffness,
     maxImpulse: tether.breakForce * h,
     hookRange: tether.hookRange,
     isCable: tether.cable,

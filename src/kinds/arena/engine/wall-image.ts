@@ -61,7 +61,7 @@ export function addWalls(image: Image, walls: Walls, ownCapacity: number): numbe
   }
   return image.add(structs.Walls, {
     root: children[0],
-    nowhere: image.add(Edge, faceOf([NOWHERE, NOWHERE], [NOWHERE + 1, NOWHERE])),
+    farEdge: image.add(Edge, faceOf([NOWHERE, NOWHERE], [NOWHERE + 1, NOWHERE])),
     found: image.list(Cell, faces.length),
     ownCapacity,
   });

@@ -102,7 +102,7 @@ function addVehicles(
       body: bodies.at[vehicle.body],
       gate: image.add(structs.Zone),
       catcher: bodies.at[riggings[index].catcher],
-      lines: image.refs(riggings[index].lines.map((line) => tethers.at[line])),
+      towLines: image.refs(riggings[index].lines.map((line) => tethers.at[line])),
       channels: image.refs(own),
       spacings: image.list(structs.Spacing, spacings.get(vehicle.body) ?? []),
     });
@@ -143,7 +143,7 @@ function sceneConstants(image: Image, spec: ArenaSpec, h: number): Values<typeof
   return {
     dt,
     h,
-    fall: spec.downwardGravity * h,
+    gravityStep: spec.downwardGravity * h,
     maxSpeed: MAX_SPEED,
     maxSpin: MAX_SPIN,
     capacity: tanks?.capacity ?? 1,
@@ -178,20 +178,20 @@ function sceneConstants(image: Image, spec: ArenaSpec, h: number): Values<typeof
 function addScratch(image: Image, bodies: number, edges: number): Values<typeof Arena> {
   const cap = contactCap(bodies);
   const pairContacts = Math.min((bodies * (bodies - 1)) / 2, 4 * cap * bodies);
-  // A hollow polygon meets an edge twice: with its outline and with its core.
+  // A polygon with `needsCore` meets an edge twice: with its outline and with its core.
   const contacts = pairContacts + bodies * Math.min(2 * edges, 4 * cap);
   const manifold = {
-    wall: image.add(structs.Side),
-    reference: image.add(structs.Side),
-    incident: image.add(structs.Side),
+    wall: image.add(structs.Segment),
+    reference: image.add(structs.Segment),
+    incident: image.add(structs.Segment),
     corners: image.list(Cell, 2 * MAX_HULL),
   };
   return {
     contactCap: cap,
     partnerCapacity: MAX_PARTNERS,
-    ground: image.add(Body, { give: Infinity, layer: -1 }),
+    ground: image.add(Body, { maxDepth: Infinity, layer: -1 }),
     nearest: image.add(structs.Nearest),
-    someGate: image.add(structs.Zone),
+    scratchGate: image.add(structs.Zone),
     nearWalls: image.refs(bodies),
     paired: image.refs(bodies),
     buckets: image.refs(1 << (34 - Math.clz32(bodies))),

@@ -31,17 +31,17 @@ const NO_FALL = { low: -0x80000000, high: 0x7fffffff, pitch: PI };
 
 const twice = <T>(items: readonly T[]): T[] => items.flatMap((item) => [item, item]);
 
-/** Each joint goes into the first set in which no other joint has its parent. */
-function setsOf({ joints }: BodySpec): number[][] {
-  const sets: number[][] = [];
+/** Greedy graph colouring: each joint takes the first colour in which no joint shares a link with it. */
+function colourJoints({ joints }: BodySpec): number[][] {
+  const colours: number[][] = [];
   joints.forEach(({ parent }, joint) => {
-    const isFree = (set: number[]): boolean =>
-      set.every((other) => other + 1 !== parent && joints[other].parent !== parent);
-    const set = sets.find(isFree);
-    if (set) set.push(joint);
-    else sets.push([joint]);
+    const isFree = (colour: number[]): boolean =>
+      colour.every((other) => other + 1 !== parent && joints[other].parent !== parent);
+    const colour = colours.find(isFree);
+    if (colour) colour.push(joint);
+    else colours.push([joint]);
   });
-  return sets;
+  return colours;
 }
 
 function addRig(image: Image, body: BodySpec): number {
@@ -64,15 +64,15 @@ function addRig(image: Image, body: BodySpec): number {
       };
     }),
   );
-  const sets = setsOf(body).map((set) =>
-    image.refs(set.map((joint) => itemOf(Joint, joints, 2 * joint))),
+  const colours = colourJoints(body).map((colour) =>
+    image.refs(colour.map((joint) => itemOf(Joint, joints, 2 * joint))),
   );
   return image.add(structs.Rig, {
     maxImpulse: toQ16(MAX_IMPULSE),
     friction: toQ16(FRICTION),
     links,
     joints,
-    sets: image.refs(sets),
+    colours: image.refs(colours),
     limits: image.refs(2 * body.joints.length),
     contacts: image.list(structs.Contact, 4 * body.links.length),
   });
@@ -86,7 +86,7 @@ function addBody(image: Image, body: BodySpec, { shaping }: LocomotionSpec): num
   const { low, high, pitch } = body.fall ?? NO_FALL;
   return image.add(structs.Body, {
     rig: addRig(image, body),
-    joints: image.list(structs.JointPlan, joints),
+    joints: image.list(structs.JointSpec, joints),
     servo: image.add(structs.Gains, body.servo),
     brake: image.add(structs.Gains, gainsOf(BRAKE)),
     feet: body.links.reduce((bits, { isFoot }, link) => bits | (Number(isFoot) << link), 0),
@@ -137,7 +137,7 @@ export function buildWorkspace(
     Object.fromEntries(Object.keys(state).map((name) => [name, image.add(Cell)])),
   );
   const words = states.flatMap((state) => Object.values(state));
-  const plans = stages.map((body, index) => ({
+  const stageSpecs = stages.map((body, index) => ({
     body: bodies.get(body),
     offset: 4 * format.wordOf(`stage${index}`, 0, "tick"),
   }));
@@ -149,18 +149,18 @@ export function buildWorkspace(
     drive: DRIVES.indexOf(spec.drive),
     stageTicks: spec.stageTicks,
     holdTicks: spec.holdTicks,
-    mostLinks: mostLinks(spec),
-    mostFeet: partNames(spec, "feet").length,
+    maxLinks: mostLinks(spec),
+    maxFeet: partNames(spec, "feet").length,
     easyPitch: fromDegrees(shaping.easy_pitch),
     easySpeed: toQ16(shaping.easy_speed),
-    stages: image.list(structs.StagePlan, plans),
+    stages: image.list(structs.StageSpec, stageSpecs),
     bodies: image.refs([...bodies.values()]),
     sines: image.integers(WAVE),
-    players: image.list(
-      structs.Player,
+    agents: image.list(
+      structs.Agent,
       Array.from({ length: LANES }, (_, lane) => ({ lane })),
     ),
-    team: image.refs(LANES),
+    onRig: image.refs(LANES),
     hasExtensions: extensions.length > 0,
     pluginOffset: 4 * (format.words - words.length),
     linkViews,
