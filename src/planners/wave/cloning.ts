@@ -5,16 +5,10 @@
  */
 import { clamp, exp, log, pow } from "../../core/math.js";
 import type { Random } from "../../core/random.js";
-
-export interface CloningSettings {
-  walkers: number;
-  distance_coef: number;
-  reward_coef: number;
-  distance_metric: "l2" | "cosine";
-}
+import type { WaveSettings } from "./settings.js";
 
 /** The worlds of the batch, of which `slots` picks the population. */
-export interface Worlds {
+interface Worlds {
   /** The world in each slot. */
   slots: Int32Array;
   /** This many leading slots hold elites, which never clone. */
@@ -22,11 +16,11 @@ export interface Worlds {
   /** [world][observation]. */
   observations: Float32Array;
   reward: Float64Array;
-  dead: Uint8Array;
+  terminal: Uint8Array;
 }
 
-/** In place: ρ = 1 + ln(1 + z) for a standard score z > 0, else eᶻ. Positive, and free of units. */
-function rescale(values: Float64Array): void {
+/** The paper's relativize, in place: ρ = 1 + ln(1 + z) for a standard score z > 0, else eᶻ. Positive, and free of units. */
+function relativize(values: Float64Array): void {
   const count = values.length;
   let mean = 0;
   for (let i = 0; i < count; i++) mean += values[i];
@@ -76,7 +70,7 @@ export class Cloning {
   private readonly living: Int32Array;
 
   constructor(
-    private readonly settings: CloningSettings,
+    private readonly settings: WaveSettings,
     private readonly random: Random,
   ) {
     this.fitness = new Float64Array(settings.walkers);
@@ -86,19 +80,22 @@ export class Cloning {
     this.living = new Int32Array(settings.walkers);
   }
 
-  /** Writes the world that each slot continues into `sources`, and returns how many cloned. */
+  /**
+   * Writes the world that each slot continues into `sources`, and returns how many cloned. A walker
+   * clones a second companion with probability (V′ − V)/V, and always if its own world has ended.
+   */
   choose(worlds: Worlds, sources: Int32Array): number {
-    const { slots, elites, dead } = worlds;
+    const { slots, elites, terminal } = worlds;
     const { virtual, companions, living, random } = this;
     let alive = 0;
-    for (let i = 0; i < slots.length; i++) if (!dead[slots[i]]) living[alive++] = i;
+    for (let i = 0; i < slots.length; i++) if (!terminal[slots[i]]) living[alive++] = i;
     this.drawCompanions(alive);
-    this.weigh(worlds);
+    this.computeVirtualRewards(worlds);
     this.drawCompanions(alive);
     let cloned = 0;
     for (let i = 0; i < slots.length; i++) {
       const gain = (virtual[companions[i]] - virtual[i]) / Math.max(virtual[i], 1e-8);
-      const clones = i >= elites && (gain > random.uniform() || dead[slots[i]] === 1);
+      const clones = i >= elites && (gain > random.uniform() || terminal[slots[i]] === 1);
       const source = clones ? companions[i] : i;
       sources[i] = slots[source];
       this.fitness[i] = virtual[source];
@@ -108,23 +105,23 @@ export class Cloning {
   }
 
   /** The virtual reward V = ρ(distance)^α · ρ(reward)^β. */
-  private weigh({ slots, observations, reward, dead }: Worlds): void {
+  private computeVirtualRewards({ slots, observations, reward, terminal }: Worlds): void {
     const { virtual, distances, companions, settings } = this;
-    const width = observations.length / dead.length;
+    const width = observations.length / terminal.length;
     const distance = settings.distance_metric === "cosine" ? cosine : euclidean;
     for (let i = 0; i < slots.length; i++) {
       distances[i] = distance(observations, slots[i] * width, slots[companions[i]] * width, width);
       virtual[i] = reward[slots[i]];
     }
-    rescale(distances);
-    rescale(virtual);
+    relativize(distances);
+    relativize(virtual);
     for (let i = 0; i < slots.length; i++) {
       virtual[i] =
         pow(distances[i], settings.distance_coef) * pow(virtual[i], settings.reward_coef);
     }
   }
 
-  /** Draws from the living if only some are dead; otherwise a permutation. */
+  /** A permutation; but if some walkers have ended and some have not, draws from the latter. */
   private drawCompanions(alive: number): void {
     const { companions, living, random } = this;
     if (alive > 0 && alive < companions.length) {

@@ -16,16 +16,16 @@ export const fmc = defineAlgorithm({
     function meanFirstAction(): Float32Array {
       const { firstAction } = wave.now;
       const total = new Float64Array(space.size);
-      for (let i = 0; i < wave.walkers; i++) {
+      for (let i = 0; i < wave.count; i++) {
         for (let c = 0; c < space.size; c++) total[c] += firstAction[i * space.size + c];
       }
-      return space.clamp(total.map((value) => value / wave.walkers));
+      return space.clamp(total.map((value) => value / wave.count));
     }
 
     return waveSearch(wave, {
       horizon,
       decide() {
-        const informed = wave.counters.iterations > 0 && wave.dead < wave.walkers;
+        const informed = wave.counters.iterations > 0 && wave.terminalCount < wave.count;
         return { path: [{ action: informed ? meanFirstAction() : space.neutral(), frames }] };
       },
     });

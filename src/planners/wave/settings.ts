@@ -14,11 +14,11 @@ export const waveSettings = z
     }),
     distance_coef: real(1, 0, 10, {
       title: "Exploration",
-      description: "The power of a walker's distance from the others in its fitness.",
+      description: "The exponent of a walker's distance from the others in its fitness.",
     }),
     reward_coef: real(1, 0, 10, {
       title: "Exploitation",
-      description: "The power of a walker's reward in its fitness.",
+      description: "The exponent of a walker's reward in its fitness.",
     }),
     inertial: flag(true, {
       title: "Inertial sampling",

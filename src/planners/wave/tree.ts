@@ -7,6 +7,11 @@ type Columns = Omit<SearchTree, "root">;
 /** Bytes per node in the columns that hold one number each, and in the scratch for pruning. */
 const NODE_BYTES = 33;
 
+function mapColumns(nodes: Columns, change: (column: NumberArray) => NumberArray): Columns {
+  const entries = Object.entries(nodes).map(([name, column]) => [name, change(column)]);
+  return Object.fromEntries(entries) as Columns;
+}
+
 function pathTo(nodes: Columns, node: number): Move[] {
   const channels = nodes.actions.length / nodes.id.length;
   const path: Move[] = [];
@@ -28,7 +33,7 @@ export function branchPath(tree: SearchTree, id: number): Move[] {
 export class Tree {
   size = 0;
   /** The first `size` entries are in use. */
-  nodes: Columns;
+  private nodes: Columns;
   private newIndex = new Int32Array(0);
 
   constructor(
@@ -55,11 +60,35 @@ export class Tree {
   }
 
   /** Leaves only a root. Its other columns are never written, so they stay 0. */
-  plant(trace: Float32Array): void {
+  reset(trace: Float32Array): void {
     this.reserve(1);
     this.size = 1;
     this.nodes.parent[0] = -1;
     this.nodes.trace.set(trace);
+  }
+
+  /** Before a checkpoint is written into `columns()`. A size that no tree can have is ignored. */
+  resize(size: number): void {
+    if (!isWithin(size, 1, Infinity)) return;
+    this.reserve(size);
+    this.size = size;
+  }
+
+  /** Adds the first `count` entries of `moves`, for which there must be room. Returns the first's index. */
+  append(count: number, firstId: number, moves: Omit<Columns, "id">): number {
+    const { nodes, size: first, channels, traceWidth } = this;
+    for (let i = 0; i < count; i++) {
+      nodes.id[first + i] = firstId + i;
+      nodes.parent[first + i] = moves.parent[i];
+      nodes.frames[first + i] = moves.frames[i];
+      nodes.reward[first + i] = moves.reward[i];
+      nodes.fitness[first + i] = moves.fitness[i];
+      nodes.terminal[first + i] = moves.terminal[i];
+    }
+    nodes.actions.set(moves.actions.subarray(0, count * channels), first * channels);
+    nodes.trace.set(moves.trace.subarray(0, count * traceWidth), first * traceWidth);
+    this.size += count;
+    return first;
   }
 
   path(node: number): Move[] {
@@ -77,10 +106,11 @@ export class Tree {
     return Math.min(a, b);
   }
 
-  /** Drops every node that leads to none of `tips`, renumbers those, and returns how many went. */
+  /** Drops every node that leads to none of `tips`, renumbers `tips` in place, and returns how many went. */
   prune(tips: Int32Array): number {
     const { size, newIndex } = this;
     const { id, parent, frames, reward, fitness, terminal, actions, trace } = this.nodes;
+    // First mark the tips and their ancestors with 1, and then move those down over the gaps.
     newIndex.fill(0, 0, size);
     for (let i = 0; i < tips.length; i++) newIndex[tips[i]] = 1;
     for (let at = size - 1; at > 0; at--) if (newIndex[at]) newIndex[parent[at]] = 1;
@@ -109,20 +139,15 @@ export class Tree {
   columns(): Columns {
     const used = (column: NumberArray): NumberArray =>
       column.subarray(0, this.size && (column.length / this.nodes.id.length) * this.size);
-    return this.mapColumns(this.nodes, used);
+    return mapColumns(this.nodes, used);
   }
 
   copy(): Columns {
-    return this.mapColumns(this.columns(), (column) => column.slice());
+    return mapColumns(this.columns(), (column) => column.slice());
   }
 
   isSound(): boolean {
     return this.columns().parent.every((parent, at) => at === 0 || isWithin(parent, 0, at - 1));
-  }
-
-  private mapColumns(nodes: Columns, change: (column: NumberArray) => NumberArray): Columns {
-    const entries = Object.entries(nodes).map(([name, column]) => [name, change(column)]);
-    return Object.fromEntries(entries) as Columns;
   }
 
   private allocate(count: number): Columns {

@@ -1,39 +1,35 @@
 /**
- * The Wave: a population of whole worlds that clone each other and step on.
+ * The Wave: N walkers, each a whole world, that clone each other and step on. An iteration
  *
- * The batch holds N walkers and then E spare worlds, which keep the elites and never step. Putting
- * the elites back, cloning, saving the new elites and stepping are then one fork-and-step.
+ *   1. puts the E elites, the best worlds so far, in the first E slots of the population,
+ *   2. lets the less fit walkers clone the fitter,
+ *   3. gives each walker a new action and steps it, and
+ *   4. picks the elites anew.
+ *
+ * The batch has N + E worlds: the walkers, then a spare for each elite, which keeps it and never
+ * steps. 1 and 2 move no world. They only fill `sources`, the old world that each new one continues,
+ * and so an iteration is a single fork-and-step.
  */
-
 import { type Batch, type StepResult, TRACE_WIDTH } from "../../core/batch.js";
 import { clamp } from "../../core/math.js";
-import type { Futures, SearchTree, WaveFigures } from "../../core/planner.js";
 import { tracePointsOf } from "../../core/scene.js";
-import {
-  type Context,
-  checkMemory,
-  copyRecord,
-  type Decision,
-  isWithin,
-  type Population,
-  type Root,
-  rootFutures,
-  type SearchState,
-  sum,
-} from "../search.js";
+import { type Context, checkMemory, copyRecord, type Root, sum } from "../search.js";
 import { Cloning } from "./cloning.js";
 import type { WaveSettings } from "./settings.js";
 import { Tree } from "./tree.js";
 
+// Values of the setting `recording`.
 const PRUNED = 1;
 const FULL = 2;
 
-/** What each world carries along when it is copied. */
+/** What each world carries along when it is cloned. Actions are [world][channel]. */
 function createGeneration(worlds: number, channels: number) {
   return {
+    /** Since the root, and for the last action alone. */
     reward: new Float64Array(worlds),
     lastReward: new Float64Array(worlds),
-    dead: new Uint8Array(worlds),
+    terminal: new Uint8Array(worlds),
+    /** Its index in the tree. */
     node: new Int32Array(worlds),
     firstAction: new Float32Array(worlds * channels),
     lastAction: new Float32Array(worlds * channels),
@@ -42,18 +38,21 @@ function createGeneration(worlds: number, channels: number) {
 
 type Generation = ReturnType<typeof createGeneration>;
 
-export class Walkers implements Population {
-  readonly walkers: number;
+export class Walkers {
+  /** N. */
+  readonly count: number;
+  /** `banked` is how many elites there are: E, or 0 until a walker has survived a step. */
   readonly counters = { iterations: 0, banked: 0, cloned: 0, evaporated: 0, nodes: 0 };
+  /** The world of each elite, best first. */
+  readonly elites: Int32Array;
   now: Generation;
   private next: Generation;
-  /** The world of each elite, best first; `counters.banked` is its length or 0. */
-  private readonly bank: Int32Array;
+  /** The world in each slot of the population. */
   private readonly slots: Int32Array;
   private readonly sources: Int32Array;
   private readonly frames: Int32Array;
   private readonly observations: Float32Array;
-  private readonly traces: Float32Array;
+  readonly traces: Float32Array;
   private readonly cloning: Cloning;
 
   /** `depth` is the most iterations that one decision can take. */
@@ -61,214 +60,165 @@ export class Walkers implements Population {
     const { walkers, elites, recording } = settings;
     const channels = context.space.size;
     checkMemory("The walkers' actions", 16 * (walkers + elites) * channels, "Lower walkers.");
-    const history = recording
-      ? new Tree(channels, tracePointsOf(context.scene) * TRACE_WIDTH)
-      : undefined;
-    if (recording === FULL) history?.checkRoom(1 + walkers * depth);
-    return new Walkers(context, settings, await context.createBatch(walkers + elites), history);
+    const traceWidth = tracePointsOf(context.scene) * TRACE_WIDTH;
+    const tree = recording ? new Tree(channels, traceWidth) : undefined;
+    if (recording === FULL) tree?.checkRoom(1 + walkers * depth);
+    return new Walkers(context, settings, await context.createBatch(walkers + elites), tree);
   }
 
   private constructor(
     private readonly context: Context,
     private readonly settings: WaveSettings,
-    private readonly batch: Batch,
-    readonly history: Tree | undefined,
+    readonly batch: Batch,
+    readonly tree: Tree | undefined,
   ) {
-    this.walkers = settings.walkers;
+    this.count = settings.walkers;
     this.now = createGeneration(batch.worlds, context.space.size);
     this.next = createGeneration(batch.worlds, context.space.size);
-    this.bank = new Int32Array(settings.elites);
-    this.slots = new Int32Array(this.walkers);
+    this.elites = new Int32Array(settings.elites);
+    this.slots = new Int32Array(this.count);
     this.sources = new Int32Array(batch.worlds);
-    this.frames = new Int32Array(batch.worlds).fill(settings.frames, 0, this.walkers);
+    this.frames = new Int32Array(batch.worlds).fill(settings.frames, 0, this.count);
     this.observations = batch.observe();
     this.traces = batch.trace();
     this.cloning = new Cloning(settings, context.random);
   }
 
-  get dead(): number {
-    return sum(this.now.dead.subarray(0, this.walkers));
+  get terminalCount(): number {
+    return sum(this.now.terminal.subarray(0, this.count));
   }
 
   begin(root: Root): void {
     this.batch.restore(root.snapshot);
     for (const values of Object.values(this.now)) values.fill(0);
-    this.history?.plant(root.trace);
+    this.tree?.reset(root.trace);
     Object.assign(this.counters, { iterations: 0, banked: 0, cloned: 0, evaporated: 0 });
   }
 
-  /** One iteration. Returns the frames that it simulated. */
+  /** Returns the frames that it simulated. If the tree is full or the step fails, nothing changes. */
   iterate(): number {
-    const { batch, counters, walkers, slots, sources, bank, now } = this;
-    const elites = counters.banked;
-    this.history?.reserve(this.history.size + walkers);
-    for (let i = 0; i < walkers; i++) slots[i] = i < elites ? bank[i] : i;
-    const observations = batch.observe(this.observations);
-    const reward = this.settings.cumulative ? now.reward : now.lastReward;
-    const worlds = { slots, elites, observations, reward, dead: now.dead };
-    const cloned = this.cloning.choose(worlds, sources);
-    for (let e = 0; e < bank.length; e++) sources[walkers + e] = e < elites ? bank[e] : walkers + e;
-    this.sampleActions();
-    const result = batch.step(this.next.lastAction, this.frames, sources);
+    const { tree, counters } = this;
+    tree?.reserve(tree.size + this.count);
+    const cloned = this.chooseSources();
+    const result = this.batch.step(this.sampleActions(), this.frames, this.sources);
     this.inherit(result);
-    if (this.history) this.record(this.history, result.frames);
-    this.updateBank();
-    if (this.history && this.settings.recording === PRUNED) this.prune(this.history);
+    if (tree) this.record(tree, result.frames);
+    counters.banked = this.chooseElites();
+    if (tree && this.settings.recording === PRUNED) counters.evaporated = this.prune(tree);
     counters.cloned = cloned;
     counters.iterations++;
     return sum(result.frames);
   }
 
-  /** The walker with the highest reward among the living, or among all if none lives. */
-  bestWalker(): number {
-    const { reward, dead } = this.now;
+  /** The walker with the highest reward among those that go on, or among all if all have ended. */
+  best(): number {
+    const { reward, terminal } = this.now;
     let best = 0;
-    for (let i = 1; i < this.walkers; i++) {
-      if (dead[i] === dead[best] ? reward[i] > reward[best] : dead[best]) best = i;
+    for (let i = 1; i < this.count; i++) {
+      if (terminal[i] === terminal[best] ? reward[i] > reward[best] : terminal[best]) best = i;
     }
     return best;
   }
 
-  bestFuture(): Decision["best"] {
-    if (!this.history || this.counters.iterations === 0) return undefined;
-    const best = this.bestWalker();
-    return { path: this.history.path(this.now.node[best]), reward: this.now.reward[best] };
-  }
-
-  figures(): WaveFigures {
-    const { iterations, cloned, evaporated } = this.counters;
-    const { dead, walkers } = this;
-    return { iterations, deadRatio: dead / walkers, cloned: cloned / walkers, evaporated };
-  }
-
-  snapshot(walker: number): Uint8Array {
-    return this.batch.snapshot(walker);
-  }
-
-  tree(root: Root): SearchTree | undefined {
-    return this.history && { root: root.snapshot.slice(), ...this.history.copy() };
-  }
-
-  /** The tree; without one, each walker hangs straight from the root. */
-  futures(root: Root): Futures {
-    if (this.history) return this.history.copy();
-    const futures = rootFutures(root, 1 + this.walkers);
-    const width = root.trace.length;
-    futures.trace.set(this.batch.trace(this.traces).subarray(0, this.walkers * width), width);
-    futures.reward.set(this.now.reward.subarray(0, this.walkers), 1);
-    futures.terminal.set(this.now.dead.subarray(0, this.walkers), 1);
-    return futures;
-  }
-
-  state(): SearchState {
-    this.counters.nodes = this.history?.size ?? 0;
-    const arrays: SearchState["arrays"] = { ...this.now, bank: this.bank };
-    for (const [name, column] of Object.entries(this.history?.columns() ?? {})) {
-      arrays[`tree.${name}`] = column;
+  /** Returns how many walkers cloned. */
+  private chooseSources(): number {
+    const { count, slots, sources, elites, now } = this;
+    const { banked } = this.counters;
+    for (let world = 0; world < count; world++) slots[world] = world;
+    for (let spare = count; spare < sources.length; spare++) sources[spare] = spare;
+    for (let rank = 0; rank < banked; rank++) {
+      slots[rank] = elites[rank];
+      sources[count + rank] = elites[rank];
     }
-    return { counters: this.counters, arrays, batches: [this.batch] };
+    const observations = this.batch.observe(this.observations);
+    const reward = this.settings.cumulative ? now.reward : now.lastReward;
+    const population = { slots, elites: banked, observations, reward, terminal: now.terminal };
+    return this.cloning.choose(population, sources);
   }
 
-  prepare({ nodes }: Readonly<Record<string, number>>): void {
-    if (!this.history || !isWithin(nodes, 1, Infinity)) return;
-    this.history.reserve(nodes);
-    this.history.size = nodes;
-  }
-
-  isSound(): boolean {
-    const { iterations, banked } = this.counters;
-    const nodes = this.history?.size ?? 1;
-    return (
-      isWithin(iterations, 0, Infinity) &&
-      (banked === 0 || banked === this.bank.length) &&
-      this.bank.every((world) => isWithin(world, 0, this.batch.worlds - 1)) &&
-      this.now.node.every((node) => isWithin(node, 0, nodes - 1)) &&
-      this.history?.isSound() !== false
-    );
-  }
-
-  private sampleActions(): void {
-    const { walkers, sources } = this;
+  /** Uniform draws or, if inertial, noise on the last action of each source. A spare keeps its own. */
+  private sampleActions(): Float32Array {
+    const { count, sources } = this;
     const { random, space } = this.context;
     const { size, low, high } = space;
     const { inertial, noise } = this.settings;
     const last = this.now.lastAction;
     const actions = this.next.lastAction;
     if (!inertial || this.counters.iterations === 0) {
-      space.fillUniform(random, actions, walkers * size);
+      space.fillUniform(random, actions, count * size);
     } else {
-      for (let i = 0; i < walkers; i++) {
+      for (let i = 0; i < count; i++) {
         for (let c = 0, from = sources[i] * size; c < size; c++) {
           actions[i * size + c] = clamp(last[from + c] + noise * random.normal(), low[c], high[c]);
         }
       }
     }
-    for (let i = walkers; i < sources.length; i++) copyRecord(last, sources[i], actions, i, size);
+    for (let i = count; i < sources.length; i++) copyRecord(last, sources[i], actions, i, size);
+    return actions;
   }
 
+  /** Each world takes over what its source carried, and adds the step's result. */
   private inherit(result: StepResult): void {
     const { now, next, sources } = this;
     const { size } = this.context.space;
-    for (let i = 0; i < sources.length; i++) {
-      const source = sources[i];
-      next.reward[i] = now.reward[source] + result.reward[i];
-      next.lastReward[i] = i < this.walkers ? result.reward[i] : now.lastReward[source];
-      next.dead[i] = result.terminal[i];
-      next.node[i] = now.node[source];
-      copyRecord(now.firstAction, source, next.firstAction, i, size);
+    for (let world = 0; world < sources.length; world++) {
+      const source = sources[world];
+      next.reward[world] = now.reward[source] + result.reward[world];
+      next.lastReward[world] = world < this.count ? result.reward[world] : now.lastReward[source];
+      next.terminal[world] = result.terminal[world];
+      next.node[world] = now.node[source];
+      copyRecord(now.firstAction, source, next.firstAction, world, size);
     }
     if (this.counters.iterations === 0) next.firstAction.set(next.lastAction);
     this.now = next;
     this.next = now;
   }
 
+  /** Adds each walker's move under the node that it inherited, and moves the walker to the new node. */
   private record(tree: Tree, frames: Int32Array): void {
-    const { walkers, now } = this;
-    const { nodes, size } = tree;
-    const channels = this.context.space.size;
-    const traceWidth = this.traces.length / this.batch.worlds;
-    for (let i = 0; i < walkers; i++) {
-      nodes.id[size + i] = 1 + this.counters.iterations * walkers + i;
-      nodes.parent[size + i] = now.node[i];
-      nodes.frames[size + i] = frames[i];
-      nodes.reward[size + i] = now.reward[i];
-      nodes.terminal[size + i] = now.dead[i];
-      now.node[i] = size + i;
-    }
-    nodes.fitness.set(this.cloning.fitness, size);
-    nodes.actions.set(now.lastAction.subarray(0, walkers * channels), size * channels);
-    this.batch.trace(this.traces);
-    nodes.trace.set(this.traces.subarray(0, walkers * traceWidth), size * traceWidth);
-    tree.size += walkers;
+    const { count } = this;
+    const { node, reward, terminal, lastAction: actions } = this.now;
+    const { fitness } = this.cloning;
+    const trace = this.batch.trace(this.traces);
+    const moves = { parent: node, frames, reward, fitness, terminal, actions, trace };
+    const first = tree.append(count, 1 + this.counters.iterations * count, moves);
+    for (let i = 0; i < count; i++) node[i] = first + i;
   }
 
-  /** Banks the highest rewards among the living: ties go to old elites, then to lower slots. */
-  private updateBank(): void {
-    const { bank, walkers, counters } = this;
-    const { reward, dead } = this.now;
-    const old = counters.banked;
-    let count = 0;
-    for (let turn = 0; turn < old + walkers && bank.length > 0; turn++) {
-      const world = turn < old ? walkers + turn : turn - old;
-      if (dead[world]) continue;
-      let at = count;
-      for (; at > 0 && reward[bank[at - 1]] < reward[world]; at--) {
-        if (at < bank.length) bank[at] = bank[at - 1];
-      }
-      if (at < bank.length) bank[at] = world;
-      count = Math.min(count + 1, bank.length);
-    }
-    for (let e = count; e < bank.length && count > 0; e++) bank[e] = bank[e % count];
-    counters.banked = count > 0 ? bank.length : 0;
+  /** The highest rewards among the worlds that go on. Ties go to old elites, then to lower slots. */
+  private chooseElites(): number {
+    const { elites, count } = this;
+    if (elites.length === 0) return 0;
+    let found = 0;
+    for (let rank = 0; rank < this.counters.banked; rank++) found = this.offer(count + rank, found);
+    for (let world = 0; world < count; world++) found = this.offer(world, found);
+    if (found === 0) return 0;
+    // If there are too few, they repeat.
+    for (let rank = found; rank < elites.length; rank++) elites[rank] = elites[rank % found];
+    return elites.length;
   }
 
-  private prune(tree: Tree): void {
-    const { bank, walkers, counters } = this;
+  /** Inserts a world into the `found` elites so far, by its reward. Returns their new number. */
+  private offer(world: number, found: number): number {
+    const { elites } = this;
+    const { reward, terminal } = this.now;
+    if (terminal[world]) return found;
+    let rank = found;
+    while (rank > 0 && reward[elites[rank - 1]] < reward[world]) rank--;
+    if (rank === elites.length) return found;
+    elites.copyWithin(rank + 1, rank, found);
+    elites[rank] = world;
+    return Math.min(found + 1, elites.length);
+  }
+
+  /** Drops the branches that lead to no walker and no elite. Returns how many nodes went. */
+  private prune(tree: Tree): number {
+    const { elites, count } = this;
     const { node } = this.now;
-    // A spare world that has lost its place in the bank no longer protects its branch.
-    const kept = this.next.node.fill(0);
-    for (let e = 0; e < counters.banked; e++) kept[bank[e]] = node[bank[e]];
-    node.set(kept.subarray(walkers), walkers);
-    counters.evaporated = tree.prune(node);
+    // A spare that is not an elite any more falls back to the root. `next` is free for scratch.
+    const eliteNode = this.next.node.fill(0);
+    for (let i = 0; i < this.counters.banked; i++) eliteNode[elites[i]] = node[elites[i]];
+    node.set(eliteNode.subarray(count), count);
+    return tree.prune(node);
   }
 }

@@ -24,11 +24,11 @@ const settings = waveSettings
     context.addIssue({ code: "custom", path: ["max_horizon"], message });
   });
 
-/** The deepest node that all living walkers descend from. */
-function sharedNode({ now, walkers }: Walkers, tree: Tree): number {
+/** The deepest node that all walkers which have not ended descend from; −1 if all have. */
+function sharedNode({ now, count }: Walkers, tree: Tree): number {
   let shared = -1;
-  for (let i = 0; i < walkers && shared !== 0; i++) {
-    if (now.dead[i]) continue;
+  for (let i = 0; i < count && shared !== 0; i++) {
+    if (now.terminal[i]) continue;
     shared = shared < 0 ? now.node[i] : tree.commonAncestor(shared, now.node[i]);
   }
   return shared;
@@ -45,11 +45,11 @@ export const waveJump = defineAlgorithm({
     // The path is read from the tree, so there must be one.
     const recording = Math.max(1, settings.recording);
     const wave = await Walkers.create(context, { ...settings, recording }, depth);
-    const tree = wave.history as Tree;
+    const tree = wave.tree as Tree;
 
     function choose(): [Move[], Decision["executionMode"]] {
-      const best = tree.path(wave.now.node[wave.bestWalker()]);
-      if (wave.dead === wave.walkers) return [best.slice(0, 1), "all-dead fallback"];
+      const best = tree.path(wave.now.node[wave.best()]);
+      if (wave.terminalCount === wave.count) return [best.slice(0, 1), "all-dead fallback"];
       if (!consensus) return [best, "full path"];
       const shared = sharedNode(wave, tree);
       if (shared > 0) return [tree.path(shared), "shared prefix"];
