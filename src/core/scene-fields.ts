@@ -161,6 +161,14 @@ export function compileAdvice({
   return { id: algorithm, settings };
 }
 
+/** A name from code as a reader would write it: "wallFrames" and "wall_frames" give "Wall frames". */
+export function labelOf(name: string): string {
+  const words = name.replace(/(?<=[a-z\d])(?=[A-Z])|[_-]+/g, " ").trim();
+  // A word in capitals, such as RPM, keeps them.
+  const lower = words.replace(/ [A-Z](?=[a-z])/g, (start) => start.toLowerCase());
+  return lower.charAt(0).toUpperCase() + lower.slice(1);
+}
+
 export function compilePresentation(
   written: z.output<typeof presentation>,
   defaults: { taskLabel: string; metric: string; counters: readonly string[] },
@@ -179,7 +187,7 @@ export function compilePresentation(
         `${unknownName(name, known, "a metric")}; shown as 0`,
       );
     }
-    return { ...readout, label: readout.label ?? name.charAt(0).toUpperCase() + name.slice(1) };
+    return { ...readout, label: readout.label ?? labelOf(name) };
   }
   return {
     taskLabel: written.task_label ?? defaults.taskLabel,

@@ -46,6 +46,13 @@ function refuse(folder: string, fault: string): never {
   });
 }
 
+/** A scene's description and labels change no result, and a release may reword those of a preset. */
+function hashOfPart(design: Record<string, unknown>, key: string): string {
+  const part = design[key] ?? null;
+  if (key !== "scenes" || !Array.isArray(part)) return hashJson(part);
+  return hashJson(part.map((scene) => ({ ...scene, description: null, presentation: null })));
+}
+
 /** A line that cannot be read is a trial to run again. */
 function readJournal(folder: string, design: Design): Map<number, Outcome> {
   const path = join(folder, JOURNAL);
@@ -55,7 +62,7 @@ function readJournal(folder: string, design: Design): Map<number, Outcome> {
     refuse(folder, `has a ${JOURNAL} that this release cannot read`);
   }
   for (const [key, other] of Object.entries(PARTS)) {
-    if (hashJson(head[key] ?? null) === hashJson(design[key as keyof Design])) continue;
+    if (hashOfPart(head, key) === hashOfPart(design, key)) continue;
     refuse(folder, `holds a different experiment, made with ${other}`);
   }
   const sound = entries.flatMap((entry) => entrySchema.safeParse(entry).data ?? []);

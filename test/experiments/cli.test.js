@@ -75,11 +75,16 @@ const withCurrentNames = (figures) => ({
   simulatedFrames: figures.simulatorFrames,
 });
 
-test("a stored journal of version 1 resumes", () => {
+test("a stored journal of version 1 resumes, even if its scene has been reworded", () => {
   const stored = readFileSync(join(ROOT, "test/fixtures/experiments/journal.v1.jsonl"), "utf8");
   mkdirSync(path("stored"));
   save("stored/journal.jsonl", stored);
   const { version, ...design } = JSON.parse(stored.split("\n")[0]);
+  design.scenes[0] = {
+    ...design.scenes[0],
+    description: "New",
+    presentation: { task_label: "New" },
+  };
   const { finished } = openFolder(path("stored"), design);
   expect([...finished.keys()]).toEqual([0, 1, 2, 3, 4, 5]);
   const { index, outcome } = JSON.parse(stored.split("\n")[1]);

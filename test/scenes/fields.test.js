@@ -271,6 +271,15 @@ describe("looks", () => {
   });
 
   test.each([
+    ["wallFrames", "Wall frames"],
+    ["time_in_air", "Time in air"],
+    ["peakRPM", "Peak RPM"],
+  ])("the metric %s is labelled %s by default", async (metric, label) => {
+    const { looks } = await loadScene({ kind: "spatial", presentation: { score: { metric } } });
+    expect(looks.presentation.score.label).toBe(label);
+  });
+
+  test.each([
     ["https://example.org/a", "https://example.org/a"],
     ["javascript:alert(1)", undefined],
   ])("link a circuit's source %s only if it is HTTPS", async (url, link) => {

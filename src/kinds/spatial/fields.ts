@@ -6,6 +6,7 @@ import { type About, numberField } from "../../core/fields.js";
 import { formatPath, type Path, problemsError, show } from "../../core/problems.js";
 import { Findings, validate } from "../../core/validate.js";
 import { length, type Pose, type Quat, quatDot, unitQuat, type Vec3 } from "./vector.js";
+import type { Body } from "./world/handles.js";
 
 /** Metres from the origin. Out there, float32 already moves in steps of 6 cm. */
 export const MAX_COORDINATE = 1e6;
@@ -47,7 +48,10 @@ export function magnitudeField(about: About): z.ZodNumber {
   return numberField(0, MAX_MAGNITUDE, about);
 }
 
-/** How the errors about one sort of description are worded. */
+/** A call refers to a body by its handle, where a scene gives its name. */
+export const bodyHandleField = z.number() as z.ZodType as z.ZodType<Body, Body>;
+
+/** What an error is about, and how it is worded. */
 export interface Subject {
   /** Opens the message: "The body". */
   readonly name: string;
@@ -57,20 +61,22 @@ export interface Subject {
 
 /** The subject of errors about a description whose keys `page` lists, such as "spatial.md#joints". */
 export function documented(name: string, page: string, code?: ErrorCode): Subject {
-  return { name, code, hint: `docs/${page} lists every key and range.` };
+  return { name, code, hint: `docs/${page} describes every key.` };
 }
 
 export const COMMAND = documented("The command", "spatial-scenes.md#commands");
 
-export const FEATURE_HINT = "docs/spatial-features.md lists every key and range.";
-const SHAPE_HINT = "Sizes are in metres, and a shape must have a volume unless it is a mesh.";
+export const SHAPE: Subject = {
+  name: "The shape",
+  code: "INVALID_SHAPE",
+  hint: "Sizes are in metres, and any shape but a mesh needs a volume (docs/spatial-scenes.md#shapes).",
+};
 
+/** A faulty shape is an `INVALID_SHAPE` wherever it is, unless the subject has a code of its own. */
 function describeError(subject: Subject, problems: readonly Problem[]): WorldforkError {
-  if (!subject.code && /(^|\.)shape\b/.test(problems[0].path)) {
-    return problemsError("INVALID_SHAPE", subject.name, problems, SHAPE_HINT);
-  }
-  const { code = "INVALID_ARGUMENT", hint = "docs/spatial.md lists every key and range." } =
-    subject;
+  const isShape = !subject.code && /(^|\.)shape\b/.test(problems[0].path);
+  const { code = "INVALID_ARGUMENT" } = isShape ? SHAPE : subject;
+  const hint = isShape ? `${SHAPE.hint} ${subject.hint}` : subject.hint;
   return problemsError(code, subject.name, problems, hint);
 }
 
@@ -94,14 +100,10 @@ export function fault(subject: Subject, path: Path, message: string): WorldforkE
 }
 
 function refuse(path: string, found: unknown, expected: string): WorldforkError {
-  return new WorldforkError(
-    "INVALID_ARGUMENT",
-    `${path}: found ${show(found)}; expected ${expected}.`,
-    {
-      path,
-      hint: "Vectors are arrays [x, y, z] and rotations [x, y, z, w]. A NaN often comes from 0 / 0.",
-    },
-  );
+  const message = `${path}: found ${show(found)}; expected ${expected}.`;
+  const hint =
+    "Vectors are arrays [x, y, z] and rotations [x, y, z, w]. A NaN often comes from 0 / 0.";
+  return new WorldforkError("INVALID_ARGUMENT", message, { path, hint });
 }
 
 const isWithin = (value: unknown, bound: number): boolean =>

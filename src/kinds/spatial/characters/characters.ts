@@ -1,4 +1,4 @@
-import { checkPoint, describe, FEATURE_HINT, type Subject } from "../fields.js";
+import { checkPoint, describe, documented } from "../fields.js";
 import type { Vec3 } from "../vector.js";
 import type { Body, Handle } from "../world/handles.js";
 import { masksOf } from "../world/layers.js";
@@ -16,8 +16,8 @@ import { AT_REST, type CharacterSpec, type Legs, type Progress, stride } from ".
 
 export type Character = Handle<"character">;
 
-const CHARACTER: Subject = { name: "The character", hint: FEATURE_HINT };
-const INPUT: Subject = { name: "The input", hint: FEATURE_HINT };
+const CHARACTER = documented("The character", "spatial-features.md#characters");
+const INPUT = documented("The input", "spatial-features.md#characters");
 
 export interface CharacterState extends Readonly<Progress> {
   /** Of the capsule's centre. */

@@ -2,13 +2,13 @@ import * as z from "zod";
 import { positiveField } from "../../../core/fields.js";
 import { hypot } from "../../../core/math.js";
 import { vectorField } from "../fields.js";
-import { action, command, component, entryFields, measure, nameField } from "../scene/component.js";
-import type { Names } from "../scene/names.js";
+import { action, component, entryFields, nameField } from "../scene/component.js";
+import { targeting } from "../targets.js";
 import type { Character } from "./characters.js";
 import type { Platform } from "./platforms.js";
 import { characterInputSchema, characterSchema, platformFields } from "./schema.js";
 
-const character = nameField("Character");
+const { measure, command } = targeting("character", "Character");
 
 export interface CharacterInspection {
   readonly grounded: boolean;
@@ -17,22 +17,19 @@ export interface CharacterInspection {
   readonly facing: number;
 }
 
-const find = (entry: { character: string }, names: Names): Character =>
-  names.find("character", entry.character, "character");
-
 const walk = action(
   "walk",
   "Three channels: the velocity along X and along Z as shares of `speed`, and jump, which acts above 0.5.",
   {
-    character,
+    character: nameField("Character"),
     speed: positiveField(1000, {
       title: "Speed",
-      description: "The most, in any direction.",
+      description: "The top speed, in any direction.",
       unit: "m/s",
     }).default(4),
   },
   (entry, names) => {
-    const handle = find(entry, names);
+    const handle = names.find("character", entry.character, "character");
     return {
       channels: [
         { name: "x", low: -1, high: 1 },
@@ -49,7 +46,7 @@ const walk = action(
 
 export const characters = component({
   noun: "character",
-  about: { title: "Characters", description: "Walkers. The capsule of each is named `NAME.body`." },
+  about: { title: "Characters", description: "Capsules that walk. Each is named `NAME.body`." },
   limit: 1024,
   schema: characterSchema.safeExtend(entryFields),
   build: (world, entry): Character => world.characters.create(entry),
@@ -60,43 +57,31 @@ export const characters = component({
   },
   actions: [walk],
   measures: [
-    measure(
-      "grounded",
-      "1 while a character stands on something, else 0.",
-      { character },
-      (entry, names) => {
-        const handle = find(entry, names);
-        return (world) => Number(world.characters.state(handle).grounded);
-      },
+    measure("grounded", "1 while a character stands on something, else 0.", (world, character) =>
+      Number(world.characters.state(character).grounded),
     ),
   ],
   commands: [
     command(
       "character.move",
       "Says what a character is to do. A `walk` action overrides its velocity.",
-      { character, ...characterInputSchema.shape },
-      (entry, names, world) =>
-        world.characters.steer(find(entry, names), entry.velocity, entry.jump),
+      characterInputSchema.shape,
+      (world, character, { velocity, jump }) => world.characters.steer(character, velocity, jump),
     ),
     command(
       "character.teleport",
       "Puts a character somewhere else, at rest.",
-      {
-        character,
-        position: vectorField({ title: "Position", description: "Of its centre.", unit: "m" }),
-      },
-      (entry, names, world) => world.characters.teleport(find(entry, names), entry.position),
+      { position: vectorField({ title: "Position", description: "Of its centre.", unit: "m" }) },
+      (world, character, { position }) => world.characters.teleport(character, position),
     ),
     command(
       "character.state",
-      "Answers with its state, and the name of its ground.",
-      { character },
-      (entry, names, world) => {
-        const { ground, ...state } = world.characters.state(find(entry, names));
-        return {
-          ...state,
-          ground: ground && { ...ground, collider: undefined, body: names.nameOf(ground.body) },
-        };
+      "Answers with a character's state, and the name of its ground.",
+      {},
+      (world, character, _, names) => {
+        const { ground, ...state } = world.characters.state(character);
+        const body = names.nameOf(ground?.body);
+        return { ...state, ground: ground && { ...ground, collider: undefined, body } };
       },
     ),
   ],

@@ -1,5 +1,5 @@
 import { cos } from "../../../core/math.js";
-import { describe, fault, type Subject } from "../fields.js";
+import { describe, documented, fault } from "../fields.js";
 import { addScaled, scale, subtract, type Vec3 } from "../vector.js";
 import type { Body, Handle } from "../world/handles.js";
 import type { Table } from "../world/table.js";
@@ -8,10 +8,7 @@ import { type PlatformDescription, platformSchema } from "./schema.js";
 
 export type Platform = Handle<"platform">;
 
-const PLATFORM: Subject = {
-  name: "The platform",
-  hint: "docs/spatial-features.md lists every key.",
-};
+const PLATFORM = documented("The platform", "spatial-features.md#characters");
 
 interface PlatformSpec {
   readonly body: Body;

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { flagField, numberField, positiveField } from "../../../core/fields.js";
-import { magnitudeField, vectorField } from "../fields.js";
+import { bodyHandleField, magnitudeField, vectorField } from "../fields.js";
 import { ZERO } from "../vector.js";
-import type { Body } from "../world/handles.js";
 import { collisionLayers } from "../world/layers.js";
 
 const MAX_SPEED = 1000;
@@ -41,7 +40,7 @@ export const characterSchema = z
     }).default(0.786),
     slide_speed: positiveField(MAX_SPEED, {
       title: "Slide speed",
-      description: "The most that it reaches down such a slope.",
+      description: "Its top speed down a slope that is too steep.",
       unit: "m/s",
     }).default(6),
     step_height: numberField(0, 10, {
@@ -58,7 +57,10 @@ export const characterSchema = z
       "Acceleration",
       "Towards the velocity asked for, on the ground.",
     ).default(80),
-    air_acceleration: acceleration("Air acceleration", "The same in the air.").default(25),
+    air_acceleration: acceleration(
+      "Air acceleration",
+      "Towards the velocity asked for, in the air.",
+    ).default(25),
     jump_speed: numberField(0, MAX_SPEED, {
       title: "Jump speed",
       description: "A jump rises by speed² / 2g.",
@@ -66,11 +68,11 @@ export const characterSchema = z
     }).default(5),
     coyote_time: seconds(
       "Coyote time",
-      "It can still jump so long after walking off an edge.",
+      "It can still jump this long after walking off an edge.",
     ).default(0.1),
     jump_buffer: seconds(
       "Jump buffer",
-      "A jump asked for so long before landing still counts.",
+      "A jump asked for this long before landing still counts.",
     ).default(0.1),
     gravity_scale: numberField(0, 100, {
       title: "Gravity scale",
@@ -78,7 +80,7 @@ export const characterSchema = z
     }).default(1),
     push_force: magnitudeField({
       title: "Push force",
-      description: "The most with which it pushes a dynamic body.",
+      description: "The greatest force with which it pushes a dynamic body.",
       unit: "N",
     }).default(600),
     layers: collisionLayers.prefault({}),
@@ -120,7 +122,5 @@ export function platformFields<Reference extends z.ZodType>(body: Reference) {
   };
 }
 
-export const platformSchema = z.object(
-  platformFields(z.number() as z.ZodType as z.ZodType<Body, Body>),
-);
+export const platformSchema = z.object(platformFields(bodyHandleField));
 export type PlatformDescription = z.input<typeof platformSchema>;

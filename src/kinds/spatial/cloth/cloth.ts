@@ -1,5 +1,5 @@
 import { checkInteger, outputArray } from "../../../core/arguments.js";
-import { checkVector, describe, FEATURE_HINT, fault, type Subject } from "../fields.js";
+import { checkVector, describe, documented, fault } from "../fields.js";
 import {
   add,
   distance,
@@ -33,8 +33,8 @@ import { type ClothShape, edgeOf, normalsOf, type Weave, weave } from "./weave.j
 
 export type Cloth = Handle<"cloth">;
 
-const CLOTH: Subject = { name: "The cloth", code: "INVALID_CLOTH", hint: FEATURE_HINT };
-const PIN: Subject = { name: "The pin", hint: FEATURE_HINT };
+const CLOTH = documented("The cloth", "spatial-features.md#cloth", "INVALID_CLOTH");
+const PIN = documented("The pin", "spatial-features.md#cloth");
 /** The origin follows a cloth that has gone this far, since float32 out there would lose its fall, m. */
 const WANDER = 8;
 const MAX_WIND = 1000;

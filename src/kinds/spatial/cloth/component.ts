@@ -1,19 +1,16 @@
 import * as z from "zod";
-import { command, component, entryFields, measure, nameField } from "../scene/component.js";
-import type { Names } from "../scene/names.js";
+import { component, entryFields } from "../scene/component.js";
+import { targeting } from "../targets.js";
 import type { Cloth } from "./cloth.js";
 import { clothFields, pinFields, vertexField, windField } from "./schema.js";
 import type { ClothShape } from "./weave.js";
 
-const cloth = nameField("Cloth");
+const { measure, command } = targeting("cloth", "Cloth");
 
 export interface ClothInspection {
   /** [vertex][x, y, z]. */
   readonly positions: Float32Array;
 }
-
-const find = (entry: { cloth: string }, names: Names): Cloth =>
-  names.find("cloth", entry.cloth, "cloth");
 
 export const cloths = component({
   noun: "cloth",
@@ -40,31 +37,30 @@ export const cloths = component({
     measure(
       "cloth_stretch",
       "By what share a cloth's most stretched edge is too long.",
-      { cloth },
-      (entry, names) => {
-        const handle = find(entry, names);
-        return (world) => world.cloth.maxStretch(handle);
-      },
+      (world, cloth) => world.cloth.maxStretch(cloth),
     ),
   ],
   commands: [
     command(
       "cloth.pin",
       "Holds a vertex, or moves its pin.",
-      { cloth, vertex: vertexField, ...pinFields(z.string()) },
-      (entry, names, world) => {
-        const body = entry.body === undefined ? undefined : names.find("body", entry.body, "body");
-        world.cloth.pin(find(entry, names), entry.vertex, { body, position: entry.position });
+      { vertex: vertexField, ...pinFields(z.string()) },
+      (world, cloth, { vertex, body: name, position }, names) => {
+        const body = name === undefined ? name : names.find("body", name, "body");
+        world.cloth.pin(cloth, vertex, { body, position });
       },
     ),
     command(
       "cloth.unpin",
-      "Frees one vertex, or with none named, all.",
-      { cloth, vertex: vertexField.optional() },
-      (entry, names, world) => world.cloth.unpin(find(entry, names), entry.vertex),
+      "Frees one vertex, or all if none is given.",
+      { vertex: vertexField.optional() },
+      (world, cloth, { vertex }) => world.cloth.unpin(cloth, vertex),
     ),
-    command("cloth.wind", "Changes its wind.", { cloth, wind: windField }, (entry, names, world) =>
-      world.cloth.setWind(find(entry, names), entry.wind),
+    command(
+      "cloth.wind",
+      "Changes a cloth's wind.",
+      { wind: windField },
+      (world, cloth, { wind }) => world.cloth.setWind(cloth, wind),
     ),
   ],
 });

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { flagField, numberField, positiveField, wholeField } from "../../../core/fields.js";
-import { directionField, rotationField, vectorField } from "../fields.js";
+import { bodyHandleField, directionField, rotationField, vectorField } from "../fields.js";
 import { UNTURNED, Y, ZERO } from "../vector.js";
-import type { Body } from "../world/handles.js";
+import { dampingField, gravityScaleField } from "../world/body-schema.js";
 import { layersField } from "../world/layers.js";
 import { shapeSchema } from "../world/shapes.js";
 
@@ -17,7 +17,7 @@ const grid = z.object({
   kind: z.literal("grid"),
   size: z.tuple([side, side]).meta({
     title: "Size",
-    description: "Along X, and the other way.",
+    description: "Along X, and along Z or, if upright, Y.",
     unit: "m",
     expected: "[width, length]",
   }),
@@ -31,7 +31,7 @@ const grid = z.object({
     .default([16, 16]),
   upright: flagField({
     title: "Upright",
-    description: "It stands in the XY plane, where it would lie in XZ.",
+    description: "If true it stands in the XY plane, and otherwise it lies in XZ.",
   }).default(false),
 });
 
@@ -116,17 +116,10 @@ export function clothFields<Reference extends z.ZodType>(body: Reference) {
     ).default(0),
     bend_compliance: compliance(
       "Bend",
-      "The same between the far corners of two neighbouring triangles.",
+      "How the distance between the far corners of two neighbouring triangles gives way.",
     ).default(2),
-    damping: numberField(0, 1000, {
-      title: "Damping",
-      description: "The rate of slowing down.",
-      unit: "1/s",
-    }).default(0.3),
-    gravity_scale: numberField(-100, 100, {
-      title: "Gravity scale",
-      description: "0 floats.",
-    }).default(1),
+    damping: dampingField("Damping").default(0.3),
+    gravity_scale: gravityScaleField,
     wind: windField.default(ZERO),
     gusts: numberField(0, 1, {
       title: "Gusts",
@@ -138,14 +131,16 @@ export function clothFields<Reference extends z.ZodType>(body: Reference) {
     }).default(1.2),
     skin_drag: numberField(0, 100, {
       title: "Skin drag",
-      description: "That for air from any side.",
+      description: "The coefficient for air from any side.",
     }).default(0.05),
     thickness: positiveField(1, {
       title: "Thickness",
       description: "The gap that it keeps to colliders.",
       unit: "m",
     }).default(0.01),
-    friction: numberField(0, 100, { title: "Friction", description: "Against them." }).default(0.5),
+    friction: numberField(0, 100, { title: "Friction", description: "Against colliders." }).default(
+      0.5,
+    ),
     pins: z
       .array(pin)
       .max(1024)
@@ -162,13 +157,12 @@ export function clothFields<Reference extends z.ZodType>(body: Reference) {
     }).default(10),
     iterations: wholeField(1, 64, {
       title: "Iterations",
-      description: "Passes over the edges in each.",
+      description: "Passes over the edges in each substep.",
     }).default(4),
   };
 }
 
-const handle = z.number() as z.ZodType as z.ZodType<Body, Body>;
-export const clothSchema = z.object(clothFields(handle));
+export const clothSchema = z.object(clothFields(bodyHandleField));
 export type ClothDescription = z.input<typeof clothSchema>;
 export type Fabric = z.output<typeof clothSchema>;
 export type ClothCollider = z.input<typeof clothCollidersField>[number];
@@ -186,5 +180,5 @@ export function pinFields<Reference extends z.ZodType>(body: Reference) {
   };
 }
 
-export const pinSchema = z.object(pinFields(handle));
+export const pinSchema = z.object(pinFields(bodyHandleField));
 export type PinTarget = z.input<typeof pinSchema>;

@@ -85,10 +85,16 @@ const chunkSchema = z.object({
   triangles: numbers(z.int().min(0), 12, "Triangles", "Three indices each, wound outward."),
   surface_triangles: wholeField(0, MAX_NUMBERS, {
     title: "Surface triangles",
-    description: "So many, at the start, lie on the outside of the whole. The rest are cut faces.",
+    description:
+      "This many, at the start of the list, lie on the outside of the whole. The rest are cut faces.",
   }),
   uvs: numbers(coordinate, 0, "UVs", "u, v of each corner of each surface triangle.").optional(),
-  normals: numbers(coordinate, 0, "Normals", "x, y, z of each such corner.").optional(),
+  normals: numbers(
+    coordinate,
+    0,
+    "Normals",
+    "x, y, z of each corner of each surface triangle.",
+  ).optional(),
 });
 
 const bondSchema = z.object({

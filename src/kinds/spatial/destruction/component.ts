@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { command, component, entryFields, measure, nameField } from "../scene/component.js";
-import type { Names } from "../scene/names.js";
+import { component, entryFields } from "../scene/component.js";
+import { targeting } from "../targets.js";
 import { shapeSchema } from "../world/shapes.js";
 import type { DestructibleAsset } from "./asset.js";
 import type { Breakage } from "./destructibles.js";
@@ -9,7 +9,7 @@ import { fractureSchema, impactSchema, placementSchema } from "./schema.js";
 import { loadManifold } from "./solid.js";
 import type { Destructible } from "./structure.js";
 
-const destructible = nameField("Destructible");
+const { measure, command } = targeting("destructible", "Destructible");
 
 export interface DestructibleInspection {
   /** As `world.destructibles.chunkPoses` gives them. */
@@ -18,8 +18,6 @@ export interface DestructibleInspection {
   readonly debris: number;
 }
 
-const find = (entry: { destructible: string }, names: Names): Destructible =>
-  names.find("destructible", entry.destructible, "destructible");
 const answer = ({ bonds, pieces }: Breakage) => ({ bonds, pieces: pieces.length });
 
 export const destructibles = component({
@@ -35,7 +33,10 @@ export const destructibles = component({
         .optional(),
       asset: z
         .looseObject({})
-        .meta({ title: "Asset", description: "The JSON of an asset, in place of those two." })
+        .meta({
+          title: "Asset",
+          description: "The JSON of an asset, in place of `shape` and `fracture`.",
+        })
         .optional(),
       ...placementSchema.shape,
     })
@@ -50,14 +51,10 @@ export const destructibles = component({
     };
   },
   prepare: async (entries) => (entries.some(({ shape }) => shape) ? loadManifold() : undefined),
-  build: (
-    world,
-    { shape, fracture = fractureSchema.parse({}), asset, ...placement },
-  ): Destructible =>
-    world.destructibles.create({
-      ...placement,
-      asset: shape ? fractureNow(shape, fracture) : (asset as DestructibleAsset),
-    }),
+  build(world, { shape, fracture = fractureSchema.parse({}), asset, ...placement }): Destructible {
+    const made = shape ? fractureNow(shape, fracture) : (asset as DestructibleAsset);
+    return world.destructibles.create({ ...placement, asset: made });
+  },
   looks: (world, handle): DestructibleAsset => world.destructibles.asset(handle),
   inspect: ({ destructibles: all }, handle): DestructibleInspection => ({
     chunks: all.chunkPoses(handle),
@@ -72,27 +69,22 @@ export const destructibles = component({
     measure(
       "destruction",
       "The share of a destructible's bonds that are broken, from 0 to 1.",
-      { destructible },
-      (entry, names, first) => {
-        const handle = find(entry, names);
-        const bonds = first.destructibles.asset(handle).bonds.length || 1;
-        return (world) => world.destructibles.brokenBonds(handle) / bonds;
-      },
+      ({ destructibles: all }, handle) =>
+        all.brokenBonds(handle) / (all.asset(handle).bonds.length || 1),
     ),
   ],
   commands: [
     command(
       "destructible.damage",
       "Weakens the bonds around a point. Answers `{ bonds, pieces }`: how many broke and came loose.",
-      { destructible, ...impactSchema.shape },
-      (entry, names, world) =>
-        answer(world.destructibles.damage(find(entry, names), impactSchema.parse(entry))),
+      impactSchema.shape,
+      (world, handle, impact) => answer(world.destructibles.damage(handle, impact)),
     ),
     command(
       "destructible.shatter",
-      "Breaks it all. Answers likewise.",
-      { destructible },
-      (entry, names, world) => answer(world.destructibles.shatter(find(entry, names))),
+      "Breaks every bond. Answers `{ bonds, pieces }`.",
+      {},
+      (world, handle) => answer(world.destructibles.shatter(handle)),
     ),
   ],
 });

@@ -2,7 +2,7 @@ import { checkInteger, outputArray } from "../../../core/arguments.js";
 import { Problem, WorldforkError } from "../../../core/errors.js";
 import { pow } from "../../../core/math.js";
 import { formatPath, parsePath, problemsError } from "../../../core/problems.js";
-import { describe, FEATURE_HINT, type Subject } from "../fields.js";
+import { describe, documented } from "../fields.js";
 import {
   add,
   addScaled,
@@ -37,8 +37,8 @@ import {
   type StructureState,
 } from "./structure.js";
 
-const DESTRUCTIBLE: Subject = { name: "The destructible", hint: FEATURE_HINT };
-const IMPACT: Subject = { name: "The impact", hint: FEATURE_HINT };
+const DESTRUCTIBLE = documented("The destructible", "spatial-features.md#destruction");
+const IMPACT = documented("The impact", "spatial-features.md#destruction");
 
 /** m/s. */
 const GRINDING_SPEED = 1;

@@ -2,7 +2,7 @@
 import { WorldforkError } from "../../../core/errors.js";
 import { Random } from "../../../core/random.js";
 import { isRecord } from "../../../core/validate.js";
-import { describe, FEATURE_HINT, type Subject } from "../fields.js";
+import { describe, documented, SHAPE } from "../fields.js";
 import {
   add,
   addScaled,
@@ -24,8 +24,7 @@ import { type FractureOptions, type FractureSettings, fractureSchema } from "./s
 import { scatterSeeds } from "./seeds.js";
 import { loadManifold, Solid } from "./solid.js";
 
-const FRACTURE: Subject = { name: "The fracture", code: "INVALID_SETTINGS", hint: FEATURE_HINT };
-const SHAPE: Subject = { name: "The shape", code: "INVALID_SHAPE", hint: FEATURE_HINT };
+const FRACTURE = documented("The fracture", "spatial-features.md#destruction", "INVALID_SETTINGS");
 /** Of the solid's size: how near a chunk must come to the anchor plane, and the least side of a bond. */
 const TOUCH = 1e-5;
 

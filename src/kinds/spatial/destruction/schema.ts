@@ -136,7 +136,7 @@ export const impactSchema = z.object({
   }).default(0),
   impulse: vectorField({
     title: "Impulse",
-    description: "Shared by them too, in one direction.",
+    description: "Shared by the pieces that come loose, in one direction.",
     unit: "N·s",
   }).default(ZERO),
 });

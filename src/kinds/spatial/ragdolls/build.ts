@@ -1,7 +1,7 @@
 /** Turns a skeleton and a profile into bodies and joints. */
 import * as z from "zod";
 import { clamp } from "../../../core/math.js";
-import { describe, type Range } from "../fields.js";
+import { describe, documented, type Range } from "../fields.js";
 import {
   multiply,
   normalize,
@@ -31,6 +31,7 @@ import {
 import { type RagdollDescription, ragdollSchema } from "./schema.js";
 import { type Bone, chainPoses, jointsBetween, readSkeleton } from "./skeleton.js";
 
+const RAGDOLL = documented("The ragdoll", "spatial-scenes.md#ragdolls");
 const DEGREE = Math.PI / 180;
 /** Continuous collision would stop single bones and tear the joints, so bones look ahead instead, m. */
 const LOOKAHEAD = 1;
@@ -98,9 +99,7 @@ const placementSchema = ragdollSchema.extend({
 
 /** Checks all of it, so that building cannot fail halfway. */
 export function readRagdoll(world: World, description: RagdollDescription) {
-  const { skeleton, profile, ...placement } = describe(placementSchema, description, {
-    name: "The ragdoll",
-  });
+  const { skeleton, profile, ...placement } = describe(placementSchema, description, RAGDOLL);
   const anatomy = readAnatomy(skeleton, profile);
   masksOf(anatomy.profile.layers, world.core.settings.layers, PROFILE, ["profile", "layers"]);
   const root = { position: placement.position, rotation: unitQuat(placement.rotation) };

@@ -1,9 +1,10 @@
-import { command, component, entryFields, measure, nameField } from "../scene/component.js";
+import { component, entryFields, nameField } from "../scene/component.js";
+import { targeting } from "../targets.js";
 import type { Ragdoll } from "./drive.js";
 import { strengthField } from "./profile.js";
-import { hitFields, modeField, type RagdollMode, ragdollSchema } from "./schema.js";
+import { hitSchema, modeField, type RagdollMode, ragdollSchema } from "./schema.js";
 
-const ragdoll = nameField("Ragdoll");
+const { measure, command } = targeting("ragdoll", "Ragdoll");
 
 export interface RagdollInspection {
   readonly mode: RagdollMode;
@@ -34,48 +35,28 @@ export const ragdolls = component({
     jointError: world.ragdolls.maxJointError(handle),
   }),
   measures: [
-    measure(
-      "ragdoll_energy",
-      "The kinetic energy of a ragdoll, in joules.",
-      { ragdoll },
-      (entry, names) => {
-        const handle = names.find("ragdoll", entry.ragdoll, "ragdoll");
-        return (world) => world.ragdolls.kineticEnergy(handle);
-      },
+    measure("ragdoll_energy", "The kinetic energy of a ragdoll, in joules.", (world, ragdoll) =>
+      world.ragdolls.kineticEnergy(ragdoll),
     ),
   ],
   commands: [
     command(
       "ragdoll.hit",
-      "A blow that the bones near it give way to.",
-      { ragdoll, ...hitFields },
-      (entry, names, world) => {
-        const { point, impulse, radius, recover_time } = entry;
-        world.ragdolls.hit(names.find("ragdoll", entry.ragdoll, "ragdoll"), {
-          point,
-          impulse,
-          radius,
-          recover_time,
-        });
-      },
+      "Strikes a ragdoll. The bones near the point go limp for a while.",
+      hitSchema.shape,
+      (world, ragdoll, hit) => world.ragdolls.hit(ragdoll, hit),
     ),
     command(
       "ragdoll.set_mode",
       "Changes how a ragdoll moves.",
-      { ragdoll, mode: modeField },
-      (entry, names, world) =>
-        world.ragdolls.setMode(names.find("ragdoll", entry.ragdoll, "ragdoll"), entry.mode),
+      { mode: modeField },
+      (world, ragdoll, { mode }) => world.ragdolls.setMode(ragdoll, mode),
     ),
     command(
       "ragdoll.set_strength",
       "Changes how hard bones follow the animation when blended.",
-      { ragdoll, strength: strengthField, bone: nameField("Bone", "If omitted: all.").optional() },
-      (entry, names, world) =>
-        world.ragdolls.setStrength(
-          names.find("ragdoll", entry.ragdoll, "ragdoll"),
-          entry.strength,
-          entry.bone,
-        ),
+      { strength: strengthField, bone: nameField("Bone", "If omitted: all.").optional() },
+      (world, ragdoll, { strength, bone }) => world.ragdolls.setStrength(ragdoll, strength, bone),
     ),
   ],
 });

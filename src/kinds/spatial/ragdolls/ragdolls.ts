@@ -1,6 +1,14 @@
 import { checkLength } from "../../../core/arguments.js";
 import { nearestName, show } from "../../../core/problems.js";
-import { checkChoice, checkNumber, checkPoint, checkPose, describe, fault } from "../fields.js";
+import {
+  checkChoice,
+  checkNumber,
+  checkPoint,
+  checkPose,
+  describe,
+  documented,
+  fault,
+} from "../fields.js";
 import {
   addScaled,
   dot,
@@ -33,6 +41,8 @@ import {
   type RagdollMode,
 } from "./schema.js";
 import { chainPoses } from "./skeleton.js";
+
+const HIT = documented("The hit", "spatial.md#ragdolls");
 
 export interface RagdollBone {
   readonly name: string;
@@ -142,7 +152,7 @@ export class Ragdolls {
     const { world } = this;
     const entry = this.table.get(ragdoll);
     const { spec, state } = entry;
-    const { point, impulse, radius, recover_time } = describe(hitSchema, hit, { name: "The hit" });
+    const { point, impulse, radius, recover_time } = describe(hitSchema, hit, HIT);
     const gaps = this.gaps(ragdoll, point);
     const nearest = gaps.indexOf(Math.min(...gaps));
     const nearness = gaps.map((gap, index) =>

@@ -39,9 +39,12 @@ export const ragdollSchema = z.object({
 
 export type RagdollDescription = z.input<typeof ragdollSchema>;
 
-export const hitFields = {
+export const hitSchema = z.object({
   point: vectorField({ title: "Point", description: "In the world.", unit: "m" }),
-  impulse: vectorField({ title: "Impulse", description: "In all.", unit: "N·s" }, MAX_MAGNITUDE),
+  impulse: vectorField(
+    { title: "Impulse", description: "The total over all bones.", unit: "N·s" },
+    MAX_MAGNITUDE,
+  ),
   radius: numberField(0, 1000, {
     title: "Radius",
     description: "Bones this near share the impulse, and go limp.",
@@ -52,7 +55,6 @@ export const hitFields = {
     description: "Until they have their strength again.",
     unit: "s",
   }).default(0.8),
-};
+});
 
-export const hitSchema = z.object(hitFields);
 export type RagdollHit = z.input<typeof hitSchema>;

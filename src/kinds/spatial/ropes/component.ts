@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { wholeField } from "../../../core/fields.js";
-import { command, component, entryFields, measure, nameField } from "../scene/component.js";
+import { component, entryFields } from "../scene/component.js";
+import { targeting } from "../targets.js";
 import type { Rope } from "./ropes.js";
 import { MAX_SEGMENTS, ropeFields } from "./schema.js";
 
-const rope = nameField("Rope");
+const { measure, command } = targeting("rope", "Rope");
 
 export interface RopeInspection {
   /** The greatest, N. */
@@ -24,20 +25,12 @@ export const ropes = component({
   schema: z.object({ ...entryFields, ...ropeFields(z.string()) }),
   weigh: ({ segments }) => ({ colliders: segments }),
   build(world, entry, names): Rope {
-    const held = (key: "attach_start" | "attach_end") => {
+    const [attach_start, attach_end] = (["attach_start", "attach_end"] as const).map((key) => {
       const name = entry[key]?.body;
-      return (
-        entry[key] && {
-          ...entry[key],
-          body: name === undefined ? name : names.find("body", name, key, "body"),
-        }
-      );
-    };
-    return world.ropes.create({
-      ...entry,
-      attach_start: held("attach_start"),
-      attach_end: held("attach_end"),
+      const body = name === undefined ? name : names.find("body", name, key, "body");
+      return entry[key] && { ...entry[key], body };
     });
+    return world.ropes.create({ ...entry, attach_start, attach_end });
   },
   parts: (world, handle) => Object.fromEntries(world.ropes.links(handle).entries()),
   inspect: (world, handle): RopeInspection => ({
@@ -46,25 +39,21 @@ export const ropes = component({
     breaks: world.ropes.breaks(handle).length,
   }),
   measures: [
-    measure("rope_tension", "The greatest in a rope, in newtons.", { rope }, (entry, names) => {
-      const handle = names.find("rope", entry.rope, "rope");
-      return (world) => world.ropes.maxTension(handle);
-    }),
+    measure("rope_tension", "The greatest tension in a rope, in newtons.", (world, rope) =>
+      world.ropes.maxTension(rope),
+    ),
   ],
   commands: [
     command(
       "rope.cut",
-      "Parts a rope. Answers `{ cut }`, false if it was apart there.",
+      "Cuts a rope. Answers `{ cut }`, which is false if it was already apart there.",
       {
-        rope,
         node: wholeField(0, MAX_SEGMENTS, {
           title: "Node",
           description: "From 0, its start, to `segments`.",
         }),
       },
-      (entry, names, world) => ({
-        cut: world.ropes.cut(names.find("rope", entry.rope, "rope"), entry.node),
-      }),
+      (world, rope, { node }) => ({ cut: world.ropes.cut(rope, node) }),
     ),
   ],
 });

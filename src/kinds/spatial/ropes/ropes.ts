@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { checkInteger } from "../../../core/arguments.js";
-import { describe, fault, type Subject } from "../fields.js";
+import { describe, documented, fault } from "../fields.js";
 import {
   addScaled,
   distance,
@@ -24,7 +24,7 @@ import { type RopeDescription, ropeSchema } from "./schema.js";
 
 export type Rope = Handle<"rope">;
 
-const ROPE: Subject = { name: "The rope" };
+const ROPE = documented("The rope", "spatial-scenes.md#ropes");
 const MIN_LINK = 0.005;
 const MAX_LINK = 1e4;
 const CHAIN_BEND = Math.PI / 3;

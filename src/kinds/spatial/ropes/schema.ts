@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { numberField, wholeField } from "../../../core/fields.js";
-import { vectorField } from "../fields.js";
+import { bodyHandleField, vectorField } from "../fields.js";
 import { dampingField, frictionField } from "../world/body-schema.js";
-import type { Body } from "../world/handles.js";
 import { breakForceField } from "../world/joint-schema.js";
 import { collisionLayers } from "../world/layers.js";
 
@@ -59,5 +58,5 @@ export function ropeFields<Reference extends z.ZodType>(body: Reference) {
   };
 }
 
-export const ropeSchema = z.object(ropeFields(z.number() as z.ZodType as z.ZodType<Body, Body>));
+export const ropeSchema = z.object(ropeFields(bodyHandleField));
 export type RopeDescription = z.input<typeof ropeSchema>;

@@ -36,7 +36,7 @@ function throwIfFaulty({ errors }: Findings): void {
     "INVALID_SCENE",
     "The scene",
     errors,
-    "docs/spatial-scenes.md lists every key and range.",
+    "docs/spatial-scenes.md describes the keys, and docs/spatial-features.md those of destructibles, characters, platforms, vehicles, roads and cloth.",
   );
 }
 

@@ -1,24 +1,16 @@
 import * as z from "zod";
 import { flagField } from "../../../core/fields.js";
 import { rotationField, vectorField } from "../fields.js";
-import {
-  action,
-  command,
-  component,
-  entryFields,
-  type Gauge,
-  measure,
-  nameField,
-} from "../scene/component.js";
-import type { Names } from "../scene/names.js";
+import { action, component, entryFields, nameField } from "../scene/component.js";
+import { targeting } from "../targets.js";
 import type { Pose } from "../vector.js";
 import type { World } from "../world/world.js";
-import type { Vehicle, VehicleState } from "./model.js";
+import type { Vehicle } from "./model.js";
 import { type Design, vehicleInputSchema, vehicleSchema } from "./schema.js";
 import type { Telemetry } from "./telemetry.js";
 import { blowSchema } from "./vehicles.js";
 
-const vehicle = nameField("Vehicle");
+const { measure, command } = targeting("vehicle", "Vehicle");
 
 /** Lost parts have their pose in the world in place of a handle. */
 export interface VehicleInspection extends Omit<Telemetry, "damage"> {
@@ -27,35 +19,21 @@ export interface VehicleInspection extends Omit<Telemetry, "damage"> {
   };
 }
 
-const find = (entry: { vehicle: string }, names: Names): Vehicle =>
-  names.find("vehicle", entry.vehicle, "vehicle");
-
 function inspect({ vehicles: all, bodies }: World, handle: Vehicle): VehicleInspection {
   const { damage, ...telemetry } = all.telemetry(handle);
   const loose = damage.loose.map(({ name, body }) => ({ name, ...bodies.pose(body) }));
   return { ...telemetry, damage: { ...damage, loose } };
 }
 
-function reading(
-  kind: string,
-  description: string,
-  read: (state: Readonly<VehicleState>) => number,
-) {
-  return measure(kind, description, { vehicle }, (entry, names): Gauge => {
-    const handle = find(entry, names);
-    return (world) => read(world.vehicles.peek(handle));
-  });
-}
-
 const drive = action(
   "drive",
   "Three channels: pedal (1 is full throttle, −1 full brake), steer (1 is right) and handbrake, which acts above 0.5.",
   {
-    vehicle,
+    vehicle: nameField("Vehicle"),
     analog: flagField({ title: "Analog", description: "As in a vehicle's input." }).default(false),
   },
   (entry, names) => {
-    const handle = find(entry, names);
+    const handle = names.find("vehicle", entry.vehicle, "vehicle");
     return {
       channels: [
         { name: "pedal", low: -1, high: 1 },
@@ -90,54 +68,49 @@ export const vehicles = component({
   },
   actions: [drive],
   measures: [
-    reading("skid", "The mean over a vehicle's tyres, from 0 to 1.", ({ wheels }) =>
-      wheels.reduce((sum, { skid }) => sum + skid / 4, 0),
+    measure("skid", "How much a vehicle's tyres slide on average, from 0 to 1.", (world, vehicle) =>
+      world.vehicles.peek(vehicle).wheels.reduce((sum, { skid }) => sum + skid / 4, 0),
     ),
-    reading(
+    measure(
       "wear",
       "The worst damage to a vehicle's engine, steering or wheels, from 0 to 1.",
-      ({ wear }) => Math.max(wear.engine, Math.abs(wear.steering), ...wear.wheels),
+      (world, vehicle) => {
+        const { engine, steering, wheels } = world.vehicles.peek(vehicle).wear;
+        return Math.max(engine, Math.abs(steering), ...wheels);
+      },
     ),
   ],
   commands: [
     command(
       "vehicle.input",
       "Sets a vehicle's controls. A `drive` action overrides all but the gear.",
-      { vehicle, ...vehicleInputSchema.shape },
-      (entry, names, world) =>
-        world.vehicles.setInput(find(entry, names), vehicleInputSchema.parse(entry)),
+      vehicleInputSchema.shape,
+      (world, vehicle, input) => world.vehicles.setInput(vehicle, input),
     ),
-    command(
-      "vehicle.telemetry",
-      "Answers with its telemetry.",
-      { vehicle },
-      (entry, names, world) => inspect(world, find(entry, names)),
-    ),
+    command("vehicle.telemetry", "Answers with a vehicle's telemetry.", {}, inspect),
     command(
       "vehicle.damage",
-      "Harms it as a crash would.",
-      { vehicle, ...blowSchema.shape },
-      (entry, names, world) => world.vehicles.damage(find(entry, names), blowSchema.parse(entry)),
+      "Damages a vehicle as a crash would.",
+      blowSchema.shape,
+      (world, vehicle, blow) => world.vehicles.damage(vehicle, blow),
     ),
-    command("vehicle.repair", "Makes it whole.", { vehicle }, (entry, names, world) =>
-      world.vehicles.repair(find(entry, names)),
+    command("vehicle.repair", "Undoes all damage to a vehicle.", {}, (world, vehicle) =>
+      world.vehicles.repair(vehicle),
     ),
     command(
       "vehicle.tune",
-      "Changes single settings.",
+      "Changes some of a vehicle's settings, and keeps the rest.",
       {
-        vehicle,
         changes: z
           .looseObject({})
           .meta({ title: "Changes", description: 'Such as `{ "tyres": { "grip": 1.2 } }`.' }),
       },
-      (entry, names, world) => world.vehicles.tune(find(entry, names), entry.changes),
+      (world, vehicle, { changes }) => world.vehicles.tune(vehicle, changes),
     ),
     command(
       "vehicle.reset",
-      "Stands it still. It keeps its damage.",
+      "Puts a vehicle at rest. It keeps its damage.",
       {
-        vehicle,
         position: vectorField({
           title: "Position",
           description: "If omitted: as it started.",
@@ -148,11 +121,8 @@ export const vehicles = component({
           description: "If omitted: as it started.",
         }).optional(),
       },
-      ({ position, rotation, ...entry }, names, world) =>
-        world.vehicles.reset(
-          find(entry, names),
-          position || rotation ? { position, rotation } : undefined,
-        ),
+      (world, vehicle, pose) =>
+        world.vehicles.reset(vehicle, pose.position || pose.rotation ? pose : undefined),
     ),
   ],
 });

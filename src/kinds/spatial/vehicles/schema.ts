@@ -59,13 +59,19 @@ function axle(title: string, offset: number, brake: number, handbrake: number, r
       "Bump damping",
       "In compression, as a share of critical damping.",
     ),
-    rebound_damping: setting(0, 2, 0.5, "Rebound damping", "The same in extension."),
+    rebound_damping: setting(
+      0,
+      2,
+      0.5,
+      "Rebound damping",
+      "In extension, as a share of critical damping.",
+    ),
     bump_stop: setting(
       0,
       50,
       10,
       "Bump stop",
-      "Adds so many spring rates in the last fifth of the travel.",
+      "Adds this many spring rates in the last fifth of the travel.",
     ),
     anti_roll: setting(
       0,
@@ -90,9 +96,16 @@ function axle(title: string, offset: number, brake: number, handbrake: number, r
 
 const tyres = section("Tyres", "Pacejka's magic formula, on a friction ellipse.", {
   grip: setting(0, 10, 0.95, "Grip", "The peak friction along the wheel, at the mean rest load."),
-  lateral_grip: setting(0, 10, 0.95, "Lateral grip", "The same across it."),
-  peak_slip: setting(0.01, 1, 0.12, "Peak slip", "The slip ratio of the most force."),
-  peak_angle: setting(0.01, 1, 0.14, "Peak slip angle", "The slip angle of the most force.", "rad"),
+  lateral_grip: setting(0, 10, 0.95, "Lateral grip", "The peak friction across the wheel."),
+  peak_slip: setting(0.01, 1, 0.12, "Peak slip", "The slip ratio at which the force peaks."),
+  peak_angle: setting(
+    0.01,
+    1,
+    0.14,
+    "Peak slip angle",
+    "The slip angle at which the force peaks.",
+    "rad",
+  ),
   shape: setting(
     1.1,
     1.9,
@@ -130,7 +143,7 @@ const engine = section("Engine", "It never stalls.", {
       [4500, 215],
       [6500, 175],
     ]),
-  idle_rpm: setting(100, 2e4, 900, "Idle", "Its least speed.", "rpm"),
+  idle_rpm: setting(100, 2e4, 900, "Idle", "Its lowest speed.", "rpm"),
   max_rpm: setting(500, 1e5, 6500, "Limiter", "It gives no torque beyond this.", "rpm"),
   inertia: setting(0.001, 100, 0.2, "Inertia", "With the flywheel.", "kg·m²"),
   braking: setting(0, 1e5, 50, "Engine braking", "Off the throttle, at the limiter.", "N·m"),
@@ -163,9 +176,16 @@ const gearbox = section("Gearbox", "With the clutch, which opens by itself towar
     "Efficiency",
     "The share of the torque that reaches the wheels.",
   ),
-  shift_time: setting(0, 5, 0.25, "Shift time", "For which the clutch is open.", "s"),
+  shift_time: setting(0, 5, 0.25, "Shift time", "How long a shift keeps the clutch open.", "s"),
   shift_up: setting(0.3, 1, 0.95, "Shift point", "As a share of the limiter, at full throttle."),
-  clutch_torque: setting(1, 1e7, 420, "Clutch torque", "The most that it passes.", "N·m"),
+  clutch_torque: setting(
+    1,
+    1e7,
+    420,
+    "Clutch torque",
+    "The most that the clutch transmits.",
+    "N·m",
+  ),
   brake_reverses: flagField({
     title: "Brake reverses",
     description:
@@ -239,7 +259,14 @@ const aero = section("Air", "Each force is ½ρ × area × speed².", {
     "The drag coefficient times the frontal area.",
     "m²",
   ),
-  downforce_area: setting(0, 1000, 0.1, "Downforce area", "The same for downforce.", "m²"),
+  downforce_area: setting(
+    0,
+    1000,
+    0.1,
+    "Downforce area",
+    "The downforce coefficient times its area.",
+    "m²",
+  ),
 });
 
 const part = z.object({
@@ -252,29 +279,29 @@ const part = z.object({
     1000,
     5,
     "Strength",
-    "It tears off once the blows near it add up to this.",
+    "It tears off once the impacts near it add up to this.",
     "m/s",
   ),
 });
 
 const damage = section(
   "Damage",
-  "A blow counts as the change of speed that it causes. If omitted: none.",
+  "An impact is measured by the change of speed that it causes. If omitted: it takes no damage.",
   {
     threshold: magnitudeField({
       title: "Threshold",
       description: "Lesser forces do no harm.",
       unit: "N",
     }).default(60_000),
-    radius: setting(0.05, 100, 1.1, "Radius", "How far from a blow things are hurt.", "m"),
-    dent_depth: setting(0, 1, 0.025, "Dent depth", "Per m/s of a blow.", "s"),
+    radius: setting(0.05, 100, 1.1, "Radius", "How far the damage of an impact reaches.", "m"),
+    dent_depth: setting(0, 1, 0.025, "Dent depth", "Metres of dent per m/s of an impact.", "s"),
     max_dent: setting(0, 10, 0.45, "Deepest dent", "Dents are only drawn.", "m"),
     engine_strength: setting(
       0.01,
       1e6,
       30,
       "Engine strength",
-      "Blows on the nose that leave a fifth of the power.",
+      "Impacts on the nose that add up to this leave a fifth of the power.",
       "m/s",
     ),
     steering_strength: setting(
@@ -282,7 +309,7 @@ const damage = section(
       1e6,
       25,
       "Steering strength",
-      "Blows on a front corner that bend it fully.",
+      "Impacts on a front corner that add up to this bend it fully.",
       "m/s",
     ),
     wheel_strength: setting(
@@ -290,7 +317,7 @@ const damage = section(
       1e6,
       18,
       "Wheel strength",
-      "Blows on a wheel that tear it off. Less costs grip.",
+      "Impacts on a wheel that add up to this tear it off. Less costs grip.",
       "m/s",
     ),
     parts: z

@@ -1,15 +1,7 @@
 import * as z from "zod";
 import { numberField } from "../../../core/fields.js";
 import { isRecord } from "../../../core/validate.js";
-import {
-  checkPose,
-  describe,
-  directionField,
-  FEATURE_HINT,
-  fault,
-  type Subject,
-  vectorField,
-} from "../fields.js";
+import { checkPose, describe, directionField, documented, fault, vectorField } from "../fields.js";
 import { normalize, type Pose, scale, subtract, unitQuat, ZERO } from "../vector.js";
 import type { WorldEvent } from "../world/events.js";
 import type { Body } from "../world/handles.js";
@@ -40,9 +32,9 @@ import {
 } from "./schema.js";
 import { forwardSpeed, type Telemetry, telemetryOf } from "./telemetry.js";
 
-const VEHICLE: Subject = { name: "The vehicle", code: "INVALID_VEHICLE", hint: FEATURE_HINT };
-const INPUT: Subject = { name: "The input", hint: FEATURE_HINT };
-const BLOW: Subject = { name: "The blow", hint: FEATURE_HINT };
+const VEHICLE = documented("The vehicle", "spatial-features.md#vehicles", "INVALID_VEHICLE");
+const INPUT = documented("The input", "spatial-features.md#vehicles");
+const BLOW = documented("The crash", "spatial-features.md#vehicles");
 
 export const blowSchema = z.object({
   point: vectorField({ title: "Point", description: "In the world.", unit: "m" }),

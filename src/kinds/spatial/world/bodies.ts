@@ -5,7 +5,7 @@ import {
   checkPose,
   checkVector,
   describe,
-  type Subject,
+  documented,
 } from "../fields.js";
 import type { EngineBodies } from "../rapier/bodies.js";
 import {
@@ -31,7 +31,7 @@ import type { Body, Collider, Handle } from "./handles.js";
 import { dropJoint } from "./joints.js";
 import { identityOf } from "./shapes.js";
 
-const BODY: Subject = { name: "The body" };
+const BODY = documented("The body", "spatial-scenes.md#bodies");
 
 /** Rigid bodies: `world.bodies`. Vectors are in the world's axes. */
 export class Bodies {

@@ -16,8 +16,12 @@ export const frictionField = numberField(0, 100, {
 });
 export const restitutionField = numberField(0, 1, {
   title: "Restitution",
-  description: "0 is dead, and 1 bounces back at full speed. A contact uses the mean.",
+  description: "0 does not bounce, and 1 bounces back at full speed. A contact uses the mean.",
 });
+export const gravityScaleField = numberField(-100, 100, {
+  title: "Gravity scale",
+  description: "A factor on the world's gravity. At 0 it floats.",
+}).default(1);
 
 export function dampingField(title: string): z.ZodNumber {
   return numberField(0, 1000, { title, description: "The rate of slowing down.", unit: "1/s" });
@@ -28,7 +32,7 @@ export const surfaceSchema = z
     name: textField({ title: "Name", description: "What a wheel's telemetry calls it." }).default(
       "road",
     ),
-    grip: numberField(0, 10, { title: "Grip", description: "A factor on that of a tyre." }).default(
+    grip: numberField(0, 10, { title: "Grip", description: "A factor on a tyre's grip." }).default(
       1,
     ),
     rolling_resistance: numberField(0, 1, {
@@ -129,10 +133,7 @@ export const bodySchema = z.object({
   ballast: ballast.optional(),
   linear_damping: dampingField("Linear damping").default(0),
   angular_damping: dampingField("Angular damping").default(0),
-  gravity_scale: numberField(-100, 100, {
-    title: "Gravity scale",
-    description: "0 floats.",
-  }).default(1),
+  gravity_scale: gravityScaleField,
   lock_rotation: flagField({ title: "Lock rotation", description: "Nothing can turn it." }).default(
     false,
   ),
@@ -143,13 +144,13 @@ export const bodySchema = z.object({
   contact_lookahead: numberField(0, 100, {
     title: "Contact lookahead",
     description:
-      "Finds contacts up to this far along its way, in place of being stopped short, which tears at joints.",
+      "Finds contacts up to this far ahead. Without it a fast body is stopped short of a fixed one, which pulls its joints apart.",
     unit: "m",
   }).default(0),
   extra_passes: wholeField(0, 64, {
     title: "Extra passes",
     description:
-      "Of the solver in each iteration, over this body and all that it touches or holds.",
+      "More solver passes in each iteration, over this body and all that it touches or holds.",
   }).optional(),
   group: textField({
     title: "Group",

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type { Path } from "../../../core/problems.js";
-import { describe, fault, type Subject } from "../fields.js";
+import { describe, documented, fault, type Subject } from "../fields.js";
 import { canBuild } from "../rapier/colliders.js";
 import { compose, type Pose, unitQuat } from "../vector.js";
 import {
@@ -17,7 +17,8 @@ import { isPicky } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import { identityOf, type Shape } from "./shapes.js";
 
-const COLLIDER: Subject = { name: "The collider" };
+const COLLIDER = documented("The collider", "spatial-scenes.md#colliders");
+const SURFACE = documented("The surface", "spatial-features.md#roads-and-surfaces");
 
 type Checked = Omit<ColliderSpec, "body">;
 
@@ -97,7 +98,7 @@ export class Colliders {
 
   /** Changes what it is to the wheels of a vehicle. */
   setSurface(collider: Collider, surface: z.input<typeof surfaceSchema>): void {
-    this.core.colliders.amend(collider, { surface: describe(surfaceSchema, surface, COLLIDER) });
+    this.core.colliders.amend(collider, { surface: describe(surfaceSchema, surface, SURFACE) });
   }
 
   has(collider: Collider): boolean {

@@ -18,7 +18,7 @@ export const AXES = ["x", "y", "z", "rx", "ry", "rz"] as const;
 export type Axis = (typeof AXES)[number];
 
 const maxForce = magnitudeField({
-  title: "Most force",
+  title: "Maximum force",
   description: "Or torque, on a turning axis.",
   unit: "N",
 }).default(MAX_MAGNITUDE);
@@ -118,7 +118,7 @@ const commonJointFields = {
   break_force: breakForceField.optional(),
   break_torque: positiveField(MAX_MAGNITUDE, {
     title: "Breaking torque",
-    description: "The same, for the torque about the anchor.",
+    description: "A joint that carries more about its anchor is removed.",
     unit: "N·m",
   }).optional(),
 };

@@ -5,9 +5,9 @@ import {
   checkChoice,
   checkNumber,
   describe,
+  documented,
   fault,
   MAX_COORDINATE,
-  type Subject,
 } from "../fields.js";
 import type { JointEnd, Wrench } from "../rapier/joint-impulses.js";
 import {
@@ -38,7 +38,8 @@ import {
 } from "./joint-schema.js";
 import { clone } from "./plain.js";
 
-const JOINT: Subject = { name: "The joint" };
+const JOINT = documented("The joint", "spatial-scenes.md#joints");
+const MOTOR = documented("The motor", "spatial-scenes.md#motors");
 const TURNS: readonly Axis[] = ["rx", "ry", "rz"];
 
 type Freedom = Pick<JointSpec, "free" | "limits" | "motors">;
@@ -211,7 +212,7 @@ export class Joints {
   setMotor(joint: Joint, motor: MotorDescription | null, axis?: Axis): void {
     const name = this.freeAxis(joint, axis);
     const wanted = motor === null ? { kind: "velocity", max_force: 0 } : motor;
-    this.putMotors(joint, { [name]: describe(motorSchema, wanted, { name: "The motor" }) });
+    this.putMotors(joint, { [name]: describe(motorSchema, wanted, MOTOR) });
   }
 
   setMotorTarget(joint: Joint, target: number, axis?: Axis): void {

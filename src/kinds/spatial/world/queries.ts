@@ -6,8 +6,9 @@ import {
   checkPoint,
   checkPose,
   describe,
+  documented,
   MAX_COORDINATE,
-  type Subject,
+  SHAPE,
 } from "../fields.js";
 import type { Accept } from "../rapier/queries.js";
 import { ORIGIN, type Pose, type Vec3 } from "../vector.js";
@@ -18,11 +19,7 @@ import type { Body, Collider, Handle } from "./handles.js";
 import { ALL_LAYERS, type Layers, maskOf } from "./layers.js";
 import { type Shape, shapeSchema } from "./shapes.js";
 
-const SHAPE: Subject = {
-  name: "The shape",
-  code: "INVALID_SHAPE",
-  hint: "Sizes are in metres, and a shape must have a volume.",
-};
+const FILTER = documented("The filter", "spatial.md#queries");
 
 export interface QueryFilter {
   /** Only colliders in one of these layers. */
@@ -158,7 +155,7 @@ export class Queries {
     if (!Array.isArray(exclude))
       throw invalidArgument("filter.exclude", exclude, "a list of handles");
     if (only !== undefined) checkChoice("filter.only", only, BODY_TYPES);
-    const mask = maskOf(layers, core.settings.layers, { name: "The filter" }, ["filter", "layers"]);
+    const mask = maskOf(layers, core.settings.layers, FILTER, ["filter", "layers"]);
     return (collider) => {
       const spec = core.colliders.find(collider)?.spec;
       if (!spec || (spec.sensor && !sensors)) return false;

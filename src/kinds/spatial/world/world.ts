@@ -5,7 +5,7 @@ import { Characters } from "../characters/characters.js";
 import { Platforms } from "../characters/platforms.js";
 import { Cloths } from "../cloth/cloth.js";
 import { Destructibles } from "../destruction/destructibles.js";
-import { checkNumber, describe } from "../fields.js";
+import { checkNumber, describe, documented } from "../fields.js";
 import { Ragdolls } from "../ragdolls/ragdolls.js";
 import { abandonShared, loadRapier } from "../rapier/raw.js";
 import { Ropes } from "../ropes/ropes.js";
@@ -228,7 +228,7 @@ export function worldAt(state: WorldState): World {
 
 /** The first call loads the solver. */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
-  const written = describe(worldSchema, options, { name: "The world" });
+  const written = describe(worldSchema, options, documented("The world", "spatial.md#the-world"));
   await loadRapier();
   const world = new World(new Core(settingsOf(written)));
   world.core.start(written.seed);
