@@ -9,6 +9,12 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    tags: [
+      { name: "program", description: "Needs a browser or a server; set by systemProgram." },
+      { name: "slow", description: "Takes more than about a second of processor time." },
+    ],
+    restoreMocks: true,
+    unstubEnvs: true,
     // Tests import the built package as Node loads it for users, workers and all.
     server: { deps: { external: [/\/dist\//] } },
   },

@@ -141,7 +141,11 @@ def test_ctrl_c_stops_a_long_run_and_loses_nothing(program, tmp_path):
     """
     python = start(program(code))
     assert python.stdout.readline() == "playing\n"
-    time.sleep(0.2)
+    # Once the file grows, the long call is under way.
+    size = (tmp_path / "run.wfr").stat().st_size
+    while (tmp_path / "run.wfr").stat().st_size == size:
+        assert python.poll() is None
+        time.sleep(0.01)
     os.killpg(python.pid, signal.SIGINT)
     output, _ = python.communicate(timeout=60)
     with worldfork.Recording(tmp_path / "run.wfr") as recording:

@@ -2,40 +2,36 @@
  * A pin changes only with a kind's physics version or a planner's algorithm. To pin afresh:
  * npx vitest run test/browser --update
  */
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { describeInChromium, launchChromium } from "../support/chromium.js";
+import { launch, useFolder } from "../support/processes.js";
 import { systemProgram } from "../support/programs.js";
 import { serveSite } from "../support/site.js";
 import { runCases } from "./cases.js";
 
 const EXAMPLES = new URL("../../examples/plugins", import.meta.url).href;
 
-let site;
-let inNode;
-let visit;
+const { path, save } = useFolder();
+const inNode = await runCases(1, EXAMPLES);
 
-beforeAll(async () => {
-  inNode = await runCases(1, EXAMPLES);
-  site = await serveSite(new URL("page", import.meta.url), (request, response) => {
-    if (visit.isolated) {
-      response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
-      response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
-    }
-    if (request.method !== "POST") return false;
-    json(request).then((result) => response.end(() => visit.resolve(result)));
-    return true;
-  });
-});
+let site;
+let visit;
 afterAll(() => site?.close());
 
+function receive(request, response) {
+  if (visit.isolated) {
+    response.setHeader("Cross-Origin-Opener-Policy", "same-origin");
+    response.setHeader("Cross-Origin-Embedder-Policy", "require-corp");
+  }
+  if (request.method !== "POST") return false;
+  json(request).then((result) => response.end(() => visit.resolve(result)));
+  return true;
+}
+
 /** What the page posts once `open` has sent a browser there. */
-function resultOf(open, { where, isolated }) {
+async function resultOf(open, { where, isolated }) {
+  site ??= await serveSite(new URL("page", import.meta.url), receive);
   return new Promise((resolve, reject) => {
     visit = { isolated, resolve };
     open(`${site.url}?${where}`).catch(reject);
@@ -68,18 +64,13 @@ const firefox = systemProgram({
 
 /** Playwright drives only its own build of Firefox, so this starts the system's by hand. */
 async function openInFirefox(url) {
-  const profile = await mkdtemp(join(tmpdir(), "worldfork-firefox-"));
   // Offline, Firefox calls none of its own services, and still reaches loopback.
-  await writeFile(join(profile, "user.js"), 'user_pref("network.manage-offline-status", false);');
-  const args = ["--headless", "--offline", "--no-remote", "--profile", profile, url];
-  const child = spawn(firefox.path, args, { stdio: "ignore" });
-  const exited = once(child, "exit");
-  onTestFinished(async () => {
-    child.kill();
-    await exited;
-    await rm(profile, { recursive: true, maxRetries: 10 });
-  });
-  throw new Error(`Firefox ended with ${await exited}.`);
+  save("user.js", 'user_pref("network.manage-offline-status", false);');
+  const args = ["--headless", "--offline", "--no-remote", "--profile", path(), url];
+  const { ended, kill } = launch(firefox.path, args);
+  // Asked politely, it takes its child processes with it.
+  onTestFinished(() => kill("SIGTERM"));
+  throw new Error(`Firefox ended with ${(await ended).status}.`);
 }
 
 firefox.describe("Firefox gives the same", () => {

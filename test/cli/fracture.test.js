@@ -1,34 +1,22 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { existsSync } from "node:fs";
 import { Document, NodeIO } from "@gltf-transform/core";
 import { BoxGeometry, Mesh } from "three";
 import { STLExporter } from "three/addons/exporters/STLExporter.js";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { fracture, readAsset } from "worldfork/spatial";
 import { readMesh } from "#lib/cli/meshes/index.js";
 import { cube, HORSESHOE, volumeOf } from "../spatial/solids.js";
+import { useFolder } from "../support/processes.js";
 
-const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "worldfork-fracture-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-const inFolder = (name) => join(folder, name);
-
-function save(name, content) {
-  writeFileSync(inFolder(name), content);
-  return inFolder(name);
-}
+const { path, read, save, worldfork } = useFolder();
 
 const objOf = ({ vertices, faces }, corner = (index) => index + 1) =>
   [
     ...vertices.map((point) => `v ${point.join(" ")}`),
     ...faces.map((face) => `f ${face.map(corner).join(" ")}`),
   ].join("\n");
-const cut = async (path) =>
-  fracture(await readMesh(path), { pattern: { kind: "uniform", count: 4 } });
+const cut = async (name) =>
+  fracture(await readMesh(path(name)), { pattern: { kind: "uniform", count: 4 } });
 const BRICK = new BoxGeometry(1, 2, 3);
 
 describe("a mesh file", () => {
@@ -84,8 +72,8 @@ describe("a mesh file", () => {
         .setScale([-2, 1, 1])
         .setTranslation([5, 0, 0]);
       document.createScene().addChild(document.createNode().setMesh(mesh).addChild(mirrored));
-      await new NodeIO().write(inFolder(name), document);
-      const asset = await cut(inFolder(name));
+      await new NodeIO().write(path(name), document);
+      const asset = await cut(name);
       expect(volumeOf(asset)).toBeCloseTo(18, 9);
       for (const chunk of asset.chunks)
         expect([chunk.uvs.length / 6, chunk.normals.length / 9]).toEqual([
@@ -113,38 +101,36 @@ describe("a mesh file", () => {
 });
 
 describe("worldfork fracture", () => {
-  const worldfork = (line) =>
-    spawnSync(process.execPath, [MAIN, ...line.split(" ")], { cwd: folder, encoding: "utf8" });
   save("arch.obj", objOf(HORSESHOE));
 
-  test("writes an asset that `check` and the library read", () => {
+  test("writes an asset that `check` and the library read", async () => {
     const flags =
       "--anchor --scale 0.5 --z-up --set pattern.kind=grid --set pattern.cells=3,2,1 --set debris.lifetime=3 --json";
-    const { stdout } = worldfork(`fracture arch.obj --out arch.json ${flags}`);
+    const { stdout } = await worldfork(`fracture arch.obj --out arch.json ${flags}`);
     expect(JSON.parse(stdout)).toMatchObject({
       chunks: 6,
       bonds: 7,
       anchors: 3,
       volume: expect.closeTo(7 / 8, 9),
     });
-    const text = readFileSync(inFolder("arch.json"), "utf8");
+    const text = read("arch.json");
     expect(readAsset(text).debris.lifetime).toBe(3);
-    expect(worldfork("check arch.json").stdout).toBe(
+    expect((await worldfork("check arch.json")).stdout).toBe(
       "arch.json: valid destructible asset, 6 chunks, 7 bonds, 3 anchors\n",
     );
     save("broken.json", text.replace('{"a":0', '{"a":60'));
-    expect(worldfork("check broken.json")).toMatchObject({
+    expect(await worldfork("check broken.json")).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/broken\.json:10:\d+: error: bonds\[0\]\.a/),
     });
   });
 
-  test("refuses an open mesh, and writes nothing", () => {
+  test("refuses an open mesh, and writes nothing", async () => {
     save("open.obj", objOf({ ...cube(), faces: cube().faces.slice(1) }));
-    expect(worldfork("fracture open.obj --out open.json")).toMatchObject({
+    expect(await worldfork("fracture open.obj --out open.json")).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/^error: The mesh is open.*\nhint: /),
     });
-    expect(existsSync(inFolder("open.json"))).toBe(false);
+    expect(existsSync(path("open.json"))).toBe(false);
   });
 });

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { ROOT } from "../support/script.js";
+import { ROOT } from "../support/project.js";
 
 const from = (path) => `export { x } from "${path}";`;
 

@@ -1,14 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "worldfork";
-
-const draw = (count, next) => Array.from({ length: count }, (_, i) => next(i));
-const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+import { mean, times } from "../support/numbers.js";
 
 test("gives the published outputs of xoshiro128** for the state 1, 2, 3, 4", () => {
   const random = new Random(0);
   random.state = [1, 2, 3, 4];
-  expect(draw(4, () => random.uniform() * 2 ** 32)).toEqual([11520, 0, 5927040, 70819200]);
+  expect(times(4, () => random.uniform() * 2 ** 32)).toEqual([11520, 0, 5927040, 70819200]);
 });
 
 test("keeps the sequences that stored runs depend on", () => {
@@ -21,15 +19,15 @@ test("keeps the sequences that stored runs depend on", () => {
 test("continues from a state that went through JSON", () => {
   const continues = fc.property(fc.nat(), fc.nat(50), (seed, skipped) => {
     const [original, copy] = [new Random(seed), new Random(1)];
-    draw(skipped, () => original.normal());
+    times(skipped, () => original.normal());
     copy.state = JSON.parse(JSON.stringify(original.state));
-    expect(draw(20, () => copy.normal())).toEqual(draw(20, () => original.normal()));
+    expect(times(20, () => copy.normal())).toEqual(times(20, () => original.normal()));
   });
   fc.assert(continues, { seed: 1 });
 });
 
 test("the first draws of neighbouring seeds are uniform and uncorrelated", () => {
-  const first = draw(40_000, (seed) => new Random(seed).uniform() - 0.5);
+  const first = times(40_000, (seed) => new Random(seed).uniform() - 0.5);
   const correlation = 12 * mean(first.slice(1).map((value, i) => value * first[i]));
   expect(Math.abs(mean(first))).toBeLessThan(0.006);
   expect(Math.abs(correlation)).toBeLessThan(0.02);

@@ -3,26 +3,22 @@
  * its own starts a program, and one without goes on with the last. A comment after `console.log` is
  * what that line must print. A sample that needs a page says `js browser`.
  */
-import { execFile } from "node:child_process";
 import {
   cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
-  readFileSync,
-  rmSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { ROOT } from "../support/script.js";
+import { describe, expect, test } from "vitest";
+import { runNode, useFolder } from "../support/processes.js";
+import { inProject, ROOT, textOf } from "../support/project.js";
 
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
-const textOf = (page) => readFileSync(join(ROOT, page), "utf8");
+const PAGES = ["README.md", ...readdirSync(inProject("docs")).map((name) => `docs/${name}`)];
+const { path } = useFolder();
 
 function programsOf(page) {
   const programs = [];
@@ -34,12 +30,11 @@ function programsOf(page) {
 }
 
 function userProject() {
-  const folder = mkdtempSync(join(tmpdir(), "worldfork-docs-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = mkdtempSync(path("project-"));
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(ROOT, join(folder, "node_modules/worldfork"), "junction");
-  symlinkSync(join(ROOT, "node_modules/three"), join(folder, "node_modules/three"), "junction");
-  cpSync(join(ROOT, "examples"), join(folder, "examples"), { recursive: true });
+  symlinkSync(inProject("node_modules/three"), join(folder, "node_modules/three"), "junction");
+  cpSync(inProject("examples"), join(folder, "examples"), { recursive: true });
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   return folder;
 }
@@ -58,7 +53,7 @@ describe.each(PAGES.filter((page) => page.endsWith(".md")))("%s", (page) => {
   test.each(programsOf(page))("runs sample %$", async (code) => {
     const cwd = userProject();
     writeFileSync(join(cwd, "sample.js"), code);
-    const { stdout } = await promisify(execFile)(process.execPath, ["sample.js"], { cwd });
+    const stdout = await runNode(["sample.js"], { cwd });
     const promised = Array.from(code.matchAll(/console\.log\(.*; \/\/ (.*)/g), ([, line]) => line);
     expect(stdout.split("\n")).toEqual(expect.arrayContaining(promised));
   });
@@ -67,7 +62,7 @@ describe.each(PAGES.filter((page) => page.endsWith(".md")))("%s", (page) => {
     const links = textOf(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g);
     const broken = [...links].filter(([, path, anchor]) => {
       const target = path ? join(dirname(page), path) : page;
-      return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
+      return !existsSync(inProject(target)) || (anchor && !anchorsOf(target).includes(anchor));
     });
     expect(broken.map(([link]) => link)).toEqual([]);
   });

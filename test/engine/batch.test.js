@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createBatch, loadScene } from "worldfork";
+import { errorOf } from "../support/errors.js";
+import { runScript } from "../support/processes.js";
 import { quarry, yard } from "../support/scenes.js";
-import { runScript } from "../support/script.js";
-import { actionSource, codeOf, hashes, open } from "../support/worlds.js";
+import { actionSource, batchOf, hashes, open } from "../support/worlds.js";
 
 /** Five worlds that have drifted apart. */
 async function stirred(source = quarry) {
@@ -93,7 +94,7 @@ describe("a refused call changes nothing", () => {
     const heavier = { ...quarry, bodies: quarry.bodies.with(4, { ...quarry.bodies[4], mass: 2 }) };
     for (const source of [yard, heavier]) {
       const foreign = (await open(source)).snapshot(0);
-      expect(codeOf(() => batch.restore(foreign))).toBe("MISMATCH");
+      expect(errorOf(() => batch.restore(foreign)).code).toBe("MISMATCH");
     }
     expect(hashes(batch)).toEqual(before);
   });
@@ -107,7 +108,7 @@ describe("a refused call changes nothing", () => {
       fc.tuple(place, fc.nat(7)).map(([at, bit]) => good.with(at, good[at] ^ (1 << bit))),
     );
     fc.assert(
-      fc.property(damaged, (bytes) => codeOf(() => batch.restore(bytes)) === "INVALID_FILE"),
+      fc.property(damaged, (bytes) => errorOf(() => batch.restore(bytes)).code === "INVALID_FILE"),
       { seed: 1, numRuns: 2000 },
     );
     expect(hashes(batch)).toEqual(before);
@@ -154,13 +155,13 @@ test("after `dispose` every call is an error, and what it returned stays whole",
   (await open(yard, { worlds: 64 })).reset();
   expect(kept).toEqual(copies);
   const calls = "step gather observe trace reset snapshot restore hash inspect getStates serialize";
-  for (const call of calls.split(" ")) expect(codeOf(() => batch[call]())).toBe("DISPOSED");
+  for (const call of calls.split(" ")) expect(errorOf(() => batch[call]()).code).toBe("DISPOSED");
 });
 
 test("batches of different scenes share the threads without disturbing each other", async () => {
   const scenes = await Promise.all([quarry, yard].map((source) => loadScene(source)));
   const create = (threads) =>
-    Promise.all(scenes.map((scene) => createBatch(scene, { worlds: 40, threads })));
+    Promise.all(scenes.map((scene) => batchOf(scene, { worlds: 40, threads })));
   const [alone, together] = await Promise.all([create(1), create(3)]);
   for (let step = 0; step < 20; step++) {
     scenes.forEach((scene, i) => {
@@ -168,7 +169,6 @@ test("batches of different scenes share the threads without disturbing each othe
     });
   }
   expect(together.map(hashes)).toEqual(alone.map(hashes));
-  for (const batch of [...alone, ...together]) batch.dispose();
 });
 
 test("`dispose` frees the memory: 1000 batches in turn take far more than a process has", async () => {
@@ -189,7 +189,7 @@ test("idle workers let a process end, even with a batch left open", async () => 
   const printed = await runScript(`
     import { createBatch, loadScene } from "worldfork";
     const batch = await createBatch(await loadScene("racing"), { worlds: 64, threads: 4 });
-    console.log(batch.step(new Float32Array(192), 6).frames[63], batch.threads);
+    console.log([batch.step(new Float32Array(192), 6).frames[63], batch.threads]);
   `);
-  expect(printed).toBe("6 4");
+  expect(printed).toEqual([6, 4]);
 });

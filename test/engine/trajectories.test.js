@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { fixture, inProject } from "../support/project.js";
 import { open } from "../support/worlds.js";
 
-const folder = new URL("../fixtures/trajectories/", import.meta.url);
-const files = readdirSync(folder).filter((name) => name.endsWith(".json"));
+const files = readdirSync(inProject("test/fixtures/trajectories")).filter((name) =>
+  name.endsWith(".json"),
+);
 
 function expectNear(found, expected, tolerance) {
   expect(found.length).toBe(expected.length);
@@ -12,7 +14,7 @@ function expectNear(found, expected, tolerance) {
 }
 
 test.each(files)("follows the reference engine in %s", async (file) => {
-  const trajectory = JSON.parse(readFileSync(new URL(file, folder), "utf8"));
+  const trajectory = JSON.parse(fixture(`trajectories/${file}`));
   const batch = await open(trajectory.scene);
   let wallFrames = 0;
   for (const [i, { action, frames }] of trajectory.actions.entries()) {

@@ -1,13 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { openFolder } from "../../dist/experiments/folder.node.js";
 import { readReport } from "../../dist/experiments/report/report.js";
 import { COURSE } from "../planners/support.js";
-import { ROOT } from "../support/script.js";
-import { eventually, SPEC, TRAP_PLUGIN, TRAPPED, useFolder, withoutTimings } from "./support.js";
+import { eventually } from "../support/processes.js";
+import { jsonOf, textOf } from "../support/project.js";
+import { SPEC, TRAP_PLUGIN, TRAPPED, useExperiments, withoutTimings } from "./support.js";
 
-const { path, read, save, start, report, journal, worldfork } = useFolder();
+const { path, read, save, start, report, journal, worldfork } = useExperiments();
 const course = save("course.json", COURSE);
 const spec = save("spec.json", SPEC);
 const command = (out, ...flags) => [
@@ -20,8 +20,8 @@ test("writes its reports, with scenes found from the specification's own folder"
   save("study/pair.json", [COURSE, { ...COURSE, name: "Twin" }]);
   const text = `// Saved by a Windows editor.\r\n${JSON.stringify({ ...SPEC, scenes: ["pair.json"] })}`;
   const file = save("study/spec.json", Buffer.from(`\ufeff${text}`, "utf16le"));
-  const { code, output } = await worldfork("experiment", file, "--out", "new/results");
-  expect([code, output]).toEqual([0, expect.stringContaining("2 scenes × 2 variants × 3 seeds")]);
+  const { status, output } = await worldfork("experiment", file, "--out", "new/results");
+  expect([status, output]).toEqual([0, expect.stringContaining("2 scenes × 2 variants × 3 seeds")]);
   expect(report("new/results").perScene.map(({ scene }) => scene)).toEqual(["Course", "Twin"]);
   const rows = read("new/results/trials.csv").trim().split("\n");
   expect(rows).toHaveLength(13);
@@ -45,13 +45,16 @@ describe("an interrupted experiment", () => {
   test.each([
     ["SIGKILL", null],
     ["SIGINT", 130],
-  ])("resumes after %s, and runs no trial twice", async (signal, code) => {
+  ])("resumes after %s, and runs no trial twice", async (signal, status) => {
     const first = start(command(signal, ...flags), { TRAP: path(`${signal}.trap`) });
     await eventually(() => existsSync(path(`${signal}.trap`))).toBe(true);
-    expect(await first.kill(signal)).toBe(code);
+    expect((await first.kill(signal)).status).toBe(status);
     expect(journal(signal)).toEqual([0, 1]);
     const second = await worldfork(...command(signal, ...flags));
-    expect(second).toEqual({ code: 0, output: expect.stringContaining("Resuming: 2 of 6") });
+    expect(second).toMatchObject({
+      status: 0,
+      output: expect.stringContaining("Resuming: 2 of 6"),
+    });
     expect(journal(signal)).toEqual([0, 1, 2, 3, 4, 5]);
     await worldfork(...command("whole", ...flags));
     expect(withoutTimings(report(signal))).toEqual(withoutTimings(report("whole")));
@@ -76,7 +79,7 @@ const withCurrentNames = (figures) => ({
 });
 
 test("a stored journal of version 1 resumes, even if its scene has been reworded", () => {
-  const stored = readFileSync(join(ROOT, "test/fixtures/experiments/journal.v1.jsonl"), "utf8");
+  const stored = textOf("test/fixtures/experiments/journal.v1.jsonl");
   mkdirSync(path("stored"));
   save("stored/journal.jsonl", stored);
   const { version, ...design } = JSON.parse(stored.split("\n")[0]);
@@ -95,27 +98,33 @@ test("refuses a folder with another experiment, or someone else's report, and le
   await worldfork(...command("taken"));
   const before = read("taken/report.json");
   const other = await worldfork(...command("taken", "--scene", "racing"));
-  expect(other).toEqual({ code: 2, output: expect.stringContaining("made with other scenes") });
+  expect(other).toMatchObject({
+    status: 2,
+    output: expect.stringContaining("made with other scenes"),
+  });
   expect(read("taken/report.json")).toBe(before);
   mkdirSync(path("foreign"));
   save("foreign/trials.csv", "mine");
-  expect((await worldfork(...command("foreign"))).code).toBe(2);
+  expect((await worldfork(...command("foreign"))).status).toBe(2);
   expect(readdirSync(path("foreign"))).toEqual(["trials.csv"]);
 });
 
 test("exits 1 when a trial fails, with the whole report written", async () => {
   const file = save("failing.json", { ...SPEC, variants: [{ algorithm: ["throws", "none"] }] });
   const args = [file, "--scene", course, "--out", "failing", "--plugin", TRAP_PLUGIN];
-  const { code, output } = await worldfork("experiment", ...args);
-  expect([code, output]).toEqual([1, expect.stringContaining("3 of 6 trials failed")]);
+  const { status, output } = await worldfork("experiment", ...args);
+  expect([status, output]).toEqual([1, expect.stringContaining("3 of 6 trials failed")]);
   expect(report("failing").summary.map(({ episodes }) => episodes)).toEqual([0, 3]);
   expect(read("failing/report.html")).toMatch(/3 trials of throws failed: .*out of ideas/);
 });
 
 test("exits 2 for bad input, before it makes a folder", async () => {
   const alone = await worldfork("experiment", spec, "--out", "never");
-  expect(alone).toEqual({ code: 2, output: expect.stringContaining("name one with --scene") });
-  expect((await worldfork("experiment", "gone.json", "--out", "never")).code).toBe(2);
+  expect(alone).toMatchObject({
+    status: 2,
+    output: expect.stringContaining("name one with --scene"),
+  });
+  expect((await worldfork("experiment", "gone.json", "--out", "never")).status).toBe(2);
   expect(existsSync(path("never"))).toBe(false);
 });
 
@@ -125,13 +134,13 @@ test("check knows an experiment, and places its faults and those of its scenes",
   );
   save("bad-scene.json", '{\n"size": "big" }');
   const check = async (text) => {
-    const { code, output } = await worldfork("check", save("faulty.json", text), "--json");
-    return { code, ...JSON.parse(output) };
+    const { status, output } = await worldfork("check", save("faulty.json", text), "--json");
+    return { status, ...JSON.parse(output) };
   };
   expect(
     await check('{ "seeds": [1], "maxFrame": 5,\n"variants": [{ "walkers": 0 }] }'),
   ).toMatchObject({
-    code: 1,
+    status: 1,
     errors: [{ path: "variants[0].walkers", line: 2 }],
     warnings: [{ path: "maxFrame", message: expect.stringContaining('"maxFrames"') }],
   });
@@ -159,7 +168,7 @@ test("a label stays text in a spreadsheet, a page, a plot and a terminal", async
 });
 
 test("a stored report of version 1 reads back to the same figures, and a damaged one is refused", () => {
-  const stored = JSON.parse(readFileSync(join(ROOT, "test/fixtures/experiments/report.v1.json")));
+  const stored = jsonOf("test/fixtures/experiments/report.v1.json");
   const fillIn = (_, value) => (value?.collisions === undefined ? value : withCurrentNames(value));
   const expected = JSON.parse(JSON.stringify(stored, fillIn));
   expect(JSON.parse(JSON.stringify(readReport(stored)))).toEqual(expected);

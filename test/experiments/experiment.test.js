@@ -1,22 +1,16 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import Ajv from "ajv";
-import { describe, expect, test } from "vitest";
-import {
-  createRun,
-  listPresets,
-  loadScene,
-  openRecording,
-  runExperiment,
-  verifyRecording,
-} from "worldfork";
-import { COURSE, cliff, owned } from "../planners/support.js";
-import { ROOT } from "../support/script.js";
-import { SMALL, SPEC, TRAP_PLUGIN, useFolder, withoutTimings } from "./support.js";
+import { describe, expect, test, vi } from "vitest";
+import { listPresets, openRecording, runExperiment, verifyRecording } from "worldfork";
+import { COURSE, cliff } from "../planners/support.js";
+import { mean } from "../support/numbers.js";
+import { eventually, useFolder } from "../support/processes.js";
+import { jsonOf } from "../support/project.js";
+import { runOf } from "../support/worlds.js";
+import { SMALL, SPEC, TRAP_PLUGIN, TRAPPED, withoutTimings } from "./support.js";
 
-const { path } = useFolder();
+const { path, bytesOf } = useFolder();
 const run = (spec, options) => runExperiment(spec, { scenes: [COURSE], jobs: 1, ...options });
-const readOurs = (name) => JSON.parse(readFileSync(join(ROOT, name), "utf8"));
 const NONE = { seeds: [1], maxFrames: 10, variants: [{ algorithm: "none" }] };
 
 describe("trials", () => {
@@ -27,13 +21,12 @@ describe("trials", () => {
       [0, 1].flatMap((at) => ["fmc", "cem"].flatMap((id) => SPEC.seeds.map((n) => [at, id, n]))),
     );
     expect(withoutTimings(two)).toEqual(withoutTimings(one));
-    expect(one.engine).toBe(`worldfork ${readOurs("package.json").version}`);
+    expect(one.engine).toBe(`worldfork ${jsonOf("package.json").version}`);
 
     const rewards = (variant) =>
       one.results
         .filter((at) => at.sceneIndex === 1 && at.variant === variant)
         .map((at) => at.reward);
-    const mean = (values) => values.reduce((a, b) => a + b) / values.length;
     const { summary, comparisons } = one.perScene[1];
     expect(summary[1]).toMatchObject({
       episodes: 3,
@@ -47,7 +40,7 @@ describe("trials", () => {
 
   test("are plain runs, measured frame by frame", async () => {
     const [trial] = (await run({ ...SPEC, seeds: [5] })).results;
-    const alone = owned(await createRun(await loadScene(COURSE), trial));
+    const alone = await runOf(COURSE, trial);
     let effort = 0;
     for (let frame = 0; frame < 40; frame++) effort += Math.hypot(...alone.step().action) ** 2 / 60;
     const { hash, reward, simulatedFrames } = alone.summary();
@@ -104,7 +97,7 @@ describe("trials", () => {
   test("leave recordings that verify", async () => {
     const { results } = await run({ ...SPEC, seeds: [1], record: true }, { out: path("recorded") });
     for (const { recording: file, hash } of results) {
-      const recording = await openRecording(readFileSync(path("recorded", file)));
+      const recording = await openRecording(bytesOf("recorded", file));
       expect((await recording.frame(40)).hash).toBe(hash);
       expect(await verifyRecording(recording)).toMatchObject({ verified: true });
     }
@@ -117,11 +110,13 @@ describe("trials", () => {
     expect(twice.comparisons).toEqual(once.comparisons);
   });
 
-  test("stop when the signal aborts", async () => {
+  test("stop in the middle when the signal aborts", async () => {
+    vi.stubEnv("TRAP", path("trap"));
     const abort = new AbortController();
-    const onProgress = () => setTimeout(() => abort.abort(), 50);
-    const endless = { ...SPEC, maxFrames: 10_000_000 };
-    await expect(run(endless, { signal: abort.signal, onProgress })).rejects.toThrow(/aborted/);
+    const running = run(SPEC, { scenes: [TRAPPED], plugins: [TRAP_PLUGIN], signal: abort.signal });
+    await eventually(() => existsSync(path("trap"))).toBe(true);
+    abort.abort();
+    await expect(running).rejects.toThrow(/aborted/);
   });
 });
 
@@ -191,9 +186,7 @@ describe("a specification", () => {
   });
 
   test("has a JSON Schema", () => {
-    const fits = new Ajv({ allowUnionTypes: true }).compile(
-      readOurs("dist/schemas/experiment.json"),
-    );
+    const fits = new Ajv({ allowUnionTypes: true }).compile(jsonOf("dist/schemas/experiment.json"));
     expect(fits({ ...SPEC, scenes: ["all", COURSE], equalWork: [1, 2] })).toBe(true);
     expect(fits({ ...SPEC, seeds: ["a"] })).toBe(false);
   });

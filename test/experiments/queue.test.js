@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
@@ -6,15 +5,15 @@ import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { runExperiment } from "worldfork";
+import { eventually, launch } from "../support/processes.js";
 import { systemProgram } from "../support/programs.js";
 import {
-  eventually,
   SPEC,
   TASK,
   TASK_PLUGIN,
   TRAP_PLUGIN,
   TRAPPED,
-  useFolder,
+  useExperiments,
   withoutTimings,
 } from "./support.js";
 
@@ -23,7 +22,7 @@ const redis = systemProgram({
   names: ["redis-server", "valkey-server"],
   debian: "redis-server",
 });
-const { path, read, save, start, report, journal, worldfork } = useFolder();
+const { path, read, save, start, report, journal, worldfork } = useExperiments();
 const PASSWORD = "open/sesame@42";
 const spec = save("spec.json", SPEC);
 const course = save("course.json", TRAPPED);
@@ -41,19 +40,16 @@ async function startRedis() {
   const { port } = placeholder.address();
   await once(placeholder.close(), "close");
   const args = ["--bind", "127.0.0.1", "--port", port, "--requirepass", PASSWORD, "--save", ""];
-  let child;
+  let running;
   const server = {
     url: `redis://:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}`,
     async start() {
-      let log = "";
-      child = spawn(redis.path, args.map(String), { cwd: path() });
-      child.stdout.on("data", (text) => (log += text));
-      await eventually(() => log).toContain("Ready to accept");
+      running = launch(redis.path, args.map(String), { cwd: path() });
+      await eventually(() => running.printed.output).toContain("Ready to accept");
     },
-    stop: () => child.kill("SIGKILL") && once(child, "exit"),
+    stop: () => running.kill(),
   };
   await server.start();
-  onTestFinished(server.stop);
   return server;
 }
 
@@ -81,7 +77,8 @@ async function startTrapped(out) {
 let local;
 
 async function expectComplete(coordinator, out) {
-  expect(await coordinator.ended, coordinator.output).toBe(0);
+  const { status, output } = await coordinator.ended;
+  expect(status, output).toBe(0);
   local ??= await runExperiment(SPEC, { scenes: [TRAPPED], plugins: [TRAP_PLUGIN], jobs: 1 });
   expect(withoutTimings(report(out))).toEqual(withoutTimings(local));
   expect(journal(out)).toEqual([0, 1, 2, 3, 4, 5]);
@@ -97,14 +94,14 @@ redis.describe("the queue", () => {
     const args = ["experiment", file, "--scene", TASK, "--plugin", TASK_PLUGIN, "--out"];
     const queued = await worldfork(...args, "queued", "--queue", server.url);
     await worldfork(...args, "local");
-    expect(queued.code, queued.output).toBe(0);
+    expect(queued.status, queued.output).toBe(0);
     expect(withoutTimings(report("queued"))).toEqual(withoutTimings(report("local")));
     const { recording } = report("queued").results[5];
     expect(readFileSync(path("queued", recording))).toEqual(readFileSync(path("local", recording)));
     const verified = await worldfork("verify", path("queued", recording), "--plugin", TASK_PLUGIN);
-    expect(verified.code).toBe(0);
+    expect(verified.status).toBe(0);
     const files = readdirSync(path("queued")).filter((name) => name.includes("."));
-    const texts = [queued, ...workers].map(({ output }) => output);
+    const texts = [queued, ...workers.map(({ printed }) => printed)].map(({ output }) => output);
     expect([...texts, ...files.map((name) => read("queued", name))].join()).not.toContain("sesame");
   });
 
@@ -119,7 +116,7 @@ redis.describe("the queue", () => {
     const { server, worker, coordinator, release } = await startTrapped("coordinator");
     await coordinator.kill();
     release();
-    await eventually(() => worker.output.match(/reward/g).length).toBe(6);
+    await eventually(() => worker.printed.output.match(/reward/g).length).toBe(6);
     await worker.kill("SIGTERM");
     await expectComplete(start(command(server.url, "coordinator")), "coordinator");
   });
@@ -127,26 +124,25 @@ redis.describe("the queue", () => {
   test("outlasts a restart of the server that forgets everything", async () => {
     const { server, coordinator, release } = await startTrapped("restart");
     await server.stop();
-    await eventually(() => coordinator.output).toContain("Lost the queue");
+    await eventually(() => coordinator.printed.output).toContain("Lost the queue");
     release();
     await server.start();
     await expectComplete(coordinator, "restart");
   });
 
   test("has a worker without the plugin leave the trials to one that has it", async () => {
-    const server = await startRedis();
-    const unfit = startWorker(server, []);
-    const fit = startWorker(server, [TRAP_PLUGIN]);
-    await eventually(() => [unfit.output, fit.output].every(Boolean)).toBe(true);
-    await expectComplete(start(command(server.url, "mixed")), "mixed");
-    expect(unfit.output).toContain('was not started with the plugin "trap"');
+    const { server, coordinator, release } = await startTrapped("mixed");
+    const { printed } = startWorker(server, []);
+    await eventually(() => printed.output).toContain('was not started with the plugin "trap"');
+    release();
+    await expectComplete(coordinator, "mixed");
   });
 
   test("fails the trials that every worker refuses, and says why", async () => {
     const server = await startRedis();
     const edited = save("edited.mjs", `${readFileSync(TRAP_PLUGIN, "utf8")}// Edited.\n`);
     startWorker(server, [edited]);
-    expect((await worldfork(...command(server.url, "refused"))).code).toBe(1);
+    expect((await worldfork(...command(server.url, "refused"))).status).toBe(1);
     const errors = new Set(report("refused").results.map(({ error }) => error));
     expect([...errors]).toEqual([expect.stringContaining('another version of the plugin "trap"')]);
   });
@@ -168,8 +164,8 @@ redis.describe("the queue", () => {
     const silent = await listen();
     onTestFinished(() => silent.close());
     const expectError = async (args, message) => {
-      const { code, output } = await worldfork(...args);
-      expect([code, output]).toEqual([2, expect.stringContaining(message)]);
+      const { status, output } = await worldfork(...args);
+      expect([status, output]).toEqual([2, expect.stringContaining(message)]);
       expect(output).not.toContain("sesame");
     };
     const mute = `redis://:sesame@127.0.0.1:${silent.address().port}`;

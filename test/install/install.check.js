@@ -1,17 +1,17 @@
 /** Installs the package in an empty folder, from a tarball and from git, and uses it as a stranger would. */
 import { exec, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify, stripVTControlCharacters } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { describeInChromium, launchChromium } from "../support/chromium.js";
-import { ROOT } from "../support/script.js";
+import { jsonOf, ROOT } from "../support/project.js";
 import { describeWorlds } from "./project/worlds.js";
 
-const { devDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+const { devDependencies } = jsonOf("package.json");
 const { typescript, vite } = devDependencies;
 // Vitest's own would put a user's tools into test mode.
 const { NODE_ENV, ...env } = process.env;

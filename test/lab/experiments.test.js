@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { listPresets, openRecording, verifyRecording } from "worldfork";
 import { TASK, TASK_PLUGIN, withoutTimings } from "../experiments/support.js";
 import { describeInChromium } from "../support/chromium.js";
-import { ROOT } from "../support/script.js";
+import { ROOT } from "../support/project.js";
 import { downloadTo, openFile, saveFile, seek, useFolder } from "./files.js";
 import { eventually, runCli, useLab } from "./support.js";
 

@@ -3,9 +3,10 @@ import { createServer } from "node:http";
 import sirv from "sirv";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { branchPath, createBatch, loadScene, openRecording, verifyRecording } from "worldfork";
-import { owned, replay } from "../planners/support.js";
+import { replay } from "../planners/support.js";
 import { drive, record, startRun } from "../recording/support.js";
 import { describeInChromium } from "../support/chromium.js";
+import { owned } from "../support/worlds.js";
 import { openFile, saveFile, seek, useFolder, verdictOf } from "./files.js";
 import { eventually, PHONE, runCli, useLab } from "./support.js";
 

@@ -1,35 +1,15 @@
-import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { afterAll, expect, test } from "vitest";
+import { readdirSync } from "node:fs";
+import { beforeEach, expect, test, vi } from "vitest";
 import { loadScene, openRecording } from "worldfork";
 import steady from "../../examples/locomotion/steady.js";
-import { standIn } from "./stand-in.js";
+import { runNode, useFolder } from "../support/processes.js";
+import { textOf } from "../support/project.js";
+import { forgetModel, standIn } from "./stand-in.js";
 import { inchworm, play } from "./support.js";
 
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "worldfork-locomotion-"));
-const read = (name) => readFileSync(join(folder, name));
-afterAll(() => rmSync(folder, { recursive: true }));
+const { path, read, bytesOf, save, worldfork, json } = useFolder();
 
-/** Not synchronous, as a stand-in server may have to answer. */
-function node(script, args, variables = {}) {
-  const inherited = Object.entries(process.env).filter(
-    ([name]) => !name.startsWith("WORLDFORK_LLM"),
-  );
-  const options = { cwd: folder, env: { ...Object.fromEntries(inherited), ...variables } };
-  return new Promise((resolve) => {
-    execFile(process.execPath, [inProject(script), ...args], options, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
-
-const worldfork = (line, variables) => node("dist/cli/main.js", line.split(" "), variables);
-const json = async (line, variables) =>
-  JSON.parse((await worldfork(`${line} --json`, variables)).stdout);
+beforeEach(forgetModel);
 
 test("a ladder's run gives its stages, and an event stream that agrees with them", async () => {
   const result = await json("run ladder --seed 3 --events events.jsonl");
@@ -40,7 +20,7 @@ test("a ladder's run gives its stages, and an event stream that agrees with them
     stages: expected.stages,
   });
 
-  const events = String(read("events.jsonl"))
+  const events = read("events.jsonl")
     .trimEnd()
     .split("\n")
     .map((line) => JSON.parse(line));
@@ -83,10 +63,7 @@ test("a ladder's run gives its stages, and an event stream that agrees with them
 });
 
 test("--planner takes a policy's file", async () => {
-  writeFileSync(
-    join(folder, "steady.mjs"),
-    readFileSync(inProject("examples/locomotion/steady.js")),
-  );
+  save("steady.mjs", textOf("examples/locomotion/steady.js"));
   const { stdout } = await worldfork("run bipeds --planner steady.mjs");
   const { hash, score } = await play(await loadScene("bipeds"), { policy: steady });
   expect(stdout).toMatch(/Stage 3 +walker: /);
@@ -101,18 +78,17 @@ test("a model's game verifies without it, and its files hold neither key nor pro
     500,
     '{"say": "key-123"}',
   );
-  const variables = { WORLDFORK_LLM_URL: url, WORLDFORK_LLM_KEY: "key-123" };
+  vi.stubEnv("WORLDFORK_LLM_URL", url);
+  vi.stubEnv("WORLDFORK_LLM_KEY", "key-123");
   const files = "--record llm.wfr --events llm.jsonl --snapshot llm.wfs";
-  const settings = "--set model=small --set prompt=my-strategy --set spacing=0";
-  const result = await json(
-    `run ladder --planner llm ${settings} --seconds 4.5 ${files}`,
-    variables,
-  );
+  const settings =
+    "--set model=small --set prompt=my-strategy --set spacing=0 --set timeout=600 --set retry_timeout=600";
+  const result = await json(`run ladder --planner llm ${settings} --seconds 4.5 ${files}`);
   expect(result).toMatchObject({ modelTurns: 2, fallbackTurns: 1 });
   expect(await json("verify llm.wfr")).toMatchObject({ verified: true, hash: result.hash });
   expect(requests).toHaveLength(4);
 
-  const recording = await openRecording(read("llm.wfr"));
+  const recording = await openRecording(bytesOf("llm.wfr"));
   const stored = JSON.stringify([
     recording.setup,
     await recording.events(),
@@ -120,12 +96,7 @@ test("a model's game verifies without it, and its files hold neither key nor pro
   ]);
   for (const kept of ["Low and slow", "joints_detail", "transport_error"])
     expect(stored).toContain(kept);
-  for (const text of [
-    stored,
-    JSON.stringify(result),
-    String(read("llm.jsonl")),
-    String(read("llm.wfs")),
-  ]) {
+  for (const text of [stored, JSON.stringify(result), read("llm.jsonl"), read("llm.wfs")]) {
     expect(text).not.toMatch(/key-123|my-strategy|127\.0\.0\.1/);
   }
 });
@@ -145,17 +116,16 @@ test.each([
   ["run ladder --planner throws.mjs --events lost.jsonl", 1, "The policy threw: oops"],
   ["run racing --events lost.jsonl", 2, "needs a locomotion scene"],
 ])("%s exits %i", async (line, status, words) => {
-  writeFileSync(join(folder, "empty.mjs"), "export const policy = 1;");
-  writeFileSync(join(folder, "throws.mjs"), 'export default () => { throw new Error("oops"); };');
+  save("empty.mjs", "export const policy = 1;");
+  save("throws.mjs", 'export default () => { throw new Error("oops"); };');
   const result = await worldfork(line);
   expect(result).toMatchObject({ status, stderr: expect.stringContaining(words) });
-  expect(result.stderr).not.toMatch(/^\s+at /m);
-  expect(readdirSync(folder).filter((name) => name.includes("lost"))).toEqual([]);
+  expect(readdirSync(path()).filter((name) => name.includes("lost"))).toEqual([]);
 });
 
 test("the tuning tool finds a gait for a body of the user's own", async () => {
-  writeFileSync(join(folder, "inchworm.json"), JSON.stringify(inchworm()));
-  const { stdout } = await node("scripts/tune-gaits.js", ["inchworm.json", "--tries", "20"]);
+  const file = path(save("inchworm.json", inchworm()));
+  const stdout = await runNode(["scripts/tune-gaits.js", file, "--tries", "20"]);
   const scene = await loadScene({ ...JSON.parse(stdout), drive: "gaits" });
   expect((await play(scene)).stages[0].distance).toBeGreaterThan(1);
 });

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { QUARTER_WAVE } from "../../dist/kinds/locomotion/sine-table.js";
+import { batchOf } from "../support/worlds.js";
 import { clamp, tick, toBig, wave } from "./bigint-physics.js";
 import {
   BODIES,
-  batchOf,
   edit,
   inchworm,
   load,

@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { createRun, loadScene } from "worldfork";
-import { batchOf, edit, load, order, play } from "./support.js";
+import { example } from "../support/project.js";
+import { batchOf } from "../support/worlds.js";
+import { edit, load, order, play } from "./support.js";
 
 const ONE = 65536;
 const RUN = order({ gait: "run", cadence: 60, power: 80 });
-const PLUGIN = new URL("../../examples/plugins/speed-limit.js", import.meta.url);
+const PLUGIN = example("speed-limit.js");
 
 const shift = (batch, key, metres) =>
   edit(batch, ({ links0 }) => {

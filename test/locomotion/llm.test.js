@@ -1,18 +1,24 @@
 import { EventEmitter, once } from "node:events";
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { createRun, loadScene, presetSource } from "worldfork";
-import { standIn } from "./stand-in.js";
+import { runOf } from "../support/worlds.js";
+import { forgetModel, standIn } from "./stand-in.js";
 import { play } from "./support.js";
 
 const ladder = await loadScene("ladder");
 const CROUCH = '{"gait": "crouch", "say": "Steady", "notes": "stay low"}';
 const GIVEN = { model: "small", key: "key-123", prompt: "Keep it upright.", spacing: 0 };
-const silence = () => {};
 
+beforeEach(forgetModel);
+// Time stands still unless a test moves it. Only the timers that are already due go off.
 beforeEach(() => {
-  for (const name of ["URL", "MODEL", "KEY", "PROMPT"]) vi.stubEnv(`WORLDFORK_LLM_${name}`, "");
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+  const ticking = setInterval(() => vi.advanceTimersByTime(0));
+  return () => {
+    clearInterval(ticking);
+    vi.useRealTimers();
+  };
 });
-afterEach(() => vi.unstubAllEnvs());
 
 /** Plays so many turns against a stand-in. `causes` has each turn's fallback, or "llm". */
 async function turns(count, script, settings = {}) {
@@ -81,8 +87,14 @@ describe("the trotter's order stands in", () => {
   });
 
   test("with timeout, if the head or the body never comes", async () => {
-    const script = [silence, (response) => response.write("{")];
-    expect((await turns(1, script, { timeout: 1, retry_timeout: 1 })).causes).toEqual(["timeout"]);
+    const fetched = vi.spyOn(globalThis, "fetch");
+    const silence = () => vi.advanceTimersByTime(6000);
+    async function headAlone(response) {
+      response.write("{");
+      await fetched.mock.results[1].value;
+      vi.advanceTimersByTime(3000);
+    }
+    expect((await turns(1, [silence, headAlone])).causes).toEqual(["timeout"]);
   });
 
   test.each([401, 403])(
@@ -108,25 +120,33 @@ describe("the trotter's order stands in", () => {
   });
 
   test("with budget_guard once under 24 s of the budget are left", async () => {
-    const slow = (response) => setTimeout(() => response.writeHead(429).end(), 1100);
+    const slow = (response) => {
+      vi.advanceTimersByTime(1100);
+      response.writeHead(429).end();
+    };
     const { requests, causes } = await turns(3, [slow], { budget: 25 });
     expect([requests.length, causes]).toEqual([1, ["throttled", "budget_guard", "budget_guard"]]);
   });
 });
 
 test("turns are spaced out", async () => {
-  const started = performance.now();
-  const { requests } = await turns(3, [CROUCH], { spacing: 0.2 });
-  expect(requests[2].at - started).toBeGreaterThan(390);
+  const fetched = vi.spyOn(globalThis, "fetch");
+  const { url } = await standIn(CROUCH);
+  const run = await runOf("ladder", { planner: "llm", settings: { url, ...GIVEN, spacing: 2 } });
+  await run.decide();
+  for (let frame = 0; frame < 36; frame++) run.step();
+  const decided = run.decide();
+  await vi.advanceTimersByTimeAsync(1999);
+  expect(fetched).toHaveBeenCalledTimes(1);
+  await vi.advanceTimersByTimeAsync(2);
+  await decided;
+  expect(fetched).toHaveBeenCalledTimes(2);
 });
 
 test("disposing of a run drops its request", async () => {
   const arrivals = new EventEmitter();
   const { url } = await standIn((response) => arrivals.emit("request", response));
-  const run = await createRun(ladder, {
-    planner: "llm",
-    settings: { url, ...GIVEN, timeout: 600 },
-  });
+  const run = await createRun(ladder, { planner: "llm", settings: { url, ...GIVEN } });
   run.think();
   const [response] = await once(arrivals, "request");
   const closed = once(response, "close");

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { bodyCatalogue } from "worldfork";
-import { BODIES, batchOf, edit, everyWorld, load, order, repeat } from "./support.js";
+import { batchOf } from "../support/worlds.js";
+import { BODIES, edit, everyWorld, load, order, repeat } from "./support.js";
 
 const ONE = 65536;
 const lift = (batch, metres) =>

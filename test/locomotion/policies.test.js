@@ -1,8 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { bodyCatalogue, createPlanner, createRun, listPolicies, loadScene } from "worldfork";
-import { batchOf, everyWorld, load, mean, play } from "./support.js";
+import { mean } from "../support/numbers.js";
+import { runNode } from "../support/processes.js";
+import { batchOf } from "../support/worlds.js";
+import { everyWorld, load, play } from "./support.js";
 
 const ladder = await loadScene("ladder");
 const ordersOf = ({ events }) => events.filter(({ type }) => type === "order");
@@ -47,9 +48,8 @@ test("a run succeeds if its final return is at par", async () => {
   expect((await game(metrics.return + 1e-6)).success).toBe(false);
 });
 
-test("the committed tables are those that the sweep measured", () => {
-  const script = fileURLToPath(new URL("../../scripts/tune-gaits.js", import.meta.url));
-  expect(() => execFileSync(process.execPath, [script, "--check"])).not.toThrow();
+test("the committed tables are those that the sweep measured", async () => {
+  await runNode(["scripts/tune-gaits.js", "--check"]);
 });
 
 test("the trotter crouches, then shifts its phase as it starts to run", async () => {

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { bodyCatalogue, listPresets, loadScene, WorldforkError } from "worldfork";
-import { batchOf, edit, inchworm, load, play, randomActions } from "./support.js";
+import { batchOf } from "../support/worlds.js";
+import { edit, inchworm, load, play, randomActions } from "./support.js";
 
 test("the presets load without a warning, each with its own drive", async () => {
   const drives = {};

@@ -2,7 +2,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
+
+/** So that no test reaches a service that the environment names. */
+export function forgetModel() {
+  for (const name of ["URL", "MODEL", "KEY", "PROMPT"]) vi.stubEnv(`WORLDFORK_LLM_${name}`, "");
+}
 
 /**
  * `script` answers each request in turn, and its last entry all further ones. An entry is the
@@ -12,11 +17,8 @@ export async function standIn(...script) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const { url, headers } = request;
-    const at = performance.now();
-    const reply =
-      script[
-        Math.min(requests.push({ url, headers, at, ...(await json(request)) }), script.length) - 1
-      ];
+    const count = requests.push({ url, headers, ...(await json(request)) });
+    const reply = script[Math.min(count, script.length) - 1];
     if (typeof reply === "function") reply(response);
     else if (typeof reply === "number")
       response.writeHead(reply).end(`Refused: ${headers.authorization}`);

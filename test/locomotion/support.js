@@ -1,20 +1,12 @@
-import { readFileSync } from "node:fs";
-import { onTestFinished } from "vitest";
-import { createBatch, createRun, loadScene, orderAction, Random } from "worldfork";
+import { createRun, loadScene, orderAction, Random } from "worldfork";
+import { times } from "../support/numbers.js";
+import { jsonOf } from "../support/project.js";
 
 export const BODIES = ["hopper", "cheetah", "walker"];
 
-export const inchworm = () =>
-  JSON.parse(readFileSync(new URL("../../examples/locomotion/inchworm.json", import.meta.url)));
+export const inchworm = () => jsonOf("examples/locomotion/inchworm.json");
 
 export const load = (fields, options) => loadScene({ kind: "locomotion", ...fields }, options);
-
-/** A batch that lasts until the end of the test. */
-export async function batchOf(scene, options) {
-  const batch = await createBatch(scene, options);
-  onTestFinished(() => batch.dispose());
-  return batch;
-}
 
 export const order = (fields) => [
   ...orderAction({
@@ -30,10 +22,7 @@ export const order = (fields) => [
 
 export const repeat = (action, worlds) => Array(worlds).fill(action).flat();
 
-export const everyWorld = (batch) =>
-  Array.from({ length: batch.worlds }, (_, world) => batch.inspect(world));
-
-export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const everyWorld = (batch) => times(batch.worlds, (world) => batch.inspect(world));
 
 /** Returns the function that draws the next uniform action. */
 export function randomActions({ channels }, seed) {

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { createBatch, createPlanner, loadScene } from "worldfork";
+import { createPlanner, loadScene } from "worldfork";
+import { failure } from "../support/errors.js";
+import { batchOf, owned } from "../support/worlds.js";
 import {
   COURSE,
   cliff,
   expectUsable,
-  failure,
   finish,
-  owned,
   puck,
   replay,
   SEARCHERS,
@@ -75,7 +75,7 @@ describe.each([...SEARCHERS, "random"])("%s", (id) => {
 
   test("refuses calls out of order, foreign snapshots, bad seeds and use after dispose", async () => {
     const { planner, root } = await setUp(id);
-    const foreign = owned(await createBatch(await loadScene(cliff(1)))).snapshot(0);
+    const foreign = (await batchOf(await loadScene(cliff(1)))).snapshot(0);
     expect(() => planner.result()).toThrow(failure("WRONG_ORDER", "begin"));
     const plan = planner.plan(root);
     expect(() => planner.begin(foreign)).toThrow(failure("MISMATCH"));

@@ -1,8 +1,10 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createPlanner, loadScene } from "worldfork";
-import { COURSE, cliff, failure, finish, owned, SHOOTERS, SMALL, setUp } from "./support.js";
+import { failure } from "../support/errors.js";
+import { fixture } from "../support/project.js";
+import { owned } from "../support/worlds.js";
+import { COURSE, cliff, finish, SHOOTERS, SMALL, setUp } from "./support.js";
 
 const CASES = [
   ["fmc", { ...SMALL, elites: 3, recording: 0 }],
@@ -86,7 +88,7 @@ test.each(["wave-jump", "icem"])("%s: a damaged checkpoint changes nothing", asy
 });
 
 test.each(["wave-jump", "spline"])("%s opens a checkpoint of format version 1", async (id) => {
-  const stored = readFileSync(new URL(`../fixtures/checkpoints/${id}.v1`, import.meta.url));
+  const stored = fixture(`checkpoints/${id}.v1`);
   const settings = { walkers: 4, horizon: 4, frames: 4 };
   const planner = owned(await createPlanner(id, await loadScene(COURSE), settings));
   planner.restore(stored);

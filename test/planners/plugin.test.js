@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { createPlanner, createRun, listPlanners, loadScene } from "worldfork";
-import { COURSE, failure, finish, owned, setUp } from "./support.js";
+import { failure } from "../support/errors.js";
+import { example } from "../support/project.js";
+import { owned } from "../support/worlds.js";
+import { COURSE, finish, setUp } from "./support.js";
 
-const EXAMPLE = new URL("../../examples/plugins/hill-climber.js", import.meta.url).href;
+const EXAMPLE = example("hill-climber.js").href;
 
 /** A plugin named "mine" with one planner. */
 const plugin = (planner, id = "mine") =>

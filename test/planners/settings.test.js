@@ -1,7 +1,9 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { createPlanner, listPlanners, loadScene } from "worldfork";
-import { COURSE, failure, owned } from "./support.js";
+import { failure } from "../support/errors.js";
+import { textOf } from "../support/project.js";
+import { owned } from "../support/worlds.js";
+import { COURSE } from "./support.js";
 
 const scene = await loadScene(COURSE);
 const planners = listPlanners();
@@ -27,9 +29,7 @@ test.each(planners)(
 );
 
 test("the manual gives every setting with its default and range", () => {
-  const lines = readFileSync(new URL("../../docs/planners.md", import.meta.url), "utf8").split(
-    "\n",
-  );
+  const lines = textOf("docs/planners.md").split("\n");
   for (const [key, setting] of planners.flatMap((info) => Object.entries(info.settings))) {
     const range = "min" in setting ? ` ${setting.min}–${setting.max} |` : "";
     const start = `| \`${key}\` | ${setting.default} |${range}`;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { createPlanner, loadScene } from "worldfork";
-import { COURSE, owned } from "./support.js";
+import { owned } from "../support/worlds.js";
+import { COURSE } from "./support.js";
 
 const HORIZON = 8;
 

@@ -1,5 +1,6 @@
-import { expect, onTestFinished } from "vitest";
-import { createBatch, createPlanner, loadScene } from "worldfork";
+import { expect } from "vitest";
+import { createPlanner, loadScene } from "worldfork";
+import { batchOf, owned } from "../support/worlds.js";
 
 export const WAVES = ["fmc", "wave-jump"];
 export const SHOOTERS = ["spline", "cem", "icem", "mppi"];
@@ -34,15 +35,9 @@ export const cliff = (speed) => ({
   bodies: [puck([4, 14], { velocity: [-speed, 0] })],
 });
 
-/** Disposes of something when the test ends. */
-export function owned(resource) {
-  onTestFinished(() => resource.dispose());
-  return resource;
-}
-
 export async function setUp(id, settings = SMALL, source = COURSE, plugins = []) {
   const scene = await loadScene(source, { plugins });
-  const world = owned(await createBatch(scene));
+  const world = await batchOf(scene);
   const planner = owned(await createPlanner(id, scene, settings));
   return { scene, world, planner, root: world.snapshot(0) };
 }
@@ -69,6 +64,3 @@ export function expectUsable(plan, scene) {
     });
   }
 }
-
-export const failure = (code, text = "") =>
-  expect.objectContaining({ code, message: expect.stringContaining(text) });

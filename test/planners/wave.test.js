@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { branchPath } from "worldfork";
-import { COURSE, cliff, failure, puck, replay, SMALL, setUp } from "./support.js";
+import { failure } from "../support/errors.js";
+import { COURSE, cliff, puck, replay, SMALL, setUp } from "./support.js";
 
 const DEEP = { walkers: 32, horizon: 14, frames: 4, elites: 3 };
 

@@ -1,3 +1,4 @@
+import { existsSync, writeFileSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";
 
 const FAULTS = {
@@ -11,10 +12,13 @@ const FAULTS = {
   teleports(world) {
     world.bodies[0].x = 0;
   },
-  // In a worker this ends the thread alone. The caller dawdles, so that a worker gets some work.
-  dies() {
-    if (!isMainThread) process.exit(1);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+  // In a worker this ends the thread alone. The caller waits for its file, so that it gets some work.
+  dies(_, { file }) {
+    if (!isMainThread) {
+      writeFileSync(file, "");
+      process.exit(1);
+    }
+    while (!existsSync(file)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
   },
 };
 
@@ -23,7 +27,7 @@ export default {
   name: "gremlin",
   extensions: {
     fault: ({ options }) => ({
-      step: (world) => (world.action[0] > 0.5 ? FAULTS[options.fault](world) : 0),
+      step: (world) => (world.action[0] > 0.5 ? FAULTS[options.fault](world, options) : 0),
     }),
   },
   actuators: {

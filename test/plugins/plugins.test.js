@@ -1,9 +1,11 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { actionSource, coast, codeOf, hashes, open } from "../support/worlds.js";
+import { errorOf } from "../support/errors.js";
+import { useFolder } from "../support/processes.js";
+import { example, jsonOf } from "../support/project.js";
+import { actionSource, coast, hashes, open } from "../support/worlds.js";
 
-const example = (name) => new URL(`../../examples/plugins/${name}`, import.meta.url);
 const faulty = [new URL("faulty.js", import.meta.url)];
+const { path } = useFolder();
 const pilot = { position: [10, 20], controlled: true, drag: 0 };
 
 test("an actuator drives its body, with a state of its own", async () => {
@@ -43,7 +45,7 @@ test("a metric joins the inspection", async () => {
 test.each(["turbine", "speed-limit"])(
   "the fields of %s fork and restore, on every thread",
   async (name) => {
-    const source = JSON.parse(readFileSync(example(`${name}.json`), "utf8"));
+    const source = jsonOf(`examples/plugins/${name}.json`);
     if (source.extensions) source.extensions[0].limit = 0.5;
     const plugins = [example(`${name}.js`)];
     const one = await open(source, { plugins, worlds: 64 });
@@ -85,10 +87,13 @@ describe.each([1, 3])("on %d threads, a faulty plugin is named and changes nothi
 });
 
 test("a worker that dies gives an error, and the batch goes on without it", async () => {
-  const source = { bodies: [pilot], extensions: [{ kind: "fault", fault: "dies" }] };
+  const source = {
+    bodies: [pilot],
+    extensions: [{ kind: "fault", fault: "dies", file: path("died") }],
+  };
   const batch = await open(source, { plugins: faulty, worlds: 256, threads: 2 });
   const before = hashes(batch);
-  expect(codeOf(() => batch.step(new Float32Array(512).fill(1)))).toBe("WORKER_DIED");
+  expect(errorOf(() => batch.step(new Float32Array(512).fill(1))).code).toBe("WORKER_DIED");
   expect(hashes(batch)).toEqual(before);
   expect([coast(batch, 2).frame, batch.threads]).toEqual([2, 1]);
   expect((await open("racing", { worlds: 64, threads: 2 })).threads).toBe(2);

@@ -1,16 +1,12 @@
 import { describe, expect, test } from "vitest";
-import {
-  continueRun,
-  createBatch,
-  createPlanner,
-  loadScene,
-  saveCheckpoint,
-  saveState,
-} from "worldfork";
-import { COURSE, failure, owned, SEARCHERS } from "../planners/support.js";
+import { continueRun, createPlanner, loadScene, saveCheckpoint, saveState } from "worldfork";
+import { COURSE, SEARCHERS } from "../planners/support.js";
+import { failure } from "../support/errors.js";
+import { example } from "../support/project.js";
+import { batchOf, owned } from "../support/worlds.js";
 import { drive, record, startRun, TINY } from "./support.js";
 
-const CLIMBER = new URL("../../examples/plugins/hill-climber.js", import.meta.url);
+const CLIMBER = example("hill-climber.js");
 const GOAL = { metric: "survival", target: 100 };
 
 function outcome(run, frames) {
@@ -84,7 +80,7 @@ test("state and checkpoint files are snapshots and planner checkpoints too, and 
   const { scene } = run;
   drive(run, 14);
   run.think();
-  const batch = owned(await createBatch(scene));
+  const batch = await batchOf(scene);
   batch.restore(saveState(run));
   expect(batch.hash(0)).toBe(run.world.hash(0));
   const planner = owned(await createPlanner("fmc", scene, TINY));

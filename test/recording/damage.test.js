@@ -1,24 +1,18 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import {
-  continueRun,
-  createBatch,
-  loadScene,
-  openRecording,
-  verifyRecording,
-  WorldforkError,
-} from "worldfork";
-import { failure, owned } from "../planners/support.js";
+import { continueRun, loadScene, openRecording, verifyRecording, WorldforkError } from "worldfork";
 import { chunksOf, rewrite, sealChunk } from "../support/chunks.js";
+import { failure } from "../support/errors.js";
+import { fixture } from "../support/project.js";
+import { batchOf, owned } from "../support/worlds.js";
 import { drive, record, startRun } from "./support.js";
 
-const fixture = (name) => readFileSync(new URL(`../fixtures/files/${name}`, import.meta.url));
-const facts = (name) => JSON.parse(fixture(`${name}.json`));
+const stored = (name) => fixture(`files/${name}`);
+const facts = (name) => JSON.parse(stored(`${name}.json`));
 const RECORDING = "recording.v1.wfr";
 const SAVED = ["state.v1.wfs", "snapshot.v1.wfs", "checkpoint.v1.wfc"];
 
-async function open(name, bytes = fixture(name)) {
+async function open(name, bytes = stored(name)) {
   const { scene } = facts(name);
   return owned(await continueRun(bytes, { scene: scene && (await loadScene(scene)) }));
 }
@@ -41,7 +35,7 @@ function harm(bytes) {
 
 describe("files of the first release", () => {
   test("the recording plays, and verifies unless the physics has changed", async () => {
-    const recording = await openRecording(fixture(RECORDING));
+    const recording = await openRecording(stored(RECORDING));
     expect(recording).toMatchObject({ frames: 293, decisions: 10, loss: undefined });
     expect((await recording.frame(292)).world).toEqual(facts(RECORDING).world);
     expect(await recording.markers()).toContainEqual({ frame: 100, type: "note", label: "A note" });
@@ -63,8 +57,8 @@ describe("files of the first release", () => {
 
   test("a stored batch opens", async () => {
     const { scene, world } = facts("batch.v1.wfs");
-    const batch = owned(await createBatch(await loadScene(scene), { worlds: 2 }));
-    batch.deserialize(fixture("batch.v1.wfs"));
+    const batch = await batchOf(await loadScene(scene), { worlds: 2 });
+    batch.deserialize(stored("batch.v1.wfs"));
     expect(batch.inspect(1)).toMatchObject(world);
   });
 });
@@ -73,7 +67,7 @@ describe("flipped or cut bytes", () => {
   test.each(SAVED)("in %s are refused", async (name) => {
     const isRefused = (bytes) => expect(open(name, bytes)).rejects.toEqual(failure("INVALID_FILE"));
     await fc.assert(
-      fc.asyncProperty(harm(fixture(name)), async (bytes) => void (await isRefused(bytes))),
+      fc.asyncProperty(harm(stored(name)), async (bytes) => void (await isRefused(bytes))),
       { seed: 11, numRuns: 150 },
     );
   });
@@ -105,7 +99,7 @@ describe("flipped or cut bytes", () => {
   });
 
   test("under valid checksums still end in a verdict or one of our errors", async () => {
-    const bytes = fixture(RECORDING);
+    const bytes = stored(RECORDING);
     const isOrderly = async (tag, at, bits) => {
       const edited = rewrite(bytes, tag, (_, arrays) => {
         arrays[at % arrays.length] ^= bits;
@@ -127,13 +121,13 @@ test("a recording that states huge sizes is refused before they are allocated", 
     setShape({ array: "f64", length: 2 ** 40 }),
     setShape({ list: [[2 ** 40, "null"]] }),
   ]) {
-    const recording = await openRecording(rewrite(fixture(RECORDING), "FRAM", edit));
+    const recording = await openRecording(rewrite(stored(RECORDING), "FRAM", edit));
     await expect(recording.frame(0)).rejects.toEqual(failure("INVALID_FILE", "FRAM"));
   }
 });
 
 test("a recording with a chunk from a later release still opens", async () => {
-  const bytes = fixture(RECORDING);
+  const bytes = stored(RECORDING);
   const at = chunksOf(bytes)[1].start;
   const later = Buffer.concat([
     bytes.subarray(0, at),
@@ -144,7 +138,7 @@ test("a recording with a chunk from a later release still opens", async () => {
 });
 
 test.each([RECORDING, ...SAVED])("a newer version of %s says to upgrade", async (name) => {
-  await expect(open(name, fixture(name).with(8, 200))).rejects.toMatchObject({
+  await expect(open(name, stored(name).with(8, 200))).rejects.toMatchObject({
     hint: "Upgrade Worldfork.",
   });
 });
@@ -154,7 +148,7 @@ test.each([
   ['{"version":2,"scene":{}}', ".fgclab"],
   ["COWLDCCL and so on", "COWLDCCL"],
   ["", "only 0 bytes"],
-  [fixture(SAVED[0]), "it is a snapshot"],
+  [stored(SAVED[0]), "it is a snapshot"],
 ])("stranger %# is refused by name", async (content, name) => {
   await expect(openRecording(Buffer.from(content))).rejects.toEqual(failure("INVALID_FILE", name));
 });

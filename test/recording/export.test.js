@@ -1,8 +1,10 @@
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
-import { createBatch, exportRecording, MemoryStore, openRecording } from "worldfork";
-import { COURSE, cliff, failure, owned } from "../planners/support.js";
+import { exportRecording, MemoryStore, openRecording } from "worldfork";
+import { COURSE, cliff } from "../planners/support.js";
 import { rewrite } from "../support/chunks.js";
+import { failure } from "../support/errors.js";
+import { batchOf } from "../support/worlds.js";
 import { drive, record, startRun } from "./support.js";
 
 async function exported(recording, options) {
@@ -35,7 +37,7 @@ function readNpy(bytes) {
 async function episodes() {
   const run = await startRun({ planner: "none" }, cliff(0));
   const start = run.world.snapshot(0);
-  const batch = owned(await createBatch(run.scene, { observation: "sensors" }));
+  const batch = await batchOf(run.scene, { observation: "sensors" });
   const expected = { observations: [], actions: [], rewards: [], next_observations: [] };
   const step = (action) => {
     expected.observations.push(...batch.observe());

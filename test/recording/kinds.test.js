@@ -1,15 +1,8 @@
 import { describe, expect, test } from "vitest";
-import {
-  continueRun,
-  createRun,
-  loadScene,
-  openRecording,
-  saveState,
-  verifyRecording,
-} from "worldfork";
-import { owned } from "../planners/support.js";
+import { continueRun, openRecording, saveState, verifyRecording } from "worldfork";
 import { cartScene } from "../spatial/scenes.js";
 import { rewrite } from "../support/chunks.js";
+import { owned, runOf } from "../support/worlds.js";
 import { drive, record, startRun } from "./support.js";
 
 describe("a 3D run", () => {
@@ -64,7 +57,7 @@ describe("a 3D run", () => {
 
 describe("a locomotion run", () => {
   test("under a policy verifies from its actions, and continues from any frame", async () => {
-    const run = owned(await createRun(await loadScene("ladder"), { planner: "trotter" }));
+    const run = await runOf("ladder", { planner: "trotter" });
     const { recording, result } = await record(run, () => drive(run, 300));
     expect(await verifyRecording(recording)).toMatchObject({ verified: true, frames: 300 });
     expect((await recording.events()).length).toBeGreaterThan(0);
@@ -76,7 +69,7 @@ describe("a locomotion run", () => {
   });
 
   test("takes no settings for its policy from a file", async () => {
-    const run = owned(await createRun(await loadScene("ladder"), { planner: "trotter" }));
+    const run = await runOf("ladder", { planner: "trotter" });
     const { bytes } = await record(run, () => drive(run, 1));
     const edited = rewrite(bytes, "HEAD", (head) => Object.assign(head.settings, { refused: 1 }));
     await expect(continueRun(bytes, { settings: { refused: 1 } })).rejects.toThrow("refused");

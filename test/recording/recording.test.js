@@ -2,15 +2,16 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
   branchPath,
-  createBatch,
   loadScene,
   MemoryStore,
   openRecording,
   recordRun,
   verifyRecording,
 } from "worldfork";
-import { COURSE, cliff, failure, owned, replay } from "../planners/support.js";
+import { COURSE, cliff, replay } from "../planners/support.js";
 import { chunksOf, rewrite } from "../support/chunks.js";
+import { failure } from "../support/errors.js";
+import { batchOf } from "../support/worlds.js";
 import { drive, record, startRun } from "./support.js";
 
 const SAIL = new URL("../scenes/sail-plugin.js", import.meta.url);
@@ -150,7 +151,7 @@ describe("a recording", () => {
     expect(await recording.decision(2)).toMatchObject({ frame: 14, path: run.plan.path });
     const tree = await recording.tree(2);
     expect(tree).toEqual(run.planner.wave.tree());
-    const world = owned(await createBatch(run.scene));
+    const world = await batchOf(run.scene);
     expect(replay(world, tree.root, branchPath(tree, tree.id.at(-1)))).toBeCloseTo(
       tree.reward.at(-1),
       4,

@@ -1,12 +1,12 @@
-import { createRun, loadScene, MemoryStore, openRecording, recordRun } from "worldfork";
-import { COURSE, owned } from "../planners/support.js";
+import { MemoryStore, openRecording, recordRun } from "worldfork";
+import { COURSE } from "../planners/support.js";
+import { runOf } from "../support/worlds.js";
 
 export const TINY = { walkers: 8, horizon: 4, frames: 7 };
 
-export async function startRun(options = {}, source = COURSE, plugins = []) {
+export function startRun(options = {}, source = COURSE, plugins = []) {
   const settings = options.planner === "none" ? {} : TINY;
-  const scene = await loadScene(source, { plugins });
-  return owned(await createRun(scene, { planner: "spline", settings, ...options }));
+  return runOf(source, { planner: "spline", settings, plugins, ...options });
 }
 
 /** Returns what each frame should read back as. */

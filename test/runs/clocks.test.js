@@ -1,15 +1,15 @@
-import { expect, onTestFinished, test } from "vitest";
-import { createRun, loadScene } from "worldfork";
+import { expect, test } from "vitest";
 import { createClock } from "../../dist/runs/clocks.js";
+import { owned, runOf } from "../support/worlds.js";
 
 const FRAME_MS = 1000 / 60;
 const SETTINGS = { walkers: 16, horizon: 8, frames: 6 };
 
 /** A run on a wall clock that moves only by waiting, and by `pieceMs` for each piece of a search. */
 async function start(name, { pieceMs = 0, planner = "fmc" } = {}) {
-  const run = await createRun(await loadScene("racing"), { planner, settings: SETTINGS });
+  const run = await runOf("racing", { planner, settings: SETTINGS });
   const wall = { now: 0, pieceMs };
-  const clock = await createClock(name, run, () => wall.now);
+  const clock = owned(await createClock(name, run, () => wall.now));
   const advance = run.planner.advance.bind(run.planner);
   run.planner.advance = () => {
     wall.now += wall.pieceMs;
@@ -20,10 +20,6 @@ async function start(name, { pieceMs = 0, planner = "fmc" } = {}) {
   run.observe({
     frame: ({ action }) => actions.push([...action]),
     decision: () => budgets.push(run.planner.progress),
-  });
-  onTestFinished(() => {
-    clock.dispose();
-    run.dispose();
   });
   clock.start();
   function runTo(frames) {

@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { choosePlanner, createBatch, createPlanner, createRun, loadScene } from "worldfork";
-import { COURSE, cliff, failure, owned, puck, SMALL } from "../planners/support.js";
+import { choosePlanner, createPlanner, loadScene } from "worldfork";
+import { COURSE, cliff, puck, SMALL } from "../planners/support.js";
+import { failure } from "../support/errors.js";
+import { batchOf, owned, runOf } from "../support/worlds.js";
 
 async function ran(frames, options, source = COURSE) {
-  const run = owned(await createRun(await loadScene(source), options));
+  const run = await runOf(source, options);
   while (run.totals.frames < frames && !run.terminal) run.step();
   return run;
 }
@@ -13,7 +15,7 @@ describe("a run", () => {
     const scene = await loadScene(COURSE);
     const settings = { ...SMALL, consensus_prefix: false };
     const seed = 2 ** 32 - 2;
-    const world = owned(await createBatch(scene, { seed }));
+    const world = await batchOf(scene, { seed });
     const planner = owned(await createPlanner("wave-jump", scene, settings));
     for (const decisionSeed of [seed, seed + 1, 0, 1]) {
       const { path } = planner.plan(world.snapshot(0), { seed: decisionSeed });

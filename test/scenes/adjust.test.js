@@ -8,7 +8,9 @@ import {
   presetSource,
   readAdjustments,
 } from "worldfork";
-import { repeat, sceneWith, square, thrownBy, VEHICLE } from "./helpers.js";
+import { errorOf } from "../support/errors.js";
+import { times } from "../support/numbers.js";
+import { sceneWith, square, VEHICLE } from "./helpers.js";
 
 const PRESETS = listPresets()
   .filter(({ kind }) => kind === "arena")
@@ -183,7 +185,7 @@ describe("adjustScene", () => {
     const source = { bodies: [{ ...VEHICLE, actuator: { kind: "sail", area: 3 } }] };
     const { bodies } = adjustScene(source, { vehicleCount: 2 });
     expect(bodies.map((body) => body.actuator)).toEqual(
-      repeat(2, () => ({ kind: "sail", area: 3 })),
+      times(2, () => ({ kind: "sail", area: 3 })),
     );
   });
 
@@ -195,11 +197,11 @@ describe("adjustScene", () => {
     [{ actionMultipliers: { kart: {} } }, "NOT_FOUND", '"kart"'],
     [{ vehicleCount: 50 }, "LIMIT_EXCEEDED", "no clear space"],
   ])("refuses %j", (changes, code, message) => {
-    const error = thrownBy(() => adjustScene(sceneWith({ boundary: square(8, 8, 4) }), changes));
+    const error = errorOf(() => adjustScene(sceneWith({ boundary: square(8, 8, 4) }), changes));
     expect(error).toMatchObject({ code, message: expect.stringContaining(message) });
   });
 
   test("refuses a scene that is not valid", () => {
-    expect(thrownBy(() => adjustScene({ bodies: [] }, {})).code).toBe("INVALID_SCENE");
+    expect(errorOf(() => adjustScene({ bodies: [] }, {})).code).toBe("INVALID_SCENE");
   });
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { loadScene } from "worldfork";
-import { errorsOf, near, repeat, sceneWith, specOf, square, star, VEHICLE } from "./helpers.js";
+import { times } from "../support/numbers.js";
+import { errorsOf, near, sceneWith, specOf, square, star, VEHICLE } from "./helpers.js";
 
 const bodyOf = async (keys) => (await specOf({ bodies: [{ ...VEHICLE, ...keys }] })).bodies[0];
 const ROCK = { position: [13, 14], radius: 1, cargo: true };
@@ -59,7 +60,7 @@ describe("bodies", () => {
       "found 33 points",
       star(
         [0, 0],
-        repeat(33, () => 1),
+        times(33, () => 1),
       ),
     ],
   ])("refuse a polygon: %s", async (message, vertices) => {
@@ -163,7 +164,7 @@ describe("agent types", () => {
   test("have an inherited error reported once, where it is written", async () => {
     const errors = await errorsOf({
       agent_types: { "my base": { physics: { position: [99, 1] } }, heir: { extends: "my base" } },
-      bodies: repeat(3, () => ({ agent_type: "heir" })),
+      bodies: times(3, () => ({ agent_type: "heir" })),
     });
     expect(errors).toEqual([expect.stringContaining('agent_types["my base"].physics.position: ')]);
   });

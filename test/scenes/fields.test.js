@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { listPresets, loadScene, presetSource } from "worldfork";
-import { errorsOf, refusalOf, repeat, sceneWith, specOf, square, VEHICLE } from "./helpers.js";
+import { times } from "../support/numbers.js";
+import { errorsOf, refusalOf, sceneWith, specOf, square, VEHICLE } from "./helpers.js";
 
 const withBody = (keys) => ({ bodies: [{ ...VEHICLE, ...keys }] });
 
@@ -171,16 +172,16 @@ describe("a scene's fields", () => {
     const loop = {};
     loop.again = loop;
     expect(await errorsOf({ notes: loop })).toEqual([expect.stringContaining("64 levels")]);
-    const karts = (count) => repeat(count, () => ({ ...VEHICLE, actuator: { kind: "kart" } }));
+    const karts = (count) => times(count, () => ({ ...VEHICLE, actuator: { kind: "kart" } }));
     expect(await errorsOf({ bodies: karts(4097) })).toEqual([expect.stringContaining("1 to 4096")]);
     expect(await errorsOf({ bodies: karts(2731) })).toEqual([
       expect.stringContaining("8193 action"),
     ]);
-    const hooked = { task: "harvest", bodies: repeat(4096, () => VEHICLE), tethers: [{}] };
+    const hooked = { task: "harvest", bodies: times(4096, () => VEHICLE), tethers: [{}] };
     expect(await errorsOf(hooked)).toEqual([expect.stringContaining("4096 bodies and 1 hooks")]);
-    const types = Object.fromEntries(repeat(257, (index) => [`t${index}`, {}]));
+    const types = Object.fromEntries(times(257, (index) => [`t${index}`, {}]));
     expect(await errorsOf({ agent_types: types })).toEqual([expect.stringContaining("up to 256")]);
-    const flood = await refusalOf(sceneWith({ gates: repeat(4096, () => 0) }));
+    const flood = await refusalOf(sceneWith({ gates: times(4096, () => 0) }));
     expect(flood.message).toContain("at least 1000 errors");
   });
 

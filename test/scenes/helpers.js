@@ -24,16 +24,6 @@ export async function errorsOf(keys) {
   return (await refusalOf(sceneWith(keys))).problems.map(String);
 }
 
-export function thrownBy(action) {
-  try {
-    action();
-  } catch (error) {
-    expect(error).toBeInstanceOf(WorldforkError);
-    return error;
-  }
-  throw new Error("Nothing was thrown.");
-}
-
 export function square(x, y, side) {
   return [
     [x, y],
@@ -41,10 +31,6 @@ export function square(x, y, side) {
     [x + side, y + side],
     [x, y + side],
   ];
-}
-
-export function repeat(length, make) {
-  return Array.from({ length }, (_, index) => make(index));
 }
 
 /** A ring around a centre, with one radius for each of its evenly spaced points. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readJson, WorldforkError } from "worldfork";
-import { thrownBy } from "./helpers.js";
+import { errorOf } from "../support/errors.js";
 
 const VALUE = { name: "Café", size: [64, 44.5], bodies: [{ cargo: true, mass: null }] };
 const CLEAN = JSON.stringify(VALUE, null, 2);
@@ -54,13 +54,13 @@ describe("readJson", () => {
     ['{"a": 1} {}', "expected the end of the file"],
     [" \n", "the file is empty"],
   ])("names the cause in %j", (text, cause) => {
-    const error = thrownBy(() => readJson(text));
+    const error = errorOf(() => readJson(text));
     expect(error.code).toBe("INVALID_FILE");
     expect(error.message).toContain(cause);
   });
 
   test("names every duplicate key with its place", () => {
-    const { problems } = thrownBy(() => readJson('{"a": [{"m": 1,\n "m": 2}],\n"a": 3}'));
+    const { problems } = errorOf(() => readJson('{"a": [{"m": 1,\n "m": 2}],\n"a": 3}'));
     expect(problems.map(String)).toEqual([
       "a[0].m: line 2, column 2: duplicate key; keep one",
       "a: line 3, column 1: duplicate key; keep one",
@@ -92,7 +92,7 @@ describe("readJson", () => {
     expect(readJson(nested(64)).value).toHaveLength(1);
     for (const depth of [65, 1e6]) expect(() => readJson(nested(depth))).toThrow("64 levels");
     expect(readJson("1".padEnd(8 * MIB)).value).toBe(1);
-    expect(thrownBy(() => readJson("1".padEnd(8 * MIB + 1))).code).toBe("LIMIT_EXCEEDED");
-    expect(thrownBy(() => readJson(`"${"é".repeat(4 * MIB)}"`)).code).toBe("LIMIT_EXCEEDED");
+    expect(errorOf(() => readJson("1".padEnd(8 * MIB + 1))).code).toBe("LIMIT_EXCEEDED");
+    expect(errorOf(() => readJson(`"${"é".repeat(4 * MIB)}"`)).code).toBe("LIMIT_EXCEEDED");
   });
 });

@@ -1,24 +1,16 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import { layCircuit, listPresets, loadScene, presetSource } from "worldfork";
-import { sceneWith, square, thrownBy, VEHICLE } from "./helpers.js";
+import { errorOf } from "../support/errors.js";
+import { runNode } from "../support/processes.js";
+import { textOf } from "../support/project.js";
+import { sceneWith, square, VEHICLE } from "./helpers.js";
 
-const ROOT = new URL("../../", import.meta.url);
 const PRESETS = listPresets()
   .filter(({ kind }) => kind === "arena")
   .map(({ name }) => name);
 const CIRCUITS = PRESETS.filter((name) => name.startsWith("racing"));
-
-const node = (...args) => execFileSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
-
-function samplesOf(page, language) {
-  const text = readFileSync(new URL(`docs/${page}`, ROOT), "utf8");
-  const samples = text.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs"));
-  return Array.from(samples, ([, sample]) => sample);
-}
 
 describe("presets", () => {
   test.each(PRESETS)(
@@ -60,7 +52,7 @@ describe("presets", () => {
   test("come as fresh copies, and a wrong name gets the nearest", () => {
     presetSource("racing").bodies.pop();
     expect(presetSource("racing").bodies).toHaveLength(1);
-    const error = thrownBy(() => presetSource("harvets"));
+    const error = errorOf(() => presetSource("harvets"));
     expect(error).toMatchObject({
       code: "NOT_FOUND",
       message: expect.stringContaining('"harvest"'),
@@ -147,7 +139,7 @@ describe("layCircuit", () => {
     [{ size: [52, 52] }, "within the size"],
     [{ width: 0 }, "width: found 0"],
   ])("refuses %j", (changes, message) => {
-    const error = thrownBy(() => layCircuit({ ...PLAN, ...changes }));
+    const error = errorOf(() => layCircuit({ ...PLAN, ...changes }));
     expect(error).toMatchObject({
       code: "INVALID_ARGUMENT",
       message: expect.stringContaining(message),
@@ -184,13 +176,12 @@ describe("the JSON Schema", () => {
 describe("what is generated or documented", () => {
   test.each(["make-circuits.js", "scene-docs.js", "declarations.js"])(
     "is up to date with %s",
-    (script) => {
-      expect(() => node(`scripts/${script}`, "--check")).not.toThrow();
-    },
+    (script) => runNode([`scripts/${script}`, "--check"]),
   );
 
   test("has a sample scene that loads", async () => {
-    const scene = await loadScene(JSON.parse(samplesOf("scenes.md", "json")[0]));
+    const [, sample] = /```json\n(.*?)```/s.exec(textOf("docs/scenes.md"));
+    const scene = await loadScene(JSON.parse(sample));
     expect(scene.warnings).toEqual([]);
   });
 });

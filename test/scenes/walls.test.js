@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadScene } from "worldfork";
-import { errorsOf, near, repeat, sceneWith, specOf, square, star, VEHICLE } from "./helpers.js";
+import { times } from "../support/numbers.js";
+import { errorsOf, near, sceneWith, specOf, square, star, VEHICLE } from "./helpers.js";
 
 const side = (a, b, c) => Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
 const edgesOf = (ring) => ring.map((point, index) => [point, ring[(index + 1) % ring.length]]);
@@ -55,7 +56,7 @@ describe("rings", () => {
   });
 
   test("lose edges that float32 could not resolve, and may have many points on a line", async () => {
-    const slope = repeat(200, (index) => [20 + index * 0.1, 20 + index * 0.07]);
+    const slope = times(200, (index) => [20 + index * 0.1, 20 + index * 0.07]);
     const { holes } = await specOf({ holes: [[...slope, [20, 40], [20, 39.9999]]] });
     expect(holes[0]).toHaveLength(201);
   });
@@ -192,10 +193,10 @@ describe("rings", () => {
     const circle = (points) =>
       star(
         [2048, 2048],
-        repeat(points, () => 2040),
+        times(points, () => 2040),
       );
     const holes = (count) =>
-      repeat(count, (i) => square(1000 + ((i * 37) % 80) * 25, 1000 + Math.floor(i / 80) * 25, 5));
+      times(count, (i) => square(1000 + ((i * 37) % 80) * 25, 1000 + Math.floor(i / 80) * 25, 5));
     const huge = {
       size: [4096, 4096],
       bodies: [{ ...VEHICLE, position: [900, 2000] }],

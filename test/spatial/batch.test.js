@@ -1,21 +1,14 @@
-import { describe, expect, onTestFinished, test } from "vitest";
-import { createBatch, createRun, loadScene } from "worldfork";
+import { describe, expect, test } from "vitest";
+import { loadScene } from "worldfork";
+import { errorOf } from "../support/errors.js";
+import { hashes, open, runOf } from "../support/worlds.js";
 import { cartScene } from "./scenes.js";
-import { errorOf, expectNear, G } from "./support.js";
+import { expectNear, G } from "./support.js";
 
 const PLUGINS = [new URL("./tally-plugin.js", import.meta.url)];
 const DOWN = [0, -1, 0];
 
-async function open(changes, options) {
-  const batch = await createBatch(
-    await loadScene(cartScene(changes), { plugins: PLUGINS }),
-    options,
-  );
-  onTestFinished(() => batch.dispose());
-  return batch;
-}
-
-const hashes = (batch) => Array.from({ length: batch.worlds }, (_, world) => batch.hash(world));
+const openCart = (changes, options) => open(cartScene(changes), { plugins: PLUGINS, ...options });
 
 describe("a scene", () => {
   test("declares its channels, agents and terms", async () => {
@@ -69,10 +62,9 @@ describe("a scene", () => {
   });
 
   test("is solved by a planner that knows nothing of it", async () => {
-    const run = await createRun(await loadScene(cartScene()), {
+    const run = await runOf(cartScene(), {
       settings: { walkers: 8, horizon: 3, frames: 10 },
     });
-    onTestFinished(() => run.dispose());
     for (let frame = 0; frame < 90 && !run.success; frame++) run.step();
     expect(run.success).toBe(true);
   });
@@ -80,7 +72,7 @@ describe("a scene", () => {
 
 describe("a batch", () => {
   test("clamps actions, pays each term, measures and ends", async () => {
-    const batch = await open({}, { worlds: 2, observation: "sensors" });
+    const batch = await openCart({}, { worlds: 2, observation: "sensors" });
     const result = batch.step([5, 100, -2, 50], 60);
     expect([...result.terminal]).toEqual([0, 1]);
     expect(result.frames[0]).toBe(60);
@@ -98,7 +90,7 @@ describe("a batch", () => {
   });
 
   test("gives the same bits by rollout, by steps, by forks and through a snapshot", async () => {
-    const [many, one] = [await open({}, { worlds: 3 }), await open()];
+    const [many, one] = [await openCart({}, { worlds: 3 }), await openCart()];
     many.step([1, 0, -1, 20, 2, 70], [3, 9, 5]);
     one.restore(many.snapshot(2));
     const plan = [1, 10, -2, 90, 0.5, 0];
@@ -122,11 +114,11 @@ describe("a batch", () => {
   test("gives the same on two threads, and a worker's failure changes nothing", async () => {
     const changes = { extensions: [{ kind: "tally", fail_at: 200 }] };
     const batches = [
-      await open(changes, { worlds: 6 }),
-      await open(changes, { worlds: 6, threads: 2 }),
+      await openCart(changes, { worlds: 6 }),
+      await openCart(changes, { worlds: 6, threads: 2 }),
     ];
     expect(batches.map(({ threads }) => threads)).toEqual([1, 2]);
-    expect((await open({}, { threads: 2 })).threads).toBe(1);
+    expect((await openCart({}, { threads: 2 })).threads).toBe(1);
     const actions = Array.from({ length: 6 * 3 * 2 }, (_, i) => (i % 7) - 1);
     for (const sources of [undefined, [5, 0, 0, 1, 3, 2]]) {
       const [one, two] = batches.map((batch) =>
@@ -141,17 +133,17 @@ describe("a batch", () => {
 
   test("varies the start with the seed, unless told not to", async () => {
     const changes = { start_jitter: [{ names: ["crate"], position: [1, 0, 0] }] };
-    const batch = await open(changes, { worlds: 3, seed: 4 });
+    const batch = await openCart(changes, { worlds: 3, seed: 4 });
     const starts = [0, 1, 2].map((world) => batch.inspect(world).bodies[2].x);
     expect(new Set(starts).size).toBe(3);
     expect(Math.max(...starts.map(Math.abs))).toBeLessThanOrEqual(1);
     batch.reset(6, 0);
     expect(batch.hash(0)).toBe(batch.hash(2));
-    expect((await open(changes, { jitter: false })).inspect().bodies[2].x).toBe(0);
+    expect((await openCart(changes, { jitter: false })).inspect().bodies[2].x).toBe(0);
   });
 
   test("runs the extensions and metrics of plugins", async () => {
-    const batch = await open(
+    const batch = await openCart(
       { extensions: [{ kind: "tally", end_at: 10 }] },
       { worlds: 2, observation: "sensors" },
     );
@@ -164,8 +156,8 @@ describe("a batch", () => {
   });
 
   test("is unchanged by a call that fails", async () => {
-    const batch = await open({ extensions: [{ kind: "tally", fail_at: 5 }] }, { worlds: 2 });
-    const other = await open({ endings: [] });
+    const batch = await openCart({ extensions: [{ kind: "tally", fail_at: 5 }] }, { worlds: 2 });
+    const other = await openCart({ endings: [] });
     const before = hashes(batch);
     const damaged = batch.snapshot();
     damaged[damaged.length >> 1] ^= 1;
@@ -190,7 +182,7 @@ describe("a batch", () => {
 
 describe("commands", () => {
   test("queries name what they find, and change nothing", async () => {
-    const batch = await open();
+    const batch = await openCart();
     const before = batch.hash();
     const ball = { kind: "sphere", radius: 0.5 };
     const ray = { origin: [0, 9, 0], direction: DOWN };
@@ -225,7 +217,7 @@ describe("commands", () => {
   });
 
   test("a cut and a blow show in the events, the metrics and the inspection", async () => {
-    const batch = await open();
+    const batch = await openCart();
     expect(batch.command({ type: "rope.cut", rope: "line", node: 3 })).toEqual({ cut: true });
     batch.step([0, 0], 30);
     expectNear(batch.inspect().joints[0].force, 52 * G, 2);
@@ -245,7 +237,7 @@ describe("commands", () => {
   });
 
   test("a slot forks with its world, and goes into its snapshot", async () => {
-    const [batch, twin] = [await open(), await open()];
+    const [batch, twin] = [await openCart(), await openCart()];
     batch.step([1, 0], 5);
     const kept = batch.inspect();
     batch.command({ type: "snapshot.take", slot: "early" });

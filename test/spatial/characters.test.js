@@ -2,13 +2,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
 import { characterSchema } from "#lib/kinds/spatial/characters/schema.js";
+import { errorOf } from "../support/errors.js";
 import { expectEverySettingToCount } from "./settings.js";
 import {
   box,
   DEGREE,
   distance,
   emptyWorld,
-  errorOf,
   expectNear,
   expectSameFuture,
   flooredWorld,

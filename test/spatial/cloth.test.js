@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fromAxisAngle, openWorld } from "worldfork/spatial";
 import { clothSchema } from "#lib/kinds/spatial/cloth/schema.js";
+import { errorOf } from "../support/errors.js";
 import { PlainCloth } from "./plain-cloth.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { ELL, meshOf } from "./solids.js";
@@ -8,7 +9,6 @@ import {
   box,
   distance,
   emptyWorld,
-  errorOf,
   expectNear,
   expectSameFuture,
   G,

@@ -3,12 +3,12 @@ import { fracture, openWorld } from "worldfork/spatial";
 import * as z from "zod";
 import { damageSchema, debrisSchema } from "#lib/kinds/spatial/destruction/asset.js";
 import { impactSchema, placementSchema } from "#lib/kinds/spatial/destruction/schema.js";
+import { errorOf } from "../support/errors.js";
+import { sum } from "../support/numbers.js";
 import { expectEverySettingToCount } from "./settings.js";
-import { sum } from "./solids.js";
 import {
   box,
   emptyWorld,
-  errorOf,
   expectNear,
   expectSameFuture,
   flooredWorld,

@@ -1,13 +1,15 @@
-import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import fc from "fast-check";
 import { TorusGeometry } from "three";
 import { describe, expect, test } from "vitest";
 import { fracture, readAsset } from "worldfork/spatial";
 import { fractureSchema } from "#lib/kinds/spatial/destruction/schema.js";
+import { errorOf } from "../support/errors.js";
+import { sum } from "../support/numbers.js";
+import { fixture, jsonOf } from "../support/project.js";
 import { expectEverySettingToCount } from "./settings.js";
-import { cube, ELL, meshOf, sum, volumeOf } from "./solids.js";
-import { box, distance, errorOf, expectNear, sphere } from "./support.js";
+import { cube, ELL, meshOf, volumeOf } from "./solids.js";
+import { box, distance, expectNear, sphere } from "./support.js";
 
 const WALL = box(4, 2.4, 0.3);
 const uniform = (count) => ({ pattern: { kind: "uniform", count } });
@@ -244,13 +246,11 @@ describe("a mesh that is refused", () => {
 });
 
 describe("an asset file", () => {
-  const text = readFileSync(new URL("../fixtures/spatial/asset-v1.json", import.meta.url), "utf8");
+  const text = String(fixture("spatial/asset-v1.json"));
 
   test("of version 1 opens, and fits the JSON Schema", () => {
     expectToTile(readAsset(text), 2.1);
-    const schema = JSON.parse(
-      readFileSync(new URL("../../dist/schemas/destructible.json", import.meta.url), "utf8"),
-    );
+    const schema = jsonOf("dist/schemas/destructible.json");
     expect(new Ajv({ strict: false }).validate(schema, JSON.parse(text))).toBe(true);
   });
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { errorOf } from "../support/errors.js";
 import {
   box,
   DEGREE,
   emptyWorld,
-  errorOf,
   expectNear,
   flooredWorld,
   G,

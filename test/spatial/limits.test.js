@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { expect, test } from "vitest";
 import { loadScene, Random } from "worldfork";
 import { mutateContainer } from "../../fuzz/containers.js";
 import { chunksOf } from "../support/chunks.js";
+import { fixture } from "../support/project.js";
 import { box, flooredWorld } from "./support.js";
 
 const rope = { start: [0, 0, 0], end: [99, 0, 0], segments: 1024 };
@@ -24,7 +24,7 @@ test.each([
 });
 
 test("a file with sound checksums around a faulty world is refused, or else runs", async () => {
-  const file = readFileSync(new URL("../fixtures/spatial/world.v1", import.meta.url));
+  const file = fixture("spatial/world.v1");
   const { world } = await flooredWorld();
   const messages = new Set();
   for (let seed = 0; seed < 300; seed++) {
@@ -43,7 +43,7 @@ test("a file with sound checksums around a faulty world is refused, or else runs
 test("a file that makes the solver panic leaves other worlds running", async () => {
   const { world } = await flooredWorld();
   const start = world.snapshot();
-  const file = readFileSync(new URL("../fixtures/spatial/world.v1", import.meta.url));
+  const file = fixture("spatial/world.v1");
   const solver = chunksOf(file).find(({ tag }) => tag === "ARRY");
   const random = new Random(1);
   let panics = 0;

@@ -1,12 +1,6 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import Ajv from "ajv";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import {
-  createBatch,
-  createRun,
   listPresets,
   loadScene,
   MemoryStore,
@@ -16,13 +10,15 @@ import {
   verifyRecording,
 } from "worldfork";
 import { humanoidProfile, humanoidSkeleton } from "worldfork/spatial";
-import { ROOT } from "../support/script.js";
+import { runNode, useFolder } from "../support/processes.js";
+import { jsonOf } from "../support/project.js";
+import { batchOf, runOf } from "../support/worlds.js";
 
-const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), "utf8"));
+const { path, read, save, worldfork } = useFolder();
+const PRESETS = listPresets().filter(({ kind }) => kind === "spatial");
 
-async function runOf(name, options) {
-  const run = await createRun(await loadScene(name), options);
-  onTestFinished(() => run.dispose());
+async function openRun(name, options) {
+  const run = await runOf(name, options);
   expect(run.scene.warnings).toEqual([]);
   return run;
 }
@@ -33,36 +29,28 @@ function advance(run, frames) {
 }
 
 test("the presets and the humanoid fit the published schemas", () => {
-  const files = [
-    [
-      "spatial",
-      listPresets()
-        .filter(({ kind }) => kind === "spatial")
-        .map(({ name }) => presetSource(name)),
-    ],
-    ["ragdoll", [humanoidProfile(), readJson("test/fixtures/spatial/tail.ragdoll.json")]],
-    ["skeleton", [humanoidSkeleton()]],
-  ];
-  for (const [name, samples] of files) {
-    const fits = new Ajv({ strictTuples: false }).compile(readJson(`dist/schemas/${name}.json`));
+  const files = {
+    spatial: PRESETS.map(({ name }) => presetSource(name)),
+    ragdoll: [humanoidProfile(), jsonOf("test/fixtures/spatial/tail.ragdoll.json")],
+    skeleton: [humanoidSkeleton()],
+  };
+  for (const [name, samples] of Object.entries(files)) {
+    const fits = new Ajv({ strictTuples: false }).compile(jsonOf(`dist/schemas/${name}.json`));
     for (const sample of samples) expect(fits(sample), JSON.stringify(fits.errors)).toBe(true);
     expect(fits({ ...samples[0], version: 2 })).toBe(false);
   }
 });
 
-test.each(listPresets().filter(({ kind }) => kind === "spatial"))(
-  "$name opens from stored bytes",
-  async ({ name }) => {
-    const { world } = await runOf(name, { planner: "none" });
-    const [stored, hash] = [world.snapshot().slice(), world.hash()];
-    world.reset(1);
-    world.restore(stored);
-    expect(world.hash()).toBe(hash);
-  },
-);
+test.each(PRESETS)("$name opens from stored bytes", async ({ name }) => {
+  const { world } = await openRun(name, { planner: "none" });
+  const [stored, hash] = [world.snapshot().slice(), world.hash()];
+  world.reset(1);
+  world.restore(stored);
+  expect(world.hash()).toBe(hash);
+});
 
 test("the bridge carries its crates, and breaks under the ball", async () => {
-  const run = await runOf("chain-bridge");
+  const run = await openRun("chain-bridge");
   expect(advance(run, 160).metrics).toMatchObject({
     brokenJoints: 0,
     tension: expect.toSatisfy((force) => force > 2000),
@@ -71,19 +59,19 @@ test("the bridge carries its crates, and breaks under the ball", async () => {
 });
 
 test("the crane's planner brings the load nearer", async () => {
-  const run = await runOf("crane");
+  const run = await openRun("crane");
   const { offset } = run.world.inspect().metrics;
   expect(advance(run, 72).metrics.offset).toBeLessThan(offset - 0.5);
 });
 
 test("the wrecking ball makes a hole, and most of the wall stands", async () => {
-  const { metrics } = advance(await runOf("wrecking-ball"), 150);
+  const { metrics } = advance(await openRun("wrecking-ball"), 150);
   expect(metrics.detachedPieces).toBeGreaterThan(10);
   expect(metrics.destruction).toBeLessThan(0.8);
 });
 
 test("the rally's planner sets off along the road", async () => {
-  expect(advance(await runOf("rally"), 180).metrics).toMatchObject({
+  expect(advance(await openRun("rally"), 180).metrics).toMatchObject({
     laps: expect.toSatisfy((laps) => laps > 0.04),
     wide: 0,
   });
@@ -91,8 +79,7 @@ test("the rally's planner sets off along the road", async () => {
 
 test("the obstacle course can be walked", async () => {
   const scene = await loadScene("obstacle-course");
-  const batch = await createBatch(scene);
-  onTestFinished(() => batch.dispose());
+  const batch = await batchOf(scene);
   const names = scene.looks.bodies.map(({ name }) => name);
   let world = batch.inspect();
   const xOf = (name) => world.bodies[names.indexOf(name)].x;
@@ -109,8 +96,7 @@ test("the obstacle course can be walked", async () => {
 
 test("the playground, forked in any frame, has the same future", async () => {
   const scene = await loadScene("playground");
-  const [world, fork] = [await createBatch(scene), await createBatch(scene)];
-  onTestFinished(() => [world, fork].map((batch) => batch.dispose()));
+  const [world, fork] = [await batchOf(scene), await batchOf(scene)];
   const action = [0.3, 0, 1, 1, 0.2, 0];
   const [snapshots, hashes] = [[], []];
   for (let frame = 0; frame < 130; frame++) {
@@ -128,26 +114,16 @@ test("the playground, forked in any frame, has the same future", async () => {
 });
 
 test("the playground's example writes a trace and a side view", async () => {
-  const out = mkdtempSync(join(tmpdir(), "worldfork-"));
-  onTestFinished(() => rmSync(out, { recursive: true }));
-  spawnSync(process.execPath, [
-    join(ROOT, "examples/playground.js"),
-    "--frames",
-    "70",
-    "--out",
-    out,
-  ]);
-  const { frames, hash } = JSON.parse(readFileSync(join(out, "trace.json"), "utf8"));
-  const run = await runOf("playground");
+  await runNode(["examples/playground.js", "--frames", "70", "--out", path()]);
+  const { frames, hash } = JSON.parse(read("trace.json"));
+  const run = await openRun("playground");
   const { metrics } = advance(run, 70);
   expect([hash, frames[69]]).toMatchObject([run.world.hash(), { frame: 70, ...metrics }]);
-  expect(readFileSync(join(out, "side.svg"), "utf8").split("<polygon").length).toBeGreaterThan(
-    1000,
-  );
+  expect(read("side.svg").split("<polygon").length).toBeGreaterThan(1000);
 });
 
 test("a recording with commands verifies, and replays each frame", async () => {
-  const run = await runOf("ragdoll-pile");
+  const run = await openRun("ragdoll-pile");
   const store = new MemoryStore();
   const recorder = recordRun(run, store);
   advance(run, 3);
@@ -172,25 +148,17 @@ test("a recording with commands verifies, and replays each frame", async () => {
   expect((await recording.frame(recording.frames - 1)).world).toEqual(last);
 });
 
-test("worldfork check reads profiles and skeletons, and points at a fault", () => {
-  const folder = mkdtempSync(join(tmpdir(), "worldfork-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const check = (data) => {
-    writeFileSync(join(folder, "doll.json"), JSON.stringify(data, null, 2));
-    return spawnSync(process.execPath, [join(ROOT, "dist/cli/main.js"), "check", "doll.json"], {
-      cwd: folder,
-      encoding: "utf8",
-    });
-  };
-  expect(check(humanoidSkeleton())).toMatchObject({
+test("worldfork check reads profiles and skeletons, and points at a fault", async () => {
+  const check = (data) => worldfork("check", save("doll.json", data));
+  expect(await check(humanoidSkeleton())).toMatchObject({
     status: 0,
     stdout: "doll.json: valid skeleton, 16 bones\n",
   });
   const quoted = JSON.stringify(humanoidProfile(), (_, value) =>
     typeof value === "number" ? String(value) : value,
   );
-  expect(check(JSON.parse(quoted)).status).toBe(0);
-  const broken = check({ ...humanoidProfile(), total_mass: 0 });
+  expect((await check(JSON.parse(quoted))).status).toBe(0);
+  const broken = await check({ ...humanoidProfile(), total_mass: 0 });
   expect(broken).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/^doll.json:4:\d+: error: total_mass: found 0/),
@@ -199,5 +167,5 @@ test("worldfork check reads profiles and skeletons, and points at a fault", () =
 
 test("a scene with nothing to control gets no planner", async () => {
   const { controller_defaults, ...flag } = presetSource("flag");
-  expect((await runOf(flag)).driver).toBe("none");
+  expect((await openRun(flag)).driver).toBe("none");
 });

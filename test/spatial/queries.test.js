@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
-import { box, emptyWorld, errorOf, expectNear, put, sphere } from "./support.js";
+import { errorOf } from "../support/errors.js";
+import { box, emptyWorld, expectNear, put, sphere } from "./support.js";
 
 const X = [1, 0, 0];
 const START = [0, 0, 0];

@@ -1,13 +1,14 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { fromAxisAngle, humanoidProfile, humanoidSkeleton } from "worldfork/spatial";
+import { errorOf } from "../support/errors.js";
+import { mean } from "../support/numbers.js";
+import { fixture } from "../support/project.js";
 import {
   box,
   DEGREE,
   distance,
   dropPile,
   emptyWorld,
-  errorOf,
   expectNear,
   flooredWorld,
   put,
@@ -46,8 +47,6 @@ function follow(world, ragdoll, steps) {
       .map(({ position }, bone) => distance(position, target[bone].position));
   });
 }
-
-const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 
 describe("limp", () => {
   test("the humanoid has 16 bones, its mass and its height, and no bone starts inside another", async () => {
@@ -251,10 +250,7 @@ describe("animated", () => {
 });
 
 describe("skeletons and profiles", () => {
-  const tail = () =>
-    JSON.parse(
-      readFileSync(new URL("../fixtures/spatial/tail.ragdoll.json", import.meta.url), "utf8"),
-    );
+  const tail = () => JSON.parse(fixture("spatial/tail.ragdoll.json"));
 
   test("a version 1 file builds its shapes, masses and joints", async () => {
     const world = await emptyWorld();

@@ -1,15 +1,6 @@
 import { expect, test } from "vitest";
-import {
-  box,
-  distance,
-  emptyWorld,
-  errorOf,
-  expectNear,
-  flooredWorld,
-  G,
-  put,
-  run,
-} from "./support.js";
+import { errorOf } from "../support/errors.js";
+import { box, distance, emptyWorld, expectNear, flooredWorld, G, put, run } from "./support.js";
 
 /** A load on a rope that hangs from [0, 5, 0]. */
 async function hanging(mass, rope, options) {

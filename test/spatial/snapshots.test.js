@@ -1,12 +1,13 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { openWorld } from "worldfork/spatial";
+import { errorOf } from "../support/errors.js";
+import { runScript } from "../support/processes.js";
+import { fixture } from "../support/project.js";
+import { owned } from "../support/worlds.js";
 import {
   box,
   dropPile,
   emptyWorld,
-  errorOf,
   expectNear,
   expectSameFuture,
   flooredWorld,
@@ -17,8 +18,7 @@ import {
 
 /** A fork from memory and one from a file both go on as the world itself does. */
 async function expectForksAgree(world, steps) {
-  const [fork, opened] = [world.fork(), await openWorld(world.save())];
-  onTestFinished(() => [fork, opened].forEach((twin) => void twin.dispose()));
+  const [fork, opened] = [world.fork(), await openWorld(world.save())].map(owned);
   expect(opened.isExact).toBe(true);
   expectSameFuture([world, fork, opened], steps);
 }
@@ -92,10 +92,9 @@ describe("handles", () => {
       world.restore(kept);
       expect(world.bodies.position(ball)).toEqual([0, 5, 0]);
     }
-    const fork = world.fork();
+    const fork = owned(world.fork());
     fork.bodies.remove(ball);
     expect([world.bodies.has(ball), fork.bodies.has(ball)]).toEqual([true, false]);
-    fork.dispose();
   });
 
   test("from after a snapshot are stale once it is restored, until the same thing is made again", async () => {
@@ -130,13 +129,12 @@ test("random state, waiting events and the accumulator come back too", async () 
 });
 
 describe("files", () => {
-  const fixture = (name) => readFileSync(new URL(`../fixtures/spatial/${name}`, import.meta.url));
-
   test("one from another solver opens from its plain poses, is marked, and goes on much the same", async () => {
     const [exact, other] = await Promise.all(
-      ["world.v1", "world.v1.other-solver"].map((name) => openWorld(fixture(name))),
+      ["world.v1", "world.v1.other-solver"].map((name) =>
+        openWorld(fixture(`spatial/${name}`)).then(owned),
+      ),
     );
-    onTestFinished(() => [exact, other].forEach((world) => void world.dispose()));
     expect([
       other.isExact,
       other.frame,
@@ -146,9 +144,7 @@ describe("files", () => {
     expectNear([...other.poses()], [...exact.poses()], 1e-5);
     for (const world of [exact, other]) run(world, 10);
     expectNear([...other.poses()], [...exact.poses()], 0.02);
-    const again = await openWorld(other.save());
-    expect(again.isExact).toBe(false);
-    again.dispose();
+    expect(owned(await openWorld(other.save())).isExact).toBe(false);
   });
 
   test("a damaged, cut or foreign one is refused, and changes nothing", async () => {
@@ -172,15 +168,8 @@ describe("files", () => {
   });
 });
 
-function runNode(script) {
-  const options = { cwd: new URL("../..", import.meta.url), encoding: "utf8" };
-  return JSON.parse(
-    execFileSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", script], options),
-  );
-}
-
-test("10,000 forks leave the solver's memory and the heap flat", () => {
-  const [early, late] = runNode(`
+test("10,000 forks leave the solver's memory and the heap flat", async () => {
+  const [early, late] = await runScript(`
     import { createWorld } from "worldfork/spatial";
     const world = await createWorld();
     const shape = { kind: "box", size: [1, 1, 1] };
@@ -204,8 +193,8 @@ test("10,000 forks leave the solver's memory and the heap flat", () => {
   expect(late - early).toBeLessThan(5e5);
 });
 
-test("importing worldfork and running an arena scene loads no 3D code", () => {
-  const loaded = runNode(`
+test("importing worldfork and running an arena scene loads no 3D code", async () => {
+  const loaded = await runScript(`
     import { Session } from "node:inspector";
     const { loadScene } = await import("worldfork");
     const session = new Session();
@@ -213,7 +202,7 @@ test("importing worldfork and running an arena scene loads no 3D code", () => {
     session.connect();
     session.on("Debugger.scriptParsed", ({ params }) => urls.push(params.url.replace(/.*\\/(dist|node_modules)\\/(?!rapier)/, "")));
     session.post("Debugger.enable");
-    const count = () => urls.filter((url) => /^(spatial|three|@dimforge)\\//.test(url)).length;
+    const count = () => urls.filter((url) => /^(kinds\\/spatial|three|@dimforge)\\//.test(url)).length;
     await loadScene("racing");
     const before = count();
     await loadScene({ kind: "spatial" });

@@ -1,3 +1,5 @@
+import { sum } from "../support/numbers.js";
+
 /** Meshes for the tests of fracture. */
 
 /** A polygon in the XY plane, anticlockwise, pulled along Z. The faces are lists of corners. */
@@ -26,5 +28,4 @@ export const ELL = prism(points(0, 0, 2, 0, 2, 1, 1, 1, 1, 2, 0, 2), 0.7);
 export const HORSESHOE = prism(points(0, 0, 3, 0, 3, 3, 2, 3, 2, 1, 1, 1, 1, 3, 0, 3), 1);
 export const cube = (x = 0, y = 0) => prism(points(x, y, x + 1, y, x + 1, y + 1, x, y + 1), 1);
 
-export const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const volumeOf = (asset) => sum(asset.chunks.map(({ volume }) => volume));

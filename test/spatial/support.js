@@ -1,5 +1,6 @@
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { createWorld, fromAxisAngle } from "worldfork/spatial";
+import { owned } from "../support/worlds.js";
 
 export const G = 9.81;
 export const DEGREE = Math.PI / 180;
@@ -7,12 +8,7 @@ export const DEGREE = Math.PI / 180;
 export const box = (x, y = x, z = x) => ({ kind: "box", size: [x, y, z] });
 export const sphere = (radius) => ({ kind: "sphere", radius });
 
-/** A world that is disposed of when the test ends. */
-export async function emptyWorld(options) {
-  const world = await createWorld(options);
-  onTestFinished(() => world.dispose());
-  return world;
-}
+export const emptyWorld = async (options) => owned(await createWorld(options));
 
 /** With a floor whose top is at y = 0. */
 export async function flooredWorld(options) {
@@ -38,15 +34,6 @@ export const distance = (a, b) => Math.hypot(...a.map((value, i) => value - b[i]
 export function expectNear(found, expected, tolerance) {
   const gap = typeof found === "number" ? Math.abs(found - expected) : distance(found, expected);
   expect(gap, `${found} against ${expected}`).toBeLessThanOrEqual(tolerance);
-}
-
-export function errorOf(call) {
-  try {
-    call();
-  } catch (error) {
-    return error;
-  }
-  throw new Error("The call did not throw.");
 }
 
 /** Steps them all, and compares their hashes at every step. */

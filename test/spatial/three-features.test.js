@@ -15,7 +15,8 @@ import { describe, expect, test } from "vitest";
 import { Followers, fractureGeometry, meshFromGeometry, RagdollSkin } from "worldfork/three";
 import { guardMesh, march } from "../../examples/game/guard.js";
 import { createYard } from "../../examples/game/yard.js";
-import { distance, emptyWorld, errorOf, expectNear, flooredWorld, run } from "./support.js";
+import { errorOf } from "../support/errors.js";
+import { distance, emptyWorld, expectNear, flooredWorld, run } from "./support.js";
 
 const placeOf = (object) => object.getWorldPosition(new Vector3()).toArray();
 

@@ -10,7 +10,8 @@ import {
 } from "three";
 import { expect, test } from "vitest";
 import { colliderFromGeometry, DebugLines, Followers, shapeGeometry } from "worldfork/three";
-import { box, emptyWorld, errorOf, expectNear, flooredWorld, put, run, sphere } from "./support.js";
+import { errorOf } from "../support/errors.js";
+import { box, emptyWorld, expectNear, flooredWorld, put, run, sphere } from "./support.js";
 
 const DOWN = [0, -1, 0];
 

@@ -2,19 +2,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { crumple, fromAxisAngle } from "worldfork/spatial";
 import { vehicleSchema } from "#lib/kinds/spatial/vehicles/schema.js";
+import { errorOf } from "../support/errors.js";
+import { sum } from "../support/numbers.js";
 import { expectEverySettingToCount } from "./settings.js";
-import { sum } from "./solids.js";
-import {
-  box,
-  DEGREE,
-  emptyWorld,
-  errorOf,
-  expectNear,
-  expectSameFuture,
-  G,
-  put,
-  run,
-} from "./support.js";
+import { box, DEGREE, emptyWorld, expectNear, expectSameFuture, G, put, run } from "./support.js";
 
 const FIXED = { type: "fixed" };
 const RIDE_HEIGHT = 0.63;

@@ -1,16 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createWorld, fromAxisAngle } from "worldfork/spatial";
-import {
-  box,
-  emptyWorld,
-  errorOf,
-  expectNear,
-  flooredWorld,
-  G,
-  put,
-  run,
-  sphere,
-} from "./support.js";
+import { errorOf } from "../support/errors.js";
+import { box, emptyWorld, expectNear, flooredWorld, G, put, run, sphere } from "./support.js";
 
 const CUBE_CORNERS = [-0.5, 0.5].flatMap((x) =>
   [-0.5, 0.5].flatMap((y) => [-0.5, 0.5].map((z) => [x, y, z])),

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { describe, test } from "vitest";
+import { describe, TestRunner, test } from "vitest";
 
 /**
  * Finds a program on the PATH, or at the path in the variable named as it is, in capitals. Without
- * the program, its `describe` says how to get it, and under CI it fails.
+ * the program, its `describe` says how to get it, and under CI it fails. Either way the suite
+ * has the tag that keeps it out of the quick loop.
  */
 export function systemProgram({ title, names, debian }) {
   const variable = title.toUpperCase();
@@ -15,7 +16,8 @@ export function systemProgram({ title, names, debian }) {
   return {
     path,
     describe(name, suite) {
-      if (path) return describe(name, suite);
+      const tags = ["program"];
+      if (path || !TestRunner.matchesTags(tags)) return describe(name, { tags }, suite);
       if (process.env.CI === "true") {
         return test(name, () => {
           throw new Error(missing);

@@ -1,15 +1,25 @@
 /** Small helpers for tests that step worlds. */
 import { expect, onTestFinished } from "vitest";
-import { createBatch, loadScene, Random } from "worldfork";
+import { createRun, loadScene, Random } from "worldfork";
+import { times } from "./numbers.js";
 
-/** A batch that is disposed of when the test ends. `batch.scene` is its scene. */
+/** Disposes of something when the test ends. */
+export function owned(resource) {
+  onTestFinished(() => resource.dispose());
+  return resource;
+}
+
+export const batchOf = async (scene, options) => owned(await createBatch(scene, options));
+
+/** A batch of a scene that loads with no warning. `batch.scene` is that scene. */
 export async function open(source, { plugins, ...options } = {}) {
   const scene = await loadScene(source, { plugins });
   expect(scene.warnings).toEqual([]);
-  const batch = await createBatch(scene, options);
-  onTestFinished(() => batch.dispose());
-  return Object.assign(batch, { scene });
+  return Object.assign(await batchOf(scene, options), { scene });
 }
+
+export const runOf = async (source, { plugins, ...options } = {}) =>
+  owned(await createRun(await loadScene(source, { plugins }), options));
 
 /** Holds the zero action, and returns world 0. */
 export function coast(batch, frames) {
@@ -27,9 +37,7 @@ export function actionSource({ channels }, seed) {
     });
 }
 
-export function hashes(batch) {
-  return Array.from({ length: batch.worlds }, (_, world) => batch.hash(world));
-}
+export const hashes = (batch) => times(batch.worlds, (world) => batch.hash(world));
 
 export function box(halfWidth, halfHeight = halfWidth) {
   return [
@@ -38,14 +46,4 @@ export function box(halfWidth, halfHeight = halfWidth) {
     [halfWidth, halfHeight],
     [-halfWidth, halfHeight],
   ];
-}
-
-/** The code of the error that a call throws. */
-export function codeOf(call) {
-  try {
-    call();
-  } catch (error) {
-    return error.code ?? error;
-  }
-  return "no error";
 }
