@@ -50,7 +50,7 @@ function anchorsOf(page) {
 }
 
 describe.each(PAGES.filter((page) => page.endsWith(".md")))("%s", (page) => {
-  test.each(programsOf(page))("runs sample %$", async (code) => {
+  test.each(programsOf(page))("runs sample %$", { tags: "slow" }, async (code) => {
     const cwd = userProject();
     writeFileSync(join(cwd, "sample.js"), code);
     const stdout = await runNode(["sample.js"], { cwd });

@@ -171,7 +171,9 @@ test("batches of different scenes share the threads without disturbing each othe
   expect(together.map(hashes)).toEqual(alone.map(hashes));
 });
 
-test("`dispose` frees the memory: 1000 batches in turn take far more than a process has", async () => {
+test("`dispose` frees the memory: 1000 batches in turn take far more than a process has", {
+  tags: "slow",
+}, async () => {
   const scene = await loadScene(yard);
   let bytes = 0;
   for (let cycle = 0; cycle < 1000; cycle++) {

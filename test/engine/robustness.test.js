@@ -202,7 +202,7 @@ test("a heavy box that pins a light one to a wall does not crush it", async () =
   }
 });
 
-test("no state turns non-finite at the ends of every range", async () => {
+test("no state turns non-finite at the ends of every range", { tags: "slow" }, async () => {
   const signed = (max) =>
     fc.tuple(across(0, max), fc.constantFrom(-1, 1)).map(([size, sign]) => size * sign);
   const pair = (value) => fc.tuple(value, value);

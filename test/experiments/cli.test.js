@@ -39,7 +39,7 @@ test("writes its reports, with scenes found from the specification's own folder"
   );
 });
 
-describe("an interrupted experiment", () => {
+describe("an interrupted experiment", { tags: "slow" }, () => {
   const flags = ["--scene", save("trapped.json", TRAPPED), "--plugin", TRAP_PLUGIN, "--jobs", "1"];
 
   test.each([

@@ -82,7 +82,7 @@ describe("trials", () => {
     expect(report.comparisons).toEqual([]);
   });
 
-  test("run on every preset, and under a policy", async () => {
+  test("run on every preset, and under a policy", { tags: "slow" }, async () => {
     const { results } = await runExperiment(
       { ...NONE, maxFrames: 2, scenes: ["all", COURSE] },
       { jobs: 1 },
@@ -120,7 +120,9 @@ describe("trials", () => {
   });
 });
 
-test("equal work holds for every planner, at each level, and compares only within one", async () => {
+test("equal work holds for every planner, at each level, and compares only within one", {
+  tags: "slow",
+}, async () => {
   const algorithm = ["spline", "fmc", "wave-jump", "cem", "icem", "mppi"];
   const variants = [{ algorithm, horizon: 4, frames: 4 }, { algorithm: "random" }];
   const spec = { seeds: [1], maxFrames: 800, equalWork: [100, 250], variants };
@@ -150,7 +152,7 @@ describe("a specification", () => {
     expect(warnings).toEqual([expect.stringMatching(/^variants\[2\].walkrs: ignored/)]);
   });
 
-  test("takes far more than 64 seeds and 8 variants", async () => {
+  test("takes far more than 64 seeds and 8 variants", { tags: "slow" }, async () => {
     const variants = [{ algorithm: "random", frames: Array.from({ length: 20 }, (_, n) => n + 1) }];
     const report = await run({ seeds: { from: 5, count: 70 }, maxFrames: 1, variants });
     expect(report.results).toHaveLength(1400);

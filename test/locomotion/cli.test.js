@@ -123,7 +123,7 @@ test.each([
   expect(readdirSync(path()).filter((name) => name.includes("lost"))).toEqual([]);
 });
 
-test("the tuning tool finds a gait for a body of the user's own", async () => {
+test("the tuning tool finds a gait for a body of the user's own", { tags: "slow" }, async () => {
   const file = path(save("inchworm.json", inchworm()));
   const stdout = await runNode(["scripts/tune-gaits.js", file, "--tries", "20"]);
   const scene = await loadScene({ ...JSON.parse(stdout), drive: "gaits" });

@@ -22,7 +22,7 @@ async function hundredGames(id) {
   return everyWorld(batch).map((world) => ({ ...ladder.results(world), metrics: world.metrics }));
 }
 
-test("the baselines stay within their bands over 100 seeds", async () => {
+test("the baselines stay within their bands over 100 seeds", { tags: "slow" }, async () => {
   const [trotter, plodder] = [await hundredGames("trotter"), await hundredGames("plodder")];
   const expectBetween = (value, low, high) => {
     expect(value).toBeGreaterThan(low);

@@ -12,6 +12,7 @@ async function runToGoal(source, options) {
 
 test.each(["racing-quarry", "ants", "harvest", "mining", "rocket", "tandem"])(
   "%s reaches its goal with the planner that it names",
+  { tags: "slow" },
   async (name) => {
     expect((await runToGoal(name)).success).toBe(true);
   },

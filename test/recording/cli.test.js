@@ -75,7 +75,7 @@ test.each([
   expect(bytesOf("whole.wfr")).toEqual(before);
 });
 
-describe.skipIf(process.platform === "win32")("a recording run", () => {
+describe.skipIf(process.platform === "win32")("a recording run", { tags: "slow" }, () => {
   /** Signals a run once it has flushed some frames. */
   async function stop(name, signal) {
     const running = start(`${RUN} --seconds 1e6 --json --record ${name}`.split(" "));

@@ -61,7 +61,9 @@ function expectClear({ spec, walls }, first) {
 }
 
 describe("adjustScene", () => {
-  test("gives a valid scene that reads back as asked, after any changes", async () => {
+  test("gives a valid scene that reads back as asked, after any changes", {
+    tags: "slow",
+  }, async () => {
     const changes = fc.record(
       {
         vehicleType: fc.constantFrom(...Object.keys(agentCatalogue())),

@@ -185,7 +185,9 @@ describe("a scene's fields", () => {
     expect(flood.message).toContain("at least 1000 errors");
   });
 
-  test("load or are cleanly refused, whatever replaces one value of a preset", async () => {
+  test("load or are cleanly refused, whatever replaces one value of a preset", {
+    tags: "slow",
+  }, async () => {
     const names = listPresets()
       .filter(({ kind }) => kind === "arena")
       .map(({ name }) => name);

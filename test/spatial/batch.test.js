@@ -61,7 +61,7 @@ describe("a scene", () => {
     expect((await loadScene(source)).warnings.join()).toMatch(/bodies\[1\]\.veloctiy.*"velocity"/);
   });
 
-  test("is solved by a planner that knows nothing of it", async () => {
+  test("is solved by a planner that knows nothing of it", { tags: "slow" }, async () => {
     const run = await runOf(cartScene(), {
       settings: { walkers: 8, horizon: 3, frames: 10 },
     });

@@ -208,7 +208,7 @@ test("a broken asset is refused by its path, and changes nothing", async () => {
   ]);
 });
 
-test("every setting changes what happens", async () => {
+test("every setting changes what happens", { tags: "slow" }, async () => {
   const small = await fracture(box(2, 2, 0.2), {
     pattern: { kind: "grid", cells: [4, 4, 1] },
     anchor: {},

@@ -47,7 +47,9 @@ function apply(world, [name, a, b, n]) {
   EDITS[name](world, pick(bodies, a), pick(bodies, b), n);
 }
 
-test("a world that is queried, saved and restored after every edit goes on like one that never is", async () => {
+test("a world that is queried, saved and restored after every edit goes on like one that never is", {
+  tags: "slow",
+}, async () => {
   const { world: first } = await flooredWorld();
   for (let i = 0; i < 5; i++)
     put(first, box(0.6), [0.7 * (i % 3), 0.3 + 0.65 * Math.floor(i / 3), 0]);

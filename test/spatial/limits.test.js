@@ -23,7 +23,9 @@ test.each([
   });
 });
 
-test("a file with sound checksums around a faulty world is refused, or else runs", async () => {
+test("a file with sound checksums around a faulty world is refused, or else runs", {
+  tags: "slow",
+}, async () => {
   const file = fixture("spatial/world.v1");
   const { world } = await flooredWorld();
   const messages = new Set();

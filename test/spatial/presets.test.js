@@ -70,7 +70,7 @@ test("the wrecking ball makes a hole, and most of the wall stands", async () => 
   expect(metrics.destruction).toBeLessThan(0.8);
 });
 
-test("the rally's planner sets off along the road", async () => {
+test("the rally's planner sets off along the road", { tags: "slow" }, async () => {
   expect(advance(await openRun("rally"), 180).metrics).toMatchObject({
     laps: expect.toSatisfy((laps) => laps > 0.04),
     wide: 0,
@@ -94,7 +94,7 @@ test("the obstacle course can be walked", async () => {
   expect(world.metrics.finished).toBe(1);
 });
 
-test("the playground, forked in any frame, has the same future", async () => {
+test("the playground, forked in any frame, has the same future", { tags: "slow" }, async () => {
   const scene = await loadScene("playground");
   const [world, fork] = [await batchOf(scene), await batchOf(scene)];
   const action = [0.3, 0, 1, 1, 0.2, 0];
@@ -113,7 +113,7 @@ test("the playground, forked in any frame, has the same future", async () => {
   }
 });
 
-test("the playground's example writes a trace and a side view", async () => {
+test("the playground's example writes a trace and a side view", { tags: "slow" }, async () => {
   await runNode(["examples/playground.js", "--frames", "70", "--out", path()]);
   const { frames, hash } = JSON.parse(read("trace.json"));
   const run = await openRun("playground");

@@ -100,7 +100,7 @@ describe("limp", () => {
     for (const { position } of ragdolls.poses(ragdoll)) expect(position[2]).toBeLessThan(5);
   });
 
-  test("five come to rest in a pile", async () => {
+  test("five come to rest in a pile", { tags: "slow" }, async () => {
     const { world } = await flooredWorld();
     const pile = dropPile(world, 5);
     run(world, 420, () => {

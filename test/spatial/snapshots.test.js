@@ -24,7 +24,9 @@ async function expectForksAgree(world, steps) {
 }
 
 describe("a snapshot continues for 600 steps with equal hashes", () => {
-  test("from the peak of a collision, in the middle of a hit reaction", async () => {
+  test("from the peak of a collision, in the middle of a hit reaction", {
+    tags: "slow",
+  }, async () => {
     const { world } = await flooredWorld();
     const [lower] = dropPile(world, 2);
     const standing = world.ragdolls.create({ position: [2, 0, 0], mode: "kinematic" });
@@ -168,7 +170,7 @@ describe("files", () => {
   });
 });
 
-test("10,000 forks leave the solver's memory and the heap flat", async () => {
+test("10,000 forks leave the solver's memory and the heap flat", { tags: "slow" }, async () => {
   const [early, late] = await runScript(`
     import { createWorld } from "worldfork/spatial";
     const world = await createWorld();

@@ -176,7 +176,9 @@ describe("a skinned model", () => {
   });
 });
 
-test("in the example game a ball staggers the guard, the car breaks the wall, and a rewind mends it", async () => {
+test("in the example game a ball staggers the guard, the car breaks the wall, and a rewind mends it", {
+  tags: "slow",
+}, async () => {
   const yard = await createYard();
   const play = (steps, input) =>
     Array.from({ length: steps }, () => {

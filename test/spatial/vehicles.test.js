@@ -315,7 +315,7 @@ test("vehicles of any weight and spring come to rest, at 30 Hz too", async () =>
   await fc.assert(property, { seed: 1, numRuns: 12 });
 });
 
-test("every setting changes a drive", async () => {
+test("every setting changes a drive", { tags: "slow" }, async () => {
   const slipping = { differential: "limited_slip" };
   const description = {
     position: [0, 1.3, 0],
