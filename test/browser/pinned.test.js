@@ -38,8 +38,11 @@ async function resultOf(open, { where, isolated }) {
   });
 }
 
-test("Node gives the pinned outcomes, on one thread and on three", async () => {
+test("Node gives the pinned outcomes", async () => {
   await expect(`${JSON.stringify(inNode.outcomes, null, 2)}\n`).toMatchFileSnapshot("pinned.json");
+});
+
+test("Node gives the same on three threads", { tags: "slow" }, async () => {
   expect(await runCases(3, EXAMPLES)).toEqual({ ...inNode, threads: 3 });
 });
 

@@ -87,7 +87,7 @@ describe("readJson", () => {
     expect(value.mass).toBeUndefined();
   });
 
-  test("takes 64 levels and 8 MiB, and no more", () => {
+  test("takes 64 levels and 8 MiB, and no more", { tags: "slow" }, () => {
     const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
     expect(readJson(nested(64)).value).toHaveLength(1);
     for (const depth of [65, 1e6]) expect(() => readJson(nested(depth))).toThrow("64 levels");

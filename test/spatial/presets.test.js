@@ -49,7 +49,7 @@ test.each(PRESETS)("$name opens from stored bytes", async ({ name }) => {
   expect(world.hash()).toBe(hash);
 });
 
-test("the bridge carries its crates, and breaks under the ball", async () => {
+test("the bridge carries its crates, and breaks under the ball", { tags: "slow" }, async () => {
   const run = await openRun("chain-bridge");
   expect(advance(run, 160).metrics).toMatchObject({
     brokenJoints: 0,

@@ -1,6 +1,6 @@
 /** Small helpers for tests that step worlds. */
 import { expect, onTestFinished } from "vitest";
-import { createRun, loadScene, Random } from "worldfork";
+import { createBatch, createRun, loadScene, Random } from "worldfork";
 import { times } from "./numbers.js";
 
 /** Disposes of something when the test ends. */
