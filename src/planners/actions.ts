@@ -20,15 +20,15 @@ export class ActionSpace {
   readonly low: Float32Array;
   readonly high: Float32Array;
   private readonly middle: Float64Array;
-  /** Half of each channel's range. It may be 0. */
-  readonly reach: Float64Array;
+  /** It may be 0. */
+  readonly halfRange: Float64Array;
 
   constructor(channels: readonly Channel[]) {
     this.size = channels.length;
     this.low = Float32Array.from(channels, ({ low, high }) => roundInwards(low, high));
     this.high = Float32Array.from(channels, ({ low, high }) => roundInwards(high, low));
     this.middle = Float64Array.from(channels, ({ low, high }) => (low + high) / 2);
-    this.reach = Float64Array.from(channels, ({ low, high }) => (high - low) / 2);
+    this.halfRange = Float64Array.from(channels, ({ low, high }) => (high - low) / 2);
   }
 
   clamp(action: ArrayLike<number>): Float32Array {
@@ -52,16 +52,18 @@ export class ActionSpace {
 
   /** Maps `units` ([step][channel], −1 to 1 across each range) to actions, clamping on the way. */
   fromUnits(units: Float32Array, actions: Float32Array, offset = 0): Float32Array {
-    const { size, low, high, middle, reach } = this;
+    const { size, low, high, middle, halfRange } = this;
     for (let at = 0; at < units.length; at += size) {
       for (let c = 0; c < size; c++) {
-        actions[offset + at + c] = clamp(middle[c] + reach[c] * units[at + c], low[c], high[c]);
+        actions[offset + at + c] = clamp(middle[c] + halfRange[c] * units[at + c], low[c], high[c]);
       }
     }
     return actions;
   }
 
   toUnits(action: Float32Array): Float32Array {
-    return action.map((value, c) => this.reach[c] && (value - this.middle[c]) / this.reach[c]);
+    return action.map(
+      (value, c) => this.halfRange[c] && (value - this.middle[c]) / this.halfRange[c],
+    );
   }
 }

@@ -12,23 +12,23 @@ import { type Algorithm, type Context, isWithin, type Search, sum } from "./sear
 import { fieldOf } from "./settings.js";
 
 /** Errors that pass through a plugin's code without being its fault. */
-const NOT_ITS_FAULT: ErrorCode[] = ["PLUGIN_FAILED", "WORKER_DIED", "LIMIT_EXCEEDED"];
+const PASSED_THROUGH: ErrorCode[] = ["PLUGIN_FAILED", "WORKER_DIED", "LIMIT_EXCEEDED"];
 const ARRAY_TYPES = [Float64Array, Float32Array, Int32Array, Uint8Array];
 
-/** Words errors in the name of one plugin's planner. */
-class Blame {
+/** Makes errors that name one plugin's planner. */
+class PluginErrors {
   constructor(
     private readonly plugin: string,
     private readonly id: string,
   ) {}
 
-  error(fault: string, cause?: unknown): WorldforkError {
-    return pluginError(this.plugin, `planner ${show(this.id)} ${fault}`, cause);
+  fault(text: string, cause?: unknown): WorldforkError {
+    return pluginError(this.plugin, `planner ${show(this.id)} ${text}`, cause);
   }
 
   thrown(call: string, error: unknown): WorldforkError {
-    if (error instanceof WorldforkError && NOT_ITS_FAULT.includes(error.code)) return error;
-    return this.error(`threw in ${call}: ${messageOf(error)}`, error);
+    if (error instanceof WorldforkError && PASSED_THROUGH.includes(error.code)) return error;
+    return this.fault(`threw in ${call}: ${messageOf(error)}`, error);
   }
 
   guard<T>(call: string, action: () => T): T {
@@ -41,26 +41,26 @@ class Blame {
 }
 
 export function pluginAlgorithm(plugin: string, id: string, planner: PluginPlanner): Algorithm {
-  const blame = new Blame(plugin, id);
-  if (typeof planner?.create !== "function") throw blame.error("needs a create function.");
+  const errors = new PluginErrors(plugin, id);
+  if (typeof planner?.create !== "function") throw errors.fault("needs a create function.");
   const fields = Object.entries(planner.settings ?? {}).map(([key, setting]) => {
     if (key === "threads" || key === "seed" || key === "algorithm") {
-      throw blame.error(`cannot declare the setting "${key}", which every planner has.`);
+      throw errors.fault(`cannot declare the setting "${key}", which every planner has.`);
     }
-    const field = blame.guard("its settings", () => fieldOf(key, setting));
+    const field = errors.guard("its settings", () => fieldOf(key, setting));
     if (z.safeParse(field.unwrap(), setting.default).success) return [key, field];
-    throw blame.error(`needs a default within the range of its setting ${show(key)}.`);
+    throw errors.fault(`needs a default within the range of its setting ${show(key)}.`);
   });
   return {
     title: String(planner.title ?? id),
     description: String(planner.description ?? ""),
     settings: z.object(Object.fromEntries(fields)),
-    create: (context, settings) => createSearch(blame, planner, context, settings),
+    create: (context, settings) => createSearch(errors, planner, context, settings),
   };
 }
 
 async function createSearch(
-  blame: Blame,
+  errors: PluginErrors,
   planner: PluginPlanner,
   context: Context,
   settings: Record<string, unknown>,
@@ -84,9 +84,9 @@ async function createSearch(
       },
     });
   } catch (error) {
-    throw blame.thrown("create", error);
+    throw errors.thrown("create", error);
   }
-  const arrays = checkSearch(blame, search);
+  const arrays = checkSearch(errors, search);
   const initial = structuredClone(arrays);
   return {
     get done() {
@@ -96,23 +96,23 @@ async function createSearch(
     carried: arrays,
     begin({ snapshot }, { warm }) {
       if (!warm) for (const name of Object.keys(arrays)) arrays[name].set(initial[name]);
-      blame.guard("begin", () => search.begin?.(snapshot));
+      errors.guard("begin", () => search.begin?.(snapshot));
       counters.done = 0;
     },
     advance({ snapshot }) {
-      const done: unknown = blame.guard("advance", () => search.advance(snapshot));
+      const done: unknown = errors.guard("advance", () => search.advance(snapshot));
       if (typeof done !== "boolean") {
-        throw blame.error(`returned ${show(done)} from advance; expected true or false.`);
+        throw errors.fault(`returned ${show(done)} from advance; expected true or false.`);
       }
       counters.done = Number(done);
-      // This takes in what `begin` simulated, too.
+      // This includes what `begin` simulated.
       const frames = simulated;
       simulated = 0;
       return frames;
     },
     result() {
-      const moves = blame.guard("result", () => search.result());
-      return { path: checkPath(blame, moves, context.space) };
+      const moves = errors.guard("result", () => search.result());
+      return { path: checkPath(errors, moves, context.space) };
     },
     state: () => ({ counters, arrays, batches }),
   };
@@ -134,30 +134,30 @@ function counting(batch: Batch, report: (frames: number) => void): Batch {
 }
 
 /** Returns the search's state. */
-function checkSearch(blame: Blame, search: PluginSearch): Record<string, NumberArray> {
+function checkSearch(errors: PluginErrors, search: PluginSearch): Record<string, NumberArray> {
   if (typeof search?.advance !== "function" || typeof search.result !== "function") {
-    throw blame.error("must create an object with the functions advance and result.");
+    throw errors.fault("must create an object with the functions advance and result.");
   }
   for (const [name, array] of Object.entries(search.state ?? {})) {
     if (ARRAY_TYPES.some((type) => array instanceof type)) continue;
     const types = ARRAY_TYPES.map((type) => type.name).join(", ");
-    throw blame.error(`has ${show(array)} as its state ${show(name)}; expected one of ${types}.`);
+    throw errors.fault(`has ${show(array)} as its state ${show(name)}; expected one of ${types}.`);
   }
   return { ...search.state };
 }
 
-function checkPath(blame: Blame, moves: unknown, space: ActionSpace): Move[] {
+function checkPath(errors: PluginErrors, moves: unknown, space: ActionSpace): Move[] {
   if (!Array.isArray(moves) || moves.length === 0 || !moves.every(isRecord)) {
-    throw blame.error(`returned ${show(moves)}; expected a list of { action, frames }.`);
+    throw errors.fault(`returned ${show(moves)}; expected a list of { action, frames }.`);
   }
   return (moves as unknown as Move[]).map(({ action, frames }) => {
     if (action?.length !== space.size) {
-      throw blame.error(`returned an action that does not have ${space.size} numbers.`);
+      throw errors.fault(`returned an action that does not have ${space.size} numbers.`);
     }
     const bad = Array.from(action).findIndex((value) => !isStorable(value));
-    if (bad >= 0) throw blame.error(`returned ${show(action[bad])} for channel ${bad}.`);
+    if (bad >= 0) throw errors.fault(`returned ${show(action[bad])} for channel ${bad}.`);
     if (!isWithin(frames, 1, MAX_FRAMES)) {
-      throw blame.error(`returned ${show(frames)} as frames; expected 1 to ${MAX_FRAMES}.`);
+      throw errors.fault(`returned ${show(frames)} as frames; expected 1 to ${MAX_FRAMES}.`);
     }
     return { action: space.clamp(action), frames };
   });

@@ -4,7 +4,7 @@ import { atan2, clamp, cos, sin, tan } from "../../core/math.js";
 import { problemsError } from "../../core/problems.js";
 import { Findings, validate } from "../../core/validate.js";
 import { compileWalls } from "./compile/rings.js";
-import { distanceBetween, openRing, signedArea, wrapAngle } from "./geometry.js";
+import { distanceBetween, openRing, rounded, signedArea, wrapAngle } from "./geometry.js";
 import { ringField, vecField } from "./schema/shapes.js";
 import type { Ring, Vec, Zone } from "./spec.js";
 
@@ -58,7 +58,6 @@ const MIN_STEP = 0.2;
 const GATE_SHARE = 0.9;
 const MAX_GATES = 4096;
 
-const rounded = (value: number): number => Math.round(value * 1000) / 1000 + 0;
 const toMillimetres = ([x, y]: Vec): Vec => [rounded(x), rounded(y)];
 
 /** A point moved `ahead` along a heading, and `left` across it. */
@@ -82,12 +81,13 @@ function roundCorners(
   const headings = corners.map((corner, i) => headingOf(corner, corners[at(i + 1)]));
   const bends = headings.map((heading, i) => wrapAngle(heading - headings[at(i - 1)]));
   // An arc of radius r takes r·tan(bend / 2) of each side, so a side limits the radii at its ends.
-  const shares = bends.map((bend) => Math.abs(tan(bend / 2)));
-  const fits = corners.map(
-    (corner, i) => distanceBetween(corner, corners[at(i + 1)]) / (shares[i] + shares[at(i + 1)]),
+  const tangents = bends.map((bend) => Math.abs(tan(bend / 2)));
+  const widest = corners.map(
+    (corner, i) =>
+      distanceBetween(corner, corners[at(i + 1)]) / (tangents[i] + tangents[at(i + 1)]),
   );
   const arcs = corners.map((corner, i) => {
-    const radius = Math.min(fits[at(i - 1)], fits[i], Math.max(maxRadius, minRadius));
+    const radius = Math.min(widest[at(i - 1)], widest[i], Math.max(maxRadius, minRadius));
     if (!(radius >= minRadius)) {
       findings.error(
         ["corners", i],
@@ -96,7 +96,7 @@ function roundCorners(
     }
     const inward = Math.sign(bends[i]) * radius;
     const entry = headings[at(i - 1)];
-    const centre = shifted({ point: corner, heading: entry }, -radius * shares[i], inward);
+    const centre = shifted({ point: corner, heading: entry }, -radius * tangents[i], inward);
     const steps = Math.max(1, Math.ceil(Math.abs(bends[i]) / ARC_STEP - 1e-9));
     return Array.from({ length: steps + 1 }, (_, step) => {
       const heading = entry + (bends[i] * step) / steps;

@@ -44,3 +44,6 @@ export function wrapAngle(angle: number): number {
   if (Math.abs(angle) <= Math.PI) return angle;
   return clamp(angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI)), -Math.PI, Math.PI);
 }
+
+/** To three decimals, for numbers that are written into a scene. Adding 0 turns −0 into 0. */
+export const rounded = (value: number): number => Math.round(value * 1000) / 1000 + 0;

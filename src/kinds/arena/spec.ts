@@ -79,7 +79,7 @@ export interface TetherSpec {
   readonly automatic: boolean;
   /** A cable runs from the tail of vehicle `a` to its hook `b`. It only pulls, and never breaks. */
   readonly cable: boolean;
-  /** For a tow, whose `a` is a hook: the index of that hook's cable. Otherwise −1. */
+  /** For a tow, which runs from the hook `a` to a rock: the index of that hook's cable. Otherwise −1. */
   readonly hangsFrom: number;
 }
 
@@ -111,7 +111,7 @@ export const REWARD_TERMS = [
 
 export type RewardTerm = (typeof REWARD_TERMS)[number];
 
-/** What gives a state its meaning. */
+/** The part of a spec that a stored world depends on, and that the scene's fingerprint covers. */
 export interface ArenaPhysics {
   readonly task: "harvest" | "tandem" | "plain";
   readonly size: Vec;

@@ -1,4 +1,4 @@
-/** The built-in bodies, in the form that a scene's own take. Only `tuning.ts` is ever swept. */
+/** The built-in bodies, in the form that a scene's own take. Their tuned numbers are in tuning.ts. */
 import type { BodySource } from "./body-schema.js";
 import { TUNING } from "./tuning.js";
 

@@ -86,9 +86,10 @@ const trotter = z
     start_cadence: percent(45, "Starting cadence", "While it gathers speed."),
     cadence: percent(60, "Cadence", "Once it is under way."),
     power: percent(70, "Power", "Once it is under way."),
-    stride_bias: wholeField(-50, 50, { title: "Stride bias", description: "Throughout." }).default(
-      0,
-    ),
+    stride_bias: wholeField(-50, 50, {
+      title: "Stride bias",
+      description: "While it runs.",
+    }).default(0),
   })
   .meta({ title: "Trotter", description: "How the `trotter` policy runs this body." });
 

@@ -56,7 +56,7 @@ function compileLink(
     halfLength: toQ16(half_length),
     radius: toQ16(radius),
     inverseMass: toQ16(1 / mass),
-    // The lightest links pass the range of Q16. They are refused, but only if this does not wrap.
+    // Not `toQ16`, which would wrap for the lightest links and so hide them from `largestProducts`.
     inverseInertia: Math.round(ONE / inertia),
     isFoot,
   };
@@ -186,8 +186,8 @@ export function compileLocomotion(source: unknown, plugins: readonly LoadedPlugi
     ...(compileGoal(scene.evaluation, METRICS, plugins, findings) ?? { metric: "won", target: 1 }),
   };
   if (goal.metric === "won" && spec.holdTicks === 0) {
-    const fault = "with no hold the world ends as it is won, so no run succeeds";
-    findings.warn(["hold_ticks"], `${fault}; hold for a tick, or set another goal in "evaluation"`);
+    const fault = "at 0, the world ends in the tick that wins it, so no run succeeds";
+    findings.warn(["hold_ticks"], `${fault}; use 1 or more, or set another goal in "evaluation"`);
   }
   const readout = { taskLabel: "Locomotion", metric: "return", counters: METRICS };
   const presentation = compilePresentation(scene.presentation, readout, plugins, findings);

@@ -14,12 +14,14 @@ const MAX_CORRECTION = 480 * Math.PI;
 /** How fast a link can spin, and its ends move, in the middle of a substep. */
 function topSpeeds({ links, joints }: BodySpec, index: number): { spin: number; speed: number } {
   const { halfLength, inverseMass, inverseInertia } = links[index];
-  const own = joints.filter(({ parent }, joint) => parent === index || joint + 1 === index).length;
+  const jointCount = joints.filter(
+    ({ parent }, joint) => parent === index || joint + 1 === index,
+  ).length;
   // A pin is capped in each pass. The two contacts, and each limit and servo, are capped in total.
-  const push = MAX_IMPULSE * (own * PASSES + 2);
-  const twist = Math.SQRT2 * push * (halfLength / ONE) + 2 * MAX_IMPULSE * own;
-  const spin = MAX_SPIN + twist * (inverseInertia / ONE);
-  return { spin, speed: MAX_SPEED + 1 + push * (inverseMass / ONE) + spin * (halfLength / ONE) };
+  const impulse = MAX_IMPULSE * (jointCount * PASSES + 2);
+  const angularImpulse = Math.SQRT2 * impulse * (halfLength / ONE) + 2 * MAX_IMPULSE * jointCount;
+  const spin = MAX_SPIN + angularImpulse * (inverseInertia / ONE);
+  return { spin, speed: MAX_SPEED + 1 + impulse * (inverseMass / ONE) + spin * (halfLength / ONE) };
 }
 
 /** For each joint, the largest product that its rows or its links' contacts can meet, in SI units. */
@@ -28,10 +30,10 @@ export function largestProducts(body: BodySpec): number[] {
     const links = [parent, joint + 1].map((at) => ({ ...body.links[at], ...topSpeeds(body, at) }));
     const [a, b] = links;
     const pinMass = ONE / (a.inverseMass + b.inverseMass);
-    const turningMass = ONE / (a.inverseInertia + b.inverseInertia);
+    const angularMass = ONE / (a.inverseInertia + b.inverseInertia);
     return Math.max(
       2 * pinMass * (a.speed + b.speed + MAX_CORRECTION),
-      turningMass * (a.spin + b.spin + MAX_CORRECTION + (MAX_IMPULSE * body.servo.softness) / ONE),
+      angularMass * (a.spin + b.spin + MAX_CORRECTION + (MAX_IMPULSE * body.servo.softness) / ONE),
       a.speed + b.speed,
       ...links.map(({ spin }) => spin),
       ...links.map(({ speed, inverseMass }) => ((speed + MAX_CORRECTION) * ONE) / inverseMass),

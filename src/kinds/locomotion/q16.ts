@@ -36,10 +36,10 @@ export const WAVE = Int32Array.from({ length: 1.25 * STEPS + 1 }, (_, step) => {
   return step % STEPS < STEPS / 2 ? size : -size;
 });
 
-function waveAt(angle: number, stepsOn: number): number {
-  const place = Math.trunc((Math.abs(angle) * STEPS * ONE) / TWO_PI);
-  const step = (place >> 16) + stepsOn;
-  return WAVE[step] + times(place & 0xffff, WAVE[step + 1] - WAVE[step]);
+function waveAt(angle: number, shift: number): number {
+  const phase = Math.trunc((Math.abs(angle) * STEPS * ONE) / TWO_PI);
+  const step = (phase >> 16) + shift;
+  return WAVE[step] + times(phase & 0xffff, WAVE[step + 1] - WAVE[step]);
 }
 
 /** From a link's centre to its near end. */

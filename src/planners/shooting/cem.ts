@@ -21,7 +21,7 @@ export const cem = defineAlgorithm({
       const deviation = new Float32Array(length);
       /** The best sequence of the last round. */
       const leader = new Float32Array(length);
-      const floor = space.reach.map((reach) => reach && MIN_DEVIATION / reach);
+      const floor = space.halfRange.map((halfRange) => halfRange && MIN_DEVIATION / halfRange);
       const count = Math.max(1, Math.floor(ELITE_FRACTION * settings.walkers));
       const elites = new EliteFit(length, count);
       return {

@@ -25,11 +25,11 @@ import { SampledFutures } from "./futures.js";
 /** The most numbers in all sequences together: 128 MiB. */
 const MAX_NUMBERS = 1 << 25;
 /** Frames × agents in one `advance`: at most some tens of milliseconds. */
-const PIECE_WORK = 1 << 15;
+const WORK_PER_ADVANCE = 1 << 15;
 /** Kernels step this many worlds at once, so a thread should get no fewer. */
 const LANES = 4;
 
-export interface ShootingSettings {
+interface ShootingSettings {
   walkers: number;
   horizon: number;
   frames: number;
@@ -74,10 +74,11 @@ export async function shoot(
       { hint: "Lower walkers or horizon." },
     );
   }
+  // The batch is as large as one `advance`: an even share of a round, in whole groups per thread.
   const work = horizon * frames * Math.max(1, context.scene.agents.length);
-  const pieces = Math.ceil((walkers * work) / (PIECE_WORK * context.threads));
+  const advances = Math.ceil((walkers * work) / (WORK_PER_ADVANCE * context.threads));
   const group = LANES * context.threads;
-  const worlds = Math.min(walkers, group * Math.ceil(walkers / pieces / group));
+  const worlds = Math.min(walkers, group * Math.ceil(walkers / advances / group));
   return new Shooting(context, settings, await context.createBatch(worlds), createStrategy(length));
 }
 
@@ -91,7 +92,7 @@ class Shooting implements Search {
   private readonly best: Float32Array;
   private readonly actions: Float32Array;
   private readonly frames: Int32Array;
-  private readonly drawn: SampledFutures;
+  private readonly sampledFutures: SampledFutures;
 
   constructor(
     private readonly context: Context,
@@ -108,7 +109,7 @@ class Shooting implements Search {
     this.best = new Float32Array(length);
     this.actions = new Float32Array(batch.worlds * length);
     this.frames = new Int32Array(batch.worlds);
-    this.drawn = new SampledFutures(settings, tracePointsOf(context.scene));
+    this.sampledFutures = new SampledFutures(settings, tracePointsOf(context.scene));
   }
 
   get done(): boolean {
@@ -130,7 +131,7 @@ class Shooting implements Search {
 
   begin(_: Root, { warm, futures }: { warm: boolean; futures: boolean }): void {
     Object.assign(this.counters, { round: 0, sampled: 0, bestScore: 0, bestReward: 0 });
-    this.drawn.clear(futures);
+    this.sampledFutures.clear(futures);
     this.strategy.begin(warm);
   }
 
@@ -146,10 +147,10 @@ class Shooting implements Search {
     const result = batch.rollout(this.actions, {
       steps: this.settings.horizon,
       frames: this.frames.fill(this.settings.frames).fill(0, count),
-      trace: this.drawn.wants(first),
+      trace: this.sampledFutures.wants(first),
     });
     this.score(result, first, count);
-    this.drawn.keep(result, first, count);
+    this.sampledFutures.keep(result, first, count);
     counters.sampled += count;
     if (counters.sampled === roundSize) this.finishRound();
     return sum(result.frames);
@@ -167,7 +168,7 @@ class Shooting implements Search {
   }
 
   futures(root: Root): Futures {
-    return this.drawn.toFutures(root);
+    return this.sampledFutures.toFutures(root);
   }
 
   state(): SearchState {
@@ -177,7 +178,7 @@ class Shooting implements Search {
   }
 
   prepare(): void {
-    this.drawn.clear(false);
+    this.sampledFutures.clear(false);
   }
 
   isSound(): boolean {
@@ -229,8 +230,8 @@ class Shooting implements Search {
 
 /**
  * The reward per step at which a future ends, if that is a loss. A slow loss that nothing stops,
- * such as sinking, is how most dead ends look from afar. The median of the last three steps passes
- * over single events, which do not last.
+ * such as sinking, often marks a dead end beyond the horizon. The median of the last three steps
+ * ignores a single event, which does not last.
  */
 function lastingLoss(stepRewards: Float32Array, first: number, steps: number): number {
   const last = first + steps - 1;

@@ -39,7 +39,7 @@ export const mppi = defineAlgorithm({
         sample(sequence) {
           for (let i = 0; i < length; i++) sequence[i] = mean[i] + sigma * random.normal();
         },
-        // w = softmax(G/λ − μ·ε/σ²) and μ ← μ + Σ wε, where ε = sample − μ.
+        // w = softmax(G/λ − μ·ε/σ²) and μ ← μ + Σ wε, for scores G and noise ε = sample − μ.
         update({ sequences, scores }) {
           let highest = -Infinity;
           for (let k = 0; k < walkers; k++) {

@@ -89,7 +89,7 @@ export function adjustScene(
 ): Record<string, unknown> {
   let layout = readLayout(source);
   const present: Record<string, unknown> = { ...adjustmentsOf(layout) };
-  // A present value passes even if it could not be asked for, such as a count of no rocks.
+  // Unchanged values are not validated, since they may be out of range, as 0 rocks is.
   const asked = isRecord(changes)
     ? Object.fromEntries(Object.entries(changes).filter(([key, value]) => value !== present[key]))
     : changes;

@@ -48,12 +48,12 @@ function writtenAt(draft: Draft, path: Path): Json | undefined {
   return path.reduce<Json | undefined>((parent, key) => parent?.[key] as Json | undefined, draft);
 }
 
-/** Gives a type an actuator of its own, and its heirs theirs, so that an edit reaches no other type. */
+/** Gives a type, and each that extends it, its own actuator, so that an edit reaches no other type. */
 function ownActuator(draft: Draft, { scene }: Layout, name: string, inherited: Json): Json {
-  const heirs = Object.keys(scene.agent_types).filter(
-    (heir) => scene.agent_types[heir].extends === name,
+  const subtypes = Object.keys(scene.agent_types).filter(
+    (subtype) => scene.agent_types[subtype].extends === name,
   );
-  for (const owner of [name, ...heirs]) {
+  for (const owner of [name, ...subtypes]) {
     const type = writtenAt(draft, ["agent_types", owner]) as Json;
     type.physics ??= {};
     (type.physics as Json).actuator ??= copyOf(inherited);

@@ -2,11 +2,11 @@
 import { WorldforkError } from "../../../core/errors.js";
 import { addHooks } from "../compile/hooks.js";
 import type { Layout } from "../compile/layout.js";
-import { distanceBetween } from "../geometry.js";
+import { distanceBetween, rounded } from "../geometry.js";
 import type { Vec, Zone } from "../spec.js";
 import type { Draft, Json } from "./draft.js";
 
-/** Something to place: its circles, from its own centre, and where it would like to be. */
+/** Something to place: its circles, from its own centre, and the point to search from. */
 export interface Newcomer {
   readonly near: Vec;
   readonly circles: readonly Zone[];
@@ -47,7 +47,7 @@ export function isClear(
   );
 }
 
-/** Nearest first: a fine lattice around the wish, then one that covers the whole arena. */
+/** Nearest first: a fine lattice around `near`, then one that covers the whole arena. */
 function* spotsFor(layout: Layout, { near, circles }: Newcomer): Generator<Vec, undefined> {
   const [low, high] = boundsOf(layout);
   const whole = distanceBetween(low, high) / REACH;
@@ -56,40 +56,30 @@ function* spotsFor(layout: Layout, { near, circles }: Newcomer): Generator<Vec, 
     // Square rings, each in order of distance, so that the search can stop at the first fit.
     for (let ring = 0; ring <= REACH; ring++) {
       for (let side = 0; side <= ring; side++) {
-        for (const [i, j] of [
-          [ring, side],
-          [side, ring],
-        ]) {
-          for (const [x, y] of [
-            [-i, j],
-            [i, j],
-            [-i, -j],
-            [i, -j],
-          ]) {
-            yield [toMillimetres(near[0] + x * step), toMillimetres(near[1] + y * step)];
-          }
+        // The eight mirror images of the lattice point (ring, side).
+        for (let mirror = 0; mirror < 8; mirror++) {
+          const [i, j] = mirror < 4 ? [ring, side] : [side, ring];
+          const [x, y] = [mirror & 1 ? i : -i, mirror & 2 ? -j : j];
+          yield [rounded(near[0] + x * step), rounded(near[1] + y * step)];
         }
       }
     }
   }
 }
 
-function toMillimetres(value: number): number {
-  return Math.round(value * 1000) / 1000;
-}
-
-function placeWithGap(
+/** A centre for each newcomer, clear of walls, obstacles and each other; undefined if they do not fit. */
+export function placeWithGap(
   layout: Layout,
   newcomers: readonly Newcomer[],
   obstacles: readonly Zone[],
-  share: number,
+  relativeGap: number,
 ): Vec[] | undefined {
   const taken = [...obstacles];
   // A spot that failed stays unfit, so repeats of one newcomer go on from where the last stopped.
   const searches = new Map(newcomers.map((newcomer) => [newcomer, spotsFor(layout, newcomer)]));
   const spots: Vec[] = [];
   for (const newcomer of newcomers) {
-    const gap = Math.max(MIN_GAP, share * newcomer.circles[0].radius);
+    const gap = Math.max(MIN_GAP, relativeGap * newcomer.circles[0].radius);
     for (;;) {
       const spot = searches.get(newcomer)?.next().value;
       if (!spot) return undefined;
@@ -105,26 +95,19 @@ function placeWithGap(
   return spots;
 }
 
-/** A centre for each newcomer, clear of walls, obstacles and each other; undefined if they do not fit. */
+/** With the widest of `GAPS` that fits. `path` names the adjustment, for the error if none does. */
 export function place(
   layout: Layout,
   newcomers: readonly Newcomer[],
   obstacles: readonly Zone[],
-  gaps = GAPS,
-): Vec[] | undefined {
-  for (const share of gaps) {
-    const spots = placeWithGap(layout, newcomers, obstacles, share);
+  path: string,
+): Vec[] {
+  for (const relativeGap of GAPS) {
+    const spots = placeWithGap(layout, newcomers, obstacles, relativeGap);
     if (spots) return spots;
   }
-  return undefined;
-}
-
-export function noRoom(path: string): WorldforkError {
-  return new WorldforkError(
-    "LIMIT_EXCEEDED",
-    `${path}: the scene has no clear space for that many.`,
-    { path },
-  );
+  const message = `${path}: the scene has no clear space for that many.`;
+  throw new WorldforkError("LIMIT_EXCEEDED", message, { path });
 }
 
 /** Appends a round body near the middle, for a scene that has none of its sort to copy. */
@@ -137,7 +120,6 @@ export function addFirstBody(
   const [low, high] = boundsOf(layout);
   const near: Vec = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2];
   const circles: Zone[] = [{ position: [0, 0], radius: body.radius }];
-  const spots = place(layout, [{ near, circles }], [...circlesOf(layout), ...layout.scene.bases]);
-  if (!spots) throw noRoom(path);
-  draft.bodies.push({ ...body, position: spots[0] });
+  const obstacles = [...circlesOf(layout), ...layout.scene.bases];
+  draft.bodies.push({ ...body, position: place(layout, [{ near, circles }], obstacles, path)[0] });
 }

@@ -12,8 +12,8 @@ import {
   circlesOf,
   isClear,
   type Newcomer,
-  noRoom,
   place,
+  placeWithGap,
 } from "./placement.js";
 
 /** Steps of the R2 sequence (Roberts, 2018), which spreads any number of points evenly. */
@@ -24,7 +24,7 @@ function times(value: number, factor: number): number {
   return Number((value * factor).toPrecision(12));
 }
 
-function within(field: { unwrap(): z.ZodNumber }, value: number): number {
+function clampTo(field: { unwrap(): z.ZodNumber }, value: number): number {
   const { minValue, maxValue } = field.unwrap();
   return clamp(value, minValue ?? -Infinity, maxValue ?? Infinity);
 }
@@ -34,8 +34,8 @@ export function setRockWeight(draft: Draft, layout: Layout, weight: number): voi
   for (const index of rocksOf(layout)) {
     const { mass, inertia } = layout.resolved[index];
     const body = draft.bodies[index];
-    body.mass = within(fullBody.shape.mass, times(mass, factor));
-    if (inertia) body.inertia = within(fullBody.shape.inertia, times(inertia, factor));
+    body.mass = clampTo(fullBody.shape.mass, times(mass, factor));
+    if (inertia) body.inertia = clampTo(fullBody.shape.inertia, times(inertia, factor));
   }
   draft.rock_options = { ...draft.rock_options, weight };
 }
@@ -52,9 +52,9 @@ export function setRockSize(draft: Draft, layout: Layout, scale: number): void {
       if (!inRange || !compileHull(scaled, [], new Findings())) continue;
       body.vertices = scaled;
     } else {
-      body.radius = within(fullBody.shape.radius, times(radius, factor));
+      body.radius = clampTo(fullBody.shape.radius, times(radius, factor));
     }
-    if (inertia) body.inertia = within(fullBody.shape.inertia, times(inertia, factor * factor));
+    if (inertia) body.inertia = clampTo(fullBody.shape.inertia, times(inertia, factor * factor));
   }
   draft.rock_options = { ...draft.rock_options, scale };
   if (factor > 1) makeRoom(draft, readLayout(draft));
@@ -68,7 +68,7 @@ function makeRoom(draft: Draft, layout: Layout): void {
     const others = circles.toSpliced(index, 1);
     if (isClear(layout, circles[index], 0, others)) continue;
     const newcomer: Newcomer = { near: position, circles: [{ position: [0, 0], radius }] };
-    const spot = place(layout, [newcomer], [...others, ...layout.scene.bases], [0])?.[0];
+    const spot = placeWithGap(layout, [newcomer], [...others, ...layout.scene.bases], 0)?.[0];
     if (!spot) return;
     circles[index] = { position: spot, radius };
     draft.bodies[index].position = spot;
@@ -91,15 +91,14 @@ export function setRockCount(draft: Draft, layout: Layout, count: number): void 
   }
   const [low, high] = boundsOf(layout);
   const newcomers = Array.from({ length: count - rocks.length }, (_, i) => {
-    const model = rocks[i % rocks.length];
+    const original = rocks[i % rocks.length];
     const along = (axis: number) =>
       low[axis] + ((SPREAD[axis] * (rocks.length + i)) % 1) * (high[axis] - low[axis]);
-    const circles: Zone[] = [{ position: [0, 0], radius: layout.bodies[model].radius }];
-    return { model, near: [along(0), along(1)] as const, circles };
+    const circles: Zone[] = [{ position: [0, 0], radius: layout.bodies[original].radius }];
+    return { original, near: [along(0), along(1)] as const, circles };
   });
-  const spots = place(layout, newcomers, [...circlesOf(layout), ...layout.scene.bases]);
-  if (!spots) throw noRoom("rockCount");
-  spots.forEach((position, i) => {
-    draft.bodies.push({ ...copyOf(draft.bodies[newcomers[i].model]), position });
+  const obstacles = [...circlesOf(layout), ...layout.scene.bases];
+  place(layout, newcomers, obstacles, "rockCount").forEach((position, i) => {
+    draft.bodies.push({ ...copyOf(draft.bodies[newcomers[i].original]), position });
   });
 }

@@ -8,7 +8,7 @@ import type { Layout } from "../compile/layout.js";
 import { fullBody } from "../schema/body.js";
 import type { Zone } from "../spec.js";
 import { copyOf, type Draft, readLayout, removeBodies, vehiclesOf } from "./draft.js";
-import { addFirstBody, circlesOf, type Newcomer, noRoom, place } from "./placement.js";
+import { addFirstBody, circlesOf, type Newcomer, place } from "./placement.js";
 
 /** What belongs to a body's place in the scene, and so outlasts a change of its type. */
 const OWN_KEYS = [
@@ -21,7 +21,7 @@ const OWN_KEYS = [
   "respawn",
 ] as const;
 
-/** The scene's own type of that name is used if it has one, so that its edits hold. */
+/** The scene's own type of that name comes before the catalogue's, so that a user's edits are kept. */
 export function setVehicleType(draft: Draft, layout: Layout, name: string): void {
   const catalogue = agentCatalogue();
   const { agent_types: types } = layout.scene;
@@ -81,19 +81,13 @@ export function setVehicleCount(draft: Draft, layout: Layout, count: number): vo
     setVehicleCount(draft, readLayout(draft), count);
     return;
   }
-  const models = vehicles.map((vehicle) => newcomerLike(layout, vehicle));
-  const turns = Array.from({ length: count - vehicles.length }, (_, i) => i % vehicles.length);
-  const spots = place(
-    layout,
-    turns.map((turn) => models[turn]),
-    circlesOf(layout),
-  );
-  if (!spots) throw noRoom("vehicleCount");
-  spots.forEach((position, i) => {
-    const model = vehicles[turns[i]];
-    for (const line of linesOf(layout, model)) {
+  const shapes = vehicles.map((vehicle) => newcomerLike(layout, vehicle));
+  const copies = Array.from({ length: count - shapes.length }, (_, i) => shapes[i % shapes.length]);
+  place(layout, copies, circlesOf(layout), "vehicleCount").forEach((position, i) => {
+    const original = vehicles[i % vehicles.length];
+    for (const line of linesOf(layout, original)) {
       draft.tethers?.push({ ...copyOf(draft.tethers[line]), a: draft.bodies.length, b: -1 });
     }
-    draft.bodies.push({ ...copyOf(draft.bodies[model]), position });
+    draft.bodies.push({ ...copyOf(draft.bodies[original]), position });
   });
 }

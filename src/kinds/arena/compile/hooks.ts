@@ -1,4 +1,4 @@
-/** In a harvest task, a vehicle's tether becomes a cable, a hook that swings on it, and a tow. */
+/** In a harvest task, a vehicle's tether becomes a cable, a hook on its end, and a tow from hook to rock. */
 import { cos, hypot, sin } from "../../../core/math.js";
 import { fullBody } from "../schema/body.js";
 import type { WrittenScene } from "../schema/index.js";

@@ -12,7 +12,7 @@ const MIN_RADIUS = 0.01;
 /** A corner that bends by less, in radians, lies on a straight side. */
 const STRAIGHT = 1e-9;
 
-export interface Hull {
+interface Hull {
   /** Counter-clockwise, with no point on a straight side. */
   readonly vertices: Ring;
   readonly radius: number;

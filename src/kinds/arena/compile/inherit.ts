@@ -1,4 +1,4 @@
-/** Agent types: ancestors give way to the type, and the type to the body, one key at a time. */
+/** Agent types. Key by key, a body overrides its type, and a type the one that it extends. */
 import { nearestName, type Path, show } from "../../../core/problems.js";
 import type { Findings } from "../../../core/validate.js";
 import { type FullBody, fullBody, type WrittenBody } from "../schema/body.js";
@@ -30,8 +30,8 @@ export function resolveBodies(scene: WrittenScene, findings: Findings): Resolved
   const types = new Map(Object.entries(scene.agent_types));
   const layers = new Map<string, Layer>();
 
-  /** `heirs` are the types that wait for this one; `path` is where its name is written. */
-  function layerOf(name: string | undefined, path: Path, heirs: readonly string[]): Layer {
+  /** `subtypes` are those being resolved that extend this one; `path` is where its name is written. */
+  function layerOf(name: string | undefined, path: Path, subtypes: readonly string[]): Layer {
     if (!name || findings.full) return NOTHING;
     const type = types.get(name);
     if (!type) {
@@ -40,15 +40,15 @@ export function resolveBodies(scene: WrittenScene, findings: Findings): Resolved
       findings.error(path, `found ${show(name)}; expected a name from agent_types, ${advice}`);
       return NOTHING;
     }
-    if (heirs.includes(name)) {
-      const cycle = [...heirs.slice(heirs.indexOf(name)), name].map(show).join(" → ");
+    if (subtypes.includes(name)) {
+      const cycle = [...subtypes.slice(subtypes.indexOf(name)), name].map(show).join(" → ");
       findings.error(path, `found the cycle ${cycle}; expected a type not to extend itself`);
       return NOTHING;
     }
     let layer = layers.get(name);
     if (!layer) {
       const home = ["agent_types", name];
-      layer = layerOf(type.extends, [...home, "extends"], [...heirs, name]);
+      layer = layerOf(type.extends, [...home, "extends"], [...subtypes, name]);
       layer = overlay(layer, type.physics ?? {}, [...home, "physics"]);
       if (type.visual) layer = overlay(layer, { visual: type.visual }, home);
       layers.set(name, layer);

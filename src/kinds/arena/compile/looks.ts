@@ -34,7 +34,7 @@ export interface CircuitLabels {
 }
 
 export interface ArenaLooks {
-  /** As written, so `forage` too. */
+  /** As written: unlike the spec's, it may be `forage` or any other text. */
   readonly task: string;
   /** One for each body of the spec, hooks included. */
   readonly bodies: readonly BodyLooks[];

@@ -36,7 +36,7 @@ export function rectangle([left, bottom]: Vec, [right, top]: Vec): Ring {
 /** Stands in for a faulty boundary, so that holes and bodies can still be checked. */
 const EVERYWHERE: PlacedRing = { path: ["boundary"], points: rectangle([-2e9, -2e9], [2e9, 2e9]) };
 
-/** False for the stand-in of a faulty ring. */
+/** False for what validation leaves of a faulty ring: no points, or NaN. */
 export function isReadable(ring: Ring): boolean {
   return ring.length > 0 && ring.every(([x, y]) => !Number.isNaN(x + y));
 }

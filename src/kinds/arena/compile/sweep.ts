@@ -139,7 +139,7 @@ class Sweep {
     return false;
   }
 
-  /** Goes on without the faulty rings, whose going makes new neighbours. */
+  /** Takes the faulty rings off the line, and compares the edges that this makes neighbours. */
   private dropFaulty(): void {
     let [first, last] = [Infinity, 0];
     do {
@@ -150,7 +150,7 @@ class Sweep {
     } while (!this.findings.full && !this.staysApart(first, last));
   }
 
-  /** The ring that is written later takes the blame. */
+  /** The error goes to the ring that is written later. */
   private reportMeeting(a: number, b: number, point: Vec): void {
     const what = a === b ? "itself" : formatPath(this.rings[Math.min(a, b)].path);
     const where = point.map((value) => Number(value.toFixed(3))).join(", ");

@@ -7,7 +7,7 @@ import type { ArenaSpec, Pose } from "../spec.js";
 import type { Walls } from "../walls.js";
 
 export class Jitter {
-  /** How far each vehicle can move without meeting a wall, or a body that moves as far. */
+  /** How far each vehicle can move without meeting a wall, or a body that moves as far towards it. */
   private readonly room: number[];
 
   constructor(

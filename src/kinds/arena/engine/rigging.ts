@@ -4,7 +4,7 @@ import type { ArenaPhysics } from "../spec.js";
 export interface Rigging {
   /** The body that catches them: its hook, or else the vehicle's own. */
   catcher: number;
-  /** The tethers that can hold them. In a harvest task that is the tow of its first hook. */
+  /** The tethers that can hold them. In a harvest task that is the one from its first hook. */
   lines: number[];
 }
 

@@ -1,6 +1,7 @@
 /** What a world of an arena scene is made of. Stored files keep these names, so they never change. */
 
 import type { Struct } from "../../../batch/rows/image.js";
+import { COUNT, type Range, WORD, within } from "../../../batch/rows/layout.js";
 import { type BoundedBlock, MAX_FLOAT32, pluginBlock } from "../../../batch/rows/row-format.js";
 import type { PluginPart } from "../../../core/plugin.js";
 import { type ArenaPhysics, MAX_SPEED, MAX_SPIN } from "../spec.js";
@@ -8,12 +9,6 @@ import { structs } from "./kernel.generated.js";
 
 /** Values of a body's `status`, as in kernels/arena/body.ts. */
 export const STATUS = { free: 0, locked: 1, gone: 2 };
-
-type Range = readonly [low: number, high: number];
-
-const WORD: Range = [-0x80000000, 0x7fffffff];
-const COUNT: Range = [0, 0x7fffffff];
-const within = (limit: number): Range => [-limit, limit];
 
 /** A block whose fields are those of a kernel struct. */
 function block<S extends Struct>(

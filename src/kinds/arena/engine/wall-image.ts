@@ -1,15 +1,16 @@
 /** Lays the walls and their tree of boxes out for the kernel. */
 
-import { type Image, itemOf, type Values } from "../../../batch/rows/image.js";
+import type { Image, Values } from "../../../batch/rows/image.js";
+import { addItems } from "../../../batch/rows/layout.js";
 import { hypot } from "../../../core/math.js";
 import type { Vec } from "../spec.js";
 import type { Walls } from "../walls.js";
 import { structs } from "./kernel.generated.js";
 
 const { Cell, Edge, Face, Node } = structs;
-const NOWHERE = 1e7;
+const FAR_AWAY = 1e7;
 
-/** One of 32 bits. The kernel marks what a body has already met with it. */
+/** One of 32 bits, by which the kernel counts each thing that a body touches only once. */
 export function tagOf(index: number): number {
   return 1 << (index % 32);
 }
@@ -28,21 +29,18 @@ export function faceOf(start: Vec, end: Vec): Required<Values<typeof Face>> {
 export function addWalls(image: Image, walls: Walls, ownCapacity: number): number {
   // Free space is on the left of a wall, so as a solid it runs from b to a.
   const faces = walls.edges.map(({ a, b }) => faceOf(b, a));
-  const edges = image.list(
-    Edge,
-    walls.edges.map(({ a, previous, next }, index) => ({
-      ...faces[index],
-      endX: a[0],
-      endY: a[1],
-      beforeX: faces[next].ny,
-      beforeY: -faces[next].nx,
-      afterX: -faces[previous].ny,
-      afterY: faces[previous].nx,
-      tag: tagOf(index),
-    })),
-  );
+  const edges = walls.edges.map(({ a, previous, next }, index) => ({
+    ...faces[index],
+    endX: a[0],
+    endY: a[1],
+    beforeX: faces[next].ny,
+    beforeY: -faces[next].nx,
+    afterX: -faces[previous].ny,
+    afterY: faces[previous].nx,
+    tag: tagOf(index),
+  }));
 
-  let children = faces.map((_, index) => itemOf(Edge, edges, index));
+  let children = addItems(image, Edge, edges).at;
   for (const [level, boxes] of walls.levels.entries()) {
     const below = children;
     children = Array.from({ length: Math.ceil(below.length / 4) }, (_, node) => {
@@ -61,7 +59,7 @@ export function addWalls(image: Image, walls: Walls, ownCapacity: number): numbe
   }
   return image.add(structs.Walls, {
     root: children[0],
-    farEdge: image.add(Edge, faceOf([NOWHERE, NOWHERE], [NOWHERE + 1, NOWHERE])),
+    farEdge: image.add(Edge, faceOf([FAR_AWAY, FAR_AWAY], [FAR_AWAY + 1, FAR_AWAY])),
     found: image.list(Cell, faces.length),
     ownCapacity,
   });

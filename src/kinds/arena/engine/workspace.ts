@@ -1,8 +1,10 @@
 /** Lays one thread's workspace out, as kernels/arena/arena.ts declares it. */
 
-import { Image, itemOf, type Struct, type Values } from "../../../batch/rows/image.js";
+import { Image, type Values } from "../../../batch/rows/image.js";
+import { addItems, type Items } from "../../../batch/rows/layout.js";
 import type { BoundedBlock } from "../../../batch/rows/row-format.js";
 import { clamp, cos, sin } from "../../../core/math.js";
+import { MAX_HULL_POINTS } from "../schema/shapes.js";
 import { type ArenaSpec, MAX_SPEED, MAX_SPIN, REWARD_TERMS, type Zone } from "../spec.js";
 import type { Walls } from "../walls.js";
 import { structs } from "./kernel.generated.js";
@@ -15,34 +17,18 @@ const { Arena, Body, Cell, Channel, Pickup, Term, Tether, Vehicle } = structs;
 
 const PENALTIES = new Set(["wall_collision", "collision"]);
 const MAX_PARTNERS = 31;
-const MAX_HULL = 32;
 const PAIR_MANIFOLDS = 32;
 
 /** Where things are, counted from the start of the workspace. */
 export interface Workspace {
   readonly image: Image;
-  readonly bodies: readonly number[];
-  readonly vehicles: readonly number[];
-  readonly channels: readonly number[];
-  readonly terms: readonly number[];
-  readonly sensors: readonly number[];
+  readonly bodies: Items;
+  readonly vehicles: Items;
+  readonly channels: Items;
+  readonly terms: Items;
+  readonly sensors: Items;
   /** The fields of each block of the row, in the row's order. */
   readonly cells: ReadonlyMap<string, readonly number[]>;
-}
-
-/** A list, and the address of each of its items. */
-class Items {
-  readonly list: number;
-  readonly at: number[];
-
-  constructor(
-    image: Image,
-    readonly struct: Struct,
-    length: number,
-  ) {
-    this.list = image.list(struct, length);
-    this.at = Array.from({ length }, (_, index) => itemOf(struct, this.list, index));
-  }
 }
 
 const zoneValues = ({ position: [x, y], radius }: Zone): Values<typeof structs.Zone> => ({
@@ -60,21 +46,21 @@ function contactCap(bodies: number): number {
 }
 
 function addBodies(image: Image, spec: ArenaSpec, h: number, edgeCapacity: number): Items {
-  const bodies = new Items(image, Body, spec.bodies.length);
-  spec.bodies.forEach((body, index) => {
+  const vehicles = new Set(spec.vehicles.map(({ body }) => body));
+  const bodies = spec.bodies.map((body, index) => {
     const edges = image.list(Cell, edgeCapacity);
-    image.set(Body, bodies.at[index], {
+    return {
       ...bodyConstants(image, body, h),
       index,
+      isVehicle: vehicles.has(index),
       tag: tagOf(index),
       edges,
       ownEdges: edges,
-      // No body is left over for the last to pair with.
+      // A body's partners all have higher indices.
       partners: image.refs(Math.min(MAX_PARTNERS, spec.bodies.length - 1 - index)),
-    });
+    };
   });
-  for (const { body } of spec.vehicles) image.set(Body, bodies.at[body], { isVehicle: true });
-  return bodies;
+  return addItems(image, Body, bodies);
 }
 
 function addVehicles(
@@ -83,7 +69,6 @@ function addVehicles(
   h: number,
   { bodies, tethers, channels }: Record<string, Items>,
 ): Items {
-  const vehicles = new Items(image, Vehicle, spec.vehicles.length);
   const riggings = riggingOf(spec);
   const spacings = new Map(
     spec.vehicles.map(({ body }) => [body, [] as Values<typeof structs.Spacing>[]]),
@@ -91,23 +76,17 @@ function addVehicles(
   for (const { a, b, distance } of spec.formationPairs.toSorted((one, other) => one.b - other.b)) {
     spacings.get(a)?.push({ distance, body: bodies.at[b] });
   }
-  let nextChannel = 0;
-  spec.vehicles.forEach((vehicle, index) => {
-    const own = vehicle.channels.map(({ low, high }) => {
-      image.set(Channel, channels.at[nextChannel], { low, high });
-      return channels.at[nextChannel++];
-    });
-    image.set(Vehicle, vehicles.at[index], {
-      ...actuatorConstants(image, vehicle.actuator, h),
-      body: bodies.at[vehicle.body],
-      gate: image.add(structs.Zone),
-      catcher: bodies.at[riggings[index].catcher],
-      towLines: image.refs(riggings[index].lines.map((line) => tethers.at[line])),
-      channels: image.refs(own),
-      spacings: image.list(structs.Spacing, spacings.get(vehicle.body) ?? []),
-    });
-  });
-  return vehicles;
+  const unclaimed = [...channels.at];
+  const vehicles = spec.vehicles.map((vehicle, index) => ({
+    ...actuatorConstants(image, vehicle.actuator, h),
+    body: bodies.at[vehicle.body],
+    gate: image.add(structs.Zone),
+    catcher: bodies.at[riggings[index].catcher],
+    towLines: image.refs(riggings[index].lines.map((line) => tethers.at[line])),
+    channels: image.refs(unclaimed.splice(0, vehicle.channels.length)),
+    spacings: image.list(structs.Spacing, spacings.get(vehicle.body) ?? []),
+  }));
+  return addItems(image, Vehicle, vehicles);
 }
 
 /** Finds each word of a row in the workspace. A plugin's fields get cells of their own. */
@@ -174,7 +153,7 @@ function sceneConstants(image: Image, spec: ArenaSpec, h: number): Values<typeof
   };
 }
 
-/** Four lanes may each fill their caps with contacts that the others lack. */
+/** Each of the four lanes may reach its cap with contacts that the others lack, hence the factors of 4. */
 function addScratch(image: Image, bodies: number, edges: number): Values<typeof Arena> {
   const cap = contactCap(bodies);
   const pairContacts = Math.min((bodies * (bodies - 1)) / 2, 4 * cap * bodies);
@@ -184,7 +163,7 @@ function addScratch(image: Image, bodies: number, edges: number): Values<typeof 
     wall: image.add(structs.Segment),
     reference: image.add(structs.Segment),
     incident: image.add(structs.Segment),
-    corners: image.list(Cell, 2 * MAX_HULL),
+    corners: image.list(Cell, 2 * MAX_HULL_POINTS),
   };
   return {
     contactCap: cap,
@@ -213,28 +192,27 @@ export function buildWorkspace(
   const edgeCapacity = Math.min(walls.edges.length, Math.floor(65536 / spec.bodies.length));
 
   const bodies = addBodies(image, spec, h, edgeCapacity);
-  const tethers = new Items(image, Tether, spec.tethers.length);
-  spec.tethers.forEach((tether, index) => {
-    image.set(Tether, tethers.at[index], { ...tetherConstants(tether, h), a: bodies.at[tether.a] });
-  });
-  const channels = new Items(
-    image,
-    Channel,
-    spec.vehicles.flatMap(({ channels }) => channels).length,
-  );
+  const springs = spec.tethers.map((each) => ({
+    ...tetherConstants(each, h),
+    a: bodies.at[each.a],
+  }));
+  const tethers = addItems(image, Tether, springs);
+  const bounds = spec.vehicles
+    .flatMap(({ channels }) => channels)
+    .map(({ low, high }) => ({ low, high }));
+  const channels = addItems(image, Channel, bounds);
   const vehicles = addVehicles(image, spec, h, { bodies, tethers, channels });
-  const pickups = new Items(image, Pickup, spec.pickups.length);
-  spec.pickups.forEach(({ position: [homeX, homeY], radius }, index) => {
-    image.set(Pickup, pickups.at[index], { homeX, homeY, radius });
-  });
-  const weights = REWARD_TERMS.map((term) =>
-    PENALTIES.has(term) ? 0 - spec.rewards[term] : spec.rewards[term],
-  );
-  const terms = new Items(image, Term, weights.length + spec.extensions.length);
-  terms.at.forEach((term, index) => {
-    image.set(Term, term, { weight: weights[index] ?? 1 });
-  });
-  const sensors = new Items(image, Cell, spec.extensions.flatMap(({ sensors }) => sensors).length);
+  const homes = spec.pickups.map(({ position: [x, y], radius }) => ({
+    homeX: x,
+    homeY: y,
+    radius,
+  }));
+  const pickups = addItems(image, Pickup, homes);
+  const weights = REWARD_TERMS.map((term) => ({
+    weight: PENALTIES.has(term) ? 0 - spec.rewards[term] : spec.rewards[term],
+  }));
+  const terms = addItems(image, Term, [...weights, ...spec.extensions.map(() => ({ weight: 1 }))]);
+  const sensors = addItems(image, Cell, spec.extensions.flatMap(({ sensors }) => sensors).length);
 
   const world = { struct: Arena, at: [arena] };
   const cells = placeCells(image, blocks, { world, bodies, vehicles, tethers, pickups });
@@ -255,13 +233,5 @@ export function buildWorkspace(
     walls: addWalls(image, walls, edgeCapacity),
     ...addScratch(image, spec.bodies.length, walls.edges.length),
   });
-  return {
-    image,
-    cells,
-    bodies: bodies.at,
-    vehicles: vehicles.at,
-    channels: channels.at,
-    terms: terms.at,
-    sensors: sensors.at,
-  };
+  return { image, cells, bodies, vehicles, channels, terms, sensors };
 }

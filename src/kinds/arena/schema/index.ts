@@ -30,7 +30,7 @@ const physics = z
     }).default(4),
     solver_iterations: wholeField(1, 32, {
       title: "Solver passes",
-      description: "Over the contacts, per substep.",
+      description: "The most passes over the contacts in a substep.",
     }).default(8),
     lethal_walls: flagField({
       title: "Lethal walls",
@@ -69,7 +69,7 @@ const cargo = z
     }).default(5),
     unload_seconds: numberField(0.01, 1e4, {
       title: "Unloading time",
-      description: "To empty a full tank.",
+      description: "The time to empty a full tank.",
       unit: "s",
     }).default(2),
     full_reward: numberField(0, 1e4, {
@@ -91,7 +91,7 @@ const formationPair = z.object({
   b: wholeField(0, MAX_BODIES - 1, { title: "Second", description: "Another vehicle's index." }),
   distance: numberField(0.1, 1000, {
     title: "Distance",
-    description: "That these two should keep.",
+    description: "The distance that these two should keep.",
     unit: "m",
   }),
 });
@@ -149,7 +149,7 @@ const rockOptions = z
   })
   .meta({
     title: "Rock options",
-    description: "A memo of past adjustments, which the physics ignores.",
+    description: "A record of past adjustments, which the physics ignores.",
   });
 
 export const arenaSchema = z
@@ -208,7 +208,7 @@ export const arenaSchema = z
     cargo: cargo.optional(),
     respawn_seconds: numberField(0, 1e4, {
       title: "Pickup delay",
-      description: "Until a taken pickup returns.",
+      description: "The time until a taken pickup returns.",
       unit: "s",
     }).default(4),
     keep_delivered_rocks: flagField({
@@ -227,7 +227,7 @@ export const arenaSchema = z
     }).default(false),
     formation_distance: numberField(0.1, 1000, {
       title: "Formation distance",
-      description: "That vehicles should keep in `tandem`.",
+      description: "The distance that vehicles should keep in `tandem`.",
       unit: "m",
     }).default(3),
     formation_pairs: listField(

@@ -1,4 +1,4 @@
-/** Fields for the eye. Only `flight` and `downward_gravity` reach the physics. */
+/** How a scene is drawn. Only `flight` and `downward_gravity` reach the physics. */
 import * as z from "zod";
 import {
   flagField,

@@ -17,7 +17,7 @@ export const fullRewards = z.object({
     1,
     1000,
     "Movement",
-    "Per frame, times the vehicles' mean squared step.",
+    "Per frame, times the mean square of how far the vehicles moved.",
   ),
   catch: weight(10, 1e4, "Catch", "Per rock hooked. `harvest` only."),
   hooked_rock_distance: weight(
@@ -36,7 +36,7 @@ export const fullRewards = z.object({
     2,
     1e4,
     "Collision penalty",
-    "Subtracted per substep and touching pair with a vehicle in it. Off in `harvest`.",
+    "Subtracted in each substep for each contact between a vehicle and a body. Off in `harvest`.",
   ),
   pickup: weight(
     10,

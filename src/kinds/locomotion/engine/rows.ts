@@ -1,4 +1,5 @@
 /** The words of a world's row, in the kernel's order. Stored files keep these names for ever. */
+import { COUNT, type Range, WORD, within } from "../../../batch/rows/layout.js";
 import { type BoundedBlock, pluginBlock } from "../../../batch/rows/row-format.js";
 import { ONE, PI } from "../q16.js";
 import {
@@ -12,12 +13,8 @@ import {
 } from "../spec.js";
 import { structs } from "./kernel.generated.js";
 
-type Range = readonly [low: number, high: number];
 type RowStruct = "World" | "Stage" | "LinkState" | "JointState";
 
-const WORD: Range = [-0x80000000, 0x7fffffff];
-const COUNT: Range = [0, 0x7fffffff];
-const within = (limit: number): Range => [-limit, limit];
 const POSITION = within(128 * ONE);
 
 function block<S extends RowStruct>(

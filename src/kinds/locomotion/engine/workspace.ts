@@ -1,6 +1,7 @@
 /** Lays one thread's workspace out, as kernels/locomotion/game.ts declares it. */
 
-import { Image, itemOf, type Struct } from "../../../batch/rows/image.js";
+import { Image, type Struct } from "../../../batch/rows/image.js";
+import { addItems } from "../../../batch/rows/layout.js";
 import type { Offsets, PluginBindings } from "../../../batch/rows/plugin-host.js";
 import type { RowFormat } from "../../../batch/rows/row-format.js";
 import { LANES } from "../../../batch/rows/storage.js";
@@ -29,6 +30,7 @@ const FRICTION = 0.9;
 const BRAKE = { kp: 0, kd: 24 };
 const NO_FALL = { low: -0x80000000, high: 0x7fffffff, pitch: PI };
 
+/** Each link and joint has a twin: see kernels/locomotion/physics/rig.ts. */
 const twice = <T>(items: readonly T[]): T[] => items.flatMap((item) => [item, item]);
 
 /** Greedy graph colouring: each joint takes the first colour in which no joint shares a link with it. */
@@ -45,33 +47,29 @@ function colourJoints({ joints }: BodySpec): number[][] {
 }
 
 function addRig(image: Image, body: BodySpec): number {
-  const links = image.list(
-    Link,
-    twice(body.links).map(({ name, isFoot, ...link }) => link),
-  );
-  const joints = image.list(
-    Joint,
-    twice(body.joints).map(({ parent, end, mount, low, high }, i) => {
-      const [a, b] = [body.links[parent], body.links[(i >> 1) + 1]];
-      return {
-        parent: itemOf(Link, links, 2 * parent + (i & 1)),
-        child: itemOf(Link, links, i + 2),
-        parentEnd: end * ONE,
-        limitMass: Math.trunc((ONE * ONE) / (a.inverseInertia + b.inverseInertia)),
-        mount,
-        low,
-        high,
-      };
-    }),
-  );
+  const linkValues = twice(body.links).map(({ name, isFoot, ...link }) => link);
+  const links = addItems(image, Link, linkValues);
+  const jointValues = twice(body.joints).map(({ parent, end, mount, low, high }, i) => {
+    const [a, b] = [body.links[parent], body.links[(i >> 1) + 1]];
+    return {
+      parent: links.at[2 * parent + (i & 1)],
+      child: links.at[i + 2],
+      parentEnd: end * ONE,
+      limitMass: Math.trunc((ONE * ONE) / (a.inverseInertia + b.inverseInertia)),
+      mount,
+      low,
+      high,
+    };
+  });
+  const joints = addItems(image, Joint, jointValues);
   const colours = colourJoints(body).map((colour) =>
-    image.refs(colour.map((joint) => itemOf(Joint, joints, 2 * joint))),
+    image.refs(colour.map((joint) => joints.at[2 * joint])),
   );
   return image.add(structs.Rig, {
     maxImpulse: toQ16(MAX_IMPULSE),
     friction: toQ16(FRICTION),
-    links,
-    joints,
+    links: links.list,
+    joints: joints.list,
     colours: image.refs(colours),
     limits: image.refs(2 * body.joints.length),
     contacts: image.list(structs.Contact, 4 * body.links.length),
@@ -100,9 +98,6 @@ function addBody(image: Image, body: BodySpec, { shaping }: LocomotionSpec): num
   });
 }
 
-const addresses = (struct: Struct, list: number, length: number): number[] =>
-  Array.from({ length }, (_, index) => itemOf(struct, list, index));
-
 const offsetsOf = ({ fields }: Struct): Offsets =>
   Object.fromEntries(Object.entries(fields).map(([name, { offset }]) => [name, offset]));
 
@@ -115,24 +110,17 @@ export function buildWorkspace(
   const image = new Image();
   const game = image.add(Game);
   const bodies = new Map([...new Set(stages)].map((body) => [body, addBody(image, body, spec)]));
-  const channels = image.list(
-    Channel,
-    sceneChannels.map(({ low, high }) => ({ low, high })),
-  );
+  const bounds = sceneChannels.map(({ low, high }) => ({ low, high }));
+  const channels = addItems(image, Channel, bounds);
   const weights = [
-    1,
-    1,
-    -1,
-    ...SHAPING_TERMS.map((term) => 0 - shaping[term]),
-    ...extensions.map(() => 1),
+    ...GAME_TERMS.map((term) => ({ weight: term === "control" ? -1 : 1 })),
+    ...SHAPING_TERMS.map((term) => ({ weight: 0 - shaping[term] })),
+    ...extensions.map(() => ({ weight: 1 })),
   ];
-  const terms = image.list(
-    Term,
-    weights.map((weight) => ({ weight })),
-  );
-  const linkViews = image.list(LinkView, mostLinks(spec));
-  const sensorCount = extensions.flatMap(({ sensors }) => sensors).length;
-  const pluginSensors = image.list(Cell, sensorCount);
+  const terms = addItems(image, Term, weights);
+  const linkViews = addItems(image, LinkView, mostLinks(spec));
+  const sensors = addItems(image, Cell, extensions.flatMap(({ sensors }) => sensors).length);
+  const agents = Array.from({ length: LANES }, (_, lane) => ({ lane }));
   const states = extensions.map(({ state }) =>
     Object.fromEntries(Object.keys(state).map((name) => [name, image.add(Cell)])),
   );
@@ -144,8 +132,8 @@ export function buildWorkspace(
 
   image.set(Game, game, {
     words: image.refs(words),
-    channels,
-    terms,
+    channels: channels.list,
+    terms: terms.list,
     drive: DRIVES.indexOf(spec.drive),
     stageTicks: spec.stageTicks,
     holdTicks: spec.holdTicks,
@@ -156,26 +144,23 @@ export function buildWorkspace(
     stages: image.list(structs.StageSpec, stageSpecs),
     bodies: image.refs([...bodies.values()]),
     sines: image.integers(WAVE),
-    agents: image.list(
-      structs.Agent,
-      Array.from({ length: LANES }, (_, lane) => ({ lane })),
-    ),
+    agents: image.list(structs.Agent, agents),
     onRig: image.refs(LANES),
     hasExtensions: extensions.length > 0,
     pluginOffset: 4 * (format.words - words.length),
-    linkViews,
-    pluginSensors,
+    linkViews: linkViews.list,
+    pluginSensors: sensors.list,
   });
   if (extensions.length === 0) return { image };
 
   const { distance, score, falls } = offsetsOf(Game);
-  const sensors = addresses(Cell, pluginSensors, sensorCount);
+  const unclaimed = [...sensors.at];
   const firstTerm = GAME_TERMS.length + SHAPING_TERMS.length;
   const plugins: PluginBindings = {
     dt: 1 / TICK_RATE,
     substep: DT / ONE,
-    channels: addresses(Channel, channels, sceneChannels.length),
-    bodies: addresses(LinkView, linkViews, mostLinks(spec)),
+    channels: channels.at,
+    bodies: linkViews.at,
     bodyFields: offsetsOf(LinkView),
     metrics: { distance, return: score, falls },
     hasFloatMetrics: true,
@@ -183,8 +168,8 @@ export function buildWorkspace(
     extensions: extensions.map((part, index) => ({
       part,
       state: states[index],
-      reward: itemOf(Term, terms, firstTerm + index) + Term.fields.amount.offset,
-      sensors: sensors.splice(0, part.sensors.length),
+      reward: terms.at[firstTerm + index] + Term.fields.amount.offset,
+      sensors: unclaimed.splice(0, part.sensors.length),
     })),
   };
   return { image, plugins };

@@ -38,7 +38,7 @@ export function policiesOf(spec: LocomotionSpec): Record<string, PolicyType> {
   };
 }
 
-/** A reply that cannot be read falls back, as a model's does. A policy that throws has a bug. */
+/** An unreadable reply is replaced by the trotter's order, as a model's is. A policy that throws has a bug. */
 export function adoptPolicy(spec: LocomotionSpec, policy: PolicyFunction): Policy {
   const fail = (cause: unknown): never => {
     throw new WorldforkError("PLUGIN_FAILED", `The policy threw: ${messageOf(cause)}`, { cause });

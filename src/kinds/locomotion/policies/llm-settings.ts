@@ -17,12 +17,12 @@ export const llmSettings = z.object({
     title: "Prefill",
     description: "Starts the model's reply with `{`. Turn it off for a service that refuses that.",
   }).default(true),
-  timeout: seconds(6, 1, "Time-out", "For a turn's first attempt."),
-  retry_timeout: seconds(3, 1, "Retry's time-out", "For its one retry."),
-  spacing: seconds(2.6, 0, "Spacing", "At least this between the first attempts of two turns."),
+  timeout: seconds(6, 1, "Time-out", "The wait for a turn's first attempt."),
+  retry_timeout: seconds(3, 1, "Retry's time-out", "The wait for a turn's one retry."),
+  spacing: seconds(2.6, 0, "Spacing", "The least time between two turns' first attempts."),
   per_minute: wholeField(1, 1e4, {
     title: "Requests a minute",
     description: "A call that would pass this many in 60 s is skipped.",
   }).default(28),
-  budget: seconds(690, 0, "Time budget", "Of wall time for the game. Calls stop 24 s before it."),
+  budget: seconds(690, 0, "Time budget", "Wall time for the game. Calls stop 24 s before it."),
 });

@@ -1,4 +1,4 @@
-/** Reads an order as a language model or a script really writes it, and counts what it had to mend. */
+/** Reads an order as a language model or a script really writes it, and counts the repairs that it needed. */
 import { clamp } from "../../../core/math.js";
 import { isRecord } from "../../../core/validate.js";
 import { FIRST_ORDER, ORDER_NUMBERS, type Order } from "../orders.js";
@@ -60,7 +60,7 @@ function asNumber(value: unknown): number {
   return /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(value) ? Number(value) : Number.NaN;
 }
 
-/** A small fraction was meant in other units: hertz, or a share of the range. */
+/** A small number with decimals is taken to be in other units: hertz, or a fraction of the range. */
 function inPoints(name: string, value: number): number {
   if (Number.isInteger(value) || name === "power") return value;
   if (name === "cadence") return value > 0 && value < 6 ? (1000 * value - 800) / 32 : value;

@@ -7,7 +7,7 @@ import { trotter } from "./baselines.js";
 import { type Memory, NO_MEMORY, observeTurn, type TurnObservation } from "./observation.js";
 import type { ReadOrder } from "./read-order.js";
 
-export type Cause =
+type Cause =
   | "timeout"
   | "transport_error"
   | "parse_error"
@@ -30,7 +30,7 @@ export interface Turn {
   signal: AbortSignal;
 }
 
-export interface OrderEvent extends RunEvent {
+interface OrderEvent extends RunEvent {
   type: "order";
   turn: number;
   stage: number;
@@ -56,7 +56,7 @@ export class TurnTaker implements Policy<LocomotionInspection> {
 
   decide(world: LocomotionInspection, signal: AbortSignal): Choice | Promise<Choice> {
     const late = world.frame % TURN_TICKS;
-    // Taken over in mid-turn: no order counts before the next boundary.
+    // The policy has joined in mid-turn, and no order is read before the next turn.
     if (late > 0) return { action: orderAction(world.order), frames: TURN_TICKS - late };
     const turn = { observation: observeTurn(this.spec, world, this.memory), world, signal };
     // A copy, in case a user's policy changes what it is given.
