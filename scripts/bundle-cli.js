@@ -13,7 +13,7 @@ const BUNDLED = ["commander", "jsonc-parser", "zod"];
 const groups = Object.entries({
   start: ["cli/output.js", "core/batch.js"],
   run: ["cli/run.js"],
-  arena: ["kinds/arena/scene.js"],
+  arena: ["kinds/arena/kind.js"],
 }).map(([name, paths], index) => ({
   name,
   test: (id) => paths.some((path) => id === join(DIST, path)),
@@ -23,7 +23,7 @@ const groups = Object.entries({
 const isOurs = (id) => id.startsWith(".") || id.startsWith("#") || isAbsolute(id);
 
 rmSync(join(DIST, CHUNKS), { recursive: true, force: true });
-for (const entry of ["cli/main.js", "threads/worker.node.js"]) {
+for (const entry of ["cli/main.js", "workers/pool.node.js"]) {
   await build({
     input: join(DIST, entry),
     platform: "node",
@@ -34,7 +34,7 @@ for (const entry of ["cli/main.js", "threads/worker.node.js"]) {
       dir: DIST,
       entryFileNames: entry,
       chunkFileNames: `${CHUNKS}/[name]-[hash].js`,
-      codeSplitting: entry.startsWith("cli") && { groups },
+      codeSplitting: entry.startsWith("cli") ? { groups } : true,
       minify: { mangle: false, compress: false },
     },
   });

@@ -7,7 +7,7 @@ import { DIST, keepOwnUrl, licenceOf } from "./bundling.js";
 
 const ENGINE = join(DIST, "../python/src/worldfork/engine");
 /** The process, and the script of each kind of thread that it starts. */
-const ENTRIES = ["bridge/main", "bridge/watchdog", "threads/worker.node", "experiment-thread.node"];
+const ENTRIES = ["bridge/main", "bridge/watchdog", "workers/pool.node", "workers/trial.node"];
 const { version, peerDependencies } = JSON.parse(readFileSync(join(DIST, "../package.json")));
 
 rmSync(ENGINE, { recursive: true, force: true });

@@ -3,6 +3,7 @@ import { invalidArgument } from "./core/arguments.js";
 import { type BatchOptions, MAX_WORLDS } from "./core/batch.js";
 import { WorldforkError } from "./core/errors.js";
 import { hashJson } from "./core/hash.js";
+import type { FileReader } from "./core/kind.js";
 import type { LoadedPlugin } from "./core/plugin.js";
 import { importPlugins } from "./core/plugin-loader.js";
 import type { Scene } from "./core/scene.js";
@@ -12,6 +13,8 @@ import { presetSource } from "./presets.js";
 export interface LoadOptions<K extends Kind = Kind> {
   /** Modules to import: URLs, or paths from the working directory or the page. */
   plugins?: readonly (string | URL)[];
+  /** Reads a file that the scene names, such as an asset. Without it, a scene can name none. */
+  readFile?: FileReader;
   /** Refuses a scene of any other kind, and narrows the type of the result. */
   kind?: K;
 }
@@ -27,15 +30,20 @@ export async function loadPlugins(locations: readonly (string | URL)[]): Promise
   return Promise.all((await importPlugins(urls)).map(withHash));
 }
 
+const readNothing: FileReader = async () => {
+  throw new Error("this scene did not come from a file; give loadScene a readFile function");
+};
+
 /** Validates and compiles a preset, by its name, or a parsed scene. */
 export async function loadScene<K extends Kind = Kind>(
   source: string | object,
-  { plugins = [], kind: wanted }: LoadOptions<K> = {},
+  { plugins = [], readFile = readNothing, kind: wanted }: LoadOptions<K> = {},
 ): Promise<AnyScene<K>> {
   if (!Array.isArray(plugins)) throw invalidArgument("plugins", plugins, "a list of module URLs");
   const json = typeof source === "string" ? presetSource(source) : source;
-  const { createScene } = await importKind(kindOf(json, wanted));
-  return createScene(json, await loadPlugins(plugins)) as AnyScene<K>;
+  const { embedFiles, createScene } = await importKind(kindOf(json, wanted));
+  const whole = embedFiles ? await embedFiles(json, readFile) : json;
+  return createScene(whole, await loadPlugins(plugins)) as AnyScene<K>;
 }
 
 export type BatchOf<S extends Scene> = S extends Scene<infer B> ? B : never;

@@ -1,8 +1,12 @@
 /** What the client calls by name. The methods of batches, planners and recordings it calls directly. */
-import type { Batch, Command, PackedBatch } from "../core/batch.js";
+
+import { checkInteger } from "../core/arguments.js";
+import type { Batch, PackedBatch } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
+import type { KindScene } from "../core/kind.js";
 import type { Planner } from "../core/planner.js";
 import type { Scene } from "../core/scene.js";
+import { importKind } from "../kinds/index.js";
 import { createBatch } from "../load.js";
 import { createPlanner, listPlanners } from "../planners/catalogue.js";
 import { listPresets } from "../presets.js";
@@ -10,11 +14,13 @@ import { choosePlanner } from "../runs/choose.js";
 import { restart, stepEpisodes } from "./episodes.js";
 import { Experiment } from "./experiment.js";
 import { recordings } from "./recordings.js";
-import { render } from "./render.js";
 import { runs, SLICE_MS } from "./runs.js";
 import { scenes } from "./scenes.js";
 
 type AnyBatch = Batch & Partial<PackedBatch>;
+
+/** Of a picture, in pixels. */
+const MAX_SIDE = 2048;
 
 export const api: object = {
   ...scenes,
@@ -23,7 +29,6 @@ export const api: object = {
   createBatch,
   listPlanners,
   listPresets,
-  render,
   restart,
   stepEpisodes,
   startExperiment: Experiment.start,
@@ -35,9 +40,16 @@ export const api: object = {
     return { worlds, threads, observationNames, rowBytes, rowLayout };
   },
 
-  command(batch: Batch, command: Command, world: number): unknown {
-    if (batch.command) return batch.command(command, world);
-    throw new WorldforkError("INVALID_ARGUMENT", "Only a 3D scene takes commands.");
+  hasPicture: async (kind: string) => (await importKind(kind)).draw !== undefined,
+
+  async render(batch: Batch, scene: KindScene, world: number, [width, height]: number[]) {
+    checkInteger("width", width, 1, MAX_SIDE);
+    checkInteger("height", height, 1, MAX_SIDE);
+    const { draw } = await importKind(scene.kind);
+    if (draw) return draw(scene, batch.inspect(world), width, height);
+    throw new WorldforkError("INVALID_ARGUMENT", `Only the Lab draws ${scene.kind} scenes.`, {
+      hint: "Record the run, and open the file there.",
+    });
   },
 
   /** The worlds of any kind of batch, for a copy. */

@@ -1,17 +1,11 @@
 /** One step of a Gymnasium environment, with its restarts and observations, as one call. */
-import type { Batch, Inspection } from "../core/batch.js";
-import type { LocomotionInspection } from "../kinds/locomotion/engine/inspection.js";
+import type { Batch } from "../core/batch.js";
+import type { Scene } from "../core/scene.js";
 
 /** Values of `ended`, as in python/src/worldfork/_episodes.py. */
 const [TERMINATED, TIMED_OUT] = [1, 2];
 /** The `rules` say what becomes of a world after the step. 0 leaves it alone. */
 const [IF_ENDED, ALWAYS] = [1, 2];
-
-/** A locomotion world ends itself when its time is up, which to a learner is a truncation. */
-function hasTimedOut(world: Inspection): boolean {
-  const { fault, stages } = world as Partial<LocomotionInspection>;
-  return !fault && stages?.at(-1)?.outcome === "ran";
-}
 
 /** Starts each world of the mask from its seed, and returns all observations. */
 export function restart(batch: Batch, mask: Uint8Array, seeds: Uint32Array): Float32Array {
@@ -22,6 +16,7 @@ export function restart(batch: Batch, mask: Uint8Array, seeds: Uint32Array): Flo
 /** World i restarts from `seeds[i]`. If any does, `before` has the observations from before that. */
 export function stepEpisodes(
   batch: Batch,
+  scene: Scene,
   actions: Float32Array,
   frames: number,
   rules?: Uint8Array,
@@ -29,7 +24,8 @@ export function stepEpisodes(
 ) {
   const { reward, terms, contacts, terminal, frames: run } = batch.step(actions, frames);
   const ended = terminal.map(
-    (isOver, world) => isOver && (hasTimedOut(batch.inspect(world)) ? TIMED_OUT : TERMINATED),
+    (isOver, world) =>
+      isOver && (scene.isTruncated?.(batch.inspect(world)) ? TIMED_OUT : TERMINATED),
   );
   let before: Float32Array | undefined;
   rules?.forEach((rule, world) => {

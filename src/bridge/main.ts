@@ -2,13 +2,16 @@
 import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
+import { readBundle, writeBundle } from "../core/bundle.js";
 import { messageOf, WorldforkError } from "../core/errors.js";
+import { isRecord } from "../core/validate.js";
 import { api } from "./api.js";
-import { decode, encode, type Message, receive, send } from "./wire.js";
+import { receive, send } from "./wire.js";
 
+/** As the target or as an argument, `{ "$object": id }` stands for an object that is held here. */
 interface Request {
   /** Default: `api`. */
-  target?: Held;
+  target?: unknown;
   /** A method to call or a field to read, such as `step` or `wave.tree`. */
   member: string;
   args: unknown[];
@@ -25,8 +28,9 @@ interface Held {
 
 const held = new Map<number, Held>();
 
-function find(id: number): Held {
-  const object = held.get(id);
+function resolve(value: unknown): unknown {
+  if (!isRecord(value) || typeof value.$object !== "number") return value ?? undefined;
+  const object = held.get(value.$object);
   if (!object) throw new WorldforkError("DISPOSED", "This object has been closed.");
   return object;
 }
@@ -42,18 +46,15 @@ async function free(id: number): Promise<void> {
   }
 }
 
-function invoke({ target = api as Held, member, args }: Request): unknown {
+function invoke({ target = api, member, args }: Request): unknown {
   let owner: unknown;
-  let value: unknown = target;
+  let value = resolve(target);
   for (const name of member.split(".")) {
     owner = value;
     value = (owner as Record<string, unknown> | undefined)?.[name];
   }
   if (typeof value !== "function") return value;
-  return value.apply(
-    owner,
-    args.map((arg) => arg ?? undefined),
-  );
+  return value.apply(owner, args.map(resolve));
 }
 
 function describe(error: unknown): object {
@@ -64,19 +65,19 @@ function describe(error: unknown): object {
   return { code, message, path, hint, problems };
 }
 
-async function answer(message: Message): Promise<Buffer> {
+async function answer(message: Uint8Array): Promise<Uint8Array> {
   const started = performance.now();
   try {
-    const request = decode(message, find) as Request;
+    const request = readBundle(message) as Request;
     for (const id of request.release ?? []) await free(id);
     let value = await invoke(request);
     if (request.keep !== undefined) {
       held.set(request.keep, value as Held);
       value = undefined;
     }
-    return encode({ value, milliseconds: performance.now() - started });
+    return writeBundle({ value, milliseconds: performance.now() - started });
   } catch (error) {
-    return encode({ error: describe(error) });
+    return writeBundle({ error: describe(error) });
   }
 }
 

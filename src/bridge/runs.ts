@@ -1,10 +1,12 @@
 /** A run with its recording, driven in slices of time. */
+
 import { checkInteger, invalidArgument } from "../core/arguments.js";
 import { MAX_FRAMES } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import { continueRun } from "../replay.js";
 import { lastFrame } from "../runs/choose.js";
+import { driveRun } from "../runs/drive.js";
 import { type FileSink, fileSink } from "../runs/files.node.js";
 import { type Recorder, type RecordOptions, recordRun } from "../runs/recording/recorder.js";
 import { createRun, type Run, type RunOptions } from "../runs/run.js";
@@ -51,13 +53,10 @@ class Session {
 
   /** Lets the planner or the policy drive for a slice of time. True once there is no more to do. */
   async play(until: number): Promise<boolean> {
-    const { run } = this;
-    for (const end = performance.now() + SLICE_MS; performance.now() < end; ) {
-      if (run.terminal || run.totals.frames >= until) return true;
-      if (!run.planner) await run.decide();
-      if (run.think()) run.step();
-    }
-    return false;
+    let isSliceOver = false;
+    const rest = () => (isSliceOver = true);
+    await driveRun(this.run, { until, isDone: () => isSliceOver, sliceMs: SLICE_MS, rest });
+    return !isSliceOver;
   }
 
   note(label: string): void {

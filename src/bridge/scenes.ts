@@ -9,9 +9,7 @@ import {
 } from "../cli/scene-file.js";
 import { type ErrorCode, Problem, WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
-import type { AnyScene } from "../kinds/index.js";
-import { TURN_TICKS } from "../kinds/locomotion/spec.js";
-import { actionFrames, allowedFrames } from "../runs/choose.js";
+import { allowedFrames } from "../runs/choose.js";
 
 const warningsOf = new WeakMap<Scene, string[]>();
 
@@ -44,13 +42,12 @@ export const scenes = {
     return opened.scene;
   },
 
-  describeScene(scene: AnyScene): object {
-    const takesOrders = scene.kind === "locomotion" && scene.spec.drive === "gaits";
+  describeScene(scene: Scene): object {
     const { kind, name, description, dt, channels, rewardTerms, goal, fingerprint, source } = scene;
     return {
       ...{ kind, name, description, dt, channels, rewardTerms, goal, fingerprint, source },
       allowedFrames: allowedFrames(scene, goal),
-      actionFrames: takesOrders ? TURN_TICKS : actionFrames(scene),
+      actionFrames: scene.actionFrames,
       warnings: warningsOf.get(scene) ?? [],
     };
   },

@@ -1,7 +1,5 @@
 import { WorldforkError } from "../core/errors.js";
-import type { LocomotionInspection } from "../kinds/locomotion/engine/inspection.js";
-import { EventStream } from "../kinds/locomotion/events.js";
-import type { LocomotionScene } from "../kinds/locomotion/scene.js";
+import type { KindDefinition, KindScene } from "../core/kind.js";
 import { fileSink } from "../runs/files.node.js";
 import type { Run } from "../runs/run.js";
 
@@ -11,13 +9,16 @@ export interface EventFile {
 }
 
 /** Writes the run's events as JSON lines. The file appears whole, or not at all. */
-export function writeEvents(run: Run, path: string): EventFile {
-  if (run.scene.kind !== "locomotion") {
-    throw new WorldforkError("INVALID_ARGUMENT", "--events needs a locomotion scene.");
+export function writeEvents(run: Run, { streamEvents }: KindDefinition, path: string): EventFile {
+  if (!streamEvents) {
+    const message = `--events: ${run.scene.kind} scenes have no stream of events.`;
+    throw new WorldforkError("INVALID_ARGUMENT", message, {
+      hint: "Use --record, and export that.",
+    });
   }
   const sink = fileSink(path, { whole: true });
-  const inspect = (): LocomotionInspection => run.world.inspect(0) as LocomotionInspection;
-  const stream = new EventStream((run.scene as LocomotionScene).spec, inspect(), (event) =>
+  const inspect = () => run.world.inspect(0);
+  const stream = streamEvents(run.scene as KindScene, inspect(), (event) =>
     sink.write(Buffer.from(`${JSON.stringify(event)}\n`)),
   );
   run.observe({ frame: () => stream.frame(inspect()), event: (event) => stream.log(event) });

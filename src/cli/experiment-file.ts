@@ -13,6 +13,7 @@ import { count } from "./output.js";
 import {
   compileScene,
   type Finding,
+  filesBeside,
   findingsOf,
   locate,
   type OpenedScene,
@@ -46,7 +47,8 @@ export async function openScenes(name: string, plugins: string[]): Promise<Opene
     const { value } = document;
     const isList = Array.isArray(value) && value.length > 0;
     for (const [index, source] of (isList ? value : [value]).entries()) {
-      opened.push(await compileScene(source, plugins, within(document, isList ? [index] : [])));
+      const place = within(document, isList ? [index] : []);
+      opened.push(await compileScene(source, plugins, place, filesBeside(name)));
     }
     return opened;
   } catch (error) {
@@ -63,7 +65,8 @@ async function openEntry(
   plugins: string[],
 ) {
   const here = within(document, ["scenes", index]);
-  if (typeof entry !== "string") return [await compileScene(entry, plugins, here)];
+  if (typeof entry !== "string")
+    return [await compileScene(entry, plugins, here, filesBeside(file))];
   const isPreset = entry === ALL_PRESETS || listPresets().some(({ name }) => name === entry);
   const name = isPreset || isAbsolute(entry) ? entry : join(dirname(file), entry);
   const retell = ({ path, message, line, column }: Finding): Finding => {

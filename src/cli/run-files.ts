@@ -1,8 +1,10 @@
 /** The files that `run` starts from and writes. */
+
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { typeOfFile } from "../core/container.js";
 import { WorldforkError } from "../core/errors.js";
+import type { KindDefinition } from "../core/kind.js";
 import { type FileSink, fileSink, fileSource } from "../runs/files.node.js";
 import { RECORDING } from "../runs/recording/format.js";
 import { type Recorder, recordRun } from "../runs/recording/recorder.js";
@@ -81,14 +83,14 @@ export class RunFiles {
   /** Finds an unwritable path now, before the run has cost anything. */
   constructor(
     private readonly run: Run,
+    kind: KindDefinition,
     private readonly flags: FileFlags,
-    driver?: string,
   ) {
     if (flags.checkpoint !== undefined) saveCheckpoint(run);
     for (const path of [flags.snapshot, flags.checkpoint]) {
       if (path !== undefined) fileSink(path, { whole: true }).discard();
     }
-    if (flags.events !== undefined) this.events = writeEvents(run, flags.events);
+    if (flags.events !== undefined) this.events = writeEvents(run, kind, flags.events);
     if (flags.record === undefined) return;
     try {
       this.sink = fileSink(flags.record);
@@ -96,7 +98,7 @@ export class RunFiles {
       this.events?.discard();
       throw error;
     }
-    this.recorder = recordRun(run, this.sink, { trees: flags.trees, driver });
+    this.recorder = recordRun(run, this.sink, { trees: flags.trees });
   }
 
   async flushIfDue(): Promise<void> {

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { setTimeout } from "node:timers/promises";
 import { WorldforkError } from "../core/errors.js";
+import type { KindDefinition } from "../core/kind.js";
 import type { Scene } from "../core/scene.js";
+import { importKind } from "../kinds/index.js";
 import { lastFrame } from "../runs/choose.js";
+import { driveRun } from "../runs/drive.js";
 import { createRun, type Run } from "../runs/run.js";
 import { Interrupt } from "./interrupt.js";
-import { describeStages, type GameSummary, importPolicy } from "./locomotion.js";
 import {
   BAD_INPUT,
   count,
@@ -19,6 +20,7 @@ import {
   reportFailure,
   table,
 } from "./output.js";
+import { importPolicy } from "./policy-file.js";
 import { startProgress } from "./progress.js";
 import type { FileFlags, RunFiles } from "./run-files.js";
 import { openScene, pluginUrls, reportFindings } from "./scene-file.js";
@@ -28,8 +30,6 @@ const MOST_THREADS = 8;
 /** A run of this many simulated seconds is over before a worker would have started. */
 const BRIEF_SECONDS = 0.25;
 const POLICY_FILE = /\.[cm]?js$/;
-/** How often to look whether a policy has answered. */
-const POLL_MS = 2;
 
 interface RunFlags extends FileFlags {
   from?: string;
@@ -61,14 +61,15 @@ export async function run(name: string | undefined, flags: RunFlags): Promise<vo
   let files: RunFiles | undefined;
   let exitCode = BAD_INPUT;
   try {
-    if (usesFiles(flags)) files = new (await importFiles()).RunFiles(run, flags);
+    const kind = await importKind(run.scene.kind);
+    if (usesFiles(flags)) files = new (await importFiles()).RunFiles(run, kind, flags);
     exitCode = FAILED;
     await drive(run, lastFrame(run, flags.seconds), files, interrupt);
     await files?.finish();
     // With no goal, success is living to the end, which a run that was stopped has not.
     const stopped = interrupt.isRaised && !run.goal && { success: false };
     if (flags.json) printJson({ ...run.summary(), ...stopped });
-    else print(describeRun(run, first));
+    else print(describeRun(run, kind, first));
   } catch (error) {
     await files?.abandon();
     reportFailure(error, exitCode);
@@ -144,14 +145,15 @@ async function drive(
   };
   const progress = await startProgress();
   try {
-    while (totals.frames < frames && !run.terminal && !interrupt.isRaised) {
-      if (run.think()) run.step();
-      else if (!run.planner) await setTimeout(POLL_MS);
-      if (!interrupt.isDue) continue;
-      progress.update(totals.frames / frames, status);
-      await files?.flushIfDue();
-      await interrupt.listen();
-    }
+    await driveRun(run, {
+      until: frames,
+      isDone: () => interrupt.isRaised,
+      async rest() {
+        progress.update(totals.frames / frames, status);
+        await files?.flushIfDue();
+        await interrupt.listen();
+      },
+    });
   } finally {
     progress.stop();
   }
@@ -166,7 +168,7 @@ function describeMetrics(metrics: Record<string, number>): string {
 }
 
 /** A continued run counts its totals from the very start, but has spent wall time only since `first`. */
-function describeRun(run: Run, first: number): string {
+function describeRun(run: Run, kind: KindDefinition, first: number): string {
   const { goal, goalFrame, scene } = run;
   const result = run.summary();
   const simulated = result.frames * scene.dt;
@@ -179,7 +181,7 @@ function describeRun(run: Run, first: number): string {
   }
   rows.push(["Totals", describeMetrics(result.metrics) || "all 0"]);
   rows.push(["Reward", figure(result.reward)]);
-  if (scene.kind === "locomotion") rows.push(...describeStages(result as GameSummary));
+  rows.push(...(kind.describeResults?.(result) ?? []));
   if (run.planner && result.planningMs > 0) {
     const wall = result.planningMs / 1000;
     const work = `${count(result.decisions, "decision")}, ${count(result.simulatedFrames, "frame")}`;

@@ -1,8 +1,12 @@
 /** Opens what a command line names as a scene, and says where in the file each problem is. */
+
 import { createReadStream, existsSync } from "node:fs";
+import { realpath } from "node:fs/promises";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf, Problem, WorldforkError } from "../core/errors.js";
 import { type JsonDocument, MAX_JSON_BYTES, readJson, type TextPosition } from "../core/json.js";
+import type { FileReader } from "../core/kind.js";
 import { nearestName, show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
@@ -53,6 +57,21 @@ async function readFile(file: string, presets: readonly string[]): Promise<Uint8
   }
 }
 
+/** A stranger's scene must not reach beyond its folder: what it reads ends up in recordings. */
+export function filesBeside(file: string): FileReader {
+  return async (path) => {
+    const folder = await realpath(dirname(file));
+    const target = await realpath(resolve(folder, path)).catch(() => {
+      throw new Error(`there is no such file in ${dirname(file)}`);
+    });
+    const way = relative(folder, target);
+    if (way.split(sep)[0] === ".." || isAbsolute(way)) {
+      throw new Error("it is outside the scene's folder");
+    }
+    return readFile(target, []);
+  };
+}
+
 export function locate({ path, message }: Problem, document?: JsonDocument): Finding {
   // A syntax error leaves no document to search, and carries its place in its text.
   const [place, line, column] = /^line (\d+), column (\d+): /.exec(message) ?? [];
@@ -80,12 +99,13 @@ export async function compileScene(
   source: unknown,
   plugins: readonly string[],
   place: Place,
+  readFile?: FileReader,
 ): Promise<OpenedScene> {
   try {
     if (!isRecord(source)) {
       throw new WorldforkError("INVALID_SCENE", `found ${show(source)}; expected an object`);
     }
-    const scene = await loadScene(source, { plugins });
+    const scene = await loadScene(source, { plugins, readFile });
     const advice = checkAdvice(scene);
     return {
       scene: advice.errors.length > 0 ? undefined : scene,
@@ -112,7 +132,7 @@ export async function openScene(
     return findingsOf(error);
   }
   const source = document ? document.value : presetSource(name);
-  return compileScene(source, plugins, (problem) => locate(problem, document));
+  return compileScene(source, plugins, (problem) => locate(problem, document), filesBeside(name));
 }
 
 /** As compilers do, `file:line:column: severity: …`, which editors turn into links. */

@@ -1,6 +1,6 @@
 /** Checks on the arguments of a batch, for every kind of scene. */
-import { type BatchOptions, MAX_THREADS } from "./batch.js";
-import { WorldforkError } from "./errors.js";
+import { type BatchOptions, MAX_BATCH_BYTES, MAX_THREADS } from "./batch.js";
+import { type ErrorDetails, WorldforkError } from "./errors.js";
 
 export const MAX_SEED = 0xffffffff;
 
@@ -8,6 +8,22 @@ export function invalidArgument(path: string, found: unknown, expected: string):
   const shown = typeof found === "string" ? JSON.stringify(found) : String(found);
   const message = `${path}: found ${shown}; expected ${expected}.`;
   return new WorldforkError("INVALID_ARGUMENT", message, { path });
+}
+
+/** `what` opens the message: "This rollout". */
+export function memoryError(
+  what: string,
+  bytes: number,
+  limit: number,
+  details: ErrorDetails,
+): WorldforkError {
+  const [needed, most] = [bytes, limit].map((size) => Math.ceil(size / 1048576));
+  const message = `${what} would need ${needed} MiB; the limit is ${most} MiB.`;
+  return new WorldforkError("LIMIT_EXCEEDED", message, details);
+}
+
+export function checkMemory(what: string, bytes: number, hint: string): void {
+  if (bytes > MAX_BATCH_BYTES) throw memoryError(what, bytes, MAX_BATCH_BYTES, { hint });
 }
 
 export function checkInteger(path: string, value: number, low: number, high: number): number {

@@ -106,8 +106,8 @@ export interface Batch<I extends Inspection = Inspection> {
   hash(world?: number): string;
   inspect(world?: number): I;
   /**
-   * Only in kinds that take commands. Returns JSON or nothing. Effect and answer follow from the
-   * world's state and the command alone, so that a recording can send it again.
+   * Returns JSON or nothing. Effect and answer follow from the world's state and the command alone,
+   * so that a recording can send it again. Every kind takes `{ type: "push", body, velocity }`.
    */
   command?(command: Command, world?: number): unknown;
   dispose(): void;

@@ -1,5 +1,6 @@
 /**
- * A bundle is JSON with typed arrays among its objects' fields, as bytes:
+ * The one codec for JSON with typed arrays among its values. `detachArrays` takes them out and
+ * lists their places, and `attachArrays` puts them back. A bundle is both parts as bytes:
  *
  *   bundle = length of the text, the text `{ data, arrays: [[path, type, length]…] }`, the arrays
  */
@@ -45,27 +46,68 @@ export const bytesOf = (array: ArrayBufferView): Uint8Array =>
 export const viewOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-export function writeBundle(content: object): Uint8Array {
-  const arrays: [string[], ArrayType, number][] = [];
-  const parts: Uint8Array[] = [];
-  const strip = (value: unknown, path: string[]): unknown => {
+/** `path` lists the keys and indices under which an array belongs. */
+export interface DetachedArray {
+  readonly path: readonly string[];
+  readonly type: ArrayType;
+  readonly bytes: Uint8Array;
+}
+
+/** The bytes are views, not copies. Where an array was, `data` has `undefined`. */
+export function detachArrays(content: object): { data: unknown; arrays: DetachedArray[] } {
+  const arrays: DetachedArray[] = [];
+  const path: string[] = [];
+  const detach = (value: unknown, key?: string | number): unknown => {
+    if (typeof value !== "object" || value === null) return value;
+    if (key !== undefined) path.push(String(key));
     const type = typeOfArray(value);
+    let rest: unknown = value;
     if (type) {
-      arrays.push([path, type, (value as TypedArray).length]);
-      parts.push(bytesOf(value as TypedArray));
-      return undefined;
+      arrays.push({ path: [...path], type, bytes: bytesOf(value as TypedArray) });
+      rest = undefined;
+    } else if (Array.isArray(value)) rest = value.map(detach);
+    else if (isRecord(value)) {
+      rest = Object.fromEntries(
+        Object.entries(value).map(([name, item]) => [name, detach(item, name)]),
+      );
     }
-    if (!isRecord(value)) return value;
-    const fields = Object.entries(value).map(([key, field]) => [key, strip(field, [...path, key])]);
-    return Object.fromEntries(fields);
+    path.pop();
+    return rest;
   };
-  const text = new TextEncoder().encode(JSON.stringify({ data: strip(content, []), arrays }));
-  return joinBytes([bytesOf(Uint32Array.of(text.length)), text, ...parts]);
+  return { data: detach(content), arrays };
+}
+
+/** Puts copies of the arrays into `data`, and returns it. Throws for one that does not fit. */
+export function attachArrays<Data>(data: Data, arrays: readonly DetachedArray[]): Data {
+  const own = (owner: unknown, key: string): unknown =>
+    Object.hasOwn(Object(owner), key) ? Reflect.get(Object(owner), key) : undefined;
+  for (const { path, type, bytes } of arrays) {
+    const owner = path.slice(0, -1).reduce<unknown>(own, data);
+    const key = path[path.length - 1];
+    // In a list, JSON has left a null in the array's place.
+    const hasPlace = Array.isArray(owner) ? own(owner, key) === null : isRecord(owner);
+    if (!hasPlace || key === "__proto__") throw new TypeError("An array has no place in the data.");
+    Reflect.set(owner as object, key, new ARRAY_TYPES[type](new Uint8Array(bytes).buffer));
+  }
+  return data;
+}
+
+const widthOf = (type: ArrayType): number => ARRAY_TYPES[type].BYTES_PER_ELEMENT;
+
+/** The text is padded and the widest types come first, so that a reader may view the arrays in place. */
+export function writeBundle(content: object): Uint8Array {
+  const { data, arrays } = detachArrays(content);
+  arrays.sort((a, b) => widthOf(b.type) - widthOf(a.type));
+  const places = arrays.map(({ path, type, bytes }) => [path, type, bytes.length / widthOf(type)]);
+  const text = new TextEncoder().encode(JSON.stringify({ data, arrays: places }));
+  const spaces = new Uint8Array(-(4 + text.length) & 7).fill(0x20);
+  const length = bytesOf(Uint32Array.of(text.length + spaces.length));
+  return joinBytes([length, text, spaces, ...arrays.map(({ bytes }) => bytes)]);
 }
 
 const textSchema = z.object({
   data: z.custom<Record<string, unknown>>(isRecord),
-  arrays: z.array(z.tuple([z.array(keySchema).min(1), arrayTypeSchema, z.int().min(0)])),
+  arrays: z.array(z.tuple([z.array(z.string()).min(1), arrayTypeSchema, z.int().min(0)])),
 });
 
 /** Throws whatever it meets in bytes that are not a bundle. */
@@ -73,17 +115,11 @@ export function readBundle(bytes: Uint8Array): unknown {
   let at = 4 + viewOf(bytes).getUint32(0, true);
   const text = new TextDecoder().decode(new Uint8Array(bytes.subarray(4, at)));
   const { data, arrays } = textSchema.parse(JSON.parse(text));
-  for (const [path, type, length] of arrays) {
-    const end = at + length * ARRAY_TYPES[type].BYTES_PER_ELEMENT;
-    if (end > bytes.length) throw new RangeError("An array runs past the end.");
-    let owner: unknown = data;
-    for (const key of path.slice(0, -1)) {
-      owner = isRecord(owner) && Object.hasOwn(owner, key) ? owner[key] : undefined;
-    }
-    if (!isRecord(owner)) throw new TypeError("An array has no place in the data.");
-    const { buffer } = new Uint8Array(bytes.subarray(at, end));
-    owner[path[path.length - 1]] = new ARRAY_TYPES[type](buffer);
-    at = end;
-  }
-  return data;
+  const detached = arrays.map(([path, type, length]) => {
+    const start = at;
+    at += length * widthOf(type);
+    if (at > bytes.length) throw new RangeError("An array runs past the end.");
+    return { path, type, bytes: bytes.subarray(start, at) };
+  });
+  return attachArrays(data, detached);
 }

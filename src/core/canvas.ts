@@ -11,6 +11,19 @@ export interface Window {
   size: Point;
 }
 
+/** The one palette of all kinds' pictures. */
+export const COLOURS = {
+  wall: 0x1b2330,
+  floor: 0xe4e9f0,
+  zone: 0xcdd6e3,
+  target: 0x8fd9a8,
+  pickup: 0xf2a93b,
+  body: 0x7c8799,
+  agent: 0x3b6fe0,
+  limb: 0x86a8f0,
+  mark: 0xffffff,
+};
+
 /** Each pixel is the mean of SAMPLES × SAMPLES, which smooths the edges. */
 const SAMPLES = 2;
 const ARC_SIDES = 16;

@@ -1,7 +1,8 @@
-import type { Batch, BatchOptions, Inspection } from "./batch.js";
+import { type Batch, type BatchOptions, type Inspection, MAX_FRAMES } from "./batch.js";
 import type { Problem } from "./errors.js";
+import { clamp } from "./math.js";
 import type { LoadedPlugin } from "./plugin.js";
-import type { Policy, PolicyFunction, PolicyType } from "./policy.js";
+import type { Policy, PolicyFunction, PolicyType, RunEvent } from "./policy.js";
 
 /** One number of an action. Values outside the bounds are clamped. */
 export interface Channel {
@@ -31,6 +32,13 @@ export interface PlannerAdvice {
   readonly settings: Readonly<Record<string, unknown>>;
 }
 
+/** A game that reads an action only at the start of each turn. */
+export interface Turns {
+  readonly frames: number;
+  /** What to log for a person's action, if the frame that led to this world has read one. */
+  eventOf(world: Inspection): RunEvent | undefined;
+}
+
 /** Validated, compiled and immutable. Every world shares it; a fork never copies it. */
 export interface Scene<B extends Batch = Batch> {
   readonly kind: string;
@@ -40,6 +48,9 @@ export interface Scene<B extends Batch = Batch> {
   readonly dt: number;
   readonly channels: readonly Channel[];
   readonly agents: readonly Agent[];
+  /** For how many frames an action is held where nobody says otherwise. Default: about 0.1 s. */
+  readonly actionFrames?: number;
+  readonly turns?: Turns;
   /** Points in a trace, for a kind that traces more than one for each agent. */
   readonly tracePoints?: number;
   /** Names of the columns of `StepResult.terms`. */
@@ -48,8 +59,12 @@ export interface Scene<B extends Batch = Batch> {
   readonly planner: PlannerAdvice;
   /** Covers what gives a state its meaning: the physics, not reward weights, names or looks. */
   readonly fingerprint: string;
-  /** Rises whenever the same state and actions would give other bits or another hash. Default 1. */
+  /** What earlier releases gave as this scene's fingerprint. Files that carry one still open. */
+  readonly formerFingerprints?: readonly string[];
+  /** Rises whenever the same state and actions would give other bits. Default 1. */
   readonly physicsVersion?: number;
+  /** Rises whenever the same world would get another hash. Default 1. */
+  readonly hashVersion?: number;
   /** Metrics that count events, each with the label of the marker that its rise leaves in a recording. */
   readonly markers?: Readonly<Record<string, string>>;
   readonly warnings: readonly Problem[];
@@ -64,10 +79,22 @@ export interface Scene<B extends Batch = Batch> {
   /** By the id that `createRun` and `--planner` take. */
   readonly policies?: Readonly<Record<string, PolicyType>>;
   adoptPolicy?(policy: PolicyFunction): Policy;
+  /** Whether a world that has ended has only run out of time, which a learner treats differently. */
+  isTruncated?(world: Inspection): boolean;
   /** What this kind adds to the summary of a run that stops in this world. */
   results?(world: Inspection): Record<string, unknown>;
 }
 
 export function tracePointsOf(scene: Scene): number {
   return scene.tracePoints ?? scene.agents.length;
+}
+
+const ACTION_SECONDS = 0.1;
+
+export function actionFramesOf({ dt, actionFrames }: Pick<Scene, "dt" | "actionFrames">): number {
+  return actionFrames ?? clamp(Math.round(ACTION_SECONDS / dt), 1, MAX_FRAMES);
+}
+
+export function hasFingerprint(scene: Scene, fingerprint: string): boolean {
+  return [scene.fingerprint, ...(scene.formerFingerprints ?? [])].includes(fingerprint);
 }

@@ -2,20 +2,20 @@
 import type * as z from "zod";
 import { Container, type Format } from "./container.js";
 import { WorldforkError } from "./errors.js";
-import type { Scene } from "./scene.js";
+import { hasFingerprint, type Scene } from "./scene.js";
 
 export const SNAPSHOT: Format = { type: "SNAP", version: 1, name: "snapshot" };
 
 /** Throws unless the bytes are a snapshot of this scene. */
 export function openSnapshot<Head extends { kind: string; fingerprint: string }>(
   bytes: Uint8Array,
-  scene: Pick<Scene, "kind" | "fingerprint">,
+  scene: Scene,
   headSchema: z.ZodType<Head>,
 ): { file: Container; head: Head } {
   const file = new Container(SNAPSHOT, bytes);
   const head = headSchema.safeParse(file.json("HEAD")).data;
   if (!head) throw file.damaged("its HEAD chunk is not a description of worlds");
-  if (head.kind === scene.kind && head.fingerprint === scene.fingerprint) return { file, head };
+  if (head.kind === scene.kind && hasFingerprint(scene, head.fingerprint)) return { file, head };
   const message = `This snapshot is of another scene: its fingerprint is ${head.fingerprint}, and this scene's is ${scene.fingerprint}.`;
   throw new WorldforkError("MISMATCH", message, {
     hint: "Load the scene that it was taken in. Only reward weights, names and looks may differ.",

@@ -69,21 +69,16 @@ export async function conduct(
   return report;
 }
 
-const BREATHE_EVERY_MS = 100;
-
 /** Runs one trial after the other on this thread, and lets its events through now and then. */
 export function runHere(sceneOf: (job: TrialJob) => Scene): Runner {
   return async ({ jobs, finish, signal }) => {
-    let breathed = performance.now();
-    const breathe = (): Promise<void> | undefined => {
+    const rest = async (): Promise<void> => {
+      await new Promise((resolve) => setTimeout(resolve));
       signal?.throwIfAborted();
-      if (performance.now() - breathed < BREATHE_EVERY_MS) return undefined;
-      breathed = performance.now();
-      return new Promise((resolve) => setTimeout(resolve));
     };
     for (const [index, job] of jobs) {
-      const answer = await runTrial(sceneOf(job), job, { breathe }).catch(failure);
-      signal?.throwIfAborted();
+      const answer = await runTrial(sceneOf(job), job, { rest }).catch(failure);
+      await rest();
       finish(index, answer);
     }
   };

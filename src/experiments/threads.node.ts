@@ -29,7 +29,7 @@ export class TrialThread {
 
   private spawn(): Worker {
     // The parent's flags, such as --input-type, may be illegal for a worker that runs a file.
-    const script = new URL("../experiment-thread.node.js", import.meta.url);
+    const script = new URL("../workers/trial.node.js", import.meta.url);
     const worker = new Worker(script, { execArgv: [] });
     const end = (cause: string): void => {
       if (this.worker !== worker) return;

@@ -1,9 +1,11 @@
 /** One trial: a `Run` from a seed to its goal or its frame budget. */
+
 import * as z from "zod";
 import { MAX_SEED } from "../core/arguments.js";
 import { WorldforkError } from "../core/errors.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
+import { driveRun } from "../runs/drive.js";
 import { MemoryStore } from "../runs/recording/bytes.js";
 import { recordRun } from "../runs/recording/recorder.js";
 import { createRun, type Run } from "../runs/run.js";
@@ -73,8 +75,8 @@ export interface Trial {
 export interface TrialOptions {
   /** A snapshot to start from, in place of the seed's world. */
   root?: Uint8Array;
-  /** Awaited between pieces of work. What it throws ends the trial. */
-  breathe?(frames: number): Promise<void> | undefined;
+  /** Awaited some tens of times a second, with the frames so far. What it throws ends the trial. */
+  rest?(frames: number): unknown;
 }
 
 export function jobOf(design: Design, { sceneIndex, variantIndex, seed }: Cell): TrialJob {
@@ -87,7 +89,7 @@ export function jobOf(design: Design, { sceneIndex, variantIndex, seed }: Cell):
 export async function runTrial(
   scene: Scene,
   job: TrialJob,
-  { root, breathe }: TrialOptions = {},
+  { root, rest }: TrialOptions = {},
 ): Promise<Trial> {
   const { variant, task, seed, stopAtSuccess } = job;
   const schema = schemaFor(scene, variant.settings);
@@ -104,13 +106,17 @@ export async function runTrial(
     const store = job.record ? new MemoryStore() : undefined;
     const recorder = store && recordRun(run, store);
     let effort = 0;
-    while (run.totals.frames < task.maxFrames && !run.terminal && !(stopAtSuccess && run.success)) {
-      if (governor && run.needsPlan && !run.isThinking) await governor.adjust();
-      if (run.think()) for (const value of run.step().action) effort += value * value;
-      else if (!run.planner) await run.decide();
-      const pause = breathe?.(run.totals.frames);
-      if (pause) await pause;
-    }
+    run.observe({
+      frame({ action }) {
+        for (const value of action) effort += value * value;
+      },
+    });
+    await driveRun(run, {
+      until: task.maxFrames,
+      isDone: () => stopAtSuccess && run.success,
+      beforeDecision: governor && (() => governor.adjust()),
+      rest: () => rest?.(run.totals.frames),
+    });
     await recorder?.close();
     const outcome = { ...measure(run, effort), settings: inForce, walkerRange: governor?.used };
     // Through JSON, a trial run here equals one that was read from a disk or a queue.

@@ -1,30 +1,44 @@
-/** Where the kinds of scene are wired in. Each is loaded when it is first used. */
+/** The registry of the kinds of scene. Each is loaded when it is first used. */
 import { Problem } from "../core/errors.js";
 import { toJsonSchema } from "../core/json-schema.js";
+import type { KindDefinition, KindScene } from "../core/kind.js";
 import { problemsError, show } from "../core/problems.js";
 import { isRecord } from "../core/validate.js";
 
-/** A kind's module exports `createScene(source, plugins)` and its Zod `schema`. */
-const MODULES = {
-  arena: () => import("./arena/scene.js"),
-  locomotion: () => import("./locomotion/scene.js"),
-  spatial: () => import("./spatial/scene/index.js"),
+type Registry<Scenes extends Record<keyof Scenes, KindScene>> = {
+  [K in keyof Scenes]: () => Promise<{ kind: KindDefinition<Scenes[K]> }>;
 };
 
+/** The compiler refuses a module that lacks a member, or whose scenes name another kind. */
+const register = <Scenes extends { [K in keyof Scenes]: KindScene & { kind: K } }>(
+  modules: Registry<Scenes>,
+) => modules;
+
+const MODULES = register({
+  arena: () => import("./arena/kind.js"),
+  locomotion: () => import("./locomotion/kind.js"),
+  spatial: () => import("./spatial/kind.js"),
+});
+
+/** Of a scene that names none. */
+const DEFAULT_KIND: Kind = "arena";
+
 export type Kind = keyof typeof MODULES;
-type KindModule<K extends Kind = Kind> = Awaited<ReturnType<(typeof MODULES)[K]>>;
 /** A compiled scene. Its `kind` field tells which. */
-export type AnyScene<K extends Kind = Kind> = Awaited<ReturnType<KindModule<K>["createScene"]>>;
+export type AnyScene<K extends Kind = Kind> = Awaited<
+  ReturnType<Awaited<ReturnType<(typeof MODULES)[K]>>["kind"]["createScene"]>
+>;
 
 export const KINDS = Object.keys(MODULES) as readonly Kind[];
 
-export function importKind(kind: Kind): Promise<KindModule> {
-  return MODULES[kind]();
+/** The result must only be given scenes and worlds of that kind. */
+export async function importKind(name: string): Promise<KindDefinition> {
+  return (await MODULES[kindOf({ kind: name })]()).kind as unknown as KindDefinition;
 }
 
 /** The kind that a scene's JSON names, which must be `wanted` if that is given. */
 export function kindOf(source: unknown, wanted?: Kind): Kind {
-  const named = (isRecord(source) ? source.kind : undefined) ?? "arena";
+  const named = (isRecord(source) ? source.kind : undefined) ?? DEFAULT_KIND;
   const allowed = KINDS.filter((kind) => kind === (wanted ?? kind));
   const kind = allowed.find((candidate) => candidate === named);
   if (kind) return kind;
@@ -35,5 +49,5 @@ export function kindOf(source: unknown, wanted?: Kind): Kind {
 
 /** The JSON Schema of one kind's scene files. It covers keys and ranges, but not geometry. */
 export async function sceneSchema(kind: Kind): Promise<object> {
-  return toJsonSchema((await importKind(kindOf({ kind }))).schema);
+  return toJsonSchema((await importKind(kind)).schema);
 }

@@ -2,18 +2,29 @@
  * A checkpoint is a container with these chunks:
  *
  *   PLAN  JSON: the scene's fingerprint, the planner and its settings
+ *   WARM  a bundle of the warm start, if one is set and no decision has begun
  *   STEP  JSON: null before the first decision; else its counters and the names of its arrays
  *   ROOT  the snapshot that the decision started from
  *   DATA  one for each array, in the order of STEP
  *   WRLD  a snapshot for each world that the search keeps
  */
 import * as z from "zod";
+import {
+  arrayTypeSchema,
+  attachArrays,
+  detachArrays,
+  readBundle,
+  type TypedArray,
+  typeOfArray,
+  writeBundle,
+} from "../core/bundle.js";
 import { type Chunk, Container, jsonChunk, writeContainer } from "../core/container.js";
 import { WorldforkError } from "../core/errors.js";
-import type { NumberArray } from "../core/planner.js";
+import type { WarmStart } from "../core/planner.js";
+import { hasFingerprint, type Scene } from "../core/scene.js";
 import type { Search, SearchState } from "./search.js";
 
-const FORMAT = { type: "PLAN", version: 1, name: "planner checkpoint" };
+export const CHECKPOINT = { type: "PLAN", version: 1, name: "planner checkpoint" };
 
 const word = z.int().min(0).max(0xffffffff);
 
@@ -28,7 +39,7 @@ const progressSchema = z.object({
   random: z.tuple([word, word, word, word]).readonly(),
   simulatedFrames: z.int().min(0),
   counters: z.record(z.string(), z.number()),
-  arrays: z.array(z.object({ name: z.string(), type: z.string() })),
+  arrays: z.array(z.object({ name: z.string(), type: arrayTypeSchema })),
 });
 
 export type Identity = z.output<typeof identitySchema>;
@@ -38,41 +49,37 @@ export interface SavedDecision
   snapshot: Uint8Array;
 }
 
-function typeOf(array: NumberArray): string {
-  if (array instanceof Float64Array) return "f64";
-  if (array instanceof Float32Array) return "f32";
-  return array instanceof Int32Array ? "i32" : "u8";
-}
-
-const bytesOf = (array: NumberArray): Uint8Array =>
-  new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-
 export function writeCheckpoint(
   identity: Identity,
   decision: SavedDecision | undefined,
   { counters, arrays, batches }: SearchState,
+  warmStart?: WarmStart,
 ): Uint8Array {
   const head = jsonChunk("PLAN", identity);
-  if (!decision) return writeContainer(FORMAT, [head, jsonChunk("STEP", null)]);
+  if (!decision) {
+    const warm = warmStart ? [{ tag: "WARM", bytes: writeBundle(warmStart) }] : [];
+    return writeContainer(CHECKPOINT, [head, ...warm, jsonChunk("STEP", null)]);
+  }
   const { snapshot, ...progress } = decision;
-  const names = Object.entries(arrays).map(([name, array]) => ({ name, type: typeOf(array) }));
+  const detached = detachArrays(arrays).arrays;
+  const names = detached.map(({ path: [name], type }) => ({ name, type }));
   const chunks: Chunk[] = [
     head,
     jsonChunk("STEP", { ...progress, counters, arrays: names }),
     { tag: "ROOT", bytes: snapshot },
-    ...Object.values(arrays).map((array) => ({ tag: "DATA", bytes: bytesOf(array) })),
+    ...detached.map(({ bytes }) => ({ tag: "DATA", bytes })),
   ];
   for (const batch of batches) {
     for (let i = 0; i < batch.worlds; i++) chunks.push({ tag: "WRLD", bytes: batch.snapshot(i) });
   }
-  return writeContainer(FORMAT, chunks);
+  return writeContainer(CHECKPOINT, chunks);
 }
 
 /** Which planner made a checkpoint, and the world and seed of its decision, if it has begun one. */
 export function describeCheckpoint(
   bytes: Uint8Array,
 ): Identity & { root?: Uint8Array; seed?: number } {
-  const file = new Container(FORMAT, bytes);
+  const file = new Container(CHECKPOINT, bytes);
   const progress = read(file, "STEP", progressSchema.nullable());
   const decision = progress && { root: file.bytes("ROOT"), seed: progress.seed };
   return { ...read(file, "PLAN", identitySchema), ...decision };
@@ -93,10 +100,15 @@ export class Checkpoint {
   private readonly file: Container;
   private readonly progress: z.output<typeof progressSchema> | null;
 
-  constructor(bytes: Uint8Array, expected: Identity) {
-    this.file = new Container(FORMAT, bytes);
-    checkIdentity(read(this.file, "PLAN", identitySchema), expected);
+  constructor(bytes: Uint8Array, scene: Scene, expected: Identity) {
+    this.file = new Container(CHECKPOINT, bytes);
+    checkIdentity(read(this.file, "PLAN", identitySchema), scene, expected);
     this.progress = read(this.file, "STEP", progressSchema.nullable());
+  }
+
+  get warmStart(): WarmStart | undefined {
+    const [bytes] = this.all("WARM");
+    return bytes && (this.decode("WARM", () => readBundle(bytes)) as WarmStart);
   }
 
   /** Writes the saved state into `search`. If it throws, the search may be half written. */
@@ -110,12 +122,13 @@ export class Checkpoint {
       state.counters[name] = counters[name];
     }
     const data = this.all("DATA");
+    const detached = arrays.map(({ name, type }, i) => ({ path: [name], type, bytes: data[i] }));
+    const saved = this.decode("DATA", () => attachArrays<Record<string, TypedArray>>({}, detached));
     for (const [name, array] of Object.entries(state.arrays)) {
-      const bytes = data[arrays.findIndex((a) => a.name === name && a.type === typeOf(array))];
-      if (bytes?.length !== array.byteLength) {
+      if (typeOfArray(saved[name]) !== typeOfArray(array) || saved[name].length !== array.length) {
         throw this.file.damaged(`it lacks the ${array.length} numbers of ${name}`);
       }
-      bytesOf(array).set(bytes);
+      array.set(saved[name]);
     }
     const worlds = this.all("WRLD");
     let next = 0;
@@ -127,12 +140,20 @@ export class Checkpoint {
     return { ...decision, snapshot: this.file.bytes("ROOT") };
   }
 
+  private decode<T>(tag: string, read: () => T): T {
+    try {
+      return read();
+    } catch {
+      throw this.file.damaged(`a ${tag} chunk does not hold the arrays that it should`);
+    }
+  }
+
   private all(tag: string): Uint8Array[] {
     return this.file.chunks.filter((chunk) => chunk.tag === tag).map((chunk) => chunk.bytes);
   }
 }
 
-function checkIdentity(saved: Identity, expected: Identity): void {
+function checkIdentity(saved: Identity, scene: Scene, expected: Identity): void {
   const compare = (what: string, found: unknown, wanted: unknown): void => {
     if (found === wanted) return;
     const [theirs, ours] = [found, wanted].map((value) => JSON.stringify(value));
@@ -141,7 +162,9 @@ function checkIdentity(saved: Identity, expected: Identity): void {
       `This checkpoint was made with ${what} ${theirs}, not ${ours}.`,
     );
   };
-  compare("the scene fingerprint", saved.fingerprint, expected.fingerprint);
+  if (!hasFingerprint(scene, saved.fingerprint)) {
+    compare("the scene fingerprint", saved.fingerprint, scene.fingerprint);
+  }
   compare("the planner", saved.planner, expected.planner);
   // Only the saved keys: a later release may have more settings.
   for (const [key, value] of Object.entries(saved.settings)) {

@@ -174,18 +174,19 @@ class SearchPlanner implements Planner {
       random: context.random.state,
       simulatedFrames: this.decision.simulatedFrames,
     };
-    return writeCheckpoint(identity, saved, search.state());
+    return writeCheckpoint(identity, saved, search.state(), saved ? undefined : this.warmStart());
   }
 
   restore(bytes: Uint8Array): void {
     this.checkOpen();
-    const checkpoint = new Checkpoint(bytes, this.parts.identity);
+    const { context, identity } = this.parts;
+    const checkpoint = new Checkpoint(bytes, context.scene, identity);
     // Some faults show only while the state is being written, so keep a way back.
     const backup = this.checkpoint();
     try {
       this.load(checkpoint);
     } catch (error) {
-      this.load(new Checkpoint(backup, this.parts.identity));
+      this.load(new Checkpoint(backup, context.scene, identity));
       throw error;
     }
   }
@@ -205,6 +206,8 @@ class SearchPlanner implements Planner {
     };
     this.isWarm = saved !== undefined;
     if (saved) this.parts.context.random.state = saved.random;
+    const { warmStart } = checkpoint;
+    if (warmStart) this.setWarmStart(warmStart);
   }
 
   private work(decision: Decision): void {

@@ -1,7 +1,6 @@
 /** What an algorithm provides. Order of calls, seeds and files are the business of planner.ts. */
 import type * as z from "zod";
-import { type Batch, MAX_BATCH_BYTES } from "../core/batch.js";
-import { WorldforkError } from "../core/errors.js";
+import type { Batch } from "../core/batch.js";
 import type { Futures, NumberArray, Plan, SearchTree, WaveFigures } from "../core/planner.js";
 import type { Random } from "../core/random.js";
 import type { Scene } from "../core/scene.js";
@@ -73,16 +72,6 @@ export function defineAlgorithm<Schema extends z.ZodObject>(
   algorithm: Algorithm<Schema>,
 ): Algorithm<Schema> {
   return algorithm;
-}
-
-export function checkMemory(what: string, bytes: number, hint: string): void {
-  if (bytes <= MAX_BATCH_BYTES) return;
-  const mebibytes = (count: number): number => Math.ceil(count / (1024 * 1024));
-  throw new WorldforkError(
-    "LIMIT_EXCEEDED",
-    `${what} would need ${mebibytes(bytes)} MiB; the limit is ${mebibytes(MAX_BATCH_BYTES)} MiB.`,
-    { hint },
-  );
 }
 
 export function isWithin(value: number, low: number, high: number): boolean {

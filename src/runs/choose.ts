@@ -1,9 +1,9 @@
 /** Which planner drives a scene, with what settings, and for how long. */
-import { MAX_FRAMES } from "../core/batch.js";
+import * as z from "zod";
 import { Problem } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import { problemsError, show } from "../core/problems.js";
-import type { Goal, Scene } from "../core/scene.js";
+import { actionFramesOf, type Goal, type Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
 import { algorithmsOf, NO_PLANNER } from "../planners/catalogue.js";
 import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
@@ -16,7 +16,6 @@ const DEFAULT_PLANNER = "spline";
 /** Advice that names no algorithm comes from the Control Laboratory, which wrote it for these. */
 const WAVE_PLANNERS = ["fmc", "wave-jump"];
 const ADVICE_KEY = "controller_defaults";
-const ACTION_SECONDS = 0.1;
 /** For a scene that allows no particular time. */
 const DEFAULT_SECONDS = 20;
 
@@ -31,18 +30,13 @@ function walkersFor(agents: number): number {
   return clamp(4 * Math.floor(96 / agents), 16, 64);
 }
 
-/** For how long an action is held where nobody says otherwise. */
-export function actionFrames({ dt }: Scene): number {
-  return clamp(Math.round(ACTION_SECONDS / dt), 1, MAX_FRAMES);
-}
-
 /** Settings for the default planner that follow from a scene's time step and number of agents. */
 function generalSettings(scene: Scene): Settings {
   const { agents, planner } = scene;
   return {
     walkers: walkersFor(agents.length),
     horizon: 24,
-    frames: actionFrames(scene),
+    frames: actionFramesOf(scene),
     ...(planner.id ? {} : untunedSettings(agents.length)),
   };
 }
@@ -53,6 +47,13 @@ function generalSettings(scene: Scene): Settings {
  */
 function untunedSettings(agents: number): Settings {
   return { search_iterations: 4, pessimism: agents > 1 ? 60 : 0 };
+}
+
+/** In a game of turns, any planner's shorter actions would mostly go unread. */
+function turnSettings(scene: Scene, id: string): Settings {
+  const frames = scene.turns?.frames;
+  const field = frames && algorithmsOf(scene).get(id)?.settings.shape.frames;
+  return field && z.safeParse(field, frames).success ? { frames } : {};
 }
 
 /** The scene's advice as settings for this planner, and what is wrong with it. */
@@ -114,7 +115,7 @@ export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {
   if (advice?.findings.errors.length) {
     throw problemsError("INVALID_SCENE", "The scene", advice.findings.errors.map(inScene));
   }
-  const general = chosen === DEFAULT_PLANNER ? generalSettings(scene) : {};
+  const general = chosen === DEFAULT_PLANNER ? generalSettings(scene) : turnSettings(scene, chosen);
   const settings = { ...general, ...cutElites(advice?.settings ?? {}, overrides), ...overrides };
   return { id: chosen, settings };
 }

@@ -1,4 +1,4 @@
-/** Two ways to tie a run to wall time. A clock never sleeps: its host calls `tick`, and waits. */
+/** Two ways to tie a run to wall time. A clock never sleeps: `driveRun` calls `tick`, and waits. */
 import type { Batch } from "../core/batch.js";
 import type { Move, Plan, Planner } from "../core/planner.js";
 import { ActionSpace } from "../planners/actions.js";
@@ -39,7 +39,7 @@ export class Clock {
 
   constructor(
     protected readonly run: Run,
-    protected readonly now: () => number,
+    protected readonly now: () => number = () => performance.now(),
   ) {}
 
   /** Call before the first tick, and after a pause. */

@@ -102,6 +102,11 @@ export class Run {
     return this.thinking;
   }
 
+  /** @internal Set while a policy is being asked. It resolves once there is an answer to take. */
+  get pendingAnswer(): Promise<unknown> | undefined {
+    return this.policy?.settled;
+  }
+
   /** Returns the function that ends the observing. */
   observe(observer: RunObserver): () => void {
     this.observers.add(observer);
@@ -127,7 +132,7 @@ export class Run {
 
   /** Thinks until the next frame can run. A policy that answers later needs this before `step`. */
   async decide(): Promise<void> {
-    while (!this.think()) await this.policy?.settled;
+    while (!this.think()) await this.pendingAnswer;
   }
 
   /** Takes a plan for the present world, in place of what is left of the last one. */

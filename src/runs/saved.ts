@@ -14,7 +14,7 @@ import {
 } from "../core/container.js";
 import { WorldforkError } from "../core/errors.js";
 import { SNAPSHOT } from "../core/snapshot-file.js";
-import { describeCheckpoint } from "../planners/checkpoint.js";
+import { CHECKPOINT, describeCheckpoint } from "../planners/checkpoint.js";
 import type { Run } from "./run.js";
 import {
   type RunSetup,
@@ -28,7 +28,6 @@ import {
 /** A snapshot or a checkpoint is read whole. */
 export const MAX_SAVED_BYTES = 1024 * 1024 * 1024;
 
-const CHECKPOINT = { type: "PLAN", version: 1, name: "planner checkpoint" };
 const FRESH = {
   totals: { frames: 0, reward: 0, contacts: 0, decisions: 0, simulatedFrames: 0 },
   moves: [],

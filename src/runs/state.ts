@@ -18,6 +18,7 @@ export const setupSchema = z.object({
   name: z.string(),
   fingerprint: z.string(),
   physicsVersion: count,
+  hashVersion: count.optional(),
   dt: z.number().positive(),
   channels: z.array(z.object({ name: z.string(), low: z.number(), high: z.number() })),
   rewardTerms: z.array(z.string()),
@@ -35,9 +36,9 @@ export const setupSchema = z.object({
 export type RunSetup = z.output<typeof setupSchema>;
 
 export function setupOf({ scene, planner, driver, seed, goal }: Run): RunSetup {
-  const { kind, name, fingerprint, physicsVersion = 1, dt } = scene;
+  const { kind, name, fingerprint, physicsVersion = 1, hashVersion, dt } = scene;
   return {
-    ...{ kind, name, fingerprint, physicsVersion, dt, seed, goal },
+    ...{ kind, name, fingerprint, physicsVersion, hashVersion, dt, seed, goal },
     channels: scene.channels.map(({ name, low, high }) => ({ name, low, high })),
     rewardTerms: [...scene.rewardTerms],
     plugins: scene.plugins.map(({ name, hash }) => ({ name, hash })),
@@ -69,6 +70,11 @@ export async function loadStoredScene<Loaded>(
       },
     );
   }
+}
+
+/** If not, a file's hashes prove nothing, and its worlds are compared by their motion alone. */
+export function hasSameHashes(setup: RunSetup, scene: Scene): boolean {
+  return (setup.hashVersion ?? 1) === (scene.hashVersion ?? 1);
 }
 
 /** What differs between the engine that wrote a file and the one that has loaded its scene. */

@@ -3,6 +3,8 @@
  * takes chunks from one counter until none is left, so a slow or absent worker delays nobody.
  */
 import { MAX_THREADS } from "../core/batch.js";
+import type { ErrorCode } from "../core/errors.js";
+import type { Failure } from "./platform.js";
 
 /** `threads << 16 | chunks left`, in one word so that a late worker cannot join the wrong job. */
 const TICKET = 0;
@@ -13,7 +15,7 @@ export const MEMORY_USED = 18;
 // Words of each thread's slot, on cache lines by who writes them and how often.
 /** 1 while the worker may hold a chunk. */
 export const BUSY = 0;
-/** The length of the message at `TEXT`, once a chunk has failed. */
+/** The length of the text at `TEXT`, once a chunk has failed. */
 const FAILURE = 1;
 export const ASLEEP = 16;
 /** Messages sent to the worker so far. */
@@ -78,17 +80,20 @@ export class Control {
   }
 
   /** A waiting caller gets no messages, so a worker leaves its error here. */
-  reportFailure(thread: number, message: string): void {
-    const length = Math.min(message.length, SLOT_WORDS - TEXT);
-    for (let i = 0; i < length; i++) this.words[slot(thread) + TEXT + i] = message.charCodeAt(i);
+  reportFailure(thread: number, { code, message }: Failure): void {
+    const text = `${code ?? ""} ${message}`;
+    const length = Math.min(text.length, SLOT_WORDS - TEXT);
+    for (let i = 0; i < length; i++) this.words[slot(thread) + TEXT + i] = text.charCodeAt(i);
     Atomics.store(this.words, slot(thread) + FAILURE, length);
   }
 
-  takeFailure(thread: number): string | undefined {
+  takeFailure(thread: number): Failure | undefined {
     const at = slot(thread);
     if (Atomics.load(this.words, at + FAILURE) === 0) return undefined;
     const length = Atomics.exchange(this.words, at + FAILURE, 0);
-    return String.fromCharCode(...this.words.subarray(at + TEXT, at + TEXT + length));
+    const text = String.fromCharCode(...this.words.subarray(at + TEXT, at + TEXT + length));
+    const [code, ...words] = text.split(" ");
+    return { code: (code as ErrorCode) || undefined, message: words.join(" ") };
   }
 }
 

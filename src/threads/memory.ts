@@ -2,7 +2,7 @@
  * The one shared WebAssembly memory of this process, and its allocator. A memory per batch would not
  * do: engines reclaim dropped shared memories late, and Chromium allows only about 120.
  */
-import { WorldforkError } from "../core/errors.js";
+import { memoryError } from "../core/arguments.js";
 
 const PAGE = 65536;
 /** 2 GiB keeps addresses positive. Phones may refuse to reserve that much. */
@@ -19,9 +19,10 @@ export interface Region {
   readonly bytes: number;
 }
 
-function createMemory([maximum, ...smaller]: number[]): WebAssembly.Memory {
+/** Also returns the most bytes that it can grow to. */
+function createMemory([maximum, ...smaller]: number[]): [WebAssembly.Memory, number] {
   try {
-    return new WebAssembly.Memory({ initial: 1, maximum, shared: true });
+    return [new WebAssembly.Memory({ initial: 1, maximum, shared: true }), maximum * PAGE];
   } catch (error) {
     if (smaller.length === 0) throw error;
     return createMemory(smaller);
@@ -29,11 +30,16 @@ function createMemory([maximum, ...smaller]: number[]): WebAssembly.Memory {
 }
 
 export class Heap {
-  readonly memory = createMemory(PAGE_LIMITS);
+  readonly memory: WebAssembly.Memory;
+  private readonly maximum: number;
   /** Free regions below `top`, by address, none next to another. */
   private readonly gaps: Region[] = [];
   /** Address 0 stays unused, so that it can mean "nothing". */
   private top = LINE;
+
+  constructor() {
+    [this.memory, this.maximum] = createMemory(PAGE_LIMITS);
+  }
 
   /** The contents are whatever was there before. */
   allocate(size: number): Region {
@@ -73,11 +79,10 @@ export class Heap {
     try {
       if (pages > 0) this.memory.grow(pages);
     } catch (cause) {
-      const message = `All batches together would need ${Math.ceil(bytes / 1048576)} MiB, which is more than this process can have.`;
-      throw new WorldforkError("LIMIT_EXCEEDED", message, {
-        hint: "Dispose of batches and planners that are no longer in use.",
-        cause,
-      });
+      const hint = "Dispose of batches and planners that are no longer in use.";
+      // Below its maximum, it is the system that has refused: all that is left is what we have.
+      const limit = bytes > this.maximum ? this.maximum : this.memory.buffer.byteLength;
+      throw memoryError("All batches together", bytes, limit, { hint, cause });
     }
   }
 }

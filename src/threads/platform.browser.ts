@@ -7,7 +7,9 @@ export const platform: Platform = {
 
   spawn({ onReply, onDeath }) {
     // Bundlers find the worker by this exact form.
-    const worker = new Worker(new URL("./worker.browser.js", import.meta.url), { type: "module" });
+    const worker = new Worker(new URL("../workers/pool.browser.js", import.meta.url), {
+      type: "module",
+    });
     worker.onmessage = ({ data }) => onReply(data);
     worker.onerror = (event) => onDeath(event.message ?? "its script failed to load");
     return {

@@ -11,7 +11,9 @@ export const platform: Platform = {
 
   spawn({ onReply, onDeath }) {
     // The parent's flags, such as --input-type, may be illegal for a worker that runs a file.
-    const worker = new Worker(new URL("./worker.node.js", import.meta.url), { execArgv: [] });
+    const worker = new Worker(new URL("../workers/pool.node.js", import.meta.url), {
+      execArgv: [],
+    });
     worker.on("message", onReply);
     worker.on("error", (error) => onDeath(messageOf(error)));
     worker.on("exit", (code) => onDeath(`it exited with code ${code}`));

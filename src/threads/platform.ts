@@ -1,14 +1,20 @@
 /** What the pool needs from Node or from a browser. `#platform` is the one that fits. */
-import type { ProgramSpec } from "./program.js";
+import type { ErrorCode } from "../core/errors.js";
 
 export type Message =
   | { type: "start"; memory: WebAssembly.Memory; control: number; thread: number; spins: number }
-  | { type: "load"; id: number; spec: ProgramSpec }
+  | { type: "load"; id: number; spec: unknown }
   | { type: "unload"; id: number };
+
+/** What a worker has thrown. Only a `WorldforkError` has a code. */
+export interface Failure {
+  code?: ErrorCode;
+  message: string;
+}
 
 /** The answer to each message, in order. */
 export interface Reply {
-  error?: string;
+  failure?: Failure;
 }
 
 export interface WorkerEvents {

@@ -1,6 +1,7 @@
 /** The one pool of workers that every batch of this process shares. The caller is thread 0. */
 import { platform } from "#platform";
 import { WorldforkError } from "../core/errors.js";
+import type { Program } from "../core/kind.js";
 import {
   BUSY,
   CONTROL_BYTES,
@@ -14,8 +15,7 @@ import {
   slot,
 } from "./control.js";
 import { Heap } from "./memory.js";
-import type { Message, Reply, WorkerHandle } from "./platform.js";
-import { loadProgram, type Program, type ProgramSpec } from "./program.js";
+import type { Failure, Message, Reply, WorkerHandle } from "./platform.js";
 
 /** A busy worker is dead after this many waits with no heartbeat. Waits stop while a laptop sleeps. */
 const PATIENCE = 50;
@@ -23,8 +23,11 @@ const WAIT_MS = 100;
 /** A worker with no core of its own only joins a job that lasts this long, since waking it costs more than it gives. */
 const LONG_JOB_MS = 1;
 
+const errorOf = ({ code, message }: Failure): Error =>
+  code ? new WorldforkError(code, message) : new Error(message);
+
 /** The caller's end of one worker. */
-class Member {
+class PoolThread {
   /** Why it died, once it has. */
   death?: string;
   private readonly handle: WorkerHandle;
@@ -40,7 +43,7 @@ class Member {
         this.awaited.shift()?.(reply);
         this.handle.keepAlive(this.awaited.length > 0);
       },
-      onDeath: (reason) => this.bury(reason),
+      onDeath: (reason) => this.markDead(reason),
     });
   }
 
@@ -65,7 +68,7 @@ class Member {
       silent = latest === pulse ? silent + 1 : 0;
       pulse = latest;
       if (silent === PATIENCE)
-        this.bury(`it gave no sign of life for ${(PATIENCE * WAIT_MS) / 1000} s`);
+        this.markDead(`it gave no sign of life for ${(PATIENCE * WAIT_MS) / 1000} s`);
     }
   }
 
@@ -75,7 +78,7 @@ class Member {
     });
   }
 
-  private bury(reason: string): void {
+  private markDead(reason: string): void {
     this.death ??= reason;
     this.handle.terminate();
     for (const resolve of this.awaited.splice(0)) resolve({});
@@ -83,27 +86,41 @@ class Member {
 }
 
 /** One program, loaded on the caller and on the first few workers. */
-export class Crew {
+export class LoadedProgram {
   constructor(
     private readonly pool: Pool,
     private readonly id: number,
     private readonly program: Program,
-    private members: readonly Member[],
+    private workers: readonly PoolThread[],
   ) {}
 
   get threads(): number {
-    return this.members.length + 1;
+    return this.workers.length + 1;
   }
 
-  /** Runs chunks 0 to `chunks` − 1 of a job. When it returns or throws, no thread is at work. */
+  /**
+   * Runs chunks 0 to `chunks` − 1 of a job. When it returns or throws, no thread is at work. A chunk
+   * must give the same result if it is run again.
+   */
   run(job: number, chunks: number): void {
+    const isShared = this.workers.length > 0 && chunks > 1;
+    const failure = isShared ? this.share(job, chunks) : undefined;
+    if (isShared && !failure) return;
+    // Which chunk fails first, and on which thread, is chance. Running them again here, in order,
+    // throws the very error that one thread would have met, with its class, hint and cause.
+    const pulse = this.pool.control.pulseAddress(0);
+    for (let chunk = 0; chunk < chunks; chunk++) this.program(job, chunk, 0, pulse);
+    if (failure) throw failure.error;
+  }
+
+  unload(): void {
+    this.keepFirst(0);
+  }
+
+  private share(job: number, chunks: number): { error: unknown } | undefined {
     const { control } = this.pool;
     const pulse = control.pulseAddress(0);
-    if (this.members.length === 0 || chunks === 1) {
-      for (let chunk = 0; chunk < chunks; chunk++) this.program(job, chunk, 0, pulse);
-      return;
-    }
-    this.dropTheDead();
+    this.dropDeadWorkers();
     control.words[PROGRAM] = this.id;
     control.words[JOB] = job;
     control.words[MEMORY_USED] = this.pool.heap.used;
@@ -111,7 +128,7 @@ export class Crew {
     const { cores } = this.pool;
     this.wake(cores);
     let restAt = this.threads > cores ? performance.now() + LONG_JOB_MS : Infinity;
-    let failure: string | undefined;
+    let failure: { error: unknown } | undefined;
     try {
       for (let chunk = control.claim(0); chunk >= 0; chunk = control.claim(0)) {
         this.program(job, chunk, 0, pulse);
@@ -119,37 +136,35 @@ export class Crew {
         this.wake(this.threads);
         restAt = Infinity;
       }
-    } finally {
-      control.withdraw();
-      for (const member of this.members) {
-        member.waitUntilIdle(member.thread < cores ? SPINS : 0);
-        failure = control.takeFailure(member.thread) ?? failure;
-      }
+    } catch (error) {
+      failure = { error };
     }
-    this.dropTheDead();
-    if (failure !== undefined) throw new WorldforkError("PLUGIN_FAILED", failure);
-  }
-
-  release(): void {
-    this.keepFirst(0);
+    control.withdraw();
+    for (const worker of this.workers) {
+      worker.waitUntilIdle(worker.thread < cores ? SPINS : 0);
+      const reported = control.takeFailure(worker.thread);
+      if (reported) failure ??= { error: errorOf(reported) };
+    }
+    this.dropDeadWorkers();
+    return failure;
   }
 
   private wake(threads: number): void {
-    for (const { thread } of this.members) if (thread < threads) this.pool.control.wake(thread);
+    for (const { thread } of this.workers) if (thread < threads) this.pool.control.wake(thread);
   }
 
   /** Each death is reported once. A job is open to the first n threads, so those after it go too. */
-  private dropTheDead(): void {
-    for (const member of this.members) {
-      if (!member.death) continue;
-      this.keepFirst(member.thread - 1);
-      throw member.deathError;
+  private dropDeadWorkers(): void {
+    for (const worker of this.workers) {
+      if (!worker.death) continue;
+      this.keepFirst(worker.thread - 1);
+      throw worker.deathError;
     }
   }
 
   private keepFirst(count: number): void {
-    for (const member of this.members.slice(count)) member.send({ type: "unload", id: this.id });
-    this.members = this.members.slice(0, count);
+    for (const worker of this.workers.slice(count)) worker.send({ type: "unload", id: this.id });
+    this.workers = this.workers.slice(0, count);
   }
 }
 
@@ -157,41 +172,41 @@ export class Pool {
   readonly heap = new Heap();
   readonly control = new Control(this.heap.memory, this.heap.allocate(CONTROL_BYTES).address);
   readonly cores = platform.cores();
-  private readonly members: Member[] = [];
+  private readonly workers: PoolThread[] = [];
   private programs = 0;
 
   /**
-   * Loads a program on `threads` threads, and starts workers for that where there are none. The
-   * caller runs `own` instead, if that is given.
+   * Starts as many workers as `threads` needs. The caller runs `program`, and each worker makes its
+   * own from `spec`, which is plain data.
    */
-  async hire(spec: ProgramSpec, threads: number, own?: Program): Promise<Crew> {
+  async load(program: Program, spec: unknown, threads: number): Promise<LoadedProgram> {
     const id = ++this.programs;
-    const program = own ?? (await loadProgram(this.heap.memory, spec));
     this.control.words[MEMORY_USED] = this.heap.used;
-    const members = Array.from({ length: threads - 1 }, (_, index) => this.member(index + 1));
-    const crew = new Crew(this, id, program, members);
+    const workers = Array.from({ length: threads - 1 }, (_, index) => this.worker(index + 1));
+    const loaded = new LoadedProgram(this, id, program, workers);
     const replies = await Promise.all(
-      members.map((member) => member.send({ type: "load", id, spec })),
+      workers.map((worker) => worker.send({ type: "load", id, spec })),
     );
-    const dead = members.find((member) => member.death);
-    const failure = replies.find((reply) => reply.error)?.error;
-    if (!dead && failure === undefined) return crew;
-    crew.release();
-    if (failure !== undefined) throw new WorldforkError("PLUGIN_FAILED", failure);
-    throw new WorldforkError("WORKER_DIED", `A worker thread failed to start: ${dead?.death}.`, {
+    const death = workers.find((worker) => worker.death)?.death;
+    const failure = replies.find((reply) => reply.failure)?.failure;
+    if (!death && !failure) return loaded;
+    loaded.unload();
+    if (failure?.code) throw errorOf(failure);
+    const reason = failure?.message ?? death;
+    throw new WorldforkError("WORKER_DIED", `A worker thread failed to start: ${reason}.`, {
       hint: "With threads: 1, no worker is needed.",
     });
   }
 
-  private member(thread: number): Member {
-    if (this.members[thread] && !this.members[thread].death) return this.members[thread];
-    const member = new Member(this.control, thread);
+  private worker(thread: number): PoolThread {
+    if (this.workers[thread] && !this.workers[thread].death) return this.workers[thread];
+    const worker = new PoolThread(this.control, thread);
     // A worker with no core of its own would spin at the cost of one that has work.
     const spins = thread < this.cores ? SPINS : 0;
     const { memory } = this.heap;
-    member.send({ type: "start", memory, control: this.control.address, thread, spins });
-    this.members[thread] = member;
-    return member;
+    worker.send({ type: "start", memory, control: this.control.address, thread, spins });
+    this.workers[thread] = worker;
+    return worker;
   }
 }
 

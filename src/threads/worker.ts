@@ -1,8 +1,13 @@
 /** A pool worker. It lives in `serve`, and returns to its event loop only to read its mail. */
-import { messageOf } from "../core/errors.js";
+import { messageOf, WorldforkError } from "../core/errors.js";
+import type { Program } from "../core/kind.js";
 import { ASLEEP, BUSY, Control, JOB, MAIL, MEMORY_USED, PROGRAM, slot } from "./control.js";
-import type { Message, Reply } from "./platform.js";
-import { loadProgram, type Program } from "./program.js";
+import type { Failure, Message, Reply } from "./platform.js";
+
+const failureOf = (error: unknown): Failure => ({
+  code: error instanceof WorldforkError ? error.code : undefined,
+  message: messageOf(error),
+});
 
 class PoolWorker {
   readonly programs = new Map<number, Program>();
@@ -57,7 +62,7 @@ class PoolWorker {
         program(words[JOB], chunk, thread, control.pulseAddress(thread));
       }
     } catch (error) {
-      control.reportFailure(thread, messageOf(error));
+      control.reportFailure(thread, failureOf(error));
       control.withdraw();
     }
     Atomics.store(words, this.slot + BUSY, 0);
@@ -66,7 +71,10 @@ class PoolWorker {
 }
 
 /** Returns the handler for a worker's messages, which takes them strictly in order. */
-export function createReceiver(reply: (reply: Reply) => void): (message: Message) => void {
+export function createReceiver(
+  loadProgram: (memory: WebAssembly.Memory, spec: unknown) => Promise<Program>,
+  reply: (reply: Reply) => void,
+): (message: Message) => void {
   let worker: PoolWorker;
   let messagesRead = 0;
   let queue = Promise.resolve();
@@ -87,7 +95,7 @@ export function createReceiver(reply: (reply: Reply) => void): (message: Message
       .then(() => handle(message))
       .then(
         () => reply({}),
-        (error) => reply({ error: messageOf(error) }),
+        (error) => reply({ failure: failureOf(error) }),
       )
       .then(() => worker.serve(++messagesRead));
   };

@@ -1,6 +1,6 @@
 /**
- * A pin changes only with a kind's physics version or a planner's algorithm. To pin afresh:
- * npx vitest run test/browser --update
+ * A pin changes only with a kind's physics or hash version, or a planner's algorithm. To pin
+ * afresh: npx vitest run test/browser --update
  */
 import { json } from "node:stream/consumers";
 import { afterAll, expect, onTestFinished, test } from "vitest";

@@ -37,13 +37,13 @@ async function fork(spec: ExperimentSpec, root: Uint8Array, setting: Setting, te
   for (const [index, cell] of cells.entries()) {
     const job = jobOf(design, cell);
     let told = -1;
-    const breathe = (frames: number): undefined => {
+    const rest = (frames: number): undefined => {
       const percent = Math.floor((100 * frames) / job.task.maxFrames);
       if (percent > told)
         tell((index + percent / 100) / cells.length, `Branch ${job.variant.label}`);
       told = percent;
     };
-    branches.push(await runTrial(scene, job, { root, breathe }));
+    branches.push(await runTrial(scene, job, { root, rest }));
   }
   return branches;
 }

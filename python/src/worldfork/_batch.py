@@ -30,6 +30,9 @@ from ._scene import SceneSource, as_scene, reference_to
 
 Observation: TypeAlias = Literal["state", "sensors"]
 
+#: The first fields of a block of a row that holds bodies.
+MOTION_FIELDS = ["x", "y", "vx", "vy", "angle", "omega"]
+
 
 class StepResult(NamedTuple):
     """One entry for each world."""
@@ -133,8 +136,8 @@ class Batch(Resource):
         return dict(self._live.call("inspect", world))
 
     def command(self, command: Mapping[str, Any], world: int = 0) -> Any:
-        """Sends a push, a query or the like to one 3D world, and returns its answer."""
-        return self._live.apply("command", plain(command), world)
+        """Sends a push, a query or the like to one world, and returns its answer."""
+        return self._live.call("command", plain(command), world)
 
     def render(self, world: int = 0, *, width: int = 640, height: int = 480) -> Bytes:
         """A plain picture of a 2D world, as [row, column, RGB]."""
@@ -156,14 +159,15 @@ class Batch(Resource):
         In locomotion these are the links of one stage, as int32 in units of 1/65536.
         """
         rows = self._rows(states)
-        wanted = "bodies" if self.scene.kind == "arena" and stage == 0 else f"links{stage}"
-        start = 0
+        start = found = 0
         for block in self._layout:
             fields = block["fields"]
             end = start + 4 * block["count"] * len(fields)
-            if block["name"] == wanted:
-                words = rows[:, start:end].view(f"{fields[0]['type'][0]}4")
-                return words.reshape(self.worlds, block["count"], len(fields))[..., :6]
+            if [field["name"] for field in fields[:6]] == MOTION_FIELDS:
+                if found == stage:
+                    words = rows[:, start:end].view(f"{fields[0]['type'][0]}4")
+                    return words.reshape(self.worlds, block["count"], len(fields))[..., :6]
+                found += 1
             start = end
         raise invalid_argument("stage", stage, "the index of one of the scene's stages")
 

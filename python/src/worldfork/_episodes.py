@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from ._arguments import Bytes, Doubles, FilePath, Flags, Floats, Ints
 from ._batch import Batch, Observation
+from ._engine import call
 from ._errors import WorldforkError, invalid_argument
-from ._scene import SceneSource
+from ._scene import SceneSource, reference_to
 
 #: Values of `ended` and `rules`, as in src/bridge/episodes.ts.
 TERMINATED, TIMED_OUT = 1, 2
@@ -78,9 +79,9 @@ class Episodes:
             plugins=options.get("plugins", ()),
         )
         scene = self.batch.scene
-        self._render_modes = [] if scene.kind == "spatial" else ["rgb_array"]
+        self._render_modes = ["rgb_array"] if call("hasPicture", scene.kind) else []
         if self.render_mode and not self._render_modes:
-            raise invalid_argument("render_mode", self.render_mode, "None: only the Lab draws 3D")
+            raise invalid_argument("render_mode", self.render_mode, "None: only the Lab draws it")
         self.frames = _whole("frames", options.get("frames", scene.action_frames), MAX_FRAMES)
         limit = options.get("max_episode_steps", math.ceil(scene.allowed_frames / self.frames))
         self._limit = math.inf if limit == NO_LIMIT else _whole("max_episode_steps", limit)
@@ -118,7 +119,8 @@ class Episodes:
         if seeds is not None:
             rules = np.where(is_late, ALWAYS, IF_ENDED) if restart is None else restart * ALWAYS
             rules = rules.astype(np.uint8)
-        reply = self.batch._live.apply("stepEpisodes", actions, self.frames, rules, seeds)
+        scene = reference_to(self.batch.scene)
+        reply = self.batch._live.apply("stepEpisodes", scene, actions, self.frames, rules, seeds)
         self.batch._live.profile.frames += reply["frames"]
         ended = reply["ended"]
         terminated, truncated = ended == TERMINATED, (ended == TIMED_OUT) | is_late

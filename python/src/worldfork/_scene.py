@@ -53,7 +53,7 @@ class Scene:
         remote = Remote("loadScene", for_engine(source), self.plugins)
         facts = remote.apply("describeScene")
         self._remote: Remote | None = remote
-        #: `arena`, `locomotion` or `spatial`.
+        #: The physics behind it, such as `arena`.
         self.kind: str = facts["kind"]
         self.name: str = facts["name"]
         self.description: str = facts["description"]

@@ -10,28 +10,37 @@ import numpy as np
 
 from ._errors import InvalidInputError
 
-HEADER = struct.Struct("<II")
+LENGTH = struct.Struct("<I")
+#: NumPy's names for the types of a bundle's arrays.
+DTYPES = {f"{kind}{8 * size}": f"<{kind}{size}" for kind in "fiu" for size in (1, 2, 4, 8)}
 
 
 def encode(content: dict[str, Any]) -> bytes:
+    places: list[object] = []
     pieces: list[bytes] = []
-    size = 0
 
-    def stand_in(value: object) -> object:
-        nonlocal size
+    def detach(value: object, path: tuple[object, ...]) -> object:
+        if isinstance(value, dict):
+            return {key: detach(item, (*path, key)) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [detach(item, (*path, index)) for index, item in enumerate(value)]
         if isinstance(value, bytes | bytearray | memoryview):
             value = np.frombuffer(value, np.uint8)
-        if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
-            return value.item()
-        if not isinstance(value, np.ndarray):
-            raise TypeError(f"found a {type(value).__name__}")
-        offset, padding = size, -value.nbytes % 8
-        pieces.extend((value.tobytes(), bytes(padding)))
-        size += value.nbytes + padding
-        return {"$array": [value.dtype.str[1:], offset, value.size]}
+        if not isinstance(value, np.ndarray) or value.ndim == 0:
+            return value
+        places.append((list(map(str, path)), f"{value.dtype.kind}{8 * value.itemsize}", value.size))
+        pieces.append(value.tobytes())
+        return None
 
-    text = to_json(content, stand_in).encode()
-    return b"".join([HEADER.pack(len(text), size), text, *pieces])
+    text = to_json({"data": detach(content, ()), "arrays": places}, _scalar).encode()
+    size = LENGTH.size + len(text) + sum(map(len, pieces))
+    return b"".join([LENGTH.pack(size), LENGTH.pack(len(text)), text, *pieces])
+
+
+def _scalar(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.item()
+    raise TypeError(f"found a {type(value).__name__}")
 
 
 def to_json(content: object, stand_in: Callable[[object], object]) -> str:
@@ -42,16 +51,18 @@ def to_json(content: object, stand_in: Callable[[object], object]) -> str:
         raise InvalidInputError("INVALID_ARGUMENT", message) from None
 
 
-def decode(body: memoryview, text_bytes: int) -> Any:
-    """The arrays are writable views of `body`, which belongs to this reply alone."""
-
-    def revive(fields: dict[str, Any]) -> object:
-        if "$array" not in fields:
-            return fields
-        dtype, offset, count = fields["$array"]
-        return np.frombuffer(body, dtype, count, text_bytes + offset)
-
-    return json.loads(str(body[:text_bytes], "utf-8"), object_hook=revive)
+def decode(bundle: memoryview) -> Any:
+    """The arrays are writable views of `bundle`, which belongs to this reply alone."""
+    at = LENGTH.size + LENGTH.unpack_from(bundle)[0]
+    text = json.loads(str(bundle[LENGTH.size : at], "utf-8"))
+    for (*parents, last), kind, count in text["arrays"]:
+        owner = text["data"]
+        for key in parents:
+            owner = owner[int(key) if isinstance(owner, list) else key]
+        array = np.frombuffer(bundle, DTYPES[kind], count, at)
+        owner[int(last) if isinstance(owner, list) else last] = array
+        at += array.nbytes
+    return text["data"]
 
 
 class Transfer:
@@ -77,15 +88,15 @@ class Exchange:
     def __init__(self, requests: io.FileIO, replies: io.FileIO, message: bytes) -> None:
         self._read = replies.readinto
         self._request = Transfer(requests.write, message)
-        self._header = Transfer(self._read, bytearray(HEADER.size))
+        self._header = Transfer(self._read, bytearray(LENGTH.size))
         self._body: Transfer | None = None
         self.reply_bytes = 0
 
     def finish(self) -> Any:
         self._request.finish()
         self._header.finish()
-        text_bytes, data_bytes = HEADER.unpack(self._header.buffer)
-        self.reply_bytes = HEADER.size + text_bytes + data_bytes
-        self._body = self._body or Transfer(self._read, bytearray(text_bytes + data_bytes))
+        (size,) = LENGTH.unpack(self._header.buffer)
+        self.reply_bytes = LENGTH.size + size
+        self._body = self._body or Transfer(self._read, bytearray(size))
         self._body.finish()
-        return decode(memoryview(self._body.buffer), text_bytes)
+        return decode(memoryview(self._body.buffer))

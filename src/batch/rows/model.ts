@@ -1,5 +1,6 @@
 import type { BatchOptions, Inspection } from "../../core/batch.js";
 import type { Scene } from "../../core/scene.js";
+import type { Velocity } from "../backend.js";
 import type { Image } from "./image.js";
 import type { PluginBindings } from "./plugin-host.js";
 import type { RowFormat, Words } from "./row-format.js";
@@ -10,8 +11,6 @@ export const MAX_ROW_WORDS = 100_000;
 /** What a kind of scene supplies to get a `PackedBatch`. `row` is the index of a row's first word. */
 export interface PackedModel<I extends Inspection = Inspection> {
   readonly scene: Scene;
-  /** Rises whenever the same state and actions would give other bits. */
-  readonly physicsVersion: number;
   readonly format: RowFormat;
   /** One thread's workspace, which starts with the kernel's `Group`. */
   readonly image: Image;
@@ -24,4 +23,6 @@ export interface PackedModel<I extends Inspection = Inspection> {
   /** What is wrong with a row whose words are all within their bounds, if anything is. */
   fault(words: Words, row: number): string | undefined;
   inspect(words: Words, row: number): I;
+  /** The `push` command. It must keep every word within its bounds. */
+  push(words: Words, row: number, body: number, velocity: Velocity): void;
 }

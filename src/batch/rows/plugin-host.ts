@@ -2,10 +2,11 @@
  * Runs plugins for a kernel. The kernel calls out once for a group of four worlds; the objects that
  * a plugin sees are windows on one lane at a time, so a call copies no body and allocates nothing.
  */
-import { messageOf } from "../../core/errors.js";
+
 import type { Drive, Fields, PluginPart, WorldView } from "../../core/plugin.js";
 import { importPlugin } from "../../core/plugin-loader.js";
-import { createPart, isStorable, pluginError } from "../../core/plugin-parts.js";
+import { createPart } from "../../core/plugin-parts.js";
+import { ExtensionHost, finite, partFailure, refuseEnd } from "../extensions.js";
 import { structs } from "./structs.generated.js";
 
 /** Byte offsets of wide fields, by name. Every offset here counts from the start of a workspace. */
@@ -106,16 +107,8 @@ class Lane {
   }
 }
 
-function finite(what: string, value: unknown): number {
-  if (isStorable(value)) return value;
-  throw new Error(`${what} is ${String(value)}, not a finite number`);
-}
-
-/** One part's work on one lane. */
-interface Task {
-  readonly part: PluginPart;
-  run(): void;
-}
+/** One part's work on the lane that is selected. */
+type Task = () => void;
 
 async function bindActuator(
   lane: Lane,
@@ -144,12 +137,15 @@ async function bindActuator(
       add(2, torque);
     },
   };
-  const run = (): void => {
+  return () => {
     lane.readInto(action, channels);
     for (const offset of output) lane.floats[lane.word(offset)] = 0;
-    actuator.apply(drive);
+    try {
+      actuator.apply(drive);
+    } catch (error) {
+      throw partFailure(part, error);
+    }
   };
-  return { part, run };
 }
 
 async function bindExtension(
@@ -158,8 +154,7 @@ async function bindExtension(
   bodies: Fields[],
   { dt, channels, metrics, hasFloatMetrics }: PluginBindings,
 ): Promise<{ step: Task; sense: Task }> {
-  const { part } = binding;
-  const extension = createPart(await importPlugin(part.url), "extensions", part.kind, part.options);
+  const host = new ExtensionHost(binding.part, await importPlugin(binding.part.url));
   const action = new Float32Array(channels.length);
   const view = (isSensor: boolean): WorldView => ({
     dt,
@@ -169,33 +164,26 @@ async function bindExtension(
     action: isSensor ? new Float32Array(channels.length) : action,
     state: lane.windows(lane.floats, binding.state, [0], !isSensor)[0],
     end() {
-      if (isSensor) throw new Error("a sensor cannot end a world");
+      if (isSensor) refuseEnd();
       lane.ints[lane.word(terminal.offset)] = 1;
     },
   });
   const stepping: WorldView & { frame: number } = view(false);
   const sensing: WorldView & { frame: number } = view(true);
-  const sensors = Object.entries(extension.sensors ?? {});
-
-  const step = (): void => {
-    if (!extension.step) return;
-    stepping.frame = lane.ints[lane.word(frame.offset)];
-    lane.readInto(action, channels);
-    const reward = extension.step(stepping);
-    if (reward === undefined) return;
-    const word = lane.word(binding.reward);
-    lane.floats[word] = finite(
-      "its summed reward",
-      lane.floats[word] + finite("its reward", reward),
-    );
+  return {
+    step() {
+      stepping.frame = lane.ints[lane.word(frame.offset)];
+      lane.readInto(action, channels);
+      const word = lane.word(binding.reward);
+      lane.floats[word] = host.step(stepping, lane.floats[word]);
+    },
+    sense() {
+      sensing.frame = lane.ints[lane.word(frame.offset)];
+      for (const [index, value] of host.sense(sensing).entries()) {
+        lane.floats[lane.word(binding.sensors[index])] = value;
+      }
+    },
   };
-  const sense = (): void => {
-    sensing.frame = lane.ints[lane.word(frame.offset)];
-    sensors.forEach(([name, read], index) => {
-      lane.floats[lane.word(binding.sensors[index])] = finite(name, read(sensing));
-    });
-  };
-  return { step: { part, run: step }, sense: { part, run: sense } };
 }
 
 /** The workspaces must have been allocated, as the windows see only the memory that exists now. */
@@ -221,17 +209,9 @@ export async function bindPlugins(
 
   return (hook, workspace) => {
     for (const task of tasksByHook[hook]) {
-      try {
-        for (let index = 0; index < LANES; index++) {
-          lane.at = (workspace >> 2) + index;
-          if (hook === SENSE || lane.ints[lane.word(live.offset)] !== 0) task.run();
-        }
-      } catch (error) {
-        throw pluginError(
-          task.part.plugin,
-          `"${task.part.kind}" failed: ${messageOf(error)}`,
-          error,
-        );
+      for (let index = 0; index < LANES; index++) {
+        lane.at = (workspace >> 2) + index;
+        if (hook === SENSE || lane.ints[lane.word(live.offset)] !== 0) task();
       }
     }
   };

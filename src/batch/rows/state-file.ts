@@ -31,14 +31,14 @@ export function writeStates(
   first: number,
   worlds: number,
 ): Uint8Array {
-  const { scene, format, physicsVersion } = model;
+  const { scene, format } = model;
   const stride = format.rowBytes / 4;
   const packed = new Int32Array(worlds * format.words);
   for (let world = 0; world < worlds; world++) {
     const row = first + world * stride;
     for (let i = 0; i < format.words; i++) packed[world * format.words + i] = rows.i32[row + i];
   }
-  const { kind, fingerprint } = scene;
+  const { kind, fingerprint, physicsVersion } = scene;
   return writeContainer(SNAPSHOT, [
     jsonChunk("HEAD", { kind, fingerprint, physicsVersion, worlds, layout: format.layout }),
     { tag: "ROWS", bytes: new Uint8Array(packed.buffer) },

@@ -1,7 +1,9 @@
 /** A batch's share of the shared memory: two banks of rows, the kernel's arrays and workspaces. */
+
+import { checkMemory } from "../../core/arguments.js";
 import { MAX_BATCH_BYTES, MAX_STEPS } from "../../core/batch.js";
-import { WorldforkError } from "../../core/errors.js";
 import { type Heap, type Region, wholeLines } from "../../threads/memory.js";
+import type { RolloutArrays } from "../backend.js";
 import type { PackedModel } from "./model.js";
 import { Words } from "./row-format.js";
 import { structs } from "./structs.generated.js";
@@ -15,16 +17,12 @@ type Part = (typeof JOB_ARRAYS)[number] | "job" | "from" | "to" | "identity" | "
 type JobField = keyof typeof structs.Job.fields;
 
 /** Arrays whose size depends on the call. */
-export interface CallArrays {
+interface CallArrays {
   readonly actions: Float32Array;
   readonly stepRewards: Float32Array;
+  /** Observations or a trace. */
   readonly output: Float32Array;
-}
-
-function overLimit(what: string, bytes: number, hint: string): WorldforkError {
-  const mebibytes = (size: number): number => Math.ceil(size / 1048576);
-  const message = `${what} would need ${mebibytes(bytes)} MiB; the limit is ${mebibytes(MAX_BATCH_BYTES)} MiB.`;
-  return new WorldforkError("LIMIT_EXCEEDED", message, { hint });
+  readonly results: RolloutArrays;
 }
 
 /** The parts of a batch's region, in bytes. */
@@ -59,28 +57,17 @@ export function threadsThatFit(
   const groups = Math.ceil(worlds / LANES);
   const perStep = 4 * LANES * groups * (model.scene.channels.length + 1 + outputs);
   const shared = total(Object.values(fixedSizes(model, LANES * groups))) + wholeLines(perStep);
-  const workspaces = Math.floor((MAX_BATCH_BYTES - shared) / model.image.bytes);
-  if (workspaces < 1) {
-    throw overLimit(
-      `${worlds} worlds of this scene`,
-      shared + model.image.bytes,
-      "Use fewer worlds.",
-    );
-  }
-  return Math.min(wanted, groups, workspaces);
+  checkMemory(`${worlds} worlds of this scene`, shared + model.image.bytes, "Use fewer worlds.");
+  return Math.min(wanted, groups, Math.floor((MAX_BATCH_BYTES - shared) / model.image.bytes));
 }
 
 export class Storage {
   /** Worlds, with the padding that fills the last group. */
   readonly slots: number;
-  readonly identity: Int32Array;
-  readonly sources: Int32Array;
   readonly frames: Int32Array;
-  readonly reward: Float32Array;
-  readonly framesRun: Int32Array;
-  readonly terminal: Uint8Array;
-  readonly contacts: Int32Array;
-  readonly terms: Float32Array;
+  private readonly identity: Int32Array;
+  private readonly sources: Int32Array;
+  private readonly totals: Omit<RolloutArrays, "stepRewards" | "trace">;
   /** The current worlds. A job writes the other bank, which becomes this one if all goes well. */
   rows: Words;
   private spare: Words;
@@ -115,11 +102,13 @@ export class Storage {
     this.identity = new Int32Array(buffer, at.identity, worlds);
     this.sources = new Int32Array(buffer, at.sources, worlds);
     this.frames = new Int32Array(buffer, at.frames, worlds);
-    this.reward = new Float32Array(buffer, at.reward, worlds);
-    this.framesRun = new Int32Array(buffer, at.framesRun, worlds);
-    this.terminal = new Uint8Array(buffer, at.terminal, worlds);
-    this.contacts = new Int32Array(buffer, at.contacts, worlds);
-    this.terms = new Float32Array(buffer, at.terms, worlds * model.scene.rewardTerms.length);
+    this.totals = {
+      reward: new Float32Array(buffer, at.reward, worlds),
+      frames: new Int32Array(buffer, at.framesRun, worlds),
+      terminal: new Uint8Array(buffer, at.terminal, worlds),
+      contacts: new Int32Array(buffer, at.contacts, worlds),
+      terms: new Float32Array(buffer, at.terms, worlds * model.scene.rewardTerms.length),
+    };
     for (let world = 0; world < worlds; world++) this.identity[world] = world;
 
     for (const part of JOB_ARRAYS) this.set(part, at[part]);
@@ -147,9 +136,10 @@ export class Storage {
     return arrays;
   }
 
-  /** Points the job at the banks, and returns its address. */
-  aim(sources: Int32Array): number {
-    this.set("sources", sources.byteOffset);
+  /** Points the job at the banks, and returns its address. By default each world continues itself. */
+  aim(sources?: ArrayLike<number>): number {
+    if (sources) this.sources.set(sources);
+    this.set("sources", (sources ? this.sources : this.identity).byteOffset);
     this.set("from", this.rows.bytes.byteOffset);
     this.set("to", this.spare.bytes.byteOffset);
     return this.job.byteOffset;
@@ -175,7 +165,8 @@ export class Storage {
       (count, i) =>
         new Float32Array(buffer, address + total(sizes.slice(0, i)), this.worlds * count),
     );
-    const arrays = { actions, stepRewards, output };
+    const results = { ...this.totals, stepRewards, trace: output };
+    const arrays = { actions, stepRewards, output, results };
     this.views.set(shapeOf(steps, outputs), arrays);
     return arrays;
   }
@@ -183,9 +174,7 @@ export class Storage {
   /** Grows, and never shrinks, so that steady use allocates nothing. */
   private callRegion(bytes: number): Region {
     if (this.call && this.call.bytes >= bytes) return this.call;
-    if (this.fixed.bytes + bytes > MAX_BATCH_BYTES) {
-      throw overLimit("This call", this.fixed.bytes + bytes, "Use fewer worlds, steps or threads.");
-    }
+    checkMemory("This call", this.fixed.bytes + bytes, "Use fewer worlds, steps or threads.");
     const region = this.heap.allocate(bytes);
     if (this.call) this.heap.free(this.call);
     this.call = region;

@@ -4,10 +4,11 @@ import { wordCount } from "../../batch/rows/row-format.js";
 import type { PackedBatch } from "../../core/batch.js";
 import { Problem } from "../../core/errors.js";
 import { hashJson } from "../../core/hash.js";
+import type { KindScene, WithCommands } from "../../core/kind.js";
 import type { LoadedPlugin } from "../../core/plugin.js";
 import { identifyPart } from "../../core/plugin-parts.js";
 import { problemsError } from "../../core/problems.js";
-import type { Agent, Scene } from "../../core/scene.js";
+import { type Agent, actionFramesOf } from "../../core/scene.js";
 import { compileArena } from "./compile/index.js";
 import type { ArenaLooks } from "./compile/looks.js";
 import type { ArenaInspection } from "./engine/inspection.js";
@@ -16,11 +17,9 @@ import { rowBlocks } from "./engine/rows.js";
 import { type ArenaSpec, REWARD_TERMS } from "./spec.js";
 import type { Walls } from "./walls.js";
 
-export { arenaSchema as schema } from "./schema/index.js";
+export type ArenaBatch = WithCommands<PackedBatch<ArenaInspection>>;
 
-export type ArenaBatch = PackedBatch<ArenaInspection>;
-
-export interface ArenaScene extends Scene<ArenaBatch> {
+export interface ArenaScene extends KindScene<ArenaBatch> {
   readonly kind: "arena";
   /** The scene with its defaults filled in, its types resolved and its hooks derived. */
   readonly spec: ArenaSpec;
@@ -68,6 +67,7 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     ...compiled,
     kind: "arena",
     dt: spec.dt,
+    actionFrames: actionFramesOf(spec),
     channels: spec.vehicles.flatMap(({ channels }) => channels),
     agents: agentsOf(spec),
     rewardTerms: [...REWARD_TERMS, ...spec.extensions.map(({ kind }) => kind)],

@@ -1,4 +1,5 @@
 import type { LocomotionInspection, StageState } from "./engine/inspection.js";
+import type { Counts } from "./policies/turns.js";
 import { bestScore, type LocomotionSpec } from "./spec.js";
 
 export interface StageResult extends Omit<StageState, "outcome"> {
@@ -37,4 +38,21 @@ export function resultsOf(spec: LocomotionSpec, world: LocomotionInspection): Lo
     reason: world.fault ? "fault" : isComplete ? "complete" : "deadline",
     endRule: world.fault ? "fault" : isComplete ? "ladderComplete" : "turnCap",
   };
+}
+
+export function describeResults(summary: Record<string, unknown>): string[][] {
+  const { stages, score, par } = summary as LocomotionResults;
+  const { repairs, modelTurns, fallbackTurns } = summary as Partial<Counts>;
+  const rows = stages.map(({ body, outcome, fall, distance, return: points }, index) => {
+    const figures = `${fall && ` (${fall})`}, ${distance.toFixed(2)} m, ${points.toFixed(3)} points`;
+    return [`Stage ${index + 1}`, `${body}: ${outcome}${outcome === "unreached" ? "" : figures}`];
+  });
+  rows.push(["Return", `${score.toFixed(3)} (par ${par})`]);
+  if (repairs || modelTurns || fallbackTurns) {
+    rows.push([
+      "Orders",
+      `by a model ${modelTurns}, fallbacks ${fallbackTurns}, repairs ${repairs}`,
+    ]);
+  }
+  return rows;
 }

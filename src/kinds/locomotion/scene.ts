@@ -1,9 +1,11 @@
 import { createPackedBatch } from "../../batch/rows/batch.js";
 import type { PackedBatch } from "../../core/batch.js";
 import { hashJson } from "../../core/hash.js";
+import type { KindScene, WithCommands } from "../../core/kind.js";
 import type { LoadedPlugin } from "../../core/plugin.js";
 import { identifyPart } from "../../core/plugin-parts.js";
-import type { Channel, Scene } from "../../core/scene.js";
+import type { RunEvent } from "../../core/policy.js";
+import { actionFramesOf, type Channel } from "../../core/scene.js";
 import type { Presentation } from "../../core/scene-fields.js";
 import { compileLocomotion } from "./compile.js";
 import type { LocomotionInspection } from "./engine/inspection.js";
@@ -20,13 +22,12 @@ import {
   PHYSICS_VERSION,
   SHAPING_TERMS,
   TICK_RATE,
+  TURN_TICKS,
 } from "./spec.js";
 
-export { locomotionSchema as schema } from "./schema.js";
+export type LocomotionBatch = WithCommands<PackedBatch<LocomotionInspection>>;
 
-export type LocomotionBatch = PackedBatch<LocomotionInspection>;
-
-export interface LocomotionScene extends Scene<LocomotionBatch> {
+export interface LocomotionScene extends KindScene<LocomotionBatch> {
   readonly kind: "locomotion";
   /** The scene with its defaults filled in, in Q16. */
   readonly spec: LocomotionSpec;
@@ -71,6 +72,12 @@ function fingerprintOf({
   });
 }
 
+/** The order that the first tick of a turn has read, logged as a policy logs its own. */
+function personsOrder({ frame, turn, stage, order }: LocomotionInspection): RunEvent | undefined {
+  if (frame % TURN_TICKS !== 1 || turn.ticks === 0) return undefined;
+  return { type: "order", turn: Math.ceil(frame / TURN_TICKS), stage, source: "person", order };
+}
+
 export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): LocomotionScene {
   const compiled = compileLocomotion(source, plugins);
   const { spec } = compiled;
@@ -80,6 +87,7 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     ...compiled,
     kind: "locomotion",
     dt: 1 / TICK_RATE,
+    actionFrames: actionFramesOf({ dt: 1 / TICK_RATE }),
     channels,
     agents: [{ firstChannel: 0, channelCount: channels.length }],
     tracePoints: mostLinks(spec),
@@ -94,9 +102,13 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
       return createPackedBatch(model, options);
     },
     ...(spec.drive === "gaits" && {
+      actionFrames: TURN_TICKS,
+      turns: { frames: TURN_TICKS, eventOf: personsOrder },
       policies: policiesOf(spec),
       adoptPolicy: (policy) => adoptPolicy(spec, policy),
     }),
+    isTruncated: ({ fault, stages }: LocomotionInspection) =>
+      !fault && stages.at(-1)?.outcome === "ran",
     results: (world) => resultsOf(spec, world),
   };
   return Object.freeze(scene);

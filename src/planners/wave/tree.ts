@@ -1,6 +1,7 @@
+import { checkMemory } from "../../core/arguments.js";
 import { WorldforkError } from "../../core/errors.js";
 import type { Move, NumberArray, SearchTree } from "../../core/planner.js";
-import { checkMemory, copyRecord, isWithin } from "../search.js";
+import { copyRecord, isWithin } from "../search.js";
 
 type Columns = Omit<SearchTree, "root">;
 

@@ -10,10 +10,11 @@
  * steps. 1 and 2 move no world. They only fill `sources`, the old world that each new one continues,
  * and so an iteration is a single fork-and-step.
  */
+import { checkMemory } from "../../core/arguments.js";
 import { type Batch, type StepResult, TRACE_WIDTH } from "../../core/batch.js";
 import { clamp } from "../../core/math.js";
 import { tracePointsOf } from "../../core/scene.js";
-import { type Context, checkMemory, copyRecord, type Root, sum } from "../search.js";
+import { type Context, copyRecord, type Root, sum } from "../search.js";
 import { Cloning } from "./cloning.js";
 import type { WaveSettings } from "./settings.js";
 import { Tree } from "./tree.js";

@@ -1,11 +1,14 @@
 /** From a frame of a recording to the state that its run was in. */
+
 import { checkInteger, invalidArgument } from "../../core/arguments.js";
+import type { Inspection } from "../../core/batch.js";
 import { algorithmsOf, NO_PLANNER } from "../../planners/catalogue.js";
 import { type ContinueOptions, continueSaved } from "../continue.js";
 import type { Run } from "../run.js";
 import type { SavedRun } from "../saved.js";
 import {
   engineChanges,
+  hasSameHashes,
   loadStoredScene,
   type RunSetup,
   type RunState,
@@ -13,7 +16,7 @@ import {
 } from "../state.js";
 import type { RecordedDecision, RecordedFrame } from "./format.js";
 import type { Recording } from "./recording.js";
-import { MismatchError } from "./simulation.js";
+import { difference, MismatchError } from "./simulation.js";
 
 interface Step extends Pick<RecordedFrame, "commands" | "action" | "hash"> {
   decisions: RecordedDecision[];
@@ -25,6 +28,8 @@ export interface Excerpt {
   keyframe: number;
   state: RunState;
   steps: Step[];
+  /** As recorded after the last step. */
+  world: Inspection;
 }
 
 /** By default, of the last frame. */
@@ -43,7 +48,8 @@ export async function excerptOf(recording: Recording, frame?: number): Promise<E
     steps.push({ commands, action, hash, decisions });
   }
   const setup = { ...recording.setup, scene: await recording.scene(target) };
-  return { setup, keyframe, state: await recording.keyframe(target), steps };
+  const { world } = await recording.frame(target);
+  return { setup, keyframe, state: await recording.keyframe(target), steps, world };
 }
 
 export async function savedAt(
@@ -59,16 +65,21 @@ export async function savedAt(
   const planner = keepsPlanner && algorithmsOf(scene).has(setup.planner) ? undefined : NO_PLANNER;
   const threads = options.threads ?? (options.settings?.threads as number | undefined);
   const run = await continueSaved(saved, load, { scene, planner, threads });
+  const mismatch = (step: number, message: string) =>
+    new MismatchError(
+      { frame: excerpt.keyframe + step, message },
+      engineChanges(setup, scene),
+      `Frame ${excerpt.keyframe} is stored whole: continue from there.`,
+    );
   try {
     for (const [at, step] of steps.entries()) {
       retrace(run, step);
-      if (run.world.hash(0) === step.hash) continue;
-      throw new MismatchError(
-        { frame: excerpt.keyframe + at + 1, message: "the world has another hash" },
-        engineChanges(setup, scene),
-        `Frame ${excerpt.keyframe} is stored whole: continue from there.`,
-      );
+      if (hasSameHashes(setup, scene) && run.world.hash(0) !== step.hash) {
+        throw mismatch(at + 1, "the world has another hash");
+      }
     }
+    const fault = difference(run.world.inspect(0).bodies, excerpt.world.bodies, "world.bodies");
+    if (fault) throw mismatch(steps.length, fault);
     return { ...saved, state: run.state() };
   } finally {
     run.dispose();

@@ -2,7 +2,7 @@ import type { Batch, BatchOptions } from "../../core/batch.js";
 import { messageOf, WorldforkError } from "../../core/errors.js";
 import { show } from "../../core/problems.js";
 import type { Scene } from "../../core/scene.js";
-import { engineChanges, loadStoredScene, type SceneLoader } from "../state.js";
+import { engineChanges, hasSameHashes, loadStoredScene, type SceneLoader } from "../state.js";
 import type { RecordedFrame } from "./format.js";
 import type { Recording } from "./recording.js";
 
@@ -20,7 +20,7 @@ export interface Mismatch {
  * Says where `found` differs from what was recorded. Fields that only one of them has do not count:
  * later releases add some, and a plugin's metrics need not be loaded.
  */
-function difference(found: unknown, recorded: unknown, path: string): string | undefined {
+export function difference(found: unknown, recorded: unknown, path: string): string | undefined {
   if (found === recorded || Object.is(found, recorded)) return undefined;
   if (typeof found !== "object" || typeof recorded !== "object" || !found || !recorded) {
     const gap = Math.abs(Number(found) / Number(recorded) - 1);
@@ -98,7 +98,7 @@ export class Simulation {
       const result = this.attempt(index, () => this.world.step(frame.action, 1));
       reward = result.reward[0];
       const found = {
-        hash: this.world.hash(0),
+        hash: this.hash(frame),
         reward,
         terms: result.terms,
         contacts: result.contacts[0],
@@ -109,7 +109,7 @@ export class Simulation {
     if (frame.cut || recording.lastKeyframe(index) === index) {
       const { world } = await recording.keyframe(index);
       this.attempt(index, () => this.world.restore(world));
-      this.expect(index, difference(this.world.hash(0), frame.hash, "the keyframe's hash"));
+      this.expect(index, difference(this.hash(frame), frame.hash, "the keyframe's hash"));
     }
     this.totalReward =
       this.totalReward === undefined ? frame.totalReward : this.totalReward + reward;
@@ -119,6 +119,10 @@ export class Simulation {
 
   dispose(): void {
     this.world.dispose();
+  }
+
+  private hash(recorded: RecordedFrame): string {
+    return hasSameHashes(this.recording.setup, this.scene) ? this.world.hash(0) : recorded.hash;
   }
 
   private async changeScene(index: number): Promise<void> {

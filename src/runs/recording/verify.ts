@@ -44,7 +44,8 @@ export async function verify(
       const frame = await recording.frame(index);
       simulation.sendCommands(index, frame);
       await simulation.arrive(index, frame);
-      if (index === 0) verdict.fromSeed = frame.hash === start && frame.totalReward === 0;
+      if (index === 0)
+        verdict.fromSeed = simulation.world.hash(0) === start && frame.totalReward === 0;
       else verdict[frame.cut ? "cuts" : "frames"]++;
       verdict.reward = frame.totalReward;
       verdict.hash = frame.hash;

@@ -1,19 +1,21 @@
 /** All that the packed batch needs to know of an arena scene. */
 
+import type { Velocity } from "../../../batch/backend.js";
 import type { Image } from "../../../batch/rows/image.js";
+import { compileKernel } from "../../../batch/rows/kernel.js";
 import type { PackedModel } from "../../../batch/rows/model.js";
 import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
 import { type BoundedBlock, RowFormat, Words } from "../../../batch/rows/row-format.js";
+import { clamp } from "../../../core/math.js";
 import type { Scene } from "../../../core/scene.js";
-import { compileKernel } from "../../../threads/program.js";
-import type { ArenaSpec } from "../spec.js";
+import { type ArenaSpec, MAX_SPEED } from "../spec.js";
 import type { Walls } from "../walls.js";
 import { type ArenaInspection, inspectArena } from "./inspection.js";
 import { Jitter } from "./jitter.js";
 import { wasm } from "./kernel.generated.js";
 import { sensorNames, stateNames } from "./observations.js";
 import { pluginBindings } from "./plugin-bindings.js";
-import { pluginBlocks } from "./rows.js";
+import { pluginBlocks, STATUS } from "./rows.js";
 import { buildWorkspace } from "./workspace.js";
 
 export const PHYSICS_VERSION = 1;
@@ -21,7 +23,6 @@ export const PHYSICS_VERSION = 1;
 let kernel: Promise<WebAssembly.Module> | undefined;
 
 export class ArenaModel implements PackedModel<ArenaInspection> {
-  readonly physicsVersion = PHYSICS_VERSION;
   readonly format: RowFormat;
   readonly image: Image;
   readonly plugins?: PluginBindings;
@@ -94,5 +95,12 @@ export class ArenaModel implements PackedModel<ArenaInspection> {
 
   inspect(words: Words, row: number): ArenaInspection {
     return inspectArena(this.spec, (block) => this.format.read(words, row, block));
+  }
+
+  push(words: Words, row: number, body: number, [x, y]: Velocity): void {
+    const { vx, vy, status } = this.format.read(words, row, "bodies")[body];
+    if (status === STATUS.gone) return;
+    const limit = (speed: number): number => clamp(speed, -MAX_SPEED, MAX_SPEED);
+    this.format.write(words, row, "bodies", body, { vx: limit(vx + x), vy: limit(vy + y) });
   }
 }

@@ -1,15 +1,17 @@
 /** All that the packed batch needs to know of a locomotion scene. */
 
+import type { Velocity } from "../../../batch/backend.js";
 import type { Image } from "../../../batch/rows/image.js";
+import { compileKernel } from "../../../batch/rows/kernel.js";
 import type { PackedModel } from "../../../batch/rows/model.js";
 import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
 import { RowFormat, type Words } from "../../../batch/rows/row-format.js";
+import { clamp } from "../../../core/math.js";
 import type { Scene } from "../../../core/scene.js";
-import { compileKernel } from "../../../threads/program.js";
 import { FIRST_ORDER } from "../orders.js";
 import { placeBody, startOffset } from "../pose.js";
-import { nearEnd } from "../q16.js";
-import { GAITS, type LocomotionSpec, OUTCOMES, PHYSICS_VERSION } from "../spec.js";
+import { nearEnd, toQ16 } from "../q16.js";
+import { GAITS, type LocomotionSpec, MAX_SPEED, OUTCOMES } from "../spec.js";
 import { inspectWorld, type LocomotionInspection } from "./inspection.js";
 import { wasm } from "./kernel.generated.js";
 import { sensorNames, stateNames } from "./observations.js";
@@ -22,7 +24,6 @@ const SLOP = 33;
 let kernel: Promise<WebAssembly.Module> | undefined;
 
 export class LocomotionModel implements PackedModel<LocomotionInspection> {
-  readonly physicsVersion = PHYSICS_VERSION;
   readonly format: RowFormat;
   readonly image: Image;
   readonly plugins?: PluginBindings;
@@ -79,5 +80,17 @@ export class LocomotionModel implements PackedModel<LocomotionInspection> {
 
   inspect(words: Words, row: number): LocomotionInspection {
     return inspectWorld(this.spec, (block) => this.format.read(words, row, block));
+  }
+
+  /** The links are joined, so all of them are pushed, whichever is named. */
+  push(words: Words, row: number, _body: number, [x, y]: Velocity): void {
+    const { stage, bodies } = this.inspect(words, row);
+    const limit = (speed: number): number => toQ16(clamp(speed, -MAX_SPEED, MAX_SPEED));
+    for (const [link, { vx, vy }] of bodies.entries()) {
+      this.format.write(words, row, `links${stage}`, link, {
+        vx: limit(vx + x),
+        vy: limit(vy + y),
+      });
+    }
   }
 }

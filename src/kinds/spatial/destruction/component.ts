@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isRecord } from "../../../core/validate.js";
 import { component, entryFields } from "../scene/component.js";
 import { targeting } from "../targets.js";
 import { shapeSchema } from "../world/shapes.js";
@@ -32,10 +33,11 @@ export const destructibles = component({
         .meta({ title: "Fracture", description: "How `shape` is cut when the scene loads." })
         .optional(),
       asset: z
-        .looseObject({})
+        .union([z.looseObject({}), z.string()])
         .meta({
           title: "Asset",
-          description: "The JSON of an asset, in place of `shape` and `fracture`.",
+          description:
+            "An asset's JSON, or its file's path from the scene's folder, in place of `shape` and `fracture`.",
         })
         .optional(),
       ...placementSchema.shape,
@@ -45,7 +47,7 @@ export const destructibles = component({
       "expected either a `shape`, with or without `fracture`, or an `asset`",
     ),
   weigh({ asset, fracture: { pattern } = fractureSchema.parse({}) }) {
-    if (asset) return { chunks: Array.isArray(asset.chunks) ? asset.chunks.length : 0 };
+    if (isRecord(asset)) return { chunks: Array.isArray(asset.chunks) ? asset.chunks.length : 0 };
     return {
       chunks: pattern.kind === "grid" ? pattern.cells.reduce((a, b) => a * b) : pattern.count,
     };

@@ -50,6 +50,8 @@ export class Rig {
   readonly drives: { readonly drive: Drive; readonly first: number }[] = [];
   readonly measures: { readonly name: string; readonly read: Gauge }[] = [];
   readonly rewards: { readonly measure: number; readonly weight: number; readonly per: string }[];
+  /** Where the scene refers to something by name, with a number that stands for that name. */
+  readonly references: [Path, number][] = [];
   /** Indices of measures. */
   readonly observed: number[];
   readonly endings: Condition[];
@@ -150,6 +152,8 @@ export class Rig {
 
   /** The result in a list, or an empty list once the error has been noted under `path`. */
   private attempt<T>(path: Path, make: () => T): T[] {
+    const outer = this.names.onFind;
+    this.names.onFind = (within, order) => this.references.push([[...path, ...within], order]);
     try {
       return [make()];
     } catch (error) {
@@ -163,6 +167,8 @@ export class Rig {
         this.findings.error([...path, ...parsePath(problem.path)], problem.message);
       }
       return [];
+    } finally {
+      this.names.onFind = outer;
     }
   }
 }

@@ -1,8 +1,11 @@
-/** The `spatial` kind of scene. */
-import { hashJson } from "../../../core/hash.js";
-import type { LoadedPlugin, PluginPart } from "../../../core/plugin.js";
+/** Compiles a 3D scene. */
+import { createStoredBatch } from "../../../batch/stored/batch.js";
+import type { StoredModel } from "../../../batch/stored/model.js";
+import type { Batch, Command } from "../../../core/batch.js";
+import type { KindScene } from "../../../core/kind.js";
+import type { LoadedPlugin } from "../../../core/plugin.js";
 import { problemsError } from "../../../core/problems.js";
-import type { Scene } from "../../../core/scene.js";
+import { actionFramesOf } from "../../../core/scene.js";
 import {
   compileAdvice,
   compileGoal,
@@ -11,21 +14,27 @@ import {
 } from "../../../core/scene-fields.js";
 import { Findings, validate } from "../../../core/validate.js";
 import { createWorld } from "../world/world.js";
-import { createSpatialBatch, type SpatialBatch } from "./batch.js";
 import { COUNTERS, Rig } from "./compile.js";
-import { MAX_TOTALS, type Named, type Totals } from "./component.js";
+import { MAX_TOTALS, type Totals } from "./component.js";
 import { componentList } from "./components/index.js";
+import { fingerprintOf, withoutNames } from "./fingerprint.js";
+import { MOTION_FIELDS, type SpatialInspection } from "./inspection.js";
 import { looksOf, type SpatialLooks } from "./looks.js";
-import type { Model } from "./model.js";
+import type { Model, SceneState } from "./model.js";
 import { spatialSchema, type WrittenScene } from "./schema.js";
-
-export { spatialSchema as schema };
+import { SpatialSimulator } from "./simulator.js";
 
 const PHYSICS_VERSION = 1;
+/** Version 1 covered only what moves. */
+const HASH_VERSION = 2;
 /** What the `events` command can look back on. */
 const KEPT_EVENTS = 256;
 
-export interface SpatialScene extends Scene<SpatialBatch> {
+export interface SpatialBatch extends Batch<SpatialInspection> {
+  command(command: Command, world?: number): unknown;
+}
+
+export interface SpatialScene extends KindScene<SpatialBatch> {
   readonly kind: "spatial";
   readonly looks: SpatialLooks;
 }
@@ -52,26 +61,26 @@ function checkTotals(scene: WrittenScene, findings: Findings): void {
   }
 }
 
-/** Stored worlds carry this, so a field that is added later must be left out at its default. */
-function fingerprintOf(scene: WrittenScene, extensions: readonly PluginPart[]): string {
-  const lists = componentList
-    .filter(([key]) => scene[key].length > 0)
-    .map(([key]) => [key, (scene[key] as Named[]).map(({ color, ...entry }) => entry)]);
-  const { physics, agents, measures, endings } = scene;
-  const parts = extensions.map(({ plugin, kind, options, state }) => ({
-    plugin,
-    kind,
-    options,
-    state,
-  }));
-  return hashJson({ ...Object.fromEntries(lists), physics, agents, measures, endings, parts });
+function storedModel(model: Model): StoredModel<SceneState, SpatialInspection> {
+  const { scene, rig, moving, extensions, first } = model;
+  return {
+    scene,
+    stateBytes: first.engine.bytes.length,
+    observationNames: (set) => [
+      ...(set === "state"
+        ? moving.flatMap((i) => MOTION_FIELDS.map((field) => `${rig.parts[i].name}.${field}`))
+        : rig.observed.map((i) => rig.measures[i].name)),
+      ...extensions.flatMap(({ kind, sensors }) => sensors.map((name) => `${kind}.${name}`)),
+    ],
+    createSimulator: () => new SpatialSimulator(model),
+  };
 }
 
 /** @internal */
 export async function compileModel(
   source: unknown,
   plugins: readonly LoadedPlugin[],
-): Promise<Model & { scene: SpatialScene }> {
+): Promise<StoredModel<SceneState, SpatialInspection> & { scene: SpatialScene }> {
   const findings = new Findings();
   const written = validate(spatialSchema, source, findings).value;
   throwIfFaulty(findings);
@@ -93,18 +102,25 @@ export async function compileModel(
     const presentation = compilePresentation(written.presentation, readout, plugins, findings);
     throwIfFaulty(findings);
 
+    let former: string[] | undefined;
     const scene: SpatialScene = Object.freeze({
       kind: "spatial",
       name: written.name,
       description: written.description,
       dt: world.dt,
+      actionFrames: actionFramesOf(world),
       channels: rig.channels,
       agents: rig.agents.map(({ firstChannel, channelCount }) => ({ firstChannel, channelCount })),
       rewardTerms: [...Object.keys(written.rewards), ...extensions.map(({ kind }) => kind)],
       goal,
       planner: compileAdvice(written.controller_defaults),
-      fingerprint: fingerprintOf(written, extensions),
+      fingerprint: fingerprintOf(withoutNames(written, rig), extensions),
+      get formerFingerprints() {
+        former ??= [fingerprintOf(written, extensions)];
+        return former;
+      },
       physicsVersion: PHYSICS_VERSION,
+      hashVersion: HASH_VERSION,
       markers: Object.fromEntries(
         COUNTERS.flatMap(({ name, marker }) => (marker ? [[name, marker]] : [])),
       ),
@@ -112,18 +128,15 @@ export async function compileModel(
       plugins,
       source: JSON.parse(JSON.stringify(source)),
       looks: { ...looksOf(world, rig), camera: written.camera, presentation },
-      createBatch: (options) => createSpatialBatch(model, options),
+      createBatch: (options) => createStoredBatch(model, options),
     } satisfies SpatialScene);
-    const model = { scene, rig, extensions, first: world.core.save() };
-    return model;
+    const shifted = new Set(rig.jitters.flatMap(({ bodies }) => bodies));
+    const moving = rig.parts.flatMap(({ handle }, index) =>
+      world.bodies.type(handle) !== "fixed" || shifted.has(handle) ? [index] : [],
+    );
+    const model = storedModel({ scene, rig, moving, extensions, first: world.core.save() });
+    return { ...model, scene };
   } finally {
     world.dispose();
   }
-}
-
-export async function createScene(
-  source: unknown,
-  plugins: readonly LoadedPlugin[],
-): Promise<SpatialScene> {
-  return (await compileModel(source, plugins)).scene;
 }

@@ -1,14 +1,16 @@
 import type { Fields, PluginPart } from "../../../core/plugin.js";
 import type { Scene } from "../../../core/scene.js";
 import type { WorldState } from "../world/core.js";
+import { hashWorld } from "../world/hash.js";
 import type { Rig } from "./compile.js";
-import type { SpatialLooks } from "./looks.js";
 
 /** A compiled 3D scene, as its batches need it. */
 export interface Model {
-  readonly scene: Scene & { readonly looks: SpatialLooks };
+  readonly scene: Scene;
   readonly rig: Rig;
   readonly extensions: readonly PluginPart[];
+  /** Indices of the rig's parts that can move, which the `state` observation lists. */
+  readonly moving: readonly number[];
   /** The world as built, before any seed. */
   readonly first: WorldState;
 }
@@ -36,4 +38,8 @@ export interface Slot {
   readonly hash: string;
   /** It has no slots of its own. */
   readonly state: SceneState;
+}
+
+export function hashState({ world, task, slots }: SceneState): string {
+  return hashWorld(world, [task, slots.map(({ name, hash }) => [name, hash])]);
 }

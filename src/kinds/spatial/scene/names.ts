@@ -7,7 +7,9 @@ export class AlreadyReported extends Error {}
 
 /** The names that a scene gives to bodies, joints and features, and to its measures. */
 export class Names {
-  private readonly things = new Map<string, { noun: string; value: number }>();
+  /** While set, hears of each name that is found: where it stands, and its place among all names. */
+  onFind?: (path: Path, order: number) => void;
+  private readonly things = new Map<string, { noun: string; value: number; order: number }>();
   private readonly names = new Map<number, string>();
   private readonly faulty = new Set<string>();
 
@@ -19,7 +21,7 @@ export class Names {
         ["name"],
         `a ${taken.noun} is named ${show(name)} already`,
       );
-    this.things.set(name, { noun, value });
+    this.things.set(name, { noun, value, order: this.things.size });
     if (noun !== "measure") this.names.set(value, name);
   }
 
@@ -38,7 +40,10 @@ export class Names {
     const fits = (thing: { noun: string }) =>
       noun ? thing.noun === noun : thing.noun !== "measure";
     const thing = this.things.get(name);
-    if (thing && fits(thing)) return thing.value as Handle<Noun>;
+    if (thing && fits(thing)) {
+      this.onFind?.(path, thing.order);
+      return thing.value as Handle<Noun>;
+    }
     if (this.faulty.has(name.split(".")[0])) throw new AlreadyReported();
     const known = [...this.things].filter(([, other]) => fits(other)).map(([key]) => key);
     const nearest = nearestName(name, known);

@@ -6,7 +6,6 @@ import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import type { Happening, WorldEvent } from "./events.js";
 import { type Body, type Collider, type Handle, type Joint, makeHandle } from "./handles.js";
 import type { JointSpec } from "./joint-schema.js";
-import { Hasher } from "./plain.js";
 import type { Settings } from "./settings.js";
 import { type Entries, type Registry, Table } from "./table.js";
 
@@ -134,20 +133,6 @@ export class Core implements Registry {
     this.random.state = state.random;
     this.events = state.events.slice();
     for (const [name, table] of this.tables) table.load(state.tables[name]);
-  }
-
-  /** Covers what moves, and no setting, undrained event or time in the accumulator. */
-  hash(hasher = new Hasher()): string {
-    const { engine, counters } = this;
-    hasher.add([counters.frame, counters.serial, this.random.state]);
-    hasher.add(engine.bodies.readMotions(this.bodies.handles()));
-    for (const table of this.tables.values()) {
-      for (const { handle, state } of table.values()) {
-        hasher.add(handle);
-        if (state !== undefined) hasher.add(state);
-      }
-    }
-    return hasher.digest();
   }
 
   dispose(): void {

@@ -1,5 +1,4 @@
-/** Copies, hashes and stores plain data: JSON values, any number, and typed arrays. */
-import { hashWords } from "../../../core/hash.js";
+/** Copies and stores plain data: JSON values, any number, and typed arrays. */
 
 const ARRAY_TYPES = { Float64Array, Float32Array, Int32Array, Uint32Array, Uint8Array };
 type TypedArray = InstanceType<(typeof ARRAY_TYPES)[keyof typeof ARRAY_TYPES]>;
@@ -14,38 +13,6 @@ export function clone<T>(value: T): T {
   const copy = { ...value };
   for (const key in copy) copy[key] = clone(copy[key]);
   return copy;
-}
-
-const double = new Float64Array(1);
-const halves = new Int32Array(double.buffer);
-
-export class Hasher {
-  private readonly words: number[] = [];
-
-  add(value: unknown): void {
-    if (typeof value === "number") {
-      // The bits of a NaN differ between processors.
-      double[0] = Number.isNaN(value) ? Number.MAX_VALUE : value;
-      this.words.push(halves[0], halves[1]);
-    } else if (typeof value === "string") {
-      this.words.push(value.length);
-      for (let i = 0; i < value.length; i++) this.words.push(value.charCodeAt(i));
-    } else if (typeof value !== "object" || value === null) {
-      this.words.push(value ? 1 : 0);
-    } else if (Array.isArray(value) || isTypedArray(value)) {
-      this.words.push(value.length);
-      for (let i = 0; i < value.length; i++) this.add(value[i]);
-    } else {
-      for (const key of Object.keys(value).sort()) {
-        const item = Reflect.get(value, key);
-        if (item !== undefined) this.add(item);
-      }
-    }
-  }
-
-  digest(): string {
-    return hashWords(this.words);
-  }
 }
 
 /** What stands in the JSON for a value that JSON cannot hold. `array` counts the binary chunks. */

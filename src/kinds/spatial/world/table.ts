@@ -6,9 +6,9 @@ import { clone } from "./plain.js";
 /** One thing in a world. Both parts are plain data: JSON values, any number, and typed arrays. */
 export interface Entry<H extends Handle = Handle, Spec = unknown, State = unknown> {
   readonly handle: H;
-  /** Never changed in place, so snapshots share it, and a cache may use it as a key. */
+  /** Never changed in place, so snapshots share it and a cache may use it as a key. */
   readonly spec: Spec;
-  /** Changed in place. Snapshots copy it, and the hash covers it. */
+  /** Changed in place, so snapshots copy it. */
   readonly state: State;
 }
 

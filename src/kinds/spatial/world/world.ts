@@ -18,6 +18,7 @@ import { completeEvent } from "./contacts.js";
 import { Core, type WorldState } from "./core.js";
 import type { WorldEvent } from "./events.js";
 import type { Body } from "./handles.js";
+import { hashWorld } from "./hash.js";
 import { Interpolation } from "./interpolation.js";
 import { Joints } from "./joints.js";
 import { pairFilter } from "./pair-filter.js";
@@ -153,9 +154,9 @@ export class World {
     return clone(this.core.events.splice(0));
   }
 
-  /** 16 hex digits over every pose and velocity, every feature's state and the random state. */
+  /** 16 hex digits over all that decides the future. It costs about as much as a snapshot. */
   hash(): string {
-    return this.core.hash();
+    return hashWorld(this.core.save());
   }
 
   snapshot(): Snapshot {

@@ -1,23 +1,24 @@
 /**
- * A rollout in shared memory, one world per chunk: a header, a ticket per world, the rollout's
+ * A rollout in shared memory, one world per chunk: a header, an entry per world, the rollout's
  * arrays, and then the states that go in and the room for those that come out.
  */
-import type { Scene } from "../../../core/scene.js";
+import type { Scene } from "../../core/scene.js";
 import { Rollout, type RolloutShape, rolloutBytes } from "./rollout.js";
 
 /** What a worker needs to compile the scene for itself. */
-export interface JobScene {
+export interface SceneSpec {
+  readonly kind: string;
   readonly source: unknown;
   readonly plugins: readonly string[];
 }
 
 const HEADER_WORDS = 4;
-const TICKET_WORDS = 4;
-/** In a ticket's length: no state has come back, as the caller ran the world or it outgrew its room. */
+const ENTRY_WORDS = 4;
+/** In an entry's length: no state has come back, as the caller ran the world or it outgrew its room. */
 const NOTHING = 0;
 
 export function jobBytes(scene: Scene, shape: RolloutShape): number {
-  return 4 * (HEADER_WORDS + TICKET_WORDS * shape.worlds) + rolloutBytes(scene, shape);
+  return 4 * (HEADER_WORDS + ENTRY_WORDS * shape.worlds) + rolloutBytes(scene, shape);
 }
 
 export class Job {
@@ -25,7 +26,7 @@ export class Job {
   readonly serial: number;
   readonly rollout: Rollout;
   /** Per world: the address and length of its source, and of its result. */
-  private readonly tickets: Int32Array;
+  private readonly entries: Int32Array;
 
   constructor(
     scene: Scene,
@@ -37,37 +38,37 @@ export class Job {
     if (fresh) header.set([fresh.serial, fresh.worlds, fresh.steps, Number(fresh.hasTrace)]);
     const [serial, worlds, steps, hasTrace] = header;
     this.serial = serial;
-    this.tickets = new Int32Array(buffer, address + header.byteLength, TICKET_WORDS * worlds);
-    const arrays = this.tickets.byteOffset + this.tickets.byteLength;
+    this.entries = new Int32Array(buffer, address + header.byteLength, ENTRY_WORDS * worlds);
+    const arrays = this.entries.byteOffset + this.entries.byteLength;
     this.rollout = new Rollout(scene, { worlds, steps, hasTrace: hasTrace === 1 }, buffer, arrays);
   }
 
   assign(world: number, source: Uint8Array, resultAddress: number): void {
-    this.tickets.set(
+    this.entries.set(
       [source.byteOffset, source.length, resultAddress, NOTHING],
-      TICKET_WORDS * world,
+      ENTRY_WORDS * world,
     );
   }
 
   source(world: number): Uint8Array {
-    const [address, length] = this.tickets.subarray(TICKET_WORDS * world);
+    const [address, length] = this.entries.subarray(ENTRY_WORDS * world);
     return new Uint8Array(this.buffer, address, length);
   }
 
   putResult(world: number, bytes: Uint8Array): void {
     if (bytes.length > roomFor(this.source(world))) return;
-    new Uint8Array(this.buffer, this.tickets[TICKET_WORDS * world + 2]).set(bytes);
-    this.tickets[TICKET_WORDS * world + 3] = bytes.length;
+    new Uint8Array(this.buffer, this.entries[ENTRY_WORDS * world + 2]).set(bytes);
+    this.entries[ENTRY_WORDS * world + 3] = bytes.length;
   }
 
   /** A copy. */
   result(world: number): Uint8Array | undefined {
-    const [, , address, length] = this.tickets.subarray(TICKET_WORDS * world);
+    const [, , address, length] = this.entries.subarray(ENTRY_WORDS * world);
     return length === NOTHING ? undefined : new Uint8Array(this.buffer, address, length).slice();
   }
 }
 
-/** A state grows with its contacts. */
+/** For the state that comes out. It may be larger than its source, for instance by new contacts. */
 export function roomFor(source: Uint8Array): number {
   return 2 * source.length + 16_384;
 }

@@ -1,12 +1,12 @@
 /** The script of a thread that runs trials. */
 import { parentPort } from "node:worker_threads";
-import { WorldforkError } from "./core/errors.js";
-import { hashJson } from "./core/hash.js";
-import type { Scene } from "./core/scene.js";
-import { failure } from "./experiments/conduct.js";
-import type { Order } from "./experiments/threads.node.js";
-import { runTrial, type Trial } from "./experiments/trial.js";
-import { loadScene } from "./load.js";
+import { WorldforkError } from "../core/errors.js";
+import { hashJson } from "../core/hash.js";
+import type { Scene } from "../core/scene.js";
+import { failure } from "../experiments/conduct.js";
+import type { Order } from "../experiments/threads.node.js";
+import { runTrial, type Trial } from "../experiments/trial.js";
+import { loadScene } from "../load.js";
 
 /** Trials come scene by scene, so the last one is the only one worth keeping. */
 let last: { key: string; scene: Scene } | undefined;

@@ -1,25 +1,13 @@
 /** A kernel with one scene's plugins bound to it, as one thread runs it. */
-import { bindPlugins, type PluginBindings, type PluginHook } from "../batch/rows/plugin-host.js";
+import type { Program } from "../../core/kind.js";
+import { bindPlugins, type PluginBindings, type PluginHook } from "./plugin-host.js";
 
 /** Plain data, so that it can be sent to workers. */
-export type ProgramSpec = KernelSpec | ScriptSpec;
-
-/** For a kind that runs JavaScript instead of a kernel. Its module makes the program from `data`. */
-interface ScriptSpec {
-  readonly kind: "spatial";
-  readonly data: unknown;
-}
-
-interface KernelSpec {
+export interface KernelSpec {
   /** Names the kernel: each thread keeps one instance per name. */
   readonly kind: string;
   readonly module: WebAssembly.Module;
   readonly plugins?: PluginBindings;
-}
-
-export interface Program {
-  (job: number, chunk: number, thread: number, pulse: number): void;
-  dispose?(): void;
 }
 
 interface Kernel {
@@ -43,8 +31,7 @@ async function instantiate(
   return { run: instance.exports.run as Program, plugins };
 }
 
-export async function loadProgram(memory: WebAssembly.Memory, spec: ProgramSpec): Promise<Program> {
-  if ("data" in spec) return (await import("#spatial-program")).createProgram(memory, spec.data);
+export async function loadKernel(memory: WebAssembly.Memory, spec: KernelSpec): Promise<Program> {
   const kernel = kernels.get(spec.kind) ?? instantiate(memory, spec.module);
   kernels.set(spec.kind, kernel);
   const { run, plugins } = await kernel;

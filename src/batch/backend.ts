@@ -1,0 +1,36 @@
+import type { Command, Inspection, RolloutResult } from "../core/batch.js";
+
+export type Velocity = readonly [x: number, y: number, z: number];
+
+/** Views of a back end's own memory, which are valid until its next call. */
+export type RolloutArrays = Readonly<Record<keyof RolloutResult, ArrayLike<number>>>;
+
+/**
+ * Keeps and steps the worlds of a batch. `CheckedBatch` has checked every argument but the contents
+ * of a snapshot or a command. A call that throws must leave all worlds as they were.
+ */
+export interface Backend<I extends Inspection> {
+  readonly threads: number;
+  readonly observationNames: readonly string[];
+
+  rollout(
+    actions: ArrayLike<number>,
+    steps: number,
+    frames: number | ArrayLike<number>,
+    sources: ArrayLike<number> | undefined,
+    hasTrace: boolean,
+  ): RolloutArrays;
+  gather(sources: ArrayLike<number>): void;
+  observe(): ArrayLike<number>;
+  trace(): ArrayLike<number>;
+  reset(world: number, seed: number): void;
+  snapshot(world: number): Uint8Array;
+  /** Into every world if none is named. */
+  restore(snapshot: Uint8Array, world?: number): void;
+  hash(world: number): string;
+  inspect(world: number): I;
+  push(world: number, body: number, velocity: Velocity): void;
+  /** Any command but `push`. */
+  command?(world: number, command: Command): unknown;
+  dispose(): void;
+}

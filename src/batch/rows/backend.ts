@@ -1,0 +1,149 @@
+/** Worlds as rows in shared memory, which a kernel steps four at a time on the pool's threads. */
+import type { CheckedBatchOptions } from "../../core/arguments.js";
+import { type Inspection, TRACE_WIDTH } from "../../core/batch.js";
+import { hashWords } from "../../core/hash.js";
+import { tracePointsOf } from "../../core/scene.js";
+import { availableThreads, type LoadedProgram, sharedPool } from "../../threads/pool.js";
+import type { Backend, RolloutArrays, Velocity } from "../backend.js";
+import { loadKernel } from "./kernel.js";
+import type { PackedModel } from "./model.js";
+import type { Words } from "./row-format.js";
+import { readStates, writeStates } from "./state-file.js";
+import { LANES, Storage, threadsThatFit } from "./storage.js";
+
+/** As in kernels/wide/job.ts. */
+const TASKS = { step: 0, gather: 1, state: 2, sensors: 3, trace: 4 };
+/** Enough for threads to finish together, and few enough that claiming them costs little. */
+const CHUNKS_PER_THREAD = 16;
+/** Less than this many bytes of rows are copied or observed sooner than a worker could join in. */
+const SMALL_JOB_BYTES = 256 * 1024;
+
+export class RowBackend<I extends Inspection> implements Backend<I> {
+  private constructor(
+    private readonly model: PackedModel<I>,
+    private readonly options: CheckedBatchOptions,
+    readonly observationNames: readonly string[],
+    private readonly storage: Storage,
+    private readonly kernel: LoadedProgram,
+  ) {}
+
+  static async create<I extends Inspection>(
+    model: PackedModel<I>,
+    options: CheckedBatchOptions,
+  ): Promise<RowBackend<I>> {
+    const { worlds } = options;
+    const names = model.observationNames(options.observation);
+    const threads = threadsThatFit(model, worlds, availableThreads(options.threads), names.length);
+    const spec = { kind: model.scene.kind, module: await model.kernel(), plugins: model.plugins };
+    const pool = sharedPool();
+    const storage = new Storage(pool.heap, model, worlds, threads);
+    try {
+      const kernel = await pool.load(await loadKernel(pool.heap.memory, spec), spec, threads);
+      return new RowBackend(model, options, names, storage, kernel);
+    } catch (error) {
+      storage.free();
+      throw error;
+    }
+  }
+
+  get threads(): number {
+    return this.kernel.threads;
+  }
+
+  get rows(): Words {
+    return this.storage.rows;
+  }
+
+  rollout(
+    actions: ArrayLike<number>,
+    steps: number,
+    frames: number | ArrayLike<number>,
+    sources: ArrayLike<number> | undefined,
+    hasTrace: boolean,
+  ): RolloutArrays {
+    const { storage } = this;
+    if (typeof frames === "number") storage.frames.fill(frames);
+    else storage.frames.set(frames);
+    const arrays = storage.prepare(steps, hasTrace ? steps * this.traceSize : 0);
+    arrays.actions.set(actions);
+    this.run("step", sources);
+    storage.commit();
+    return arrays.results;
+  }
+
+  gather(sources: ArrayLike<number>): void {
+    this.run("gather", sources);
+    this.storage.commit();
+  }
+
+  observe(): Float32Array {
+    return this.measure(this.options.observation, this.observationNames.length);
+  }
+
+  trace(): Float32Array {
+    return this.measure("trace", this.traceSize);
+  }
+
+  reset(world: number, seed: number): void {
+    this.model.start(this.rows, this.rowOf(world), seed, this.options.jitter);
+  }
+
+  snapshot(world: number): Uint8Array {
+    return writeStates(this.model, this.rows, this.rowOf(world), 1);
+  }
+
+  restore(snapshot: Uint8Array, world?: number): void {
+    const { bytes, i32 } = this.rows;
+    i32.set(readStates(this.model, snapshot, 1).i32, this.rowOf(world ?? 0));
+    if (world !== undefined) return;
+    // Each copy doubles the worlds that are done.
+    for (let done = this.model.format.rowBytes; done < bytes.length; done *= 2) {
+      bytes.copyWithin(done, 0, done);
+    }
+  }
+
+  hash(world: number): string {
+    const row = this.rowOf(world);
+    return hashWords(this.rows.i32.subarray(row, row + this.model.format.words));
+  }
+
+  inspect(world: number): I {
+    return this.model.inspect(this.rows, this.rowOf(world));
+  }
+
+  push(world: number, body: number, velocity: Velocity): void {
+    this.model.push(this.rows, this.rowOf(world), body, velocity);
+  }
+
+  dispose(): void {
+    this.kernel.unload();
+    this.storage.free();
+  }
+
+  private get traceSize(): number {
+    return TRACE_WIDTH * tracePointsOf(this.model.scene);
+  }
+
+  /** The index of the first word of a world's row. */
+  private rowOf(world: number): number {
+    return (world * this.model.format.rowBytes) / 4;
+  }
+
+  private measure(task: keyof typeof TASKS, perWorld: number): Float32Array {
+    const { output } = this.storage.prepare(0, perWorld);
+    this.run(task);
+    return output;
+  }
+
+  private run(task: keyof typeof TASKS, sources?: ArrayLike<number>): void {
+    const { storage, threads } = this;
+    const groups = storage.slots / LANES;
+    const isSmall =
+      task !== "step" && task !== "sensors" && this.rows.bytes.length < SMALL_JOB_BYTES;
+    const groupsPerChunk =
+      isSmall || threads === 1 ? groups : Math.ceil(groups / (threads * CHUNKS_PER_THREAD));
+    storage.set("task", TASKS[task]);
+    storage.set("groupsPerChunk", groupsPerChunk);
+    this.kernel.run(storage.aim(sources), Math.ceil(groups / groupsPerChunk));
+  }
+}

@@ -1,0 +1,16 @@
+import { storedProgram } from "../../batch/stored/program.js";
+import type { KindDefinition } from "../../core/kind.js";
+import { embedAssets } from "./scene/files.js";
+import { compileModel, type SpatialScene } from "./scene/index.js";
+import { spatialSchema } from "./scene/schema.js";
+
+export const kind: KindDefinition<SpatialScene> = {
+  schema: spatialSchema,
+  embedFiles: embedAssets,
+  createScene: async (source, plugins) => (await compileModel(source, plugins)).scene,
+  createProgram: async (memory, source, plugins) =>
+    storedProgram(memory, await compileModel(source, plugins)),
+  draw: undefined,
+  describeResults: undefined,
+  streamEvents: undefined,
+};

@@ -1,0 +1,278 @@
+/** One live 3D world, into which the states of a batch are loaded in turn. Each thread has its own. */
+import type { Velocity } from "../../../batch/backend.js";
+import { ExtensionHost, type SharedView } from "../../../batch/extensions.js";
+import type { LiveWorld, ObservationSet, Simulator } from "../../../batch/stored/model.js";
+import type { Command } from "../../../core/batch.js";
+import type { Fields, LoadedPlugin } from "../../../core/plugin.js";
+import { Random } from "../../../core/random.js";
+import { COMMAND, describe } from "../fields.js";
+import { add, type Vec3 } from "../vector.js";
+import { clone } from "../world/plain.js";
+import { tryOut } from "../world/trial.js";
+import { type World, worldAt } from "../world/world.js";
+import { plainMotionOf } from "../world/world-file.js";
+import { COUNTERS, variantOf } from "./compile.js";
+import {
+  inspectBodies,
+  inspectComponents,
+  MOTION_FIELDS,
+  type SpatialInspection,
+} from "./inspection.js";
+import { hashState, type Model, type SceneState, type Task } from "./model.js";
+import { COMMANDS, commandSchema } from "./schema.js";
+import { useSlot } from "./slots.js";
+import { readState, writeState } from "./state-file.js";
+
+/** Snapshots that were written or have been tried here, so that a rollback pays for no trial. */
+const trusted = new WeakSet<Uint8Array>();
+
+export class SpatialSimulator implements Simulator<SceneState, SpatialInspection> {
+  readonly hash = hashState;
+  private readonly world: World;
+  private readonly extensions: ExtensionHost[];
+  /** The state that the live world is in, if it is in any. */
+  private loaded?: SceneState;
+
+  constructor(private readonly model: Model) {
+    const { first, extensions, scene } = model;
+    this.world = worldAt(first);
+    this.extensions = extensions.map(
+      (part) =>
+        new ExtensionHost(part, scene.plugins.find(({ url }) => url === part.url) as LoadedPlugin),
+    );
+  }
+
+  start(seed: number, jitter = true): SceneState {
+    const { first, rig } = this.model;
+    const task = {
+      terminal: false,
+      values: rig.measures.map(() => 0),
+      counts: {},
+      extensions: this.extensions.map((extension) => extension.startFields()),
+    };
+    const state = { world: { ...first, random: new Random(seed).state }, task, slots: [] };
+    return this.change(state, (fresh) => {
+      const { bodies, random } = this.world;
+      const draw = ([x, y, z]: Vec3): Vec3 =>
+        [x, y, z].map((most) => most * (2 * random.uniform() - 1)) as never;
+      for (const group of jitter ? rig.jitters : []) {
+        const [shift, kick] = [draw(group.position), draw(group.velocity)];
+        for (const body of group.bodies) {
+          bodies.setPose(body, { position: add(bodies.position(body), shift) });
+          bodies.setVelocity(body, add(bodies.velocity(body), kick));
+        }
+      }
+      this.measure(fresh, 0, []);
+    });
+  }
+
+  isTerminal({ task }: SceneState): boolean {
+    return task.terminal;
+  }
+
+  resume(from: SceneState): LiveWorld<SceneState> {
+    const task = this.open(from);
+    return {
+      step: (action) => ({
+        terms: this.runFrame(task, action),
+        contacts: this.countContacts(),
+        terminal: task.terminal,
+      }),
+      trace: () => this.agentPositions(),
+      save: () => this.save(task, from),
+    };
+  }
+
+  /** A bone takes its whole ragdoll along, as it alone would hardly move the rest. */
+  push(from: SceneState, body: number, velocity: Velocity): SceneState {
+    const { parts, things } = this.model.rig;
+    const { owner } = parts[body];
+    const isBone = things.ragdolls.includes(owner);
+    return this.change(from, () => {
+      const { bodies } = this.world;
+      for (const { handle } of isBone
+        ? parts.filter((part) => part.owner === owner)
+        : [parts[body]]) {
+        if (bodies.has(handle)) bodies.setVelocity(handle, add(bodies.velocity(handle), velocity));
+      }
+    });
+  }
+
+  command(from: SceneState, written: Command): { state: SceneState; answer: unknown } {
+    const entry = describe(commandSchema, written, COMMAND);
+    if (entry.slot !== undefined) return useSlot(from, entry.type, entry.slot);
+    let answer: unknown;
+    const state = this.change(from, (task) => {
+      const before = this.world.core.events.length;
+      answer = variantOf(COMMANDS, entry.type).use(entry, this.model.rig.names, this.world);
+      this.count(task, this.world.core.events.slice(before));
+    });
+    // Through JSON, so that the answer is just what a recording will hold.
+    return { state, answer: answer === undefined ? undefined : JSON.parse(JSON.stringify(answer)) };
+  }
+
+  inspect(state: SceneState): SpatialInspection {
+    const task = this.load(state);
+    const { world } = this;
+    const { rig } = this.model;
+    const common = { frame: world.frame, terminal: task.terminal, metrics: this.metrics(task) };
+    return {
+      ...common,
+      bodies: inspectBodies(world, rig),
+      ...inspectComponents(world, rig),
+    } as SpatialInspection;
+  }
+
+  observe(state: SceneState, set: ObservationSet): number[] {
+    const { rig, moving } = this.model;
+    const { task } = state;
+    if (set === "state" || this.extensions.length > 0) this.load(state);
+    const bodies = set === "state" ? inspectBodies(this.world, rig) : undefined;
+    const own = bodies
+      ? moving.flatMap((index) => MOTION_FIELDS.map((field) => bodies[index][field]))
+      : rig.observed.map((index) => task.values[index]);
+    if (this.extensions.length === 0) return own;
+    const view = this.view(task, new Float32Array(rig.channels.length));
+    return own.concat(
+      ...this.extensions.map((host, i) => host.senseFields(view, task.extensions[i])),
+    );
+  }
+
+  trace(state: SceneState): number[] {
+    this.load(state);
+    return this.agentPositions();
+  }
+
+  snapshot(state: SceneState): Uint8Array {
+    const bytes = writeState(this.model, state, (each) => {
+      this.load(each);
+      return plainMotionOf(this.world.core);
+    });
+    trusted.add(bytes);
+    return bytes;
+  }
+
+  restore(snapshot: Uint8Array): SceneState {
+    const state = this.decode(snapshot);
+    if (!trusted.has(snapshot)) {
+      tryOut(
+        () => worldAt(state.world),
+        (copy) => inspectComponents(copy, this.model.rig),
+      );
+      trusted.add(snapshot);
+    }
+    this.load(state);
+    return state;
+  }
+
+  encode(state: SceneState): Uint8Array {
+    return writeState(this.model, state);
+  }
+
+  decode(bytes: Uint8Array): SceneState {
+    return readState(this.model, bytes);
+  }
+
+  dispose(): void {
+    this.world.dispose();
+  }
+
+  /** Throws if the solver cannot read the state. */
+  private load(state: SceneState): Task {
+    if (this.loaded?.world !== state.world) this.world.core.load(state.world);
+    this.loaded = state;
+    return state.task;
+  }
+
+  /** Loads a state in order to change it. If `save` is never reached, the next use loads anew. */
+  private open(from: SceneState): Task {
+    const task = clone(this.load(from));
+    this.loaded = undefined;
+    return task;
+  }
+
+  private save(task: Task, { slots }: SceneState): SceneState {
+    this.loaded = { world: this.world.core.save(), task, slots };
+    return this.loaded;
+  }
+
+  private change(from: SceneState, edit: (task: Task) => void): SceneState {
+    const task = this.open(from);
+    edit(task);
+    return this.save(task, from);
+  }
+
+  /** Returns the frame's reward, term by term. */
+  private runFrame(task: Task, action: readonly number[]): number[] {
+    const { world } = this;
+    const { drives, channels, rewards, endings } = this.model.rig;
+    for (const { drive, first } of drives)
+      drive.apply(world, action.slice(first, first + drive.channels.length));
+    world.step();
+    for (const { drive } of drives) drive.release?.(world);
+    const { events } = world.core;
+    this.count(task, events.slice(events.findLastIndex(({ frame }) => frame < world.frame) + 1));
+
+    const before = task.values.slice();
+    const effort = channels.map(
+      ({ low, high }, i) => (2 * action[i] - low - high) / (high - low || 1),
+    );
+    this.measure(task, world.dt, effort);
+    const paid = rewards.map(({ measure, weight, per }) =>
+      per === "second"
+        ? weight * task.values[measure] * world.dt
+        : weight * (task.values[measure] - before[measure]),
+    );
+    task.terminal = endings.some((holds) => holds(task.values));
+    if (this.extensions.length === 0) return paid;
+    const view = this.view(task, Float32Array.from(action));
+    const end = (): void => {
+      task.terminal = true;
+    };
+    return paid.concat(
+      this.extensions.map((host, i) => host.stepFields(view, task.extensions[i], end)),
+    );
+  }
+
+  private measure({ values }: Task, elapsed: number, effort: readonly number[]): void {
+    for (const [index, { read }] of this.model.rig.measures.entries()) {
+      // JSON holds neither NaN nor −0.
+      values[index] = read(this.world, { elapsed, effort, values, index }) || 0;
+    }
+  }
+
+  private count({ counts }: Task, events: readonly { type: string }[]): void {
+    for (const { type } of events) {
+      for (const { name, event } of COUNTERS)
+        if (event === type) counts[name] = (counts[name] ?? 0) + 1;
+    }
+  }
+
+  private countContacts(): number {
+    const { bodies } = this.world;
+    return this.model.rig.agents.reduce(
+      (sum, { body }) => sum + (bodies.has(body) ? bodies.contacts(body).length : 0),
+      0,
+    );
+  }
+
+  private metrics({ values, counts }: Task): Fields {
+    return Object.fromEntries([
+      ...this.model.rig.measures.map(({ name }, index) => [name, values[index]]),
+      ...COUNTERS.map(({ name }) => [name, counts[name] ?? 0]),
+    ]);
+  }
+
+  private view(task: Task, action: Float32Array): SharedView {
+    const { dt, frame } = this.world;
+    const bodies = inspectBodies(this.world, this.model.rig).map((body) => Object.freeze(body));
+    return { dt, frame, bodies, metrics: Object.freeze(this.metrics(task)), action };
+  }
+
+  private agentPositions(): number[] {
+    const { bodies } = this.world;
+    return this.model.rig.agents.flatMap(({ body }) =>
+      bodies.has(body) ? [...bodies.position(body), 0] : [0, 0, 0, 0],
+    );
+  }
+}
