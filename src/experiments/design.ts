@@ -1,4 +1,4 @@
-/** An experiment with nothing left open: all that its results depend on, as plain data. */
+/** An experiment with every default and grid resolved: all that its results depend on, as plain data. */
 import * as z from "zod";
 import { messageOf, WorldforkError } from "../core/errors.js";
 import { problemsError, show } from "../core/problems.js";

@@ -36,6 +36,7 @@ export async function govern(
   return governor;
 }
 
+/** A feedback controller that holds a run's work at its target by changing the number of walkers. */
 class Governor {
   /** The fewest and the most walkers so far. */
   used: [number, number] = [0, 0];
@@ -59,7 +60,7 @@ class Governor {
     for (let pilot = 0; pilot < MOST_PILOTS; pilot++) {
       const plan = this.planner.plan(run.world.snapshot(0), { seed: run.seed + pilot });
       this.planner.reset();
-      // The first may be far from the fit, where a walker's cost is another.
+      // The first pilot may have had far more or fewer walkers, at another cost each, so it is dropped.
       if (pilot === 1) [walkerFrames, simulated] = [0, 0];
       walkerFrames += this.walkers * total(plan.path.map(({ frames }) => frames));
       simulated += plan.simulatedFrames;
@@ -80,7 +81,7 @@ class Governor {
     if (!this.isSteering) return;
     const excess = simulatedFrames - target * frames;
     const wanted = target - excess / Math.min(SETTLING_FRAMES, maxFrames - frames);
-    // The bounds keep one dear decision from starving the next.
+    // The bounds keep one costly decision from starving the next.
     const work = clamp(wanted, target / 2, target * 1.5);
     await this.resize((work * this.walkerFrames) / simulatedFrames);
     this.used = [Math.min(this.used[0], this.walkers), Math.max(this.used[1], this.walkers)];
@@ -90,7 +91,7 @@ class Governor {
     return this.planner.settings.walkers as number;
   }
 
-  /** Returns whether that changed anything. */
+  /** Replaces the planner with one of about `wanted` walkers. False if it has that many already. */
   private async resize(wanted: number): Promise<boolean> {
     const { run, planner: old, settings } = this;
     const walkers = clamp(Math.round(wanted), this.limits.min, this.limits.max);
@@ -102,7 +103,7 @@ class Governor {
       const warmStart = old.warmStart();
       if (warmStart) this.planner.setWarmStart(warmStart);
     } catch {
-      // Its size depends on the walkers, so the next decision starts cold.
+      // This planner's warm start depends on the number of walkers, so the next decision starts cold.
     }
     old.dispose();
     return true;

@@ -12,7 +12,7 @@ export interface HostOptions {
   jobs?: number;
   /** A `redis://` address. The trials then run in `worldfork worker` processes. */
   queue?: string;
-  /** Hears of what is worth knowing and stops nothing, such as a misspelt key or a lost server. */
+  /** Called with each problem that does not stop the experiment, such as a misspelt key or a lost server. */
   onWarning?(message: string): void;
 }
 

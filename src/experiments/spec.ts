@@ -59,7 +59,10 @@ export const specSchema = z
       description: "Where an editor finds the JSON Schema.",
     }).optional(),
     name: textField({ title: "Name", description: "The report's title." }).optional(),
-    description: textField({ title: "Description", description: "Shown below it." }).optional(),
+    description: textField({
+      title: "Description",
+      description: "Shown below the title.",
+    }).optional(),
     scenes: z
       .array(z.union([z.string().min(1), z.looseObject({})]))
       .max(MAX_SCENES)
@@ -100,7 +103,7 @@ export type CheckedSpec = z.output<typeof specSchema>;
 
 /** The result is only meaningful if `findings` gained no error. */
 export function readSpec(data: unknown, findings: Findings): CheckedSpec {
-  // A union is judged as a whole, so choose its branch first: a finding then names the faulty entry.
+  // Zod reports a failed union as a whole, so its branch is chosen first: an error then names the entry.
   const given = isRecord(data) ? data : {};
   const schema = specSchema.extend({
     // Each scene is checked when it is loaded.

@@ -1,4 +1,4 @@
-/** From the variants of a specification, grids and all, to the plain list that is run. */
+/** From the variants of a specification, with their grids, to the plain list that is run. */
 import * as z from "zod";
 import type { SettingValue } from "../core/planner.js";
 import { type Path, parsePath, show } from "../core/problems.js";
@@ -133,12 +133,12 @@ function readEntry(entry: object, scenes: readonly Scene[], path: Path, findings
 
 const nameOf = ({ label, algorithm }: Settings): string => String(label || algorithm || UNNAMED);
 
-/** Names each point by its label or planner, and the settings that set it apart from its namesakes. */
+/** Names each point by its label or planner, and the settings in which it differs from others of that name. */
 function describe(points: readonly Settings[], leftOut?: string): string[] {
   return points.map((point) => {
-    const namesakes = points.filter((other) => nameOf(other) === nameOf(point));
+    const sameName = points.filter((other) => nameOf(other) === nameOf(point));
     const differences = Object.entries(point)
-      .filter(([key, value]) => key !== leftOut && namesakes.some((other) => other[key] !== value))
+      .filter(([key, value]) => key !== leftOut && sameName.some((other) => other[key] !== value))
       .map(([key, value]) => (key === "algorithm" ? value : `${key}=${value}`));
     return [nameOf(point), ...differences].join(" ");
   });

@@ -1,9 +1,8 @@
-/** Destructibles, from a geometry and as one. */
+/** Makes a destructible's asset from a geometry, and draws its chunks. */
 import {
   Box3,
   BufferAttribute,
   BufferGeometry,
-  DynamicDrawUsage,
   type Material,
   Mesh,
   Quaternion,
@@ -16,7 +15,7 @@ import type { Chunk, DestructibleAsset } from "../kinds/spatial/destruction/asse
 import { CHUNK_WIDTH } from "../kinds/spatial/destruction/destructibles.js";
 import { fracture } from "../kinds/spatial/destruction/fracture.js";
 import type { FractureOptions } from "../kinds/spatial/destruction/schema.js";
-import { positionsOf, valuesOf } from "./geometry.js";
+import { dynamicAttribute, positionsOf, valuesOf } from "./geometry.js";
 
 const point = new Vector3();
 const centre = new Vector3();
@@ -67,7 +66,7 @@ class Corners {
   }
 }
 
-/** UVs in metres of the whole, along the axis that the face looks along most. */
+/** Box-projected UVs, in metres within the whole solid. */
 function project(corner: Vector3, { centroid }: Chunk, normal: Vector3): number[] {
   const { x, y, z } = new Vector3(...centroid).add(corner);
   const [nx, ny, nz] = normal.toArray().map(Math.abs);
@@ -93,9 +92,8 @@ export class ChunkMesh extends Mesh<BufferGeometry, Material[]> {
       const { min, max } = new Box3().setFromArray(vertices);
       return max.max(min.negate()).length();
     });
-    const moving = () =>
-      new BufferAttribute(new Float32Array(3 * rest.count), 3).setUsage(DynamicDrawUsage);
-    geometry.setAttribute("position", moving()).setAttribute("normal", moving());
+    for (const name of ["position", "normal"])
+      geometry.setAttribute(name, dynamicAttribute(3 * rest.count));
     geometry.setAttribute("uv", new BufferAttribute(new Float32Array(rest.uvs), 2));
     geometry.addGroup(0, split, 0);
     geometry.addGroup(split, rest.count - split, 1);
@@ -129,10 +127,8 @@ export class ChunkMesh extends Mesh<BufferGeometry, Material[]> {
     for (const [from, to] of this.ranges[chunk]) {
       for (let corner = from; corner < to; corner++) {
         point.fromArray(this.rest.positions, 3 * corner).multiplyScalar(fade);
-        point
-          .applyQuaternion(rotation)
-          .add(centre)
-          .toArray(position.array, 3 * corner);
+        point.applyQuaternion(rotation).add(centre);
+        point.toArray(position.array, 3 * corner);
         point.fromArray(this.rest.normals, 3 * corner).applyQuaternion(rotation);
         point.toArray(normal.array, 3 * corner);
       }

@@ -1,16 +1,9 @@
-import {
-  Box3,
-  BufferAttribute,
-  BufferGeometry,
-  DynamicDrawUsage,
-  type Material,
-  Mesh,
-  Vector3,
-} from "three";
+import { Box3, BufferAttribute, BufferGeometry, type Material, Mesh, Vector3 } from "three";
 import { checkLength } from "../core/arguments.js";
 import type { ClothShape } from "../kinds/spatial/cloth/weave.js";
+import { dynamicAttribute } from "./geometry.js";
 
-/** From 0 to 1 across the two ways in which it is widest at rest, so that a picture fits a flag. */
+/** UVs from 0 to 1 along the two axes in which it is widest at rest, so that a texture fits a flag. */
 function spreadUvs({ vertices }: ClothShape): number[] {
   const bounds = new Box3().setFromArray(vertices.flat());
   const size = bounds.getSize(new Vector3()).toArray();
@@ -25,8 +18,7 @@ function spreadUvs({ vertices }: ClothShape): number[] {
 export class ClothMesh extends Mesh<BufferGeometry, Material> {
   constructor(shape: ClothShape, material: Material) {
     super(new BufferGeometry().setIndex(shape.triangles.flat()), material);
-    const positions = new BufferAttribute(new Float32Array(3 * shape.vertices.length), 3);
-    this.geometry.setAttribute("position", positions.setUsage(DynamicDrawUsage));
+    this.geometry.setAttribute("position", dynamicAttribute(3 * shape.vertices.length));
     this.geometry.setAttribute("uv", new BufferAttribute(new Float32Array(spreadUvs(shape)), 2));
     this.castShadow = this.receiveShadow = true;
     this.setPositions(shape.vertices.flat());

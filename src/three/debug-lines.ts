@@ -1,16 +1,16 @@
 import {
-  BufferAttribute,
+  type BufferAttribute,
   BufferGeometry,
   Color,
-  DynamicDrawUsage,
   EdgesGeometry,
   LineBasicMaterial,
   LineSegments,
 } from "three";
-import { type Pose, toWorld, type Vec3 } from "../kinds/spatial/vector.js";
+import { vectorsOf } from "../kinds/spatial/destruction/mesh.js";
+import { toWorld, type Vec3 } from "../kinds/spatial/vector.js";
 import type { Body, Collider } from "../kinds/spatial/world/handles.js";
 import type { World } from "../kinds/spatial/world/world.js";
-import { shapeGeometry } from "./geometry.js";
+import { dynamicAttribute, shapeGeometry } from "./geometry.js";
 
 const COLORS = {
   dynamic: new Color(0xf2994a),
@@ -74,12 +74,8 @@ export class DebugLines extends LineSegments<BufferGeometry, LineBasicMaterial> 
   private outline(collider: Collider): { points: Vec3[]; sensor: boolean } {
     const spec = this.world.colliders.describe(collider);
     const edges = new EdgesGeometry(shapeGeometry(spec.shape, SIDES)).getAttribute("position");
-    const pointAt = (pose: Pose, i: number) =>
-      toWorld(pose, [edges.getX(i), edges.getY(i), edges.getZ(i)]);
-    return {
-      points: Array.from({ length: edges.count }, (_, i) => pointAt(spec, i)),
-      sensor: spec.sensor,
-    };
+    const points = vectorsOf(edges.array).map((point) => toWorld(spec, point));
+    return { points, sensor: spec.sensor };
   }
 
   private upload(name: string, values: number[]): void {
@@ -87,9 +83,7 @@ export class DebugLines extends LineSegments<BufferGeometry, LineBasicMaterial> 
     if (!attribute || attribute.array.length < values.length) {
       // A buffer on the GPU cannot grow, so the old ones go.
       this.geometry.dispose();
-      attribute = new BufferAttribute(new Float32Array(2 * values.length), 3).setUsage(
-        DynamicDrawUsage,
-      );
+      attribute = dynamicAttribute(2 * values.length);
       this.geometry.setAttribute(name, attribute);
     }
     attribute.set(values).needsUpdate = true;

@@ -14,8 +14,8 @@ import { collidersGeometry } from "./geometry.js";
 import { place } from "./poses.js";
 import { type VehicleLooks, VehicleModel } from "./vehicle.js";
 
-/** The picture of a feature, which changes shape. */
-interface Shaper {
+/** Updates an object whose geometry changes, such as a cloth's mesh. */
+interface Deformable {
   isAlive(): boolean;
   reshape(): void;
 }
@@ -23,11 +23,11 @@ interface Shaper {
 /** Keeps three.js objects where their bodies are. */
 export class Followers {
   private readonly bodies = new Map<Object3D, Body>();
-  private readonly shapers = new Map<Object3D, Shaper>();
+  private readonly deformables = new Map<Object3D, Deformable>();
   /** Those that are hidden because their bodies are gone. */
   private readonly hidden = new Set<Object3D>();
-  /** What was made here for each object. */
-  private readonly made = new Map<Object3D, { dispose(): void }>();
+  /** The geometry that was made here for each object. */
+  private readonly disposables = new Map<Object3D, { dispose(): void }>();
   private poses = new Float32Array(0);
   private readonly plain = new MeshStandardMaterial({ color: 0xb8c0cc, side: DoubleSide });
 
@@ -49,7 +49,7 @@ export class Followers {
     );
     const mesh = new Mesh(geometry, material);
     mesh.castShadow = mesh.receiveShadow = true;
-    this.made.set(mesh, geometry);
+    this.disposables.set(mesh, geometry);
     return this.follow(body, mesh);
   }
 
@@ -117,7 +117,7 @@ export class Followers {
   }
 
   /**
-   * Call it once per picture, after `world.advance`. An object is hidden while its body is gone, and
+   * Call it once per drawn frame, after `world.advance`. An object is hidden while its body is gone, and
    * shows again if a restore brings the body back.
    */
   update(): void {
@@ -126,32 +126,35 @@ export class Followers {
     );
     if (this.poses.length !== shown.length * POSE_WIDTH)
       this.poses = new Float32Array(shown.length * POSE_WIDTH);
-    this.world.poses(
-      shown.map(([, body]) => body),
-      this.poses,
-    );
+    const bodies = shown.map(([, body]) => body);
+    this.world.poses(bodies, this.poses);
     for (const [index, [object]] of shown.entries()) place(object, poseAt(this.poses, index));
-    for (const [object, { isAlive, reshape }] of this.shapers)
+    for (const [object, { isAlive, reshape }] of this.deformables)
       if (this.show(object, isAlive())) reshape();
   }
 
   /** Lets go of an object and its children, and frees the geometry that was made here for them. */
   release(root: Object3D): void {
     root.traverse((object) => {
-      this.made.get(object)?.dispose();
-      for (const list of [this.bodies, this.shapers, this.hidden, this.made]) list.delete(object);
+      this.disposables.get(object)?.dispose();
+      for (const list of [this.bodies, this.deformables, this.hidden, this.disposables])
+        list.delete(object);
     });
   }
 
   dispose(): void {
-    for (const object of [...this.bodies.keys(), ...this.shapers.keys()]) this.release(object);
+    for (const object of [...this.bodies.keys(), ...this.deformables.keys()]) this.release(object);
     this.plain.dispose();
   }
 
-  private shape<T extends Object3D>(object: T, made: { dispose(): void }, shaper: Shaper): T {
-    this.made.set(object, made);
-    this.shapers.set(object, shaper);
-    shaper.reshape();
+  private shape<T extends Object3D>(
+    object: T,
+    disposables: { dispose(): void },
+    deformable: Deformable,
+  ): T {
+    this.disposables.set(object, disposables);
+    this.deformables.set(object, deformable);
+    deformable.reshape();
     return object;
   }
 

@@ -1,10 +1,12 @@
 /** From shapes to three.js geometry, and back. */
 import {
   BoxGeometry,
+  BufferAttribute,
   BufferGeometry,
   CapsuleGeometry,
   ConeGeometry,
   CylinderGeometry,
+  DynamicDrawUsage,
   Float32BufferAttribute,
   Quaternion,
   SphereGeometry,
@@ -13,8 +15,9 @@ import {
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { invalidArgument } from "../core/arguments.js";
+import { boundsOf } from "../kinds/spatial/destruction/mesh.js";
 import { checkChoice, checkVector } from "../kinds/spatial/fields.js";
-import { add, distance, lerp, type Pose, subtract, type Vec3 } from "../kinds/spatial/vector.js";
+import { distance, lerp, type Pose, subtract, type Vec3 } from "../kinds/spatial/vector.js";
 import type { ColliderDescription } from "../kinds/spatial/world/body-schema.js";
 import { MIN_SIZE, type Shape } from "../kinds/spatial/world/shapes.js";
 
@@ -37,10 +40,8 @@ export function shapeGeometry(shape: Shape, sides = 24): BufferGeometry {
       return new ConvexGeometry(shape.points.map((point) => new Vector3(...point)));
     case "mesh": {
       const corners = shape.triangles.flat().flatMap((index) => shape.vertices[index]);
-      const geometry = new BufferGeometry().setAttribute(
-        "position",
-        new Float32BufferAttribute(corners, 3),
-      );
+      const positions = new Float32BufferAttribute(corners, 3);
+      const geometry = new BufferGeometry().setAttribute("position", positions);
       geometry.computeVertexNormals();
       return geometry;
     }
@@ -60,6 +61,11 @@ export function collidersGeometry(
     return part.applyQuaternion(new Quaternion(...rotation)).translate(...position);
   });
   return parts.length > 0 ? mergeGeometries(parts) : new BufferGeometry();
+}
+
+/** @internal `length` numbers, three to a vertex, that change from frame to frame. */
+export function dynamicAttribute(length: number): BufferAttribute {
+  return new BufferAttribute(new Float32Array(length), 3).setUsage(DynamicDrawUsage);
 }
 
 /** @internal */
@@ -108,7 +114,7 @@ export function meshFromGeometry(
   return { kind: "mesh", vertices, triangles };
 }
 
-/** A collider for a geometry: its convex hull, its very triangles, or a box or sphere around it. */
+/** A collider for a geometry: its convex hull, its own triangles, or a box or sphere around it. */
 export function colliderFromGeometry(
   geometry: BufferGeometry,
   fit: (typeof FITS)[number] = "hull",
@@ -118,15 +124,12 @@ export function colliderFromGeometry(
   const { vertices, triangles } = meshFromGeometry(geometry, scale);
   if (fit === "hull") return { shape: { kind: "hull", points: vertices } };
   if (fit === "mesh") return { shape: { kind: "mesh", vertices, triangles } };
-  const bound = (pick: (a: number, b: number) => number): Vec3 =>
-    vertices.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1]), pick(a[2], b[2])]);
-  const [low, high] = [bound(Math.min), bound(Math.max)];
+  const { low, high } = boundsOf(vertices);
   const position = lerp(low, high, 0.5);
   if (fit === "box") {
-    const size = subtract(high, low);
     // A flat geometry gets the thinnest box that there is.
-    const padding = size.map((side) => Math.max(0, MIN_SIZE - side)) as unknown as Vec3;
-    return { shape: { kind: "box", size: add(size, padding) }, position };
+    const [x, y, z] = subtract(high, low).map((side) => side + Math.max(0, MIN_SIZE - side));
+    return { shape: { kind: "box", size: [x, y, z] }, position };
   }
   const radius = vertices.reduce((most, vertex) => Math.max(most, distance(vertex, position)), 0);
   return { shape: { kind: "sphere", radius }, position };

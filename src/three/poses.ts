@@ -1,4 +1,4 @@
-/** Between poses in the world and three.js objects, whatever their parents have done. */
+/** Between poses in the world and three.js objects, whatever their parents' transforms. */
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Pose } from "../kinds/spatial/vector.js";
 

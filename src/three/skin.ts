@@ -38,12 +38,8 @@ export class RagdollSkin {
   ) {
     if (!model?.isObject3D) throw invalidArgument("model", model, "a three.js Object3D");
     const bones = world.ragdolls.bones(ragdoll);
-    for (const key of Object.keys(names))
-      checkChoice(
-        "names",
-        key,
-        bones.map(({ name }) => name),
-      );
+    const known = bones.map(({ name }) => name);
+    for (const key of Object.keys(names)) checkChoice("names", key, known);
     const poses = world.ragdolls.poses(ragdoll);
     const locals = world.ragdolls.localPoses(ragdoll);
     this.bodies = bones.map(({ body }) => body);
@@ -63,7 +59,7 @@ export class RagdollSkin {
 
   /**
    * Before each step: runs `animate`, such as `() => mixer.update(world.dt)`, and has the ragdoll
-   * follow the result. A mixer skips what it takes to be unchanged, so it first gets its pose back.
+   * follow the result. A mixer only writes what has changed, so its last pose is put back first.
    */
   drive(animate: () => void): void {
     for (const { bone, position, quaternion } of this.links) {
@@ -82,7 +78,7 @@ export class RagdollSkin {
     this.world.ragdolls.drive(this.ragdoll, poses);
   }
 
-  /** Before each picture: poses the model as the ragdoll is. Only the root shifts, so no skin stretches. */
+  /** Before each drawn frame: poses the model as the ragdoll is. Only the root shifts, so no skin stretches. */
   update(): void {
     const poses = this.world.poses(this.bodies);
     for (const { index, bone, offset, position } of this.links) {

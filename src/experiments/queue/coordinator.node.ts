@@ -12,9 +12,9 @@ import { type Reply, replySchema } from "./reply.js";
 import { QUEUE_NAME, type Server, within } from "./server.node.js";
 
 const POLL_MS = 100;
-/** Trials on the queue beyond twice those being run, so that it grows with the workers. */
+/** The queue holds twice the trials that are running, plus this many, so it grows with the workers. */
 const SPARE_JOBS = 32;
-/** How long the server may be away. */
+/** How long the server may be unreachable. */
 const OUTAGE_MS = 60_000;
 /** A refused trial fails once no worker has run any of ours for this long. */
 const REFUSAL_MS = 5000;
@@ -37,7 +37,7 @@ export class Coordinator {
     private readonly warn: (message: string) => void,
   ) {
     this.queue = new server.bullmq.Queue(QUEUE_NAME, { connection: server.connection });
-    // Each fault also fails the command that met it.
+    // The command that met the error rejects too, and is handled there.
     this.queue.on("error", () => {});
   }
 
@@ -49,16 +49,16 @@ export class Coordinator {
       while (open.size < Math.min(left, SPARE_JOBS + 2 * running)) {
         open.set(waiting.next().value as number, "unknown");
       }
-      const look = (index: number) => this.look(index, jobs.get(index) as TrialJob);
+      const poll = (index: number) => this.poll(index, jobs.get(index) as TrialJob);
       const indices = [...open.keys()];
-      const answers = await this.insist(() => Promise.all(indices.map(look)), signal);
+      const answers = await this.retrying(() => Promise.all(indices.map(poll)), signal);
       const ended = indices.filter((index, at) => {
         const answer = answers[at];
         if (answer) finish(index, answer);
         return answer && open.delete(index);
       });
       left -= ended.length;
-      await this.insist(() => this.remove(ended), signal);
+      await this.retrying(() => this.remove(ended), signal);
       if (ended.length === 0) await sleep(POLL_MS);
       if (performance.now() - this.servedAt > IDLE_WARNING_MS) {
         this.warnOnce(
@@ -68,7 +68,7 @@ export class Coordinator {
     }
   }
 
-  /** Takes back what no worker has begun. */
+  /** Removes the trials that no worker has begun. */
   async close(): Promise<void> {
     const unclaimed = [...this.open].filter(([, state]) => state !== "completed");
     await within(1000, this.remove(unclaimed.map(([index]) => index))).catch(() => {});
@@ -89,9 +89,9 @@ export class Coordinator {
   }
 
   /** Returns the trial's answer if it has one, and otherwise sees that it is on its way. */
-  private async look(index: number, job: TrialJob): Promise<Answer | undefined> {
+  private async poll(index: number, job: TrialJob): Promise<Answer | undefined> {
     const state = await this.queue.getJobState(this.idOf(index));
-    // A worker that refuses a job holds it for an instant only.
+    // A job that is active in two polls is really running: a refusal takes only an instant.
     if (state === "active" && this.open.get(index) === state) this.noteService();
     this.open.set(index, state);
     if (state === "unknown") await this.send(index, job);
@@ -138,7 +138,7 @@ export class Coordinator {
   }
 
   /** Repeats `ask` until the server has answered it. */
-  private async insist<T>(ask: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  private async retrying<T>(ask: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     const deadline = performance.now() + OUTAGE_MS;
     for (;;) {
       signal?.throwIfAborted();

@@ -1,4 +1,4 @@
-/** The way to a Redis or Valkey server. Its password goes to the server and nowhere else. */
+/** The connection to a Redis or Valkey server. Its password goes to the server and nowhere else. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis, RedisOptions } from "ioredis";
 import { messageOf, WorldforkError } from "../../core/errors.js";
@@ -13,7 +13,7 @@ export interface Server {
   connection: Redis;
   /** Without the user's name and password. */
   address: string;
-  /** An error's message, fit to show. */
+  /** An error's message, with the password masked. */
   explain(error: unknown): string;
   close(): void;
 }
@@ -21,9 +21,8 @@ export interface Server {
 /** The text may hold a password, so no message quotes it. */
 function readAddress(text: string): { address: string; options: RedisOptions } {
   try {
-    const { protocol, host, hostname, port, pathname, search, hash, username, password } = new URL(
-      text,
-    );
+    const url = new URL(text);
+    const { protocol, host, hostname, port, pathname, search, hash, username, password } = url;
     if (/^rediss?:$/.test(protocol) && host && /^\/?\d*$/.test(pathname) && !search && !hash) {
       const options = {
         host: hostname.replace(/^\[|\]$/g, ""),
@@ -90,10 +89,8 @@ export async function connect(url: string, warn: (message: string) => void): Pro
   };
   connection.on("error", (error) => (fault ??= error));
   try {
-    await within(
-      CONNECT_MS,
-      connection.connect().then(() => connection.ping()),
-    );
+    const answered = connection.connect().then(() => connection.ping());
+    await within(CONNECT_MS, answered);
     if (fault) throw fault;
   } catch (error) {
     close();

@@ -79,7 +79,7 @@ export async function serve(server: Server, options: WorkerOptions): Promise<voi
     runRetryDelay: 1000,
   });
   worker.on("error", (error) => {
-    // The connection tells of an outage itself, and once only.
+    // The connection reports an outage itself, once.
     if (server.connection.status === "ready" && !signal.aborted) onWarning(server.explain(error));
   });
   if (!signal.aborted) await once(signal, "abort");

@@ -34,7 +34,8 @@ export interface Point extends Estimate {
   work: number;
 }
 
-const CENTRED = { "text-anchor": "middle", ...QUIET };
+const TITLE = { "text-anchor": "middle" };
+const CENTRED = { ...TITLE, ...QUIET };
 const ROW = 32;
 const MOST_SAMPLES = 64;
 
@@ -74,7 +75,7 @@ export function intervalPlot(
       marker(x(row.value), y, row.series),
     );
   }
-  parts.push(text(WIDTH / 2, bottom + 32, title, { "text-anchor": "middle" }));
+  parts.push(text(WIDTH / 2, bottom + 32, title, TITLE));
   return picture(title, bottom + 40, parts);
 }
 
@@ -90,7 +91,7 @@ function legend(names: ReadonlyMap<number, string>, top: number, parts: string[]
   return y;
 }
 
-/** Reward against work. A series that simulates nothing is a dashed level. */
+/** Reward against work. A series that simulates nothing is a dashed horizontal line. */
 export function workPlot(points: readonly Point[], names: readonly string[]): string {
   const across = logAxis(points.map(({ work }) => work).filter((work) => work > 0));
   const up = linearAxis(points.flatMap((point) => (point.work ? spanOf(point) : point.value)));
@@ -99,6 +100,7 @@ export function workPlot(points: readonly Point[], names: readonly string[]): st
   const x = (work: number): number => left + across.share(work) * (right - left);
   const y = (value: number): number => bottom - up.share(value) * (bottom - top);
   const level = (value: number) => [left, right].map((end) => [end, y(value)]);
+  const upright = (work: number) => [top, bottom].map((end) => [x(work), end]);
   const middle = (top + bottom) / 2;
   const parts = [
     ...up.ticks.flatMap((tick) => [
@@ -106,16 +108,11 @@ export function workPlot(points: readonly Point[], names: readonly string[]): st
       text(left - 6, y(tick) + 4, up.format(tick), { "text-anchor": "end", ...QUIET }),
     ]),
     ...across.ticks.flatMap((tick) => [
-      line(
-        [top, bottom].map((end) => [x(tick), end]),
-        GRID,
-      ),
+      line(upright(tick), GRID),
       text(x(tick), bottom + 16, across.format(tick), CENTRED),
     ]),
-    text((left + right) / 2, bottom + 36, "Frames simulated per frame executed", {
-      "text-anchor": "middle",
-    }),
-    text(-middle, 12, "Mean reward", { "text-anchor": "middle", transform: "rotate(-90)" }),
+    text((left + right) / 2, bottom + 36, "Frames simulated per frame executed", TITLE),
+    text(-middle, 12, "Mean reward", { ...TITLE, transform: "rotate(-90)" }),
   ];
   const shown = new Map(points.map(({ series }) => [series, names[series]]));
   for (const series of shown.keys()) {
@@ -130,10 +127,8 @@ export function workPlot(points: readonly Point[], names: readonly string[]): st
     }
     for (const { work, value, interval } of working) {
       const bar = interval?.map((end) => [x(work), y(end)]);
-      parts.push(
-        bar ? line(bar, { stroke, opacity: "0.6" }) : "",
-        marker(x(work), y(value), series),
-      );
+      if (bar) parts.push(line(bar, { stroke, opacity: "0.6" }));
+      parts.push(marker(x(work), y(value), series));
     }
   }
   const end = legend(shown, bottom + 62, parts);

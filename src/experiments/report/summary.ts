@@ -90,7 +90,7 @@ function bySeed(trials: readonly TrialResult[]): Map<string, FinishedTrial> {
 const meanOrNull = (values: readonly number[]): number | null =>
   values.length > 0 ? mean(values) : null;
 
-/** Those that every trial has. */
+/** The mean of each metric that every trial has. */
 function meanMetrics(trials: readonly FinishedTrial[]): Record<string, number> {
   const shared = Object.keys(trials[0]?.metrics ?? {}).filter((name) =>
     trials.every(({ metrics }) => Object.hasOwn(metrics, name)),
@@ -131,7 +131,7 @@ function summarise(variant: Variant, variantIndex: number, all: readonly TrialRe
   return { ...summary, ...deprecatedFigures(summary) };
 }
 
-/** Variants meet only others at the same level of equal work. */
+/** Variants are compared only with others at the same level of equal work. */
 function pairsOf(variants: readonly Variant[]): [number, number][] {
   return [...new Set(variants.map(({ work }) => work))].flatMap((level) => {
     const peers = variants.flatMap(({ work }, index) => (work === level ? index : []));

@@ -19,7 +19,7 @@ const COLOURS = [
   "#8c8c8c",
   "#a6a000",
 ];
-/** Around the origin. With the colours, they tell 40 series apart. */
+/** Markers, as paths around the origin. With the colours, they tell 40 series apart. */
 const SHAPES = [
   "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
   "m-3.5-3.5h7v7h-7z",

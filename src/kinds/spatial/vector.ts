@@ -14,13 +14,19 @@ export const ZERO: Vec3 = [0, 0, 0];
 export const X: Vec3 = [1, 0, 0];
 export const Y: Vec3 = [0, 1, 0];
 export const Z: Vec3 = [0, 0, 1];
+export const DOWN: Vec3 = [0, -1, 0];
 export const UNTURNED: Quat = [0, 0, 0, 1];
 export const ORIGIN: Pose = { position: ZERO, rotation: UNTURNED };
 
 /** Numbers per body in `world.poses`: position, rotation. */
 export const POSE_WIDTH = 7;
 
-/** One of those that `world.poses` returns. */
+/** One vector of a flat list that has `stride` numbers for each. */
+export function vectorAt(values: ArrayLike<number>, index: number, stride = 3): Vec3 {
+  return [values[stride * index], values[stride * index + 1], values[stride * index + 2]];
+}
+
+/** One pose of the flat list that `world.poses` returns. */
 export function poseAt(poses: Float32Array, index: number): Pose {
   const at = POSE_WIDTH * index;
   return {
@@ -52,6 +58,11 @@ export function normalize(a: Vec3): Vec3 {
 
 export function lerp(a: Vec3, b: Vec3, share: number): Vec3 {
   return addScaled(a, subtract(b, a), share);
+}
+
+/** Normal to a triangle, and twice as long as its area. */
+export function areaNormal([a, b, c]: readonly Vec3[]): Vec3 {
+  return cross(subtract(b, a), subtract(c, a));
 }
 
 /** A symmetric matrix, such as an inertia: xx, xy, xz, yy, yz, zz. */
@@ -104,9 +115,14 @@ export function fromAxisAngle(axis: Vec3, angle: number): Quat {
 }
 
 /** The axis times the angle, taking the shorter way round. */
-export function toRotationVector(q: Quat): Vec3 {
+function toRotationVector(q: Quat): Vec3 {
   const axis = scale(imaginary(q), q[3] < 0 ? -1 : 1);
   return scale(normalize(axis), 2 * atan2(length(axis), Math.abs(q[3])));
+}
+
+/** The rotation vector, in the world's axes, that takes one orientation to another. */
+export function turnBetween(from: Quat, to: Quat): Vec3 {
+  return toRotationVector(multiply(to, inverse(from)));
 }
 
 /** The shortest turn that takes the unit vector `from` to the unit vector `to`. */

@@ -7,7 +7,7 @@ interface Attribute {
   name: string;
   of: "node" | "edge";
   type: "double" | "int" | "boolean";
-  /** An edge goes by the node that it leads to. */
+  /** For an edge, `node` is the one that it leads to. */
   read(node: number): number | boolean;
 }
 
@@ -20,12 +20,8 @@ function attributesOf(tree: RecordedTree): Attribute[] {
   ];
   for (let at = 0; at < width; at++) {
     const name = `${["x", "y", "z", "carrying"][at % TRACE_WIDTH]}${Math.floor(at / TRACE_WIDTH)}`;
-    attributes.push({
-      name,
-      of: "node",
-      type: "double",
-      read: (node) => shortest(tree.trace[node * width + at] ?? 0),
-    });
+    const read = (node: number): number => shortest(tree.trace[node * width + at] ?? 0);
+    attributes.push({ name, of: "node", type: "double", read });
   }
   if (!("id" in tree)) return attributes;
   attributes.push(

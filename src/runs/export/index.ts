@@ -10,7 +10,8 @@ import { csvLines, jsonLines } from "./text.js";
 import { type Observation, withTransitions } from "./transitions.js";
 
 export const EXPORT_FORMATS = ["npz", "csv", "jsonl", "graphml"] as const;
-const PIECE_LETTERS = 1 << 18;
+/** Text goes to the sink in pieces of about this many characters. */
+const PIECE_LENGTH = 1 << 18;
 
 export interface ExportOptions {
   format: (typeof EXPORT_FORMATS)[number];
@@ -27,7 +28,7 @@ async function writeLines(
   let text = "";
   for await (const line of lines) {
     text += `${line}\n`;
-    if (text.length < PIECE_LETTERS) continue;
+    if (text.length < PIECE_LENGTH) continue;
     await sink.write(new TextEncoder().encode(text));
     text = "";
   }

@@ -54,21 +54,12 @@ function npyOfTexts(texts: readonly string[]): Uint8Array {
 }
 
 /** The first array streams out; the others wait, compressed, for their turn. */
-export async function* npzPieces({
-  recording,
-  count,
-  names,
-  rows,
-}: Transitions): AsyncGenerator<Uint8Array> {
+export async function* npzPieces(transitions: Transitions): AsyncGenerator<Uint8Array> {
+  const { recording, count, names, rows } = transitions;
   const columns = columnsOf(names);
   if (4 * count * columns.reduce((sum, { width = 1 }) => sum + width, 0) > MAX_BYTES) {
-    throw new WorldforkError(
-      "LIMIT_EXCEEDED",
-      "These arrays would pass the 4 GiB of an .npz file.",
-      {
-        hint: "Export .csv or .jsonl.",
-      },
-    );
+    const message = "These arrays would exceed the 4 GiB that an .npz file can hold.";
+    throw new WorldforkError("LIMIT_EXCEEDED", message, { hint: "Export .csv or .jsonl." });
   }
   const output: Uint8Array[] = [];
   const zip = new Zip((error, piece) => {

@@ -19,11 +19,9 @@ const headings = (prefix: string, names: readonly string[]): string[] =>
 
 export async function* csvLines({ names, rows }: Transitions): AsyncGenerator<string> {
   yield [
-    ...[
-      "frame",
-      ...headings("observation", names.observations),
-      ...headings("action", names.actions),
-    ],
+    "frame",
+    ...headings("observation", names.observations),
+    ...headings("action", names.actions),
     ...["reward", ...headings("term", names.terms), "contacts", "terminal", "truncated"],
     ...headings("next", names.observations),
   ].join(",");

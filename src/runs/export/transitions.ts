@@ -3,7 +3,7 @@ import { invalidArgument } from "../../core/arguments.js";
 import type { Inspection } from "../../core/batch.js";
 import { WorldforkError } from "../../core/errors.js";
 import { clamp } from "../../core/math.js";
-import type { RecordedFrame } from "../recording/format.js";
+import { damaged, type RecordedFrame } from "../recording/format.js";
 import type { Recording } from "../recording/recording.js";
 import { MismatchError, Simulation } from "../recording/simulation.js";
 import type { SceneLoader } from "../state.js";
@@ -24,7 +24,7 @@ export interface Transition {
   contacts: number;
   nextObservation: Float32Array;
   terminal: boolean;
-  /** The world lives, but a cut or the end of the recording follows. */
+  /** The world has not ended, but a cut or the end of the recording follows. */
   truncated: boolean;
   commands: RecordedFrame["commands"];
 }
@@ -85,7 +85,7 @@ function simulated(simulation: Simulation): Observer {
   };
 }
 
-/** Several agents have channels of one name, which columns cannot. */
+/** Columns need distinct names, so channels are numbered if several agents share a name. */
 function actionNames({ setup }: Recording): string[] {
   const names = setup.channels.map(({ name }) => name);
   return new Set(names).size === names.length
@@ -103,10 +103,7 @@ async function* rowsOf(
     const frame = await recording.frame(index);
     const [observation, nextObservation] = await observer.pass(index, frame);
     if (cuts.has(index) !== Boolean(frame.cut)) {
-      throw new WorldforkError(
-        "INVALID_FILE",
-        `This recording's markers contradict frame ${index}.`,
-      );
+      throw damaged(`its markers contradict frame ${index}`);
     }
     if (frame.cut) continue;
     const { reward, terms, contacts, commands, world } = frame;

@@ -53,7 +53,7 @@ export function lastAtMost<T>(
   return low - 1;
 }
 
-/** Both ends of a recording in memory. At its budget it stops the run, and evicts nothing. */
+/** A recording in memory, to write and to read. At its budget it stops the run, and evicts nothing. */
 export class MemoryStore implements ByteSink, ByteSource {
   size = 0;
   private readonly pieces: { offset: number; bytes: Uint8Array }[] = [];

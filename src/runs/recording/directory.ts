@@ -9,7 +9,7 @@ const READ_AHEAD = 256 * 1024;
 export interface Loss {
   /** `unfinished`: its writer stopped, or has yet to. `damaged`: bytes have changed. */
   type: "unfinished" | "damaged";
-  /** At the end of the file, which could not be used. */
+  /** How many at the end of the file could not be used. */
   bytes: number;
   message: string;
 }
@@ -41,7 +41,7 @@ export class Directory {
     return labels[lastAtMost(labels, index, ({ first }) => first)];
   }
 
-  /** Takes in what has been written since the last scan. Only whole flushes count. */
+  /** Takes in what has been written since the last scan. A flush counts once its last chunk, FRAM or TAIL, is there. */
   async scan(): Promise<void> {
     const { size } = this.source;
     let flush: Label[] = [];

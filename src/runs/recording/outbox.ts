@@ -32,7 +32,7 @@ export class Outbox {
     if (this.failure) throw this.failure;
   }
 
-  /** A synchronous sink is served at once, so that a loop that never yields stays in flat memory. */
+  /** A synchronous sink is served at once, so that pieces do not pile up in a loop that never yields. */
   private pump(): void {
     try {
       while (this.pieces.length > 0 && !this.writing && !this.failure) {
@@ -57,11 +57,10 @@ export class Outbox {
   }
 
   private fail(cause: unknown): void {
+    const message = `Cannot store the recording: ${messageOf(cause)}`;
     this.failure =
       cause instanceof WorldforkError
         ? cause
-        : new WorldforkError("STORAGE_FAILED", `Cannot store the recording: ${messageOf(cause)}`, {
-            cause,
-          });
+        : new WorldforkError("STORAGE_FAILED", message, { cause });
   }
 }

@@ -29,18 +29,15 @@ export interface RecordOptions {
   trees?: boolean;
   /** Who chooses the actions, such as a policy's name. Default: the run's planner. */
   driver?: string;
-  /** Hears of each marker as it is made, which is before it is stored. */
+  /** Called with each marker as it is made, which is before it is stored. */
   onMarker?(marker: Marker): void;
 }
 
 /** Records a run from its present world on. */
 export function recordRun(run: Run, sink: ByteSink, options: RecordOptions = {}): Recorder {
   if (typeof sink?.write !== "function") {
-    throw invalidArgument(
-      "sink",
-      sink,
-      "a MemoryStore, fileSink(path) or an object with write(bytes)",
-    );
+    const expected = "a MemoryStore, fileSink(path) or an object with write(bytes)";
+    throw invalidArgument("sink", sink, expected);
   }
   return new Recorder(run, sink, options);
 }
@@ -52,7 +49,7 @@ class Pending {
   readonly decisions: object[] = [];
   readonly markers: Marker[] = [];
   readonly events: RecordedEvent[] = [];
-  /** Roughly, and apart from the table's numbers. */
+  /** A rough size of all this but the table's numbers. */
   bytes = 0;
 
   get isEmpty(): boolean {
@@ -94,7 +91,7 @@ export class Recorder {
     });
   }
 
-  /** The end of the file that a failing sink has not taken. */
+  /** The bytes at the end of the file that a failing sink has not taken. */
   get unsaved(): readonly Uint8Array[] {
     return this.outbox.pieces;
   }
@@ -106,7 +103,7 @@ export class Recorder {
     this.mark({ frame: checkInteger("frame", frame, 0, this.frames - 1), type: "note", label });
   }
 
-  /** Keeps a decision's tree after all, unless that of a later decision has been kept. */
+  /** Stores a decision's tree even without the option `trees`, unless that of a later decision has been kept. */
   keepTree(decision: number, tree: Futures | undefined): void {
     // A lone root shows nothing.
     if (!tree || tree.parent.length <= 1 || decision <= this.lastTree) return;
@@ -128,7 +125,7 @@ export class Recorder {
     return this.outbox.drain();
   }
 
-  /** Saves, and leaves the run to itself. If the sink fails, `close` may be called again. */
+  /** Saves, and stops recording the run. If the sink fails, `close` may be called again. */
   async close(): Promise<void> {
     // Commands are stored with the frame that follows them.
     if (this.commands.length > 0) this.addFrame({ cut: { type: "command", label: "Commands" } });

@@ -47,7 +47,7 @@ export class Recording {
   private readonly resident = new Map<Label, unknown>();
   private readonly marked: Marker[] = [];
   private markedChunks = 0;
-  /** Work that must not overlap. */
+  /** Chains `refresh` and `markers`, which must not overlap. */
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -82,7 +82,7 @@ export class Recording {
 
   async frame(index: number): Promise<RecordedFrame> {
     const label = this.locate("FRAM", checkInteger("frame", index, 0, this.frames - 1));
-    const table = await this.keep(label, "FRAM", (stored) => new Table(stored, label.count));
+    const table = await this.cached(label, "FRAM", (stored) => new Table(stored, label.count));
     return interpret(label, () => fromRow(table.row(index - label.first)));
   }
 
@@ -90,7 +90,7 @@ export class Recording {
     if (this.decisions === 0)
       throw new WorldforkError("NOT_FOUND", "This recording has no decisions.");
     const label = this.locate("DECI", checkInteger("decision", index, 0, this.decisions - 1));
-    const items = await this.keep(label, "DECI", ({ items }) => items);
+    const items = await this.cached(label, "DECI", ({ items }) => items);
     if (items.length !== label.count) throw damaged(`it lacks decision ${index}`);
     return structuredClone(items[index - label.first]);
   }
@@ -117,7 +117,7 @@ export class Recording {
     const found: RecordedEvent[][] = [];
     for (const label of this.directory.all("EVNT")) {
       if (label.first > to || label.first + label.count <= from) continue;
-      const items = await this.keep(label, "EVNT", ({ items }) => items);
+      const items = await this.cached(label, "EVNT", ({ items }) => items);
       found.push(items.filter(({ frame }) => frame >= from && frame <= to));
     }
     return found.flat();
@@ -129,7 +129,7 @@ export class Recording {
     return label ? (await this.read(label, "SCEN")).scene : this.setup.scene;
   }
 
-  /** The frame from which the scene that is in force at `frame` holds. */
+  /** The first frame of the scene that is in force at `frame`. */
   sceneStart(frame: number): number {
     return this.directory.find("SCEN", frame)?.first ?? 0;
   }
@@ -165,7 +165,7 @@ export class Recording {
     return unpackChunk(tag, await this.source.read(label.offset, label.size), label);
   }
 
-  private async keep<T extends Tag, Kept>(
+  private async cached<T extends Tag, Kept>(
     label: Label,
     tag: T,
     prepare: (content: Content<T>) => Kept,

@@ -13,7 +13,7 @@ import {
 } from "../../core/bundle.js";
 import { isRecord } from "../../core/validate.js";
 
-/** So many neighbours of one shape. */
+/** A run of consecutive values that have one shape. */
 export type Repeat = [count: number, shape: Shape];
 
 export type Shape =
@@ -59,18 +59,18 @@ function shapeOf(value: unknown): Shape {
 export function append(repeats: Repeat[], value: unknown, numbers: number[]): void {
   const last = repeats.at(-1);
   const { length } = numbers;
-  if (last && pour(last[1], value, numbers)) {
+  if (last && flatten(last[1], value, numbers)) {
     last[0]++;
     return;
   }
   numbers.length = length;
   const shape = shapeOf(value);
-  pour(shape, value, numbers);
+  flatten(shape, value, numbers);
   repeats.push([1, shape]);
 }
 
-/** Adds a value's numbers for as long as it has this shape, and tells whether it had. */
-function pour(shape: Shape, value: unknown, numbers: number[]): boolean {
+/** Appends a value's numbers. Returns false, perhaps partway, if the value does not have this shape. */
+function flatten(shape: Shape, value: unknown, numbers: number[]): boolean {
   if (typeof shape === "string") {
     if (shape === "number" || shape === "boolean") numbers.push(Number(value));
     const isSimple = value === null || (typeof value !== "object" && typeof value !== "string");
@@ -81,7 +81,7 @@ function pour(shape: Shape, value: unknown, numbers: number[]): boolean {
     let at = 0;
     for (const key in value) {
       const field = shape.fields[at++];
-      if (field?.[0] !== key || !pour(field[1], value[key], numbers)) return false;
+      if (field?.[0] !== key || !flatten(field[1], value[key], numbers)) return false;
     }
     return at === shape.fields.length;
   }
@@ -95,12 +95,12 @@ function pour(shape: Shape, value: unknown, numbers: number[]): boolean {
   if (!Array.isArray(value)) return false;
   let at = 0;
   for (const [count, item] of shape.list) {
-    for (let i = 0; i < count; i++) if (!pour(item, value[at++], numbers)) return false;
+    for (let i = 0; i < count; i++) if (!flatten(item, value[at++], numbers)) return false;
   }
   return at === value.length;
 }
 
-/** The numbers that fill a shape, if `other` is 0. With 1 it counts every other part too. */
+/** How many numbers fill a shape. With `other` at 1, texts, lists and objects are counted too. */
 export function sizeOf(shape: Shape, other = 0): number {
   if (typeof shape === "string") return shape === "number" || shape === "boolean" ? 1 : other;
   if ("text" in shape) return other;

@@ -9,7 +9,7 @@ import { joinBytes, keySchema } from "../../core/bundle.js";
 import { arrayOf } from "../state.js";
 import { append, fill, type Repeat, repeatSchema, sizeOf } from "./shapes.js";
 
-/** Numbers, texts, lists and objects in one value. */
+/** The most numbers, texts, lists and objects in one value. It bounds what a damaged file can allocate. */
 const MAX_PARTS = 1 << 22;
 
 export type Row = Record<string, unknown>;
@@ -23,8 +23,8 @@ export const tableSchema = z.object({
 type StoredTable = z.output<typeof tableSchema>;
 type StoredColumn = StoredTable["columns"][number];
 
-/** Calls `visit` for each stretch of one shape, with its rows and the words in each of them. */
-function eachStretch(
+/** Visits each run of rows that have one shape. `width` is words per row. Returns the words in all. */
+function eachRun(
   { type, shapes }: StoredColumn,
   visit: (start: number, rows: number, width: number) => void,
 ): number {
@@ -39,7 +39,7 @@ function eachStretch(
 
 function toPlanes(column: StoredColumn, words: Int32Array): Uint8Array {
   const planes = new Uint8Array(4 * words.length);
-  eachStretch(column, (start, rows, width) => {
+  eachRun(column, (start, rows, width) => {
     for (let place = 0, to = start; place < width; place++) {
       for (let row = 0, before = 0; row < rows; row++, to++) {
         const word = words[start + row * width + place];
@@ -56,7 +56,7 @@ function toPlanes(column: StoredColumn, words: Int32Array): Uint8Array {
 
 function fromPlanes(column: StoredColumn, planes: Uint8Array): Float32Array | Float64Array {
   const words = new Int32Array(planes.length / 4);
-  eachStretch(column, (start, rows, width) => {
+  eachRun(column, (start, rows, width) => {
     for (let place = 0, from = start; place < width; place++) {
       for (let row = 0, word = 0; row < rows; row++, from++) {
         let code = 0;
@@ -116,7 +116,7 @@ export class Table {
   constructor({ columns, planes }: StoredTable, rows: number) {
     let at = 0;
     this.columns = columns.map((column) => {
-      const end = at + 4 * eachStretch(column, () => {});
+      const end = at + 4 * eachRun(column, () => {});
       const isSound =
         end <= planes.length &&
         column.shapes.reduce((sum, [count]) => sum + count, 0) === rows &&

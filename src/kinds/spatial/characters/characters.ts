@@ -12,7 +12,13 @@ import {
   characterInputSchema,
   characterSchema,
 } from "./schema.js";
-import { AT_REST, type CharacterSpec, type Legs, type Progress, stride } from "./stride.js";
+import {
+  AT_REST,
+  type CharacterSpec,
+  type ControllerState,
+  type Progress,
+  stepCharacter,
+} from "./stride.js";
 
 export type Character = Handle<"character">;
 
@@ -25,16 +31,16 @@ export interface CharacterState extends Readonly<Progress> {
   readonly grounded: boolean;
 }
 
-/** Walkers: `world.characters`. Each is an upright capsule on a kinematic body, and moves in each step. */
+/** Character controllers: `world.characters`. Each is an upright capsule on a kinematic body, and moves in each step. */
 export class Characters {
-  private readonly table: Table<Character, CharacterSpec, Legs>;
+  private readonly table: Table<Character, CharacterSpec, ControllerState>;
 
   /** @internal */
   constructor(private readonly world: World) {
     this.table = world.core.addFeature({
       noun: "character",
       beforeStep: () => {
-        for (const { spec, state } of this.table.values()) stride(world, spec, state);
+        for (const { spec, state } of this.table.values()) stepCharacter(world, spec, state);
       },
     });
   }
@@ -78,7 +84,7 @@ export class Characters {
     this.steer(character, velocity, jump);
   }
 
-  /** @internal For numbers that have been checked. */
+  /** @internal As `move`, for input that has been checked. */
   steer(character: Character, velocity: Vec3 | undefined, jump: boolean): void {
     const { spec, state } = this.table.get(character);
     if (velocity) state.wish = level(velocity);

@@ -4,6 +4,7 @@ import type { RawHit } from "../rapier/queries.js";
 import {
   addScaled,
   cross,
+  DOWN,
   dot,
   length,
   normalize,
@@ -14,54 +15,54 @@ import {
 } from "../vector.js";
 import type { Obstacle } from "./obstacles.js";
 
-export interface Gait {
+export interface MoverSettings {
   readonly radius: number;
   readonly skin: number;
   readonly max_slope: number;
   readonly step_height: number;
 }
 
-const DOWN: Vec3 = [0, -1, 0];
 const MAX_SLIDES = 4;
-/** A shorter move is none, m. */
-const STILL = 1e-6;
+/** Shorter moves are ignored, m. */
+const MIN_MOVE = 1e-6;
 /** How far past an edge its top face is looked for, m. */
 const INSET = 0.01;
-/** A contact normal that is flatter than this cannot carry the capsule, even on an edge. */
+/** A contact whose normal has a smaller Y than this cannot carry the capsule, even on an edge. */
 const LEAST_SUPPORT = 0.1;
-/** A step up must end on a firmer hold than that, or the next rounding would lose it. */
+/** The same at the end of a step up. It is stricter, or rounding could drop the capsule in the next frame. */
 const FIRM_SUPPORT = 0.3;
 /** Sweeps have errors of about this, m. */
-const SLACK = 1e-3;
+const SWEEP_ERROR = 1e-3;
 
+/** The horizontal part. */
 export const level = ([x, , z]: Vec3): Vec3 => [x, 0, z];
 
 /** What is left of a move along the planes in its way: along one, along the crease of two, or nothing. */
 function slideAlong(move: Vec3, normal: Vec3, earlier?: Vec3): Vec3 {
   const slid = addScaled(move, normal, -Math.min(0, dot(move, normal)));
-  if (!earlier || dot(slid, earlier) >= -STILL) return slid;
+  if (!earlier || dot(slid, earlier) >= -MIN_MOVE) return slid;
   const crease = normalize(cross(normal, earlier));
   return scale(crease, dot(move, crease));
 }
 
 export class Mover {
-  private readonly leastUp: number;
+  private readonly minNormalY: number;
 
   constructor(
     public obstacles: readonly Obstacle[],
-    private readonly gait: Gait,
+    private readonly settings: MoverSettings,
     public position: Vec3,
   ) {
-    this.leastUp = cos(gait.max_slope);
+    this.minNormalY = cos(settings.max_slope);
   }
 
   isWalkable(normal: Vec3): boolean {
-    return normal[1] >= this.leastUp;
+    return normal[1] >= this.minNormalY;
   }
 
-  /** Steps out of whatever has come too close, or that it was put into. */
-  escape(): void {
-    const { skin } = this.gait;
+  /** Moves out of any collider that it overlaps, or that is within half its skin. */
+  depenetrate(): void {
+    const { skin } = this.settings;
     for (let round = 0, isFree = false; round < MAX_SLIDES && !isFree; round++) {
       isFree = true;
       for (const obstacle of this.obstacles) {
@@ -86,7 +87,7 @@ export class Mover {
   }
 
   /**
-   * Covers a level `move`, up and down walkable slopes, and returns the hits that blocked it. Steeper
+   * Covers a horizontal `move`, up and down walkable slopes, and returns the hits that blocked it. Steeper
    * ones count as walls. With `ground`, the point that it stands on, it also climbs steps.
    */
   walk(move: Vec3, ground?: Pick<RawHit, "point" | "normal">): RawHit[] {
@@ -111,11 +112,11 @@ export class Mover {
 
   /** Settles on ground that is within `reach` below, and returns it. If there is none, it stays. */
   snap(reach: number, least = LEAST_SUPPORT): RawHit | undefined {
-    const hit = this.sweep(DOWN, reach + this.gait.skin / LEAST_SUPPORT);
+    const hit = this.sweep(DOWN, reach + this.settings.skin / LEAST_SUPPORT);
     const ground = hit && hit.normal[1] >= least ? this.supportAt(hit) : undefined;
     if (!hit || !ground) return undefined;
-    const drop = hit.distance - this.gait.skin / Math.max(hit.normal[1], 0.5);
-    if (drop > reach + SLACK) return undefined;
+    const drop = hit.distance - this.settings.skin / Math.max(hit.normal[1], 0.5);
+    if (drop > reach + SWEEP_ERROR) return undefined;
     this.position = addScaled(this.position, DOWN, drop);
     return ground;
   }
@@ -123,11 +124,8 @@ export class Mover {
   /** The hit with the normal of what it could stand on there: on an edge, that of the top face. */
   private supportAt(hit: RawHit): RawHit | undefined {
     if (this.isWalkable(hit.normal)) return hit;
-    const above = addScaled(
-      addScaled(hit.point, normalize(level(hit.normal)), -INSET),
-      Y,
-      20 * INSET,
-    );
+    const inside = addScaled(hit.point, normalize(level(hit.normal)), -INSET);
+    const above = addScaled(inside, Y, 20 * INSET);
     const obstacle = this.obstacles.find(({ collider }) => collider === hit.collider);
     const normal = obstacle?.faceNormal(above, DOWN, 30 * INSET);
     return normal && this.isWalkable(normal) ? { ...hit, normal } : undefined;
@@ -135,9 +133,9 @@ export class Mover {
 
   /** Up, forward and down. It keeps the result only if that is ground no higher than a step. */
   private stepUp(move: Vec3, floor: number): boolean {
-    const { step_height, skin, radius } = this.gait;
+    const { step_height, skin, radius } = this.settings;
     const start = this.position;
-    // A slow walker must get its rounded foot past the skin, to catch the edge at all.
+    // At low speed, one move is too short to get the capsule's round bottom onto the edge: try a longer one too.
     const strides = [length(move), length(move) + skin + 0.06 * radius];
     for (const stride of step_height > 0 ? strides : []) {
       this.advance([0, step_height, 0]);
@@ -146,8 +144,8 @@ export class Mover {
       const isFree = length(subtract(this.position, raised)) > stride / 2;
       const ground = isFree ? this.snap(raised[1] - start[1], FIRM_SUPPORT) : undefined;
       const rise = ground ? ground.point[1] - floor : 0;
-      const isOnIt = this.position[1] > start[1] + STILL;
-      if (isOnIt && ground && rise <= step_height + SLACK) return true;
+      const isOnIt = this.position[1] > start[1] + MIN_MOVE;
+      if (isOnIt && ground && rise <= step_height + SWEEP_ERROR) return true;
       this.position = start;
     }
     return false;
@@ -156,9 +154,9 @@ export class Mover {
   /** Goes as far as it can in a straight line. Undefined if that is all the way. */
   private advance(move: Vec3): { hit: RawHit; left: Vec3 } | undefined {
     const reach = length(move);
-    if (reach < STILL) return undefined;
+    if (reach < MIN_MOVE) return undefined;
     const direction = scale(move, 1 / reach);
-    const { skin } = this.gait;
+    const { skin } = this.settings;
     const hit = this.sweep(direction, reach + 4 * skin);
     const free = hit
       ? Math.max(0, hit.distance + skin / Math.min(-0.05, dot(direction, hit.normal)))

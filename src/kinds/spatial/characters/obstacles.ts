@@ -24,7 +24,7 @@ import type { World } from "../world/world.js";
 const TOUCHING = 1e-5;
 const MAX_ADVANCES = 12;
 
-/** Any shape, by the solver. Normals point out of the collider. */
+/** A collider of any shape, probed through the solver. Normals point out of the collider. */
 export class Obstacle {
   constructor(
     protected readonly probes: EngineProbes,
@@ -43,23 +43,16 @@ export class Obstacle {
     const rough = probes.sweep(collider, capsule, from, direction, reach);
     if (!rough) return undefined;
     const at = addScaled(from, direction, rough.distance);
-    const core = addScaled(
-      at,
-      Y,
-      clamp(rough.point[1] - at[1], -capsule.height / 2, capsule.height / 2),
-    );
-    const nearest = probes.surfacePoint(collider, core);
+    const half = capsule.height / 2;
+    const onAxis = addScaled(at, Y, clamp(rough.point[1] - at[1], -half, half));
+    const nearest = probes.surfacePoint(collider, onAxis);
     if (!nearest || nearest.inside) return rough;
-    const gap = distance(core, nearest.point);
-    const normal = scale(subtract(core, nearest.point), 1 / gap);
+    const gap = distance(onAxis, nearest.point);
+    const normal = scale(subtract(onAxis, nearest.point), 1 / gap);
     const closing = -dot(normal, direction);
     if (!(closing > 0.1)) return rough;
-    return {
-      collider,
-      point: nearest.point,
-      normal,
-      distance: rough.distance + (gap - capsule.radius) / closing,
-    };
+    const travel = rough.distance + (gap - capsule.radius) / closing;
+    return { collider, point: nearest.point, normal, distance: travel };
   }
 
   faceNormal(from: Vec3, direction: Vec3, reach: number): Vec3 | undefined {
@@ -85,18 +78,14 @@ class Box extends Obstacle {
 
   override gap(at: Vec3, reach: number): RawHit | undefined {
     const center = toLocal(this.pose, at);
-    const core = addScaled(center, this.up, this.nearestOnAxis(center));
-    const nearest = this.clampInto(core);
-    const apart = distance(core, nearest);
+    const onAxis = addScaled(center, this.up, this.nearestOnAxis(center));
+    const nearest = this.clampInto(onAxis);
+    const apart = distance(onAxis, nearest);
     if (apart === 0) return super.gap(at, reach);
     if (apart - this.capsule.radius > reach) return undefined;
-    const normal = rotate(this.pose.rotation, scale(subtract(core, nearest), 1 / apart));
-    return {
-      collider: this.collider,
-      distance: apart - this.capsule.radius,
-      point: toWorld(this.pose, nearest),
-      normal,
-    };
+    const normal = rotate(this.pose.rotation, scale(subtract(onAxis, nearest), 1 / apart));
+    const point = toWorld(this.pose, nearest);
+    return { collider: this.collider, distance: apart - this.capsule.radius, point, normal };
   }
 
   /** Newton's method. The gap is convex along the way, so no step overshoots. */
@@ -116,7 +105,10 @@ class Box extends Obstacle {
     return [clamp(x, -a, a), clamp(y, -b, b), clamp(z, -c, c)];
   }
 
-  /** The slope of the squared distance along the axis is linear between the faces' planes, and rises. */
+  /**
+   * How far along the capsule's axis its nearest point to the box is. The derivative of the squared
+   * distance rises along the axis, and is linear between the planes of the faces: this finds its zero.
+   */
   private nearestOnAxis(center: Vec3): number {
     const { up, half } = this;
     const slopeAt = (along: number): number => {
@@ -137,20 +129,11 @@ class Box extends Obstacle {
   }
 }
 
-export function obstacleOf(
-  { core, colliders }: World,
-  collider: Collider,
-  capsule: Capsule,
-): Obstacle {
-  const { probes } = core.engine;
-  const { shape } = core.colliders.get(collider).spec;
+export function obstacleOf(world: World, collider: Collider, capsule: Capsule): Obstacle {
+  const { probes } = world.core.engine;
+  const { shape } = world.core.colliders.get(collider).spec;
   if (shape.kind !== "box") return new Obstacle(probes, collider, capsule);
-  const { position, rotation } = colliders.pose(collider);
-  return new Box(
-    probes,
-    collider,
-    capsule,
-    { position, rotation: unitQuat(rotation) },
-    scale(shape.size, 0.5),
-  );
+  const { position, rotation } = world.colliders.pose(collider);
+  const pose = { position, rotation: unitQuat(rotation) };
+  return new Box(probes, collider, capsule, pose, scale(shape.size, 0.5));
 }

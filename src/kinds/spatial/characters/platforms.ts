@@ -62,9 +62,7 @@ export class Platforms {
     const { bodies, frame, dt } = this.world;
     if (!bodies.has(body)) return;
     const share = (1 - cos((2 * Math.PI * (frame + 1 - startFrame) * dt) / period)) / 2;
-    bodies.setVelocity(
-      body,
-      scale(subtract(addScaled(start, travel, share), bodies.position(body)), 1 / dt),
-    );
+    const way = subtract(addScaled(start, travel, share), bodies.position(body));
+    bodies.setVelocity(body, scale(way, 1 / dt));
   }
 }

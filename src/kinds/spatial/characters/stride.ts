@@ -6,22 +6,20 @@ import {
   add,
   addScaled,
   dot,
-  inverse,
   length,
-  multiply,
   normalize,
   scale,
   subtract,
   toLocal,
-  toRotationVector,
   toWorld,
+  turnBetween,
   UNTURNED,
   type Vec3,
   Y,
   ZERO,
 } from "../vector.js";
 import type { Body, Collider } from "../world/handles.js";
-import { obstacleTest } from "../world/obstacles.js";
+import { obstacleTest } from "../world/pair-filter.js";
 import type { World } from "../world/world.js";
 import { level, Mover } from "./mover.js";
 import { obstacleOf } from "./obstacles.js";
@@ -37,7 +35,7 @@ export interface Ground {
   readonly body: Body;
   readonly point: Vec3;
   readonly normal: Vec3;
-  /** From the level, rad. */
+  /** From the horizontal, rad. */
   readonly slope: number;
 }
 
@@ -48,7 +46,7 @@ export interface Progress {
   ground: Ground | null;
   /** Down a slope that is too steep. */
   sliding: boolean;
-  /** These two tell of the last step only. */
+  /** Whether it jumped, and whether it hit a ceiling, in the last step. */
   jumped: boolean;
   bumpedHead: boolean;
   /** How far its platform turned it in the last step, about Y. A camera adds these up. */
@@ -57,18 +55,19 @@ export interface Progress {
   facing: number;
 }
 
-export interface Legs extends Progress {
+export interface ControllerState extends Progress {
+  /** The horizontal velocity that was asked for. */
   wish: Vec3;
-  /** Its own level velocity, and that which it kept from the platform that it left. */
+  /** Its own horizontal velocity, that of the platform that it is or was last on, and its upward speed. */
   walk: Vec3;
   carried: Vec3;
   rise: number;
-  /** Seconds for which it may still jump, and for which a press still counts. Negative once past. */
+  /** Seconds for which it may still jump, and for which a jump request still counts. Negative once past. */
   coyote: number;
   press: number;
 }
 
-export const AT_REST: Readonly<Legs> = {
+export const AT_REST: Readonly<ControllerState> = {
   velocity: ZERO,
   ground: null,
   sliding: false,
@@ -98,13 +97,9 @@ function groundOf(world: World, { collider, point, normal }: RawHit): Ground {
   return { collider, body: world.colliders.body(collider), point, normal, slope };
 }
 
-/** Speeds a dynamic body up towards the walker's own speed, as far as its strength allows. */
-function push(
-  { bodies, colliders, dt }: World,
-  spec: CharacterSpec,
-  walk: Vec3,
-  hit: RawHit,
-): void {
+/** Speeds a dynamic body up towards the character's own speed, as far as its strength allows. */
+function push(world: World, spec: CharacterSpec, walk: Vec3, hit: RawHit): void {
+  const { bodies, colliders, dt } = world;
   const body = colliders.body(hit.collider);
   if (bodies.type(body) !== "dynamic") return;
   const direction = scale(normalize(level(hit.normal)), -1);
@@ -114,39 +109,48 @@ function push(
 }
 
 /** How the ground will move a point that rests on it, in the coming step. */
-function rideOf({ bodies }: World, ground: Ground | null, at: Vec3): { shift: Vec3; yaw: number } {
+function groundMotion(
+  { bodies }: World,
+  ground: Ground | null,
+  at: Vec3,
+): { shift: Vec3; yaw: number } {
   if (!ground || bodies.type(ground.body) === "fixed") return { shift: ZERO, yaw: 0 };
   const [now, next] = [bodies.pose(ground.body), bodies.nextPose(ground.body)];
   return {
     shift: subtract(toWorld(next, toLocal(now, at)), at),
-    yaw: toRotationVector(multiply(next.rotation, inverse(now.rotation)))[1],
+    yaw: turnBetween(now.rotation, next.rotation)[1],
   };
 }
 
-function jumpIfDue(spec: CharacterSpec, legs: Legs, dt: number): void {
-  if (legs.ground) legs.coyote = spec.coyote_time;
-  legs.jumped = legs.press >= 0 && legs.coyote >= 0;
-  if (legs.jumped) {
-    const rise = spec.jump_speed + Math.max(0, legs.carried[1]);
-    Object.assign(legs, { rise, ground: null, press: -1, coyote: -1 });
+function jumpIfDue(spec: CharacterSpec, state: ControllerState, dt: number): void {
+  if (state.ground) state.coyote = spec.coyote_time;
+  state.jumped = state.press >= 0 && state.coyote >= 0;
+  if (state.jumped) {
+    const rise = spec.jump_speed + Math.max(0, state.carried[1]);
+    Object.assign(state, { rise, ground: null, press: -1, coyote: -1 });
   }
-  legs.coyote = Math.max(-1, legs.coyote - dt);
-  legs.press = Math.max(-1, legs.press - dt);
+  state.coyote = Math.max(-1, state.coyote - dt);
+  state.press = Math.max(-1, state.press - dt);
 }
 
-/** Returns what it lands on. */
-function fly(world: World, spec: CharacterSpec, legs: Legs, mover: Mover): RawHit | undefined {
-  const before = legs.rise;
-  legs.rise = Math.max(-TERMINAL_SPEED, before + spec.gravity_scale * world.gravity[1] * world.dt);
+/** Rises or falls for one step, and returns the ground that it lands on. */
+function fly(
+  world: World,
+  spec: CharacterSpec,
+  state: ControllerState,
+  mover: Mover,
+): RawHit | undefined {
+  const before = state.rise;
+  state.rise = Math.max(-TERMINAL_SPEED, before + spec.gravity_scale * world.gravity[1] * world.dt);
   // The mean of the two speeds makes the arc exact.
-  const climb = ((before + legs.rise) / 2) * world.dt;
+  const climb = ((before + state.rise) / 2) * world.dt;
   const from = mover.position;
   const ground = climb <= 0 ? mover.snap(-climb) : undefined;
   if (ground) return ground;
   const hits = mover.slide([0, climb, 0]);
   if (climb > 0) {
-    legs.bumpedHead = hits.some(({ normal }) => normal[1] < CEILING);
-    if (legs.bumpedHead) legs.rise = 0;
+    state.bumpedHead = hits.some(({ normal }) => normal[1] < CEILING);
+    if (state.bumpedHead) state.rise = 0;
     return undefined;
   }
   if (hits.length === 0) return undefined;
@@ -155,59 +159,58 @@ function fly(world: World, spec: CharacterSpec, legs: Legs, mover: Mover): RawHi
   // Wedged between steep faces, it stands as well as on a floor.
   if (hits.length > 1 && from[1] - mover.position[1] < -climb / 100)
     return { ...hits[0], normal: Y };
-  // The fall's share along the slope is the sine of the slope.
-  legs.rise = Math.max(legs.rise, -spec.slide_speed / length(level(hits[0].normal)));
-  legs.sliding = true;
+  // Speed along a slope is vertical speed ÷ sin(slope), and the normal's horizontal part is that sine.
+  state.rise = Math.max(state.rise, -spec.slide_speed / length(level(hits[0].normal)));
+  state.sliding = true;
   return undefined;
 }
 
-export function stride(world: World, spec: CharacterSpec, legs: Legs): void {
+export function stepCharacter(world: World, spec: CharacterSpec, state: ControllerState): void {
   const { core, dt } = world;
   const { bodies, queries } = core.engine;
   const start = bodies.read("position", spec.body);
-  if (legs.ground && !core.colliders.has(legs.ground.collider)) legs.ground = null;
-  jumpIfDue(spec, legs, dt);
-  legs.walk = approach(
-    legs.walk,
-    legs.wish,
-    dt * (legs.ground ? spec.acceleration : spec.air_acceleration),
-  );
-  const move = scale(legs.ground ? legs.walk : add(legs.walk, level(legs.carried)), dt);
+  if (state.ground && !core.colliders.has(state.ground.collider)) state.ground = null;
+  jumpIfDue(spec, state, dt);
+  const acceleration = state.ground ? spec.acceleration : spec.air_acceleration;
+  state.walk = approach(state.walk, state.wish, dt * acceleration);
+  const move = scale(state.ground ? state.walk : add(state.walk, level(state.carried)), dt);
 
   const speed =
-    length(legs.walk) + length(legs.carried) + Math.abs(legs.rise) + length(world.gravity) * dt;
+    length(state.walk) + length(state.carried) + Math.abs(state.rise) + length(world.gravity) * dt;
   const reach = spec.radius + 8 * spec.skin + 2 * speed * dt;
   const tall = spec.height / 2 + reach + Math.max(spec.step_height, spec.snap_distance);
   const around = queries.near(start, [reach, tall, reach], obstacleTest(core, spec.collider));
   const capsule = { radius: spec.radius, height: spec.height - 2 * spec.radius };
-  const mover = new Mover(
-    around.map((collider) => obstacleOf(world, collider, capsule)),
-    spec,
-    start,
+  const obstacles = around.map((collider) => obstacleOf(world, collider, capsule));
+  const mover = new Mover(obstacles, spec, start);
+
+  mover.depenetrate();
+  for (const hit of mover.walk(move, state.ground ?? undefined)) push(world, spec, state.walk, hit);
+  state.sliding = state.bumpedHead = false;
+  let support = state.ground ? mover.snap(spec.snap_distance) : undefined;
+  if (!support && state.ground)
+    mover.position = addScaled(mover.position, level(state.carried), dt);
+  support ??= fly(world, spec, state, mover);
+  state.ground = support ? groundOf(world, support) : null;
+
+  // So far it has moved among colliders as they are before the step. Now moving ground carries it along.
+  const { shift, yaw } = groundMotion(
+    world,
+    state.ground,
+    addScaled(mover.position, Y, -spec.height / 2),
   );
-
-  mover.escape();
-  for (const hit of mover.walk(move, legs.ground ?? undefined)) push(world, spec, legs.walk, hit);
-  legs.sliding = legs.bumpedHead = false;
-  let support = legs.ground ? mover.snap(spec.snap_distance) : undefined;
-  if (!support && legs.ground) mover.position = addScaled(mover.position, level(legs.carried), dt);
-  support ??= fly(world, spec, legs, mover);
-  legs.ground = support ? groundOf(world, support) : null;
-
-  // All of that was among colliders that have not moved yet. Now the ground takes it along.
-  const { shift, yaw } = rideOf(world, legs.ground, addScaled(mover.position, Y, -spec.height / 2));
-  const { ground } = legs;
+  const { ground } = state;
   if (ground) {
     mover.obstacles = mover.obstacles.filter(
       ({ collider }) => world.colliders.body(collider) !== ground.body,
     );
     mover.slide(shift);
-    legs.ground = { ...ground, point: add(ground.point, shift) };
-    legs.carried = scale(shift, 1 / dt);
-    legs.rise = 0;
+    state.ground = { ...ground, point: add(ground.point, shift) };
+    state.carried = scale(shift, 1 / dt);
+    state.rise = 0;
   }
-  legs.platformYaw = yaw;
-  legs.facing = length(legs.wish) > 0 ? atan2(legs.wish[0], legs.wish[2]) : legs.facing + yaw;
-  legs.velocity = scale(subtract(mover.position, start), 1 / dt);
+  state.platformYaw = yaw;
+  state.facing = length(state.wish) > 0 ? atan2(state.wish[0], state.wish[2]) : state.facing + yaw;
+  state.velocity = scale(subtract(mover.position, start), 1 / dt);
   bodies.moveTo(spec.body, { position: mover.position, rotation: UNTURNED });
 }

@@ -11,6 +11,7 @@ import {
   toWorld,
   unitQuat,
   type Vec3,
+  vectorAt,
 } from "../vector.js";
 import type { Body, Handle } from "../world/handles.js";
 import { ALL_LAYERS, maskOf } from "../world/layers.js";
@@ -20,9 +21,9 @@ import type { World } from "../world/world.js";
 import {
   type ClothCollider,
   type ClothDescription,
+  type ClothSettings,
   clothCollidersField,
   clothSchema,
-  type Fabric,
   MAX_PARTICLES,
   type PinTarget,
   pinSchema,
@@ -35,13 +36,13 @@ export type Cloth = Handle<"cloth">;
 
 const CLOTH = documented("The cloth", "spatial-features.md#cloth", "INVALID_CLOTH");
 const PIN = documented("The pin", "spatial-features.md#cloth");
-/** The origin follows a cloth that has gone this far, since float32 out there would lose its fall, m. */
-const WANDER = 8;
+/** Positions are float32, too coarse far from their origin: it moves once the cloth is this far away, m. */
+const MAX_DRIFT = 8;
 const MAX_WIND = 1000;
-/** A lighter vertex has no inverse in float32's useful range, kg. */
+/** A lighter vertex counts as massless: its inverse mass would be too large for float32 sums, kg. */
 const LEAST_MASS = 1e-12;
 
-export interface ClothSpec extends Readonly<Fabric> {
+export interface ClothSpec extends Readonly<ClothSettings> {
   readonly mask: number;
 }
 
@@ -59,19 +60,19 @@ export interface ClothState {
   readonly velocities: Float32Array;
   pins: Pin[];
   wind: Vec3;
-  colliders: Fabric["colliders"];
+  colliders: ClothSettings["colliders"];
 }
 
 type ClothEntry = Entry<Cloth, ClothSpec, ClothState>;
 
 const solvers = new WeakMap<ClothSpec, ClothSolver>();
 
-function checkedWeave(fabric: Fabric): Weave {
-  if (fabric.shape.kind === "mesh" && fabric.shape.vertices.length > MAX_PARTICLES) {
-    const message = `found ${fabric.shape.vertices.length}; the limit is ${MAX_PARTICLES}`;
+function checkedWeave(settings: ClothSettings): Weave {
+  if (settings.shape.kind === "mesh" && settings.shape.vertices.length > MAX_PARTICLES) {
+    const message = `found ${settings.shape.vertices.length}; the limit is ${MAX_PARTICLES}`;
     throw fault({ ...CLOTH, code: "LIMIT_EXCEEDED" }, ["shape", "vertices"], message);
   }
-  const woven = weave(fabric);
+  const woven = weave(settings);
   const stray = woven.masses.findIndex((mass) => mass < LEAST_MASS);
   if (stray >= 0)
     throw fault(CLOTH, ["shape", "vertices", stray], "it is in no triangle that has an area");
@@ -80,32 +81,25 @@ function checkedWeave(fabric: Fabric): Weave {
 
 function pinnedVertices(
   mesh: ClothShape,
-  { vertices = [], edge }: Fabric["pins"][number],
+  { vertices = [], edge }: ClothSettings["pins"][number],
   at: number,
 ): number[] {
   const { length: count } = mesh.vertices;
   const stray = vertices.findIndex((vertex) => vertex >= count);
-  if (stray >= 0)
-    throw fault(
-      CLOTH,
-      ["pins", at, "vertices", stray],
-      `found ${vertices[stray]}; expected an index below ${count}`,
-    );
+  if (stray >= 0) {
+    const message = `found ${vertices[stray]}; expected an index below ${count}`;
+    throw fault(CLOTH, ["pins", at, "vertices", stray], message);
+  }
   const along = edge ? edgeOf(mesh, edge) : [];
   if (along) return [...vertices, ...along];
   const hint =
     'An upright grid has a "top" and a "bottom"; one that lies has a "back" and a "front".';
-  throw fault(
-    { ...CLOTH, hint },
-    ["pins", at, "edge"],
-    `the mesh is flat that way, and has no ${edge} edge`,
-  );
+  const message = `the mesh is flat that way, and has no ${edge} edge`;
+  throw fault({ ...CLOTH, hint }, ["pins", at, "edge"], message);
 }
 
-function placeOf({ positions }: ClothState, vertex: number): Vec3 {
-  const at = PARTICLE * vertex;
-  return [positions[at], positions[at + 1], positions[at + 2]];
-}
+const placeOf = (state: ClothState, vertex: number): Vec3 =>
+  vectorAt(state.positions, vertex, PARTICLE);
 
 /** Flags, capes and sheets: `world.cloth`. Bodies push them, and feel nothing in return. */
 export class Cloths {
@@ -123,23 +117,20 @@ export class Cloths {
 
   create(description: ClothDescription): Cloth {
     const { core, dt } = this.world;
-    const fabric = describe(clothSchema, description, CLOTH);
-    const woven = checkedWeave(fabric);
-    const mask = maskOf(fabric.collides_with ?? ALL_LAYERS, core.settings.layers, CLOTH, [
-      "collides_with",
-    ]);
-    const spec = { ...fabric, mask };
+    const settings = describe(clothSchema, description, CLOTH);
+    const woven = checkedWeave(settings);
+    const { collides_with: layers = ALL_LAYERS } = settings;
+    const mask = maskOf(layers, core.settings.layers, CLOTH, ["collides_with"]);
+    const spec = { ...settings, mask };
     const solver = new ClothSolver(woven, spec, dt);
-    const [positions, velocities] = [
-      new Float32Array(solver.length),
-      new Float32Array(solver.length),
-    ];
-    const rotation = unitQuat(fabric.rotation);
+    const positions = new Float32Array(solver.length);
+    const velocities = new Float32Array(solver.length);
+    const rotation = unitQuat(settings.rotation);
     for (const [vertex, rest] of woven.vertices.entries())
       positions.set(rotate(rotation, rest), PARTICLE * vertex);
-    const { position: origin, wind, colliders } = fabric;
+    const { position: origin, wind, colliders } = settings;
     const state: ClothState = { origin, positions, velocities, pins: [], wind, colliders };
-    const pins = fabric.pins.flatMap((pin, at) => {
+    const pins = settings.pins.flatMap((pin, at) => {
       if (pin.body !== undefined) core.bodies.get(pin.body, `pins[${at}].body`);
       return pinnedVertices(woven, pin, at).map((vertex) => this.pinOf(state, vertex, pin));
     });
@@ -179,14 +170,11 @@ export class Cloths {
     return values;
   }
 
-  /** Likewise, at unit length. */
+  /** [vertex][x, y, z], at unit length. */
   normals(cloth: Cloth, out?: Float32Array): Float32Array {
     const positions = this.positions(cloth);
-    return normalsOf(
-      positions,
-      this.weaveOf(cloth).triangles,
-      outputArray<Float32Array>(Float32Array, positions.length, out),
-    );
+    const normals = outputArray<Float32Array>(Float32Array, positions.length, out);
+    return normalsOf(positions, this.weaveOf(cloth).triangles, normals);
   }
 
   /** By what share its most stretched edge is too long. */
@@ -233,7 +221,7 @@ export class Cloths {
     state.wind = [...checkVector("wind", wind, MAX_WIND)];
   }
 
-  /** Replaces its own shapes. */
+  /** Replaces the shapes that only this cloth collides with. */
   setColliders(cloth: Cloth, colliders: readonly ClothCollider[]): void {
     const { state } = this.table.get(cloth);
     state.colliders = describe(clothCollidersField, colliders, CLOTH);
@@ -261,7 +249,7 @@ export class Cloths {
     const { masses } = solver.weave;
     const { positions, velocities } = state;
     const drift = placeOf(state, 0);
-    if (length(drift) > WANDER + length(solver.weave.vertices[0])) {
+    if (length(drift) > MAX_DRIFT + length(solver.weave.vertices[0])) {
       state.origin = add(state.origin, drift);
       for (const vertex of masses.keys())
         positions.set(subtract(placeOf(state, vertex), drift), PARTICLE * vertex);
@@ -270,10 +258,8 @@ export class Cloths {
       positions[PARTICLE * vertex + 3] = 1 / masses[vertex];
     state.pins = state.pins.filter(({ body }) => body === null || bodies.has(body));
     const targets = state.pins.map(({ vertex, body, point }) => {
-      const target = subtract(
-        body === null ? point : toWorld(bodies.pose(body), point),
-        state.origin,
-      );
+      const inWorld = body === null ? point : toWorld(bodies.pose(body), point);
+      const target = subtract(inWorld, state.origin);
       positions[PARTICLE * vertex + 3] = 0;
       velocities.set(scale(subtract(target, placeOf(state, vertex)), 1 / dt), PARTICLE * vertex);
       return target;

@@ -164,7 +164,7 @@ export function clothFields<Reference extends z.ZodType>(body: Reference) {
 
 export const clothSchema = z.object(clothFields(bodyHandleField));
 export type ClothDescription = z.input<typeof clothSchema>;
-export type Fabric = z.output<typeof clothSchema>;
+export type ClothSettings = z.output<typeof clothSchema>;
 export type ClothCollider = z.input<typeof clothCollidersField>[number];
 
 export function pinFields<Reference extends z.ZodType>(body: Reference) {

@@ -2,9 +2,10 @@
  * The host's side of kernels/cloth. The kernel keeps nothing: each step copies one cloth into its
  * memory and the particles back out, which costs about a hundredth of the solving.
  */
+import { bytesOf } from "../../../core/bundle.js";
 import type { Vec3 } from "../vector.js";
 import { structs, wasm } from "./kernel.generated.js";
-import type { Fabric } from "./schema.js";
+import type { ClothSettings } from "./schema.js";
 import type { Weave } from "./weave.js";
 
 /** Numbers per particle: x, y, z and, among the positions, the inverse mass. */
@@ -12,7 +13,7 @@ export const PARTICLE = 4;
 const AIR_DENSITY = 1.2;
 const VECTOR_BYTES = 16;
 const PAGE = 65_536;
-/** Leaves the compiler's own low addresses alone. */
+/** Where our data starts. AssemblyScript reserves the addresses below. */
 const BASE = 1024;
 
 type Struct = keyof typeof structs;
@@ -64,15 +65,14 @@ function listOf<Name extends Struct>(name: Name, items: readonly Fields<Name>[])
     for (const [key, value] of Object.entries(item) as [string, number | number[]][]) {
       const { offset, type } = fields[key];
       const words = type === "Floats" || type === "f32" ? floats : ints;
-      words.set(
-        typeof value === "number" ? [value] : value,
-        (VECTOR_BYTES + index * size + offset) / 4,
-      );
+      const at = (VECTOR_BYTES + index * size + offset) / 4;
+      words.set(typeof value === "number" ? [value] : value, at);
     }
   }
   return bytes;
 }
 
+/** Groups of four: the kernel solves one item in each SIMD lane. */
 function fours<T>(items: readonly T[]): T[][] {
   return Array.from({ length: Math.ceil(items.length / 4) }, (_, at) =>
     items.slice(4 * at, 4 * at + 4),
@@ -84,14 +84,15 @@ export class ClothSolver {
   readonly length: number;
   private readonly links: Uint8Array;
   private readonly triangles: Uint8Array;
+  /** The substep, s. */
   private readonly h: number;
 
   constructor(
     readonly weave: Weave,
-    private readonly fabric: Fabric,
+    private readonly settings: ClothSettings,
     dt: number,
   ) {
-    const h = dt / fabric.substeps;
+    const h = dt / settings.substeps;
     this.h = h;
     this.length = PARTICLE * 4 * Math.ceil((weave.vertices.length + 1) / 4);
     const links = weave.colours.flatMap(fours).map((four) => ({
@@ -99,11 +100,11 @@ export class ClothSolver {
       second: this.offsets(four.map(({ b }) => b)),
       rest: four.map(({ rest }) => rest),
       softness: four.map(
-        ({ bends }) => (bends ? fabric.bend_compliance : fabric.stretch_compliance) / (h * h),
+        ({ bends }) => (bends ? settings.bend_compliance : settings.stretch_compliance) / (h * h),
       ),
     }));
     this.links = listOf("Links", links);
-    const catchesAir = fabric.drag + fabric.skin_drag > 0;
+    const catchesAir = settings.drag + settings.skin_drag > 0;
     const triangles = fours(catchesAir ? [...weave.triangles.keys()] : []).map((four) => {
       const [a, b, c] = [0, 1, 2].map((corner) =>
         this.offsets(four.map((index) => weave.triangles[index][corner])),
@@ -115,9 +116,8 @@ export class ClothSolver {
 
   /** Changes both lists in place. */
   step(positions: Float32Array, velocities: Float32Array, around: Surroundings): void {
-    const { fabric, h } = this;
-    const bytesOf = (list: Float32Array): Uint8Array =>
-      new Uint8Array(list.buffer, list.byteOffset, list.byteLength);
+    const { settings, h } = this;
+    const tangents = around.tangents.flatMap(fours).map((four) => this.planesOf(four));
     const parts = {
       positions: bytesOf(positions),
       velocities: bytesOf(velocities),
@@ -125,10 +125,7 @@ export class ClothSolver {
       links: this.links,
       triangles: this.triangles,
       solids: listOf("Solid", around.solids),
-      tangents: listOf(
-        "Tangents",
-        around.tangents.flatMap(fours).map((four) => this.planesOf(four)),
-      ),
+      tangents: listOf("Tangents", tangents),
     };
     let end = BASE + structs.Cloth.size;
     const addresses = {} as Record<keyof typeof parts, number>;
@@ -136,19 +133,19 @@ export class ClothSolver {
       addresses[key as keyof typeof parts] = end;
       end += bytes.length;
     }
-    const air = (AIR_DENSITY * h) / (2 * fabric.density);
+    const air = (AIR_DENSITY * h) / (2 * settings.density);
     const cloth = {
       ...addresses,
       gravity: around.gravity,
       wind: around.wind,
       h,
-      keep: 1 / (1 + fabric.damping * h),
-      drag: air * fabric.drag,
-      skinDrag: air * fabric.skin_drag,
-      thickness: fabric.thickness,
-      friction: fabric.friction,
-      substeps: fabric.substeps,
-      iterations: fabric.iterations,
+      keep: 1 / (1 + settings.damping * h),
+      drag: air * settings.drag,
+      skinDrag: air * settings.skin_drag,
+      thickness: settings.thickness,
+      friction: settings.friction,
+      substeps: settings.substeps,
+      iterations: settings.iterations,
       bytes: positions.byteLength,
     };
     const { memory, step } = kernelWith(end);
@@ -161,7 +158,7 @@ export class ClothSolver {
     velocities.set(new Float32Array(memory.buffer, addresses.velocities, this.length));
   }
 
-  /** Of up to four particles. The first spare one fills the lanes that are left. */
+  /** The byte offsets of up to four particles. Unused lanes point at a spare particle past the last. */
   private offsets(particles: readonly number[]): number[] {
     return [0, 1, 2, 3].map(
       (lane) => VECTOR_BYTES * (particles[lane] ?? this.weave.vertices.length),

@@ -17,6 +17,7 @@ import {
   subtract,
   unitQuat,
   type Vec3,
+  vectorAt,
   X,
   Y,
   Z,
@@ -26,17 +27,18 @@ import type { Collider } from "../world/handles.js";
 import type { Shape } from "../world/shapes.js";
 import type { World } from "../world/world.js";
 import type { ClothSpec, ClothState } from "./cloth.js";
-import type { Fabric } from "./schema.js";
+import type { ClothSettings } from "./schema.js";
 import { type Fields, PARTICLE, type Surroundings, type Tangent } from "./solver.js";
 
 /** Beyond any cloth, and finite when squared in float32. */
 const FAR = 1e12;
-/** How much nearer than its speed foretells a particle may come to a collider in one step, m. */
+/** How much farther than its velocity predicts a particle may move in one step, m. */
 const MARGIN = 0.05;
 /** Nearer to a surface than this, rounding hides the direction to it, m. */
 const ON_SURFACE = 1e-5;
 
-type Exact = Fabric["colliders"][number]["shape"];
+/** The shapes that the kernel collides with exactly. Any other becomes a tangent plane per particle. */
+type Exact = ClothSettings["colliders"][number]["shape"];
 
 const isExact = (shape: Shape): shape is Extract<Shape, Exact> =>
   ["box", "sphere", "capsule"].includes(shape.kind);
@@ -61,30 +63,17 @@ function solidOf(
   return { ...frame, low: scale(high, -1), high, radius: shape.kind === "box" ? 0 : shape.radius };
 }
 
-/** A few sines with no common period. */
+/** Gusts are a few sines with no common period. */
 function windAt({ gusts }: ClothSpec, wind: Vec3, time: number): Vec3 {
   const wave = (slow: number, fast: number): number =>
     0.65 * sin(slow * time) + 0.35 * sin(fast * time + slow);
-  return addScaled(
-    wind,
-    [wave(1.3, 4.1), 0.3 * wave(1.7, 5.3), wave(2.3, 6.7)],
-    gusts * length(wind),
-  );
+  const gust: Vec3 = [wave(1.3, 4.1), 0.3 * wave(1.7, 5.3), wave(2.3, 6.7)];
+  return addScaled(wind, gust, gusts * length(wind));
 }
 
-const vectorAt = (list: Float32Array, particle: number): Vec3 => [
-  list[PARTICLE * particle],
-  list[PARTICLE * particle + 1],
-  list[PARTICLE * particle + 2],
-];
-
 /** A box around all that the particles can reach in this step. */
-function reachOf(
-  { positions, velocities, origin }: ClothState,
-  count: number,
-  thickness: number,
-  dt: number,
-) {
+function reachOf(state: ClothState, count: number, thickness: number, dt: number) {
+  const { positions, velocities, origin } = state;
   const low: [number, number, number] = [Infinity, Infinity, Infinity];
   const high: [number, number, number] = [-Infinity, -Infinity, -Infinity];
   for (let axis = 0; axis < 3; axis++) {
@@ -110,31 +99,24 @@ function tangentsOf(
 ): Tangent[] {
   const { bodies, core, dt } = world;
   const { body, shape } = core.colliders.get(collider).spec;
-  const [center, linear, spin] = [
-    bodies.centerOfMass(body),
-    bodies.velocity(body),
-    bodies.angularVelocity(body),
-  ];
+  const center = bodies.centerOfMass(body);
+  const [linear, spin] = [bodies.velocity(body), bodies.angularVelocity(body)];
   const tangents: Tangent[] = [];
   for (let particle = 0; particle < count; particle++) {
-    const from = add(state.origin, vectorAt(state.positions, particle));
+    const from = add(state.origin, vectorAt(state.positions, particle, PARTICLE));
     const velocity = add(linear, cross(spin, subtract(from, center)));
-    // The collider has made its step already. This is where it would have taken the particle along to.
+    // The collider has already moved in this step, so move the particle with it before comparing.
     const carried = addScaled(from, velocity, dt);
     const nearest = core.engine.probes.surfacePoint(collider, carried);
     if (!nearest) continue;
     const inside = nearest.inside && shape.kind !== "mesh";
     const gap = distance(carried, nearest.point);
-    const reach =
-      2 * dt * distance(vectorAt(state.velocities, particle), velocity) + spec.thickness + MARGIN;
+    const speed = distance(vectorAt(state.velocities, particle, PARTICLE), velocity);
+    const reach = 2 * dt * speed + spec.thickness + MARGIN;
     if (gap < ON_SURFACE || (gap > reach && !inside)) continue;
     const normal = scale(subtract(carried, nearest.point), (inside ? -1 : 1) / gap);
-    tangents.push({
-      particle,
-      normal,
-      velocity,
-      offset: dot(normal, subtract(nearest.point, state.origin)),
-    });
+    const offset = dot(normal, subtract(nearest.point, state.origin));
+    tangents.push({ particle, normal, velocity, offset });
   }
   return tangents;
 }
@@ -146,11 +128,11 @@ export function surroundingsOf(
   count: number,
 ): Surroundings {
   const { core, bodies, colliders } = world;
-  const nearby = (pose: Pose): Pose => ({
+  const fromOrigin = (pose: Pose): Pose => ({
     position: subtract(pose.position, state.origin),
     rotation: unitQuat(pose.rotation),
   });
-  const solids = state.colliders.map((own) => solidOf(own.shape, nearby(own)));
+  const solids = state.colliders.map((own) => solidOf(own.shape, fromOrigin(own)));
   const tangents: Tangent[][] = [];
   const meets = (collider: Collider): boolean => {
     const other = core.colliders.find(collider)?.spec;
@@ -161,14 +143,8 @@ export function surroundingsOf(
     const { shape, body } = core.colliders.get(collider).spec;
     if (isExact(shape)) {
       const pose = colliders.pose(collider);
-      solids.push(
-        solidOf(
-          shape,
-          nearby(pose),
-          bodies.velocityAt(body, pose.position),
-          bodies.angularVelocity(body),
-        ),
-      );
+      const velocity = bodies.velocityAt(body, pose.position);
+      solids.push(solidOf(shape, fromOrigin(pose), velocity, bodies.angularVelocity(body)));
     } else tangents.push(tangentsOf(world, spec, state, count, collider));
   }
   const gravity = scale(world.gravity, spec.gravity_scale);

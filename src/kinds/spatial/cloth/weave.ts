@@ -1,6 +1,6 @@
 /** What follows from a cloth's mesh: its masses, and its constraints in groups that can be solved at once. */
-import { cross, distance, length, subtract, type Vec3 } from "../vector.js";
-import { EDGES, type Fabric } from "./schema.js";
+import { areaNormal, distance, length, type Vec3, vectorAt } from "../vector.js";
+import { type ClothSettings, EDGES } from "./schema.js";
 
 export interface ClothShape {
   /** At rest, in the cloth's own axes. */
@@ -8,6 +8,7 @@ export interface ClothShape {
   readonly triangles: readonly Vec3[];
 }
 
+/** A distance constraint between two vertices: along an edge or, if it `bends`, across one. */
 export interface Link {
   readonly a: number;
   readonly b: number;
@@ -23,7 +24,7 @@ export interface Weave extends ClothShape {
   readonly colours: readonly Link[][];
 }
 
-export function meshOf(shape: Fabric["shape"]): ClothShape {
+function meshOf(shape: ClothSettings["shape"]): ClothShape {
   if (shape.kind === "mesh") return shape;
   const [nx, ny] = shape.segments;
   const vertices = Array.from({ length: (nx + 1) * (ny + 1) }, (_, index): Vec3 => {
@@ -35,20 +36,13 @@ export function meshOf(shape: Fabric["shape"]): ClothShape {
     const [column, row] = [cell % nx, Math.floor(cell / nx)];
     const [a, b, c, d] = [0, 1, nx + 1, nx + 2].map((step) => cell + row + step);
     // The diagonals alternate, or it would fold more easily one way.
-    return (column + row) % 2 === 0
-      ? [
-          [a, c, d],
-          [a, d, b],
-        ]
-      : [
-          [a, c, b],
-          [b, c, d],
-        ];
+    const corners = (column + row) % 2 === 0 ? [a, c, d, a, d, b] : [a, c, b, b, c, d];
+    return [vectorAt(corners, 0), vectorAt(corners, 1)];
   });
   return { vertices, triangles: triangles.flat() };
 }
 
-/** Undefined if the mesh is flat that way, so that every vertex would count. */
+/** The vertices along one side. Undefined if the mesh is flat that way, so that all would count. */
 export function edgeOf(
   { vertices }: ClothShape,
   edge: (typeof EDGES)[number],
@@ -60,8 +54,8 @@ export function edgeOf(
   return [...heights.keys()].filter((index) => heights[index] >= most - 1e-4 * (most - least));
 }
 
-/** One along each edge, and one across each edge that two triangles share. */
-function linksOf({ vertices, triangles }: ClothShape): Link[] {
+/** Two lists: a link across each edge that two triangles share, and a link along each edge. */
+function linksOf({ vertices, triangles }: ClothShape): Link[][] {
   const link = (a: number, b: number, bends: boolean): Link => ({
     a,
     b,
@@ -81,10 +75,11 @@ function linksOf({ vertices, triangles }: ClothShape): Link[] {
       farCorners.set(edge, far);
     }
   }
-  return [...bend, ...stretch].filter(({ rest }) => rest > 0);
+  // The constraints that a pass solves last are met best, so stretching comes after bending.
+  return [bend, stretch].map((links) => links.filter(({ rest }) => rest > 0));
 }
 
-/** Each link takes the first colour that neither of its ends has. */
+/** Greedy graph colouring: each link takes the first colour that neither of its ends has. */
 function colour(links: readonly Link[], vertexCount: number): Link[][] {
   const taken = Array.from({ length: vertexCount }, () => new Set<number>());
   const colours: Link[][] = [];
@@ -99,22 +94,16 @@ function colour(links: readonly Link[], vertexCount: number): Link[][] {
   return colours;
 }
 
-export function weave({ shape, density }: Pick<Fabric, "shape" | "density">): Weave {
+export function weave({ shape, density }: Pick<ClothSettings, "shape" | "density">): Weave {
   const { vertices, triangles } = meshOf(shape);
   const masses = vertices.map(() => 0);
   const triangleMasses = triangles.map((corners) => {
-    const [a, b, c] = corners.map((index) => vertices[index]);
-    const mass = (density * length(cross(subtract(b, a), subtract(c, a)))) / 2;
+    const mass = (density * length(areaNormal(corners.map((index) => vertices[index])))) / 2;
     for (const index of corners) masses[index] += mass / 3;
     return mass;
   });
-  const links = linksOf({ vertices, triangles });
-  // Stretch comes last in a pass, and so is met best.
-  const colours = [true, false].flatMap((bends) =>
-    colour(
-      links.filter((link) => link.bends === bends),
-      vertices.length,
-    ),
+  const colours = linksOf({ vertices, triangles }).flatMap((links) =>
+    colour(links, vertices.length),
   );
   return { vertices, triangles, triangleMasses, masses, colours };
 }
@@ -126,22 +115,13 @@ export function normalsOf(
   out: Float32Array,
 ): Float32Array {
   const sums = new Float64Array(positions.length);
-  const pointAt = (index: number): Vec3 => [
-    positions[3 * index],
-    positions[3 * index + 1],
-    positions[3 * index + 2],
-  ];
   for (const corners of triangles) {
-    const origin = pointAt(corners[0]);
-    const normal = cross(
-      subtract(pointAt(corners[1]), origin),
-      subtract(pointAt(corners[2]), origin),
-    );
+    const normal = areaNormal(corners.map((index) => vectorAt(positions, index)));
     for (const index of corners)
       for (let axis = 0; axis < 3; axis++) sums[3 * index + axis] += normal[axis];
   }
   for (let at = 0; at < sums.length; at += 3) {
-    const size = length([sums[at], sums[at + 1], sums[at + 2]]) || 1;
+    const size = length(vectorAt(sums, at / 3)) || 1;
     for (let axis = 0; axis < 3; axis++) out[at + axis] = sums[at + axis] / size;
   }
   return out;

@@ -138,8 +138,8 @@ export type DestructibleAsset = z.output<typeof assetSchema>;
 export type Chunk = z.output<typeof chunkSchema>;
 export type Bond = z.output<typeof bondSchema>;
 
-/** Frozen, so they need no second check. */
-const sound = new WeakSet<object>();
+/** Assets that have passed their checks. They are frozen, so they need no second one. */
+const checked = new WeakSet<object>();
 
 function freeze(value: unknown): void {
   if (typeof value !== "object" || value === null) return;
@@ -148,21 +148,21 @@ function freeze(value: unknown): void {
 
 export function sealAsset(asset: DestructibleAsset): DestructibleAsset {
   freeze(asset);
-  sound.add(asset);
+  checked.add(asset);
   return asset;
 }
 
-function checkChunk(chunk: Chunk, complain: (key: keyof Chunk, message: string) => void): void {
+function checkChunk(chunk: Chunk, report: (key: keyof Chunk, message: string) => void): void {
   for (const key of ["vertices", "triangles"] as const) {
     const { length } = chunk[key];
-    if (length % 3 !== 0) complain(key, `found ${length} numbers; expected a multiple of 3`);
+    if (length % 3 !== 0) report(key, `found ${length} numbers; expected a multiple of 3`);
   }
   const count = Math.floor(chunk.vertices.length / 3);
   const stray = chunk.triangles.find((index) => index >= count);
-  if (stray !== undefined) complain("triangles", `found ${stray}; expected indices below ${count}`);
+  if (stray !== undefined) report("triangles", `found ${stray}; expected indices below ${count}`);
   const corners = 3 * chunk.surface_triangles;
   if (corners > chunk.triangles.length) {
-    complain("surface_triangles", `found ${corners / 3}, more than the chunk has triangles`);
+    report("surface_triangles", `found ${corners / 3}, more than the chunk has triangles`);
   }
   for (const [key, width] of [
     ["uvs", 2],
@@ -170,7 +170,7 @@ function checkChunk(chunk: Chunk, complain: (key: keyof Chunk, message: string) 
   ] as const) {
     const length = chunk[key]?.length ?? width * corners;
     if (length !== width * corners)
-      complain(key, `found ${length} numbers; expected ${width * corners}`);
+      report(key, `found ${length} numbers; expected ${width * corners}`);
   }
 }
 
@@ -191,7 +191,7 @@ function checkReferences({ chunks, bonds, anchors }: DestructibleAsset, findings
 
 /** Checks parsed JSON, and returns it frozen, with its defaults. `findings` gets the warnings. */
 export function checkAsset(data: unknown, findings = new Findings()): DestructibleAsset {
-  if (isRecord(data) && sound.has(data)) return data as DestructibleAsset;
+  if (isRecord(data) && checked.has(data)) return data as DestructibleAsset;
   const { value, errors } = validate(assetSchema, data, findings);
   if (errors.length === 0) checkReferences(value, findings);
   if (errors.length === 0) return sealAsset(value);

@@ -1,15 +1,15 @@
 /** Finds which pieces of a fracture share a face. */
-import { add, addScaled, cross, dot, length, scale, subtract, type Vec3, ZERO } from "../vector.js";
+import { add, addScaled, areaNormal, dot, length, scale, type Vec3, ZERO } from "../vector.js";
 import { bisector } from "./cells.js";
 import type { Piece } from "./solid.js";
 
 export interface CellPiece extends Piece {
-  /** Its seed, and the seeds of the cells around that one's. */
+  /** The index of its Voronoi cell, and those of the cells next to that. */
   readonly cell: number;
   readonly neighbours: readonly number[];
 }
 
-export interface Joining {
+export interface SharedFace {
   readonly a: number;
   readonly b: number;
   area: number;
@@ -18,7 +18,7 @@ export interface Joining {
 
 type Triangle = readonly Vec3[];
 
-const areaOf = ([a, b, c]: Triangle): number => length(cross(subtract(b, a), subtract(c, a))) / 2;
+const areaOf = (triangle: Triangle): number => length(areaNormal(triangle)) / 2;
 const middleOf = (triangle: Triangle): Vec3 => scale(triangle.reduce(add), 1 / 3);
 
 /** 0 for a point within the triangle, and more the farther out it is. */
@@ -47,11 +47,14 @@ function sortCuts(piece: CellPiece, seeds: readonly Vec3[]): Map<number, Triangl
   return faces;
 }
 
-export function findJoinings(pieces: readonly CellPiece[], seeds: readonly Vec3[]): Joining[] {
+export function findSharedFaces(
+  pieces: readonly CellPiece[],
+  seeds: readonly Vec3[],
+): SharedFace[] {
   const faces = pieces.map((piece) => sortCuts(piece, seeds));
   const piecesOf = seeds.map((): number[] => []);
   for (const [index, { cell }] of pieces.entries()) piecesOf[cell].push(index);
-  const joinings = new Map<number, Joining>();
+  const shared = new Map<number, SharedFace>();
   for (const [a, { cell }] of pieces.entries()) {
     for (const [beyond, triangles] of faces[a]) {
       if (beyond < cell) continue;
@@ -60,19 +63,19 @@ export function findJoinings(pieces: readonly CellPiece[], seeds: readonly Vec3[
       );
       for (const triangle of facing.length > 0 ? triangles : []) {
         const [middle, area] = [middleOf(triangle), areaOf(triangle)];
-        // The cell beyond may hold several islands.
+        // The cell beyond may hold several pieces; take the one whose face covers this triangle.
         const { b } =
           piecesOf[beyond].length === 1
             ? facing[0]
             : least(facing, (other) => excess(middle, other.triangle));
-        const joining = joinings.get(a * pieces.length + b) ?? { a, b, area: 0, center: ZERO };
-        joining.center = addScaled(joining.center, middle, area);
-        joining.area += area;
-        joinings.set(a * pieces.length + b, joining);
+        const face = shared.get(a * pieces.length + b) ?? { a, b, area: 0, center: ZERO };
+        face.center = addScaled(face.center, middle, area);
+        face.area += area;
+        shared.set(a * pieces.length + b, face);
       }
     }
   }
-  return [...joinings.values()]
+  return [...shared.values()]
     .filter(({ area }) => area > 0)
-    .map((joining) => ({ ...joining, center: scale(joining.center, 1 / joining.area) }));
+    .map((face) => ({ ...face, center: scale(face.center, 1 / face.area) }));
 }

@@ -21,8 +21,8 @@ export interface Face {
   readonly corners: readonly Vec3[];
 }
 
-/** Of the box's size. A corner this close to a plane lies on it, as those of a grid do. */
-const FLUSH = 1e-12;
+/** A corner within this share of the box's size from a plane lies on it, as happens in a grid. */
+const COPLANAR = 1e-12;
 
 function boxFaces({ low, high }: Bounds): Face[] {
   const corner = (bits: number): Vec3 => [
@@ -42,9 +42,9 @@ function boxFaces({ low, high }: Bounds): Face[] {
 }
 
 /** The corners of a convex polygon in order, each once. */
-function orderAround(points: readonly Vec3[], normal: Vec3, flush: number): Vec3[] {
+function orderAround(points: readonly Vec3[], normal: Vec3, tolerance: number): Vec3[] {
   const distinct = points.filter(
-    (point, at) => points.findIndex((other) => distance(point, other) <= flush) === at,
+    (point, at) => points.findIndex((other) => distance(point, other) <= tolerance) === at,
   );
   const center = scale(distinct.reduce(add), 1 / distinct.length);
   const u = cross(normal, Math.abs(normal[0]) < 0.7 ? X : Y);
@@ -52,7 +52,7 @@ function orderAround(points: readonly Vec3[], normal: Vec3, flush: number): Vec3
   const turnOf = (point: Vec3): number => {
     const offset = subtract(point, center);
     const [x, y] = [dot(offset, u), dot(offset, v)];
-    // Rises with the angle, which is all that sorting needs.
+    // A pseudo-angle: it rises with the true one, which is all that sorting needs.
     const share = x / (Math.abs(x) + Math.abs(y));
     return y < 0 ? share - 1 : 1 - share;
   };
@@ -68,10 +68,17 @@ export function bisector(seed: Vec3, other: Vec3): { normal: Vec3; offset: numbe
   return { normal, offset: dot(normal, lerp(seed, other, 0.5)) };
 }
 
-function clip(faces: Face[], seed: Vec3, other: Vec3, neighbour: number, flush: number): Face[] {
+/** Sutherland–Hodgman: keeps the seed's side of the bisector, and closes the cut with a new face. */
+function clip(
+  faces: Face[],
+  seed: Vec3,
+  other: Vec3,
+  neighbour: number,
+  tolerance: number,
+): Face[] {
   const { normal, offset } = bisector(seed, other);
   const heightOf = (point: Vec3): number => dot(normal, point) - offset;
-  if (faces.every(({ corners }) => corners.every((point) => heightOf(point) <= flush)))
+  if (faces.every(({ corners }) => corners.every((point) => heightOf(point) <= tolerance)))
     return faces;
   const rim: Vec3[] = [];
   const kept: Face[] = [];
@@ -80,18 +87,18 @@ function clip(faces: Face[], seed: Vec3, other: Vec3, neighbour: number, flush: 
     let from = face.corners[face.corners.length - 1];
     for (const to of face.corners) {
       const [before, after] = [heightOf(from), heightOf(to)];
-      if (Math.min(before, after) < -flush && Math.max(before, after) > flush) {
+      if (Math.min(before, after) < -tolerance && Math.max(before, after) > tolerance) {
         const crossing = lerp(from, to, before / (before - after));
         corners.push(crossing);
         rim.push(crossing);
       }
-      if (after <= flush) corners.push(to);
-      if (Math.abs(after) <= flush) rim.push(to);
+      if (after <= tolerance) corners.push(to);
+      if (Math.abs(after) <= tolerance) rim.push(to);
       from = to;
     }
     if (corners.length >= 3) kept.push({ neighbour: face.neighbour, corners });
   }
-  if (rim.length >= 3) kept.push({ neighbour, corners: orderAround(rim, normal, flush) });
+  if (rim.length >= 3) kept.push({ neighbour, corners: orderAround(rim, normal, tolerance) });
   return kept;
 }
 
@@ -115,7 +122,7 @@ export function cellOf(index: number, seeds: readonly Vec3[], box: Bounds): Face
     for (let i = 0; i < gaps.length; i++) if (gaps[i] > inner && gaps[i] <= outer) shell.push(i);
     for (const other of shell.sort((a, b) => gaps[a] - gaps[b])) {
       if (gaps[other] > reach) break;
-      const clipped = clip(faces, seed, seeds[other], other, FLUSH * size);
+      const clipped = clip(faces, seed, seeds[other], other, COPLANAR * size);
       if (clipped !== faces) reach = 2 * radiusOf(clipped, seed);
       faces = clipped;
     }

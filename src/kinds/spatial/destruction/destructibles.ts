@@ -40,7 +40,7 @@ import {
 const DESTRUCTIBLE = documented("The destructible", "spatial-features.md#destruction");
 const IMPACT = documented("The impact", "spatial-features.md#destruction");
 
-/** m/s. */
+/** A piece that is launched faster than this passes through the structure that it left, m/s. */
 const GRINDING_SPEED = 1;
 
 /** Numbers per chunk in `chunkPoses`: position, rotation, fade. */
@@ -56,12 +56,12 @@ export interface Debris {
 export interface Breakage {
   /** Bonds that broke. */
   readonly bonds: number;
-  /** The debris that came loose, less what the budget took at once. */
+  /** The debris that came loose, without any that was removed at once to keep the budget. */
   readonly pieces: Body[];
 }
 
-/** All that one body did to one piece in a step. */
-interface Knock {
+/** The sum of one body's contacts with one piece in a step. */
+interface ContactLoad {
   readonly piece: Piece;
   readonly other: Body;
   /** Into the piece, N·s. */
@@ -98,8 +98,9 @@ export class Destructibles {
       afterStep: (events) => {
         for (const entry of this.table.values()) {
           const structure = new Structure(world, entry);
-          for (const knock of this.knocksOn(structure, events)) this.takeKnock(structure, knock);
-          this.age(entry.handle, structure);
+          for (const load of this.contactLoads(structure, events))
+            this.applyContactDamage(structure, load);
+          this.age(structure);
         }
       },
     });
@@ -108,11 +109,8 @@ export class Destructibles {
   create(description: DestructibleDescription): Destructible {
     const { core, bodies } = this.world;
     const { asset: data, ...rest } = { ...description };
-    const { friction, restitution, layers, ...start } = describe(
-      placementSchema,
-      rest,
-      DESTRUCTIBLE,
-    );
+    const placement = describe(placementSchema, rest, DESTRUCTIBLE);
+    const { friction, restitution, layers, ...start } = placement;
     const asset = assetAt(data);
     const masks = masksOf(layers, core.settings.layers, DESTRUCTIBLE, ["layers"]);
     const body = bodies.create(asset.anchors.length > 0 ? { ...start, type: "fixed" } : start);
@@ -125,12 +123,8 @@ export class Destructibles {
         pieces: [],
       },
     );
-    this.structure(handle).addPiece({
-      body,
-      origin: ZERO,
-      chunks: [...asset.chunks.keys()],
-      life: Infinity,
-    });
+    const chunks = [...asset.chunks.keys()];
+    this.structure(handle).addPiece({ body, origin: ZERO, chunks, life: Infinity });
     return handle;
   }
 
@@ -175,9 +169,8 @@ export class Destructibles {
   }
 
   brokenBonds(destructible: Destructible): number {
-    return this.table
-      .get(destructible)
-      .state.health.reduce((sum, left) => sum + Number(left === 0), 0);
+    const { health } = this.table.get(destructible).state;
+    return health.reduce((sum, left) => sum + Number(left === 0), 0);
   }
 
   /** Where to draw a chunk's mesh. Undefined once it is gone. */
@@ -191,9 +184,8 @@ export class Destructibles {
   chunkPoses(destructible: Destructible, out?: Float32Array): Float32Array {
     const { spec, state } = this.table.get(destructible);
     const { chunks } = spec.asset;
-    const values = outputArray<Float32Array>(Float32Array, CHUNK_WIDTH * chunks.length, out).fill(
-      0,
-    );
+    const values = outputArray<Float32Array>(Float32Array, CHUNK_WIDTH * chunks.length, out);
+    values.fill(0);
     const poses = this.world.poses(state.pieces.map(({ body }) => body));
     for (const [index, piece] of state.pieces.entries()) {
       const pose = poseAt(poses, index);
@@ -215,11 +207,8 @@ export class Destructibles {
       const mass = this.massOf(loose);
       for (const piece of loose) {
         const away = normalize(subtract(bodies.centerOfMass(piece.body), blow.point));
-        this.launch(
-          structure,
-          piece,
-          scale(addScaled(blow.impulse, away, blow.radial_impulse), 1 / mass),
-        );
+        const impulse = addScaled(blow.impulse, away, blow.radial_impulse);
+        this.launch(structure, piece, scale(impulse, 1 / mass));
       }
       return loose;
     });
@@ -238,7 +227,7 @@ export class Destructibles {
     const structure = this.structure(destructible);
     const before = this.brokenBonds(destructible);
     const loose = act(structure).map(({ body }) => body);
-    this.keepBudget(destructible, structure);
+    this.keepBudget(structure);
     const pieces = loose.filter((body) => this.world.bodies.has(body));
     return { bonds: this.brokenBonds(destructible) - before, pieces };
   }
@@ -247,69 +236,57 @@ export class Destructibles {
     return pieces.reduce((sum, { body }) => sum + this.world.bodies.mass(body), 0);
   }
 
-  private kick(body: Body, change: Vec3): void {
+  private addVelocity(body: Body, change: Vec3): void {
     const { bodies } = this.world.core.engine;
     bodies.setVelocity("velocity", body, add(bodies.read("velocity", body), change));
   }
 
-  /** Voronoi chunks interlock like wedges. A fast one would grind its way out, so it is let through. */
+  /** Voronoi chunks interlock like wedges. A fast one would jam, so it passes through until it is clear. */
   private launch(structure: Structure, piece: Piece, change: Vec3): void {
-    this.kick(piece.body, change);
+    this.addVelocity(piece.body, change);
     const standing = structure.state.pieces.find((other) => !isLoose(other));
     if (!standing || length(change) < GRINDING_SPEED) return;
     this.world.bodies.ignore(piece.body, standing.body);
     piece.clearing = pow(structure.volumeOf(piece.chunks), 1 / 3) / length(change);
   }
 
-  private knocksOn({ asset, state }: Structure, events: readonly WorldEvent[]): Knock[] {
-    const knocks = new Map<string, Knock>();
+  private contactLoads({ asset, state }: Structure, events: readonly WorldEvent[]): ContactLoad[] {
+    const loads = new Map<string, ContactLoad>();
     for (const event of events) {
       if (event.type !== "contactForce" || event.force <= asset.damage.threshold) continue;
       for (const [side, body] of event.bodies.entries()) {
         const piece = state.pieces.find((candidate) => candidate.body === body);
         if (!piece || piece.chunks.length === 1) continue;
         const other = event.bodies[1 - side];
-        const knock = knocks.get(`${body} ${other}`) ?? {
-          piece,
-          other,
-          impulse: ZERO,
-          excess: 0,
-          moment: ZERO,
-        };
+        const key = `${body} ${other}`;
+        const load = loads.get(key) ?? { piece, other, impulse: ZERO, excess: 0, moment: ZERO };
         const excess = event.force - asset.damage.threshold;
-        knock.impulse = addScaled(
-          knock.impulse,
-          event.normal,
-          (2 * side - 1) * event.force * this.world.dt,
-        );
-        knock.moment = addScaled(knock.moment, event.point, excess);
-        knock.excess += excess;
-        knocks.set(`${body} ${other}`, knock);
+        const impulse = (2 * side - 1) * event.force * this.world.dt;
+        load.impulse = addScaled(load.impulse, event.normal, impulse);
+        load.moment = addScaled(load.moment, event.point, excess);
+        load.excess += excess;
+        loads.set(key, load);
       }
     }
-    return [...knocks.values()];
+    return [...loads.values()];
   }
 
-  private takeKnock(structure: Structure, { piece, other, impulse, excess, moment }: Knock): void {
+  private applyContactDamage(structure: Structure, load: ContactLoad): void {
+    const { piece, other, impulse, excess, moment } = load;
     const { bodies, dt } = this.world;
     const { impulse_to_damage, radius, graph_decay, follow_through } = structure.asset.damage;
-    const blow = {
-      point: scale(moment, 1 / excess),
-      radius,
-      damage: impulse_to_damage * excess * dt,
-      graph_decay,
-    };
-    const loose = structure.strike(blow, [piece]);
+    const [point, damage] = [scale(moment, 1 / excess), impulse_to_damage * excess * dt];
+    const loose = structure.strike({ point, radius, damage, graph_decay }, [piece]);
     if (loose.length === 0 || bodies.type(piece.body) === "dynamic") return;
     if (!bodies.has(other) || bodies.type(other) !== "dynamic") return;
     // The solver stopped the other body against a wall that has now given way. The two share the
     // momentum that the anchors took, as in an inelastic collision.
     const change = scale(impulse, follow_through / (bodies.mass(other) + this.massOf(loose)));
-    this.kick(other, change);
+    this.addVelocity(other, change);
     for (const each of loose) this.launch(structure, each, change);
   }
 
-  private age(destructible: Destructible, structure: Structure): void {
+  private age(structure: Structure): void {
     const { bodies, dt } = this.world;
     for (const piece of structure.state.pieces.filter(isLoose)) {
       if (piece.clearing) {
@@ -317,25 +294,14 @@ export class Destructibles {
         if (piece.clearing === 0) this.world.core.bodies.amend(piece.body, { ignores: [] });
       }
       piece.life -= dt * (bodies.isSleeping(piece.body) ? structure.asset.debris.sleep_aging : 1);
-      if (piece.life <= 0) this.retire("debrisExpired", destructible, structure, piece);
+      if (piece.life <= 0) structure.retire("debrisExpired", piece);
     }
-    this.keepBudget(destructible, structure);
+    this.keepBudget(structure);
   }
 
-  private keepBudget(destructible: Destructible, structure: Structure): void {
-    const surplus = structure.state.pieces
-      .filter(isLoose)
-      .slice(0, -structure.asset.debris.max_active);
-    for (const piece of surplus) this.retire("debrisRecycled", destructible, structure, piece);
-  }
-
-  private retire(
-    type: "debrisExpired" | "debrisRecycled",
-    destructible: Destructible,
-    structure: Structure,
-    piece: Piece,
-  ): void {
-    structure.removePiece(piece);
-    this.world.core.raise({ type, destructible, body: piece.body, chunks: piece.chunks });
+  private keepBudget(structure: Structure): void {
+    const debris = structure.state.pieces.filter(isLoose);
+    for (const piece of debris.slice(0, -structure.asset.debris.max_active))
+      structure.retire("debrisRecycled", piece);
   }
 }

@@ -6,6 +6,7 @@ import { describe, documented, SHAPE } from "../fields.js";
 import {
   add,
   addScaled,
+  areaNormal,
   cross,
   distance,
   dot,
@@ -13,19 +14,20 @@ import {
   scale,
   subtract,
   type Vec3,
+  vectorAt,
   ZERO,
 } from "../vector.js";
 import { type Shape, shapeSchema } from "../world/shapes.js";
 import { type Chunk, type DestructibleAsset, MAX_CHUNKS, sealAsset } from "./asset.js";
-import { type CellPiece, findJoinings } from "./bonds.js";
+import { type CellPiece, findSharedFaces } from "./bonds.js";
 import { cellOf } from "./cells.js";
-import { checkTriangleCount, meshError, type TriangleMesh, vectorAt } from "./mesh.js";
+import { checkTriangleCount, meshError, type TriangleMesh } from "./mesh.js";
 import { type FractureOptions, type FractureSettings, fractureSchema } from "./schema.js";
 import { scatterSeeds } from "./seeds.js";
 import { loadManifold, Solid } from "./solid.js";
 
 const FRACTURE = documented("The fracture", "spatial-features.md#destruction", "INVALID_SETTINGS");
-/** Of the solid's size: how near a chunk must come to the anchor plane, and the least side of a bond. */
+/** As a share of the solid's size: the gap within which a chunk is anchored, and the narrowest bond. */
 const TOUCH = 1e-5;
 
 /** Rounds to seven digits of this size, which keeps the JSON short. */
@@ -60,7 +62,12 @@ function relax(seeds: readonly Vec3[], pieces: readonly CellPiece[]): Vec3[] {
 }
 
 /** The source's values at each corner of a piece's outer triangles, by barycentric weights. */
-function carryOver(piece: CellPiece, solid: Solid, mesh: TriangleMesh, key: "uvs" | "normals") {
+function interpolateOnto(
+  piece: CellPiece,
+  solid: Solid,
+  mesh: TriangleMesh,
+  key: "uvs" | "normals",
+) {
   const [values, width] = [mesh[key], key === "uvs" ? 2 : 3];
   if (!values || !solid.welded) return undefined;
   const { sources } = solid.welded;
@@ -70,7 +77,7 @@ function carryOver(piece: CellPiece, solid: Solid, mesh: TriangleMesh, key: "uvs
     const [a, b, c] = source.map((index) =>
       subtract(vectorAt(mesh.positions, index), solid.center),
     );
-    const normal = cross(subtract(b, a), subtract(c, a));
+    const normal = areaNormal([a, b, c]);
     return corners.flatMap((corner) => {
       const point = piece.vertices[corner];
       const facing = (from: Vec3, to: Vec3): number =>
@@ -112,12 +119,7 @@ function assetOf(
     pattern.kind === "radial"
       ? { ...pattern, center: subtract(pattern.center, solid.center) }
       : pattern;
-  let seeds = scatterSeeds(
-    local,
-    solid.bounds,
-    (point) => solid.contains(point),
-    new Random(settings.seed),
-  );
+  let seeds = scatterSeeds(local, solid, new Random(settings.seed));
   let pieces = cutCells(solid, seeds);
   for (let round = 0; round < settings.relax_iterations; round++) {
     seeds = relax(seeds, pieces);
@@ -140,12 +142,12 @@ function assetOf(
       triangles: [...piece.outer, ...piece.cut].flat(),
       surface_triangles: piece.outer.length,
       ...("positions" in source && {
-        ...carryOver(piece, solid, source, "uvs"),
-        ...carryOver(piece, solid, source, "normals"),
+        ...interpolateOnto(piece, solid, source, "uvs"),
+        ...interpolateOnto(piece, solid, source, "normals"),
       }),
     };
   });
-  const bonds = findJoinings(pieces, seeds)
+  const bonds = findSharedFaces(pieces, seeds)
     .filter(({ area }) => Math.sqrt(area) > TOUCH * size)
     .map(({ a, b, area, center }) => ({
       a,
@@ -158,7 +160,7 @@ function assetOf(
   return { kind: "destructible", version: 1, density, damage, debris, anchors, chunks, bonds };
 }
 
-/** For checked arguments, once `loadManifold` is done. */
+/** As `fracture`, for checked arguments and after `loadManifold`. */
 export function fractureNow(
   source: Shape | TriangleMesh,
   settings: FractureSettings,

@@ -1,10 +1,20 @@
 /** Turns triangles as modelling tools save them into one closed surface, or says why it cannot. */
 import { WorldforkError } from "../../../core/errors.js";
 import { MAX_COORDINATE } from "../fields.js";
-import { add, addScaled, cross, distance, dot, scale, type Vec3, ZERO } from "../vector.js";
+import {
+  add,
+  addScaled,
+  cross,
+  distance,
+  dot,
+  scale,
+  type Vec3,
+  vectorAt,
+  ZERO,
+} from "../vector.js";
 
 export const MAX_TRIANGLES = 100_000;
-/** Of the mesh's size. Closer vertices are one. */
+/** Vertices closer than this share of the mesh's size are merged. */
 const WELD = 1e-6;
 
 /** Flat lists, as a renderer holds them. Vertices may be split along seams. */
@@ -20,7 +30,7 @@ export interface Welded {
   readonly vertices: Vec3[];
   /** For each vertex of the source, its place in `vertices`. */
   readonly placeOf: number[];
-  /** Those that still have three corners. */
+  /** Those that still have three distinct corners. */
   readonly triangles: Vec3[];
   /** The same triangles, with the source's own indices. */
   readonly sources: Vec3[];
@@ -39,10 +49,6 @@ export function checkTriangleCount(count: number): void {
   if (count <= MAX_TRIANGLES) return;
   const message = `The mesh has more than the limit of ${MAX_TRIANGLES} triangles.`;
   throw new WorldforkError("LIMIT_EXCEEDED", message, { hint: "Decimate it first." });
-}
-
-export function vectorAt(values: ArrayLike<number>, index: number): Vec3 {
-  return [values[3 * index], values[3 * index + 1], values[3 * index + 2]];
 }
 
 export function vectorsOf(values: ArrayLike<number>): Vec3[] {
@@ -78,7 +84,7 @@ function checkLists({ positions, indices, uvs, normals }: TriangleMesh): void {
   const corners = indices?.length ?? count;
   checkTriangleCount(Math.max(corners, count) / 3);
   if (!corners || corners % 3 !== 0)
-    throw meshError(`has ${corners} corners, not three a triangle`);
+    throw meshError(`has ${corners} corners, which is no multiple of three`);
   for (const [name, values, width] of [
     ["positions", positions, 3],
     ["uvs", uvs, 2],
@@ -132,7 +138,7 @@ export function weld(mesh: TriangleMesh): Welded {
   return { vertices, placeOf, triangles: sources.map(joined), sources };
 }
 
-/** On a closed surface, each edge is run through as often one way as the other. */
+/** On a closed surface, the triangles use each edge as often in one direction as in the other. */
 export function checkClosed({ vertices, triangles }: Welded): void {
   const balances = new Map<number, number>();
   for (const corners of triangles) {

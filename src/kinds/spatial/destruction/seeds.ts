@@ -1,18 +1,18 @@
 /** Where the cells of a fracture start from. */
 import type { Random } from "../../../core/random.js";
 import { addScaled, normalize, type Vec3 } from "../vector.js";
-import type { Bounds } from "./mesh.js";
 import type { FractureSettings } from "./schema.js";
+import type { Solid } from "./solid.js";
 
-/** After so many misses, a seed stays outside. Its cell may still cut a thin solid. */
+/** After this many draws that miss the solid, a seed stays outside it. Its cell may still cut a thin solid. */
 const MAX_TRIES = 64;
 
 export function scatterSeeds(
   pattern: FractureSettings["pattern"],
-  { low, high }: Bounds,
-  contains: (point: Vec3) => boolean,
+  solid: Solid,
   random: Random,
 ): Vec3[] {
+  const { low, high } = solid.bounds;
   const within = (share: (axis: number) => number): Vec3 => {
     const along = (axis: number): number => low[axis] + share(axis) * (high[axis] - low[axis]);
     return [along(0), along(1), along(2)];
@@ -30,12 +30,12 @@ export function scatterSeeds(
   const inside = (draw: () => Vec3): Vec3 | undefined => {
     for (let tries = 0; tries < MAX_TRIES; tries++) {
       const point = draw();
-      if (contains(point)) return point;
+      if (solid.contains(point)) return point;
     }
     return undefined;
   };
   const anywhere = (): Vec3 => within(() => random.uniform());
-  // Even in the distance, and so ever denser towards the centre.
+  // Uniform in distance, and so ever denser towards the centre.
   const around = (center: Vec3, radius: number): Vec3 => {
     const direction = normalize([random.normal(), random.normal(), random.normal()]);
     return addScaled(center, direction, radius * random.uniform());

@@ -15,10 +15,10 @@ import {
   weld,
 } from "./mesh.js";
 
-/** Around a curved shape. */
+/** Flat sides around a curved shape. */
 const SEGMENTS = 32;
-/** Of the whole volume. Cells that are flush with a face leave such slivers. */
-const NOTHING = 1e-13;
+/** Pieces under this share of the volume are dropped. Cells that are flush with a face leave them. */
+const SLIVER = 1e-13;
 const MIN_EXTENT = 1e-3;
 
 let loading: Promise<void> | undefined;
@@ -49,7 +49,7 @@ export interface Piece {
   readonly cut: readonly Vec3[];
 }
 
-/** Manifold's objects are freed by hand. */
+/** Manifold's objects are not garbage-collected, so a scope frees those that it was given. */
 class Scope {
   private readonly held: Manifold[] = [];
 
@@ -112,15 +112,15 @@ function fromMesh(welded: Welded, center: Vec3, tracksFaces: boolean, scope: Sco
   try {
     rough = scope.keep(new Manifold(mesh));
   } catch (error) {
-    throw meshError(`is no solid: ${messageOf(error)}`, "Remove doubled and inner faces.");
+    throw meshError(`is not a solid: ${messageOf(error)}`, "Remove doubled and inner faces.");
   }
   // Manifold takes in float32 and works in float64, so the lost digits can be put back.
   const exact = new Map(vertices.map((vertex) => [vertex.map(Math.fround).join(), vertex]));
   const whole = rough.warp((vertex) => Object.assign(vertex, exact.get(vertex.join())));
   const shells = scope.split(scope.keep(whole));
-  // Models are often heaps of overlapping solids. A shell of negative volume is a cavity.
-  const isHeap = shells.length > 1 && shells.every((shell) => shell.volume() > 0);
-  return isHeap ? Manifold.union(shells) : whole.translate(ZERO);
+  // Models are often several overlapping solids, which need a union. A shell of negative volume is a cavity.
+  const isSeveral = shells.length > 1 && shells.every((shell) => shell.volume() > 0);
+  return isSeveral ? Manifold.union(shells) : whole.translate(ZERO);
 }
 
 export class Solid {
@@ -143,12 +143,8 @@ export class Solid {
         this.welded = weld(mesh);
         const { low, high } = boundsOf(this.welded.vertices);
         this.center = lerp(low, high, 0.5);
-        this.manifold = fromMesh(
-          this.welded,
-          this.center,
-          Boolean(mesh.uvs ?? mesh.normals),
-          scope,
-        );
+        const tracksFaces = Boolean(mesh.uvs ?? mesh.normals);
+        this.manifold = fromMesh(this.welded, this.center, tracksFaces, scope);
       }
     } finally {
       scope.free();
@@ -179,11 +175,9 @@ export class Solid {
       const within = scope.keep(this.manifold.intersect(cell));
       const parts = scope.split(within);
       // A cavity comes apart as a shell of negative volume, and must stay in its piece.
-      const pieces = parts.some((part) => part.volume() < -NOTHING * this.volume)
-        ? [within]
-        : parts;
+      const pieces = parts.some((part) => part.volume() < -SLIVER * this.volume) ? [within] : parts;
       return pieces
-        .filter((piece) => piece.volume() > NOTHING * this.volume)
+        .filter((piece) => piece.volume() > SLIVER * this.volume)
         .map((piece) => readPiece(piece, cell.originalID()));
     } finally {
       scope.free();
@@ -207,7 +201,7 @@ function readPiece(piece: Manifold, cellId: number): Piece {
       if (id !== cellId) origins.push(faceID[index]);
     }
   }
-  // From one of its own corners, or a sliver's centroid would drown in rounding.
+  // Measured from one of its own corners, or rounding would swamp a sliver's centroid.
   const [corner] = vertices;
   const offsets = vertices.map((vertex) => subtract(vertex, corner));
   const { centroid, volume } = measureSolid(offsets, triangles);

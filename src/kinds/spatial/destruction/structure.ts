@@ -1,5 +1,5 @@
 /** One destructible in a world: its pieces as bodies, and how they come apart. */
-import { pow } from "../../../core/math.js";
+import { clamp, pow } from "../../../core/math.js";
 import { canBuild } from "../rapier/colliders.js";
 import {
   add,
@@ -60,10 +60,11 @@ export interface Blow {
   readonly graph_decay: number;
 }
 
+/** What follows from an asset, worked out once. */
 interface Layout {
-  /** By chunk. */
+  /** By chunk: its collider's shape, the radius of its bounding sphere, and its bonds. */
   readonly shapes: readonly Shape[];
-  readonly reaches: readonly number[];
+  readonly radii: readonly number[];
   readonly bondsOf: readonly number[][];
   readonly anchors: ReadonlySet<number>;
 }
@@ -85,10 +86,10 @@ function layOut({ chunks, bonds, anchors }: DestructibleAsset): Layout {
     bondsOf[a].push(index);
     bondsOf[b].push(index);
   }
-  const reaches = points.map((corners) =>
+  const radii = points.map((corners) =>
     corners.reduce((most, at) => Math.max(most, length(at)), 0),
   );
-  return { shapes, reaches, bondsOf, anchors: new Set(anchors) };
+  return { shapes, radii, bondsOf, anchors: new Set(anchors) };
 }
 
 export const isLoose = ({ life }: Piece): boolean => life !== Infinity;
@@ -119,7 +120,7 @@ export class Structure {
       shape: this.layout.shapes[index],
       position: subtract(asset.chunks[index].centroid, piece.origin),
       rotation: UNTURNED,
-      mass: Math.min(Math.max(asset.density * asset.chunks[index].volume, MIN_MASS), MAX_MASS),
+      mass: clamp(asset.density * asset.chunks[index].volume, MIN_MASS, MAX_MASS),
       sensor: false,
       collision_events: false,
       ...(impulse_to_damage > 0 && { contact_force_threshold: threshold }),
@@ -140,8 +141,15 @@ export class Structure {
     this.state.pieces = this.state.pieces.filter((other) => other !== piece);
   }
 
+  /** Removes a piece of debris, with an event that says why. */
+  retire(type: "debrisExpired" | "debrisRecycled", piece: Piece): void {
+    this.removePiece(piece);
+    const { body, chunks } = piece;
+    this.world.core.raise({ type, destructible: this.entry.handle, body, chunks });
+  }
+
   /** The pose of the asset's own axes, as this piece carries them. */
-  frameOf(piece: Piece): Pose {
+  private frameOf(piece: Piece): Pose {
     const pose = this.world.bodies.pose(piece.body);
     return { ...pose, position: toWorld(pose, scale(piece.origin, -1)) };
   }
@@ -158,23 +166,21 @@ export class Structure {
     });
   }
 
-  /** Every chunk for itself, the anchored ones too. */
+  /** Makes each chunk a piece of its own, the anchored ones too. */
   shatter(): Piece[] {
     return [...this.state.pieces].flatMap((piece) => {
       if (isLoose(piece) && piece.chunks.length === 1) return [];
       const frame = this.frameOf(piece);
       for (const bond of this.bondsWithin(piece)) this.weaken(bond, Infinity, frame);
-      const loose = this.release(
-        piece,
-        piece.chunks.map((chunk) => [chunk]),
-      );
+      const singles = piece.chunks.map((chunk) => [chunk]);
+      const loose = this.release(piece, singles);
       this.removePiece(piece);
       return loose;
     });
   }
 
   /** Lets go of the chunks that no bond ties to an anchor or, without anchors, to the largest group. */
-  separate(piece: Piece): Piece[] {
+  private separate(piece: Piece): Piece[] {
     const groups = this.groupsOf(piece);
     const { anchors } = this.layout;
     const volumes = groups.map((group) => this.volumeOf(group));
@@ -183,10 +189,8 @@ export class Structure {
       anchors.size > 0 && !isLoose(piece)
         ? group.some((chunk) => anchors.has(chunk))
         : group === largest;
-    return this.release(
-      piece,
-      groups.filter((group) => !isHeld(group)),
-    );
+    const freed = groups.filter((group) => !isHeld(group));
+    return this.release(piece, freed);
   }
 
   private bondsWithin(piece: Piece): number[] {
@@ -198,7 +202,7 @@ export class Structure {
     );
   }
 
-  /** By bond, the share of a blow's damage that reaches it. The point is in the asset's axes. */
+  /** By bond, the share of a blow's damage that radii it. The point is in the asset's axes. */
   private sharesOf(piece: Piece, { point, radius, graph_decay }: Blow): Map<number, number> {
     const { chunks, bonds } = this.asset;
     const shares = new Map<number, number>();
@@ -211,11 +215,11 @@ export class Structure {
     const nearest = piece.chunks.reduce((best, chunk) =>
       gapTo(chunk) < gapTo(best) ? chunk : best,
     );
-    if (gapTo(nearest) > radius + this.layout.reaches[nearest]) return shares;
+    if (gapTo(nearest) > radius + this.layout.radii[nearest]) return shares;
     const arriving = new Map([[nearest, graph_decay]]);
     for (const [chunk, share] of arriving) {
       if (share < GRAPH_CUTOFF) break;
-      for (const [bond, other] of this.tiesOf(chunk)) {
+      for (const [bond, other] of this.intactBondsOf(chunk)) {
         shares.set(bond, Math.max(share, shares.get(bond) ?? 0));
         if (!arriving.has(other)) arriving.set(other, share * graph_decay);
       }
@@ -224,29 +228,25 @@ export class Structure {
   }
 
   /** A chunk's unbroken bonds, each with the chunk at its other end. */
-  private tiesOf(chunk: number): [bond: number, other: number][] {
+  private intactBondsOf(chunk: number): [bond: number, other: number][] {
     const { bonds } = this.asset;
     return this.layout.bondsOf[chunk]
       .filter((bond) => this.state.health[bond] > 0)
       .map((bond) => [bond, bonds[bond].a + bonds[bond].b - chunk]);
   }
 
-  /** Whether that broke it. */
+  /** Damages a bond, and returns whether that broke it. */
   private weaken(bond: number, damage: number, frame: Pose): boolean {
     const { health } = this.state;
     health[bond] = Math.max(0, health[bond] - damage);
     if (health[bond] > 0) return false;
     const { a, b, center } = this.asset.bonds[bond];
-    this.world.core.raise({
-      type: "bondBroken",
-      destructible: this.entry.handle,
-      bond,
-      chunks: [a, b],
-      point: toWorld(frame, center),
-    });
+    const [destructible, point] = [this.entry.handle, toWorld(frame, center)];
+    this.world.core.raise({ type: "bondBroken", destructible, bond, chunks: [a, b], point });
     return true;
   }
 
+  /** The connected components of a piece, by its unbroken bonds. */
   private groupsOf(piece: Piece): number[][] {
     const left = new Set(piece.chunks);
     const groups: number[][] = [];
@@ -254,7 +254,8 @@ export class Structure {
       const group = [first];
       left.delete(first);
       for (const chunk of group) {
-        for (const [, other] of this.tiesOf(chunk)) if (left.delete(other)) group.push(other);
+        for (const [, other] of this.intactBondsOf(chunk))
+          if (left.delete(other)) group.push(other);
       }
       groups.push(group.sort((a, b) => a - b));
     }
@@ -270,17 +271,15 @@ export class Structure {
     if (groups.length === 0) return [];
     const { core, bodies, random } = this.world;
     const { chunks, debris } = this.asset;
+    const destructible = this.entry.handle;
     const frame = this.frameOf(piece);
     const [center, velocity] = [bodies.centerOfMass(piece.body), bodies.velocity(piece.body)];
     const spin = bodies.angularVelocity(piece.body);
     const velocityAt = (point: Vec3): Vec3 => add(velocity, cross(spin, subtract(point, center)));
 
     const leaving = new Set(groups.flat());
-    dropColliders(
-      core,
-      piece.body,
-      [...leaving].map((chunk) => this.state.colliders[chunk] as Collider),
-    );
+    const colliders = [...leaving].map((chunk) => this.state.colliders[chunk] as Collider);
+    dropColliders(core, piece.body, colliders);
     piece.chunks = piece.chunks.filter((chunk) => !leaving.has(chunk));
     if (bodies.type(piece.body) === "dynamic")
       bodies.setVelocity(piece.body, velocityAt(bodies.centerOfMass(piece.body)));
@@ -299,12 +298,7 @@ export class Structure {
         angular_velocity: spin,
       });
       const life = debris.lifetime * (1 - debris.lifetime_jitter * random.uniform());
-      core.raise({
-        type: "piecesDetached",
-        destructible: this.entry.handle,
-        body,
-        chunks: [...group],
-      });
+      core.raise({ type: "piecesDetached", destructible, body, chunks: [...group] });
       return this.addPiece({ body, origin, chunks: group, life });
     });
   }

@@ -33,13 +33,13 @@ import { type Bone, chainPoses, jointsBetween, readSkeleton } from "./skeleton.j
 
 const RAGDOLL = documented("The ragdoll", "spatial-scenes.md#ragdolls");
 const DEGREE = Math.PI / 180;
-/** Continuous collision would stop single bones and tear the joints, so bones look ahead instead, m. */
+/** Continuous collision would stop single bones and pull the joints apart, so bones look ahead, m. */
 const LOOKAHEAD = 1;
-/** A landing must pass along a chain of eight joints within one solver iteration. */
+/** The impulse of a landing must pass along a chain of eight joints within one solver iteration. */
 const EXTRA_PASSES = 4;
 /**
- * Inertia that each bone gets on top of its own, in units of mass · length². The solver passes a
- * blow on poorly through a bone that turns far more easily than it moves.
+ * Inertia that each bone gets on top of its own, in units of mass · length². The solver passes an
+ * impulse on poorly through a bone that turns far more easily than it moves.
  */
 const EXTRA_INERTIA = 0.1;
 
@@ -103,11 +103,8 @@ export function readRagdoll(world: World, description: RagdollDescription) {
   const anatomy = readAnatomy(skeleton, profile);
   masksOf(anatomy.profile.layers, world.core.settings.layers, PROFILE, ["profile", "layers"]);
   const root = { position: placement.position, rotation: unitQuat(placement.rotation) };
-  const poses = chainPoses(
-    anatomy.bones,
-    root,
-    anatomy.bones.map(({ rest }) => rest),
-  );
+  const rests = anatomy.bones.map(({ rest }) => rest);
+  const poses = chainPoses(anatomy.bones, root, rests);
   return { ...placement, anatomy, poses };
 }
 
@@ -140,48 +137,28 @@ export function buildBones(
   velocity: Vec3,
 ): BuiltBone[] {
   const { bones, profile, entries, masses } = anatomy;
-  const {
-    friction,
-    restitution,
-    layers,
-    linear_damping,
-    angular_damping,
-    no_collide_distance: reach,
-  } = profile;
+  const { friction, restitution, layers, linear_damping, angular_damping } = profile;
+  const reach = profile.no_collide_distance;
   const built: BuiltBone[] = [];
   for (const [index, bone] of bones.entries()) {
     const { name, parent, rest, axis, length } = bone;
     const mass = Math.max(masses[index], MIN_MASS);
     const center = scale(axis, length / 2);
     const { shape } = solidOf(bone, entries[index]);
+    const rotation = rotationBetween(Y, axis);
     const inertia = EXTRA_INERTIA * mass * length * length;
     const body = world.bodies.create({
       ...poses[index],
       velocity,
-      colliders: [
-        {
-          shape,
-          position: center,
-          rotation: rotationBetween(Y, axis),
-          mass,
-          friction,
-          restitution,
-          layers,
-        },
-      ],
+      colliders: [{ shape, position: center, rotation, mass, friction, restitution, layers }],
       ballast: { mass: 0, center, inertia: [inertia, inertia, inertia] },
       linear_damping,
       angular_damping,
       contact_lookahead: LOOKAHEAD,
       extra_passes: Math.min(EXTRA_PASSES, 2 * world.core.settings.passes),
     });
-    const joint =
-      parent < 0
-        ? null
-        : world.joints.create(built[parent].body, body, {
-            ...jointOf(bone, entries[index]),
-            contacts: reach === 0,
-          });
+    const description = { ...jointOf(bone, entries[index]), contacts: reach === 0 };
+    const joint = parent < 0 ? null : world.joints.create(built[parent].body, body, description);
     for (const [other, earlier] of built.entries()) {
       if (other !== parent && jointsBetween(bones, other, index) <= reach)
         world.bodies.ignore(body, earlier.body);

@@ -2,14 +2,12 @@
 import { pow } from "../../../core/math.js";
 import {
   addScaled,
-  inverse,
   lerp,
-  multiply,
   type Pose,
   scale,
   subtract,
-  toRotationVector,
   toWorld,
+  turnBetween,
   type Vec3,
 } from "../vector.js";
 import type { Handle } from "../world/handles.js";
@@ -29,7 +27,7 @@ export interface RagdollSpec {
 }
 
 interface Recovery {
-  /** Steps. */
+  /** Steps that are left, and in all. */
   left: number;
   readonly total: number;
   /** The share of its strength that each bone lost. */
@@ -43,14 +41,14 @@ export interface RagdollState {
   strengths: number[];
   /** The animation's pose for the next step, in the world. */
   target: Pose[];
-  /** That of the last step. Null after a change of mode, when the way from it means nothing. */
+  /** The target of the last step. Null after a change of mode, so that the jump gives no velocity. */
   lastTarget: Pose[] | null;
   recovery: Recovery | null;
 }
 
 export type RagdollEntry = Entry<Ragdoll, RagdollSpec, RagdollState>;
 
-/** The share of its strength that a bone has still lost. It comes back slowly at first. */
+/** The share of its strength that a bone still lacks after a hit. It comes back slowly at first. */
 export function lossOf({ recovery }: RagdollState, bone: number): number {
   if (!recovery) return 0;
   const done = 1 - recovery.left / recovery.total;
@@ -77,7 +75,7 @@ export function switchMode(
   }
 }
 
-/** Blends the bone's velocities towards those of the animation plus gap / follow time. */
+/** Blends the bone's velocity towards: the animation's velocity + (target − pose) / follow time. */
 function chase(world: World, { spec, state }: RagdollEntry, index: number): void {
   const { bodies, dt } = world;
   const { body, center } = spec.bones[index];
@@ -89,9 +87,7 @@ function chase(world: World, { spec, state }: RagdollEntry, index: number): void
   const wanted = (way: (from: Pose, to: Pose) => Vec3) =>
     addScaled(scale(way(last, next), 1 / dt), way(now, last), rate);
   const velocity = wanted((from, to) => subtract(toWorld(to, center), toWorld(from, center)));
-  const spin = wanted((from, to) =>
-    toRotationVector(multiply(to.rotation, inverse(from.rotation))),
-  );
+  const spin = wanted((from, to) => turnBetween(from.rotation, to.rotation));
   bodies.setVelocity(body, lerp(bodies.velocity(body), velocity, share));
   bodies.setAngularVelocity(body, lerp(bodies.angularVelocity(body), spin, share));
 }

@@ -1,10 +1,9 @@
 /** A person of 16 bones who stands on the origin, faces +Z and lets the arms hang. Left is +X. */
 import { checkNumber } from "../fields.js";
-import { scale, type Vec3, X, Y, Z } from "../vector.js";
+import { DOWN, scale, type Vec3, X, Y, Z } from "../vector.js";
 import type { BoneProfile, RagdollProfile } from "./profile.js";
 import type { Skeleton } from "./skeleton.js";
 
-const DOWN: Vec3 = [0, -1, 0];
 const HEIGHT = 1.8;
 
 type Joint = BoneProfile["joint"];

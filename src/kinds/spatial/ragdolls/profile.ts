@@ -96,7 +96,7 @@ export const profileSchema = z
     layers: collisionLayers.prefault({}),
     follow_time: numberField(0.001, 100, {
       title: "Follow time",
-      description: "In which a blended bone closes most of the gap to its pose.",
+      description: "The time in which a blended bone closes most of the gap to its pose.",
       unit: "s",
     }).default(0.06),
     bones: z
@@ -127,9 +127,8 @@ export function matchBones(profile: Profile, bones: readonly Bone[]): BoneProfil
       fault(PROFILE, ["profile", "bones", index, "bone"], message);
     if (listed.has(entry.bone)) throw refuse(`${show(entry.bone)} is listed twice`);
     if (!names.includes(entry.bone)) {
-      throw refuse(
-        `the skeleton has no bone ${show(entry.bone)}; the nearest is ${show(nearestName(entry.bone, names))}`,
-      );
+      const nearest = show(nearestName(entry.bone, names));
+      throw refuse(`the skeleton has no bone ${show(entry.bone)}; the nearest is ${nearest}`);
     }
     listed.set(entry.bone, entry);
   }
@@ -149,11 +148,8 @@ export function shareMass(
   const slack = open > 0 ? -1e-6 : 1e-3;
   if (given > 1 + slack) {
     const expected = open > 0 ? "less than 1, to leave mass for the other bones" : "1 at most";
-    throw fault(
-      PROFILE,
-      ["profile", "bones"],
-      `their mass fractions add up to ${Number(given.toFixed(4))}; expected ${expected}`,
-    );
+    const found = `their mass fractions add up to ${Number(given.toFixed(4))}`;
+    throw fault(PROFILE, ["profile", "bones"], `${found}; expected ${expected}`);
   }
   return entries.map(({ mass_fraction: fraction }, index) =>
     fraction === undefined

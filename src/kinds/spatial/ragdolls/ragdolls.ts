@@ -19,7 +19,7 @@ import {
   type Vec3,
   ZERO,
 } from "../vector.js";
-import type { Body, Joint } from "../world/handles.js";
+import type { Body, Collider, Joint } from "../world/handles.js";
 import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
 import { type BuiltBone, buildBones, readRagdoll } from "./build.js";
@@ -102,12 +102,7 @@ export class Ragdolls {
   }
 
   bones(ragdoll: Ragdoll): RagdollBone[] {
-    return this.built(ragdoll).map(({ name, parent, body, joint }) => ({
-      name,
-      parent,
-      body,
-      joint,
-    }));
+    return this.built(ragdoll).map(({ rest, center, ...bone }) => bone);
   }
 
   mode(ragdoll: Ragdoll): RagdollMode {
@@ -147,7 +142,7 @@ export class Ragdolls {
     else strengths[this.indexOf(ragdoll, bone)] = strength;
   }
 
-  /** A blow that the bones near it give way to. A kinematic ragdoll is blended until it recovers. */
+  /** An impulse that makes the bones near it go limp for a while. A kinematic ragdoll is blended until it recovers. */
   hit(ragdoll: Ragdoll, hit: RagdollHit): void {
     const { world } = this;
     const entry = this.table.get(ragdoll);
@@ -165,7 +160,7 @@ export class Ragdolls {
       state.recovery = { left: total, total, losses, returns };
       switchMode(world, entry, "blended");
     }
-    // By mass too, or a hand near the point would be shot away.
+    // The impulse is shared by mass too, or a light hand near the point would be shot away.
     const weights = spec.bones.map(({ body }, index) => nearness[index] * world.bodies.mass(body));
     const sum = weights.reduce((a, b) => a + b) || 1;
     for (const [index, { body }] of spec.bones.entries()) {
@@ -203,7 +198,7 @@ export class Ragdolls {
     });
   }
 
-  /** The reverse, for `drive`. Whatever `locals` leaves out is as at rest. */
+  /** The inverse of `localPoses`, for `drive`. Whatever `locals` leaves out is as at rest. */
   toWorldPoses(
     ragdoll: Ragdoll,
     root: Partial<Pose>,
@@ -238,10 +233,8 @@ export class Ragdolls {
   }
 
   kineticEnergy(ragdoll: Ragdoll): number {
-    return this.built(ragdoll).reduce(
-      (sum, { body }) => sum + this.world.bodies.kineticEnergy(body),
-      0,
-    );
+    const { bodies } = this.world;
+    return this.built(ragdoll).reduce((sum, { body }) => sum + bodies.kineticEnergy(body), 0);
   }
 
   /** Zero at the height of the origin. */
@@ -252,13 +245,8 @@ export class Ragdolls {
   /** From a point to each bone's surface. */
   private gaps(ragdoll: Ragdoll, point: Vec3): number[] {
     const { bodies, core } = this.world;
-    return this.built(ragdoll).map(({ body }) =>
-      Math.min(
-        ...bodies
-          .colliders(body)
-          .map((collider) => core.engine.queries.distanceTo(collider, point)),
-      ),
-    );
+    const gapTo = (collider: Collider): number => core.engine.queries.distanceTo(collider, point);
+    return this.built(ragdoll).map(({ body }) => Math.min(...bodies.colliders(body).map(gapTo)));
   }
 
   private indexOf(ragdoll: Ragdoll, bone: string): number {
@@ -266,7 +254,7 @@ export class Ragdolls {
     if (names.includes(bone)) return names.indexOf(bone);
     const message = `no bone is named ${show(bone)}; the nearest is ${show(nearestName(String(bone), names))}`;
     throw fault(
-      { name: "The call", hint: `The bones are ${names.join(", ")}.` },
+      { name: "The bone", hint: `The bones are ${names.join(", ")}.` },
       ["bone"],
       message,
     );

@@ -98,11 +98,8 @@ export interface Bone {
 
 /** The paths in errors start with `skeleton`. */
 export function readSkeleton(skeleton: unknown): Bone[] {
-  const { bones } = describe(
-    z.object({ skeleton: skeletonSchema }),
-    { skeleton },
-    SKELETON,
-  ).skeleton;
+  const schema = z.object({ skeleton: skeletonSchema });
+  const { bones } = describe(schema, { skeleton }, SKELETON).skeleton;
   const names = bones.map(({ name }) => name);
   return bones.map(({ name, parent = null, axis, length, radius, ...bone }, index) => {
     const refuse = (key: string, message: string) =>
@@ -113,10 +110,8 @@ export function readSkeleton(skeleton: unknown): Bone[] {
       throw refuse("parent", "found none; a skeleton has only one root");
     const at = typeof parent === "string" ? names.indexOf(parent) : (parent ?? -1);
     if (parent !== null && (at < 0 || at >= index)) {
-      throw refuse(
-        "parent",
-        `found ${show(parent)}; expected ${index > 0 ? "an earlier bone" : "null for the root"}`,
-      );
+      const expected = index > 0 ? "an earlier bone" : "null for the root";
+      throw refuse("parent", `found ${show(parent)}; expected ${expected}`);
     }
     const rest = { position: bone.local_position, rotation: unitQuat(bone.local_rotation) };
     return { name, parent: at, rest, axis: normalize(axis), length, radius };

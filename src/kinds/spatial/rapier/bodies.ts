@@ -88,7 +88,7 @@ export class EngineBodies {
     this.ids.add(body, createRawBody(this.set, spec, motion, this.canSleep));
   }
 
-  /** Rapier would leave this until the next step. */
+  /** Rapier itself would not update it until the next step. */
   updateMass(body: Body): void {
     this.set.rbRecomputeMassPropertiesFromColliders(this.ids.idOf(body), this.sets.colliders);
   }
@@ -169,7 +169,7 @@ export class EngineBodies {
     this.set.rbSetRotation(id, ...rotation, true);
   }
 
-  /** Rapier has two kinds of kinematic body. Ours becomes the one that its latest order needs. */
+  /** Rapier has two kinds of kinematic body. Ours is position-based after `moveTo`, and else velocity-based. */
   moveTo(body: Body, { position, rotation }: Pose): void {
     const id = this.ids.idOf(body);
     this.switchType(id, KinematicVelocityBased, KinematicPositionBased);

@@ -20,7 +20,7 @@ export const PAIR_HOOKS = ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_
 
 /**
  * Rapier's masks have 16 bits. The first 15 layers keep theirs and the rest share the last, which
- * lets too many pairs through; a hook then decides, only for colliders in one of those layers.
+ * lets too many pairs through. So the pair filter checks each collider in one of those layers.
  */
 const SHARED_BIT = 15;
 const fold = (mask: number): number => (mask & 0x7fff) | (mask >>> SHARED_BIT ? 0x8000 : 0);
@@ -53,12 +53,12 @@ export function canBuild(shape: Shape): boolean {
   return shape.kind !== "hull" || consume(rawShape(shape), () => true) === true;
 }
 
-/** `isPicky` asks for the hook on all its pairs. */
+/** With `needsPairFilter`, Rapier calls back to ask about every pair that the collider is in. */
 export function createRawCollider(
   sets: Sets,
   body: number,
   spec: ColliderSpec,
-  isPicky: boolean,
+  needsPairFilter: boolean,
 ): number {
   const { sensor, layers, mass, contact_force_threshold: threshold } = spec;
   const groups = ((fold(layers.membership) << 16) | fold(layers.filter)) >>> 0;
@@ -87,7 +87,7 @@ export function createRawCollider(
       groups,
       0xffffffff,
       ActiveCollisionTypes.DEFAULT | (sensor ? withKinematic : 0),
-      isPicky || layers.membership >>> SHARED_BIT ? PAIR_HOOKS : 0,
+      needsPairFilter || layers.membership >>> SHARED_BIT ? PAIR_HOOKS : 0,
       events,
       threshold ?? 0,
       0,

@@ -19,7 +19,7 @@ import { configureMotors, createRawJoint } from "./joints.js";
 import { EngineProbes } from "./probes.js";
 import { EngineQueries } from "./queries.js";
 import { consume, RAPIER, rawVector, readVector, scratch, shared } from "./raw.js";
-import { createSets, deserialize, freeSets, type Sets, serialize } from "./sets.js";
+import { asArguments, createSets, deserialize, freeSets, type Sets, serialize } from "./sets.js";
 
 /** Names the solver whose bytes an `EngineState` holds. Raise the last number if their use changes. */
 export const engineVersion = (): string => `rapier ${RAPIER.version()}/1`;
@@ -98,7 +98,7 @@ export class Engine {
     this.moved = new Set(state?.pending.moved);
     this.bodies = new EngineBodies(sets, this.bodyIds, settings.sleeping);
     this.queries = new EngineQueries(sets, this.colliderIds, this.moved);
-    this.probes = new EngineProbes(sets, this.colliderIds);
+    this.probes = new EngineProbes(sets.colliders, this.colliderIds);
     const atRest = { ...ORIGIN, velocity: ZERO, angular_velocity: ZERO };
     if (!state) createRawBody(sets.bodies, { type: "fixed" }, atRest, true);
   }
@@ -145,9 +145,9 @@ export class Engine {
     this.removedBodies.push(body);
   }
 
-  addCollider(collider: Collider, spec: ColliderSpec, isPicky: boolean): void {
+  addCollider(collider: Collider, spec: ColliderSpec, needsPairFilter: boolean): void {
     const body = this.bodyIds.idOf(spec.body);
-    this.colliderIds.add(collider, createRawCollider(this.sets, body, spec, isPicky));
+    this.colliderIds.add(collider, createRawCollider(this.sets, body, spec, needsPairFilter));
     this.moved.add(collider);
   }
 
@@ -164,7 +164,7 @@ export class Engine {
   }
 
   /** From now on `mayTouch` decides on all its pairs. */
-  makePicky(collider: Collider): void {
+  enablePairFilter(collider: Collider): void {
     this.sets.colliders.coSetActiveHooks(this.colliderIds.idOf(collider), PAIR_HOOKS);
   }
 
@@ -209,15 +209,7 @@ export class Engine {
       host.mayTouch(colliderIds.handleOf(a), colliderIds.handleOf(b));
     this.pipeline.stepWithEvents(
       rawVector(this.settings.gravity),
-      sets.parameters,
-      sets.islands,
-      sets.broadPhase,
-      sets.narrowPhase,
-      sets.bodies,
-      sets.colliders,
-      sets.softBodies,
-      sets.joints,
-      sets.multibodies,
+      ...asArguments(sets),
       this.ccdSolver,
       eventQueue(),
       host,

@@ -6,8 +6,8 @@ export interface Pairs<H extends Handle = Handle> {
 }
 
 /**
- * Our handles and Rapier's ids, both ways. Rapier hands a stale id the slot's new tenant, or panics
- * and breaks the world for good, so no id leaves this folder. Snapshots share the maps until one changes.
+ * Our handles and Rapier's ids, both ways. Given a stale id, Rapier acts on whatever has reused its
+ * slot, or panics, so no id leaves this folder. Snapshots share the maps until one changes.
  */
 export class Ids<H extends Handle> {
   private ids: Map<H, number>;

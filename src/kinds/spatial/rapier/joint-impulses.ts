@@ -1,5 +1,5 @@
 /**
- * What the joints carried in the last substep. Rapier's bindings do not tell, so this reads the
+ * What the joints carried in the last substep. Rapier's bindings do not report it, so this reads the
  * serialised joint set. That layout is private: test/spatial/joints.test.js fails if it changes.
  */
 import {
@@ -26,7 +26,8 @@ import {
 import { AXES, type JointSpec } from "../world/joint-schema.js";
 import { type Sets, serialize } from "./sets.js";
 
-// Bytes. Offsets count from a record's first anchor; the records end the joint set, but for a tail.
+// In bytes. Each joint is one record, and offsets count from its first anchor. The records come
+// last but for a tail of fixed length, so they are found from the end.
 const RECORD = 410;
 const LAST_RECORD_FROM_END = 552;
 const ID = 345;

@@ -5,7 +5,7 @@ import type { Sets } from "./sets.js";
 
 const xyz = ([x, y, z]: readonly number[]) => ({ x, y, z });
 
-/** By the mask of locked axes. They are kept because `intoRaw` leaks a vector each time. */
+/** By the mask of locked axes. These are cached because `intoRaw` leaks a vector each time. */
 const templates: ReturnType<RAPIER.JointData["intoRaw"]>[] = [];
 
 /** Every joint is Rapier's generic one, whose mask lists the locked axes. */

@@ -42,6 +42,7 @@ type Found<T> = (T | undefined)[];
 
 export class EngineQueries {
   private readonly tree: Sets["broadPhase"];
+  private readonly colliders: Sets["colliders"];
   private readonly world: readonly [Sets["narrowPhase"], Sets["bodies"], Sets["colliders"]];
 
   constructor(
@@ -50,10 +51,11 @@ export class EngineQueries {
     private readonly moved: ReadonlySet<Collider>,
   ) {
     this.tree = sets.broadPhase;
+    this.colliders = sets.colliders;
     this.world = [sets.narrowPhase, sets.bodies, sets.colliders];
   }
 
-  /** Holds the nearest hit, or with `all` every hit, in no order. */
+  /** Candidates, in no order, that include the nearest hit or, with `all`, every hit. */
   castRay(
     origin: Vec3,
     direction: Vec3,
@@ -69,7 +71,7 @@ export class EngineQueries {
       return { collider: this.ids.handleOf(id), distance: along, point, normal: readVector() };
     };
     const hits = this.testMoved(accept, (id) =>
-      consume(this.sets.colliders.coCastRayAndGetNormal(id, ...ray), (hit) => read(id, hit)),
+      consume(this.colliders.coCastRayAndGetNormal(id, ...ray), (hit) => read(id, hit)),
     );
     const keep = (found: ReturnType<Sets["broadPhase"]["castRayAndGetNormal"]>): boolean =>
       hits.push(consume(found, (hit) => read(hit.colliderHandle(), hit))) > 0;
@@ -90,6 +92,8 @@ export class EngineQueries {
       rawRotation(pose.rotation),
       rawVector(direction, 1),
     ] as const;
+    // The gap to stop at, the farthest to go, and whether an overlap at the start is a hit.
+    const limits = [0, reach, true] as const;
     // Components: distance, then the points on the collider and the shape, then their normals.
     const read = (id: number): RawHit => ({
       collider: this.ids.handleOf(id),
@@ -99,35 +103,18 @@ export class EngineQueries {
     });
     return withShape(shape, (raw) => {
       const hits = this.testMoved(accept, (id) => {
-        const found = this.sets.colliders.coCastShape(
-          id,
-          rawVector(ZERO, 2),
-          raw,
-          ...way,
-          0,
-          reach,
-          true,
-        );
+        const found = this.colliders.coCastShape(id, rawVector(ZERO, 2), raw, ...way, ...limits);
         return consume(found, (hit) => {
           hit.getComponents(scratch);
+          // Unlike the tree, one collider answers in its own axes.
           const local = read(id);
           const place = colliderPose(this.sets, id);
-          return {
-            ...local,
-            point: toWorld(place, local.point),
-            normal: rotate(place.rotation, local.normal),
-          };
+          const normal = rotate(place.rotation, local.normal);
+          return { ...local, point: toWorld(place, local.point), normal };
         });
       });
-      const found = this.tree.castShape(
-        ...this.world,
-        ...way,
-        raw,
-        0,
-        reach,
-        true,
-        ...this.filter(accept),
-      );
+      const filter = this.filter(accept);
+      const found = this.tree.castShape(...this.world, ...way, raw, ...limits, ...filter);
       const nearest = consume(found, (hit) => {
         hit.getComponents(scratch);
         return read(hit.colliderHandle());
@@ -138,37 +125,28 @@ export class EngineQueries {
 
   overlap(shape: Shape, pose: Pose, accept: Accept): Collider[] {
     const place = [rawVector(pose.position), rawRotation(pose.rotation)] as const;
+    const filter = this.filter(accept);
     return withShape(shape, (raw) =>
       this.collect(
         accept,
-        (id) => this.sets.colliders.coIntersectsShape(id, raw, ...place),
-        (keep) =>
-          this.tree.intersectionsWithShape(
-            ...this.world,
-            ...place,
-            raw,
-            keep,
-            ...this.filter(accept),
-          ),
+        (id) => this.colliders.coIntersectsShape(id, raw, ...place),
+        (keep) => this.tree.intersectionsWithShape(...this.world, ...place, raw, keep, ...filter),
       ),
     );
   }
 
-  /** Those whose bounding boxes may reach into a box, oldest first. */
+  /** The colliders whose bounding boxes may reach into a box, oldest first. */
   near(center: Vec3, halfSize: Vec3, accept: Accept): Collider[] {
     const box = { kind: "box", size: scale(halfSize, 2) } as const;
     const touchesBox = (id: number): boolean =>
       withShape(box, (raw) =>
-        this.sets.colliders.coIntersectsShape(id, raw, rawVector(center), rawRotation(UNTURNED)),
+        this.colliders.coIntersectsShape(id, raw, rawVector(center), rawRotation(UNTURNED)),
       );
     const found = this.collect(accept, touchesBox, (keep) => {
       const [, , , , isWanted] = this.filter(accept);
       const corners = [rawVector(center, 0), rawVector(halfSize, 1)] as const;
-      this.tree.collidersWithAabbIntersectingAabb(
-        ...this.world,
-        ...corners,
-        (id: number) => !isWanted(id) || keep(id),
-      );
+      const visit = (id: number): boolean => !isWanted(id) || keep(id);
+      this.tree.collidersWithAabbIntersectingAabb(...this.world, ...corners, visit);
     });
     return found.sort((a, b) => a - b);
   }
@@ -177,36 +155,32 @@ export class EngineQueries {
     const raw = rawVector(point);
     return this.collect(
       accept,
-      (id) => this.sets.colliders.coContainsPoint(id, raw),
+      (id) => this.colliders.coContainsPoint(id, raw),
       (keep) => this.tree.intersectionsWithPoint(...this.world, raw, keep, ...this.filter(accept)),
     );
   }
 
-  /** Holds the nearest. With `solid`, a point inside a collider is its own projection. */
-  project(from: Vec3, solid: boolean, accept: Accept): Found<RawProjection> {
+  /** Candidates that include the nearest. A point inside a collider is its own projection. */
+  project(from: Vec3, accept: Accept): Found<RawProjection> {
     const raw = rawVector(from);
     const read = (id: number, hit: { point(out: Float32Array): void; isInside(): boolean }) => {
       hit.point(scratch);
       const point = readVector();
       const inside = hit.isInside();
-      const gap = inside && solid ? 0 : distance(from, point);
+      const gap = inside ? 0 : distance(from, point);
       return { collider: this.ids.handleOf(id), point, inside, distance: gap };
     };
     const hits = this.testMoved(accept, (id) =>
-      consume(this.sets.colliders.coProjectPoint(id, raw, solid), (hit) => read(id, hit)),
+      consume(this.colliders.coProjectPoint(id, raw, true), (hit) => read(id, hit)),
     );
-    const found = this.tree.projectPoint(...this.world, raw, solid, ...this.filter(accept));
+    const found = this.tree.projectPoint(...this.world, raw, true, ...this.filter(accept));
     return [...hits, consume(found, (hit) => read(hit.colliderHandle(), hit))];
   }
 
   /** 0 for a point inside it. */
   distanceTo(collider: Collider, from: Vec3): number {
     this.placeColliders();
-    const found = this.sets.colliders.coProjectPoint(
-      this.ids.idOf(collider),
-      rawVector(from),
-      true,
-    );
+    const found = this.colliders.coProjectPoint(this.ids.idOf(collider), rawVector(from), true);
     consume(found, (hit) => hit.point(scratch));
     return distance(from, readVector());
   }
@@ -214,9 +188,10 @@ export class EngineQueries {
   /** Moves the colliders of teleported bodies along. This changes no later step. */
   private placeColliders(): void {
     if (this.moved.size > 0)
-      this.sets.bodies.propagateModifiedBodyPositionsToColliders(this.sets.colliders);
+      this.sets.bodies.propagateModifiedBodyPositionsToColliders(this.colliders);
   }
 
+  /** Rapier's arguments for a filter. The tree has stale places for moved colliders, so it skips them. */
   private filter(accept: Accept) {
     const predicate = (id: number): boolean => {
       const collider = this.ids.handleOf(id);

@@ -7,26 +7,26 @@ import type { Quat, Vec3 } from "../vector.js";
 
 export { RAPIER };
 
-export type RawVector = ReturnType<typeof RAPIER.VectorOps.intoRaw>;
-export type RawRotation = ReturnType<typeof RAPIER.RotationOps.intoRaw>;
+type RawVector = ReturnType<typeof RAPIER.VectorOps.intoRaw>;
+type RawRotation = ReturnType<typeof RAPIER.RotationOps.intoRaw>;
 
 /** Where Rapier writes what it returns. */
 export const scratch = new Float32Array(16);
 
 let ready: Promise<void> | undefined;
-const kept = new Map<unknown, unknown>();
+const sharedObjects = new Map<unknown, unknown>();
 
 /** An object in Rapier's memory that all worlds use. The function makes it at its first call. */
 export function shared<T>(make: () => T): () => T {
   return () => {
-    if (!kept.has(make)) kept.set(make, make());
-    return kept.get(make) as T;
+    if (!sharedObjects.has(make)) sharedObjects.set(make, make());
+    return sharedObjects.get(make) as T;
   };
 }
 
-/** A panic leaves all that its call had borrowed locked for good, which must not stop other worlds. */
+/** A Rust panic leaves the objects of that call locked for good. Forgetting them lets other worlds go on. */
 export function abandonShared(): void {
-  kept.clear();
+  sharedObjects.clear();
   vectors.length = rotations.length = 0;
 }
 

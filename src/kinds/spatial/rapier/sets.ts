@@ -29,10 +29,11 @@ function emptySets(): Sets {
   };
 }
 
+/** The limit on the speed of correction: its byte in a serialised world, its default, and our value. */
 const CORRECTION = { at: 132, stock: 3, ours: 40 };
 
 const serializer = shared(() => new RAPIER.SerializationPipeline().raw);
-const nothing = shared(emptySets);
+const empty = shared(emptySets);
 let blank: Uint8Array | undefined;
 
 /**
@@ -63,21 +64,17 @@ export function freeSets(sets: Sets): void {
   for (const set of Object.values(sets)) set.free();
 }
 
+/** @internal In the order in which Rapier's step and its serializer take them. */
+export function asArguments(sets: Sets) {
+  const { parameters, islands, broadPhase, narrowPhase, bodies, colliders } = sets;
+  const rest = [sets.softBodies, sets.joints, sets.multibodies] as const;
+  return [parameters, islands, broadPhase, narrowPhase, bodies, colliders, ...rest] as const;
+}
+
 /** Sets that are left out are stored empty. */
 export function serialize(some: Partial<Sets>): Uint8Array {
-  const sets = { ...nothing(), ...some };
-  return serializer().serializeAll(
-    rawVector(ZERO),
-    sets.parameters,
-    sets.islands,
-    sets.broadPhase,
-    sets.narrowPhase,
-    sets.bodies,
-    sets.colliders,
-    sets.softBodies,
-    sets.joints,
-    sets.multibodies,
-  ) as Uint8Array;
+  const sets = asArguments({ ...empty(), ...some });
+  return serializer().serializeAll(rawVector(ZERO), ...sets) as Uint8Array;
 }
 
 /** Undefined if Rapier cannot read the bytes. */

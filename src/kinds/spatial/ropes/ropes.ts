@@ -27,8 +27,12 @@ export type Rope = Handle<"rope">;
 const ROPE = documented("The rope", "spatial-scenes.md#ropes");
 const MIN_LINK = 0.005;
 const MAX_LINK = 1e4;
-const CHAIN_BEND = Math.PI / 3;
-const CHAIN_TWIST = 0.05;
+const BALL: JointDescription = { kind: "spherical" };
+const CHAIN_JOINT: JointDescription = {
+  kind: "cone_twist",
+  twist: [-0.05, 0.05],
+  swing: [Math.PI / 3, Math.PI / 3],
+};
 /** Turns a joint's twist axis, X, along a link's Y. */
 const ALONG_LINK = fromAxisAngle(Z, Math.PI / 2);
 /**
@@ -39,11 +43,16 @@ const EXTRA_INERTIA = 1;
 
 type Written = z.output<typeof ropeSchema>;
 
+type Link = { readonly body: Body; readonly length: number };
+
 interface RopeSpec {
-  readonly links: readonly { readonly body: Body; readonly length: number }[];
+  readonly links: readonly Link[];
   /** One per node, from the start to the end. Null at a free end. */
   readonly joints: readonly (Joint | null)[];
 }
+
+/** Within the link. `side` is −1 for its start and 1 for its end. */
+const endOf = ({ length }: Link, side: number): Vec3 => [0, (side * length) / 2, 0];
 
 function nodesOf({ start, end, segments, sag }: Written): Vec3[] {
   return Array.from({ length: segments + 1 }, (_, index) => {
@@ -75,37 +84,24 @@ export class Ropes {
     if (last?.body !== undefined) core.bodies.get(last.body, "attach_end.body");
     const links = this.createLinks(rope);
 
-    const endOf = (index: number, side: number): Vec3 => [0, (side * links[index].length) / 2, 0];
-    const attach = (to: Written["attach_start"], index: number, side: number): Joint | null => {
+    const attach = (to: Written["attach_start"], link: Link, side: number): Joint | null => {
       if (!to) return null;
-      const anchors = { anchor1: to.anchor, anchor2: endOf(index, side) };
-      return joints.create(to.body ?? null, links[index].body, {
-        kind: "spherical",
-        ...anchors,
-        break_force,
-      });
+      const anchors = { anchor1: to.anchor, anchor2: endOf(link, side) };
+      return joints.create(to.body ?? null, link.body, { ...BALL, ...anchors, break_force });
     };
-    const bend: JointDescription =
-      rope.kind === "rope"
-        ? { kind: "spherical" }
-        : {
-            kind: "cone_twist",
-            twist: [-CHAIN_TWIST, CHAIN_TWIST],
-            swing: [CHAIN_BEND, CHAIN_BEND],
-          };
     const between = (index: number): Joint =>
       joints.create(links[index].body, links[index + 1].body, {
-        ...bend,
-        anchor1: endOf(index, 1),
-        anchor2: endOf(index + 1, -1),
+        ...(rope.kind === "rope" ? BALL : CHAIN_JOINT),
+        anchor1: endOf(links[index], 1),
+        anchor2: endOf(links[index + 1], -1),
         frame1: ALONG_LINK,
         frame2: ALONG_LINK,
         break_force,
       });
     const all = [
-      attach(first, 0, -1),
+      attach(first, links[0], -1),
       ...links.slice(1).map((_, index) => between(index)),
-      attach(last, links.length - 1, 1),
+      attach(last, links[links.length - 1], 1),
     ];
     const handle = this.table.add([rope.start, rope.end], { links, joints: all }, undefined);
     for (const { body } of links) core.own(body, handle);
@@ -132,7 +128,7 @@ export class Ropes {
     return this.table.get(rope).spec.links.map(({ body }) => body);
   }
 
-  /** Parts it at a node: 0 is its start, and `segments` its end. False if it was apart there. */
+  /** Cuts it at a node: 0 is its start, and `segments` its end. False if it was already apart there. */
   cut(rope: Rope, node: number): boolean {
     const { joints } = this.table.get(rope).spec;
     const joint = joints[checkInteger("node", node, 0, joints.length - 1)];
@@ -152,9 +148,9 @@ export class Ropes {
   /** Its nodes: where each link starts, and where the last one ends. */
   points(rope: Rope): Vec3[] {
     const { links } = this.table.get(rope).spec;
-    const endOf = ({ body, length }: (typeof links)[number], side: number): Vec3 =>
-      toWorld(this.world.bodies.pose(body), [0, (side * length) / 2, 0]);
-    return [...links.map((link) => endOf(link, -1)), endOf(links[links.length - 1], 1)];
+    const nodeOf = (link: Link, side: number): Vec3 =>
+      toWorld(this.world.bodies.pose(link.body), endOf(link, side));
+    return [...links.map((link) => nodeOf(link, -1)), nodeOf(links[links.length - 1], 1)];
   }
 
   /** Its links and the gaps that load has opened in its joints, m. */
@@ -163,20 +159,18 @@ export class Ropes {
     return [...lengths, ...this.gaps(rope)].reduce((sum, part) => sum + part, 0);
   }
 
-  /** The widest of those gaps, m. */
+  /** The widest gap in any of its joints, m. */
   maxStretch(rope: Rope): number {
     return Math.max(0, ...this.gaps(rope));
   }
 
   /** The greatest force in any of its joints, N. */
   maxTension(rope: Rope): number {
-    return Math.max(
-      0,
-      ...this.intactJoints(rope).map((joint) => this.world.joints.load(joint).force),
-    );
+    const { joints } = this.world;
+    return Math.max(0, ...this.intactJoints(rope).map((joint) => joints.load(joint).force));
   }
 
-  private createLinks(rope: Written): RopeSpec["links"] {
+  private createLinks(rope: Written): Link[] {
     const { core, bodies } = this.world;
     const layers = masksOf(rope.layers, core.settings.layers, ROPE, ["layers"]);
     const nodes = nodesOf(rope);
@@ -184,11 +178,8 @@ export class Ropes {
     const unfit = lengths.find((length) => length < MIN_LINK || length > MAX_LINK);
     if (unfit !== undefined) {
       const message = `a link would be ${unfit.toPrecision(3)} m long; expected ${MIN_LINK} to ${MAX_LINK} m`;
-      throw fault(
-        { ...ROPE, hint: "Move start and end, or change their number." },
-        ["segments"],
-        message,
-      );
+      const hint = "Move start and end, or change the number of segments.";
+      throw fault({ ...ROPE, hint }, ["segments"], message);
     }
     const mass = rope.mass / rope.segments;
     return lengths.map((length, index) => {

@@ -1,4 +1,4 @@
-/** The clutch, the brakes and the differentials, as rows of the driveline. */
+/** The clutch, the brakes and the differentials, as constraints (rows) of the driveline. */
 import { type Driveline, ENGINE, type Row, WHEEL } from "./driveline.js";
 import { ratioOf } from "./driver.js";
 import type { Derived, VehicleState } from "./model.js";
@@ -7,26 +7,26 @@ import type { Axle, Design } from "./schema.js";
 /** Slower than this, ABS lets the wheels stop, m/s. */
 const ABS_SPEED = 1.5;
 
-/** Splits the torque by the wheels' shares, which is all that open differentials do. */
+/** Ties the engine to the wheels and splits its torque among them, as open differentials do. */
 export function addClutch(
-  line: Driveline,
+  driveline: Driveline,
   design: Design,
   { corners }: Derived,
   gear: number,
   most: number,
 ): Row {
-  const row = line.addRow(-most, most);
+  const row = driveline.addRow(-most, most);
   const ratio = ratioOf(design, gear);
-  row.sense[ENGINE] = row.push[ENGINE] = -1;
+  row.jacobian[ENGINE] = row.direction[ENGINE] = -1;
   for (const [index, { share }] of corners.entries()) {
-    row.sense[WHEEL + index] = ratio * share;
-    row.push[WHEEL + index] = ratio * share * design.gearbox.efficiency;
+    row.jacobian[WHEEL + index] = ratio * share;
+    row.direction[WHEEL + index] = ratio * share * design.gearbox.efficiency;
   }
   return row;
 }
 
 export function addDifferentials(
-  line: Driveline,
+  driveline: Driveline,
   design: Design,
   state: VehicleState,
   dt: number,
@@ -37,9 +37,9 @@ export function addDifferentials(
     if (kind === "open") return;
     const most =
       kind === "locked" ? Infinity : (dt * (drive.preload + drive.locking * share * input)) / 2;
-    const row = line.addRow(-most, most);
-    row.sense.set(weights, WHEEL);
-    row.push.set(weights, WHEEL);
+    const row = driveline.addRow(-most, most);
+    row.jacobian.set(weights, WHEEL);
+    row.direction.set(weights, WHEEL);
   };
   add(front.differential, drive.front_share, [1, -1, 0, 0]);
   add(rear.differential, 1 - drive.front_share, [0, 0, 1, -1]);
@@ -48,9 +48,9 @@ export function addDifferentials(
 }
 
 /** `most` is an angular impulse. */
-export function addBrake(line: Driveline, wheel: number, most: number): Row {
-  const row = line.addRow(-most, most);
-  row.sense[WHEEL + wheel] = row.push[WHEEL + wheel] = 1;
+export function addBrake(driveline: Driveline, wheel: number, most: number): Row {
+  const row = driveline.addRow(-most, most);
+  row.jacobian[WHEEL + wheel] = row.direction[WHEEL + wheel] = 1;
   return row;
 }
 
@@ -62,16 +62,13 @@ export interface Rolling {
   readonly radius: number;
 }
 
-/** Makes a brake slow its wheel to the tyre's peak slip and no further. False where ABS rests. */
-export function preventLocking(
-  row: Row,
-  { jacobian, ground, speed, radius }: Rolling,
-  peakSlip: number,
-): boolean {
+/** Makes a brake slow its wheel to the tyre's peak slip and no further. False at speeds too low for ABS. */
+export function preventLocking(row: Row, rolling: Rolling, peakSlip: number): boolean {
+  const { jacobian, ground, speed, radius } = rolling;
   if (Math.abs(speed) < ABS_SPEED) return false;
   // ω − (1 − slip)·(speed over the ground)/r = 0.
   const factor = -(1 - peakSlip) / radius;
-  for (let i = 0; i < WHEEL; i++) row.sense[i] = factor * jacobian[i];
+  for (let i = 0; i < WHEEL; i++) row.jacobian[i] = factor * jacobian[i];
   row.target = factor * ground;
   if (speed > 0) row.high = 0;
   else row.low = 0;

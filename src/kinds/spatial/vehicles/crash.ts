@@ -1,4 +1,4 @@
-/** What a blow on the chassis does: dents, wear that changes the driving, and parts torn off. */
+/** What an impact on the chassis does: dents, wear that changes the driving, and parts torn off. */
 import { clamp } from "../../../core/math.js";
 import {
   addScaled,
@@ -41,7 +41,7 @@ const MAX_DENTS = 24;
 /** Lays a cylinder's axis along the axle. */
 const ALONG_AXLE = fromAxisAngle(Z, Math.PI / 2);
 
-/** A blow near an old dent deepens it, and so does any blow once there are too many. */
+/** An impact deepens the nearest dent if that is close, or if there are too many. */
 function addDent(dents: Dent[], dent: Dent, deepest: number): void {
   const gaps = dents.map(({ point }) => distance(point, dent.point));
   const nearest = gaps.indexOf(Math.min(...gaps));
@@ -81,7 +81,7 @@ function tearOff(
   core.raise({ type: "partDetached", vehicle: handle, part: name, body });
 }
 
-export function takeBlow(
+export function applyImpact(
   world: World,
   entry: VehicleEntry,
   damage: NonNullable<Design["damage"]>,
@@ -96,12 +96,8 @@ export function takeBlow(
     const away = distance(place, point) / radius;
     return blow.speed * Math.max(0, 1 - away * away);
   };
-  world.core.raise({
-    type: "vehicleHit",
-    vehicle: entry.handle,
-    point: blow.point,
-    speed: blow.speed,
-  });
+  const { handle: vehicle } = entry;
+  world.core.raise({ type: "vehicleHit", vehicle, point: blow.point, speed: blow.speed });
 
   const depth = damage.dent_depth * blow.speed;
   const direction = rotate(inverse(pose.rotation), blow.direction);
@@ -114,7 +110,7 @@ export function takeBlow(
   const pull = harmAt([-spec.size[0] / 2, y, nose]) - harmAt([spec.size[0] / 2, y, nose]);
   wear.steering = clamp(wear.steering + pull / damage.steering_strength, -1, 1);
 
-  /** Whether this blow is the one that tears it off. */
+  /** Adds wear, and returns whether this impact is the one that tears the piece off. */
   const wearOut = (list: number[], index: number, harm: number): boolean => {
     const before = list[index];
     list[index] = Math.min(1, before + harm);

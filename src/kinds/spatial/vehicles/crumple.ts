@@ -6,7 +6,7 @@ import type { Dent } from "./model.js";
 /** How much deeper or shallower than the smooth dent a vertex may lie. */
 const WRINKLE = 0.35;
 
-/** From −1 to 1, by place alone, so that the split vertices of a seam stay together. */
+/** Noise from −1 to 1 that depends on position alone, so that the split vertices of a seam stay together. */
 function wrinkleAt([x, y, z]: Vec3): number {
   const mixed = mix32(
     Math.round(200 * x) + mix32(Math.round(200 * y) + mix32(Math.round(200 * z))),

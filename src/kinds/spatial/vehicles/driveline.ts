@@ -4,8 +4,9 @@
  *
  *   (M + dt·Σ c·J·Jᵀ)·u = M·u₀ + dt·f + dt·Σ c·J·g + Σ λ·P,
  *
- * which one Cholesky factor solves exactly. The clutch, brakes and differentials are impulses λ
- * with bounds, found by projected Gauss-Seidel on top of that.
+ * where u is the velocities, M the masses and f the forces. A tyre slides at J·u − g over ground that
+ * moves at g, and c is its damping rate. One Cholesky factorisation solves that exactly. The clutch,
+ * brakes and differentials are bounded impulses λ along P, found by projected Gauss-Seidel on top.
  */
 import { clamp } from "../../../core/math.js";
 
@@ -26,10 +27,10 @@ export function inner(a: Float64Array, b: Float64Array): number {
   return sum;
 }
 
-/** Drives `sense`·u to `target` with an impulse along `push`, within bounds. */
+/** A constraint: it drives `jacobian`·u to `target` with a bounded impulse along `direction` (P). */
 export class Row {
-  readonly sense = new Float64Array(SIZE);
-  readonly push = new Float64Array(SIZE);
+  readonly jacobian = new Float64Array(SIZE);
+  readonly direction = new Float64Array(SIZE);
   /** The change of u for a unit impulse. */
   readonly response = new Float64Array(SIZE);
   target = 0;
@@ -55,8 +56,8 @@ export class Driveline {
 
   addRow(low: number, high: number): Row {
     const row = this.rows[this.rowCount++];
-    row.sense.fill(0);
-    row.push.fill(0);
+    row.jacobian.fill(0);
+    row.direction.fill(0);
     row.low = low;
     row.high = high;
     row.target = row.impulse = 0;
@@ -79,23 +80,23 @@ export class Driveline {
     }
   }
 
-  /** Rows start from the impulses of the last call. */
+  /** Rows are warm-started with the impulses of the last call. */
   solve(): void {
     const { velocities, rows, rowCount } = this;
     this.factor();
     this.substitute(velocities);
     for (let at = 0; at < rowCount; at++) {
       const row = rows[at];
-      row.response.set(row.push);
+      row.response.set(row.direction);
       this.substitute(row.response);
-      row.mass = 1 / inner(row.sense, row.response);
+      row.mass = 1 / inner(row.jacobian, row.response);
       this.apply(row, row.impulse);
     }
     for (let sweep = 0, most = Infinity; sweep < MAX_SWEEPS && most > SETTLED; sweep++) {
       most = 0;
       for (let at = 0; at < rowCount; at++) {
         const row = rows[at];
-        const wanted = row.impulse + (row.target - inner(row.sense, velocities)) * row.mass;
+        const wanted = row.impulse + (row.target - inner(row.jacobian, velocities)) * row.mass;
         const change = clamp(wanted, row.low, row.high) - row.impulse;
         row.impulse += change;
         this.apply(row, change);

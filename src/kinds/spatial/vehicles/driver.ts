@@ -1,17 +1,17 @@
 /** From what the driver asks to what the machine does: input shaping, gears, the engine and its clutch. */
 import { atan2, clamp, pow, tan } from "../../../core/math.js";
-import { type Derived, type Held, RPM, type VehicleState } from "./model.js";
+import { type Controls, type Derived, RPM, type VehicleState } from "./model.js";
 import type { Design } from "./schema.js";
 
 /** Slower than this it counts as standing, m/s. */
 const STANDSTILL = 0.5;
 /** The automatic gearbox keeps a gear at least this long, s. */
 const GEAR_HOLD = 0.6;
-/** Of the way from idle to the limiter, where the clutch is fully closed. */
+/** The clutch is fully closed at this share of the way from idle to the limiter. */
 const CLUTCH_BITE = 0.3;
 /** How fast traction control gives the torque back, 1/s. */
 const CUT_RELEASE = 4;
-/** What a wrecked engine loses, and the angle of wrecked steering in radians. */
+/** The share of its torque that a wrecked engine loses, and the pull of wrecked steering in radians. */
 const POWER_LOSS = 0.8;
 const STEERING_BEND = 0.05;
 
@@ -45,11 +45,8 @@ function shapePedals({ controls, gearbox }: Design, state: VehicleState, dt: num
     pedals.steer = Math.sign(input.steer) * pow(beyond, controls.steer_exponent);
   } else {
     const isCentring = (input.steer - pedals.steer) * pedals.steer < 0;
-    pedals.steer = towards(
-      pedals.steer,
-      input.steer,
-      controls.steer_rate * dt * (isCentring ? 2 : 1),
-    );
+    const rate = controls.steer_rate * dt * (isCentring ? 2 : 1);
+    pedals.steer = towards(pedals.steer, input.steer, rate);
   }
 }
 
@@ -65,12 +62,12 @@ function steerWheels({ controls, front, rear }: Design, state: VehicleState, spe
   state.wheels[1].steer = atan2(slope, 1 + spread);
 }
 
-function directionWanted({ throttle, brake }: Held, gear: number): number {
+function directionWanted({ throttle, brake }: Controls, gear: number): number {
   if (brake > throttle) return -1;
   return throttle > brake && gear < 0 ? 1 : gear;
 }
 
-/** By the speed over the ground, so that wheelspin and locked wheels cause no shift. */
+/** Shifts by the speed over the ground, so that wheelspin and locked wheels cause no shift. */
 function changeGears(design: Design, state: VehicleState, speed: number, dt: number): void {
   const { gearbox, engine } = design;
   state.shifting = Math.max(-GEAR_HOLD, state.shifting - dt);
@@ -112,7 +109,7 @@ export interface Power {
   readonly clutch: number;
 }
 
-export function operate(
+export function applyControls(
   design: Design,
   derived: Derived,
   state: VehicleState,
@@ -132,11 +129,8 @@ export function operate(
     fullTorque(engine.torque_curve, rpm) * (1 - state.cut) * (1 - POWER_LOSS * state.wear.engine);
   const torque = throttle * driving - ((1 - throttle) * engine.braking * rpm) / engine.max_rpm;
 
-  const bite = clamp(
-    (rpm - engine.idle_rpm) / (CLUTCH_BITE * (engine.max_rpm - engine.idle_rpm)),
-    0,
-    1,
-  );
+  const biteRange = CLUTCH_BITE * (engine.max_rpm - engine.idle_rpm);
+  const bite = clamp((rpm - engine.idle_rpm) / biteRange, 0, 1);
   const holdsDriven = derived.corners.some(
     ({ share, axle }) => share > 0 && axle.handbrake_torque > 0,
   );

@@ -1,5 +1,6 @@
 /** One step of one vehicle: the force and torque that its wheels and the air put on the chassis. */
 import { atan, clamp } from "../../../core/math.js";
+import type { Wrench } from "../rapier/joint-impulses.js";
 import {
   add,
   addScaled,
@@ -15,27 +16,22 @@ import {
 import type { World } from "../world/world.js";
 import { addBrake, addClutch, addDifferentials, preventLocking } from "./couplings.js";
 import { ANGULAR, Driveline, ENGINE, inner, type Row, SIZE, WHEEL } from "./driveline.js";
-import { operate } from "./driver.js";
+import { applyControls } from "./driver.js";
 import { type Derived, derive, RPM, type VehicleSpec, type VehicleState } from "./model.js";
-import { type Chassis, type Footing, suspend } from "./suspension.js";
+import { type Chassis, type GroundContact, suspend } from "./suspension.js";
 import { Tyre } from "./tyres.js";
 
 const AIR_DENSITY = 1.2;
-/** The tyres are linearised again while a rate changes by more than this share, so many times at most. */
-const CONSISTENT = 0.1;
+/** The tyres are linearised again until no damping rate changes by more than this share. */
+const CONVERGED = 0.1;
 const MAX_PASSES = 3;
 /** The share of its grip that a wheel has lost just before it comes off. */
 const BENT_WHEEL = 0.5;
 
-export interface Wrench {
-  readonly force: Vec3;
-  readonly torque: Vec3;
-}
-
 /** A tyre on the ground. Its sliding velocity each way is jacobian·u − ground. */
 interface Patch {
   readonly wheel: number;
-  readonly footing: Footing;
+  readonly contact: GroundContact;
   readonly tyre: Tyre;
   readonly along: Float64Array;
   readonly across: Float64Array;
@@ -43,7 +39,7 @@ interface Patch {
   readonly groundAcross: number;
 }
 
-const line = new Driveline();
+const driveline = new Driveline();
 const jacobians = Array.from({ length: 8 }, () => new Float64Array(SIZE));
 
 function jacobianOf(slot: number, arm: Vec3, direction: Vec3): Float64Array {
@@ -59,17 +55,17 @@ function patchOf(
   spec: VehicleSpec,
   derived: Derived,
   state: VehicleState,
-  footing: Footing,
+  contact: GroundContact,
   wheel: number,
 ): Patch {
-  const { arm, forward, left, groundVelocity, surface } = footing;
+  const { arm, forward, left, groundVelocity, surface } = contact;
   const { axle } = derived.corners[wheel];
   const grip = axle.grip * surface.grip * (1 - BENT_WHEEL * state.wear.wheels[wheel]);
   const along = jacobianOf(2 * wheel, arm, forward);
   along[WHEEL + wheel] = -axle.radius;
   return {
     wheel,
-    footing,
+    contact,
     tyre: new Tyre(spec.tyres, derived, state.wheels[wheel].load, grip),
     along,
     across: jacobianOf(2 * wheel + 1, arm, left),
@@ -79,52 +75,53 @@ function patchOf(
 }
 
 const slidingAlong = (patch: Patch): number =>
-  inner(patch.along, line.velocities) - patch.groundAlong;
+  inner(patch.along, driveline.velocities) - patch.groundAlong;
 const slidingAcross = (patch: Patch): number =>
-  inner(patch.across, line.velocities) - patch.groundAcross;
+  inner(patch.across, driveline.velocities) - patch.groundAcross;
 const rollingSpeed = (patch: Patch): number =>
-  slidingAlong(patch) - patch.along[WHEEL + patch.wheel] * line.velocities[WHEEL + patch.wheel];
+  slidingAlong(patch) -
+  patch.along[WHEEL + patch.wheel] * driveline.velocities[WHEEL + patch.wheel];
 
-/** Returns the greatest change. */
+/** Returns the greatest share by which a tyre's damping rates changed. */
 function linearise(patches: readonly Patch[]): number {
   let most = 0;
-  for (const patch of patches)
-    most = Math.max(
-      most,
-      patch.tyre.linearise(rollingSpeed(patch), slidingAlong(patch), slidingAcross(patch)),
+  for (const patch of patches) {
+    const change = patch.tyre.linearise(
+      rollingSpeed(patch),
+      slidingAlong(patch),
+      slidingAcross(patch),
     );
+    most = Math.max(most, change);
+  }
   return most;
 }
 
-/** All but the tyres' friction and gravity. */
-function supportOf(
+/** The suspension, drag and downforce: everything but the tyres' friction and gravity. */
+function normalAndAirForces(
   { aero }: VehicleSpec,
   state: VehicleState,
   velocity: Vec3,
   patches: readonly Patch[],
 ): Wrench {
   const downforce = (AIR_DENSITY / 2) * aero.downforce_area * velocity[2] * velocity[2];
-  let force = addScaled(
-    [0, -downforce, 0],
-    velocity,
-    (-AIR_DENSITY / 2) * aero.drag_area * length(velocity),
-  );
+  const drag = (-AIR_DENSITY / 2) * aero.drag_area * length(velocity);
+  let force = addScaled([0, -downforce, 0], velocity, drag);
   let torque = ZERO;
-  for (const { footing, wheel } of patches) {
-    const push = scale(footing.normal, state.wheels[wheel].load);
+  for (const { contact, wheel } of patches) {
+    const push = scale(contact.normal, state.wheels[wheel].load);
     force = add(force, push);
-    torque = add(torque, cross(footing.arm, push));
+    torque = add(torque, cross(contact.arm, push));
   }
   return { force, torque };
 }
 
-function loadLine(
+function setUpDriveline(
   spec: VehicleSpec,
   { inertia, corners }: Derived,
   state: VehicleState,
   chassis: Chassis,
 ): void {
-  const { masses, velocities, momenta } = line;
+  const { masses, velocities, momenta } = driveline;
   for (let axis = 0; axis < 3; axis++) {
     masses[axis] = spec.mass;
     masses[ANGULAR + axis] = inertia[axis];
@@ -138,10 +135,10 @@ function loadLine(
   masses[ENGINE] = spec.engine.inertia;
   velocities[ENGINE] = state.engineSpeed;
   for (let i = 0; i < SIZE; i++) momenta[i] = masses[i] * velocities[i];
-  line.clearRows();
+  driveline.clearRows();
 }
 
-/** With rolling resistance. Returns those that ABS watches. */
+/** A row for each wheel's brakes and rolling resistance. Returns the rows that ABS limits. */
 function addBrakes(
   spec: VehicleSpec,
   derived: Derived,
@@ -149,16 +146,14 @@ function addBrakes(
   patches: readonly Patch[],
   dt: number,
 ): Row[] {
-  const watched: Row[] = [];
+  const absRows: Row[] = [];
   for (const [wheel, { axle }] of derived.corners.entries()) {
     const patch = patches.find((candidate) => candidate.wheel === wheel);
     const resistance =
-      (patch?.footing.surface.rolling_resistance ?? 0) * state.wheels[wheel].load * axle.radius;
-    const [foot, hand] = [
-      state.pedals.brake * axle.brake_torque,
-      state.input.handbrake * axle.handbrake_torque,
-    ];
-    const row = addBrake(line, wheel, dt * (resistance + foot + hand));
+      (patch?.contact.surface.rolling_resistance ?? 0) * state.wheels[wheel].load * axle.radius;
+    const foot = state.pedals.brake * axle.brake_torque;
+    const hand = state.input.handbrake * axle.handbrake_torque;
+    const row = addBrake(driveline, wheel, dt * (resistance + foot + hand));
     if (!patch || !spec.controls.abs || foot === 0 || hand > 0) continue;
     const rolling = {
       jacobian: patch.along,
@@ -166,48 +161,46 @@ function addBrakes(
       speed: rollingSpeed(patch),
       radius: axle.radius,
     };
-    if (preventLocking(row, rolling, spec.tyres.peak_slip)) watched.push(row);
+    if (preventLocking(row, rolling, spec.tyres.peak_slip)) absRows.push(row);
   }
-  return watched;
+  return absRows;
 }
 
 function solve(patches: readonly Patch[], dt: number): void {
   linearise(patches);
   for (let pass = 1; ; pass++) {
-    line.clearDampers();
+    driveline.clearDampers();
     for (const { tyre, along, across, groundAlong, groundAcross } of patches) {
-      line.addDamper(along, dt * tyre.rateAlong, groundAlong);
-      line.addDamper(across, dt * tyre.rateAcross, groundAcross);
+      driveline.addDamper(along, dt * tyre.rateAlong, groundAlong);
+      driveline.addDamper(across, dt * tyre.rateAcross, groundAcross);
     }
-    line.solve();
-    if (pass === MAX_PASSES || linearise(patches) < CONSISTENT) return;
+    driveline.solve();
+    if (pass === MAX_PASSES || linearise(patches) < CONVERGED) return;
   }
 }
 
 function frictionOf(patch: Patch): Vec3 {
-  const { tyre, footing } = patch;
-  const [along, across] = [
-    -tyre.rateAlong * slidingAlong(patch),
-    -tyre.rateAcross * slidingAcross(patch),
-  ];
+  const { tyre, contact } = patch;
+  const along = -tyre.rateAlong * slidingAlong(patch);
+  const across = -tyre.rateAcross * slidingAcross(patch);
   const limit = tyre.limit(along, across);
-  return addScaled(scale(footing.forward, limit * along), footing.left, limit * across);
+  return addScaled(scale(contact.forward, limit * along), contact.left, limit * across);
 }
 
-function keepSpins(
+function storeWheelMotion(
   { engine }: VehicleSpec,
   state: VehicleState,
   patches: readonly Patch[],
   dt: number,
 ): void {
-  state.engineSpeed = Math.max(line.velocities[ENGINE], engine.idle_rpm * RPM);
+  state.engineSpeed = Math.max(driveline.velocities[ENGINE], engine.idle_rpm * RPM);
   for (const [index, wheel] of state.wheels.entries()) {
     const tyre = patches.find((patch) => patch.wheel === index)?.tyre;
-    wheel.spin = line.velocities[WHEEL + index];
+    wheel.spin = driveline.velocities[WHEEL + index];
     wheel.roll = (wheel.roll + wheel.spin * dt) % (2 * Math.PI);
     wheel.slipRatio = tyre?.slipRatio ?? 0;
     wheel.slipAngle = tyre ? atan(tyre.slipAngle) : 0;
-    wheel.skid = tyre ? clamp((tyre.strain - 1) / 2, 0, 1) : 0;
+    wheel.skid = tyre ? clamp((tyre.combinedSlip - 1) / 2, 0, 1) : 0;
   }
 }
 
@@ -221,37 +214,39 @@ export function driveStep(world: World, spec: VehicleSpec, state: VehicleState):
   const velocity = rotate(back, bodies.read("velocity", spec.body));
   const chassis = { pose, velocity, spin: rotate(back, bodies.read("angularVelocity", spec.body)) };
 
-  const power = operate(spec, derived, state, velocity[2], dt);
+  const power = applyControls(spec, derived, state, velocity[2], dt);
   const patches: Patch[] = [];
-  for (const [wheel, footing] of suspend(world, spec, derived, state, chassis).entries()) {
-    if (footing) patches.push(patchOf(spec, derived, state, footing, wheel));
+  for (const [wheel, contact] of suspend(world, spec, derived, state, chassis).entries()) {
+    if (contact) patches.push(patchOf(spec, derived, state, contact, wheel));
   }
-  let { force, torque } = supportOf(spec, state, velocity, patches);
+  let { force, torque } = normalAndAirForces(spec, state, velocity, patches);
 
-  loadLine(spec, derived, state, chassis);
+  setUpDriveline(spec, derived, state, chassis);
   const withWeight = addScaled(force, rotate(back, core.settings.gravity), spec.mass);
   for (let axis = 0; axis < 3; axis++) {
-    line.momenta[axis] += dt * withWeight[axis];
-    line.momenta[ANGULAR + axis] += dt * torque[axis];
+    driveline.momenta[axis] += dt * withWeight[axis];
+    driveline.momenta[ANGULAR + axis] += dt * torque[axis];
   }
-  line.momenta[ENGINE] += dt * power.torque;
+  driveline.momenta[ENGINE] += dt * power.torque;
   const clutch =
-    power.clutch > 0 ? addClutch(line, spec, derived, state.gear, dt * power.clutch) : undefined;
-  addDifferentials(line, spec, state, dt);
-  const watched = addBrakes(spec, derived, state, patches, dt);
+    power.clutch > 0
+      ? addClutch(driveline, spec, derived, state.gear, dt * power.clutch)
+      : undefined;
+  addDifferentials(driveline, spec, state, dt);
+  const absRows = addBrakes(spec, derived, state, patches, dt);
   solve(patches, dt);
 
   for (const patch of patches) {
     const friction = frictionOf(patch);
-    const { arm, normal, carrier, point } = patch.footing;
+    const { arm, normal, carrier, point } = patch.contact;
     force = add(force, friction);
     torque = add(torque, cross(arm, friction));
     if (!carrier) continue;
     const push = rotate(pose.rotation, addScaled(friction, normal, state.wheels[patch.wheel].load));
     bodies.pushAt("impulse", carrier.body, scale(push, -dt * carrier.share), point);
   }
-  keepSpins(spec, state, patches, dt);
+  storeWheelMotion(spec, state, patches, dt);
   state.clutchTorque = (clutch?.impulse ?? 0) / dt;
-  state.absActive = watched.some(({ impulse, low, high }) => Math.abs(impulse) < high - low);
+  state.absActive = absRows.some(({ impulse, low, high }) => Math.abs(impulse) < high - low);
   return { force: rotate(pose.rotation, force), torque: rotate(pose.rotation, torque) };
 }

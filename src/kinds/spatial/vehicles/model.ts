@@ -21,7 +21,7 @@ export interface Pedals {
   steer: number;
 }
 
-export interface Held extends Pedals {
+export interface Controls extends Pedals {
   handbrake: number;
   clutch: number;
   analog: boolean;
@@ -54,7 +54,7 @@ export interface Dent {
   readonly radius: number;
 }
 
-/** Each from 0, whole, to 1. */
+/** Each from 0 (undamaged) to 1. */
 export interface Wear {
   engine: number;
   /** Signed: positive pulls to the right. */
@@ -67,8 +67,8 @@ export interface Wear {
 }
 
 export interface VehicleState {
-  input: Held;
-  /** After shaping. */
+  input: Controls;
+  /** The input after rate limits and the stick's curve. */
   pedals: Pedals;
   /** rad/s. */
   engineSpeed: number;
@@ -84,7 +84,7 @@ export interface VehicleState {
   wear: Wear;
 }
 
-export function wholeWear({ damage }: Design): Wear {
+export function noWear({ damage }: Design): Wear {
   const parts = damage?.parts.map(() => 0) ?? [];
   return { engine: 0, steering: 0, wheels: [0, 0, 0, 0], parts, dents: [], loose: [] };
 }
@@ -130,7 +130,7 @@ export function hubOf(design: Design, wheel: number, compression: number): Vec3 
   return [x, y - axleOf(design, wheel).travel + compression, z];
 }
 
-/** That of a solid box. */
+/** The principal moments of inertia of a solid box. */
 export function inertiaOf({ mass, size: [x, y, z] }: Design): Vec3 {
   return [
     (mass * (y * y + z * z)) / 12,
@@ -139,12 +139,13 @@ export function inertiaOf({ mass, size: [x, y, z] }: Design): Vec3 {
   ];
 }
 
+/** One wheel's corner of the vehicle. */
 export interface Corner {
   readonly axle: Axle;
   readonly mount: Vec3;
-  /** Of the vehicle, on this wheel at rest. */
+  /** The part of the vehicle's mass that this wheel carries at rest. */
   readonly mass: number;
-  /** Of the engine's torque. */
+  /** Its share of the engine's torque. */
   readonly share: number;
 }
 
@@ -182,12 +183,8 @@ export function derive(design: Design): Derived {
     share: (wheel < 2 ? drive.front_share : 1 - drive.front_share) / 2,
   }));
   const restLoad = (mass * STANDARD_GRAVITY) / 4;
-  const made = {
-    corners,
-    inertia: inertiaOf(design),
-    restLoad,
-    stiffness: stiffnessOf(design.tyres),
-  };
+  const stiffness = stiffnessOf(design.tyres);
+  const made = { corners, inertia: inertiaOf(design), restLoad, stiffness };
   derived.set(design, made);
   return made;
 }

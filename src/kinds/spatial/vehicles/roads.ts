@@ -27,7 +27,7 @@ type Road = Handle<"road">;
 
 /** Pieces of ribbon between two points. */
 const DIVISIONS = 6;
-/** Progress looks so many pieces each way from where it was, so that no shortcut counts. */
+/** Progress is sought only this many pieces each way from where it was, so that no shortcut counts. */
 const WINDOW = 4;
 
 /** A Catmull-Rom spline through the points. A closed one ends where it starts. */
@@ -106,10 +106,8 @@ class Route {
       const share = clamp(dot(away, way) / dot(way, way) || 0, 0, 1);
       const offset = length(addScaled(away, way, -share));
       if (offset >= best.offset) continue;
-      best = {
-        laps: lap + (marks[piece] + share * (marks[piece + 1] - marks[piece])) / total,
-        offset,
-      };
+      const along = marks[piece] + share * (marks[piece + 1] - marks[piece]);
+      best = { laps: lap + along / total, offset };
     }
     return best;
   }
@@ -134,7 +132,7 @@ export const roads = component({
       .array(vectorField(undefined, 1e5))
       .min(2)
       .max(1024)
-      .meta({ title: "Points", description: "That its middle runs through.", unit: "m" }),
+      .meta({ title: "Points", description: "Its centre line runs through them.", unit: "m" }),
     closed: flagField({
       title: "Closed",
       description: "It runs on from the last point to the first.",
@@ -151,10 +149,8 @@ export const roads = component({
     if (twin > 0)
       throw fault({ name: "The road" }, ["points", twin], "it is the same as the one before");
     const shape = ribbonOf(centreLine(points, closed), width, closed);
-    return world.bodies.create({
-      type: "fixed",
-      colliders: [{ shape, surface }],
-    }) as number as Road;
+    const body = world.bodies.create({ type: "fixed", colliders: [{ shape, surface }] });
+    return body as number as Road;
   },
   parts: (_, handle) => ({ "": handle as number as Body }),
   measures: [
@@ -175,7 +171,7 @@ export const roads = component({
         ...onRoad,
         margin: numberField(0, 1e4, {
           title: "Margin",
-          description: "That counts as the middle.",
+          description: "An offset up to this counts as 0.",
           unit: "m",
         }).default(0),
       },

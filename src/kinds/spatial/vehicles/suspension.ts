@@ -5,6 +5,7 @@ import {
   add,
   addScaled,
   cross,
+  DOWN,
   dot,
   inverse,
   normalize,
@@ -18,7 +19,7 @@ import {
 } from "../vector.js";
 import { type Surface, surfaceSchema } from "../world/body-schema.js";
 import type { Body } from "../world/handles.js";
-import { obstacleTest } from "../world/obstacles.js";
+import { obstacleTest } from "../world/pair-filter.js";
 import type { World } from "../world/world.js";
 import type { Corner, Derived, VehicleSpec, VehicleState } from "./model.js";
 
@@ -30,7 +31,7 @@ export interface Chassis {
 }
 
 /** Where a tyre meets the ground, in the axes of the chassis. */
-export interface Footing {
+export interface GroundContact {
   /** From the centre of mass. */
   readonly arm: Vec3;
   readonly normal: Vec3;
@@ -46,28 +47,28 @@ export interface Footing {
 }
 
 const ROAD = surfaceSchema.parse({});
-/** Ground that is steeper than this cosine against the suspension is a wall. */
+/** The least cosine between the ground's normal and the suspension. Anything steeper is a wall. */
 const STEEPEST = 0.3;
 const BUMP_STOP_START = 0.8;
 
-function footingOf(
+function groundContactOf(
   world: World,
   spec: VehicleSpec,
   pose: Pose,
   corner: Corner,
   steer: number,
   hit: RawHit,
-): Footing {
+): GroundContact {
   const { bodies, core } = world;
   const back = inverse(pose.rotation);
   const { body, surface = ROAD } = core.colliders.get(hit.collider).spec;
   const normal = rotate(back, hit.normal);
   const forward = normalize(cross(steer === 0 ? [1, 0, 0] : [cos(steer), 0, -sin(steer)], normal));
   const type = bodies.type(body);
-  // Against its full share of a car, a pebble would shoot away within one step.
+  // A body lighter than this corner gets less of the force, or a pebble would shoot away in one step.
   const share = type === "dynamic" ? Math.min(1, bodies.mass(body) / corner.mass) : 1;
   return {
-    arm: subtract(addScaled(corner.mount, [0, -1, 0], hit.distance), spec.center_of_mass),
+    arm: subtract(addScaled(corner.mount, DOWN, hit.distance), spec.center_of_mass),
     normal,
     forward,
     left: cross(normal, forward),
@@ -79,14 +80,14 @@ function footingOf(
   };
 }
 
-/** Of the tyre's place on the chassis, over the ground. */
-function velocityOver({ arm, groundVelocity }: Footing, velocity: Vec3, spin: Vec3): Vec3 {
+/** The velocity of the chassis at the point of contact, relative to the ground. */
+function velocityOver({ arm, groundVelocity }: GroundContact, velocity: Vec3, spin: Vec3): Vec3 {
   return subtract(add(velocity, cross(spin, arm)), groundVelocity);
 }
 
 /**
- * The force is held for a whole step, so it is taken at the compression halfway through. Rates are
- * capped where such a step could not follow them.
+ * The force is held for a whole step, so it is taken at the compression halfway through. Stiffness
+ * and damping are capped at what an explicit step of this length keeps stable.
  */
 function loadOf(
   { axle, mass }: Corner,
@@ -95,11 +96,11 @@ function loadOf(
   rate: number,
   dt: number,
 ): number {
-  const pace = 2 * Math.PI * axle.frequency;
+  const omega = 2 * Math.PI * axle.frequency;
   const stiffest = mass / (dt * dt);
-  const spring = Math.min(mass * pace * pace, stiffest / 4);
+  const spring = Math.min(mass * omega * omega, stiffest / 4);
   const ratio = rate > 0 ? axle.bump_damping : axle.rebound_damping;
-  const damper = Math.min(2 * ratio * mass * pace, (0.6 * mass) / dt);
+  const damper = Math.min(2 * ratio * mass * omega, (0.6 * mass) / dt);
   const midway = compression + (rate * dt) / 2;
   const stop =
     Math.min(axle.bump_stop * spring, stiffest / 2) *
@@ -108,31 +109,24 @@ function loadOf(
   return Math.max(0, spring * midway + damper * rate + stop + bar);
 }
 
-/** Sets each wheel's compression, load and surface. A wheel in the air has no footing. */
+/** Sets each wheel's compression, load and surface. A wheel in the air has no contact. */
 export function suspend(
   world: World,
   spec: VehicleSpec,
   { corners }: Derived,
   { wheels, wear }: VehicleState,
   { pose, velocity, spin }: Chassis,
-): (Footing | undefined)[] {
+): (GroundContact | undefined)[] {
   const { core, dt } = world;
-  const down = rotate(pose.rotation, [0, -1, 0]);
+  const down = rotate(pose.rotation, DOWN);
   const accept = obstacleTest(core, spec.collider);
   const rates = [0, 0, 0, 0];
-  const footings = corners.map((corner, index) => {
+  const contacts = corners.map((corner, index) => {
     const { travel, radius } = corner.axle;
     const wheel = wheels[index];
-    const hits =
-      wear.wheels[index] < 1
-        ? core.engine.queries.castRay(
-            toWorld(pose, corner.mount),
-            down,
-            travel + radius,
-            false,
-            accept,
-          )
-        : [];
+    const ray = [toWorld(pose, corner.mount), down, travel + radius] as const;
+    const isAttached = wear.wheels[index] < 1;
+    const hits = isAttached ? core.engine.queries.castRay(...ray, false, accept) : [];
     const hit = hits.reduce(
       (best, next) => (next && next.distance < (best?.distance ?? Infinity) ? next : best),
       undefined,
@@ -140,16 +134,16 @@ export function suspend(
     const stands = hit && -dot(hit.normal, down) > STEEPEST;
     wheel.compression = stands ? travel + radius - hit.distance : 0;
     if (!stands) return undefined;
-    const footing = footingOf(world, spec, pose, corner, wheel.steer, hit);
-    rates[index] = -dot(velocityOver(footing, velocity, spin), footing.normal) / footing.normal[1];
-    return footing;
+    const contact = groundContactOf(world, spec, pose, corner, wheel.steer, hit);
+    rates[index] = -dot(velocityOver(contact, velocity, spin), contact.normal) / contact.normal[1];
+    return contact;
   });
   for (const [index, wheel] of wheels.entries()) {
     const opposite = wheels[index ^ 1].compression + (rates[index ^ 1] * dt) / 2;
-    wheel.load = footings[index]
+    wheel.load = contacts[index]
       ? loadOf(corners[index], wheel.compression, opposite, rates[index], dt)
       : 0;
-    wheel.surface = footings[index]?.surface.name ?? null;
+    wheel.surface = contacts[index]?.surface.name ?? null;
   }
-  return footings;
+  return contacts;
 }

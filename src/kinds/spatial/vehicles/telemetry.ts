@@ -17,7 +17,7 @@ export interface WheelTelemetry extends Readonly<Omit<Wheel, "roll">>, Pose {
   readonly attached: boolean;
 }
 
-/** The pedals are as they act, after shaping. */
+/** The pedals are as they act: after rate limits and the stick's curve. */
 export interface Telemetry extends Readonly<Pedals> {
   /** Forward, m/s. */
   readonly speed: number;

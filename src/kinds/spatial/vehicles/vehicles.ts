@@ -2,6 +2,7 @@ import * as z from "zod";
 import { numberField } from "../../../core/fields.js";
 import { isRecord } from "../../../core/validate.js";
 import { checkPose, describe, directionField, documented, fault, vectorField } from "../fields.js";
+import type { Wrench } from "../rapier/joint-impulses.js";
 import { normalize, type Pose, scale, subtract, unitQuat, ZERO } from "../vector.js";
 import type { WorldEvent } from "../world/events.js";
 import type { Body } from "../world/handles.js";
@@ -9,17 +10,17 @@ import { masksOf } from "../world/layers.js";
 import { clone } from "../world/plain.js";
 import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
-import { takeBlow, type VehicleEntry } from "./crash.js";
+import { applyImpact, type VehicleEntry } from "./crash.js";
 import { selectGear } from "./driver.js";
-import { driveStep, type Wrench } from "./dynamics.js";
+import { driveStep } from "./dynamics.js";
 import {
-  type Held,
+  type Controls,
   inertiaOf,
+  noWear,
   startingState,
   type Vehicle,
   type VehicleSpec,
   type VehicleState,
-  wholeWear,
 } from "./model.js";
 import {
   type Design,
@@ -40,7 +41,7 @@ export const blowSchema = z.object({
   point: vectorField({ title: "Point", description: "In the world.", unit: "m" }),
   speed: numberField(0, 1000, {
     title: "Speed",
-    description: "Of a crash that does as much harm.",
+    description: "The change of speed in a crash that does as much damage.",
     unit: "m/s",
   }),
   direction: directionField({
@@ -60,8 +61,8 @@ function checkBalance({ front, rear, center_of_mass: [, , z] }: Design): void {
 /** Cars on four ray-cast wheels: `world.vehicles`. */
 export class Vehicles {
   private readonly table: Table<Vehicle, VehicleSpec, VehicleState>;
-  /** What users had put on each chassis, kept from before a step until after it. */
-  private readonly lasting = new Map<Body, Wrench>();
+  /** The forces that users had added to each chassis. They are put back once a step has cleared ours. */
+  private readonly userForces = new Map<Body, Wrench>();
 
   /** @internal */
   constructor(private readonly world: World) {
@@ -71,7 +72,7 @@ export class Vehicles {
         for (const entry of this.table.values()) this.drive(entry);
       },
       afterStep: (events) => {
-        for (const entry of this.table.values()) this.settle(entry, events);
+        for (const entry of this.table.values()) this.afterStep(entry, events);
       },
     });
   }
@@ -94,11 +95,8 @@ export class Vehicles {
     });
     const [collider] = bodies.colliders(body);
     const spec = { ...design, body, collider };
-    const handle = this.table.add(
-      position,
-      spec,
-      startingState(spec, forwardSpeed(this.world, spec), wholeWear(spec)),
-    );
+    const state = startingState(spec, forwardSpeed(this.world, spec), noWear(spec));
+    const handle = this.table.add(position, spec, state);
     core.own(body, handle);
     core.own(collider, handle);
     return handle;
@@ -142,8 +140,8 @@ export class Vehicles {
     selectGear(spec, state, gear + shift);
   }
 
-  /** @internal For numbers that have been checked. */
-  hold(vehicle: Vehicle, input: Held): void {
+  /** @internal As `setInput`, for input that has been checked. */
+  hold(vehicle: Vehicle, input: Controls): void {
     this.table.get(vehicle).state.input = input;
   }
 
@@ -157,30 +155,30 @@ export class Vehicles {
     return this.table.get(vehicle).state;
   }
 
-  /** Harms it as a crash would, without pushing it. */
+  /** Damages it as a crash would, without pushing it. */
   damage(vehicle: Vehicle, blow: VehicleBlow): void {
     const entry = this.table.get(vehicle);
     const { point, speed, direction } = describe(blowSchema, blow, BLOW);
     const { damage, body } = entry.spec;
     if (!damage) {
       const subject = { ...BLOW, hint: 'Give it "damage": {} when you create it.' };
-      throw fault(subject, ["vehicle"], "it was made without `damage`, so nothing can harm it");
+      throw fault(subject, ["vehicle"], "it was made without `damage`, so it cannot be damaged");
     }
     const inward = normalize(direction ?? subtract(this.world.bodies.position(body), point));
-    takeBlow(this.world, entry, damage, { point, speed, direction: inward });
+    applyImpact(this.world, entry, damage, { point, speed, direction: inward });
   }
 
-  /** Makes it whole, and clears its lost parts away. */
+  /** Undoes all damage, and removes the parts that it has lost. */
   repair(vehicle: Vehicle): void {
     const { spec, state } = this.table.get(vehicle);
     for (const { body } of state.wear.loose) {
       this.world.core.own(body, undefined);
       this.world.bodies.remove(body);
     }
-    state.wear = wholeWear(spec);
+    state.wear = noWear(spec);
   }
 
-  /** Changes single settings, such as `{ rear: { anti_roll: 0.6 } }`, and keeps all the others. */
+  /** Changes some settings, such as `{ rear: { anti_roll: 0.6 } }`, and keeps all the others. */
   tune(vehicle: Vehicle, changes: VehicleTuning): void {
     const { spec, state } = this.table.get(vehicle);
     const merged: Record<string, unknown> = { ...changes };
@@ -194,7 +192,7 @@ export class Vehicles {
     state.gear = Math.min(state.gear, tuning.gearbox.ratios.length);
   }
 
-  /** Stands it still at `pose`, or else where it started. It keeps its damage. */
+  /** Puts it at rest at `pose`, or else where it started. It keeps its damage. */
   reset(vehicle: Vehicle, pose?: Partial<Pose>): void {
     const { bodies } = this.world;
     const { spec, state } = this.table.get(vehicle);
@@ -205,32 +203,33 @@ export class Vehicles {
     Object.assign(state, startingState(spec, 0, state.wear));
   }
 
-  /** As forces and not as impulses, so that they act through every substep, as gravity does. */
+  /** Applies the wheels' forces. They are not impulses, so that they act through every substep, as gravity does. */
   private drive({ spec, state }: VehicleEntry): void {
     const { bodies } = this.world.core.engine;
-    this.lasting.set(spec.body, {
+    this.userForces.set(spec.body, {
       force: bodies.read("force", spec.body),
       torque: bodies.read("torque", spec.body),
     });
-    this.press(spec.body, driveStep(this.world, spec, state));
+    this.addWrench(spec.body, driveStep(this.world, spec, state));
   }
 
-  private press(body: Body, { force, torque }: Wrench): void {
+  private addWrench(body: Body, { force, torque }: Wrench): void {
     const { bodies } = this.world.core.engine;
     bodies.push("force", body, force);
     bodies.push("torque", body, torque);
   }
 
-  private settle(entry: VehicleEntry, events: readonly WorldEvent[]): void {
+  private afterStep(entry: VehicleEntry, events: readonly WorldEvent[]): void {
     const { body, damage, mass } = entry.spec;
     this.world.core.engine.bodies.resetForces(body);
-    this.press(body, this.lasting.get(body) as Wrench);
-    this.lasting.delete(body);
+    this.addWrench(body, this.userForces.get(body) as Wrench);
+    this.userForces.delete(body);
     for (const event of events) {
       if (!damage || event.type !== "contactForce" || !event.bodies.includes(body)) continue;
       const speed = ((event.force - damage.threshold) * this.world.dt) / mass;
       const direction = scale(event.normal, event.bodies[0] === body ? -1 : 1);
-      if (speed > 0) takeBlow(this.world, entry, damage, { point: event.point, direction, speed });
+      if (speed > 0)
+        applyImpact(this.world, entry, damage, { point: event.point, direction, speed });
     }
   }
 }

@@ -48,17 +48,9 @@ export class Bodies {
     const parts = colliders.map((collider, index) =>
       checkCollider(core, collider, written.type, BODY, ["colliders", index]),
     );
-    const identity = [
-      written.type,
-      position,
-      velocity,
-      colliders.map(({ shape }) => identityOf(shape)),
-    ];
-    const body = core.bodies.add(
-      identity,
-      { ...properties, colliders: [], ignores: [] },
-      undefined,
-    );
+    const shapes = colliders.map(({ shape }) => identityOf(shape));
+    const spec = { ...properties, colliders: [], ignores: [] };
+    const body = core.bodies.add([written.type, position, velocity, shapes], spec, undefined);
     const motion = { position, rotation: unitQuat(rotation), velocity, angular_velocity };
     core.engine.bodies.create(body, properties, motion);
     attachColliders(core, body, parts);
@@ -240,7 +232,7 @@ export class Bodies {
     const { ignores, colliders } = core.bodies.get(body).spec;
     if (ignores.includes(core.bodies.get(other, "other").handle)) return;
     core.bodies.amend(body, { ignores: [...ignores, other] });
-    for (const collider of colliders) core.engine.makePicky(collider);
+    for (const collider of colliders) core.engine.enablePairFilter(collider);
     this.wake(body);
     this.wake(other);
   }
@@ -252,7 +244,7 @@ export class Bodies {
     else solver.pushAt(how, body, vector, checkPoint("point", point));
   }
 
-  /** The way to the solver, once the handle has been checked. */
+  /** The solver's bodies. Throws if the handle is stale. */
   private solver(body: Body): EngineBodies {
     this.core.bodies.get(body);
     return this.core.engine.bodies;

@@ -42,7 +42,7 @@ export const surfaceSchema = z
   })
   .meta({
     title: "Surface",
-    description: "What it is to the wheels of a vehicle. If omitted: a dry road.",
+    description: "How the wheels of a vehicle roll on it. If omitted: a dry road.",
   });
 
 export type Surface = z.output<typeof surfaceSchema>;

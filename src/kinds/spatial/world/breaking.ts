@@ -1,6 +1,6 @@
 /**
  * Breaks the joints that carry too much. The solver tells only what a joint carried in the last
- * substep, and a blow is over by then. So each body's change of momentum is also set against the
+ * substep, which misses a short impact. So each body's change of momentum is also set against the
  * impulses that are known: gravity, forces, contacts, and its joints at that last reading. What is
  * left must have come through joints, and is passed along them to the nearest support. For a tree
  * of joints this gives the true mean over the step.
@@ -34,8 +34,8 @@ interface Node {
   before: Wrench;
   center: Vec3;
   contacts: Contact[];
-  /** The mean force and torque that nothing known accounts for. */
-  unexplained: Wrench;
+  /** The mean force and torque that the known impulses do not account for. */
+  residual: Wrench;
 }
 
 /** A joint. Its wrenches act on its second body, about its anchor. */
@@ -45,6 +45,7 @@ interface Link {
   /** Undefined for the world and for bodies that joints cannot move. */
   readonly ends: readonly (Node | undefined)[];
   anchor: Vec3;
+  /** The load in the last substep, and the mean over the whole step. */
   last: Wrench;
   mean: Wrench;
 }
@@ -54,6 +55,8 @@ export interface Assembly {
   readonly nodes: readonly Node[];
   readonly links: readonly Link[];
 }
+
+const UNMEASURED = { before: NO_WRENCH, center: ZERO, residual: NO_WRENCH };
 
 const isBreakable = (spec: JointSpec): boolean =>
   spec.break_force !== undefined || spec.break_torque !== undefined;
@@ -74,16 +77,7 @@ function linkAll(core: Core): Link[] {
   const nodes = new Map<Body, Node>();
   const nodeOf = (body: Body | null): Node | undefined => {
     if (body === null || core.bodies.get(body).spec.type !== "dynamic") return undefined;
-    if (!nodes.has(body)) {
-      nodes.set(body, {
-        body,
-        links: [],
-        before: NO_WRENCH,
-        center: ZERO,
-        contacts: [],
-        unexplained: NO_WRENCH,
-      });
-    }
+    if (!nodes.has(body)) nodes.set(body, { body, links: [], contacts: [], ...UNMEASURED });
     return nodes.get(body);
   };
   return Array.from(core.joints.values(), ({ handle, spec }) => {
@@ -118,7 +112,8 @@ export function watchAssemblies(core: Core): Assembly[] {
   return assemblies;
 }
 
-function balance(core: Core, node: Node): void {
+/** residual = (momentum after − momentum before) / dt − known forces. */
+function findResidual(core: Core, node: Node): void {
   const { body, before } = node;
   const { bodies } = core.engine;
   const { dt, gravity } = core.settings;
@@ -143,23 +138,21 @@ function balance(core: Core, node: Node): void {
     known = addWrench(known, shift(last, anchor, node.center), ends[1] === node ? 1 : -1);
   }
   const rest = addWrench(addWrench(NO_WRENCH, addWrench(after, before, -1), 1 / dt), known, -1);
-  node.unexplained = spec.lock_rotation ? { ...rest, torque: ZERO } : rest;
+  node.residual = spec.lock_rotation ? { ...rest, torque: ZERO } : rest;
 }
 
-/** The solver does not tell friction, so it gets the benefit of the doubt, up to μ·N per contact. */
-function withoutFriction(core: Core, { unexplained, contacts, center }: Node): Wrench {
+/** The solver reports no friction forces, so friction is taken to explain all it can: μ·N a contact. */
+function withoutFriction(core: Core, { residual, contacts, center }: Node): Wrench {
   return contacts.reduce((rest, { collider, otherCollider, normal, point, force }) => {
-    const friction =
-      (core.colliders.get(collider).spec.friction +
-        core.colliders.get(otherCollider).spec.friction) /
-      2;
+    const [a, b] = [collider, otherCollider].map((each) => core.colliders.get(each).spec.friction);
+    const friction = (a + b) / 2;
     const sideways = addScaled(rest.force, normal, -dot(rest.force, normal));
     const share = Math.min(1, (friction * force) / (length(sideways) || 1));
     return addWrench(rest, shift({ force: sideways, torque: ZERO }, point, center), -share);
-  }, unexplained);
+  }, residual);
 }
 
-/** A mesh does not tell how hard it pushes, so it may explain anything. */
+/** The solver reports no force for contacts with a mesh, so such a body counts as supported. */
 function restsOnMesh(core: Core, { contacts }: Node): boolean {
   return contacts.some(
     ({ force, otherCollider }) =>
@@ -168,30 +161,28 @@ function restsOnMesh(core: Core, { contacts }: Node): boolean {
 }
 
 /** For each body, nearest first, the joint that leads towards its support. Supports have none. */
-function waysToSupport(core: Core, { nodes }: Assembly): Map<Node, Link | undefined> {
-  const ways = new Map<Node, Link | undefined>();
+function jointsToSupport(core: Core, { nodes }: Assembly): Map<Node, Link | undefined> {
+  const routes = new Map<Node, Link | undefined>();
   for (const node of nodes) {
     const anchored = node.links.find(({ ends }) => ends.includes(undefined));
-    if (restsOnMesh(core, node)) ways.set(node, undefined);
-    else if (anchored) ways.set(node, anchored);
+    if (restsOnMesh(core, node)) routes.set(node, undefined);
+    else if (anchored) routes.set(node, anchored);
   }
-  if (ways.size === 0) {
+  if (routes.size === 0) {
     const massOf = ({ body }: Node): number => core.engine.bodies.mass(body);
-    ways.set(
-      nodes.reduce((a, b) => (massOf(b) > massOf(a) ? b : a)),
-      undefined,
-    );
+    const heaviest = nodes.reduce((a, b) => (massOf(b) > massOf(a) ? b : a));
+    routes.set(heaviest, undefined);
   }
-  for (const node of ways.keys()) {
+  for (const node of routes.keys()) {
     for (const link of node.links) {
-      for (const next of link.ends) if (next && !ways.has(next)) ways.set(next, link);
+      for (const next of link.ends) if (next && !routes.has(next)) routes.set(next, link);
     }
   }
-  return ways;
+  return routes;
 }
 
 /** Without the parts along the axes on which a joint is free, and so can carry nothing. */
-function bearable(core: Core, spec: JointSpec, wrench: Wrench): Wrench {
+function onConstrainedAxes(core: Core, spec: JointSpec, wrench: Wrench): Wrench {
   const loose = spec.free.filter((axis) => !spec.limits[axis] && !spec.motors[axis]);
   const { rotation } = framesOf(core, spec)[0];
   const keep = (vector: Vec3, first: number): Vec3 => {
@@ -208,15 +199,14 @@ function findLoads(core: Core, assembly: Assembly): void {
     link.anchor = framesOf(core, link.spec)[1].position;
     link.last = link.mean = wrenchOf(core, link.joint);
   }
-  for (const node of assembly.nodes) balance(core, node);
-  for (const [node, link] of [...waysToSupport(core, assembly)].reverse()) {
+  for (const node of assembly.nodes) findResidual(core, node);
+  for (const [node, link] of [...jointsToSupport(core, assembly)].reverse()) {
     if (!link) continue;
     const extra = shift(withoutFriction(core, node), node.center, link.anchor);
     const isSecond = link.ends[1] === node;
-    link.mean = addWrench(link.mean, bearable(core, link.spec, extra), isSecond ? 1 : -1);
+    link.mean = addWrench(link.mean, onConstrainedAxes(core, link.spec, extra), isSecond ? 1 : -1);
     const next = link.ends[isSecond ? 0 : 1];
-    if (next)
-      next.unexplained = addWrench(next.unexplained, shift(extra, link.anchor, next.center));
+    if (next) next.residual = addWrench(next.residual, shift(extra, link.anchor, next.center));
   }
 }
 
@@ -229,11 +219,11 @@ export function breakOverloaded(core: Core, assemblies: readonly Assembly[]): vo
       const force = Math.max(length(last.force), length(mean.force));
       const torque = Math.max(length(last.torque), length(mean.torque));
       const { break_force = Infinity, break_torque = Infinity, body1, body2 } = spec;
-      const strain = Math.max(force / break_force, torque / break_torque);
-      return { strain, joint, bodies: [body1, body2] as const, point: anchor, force, torque };
+      const overload = Math.max(force / break_force, torque / break_torque);
+      return { overload, joint, bodies: [body1, body2] as const, point: anchor, force, torque };
     });
-    const { strain, ...worst } = loads.reduce((a, b) => (b.strain > a.strain ? b : a));
-    return strain > 1 ? [worst] : [];
+    const { overload, ...worst } = loads.reduce((a, b) => (b.overload > a.overload ? b : a));
+    return overload > 1 ? [worst] : [];
   });
   for (const event of broken) {
     dropJoint(core, event.joint);

@@ -13,7 +13,7 @@ import {
 import type { Core } from "./core.js";
 import type { Body, Collider } from "./handles.js";
 import { masksOf } from "./layers.js";
-import { isPicky } from "./pair-filter.js";
+import { needsPairFilter } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import { identityOf, type Shape } from "./shapes.js";
 
@@ -48,12 +48,10 @@ export function attachColliders(core: Core, body: Body, checked: readonly Checke
   const { spec } = core.bodies.get(body);
   const added = checked.map((fields) => {
     const part = { ...fields, body };
-    const collider = core.colliders.add(
-      [body, identityOf(fields.shape), fields.position, fields.rotation, fields.sensor],
-      part,
-      undefined,
-    );
-    core.engine.addCollider(collider, part, isPicky(spec));
+    const { shape, position, rotation, sensor } = fields;
+    const identity = [body, identityOf(shape), position, rotation, sensor];
+    const collider = core.colliders.add(identity, part, undefined);
+    core.engine.addCollider(collider, part, needsPairFilter(spec));
     return collider;
   });
   core.bodies.amend(body, { colliders: [...spec.colliders, ...added] });
@@ -84,9 +82,8 @@ export class Colliders {
   create(body: Body, description: ColliderDescription): Collider {
     const { type } = this.core.bodies.get(body).spec;
     const written = describe(colliderSchema, description, COLLIDER);
-    return attachColliders(this.core, body, [
-      checkCollider(this.core, written, type, COLLIDER, []),
-    ])[0];
+    const checked = checkCollider(this.core, written, type, COLLIDER, []);
+    return attachColliders(this.core, body, [checked])[0];
   }
 
   remove(collider: Collider): void {
@@ -96,7 +93,7 @@ export class Colliders {
     dropColliders(core, body, [collider]);
   }
 
-  /** Changes what it is to the wheels of a vehicle. */
+  /** Changes its grip and rolling resistance for the wheels of a vehicle. */
   setSurface(collider: Collider, surface: z.input<typeof surfaceSchema>): void {
     this.core.colliders.amend(collider, { surface: describe(surfaceSchema, surface, SURFACE) });
   }

@@ -27,22 +27,16 @@ export function contactsOf(core: Core, body: Body): Contact[] {
     for (const otherCollider of core.engine.neighbours(collider)) {
       const patch = core.engine.patch(collider, otherCollider);
       if (!patch || (patch.impulse === 0 && patch.gap > TOUCH_GAP)) continue;
-      const { point, normal, impulse } = patch;
+      const { point, normal } = patch;
       const otherBody = core.colliders.get(otherCollider).spec.body;
-      contacts.push({
-        collider,
-        otherCollider,
-        otherBody,
-        point,
-        normal,
-        force: impulse / core.settings.dt,
-      });
+      const force = patch.impulse / core.settings.dt;
+      contacts.push({ collider, otherCollider, otherBody, point, normal, force });
     }
   }
   return contacts;
 }
 
-/** @internal */
+/** @internal Adds the bodies and the point of contact to one of the solver's events. */
 export function completeEvent(core: Core, event: RawEvent): Happening {
   const { colliders } = event;
   const [a, b] = colliders.map((collider) => core.colliders.find(collider)?.spec);
@@ -55,11 +49,6 @@ export function completeEvent(core: Core, event: RawEvent): Happening {
   const touch = patch && { point: patch.point, normal: patch.normal };
   if (event.type !== "force") return { type: "collisionStarted", ...pair, sensor, ...touch };
   const point = touch?.point ?? core.engine.colliderCenter(colliders[1]);
-  return {
-    type: "contactForce",
-    ...pair,
-    force: event.force,
-    point,
-    normal: touch?.normal ?? event.direction,
-  };
+  const normal = touch?.normal ?? event.direction;
+  return { type: "contactForce", ...pair, force: event.force, point, normal };
 }

@@ -36,14 +36,14 @@ export type Happening =
       readonly chunks: readonly [number, number];
       readonly point: Vec3;
     }
-  /** A piece came loose, grew too old, or was the oldest over the budget. */
+  /** A piece came loose, reached the end of its life, or was removed to keep the debris budget. */
   | {
       readonly type: "piecesDetached" | "debrisExpired" | "debrisRecycled";
       readonly destructible: Handle<"destructible">;
       readonly body: Body;
       readonly chunks: readonly number[];
     }
-  /** `speed` is the change of the vehicle's speed that did harm, m/s. */
+  /** `speed` is the change of the vehicle's speed that the impact caused, m/s. */
   | {
       readonly type: "vehicleHit";
       readonly vehicle: Handle<"vehicle">;

@@ -1,7 +1,7 @@
 /**
  * A handle is a plain number, so it means the same thing in a world, in its forks and snapshots,
- * and in a file. It is a serial number followed by 20 check bits from what it was made for. After a
- * restore the serial numbers are dealt again: making the same thing again gives the same handle,
+ * and in a file. It is a serial number followed by 20 bits of a hash of the thing's description. After a
+ * restore the same serial numbers are handed out again: making the same thing again gives the same handle,
  * as a rollback needs, while a handle to something else is stale.
  */
 import { hashWords } from "../../../core/hash.js";

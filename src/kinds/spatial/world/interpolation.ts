@@ -19,7 +19,7 @@ export class Interpolation {
     for (const [index, body] of bodies.entries()) this.places.set(body, index * POSE_WIDTH);
   }
 
-  /** After a jump there is no way in between. */
+  /** A teleported or restored body must not be drawn on its way there. */
   forget(body?: Body): void {
     if (body !== undefined) this.places.delete(body);
     else if (this.places.size > 0) this.places.clear();

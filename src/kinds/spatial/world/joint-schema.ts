@@ -63,22 +63,16 @@ const turn = rangeField(2 * Math.PI, {
 });
 const swing = z.number().min(0).max(Math.PI);
 
-const limits = z
-  .object({ x: slide, y: slide, z: slide, rx: turn, ry: turn, rz: turn })
-  .partial()
+/** One optional key for each axis. */
+function byAxis<Field extends z.ZodType>(along: Field, about: Field) {
+  return z.object({ x: along, y: along, z: along, rx: about, ry: about, rz: about }).partial();
+}
+
+const limits = byAxis(slide, turn)
   .meta({ title: "Limits", description: "`[low, high]` by the name of a free axis." })
   .prefault({});
 
-const motors = z
-  .object({
-    x: motorSchema,
-    y: motorSchema,
-    z: motorSchema,
-    rx: motorSchema,
-    ry: motorSchema,
-    rz: motorSchema,
-  })
-  .partial()
+const motors = byAxis(motorSchema, motorSchema)
   .meta({ title: "Motors", description: "By the name of a free axis." })
   .prefault({});
 

@@ -56,18 +56,13 @@ function freedomOf(joint: z.output<typeof jointSchema>): Freedom {
       return { free: TURNS, limits: {}, motors: joint.motors };
     case "cone_twist": {
       const [y, z] = joint.swing;
-      return {
-        free: TURNS,
-        limits: { rx: joint.twist, ry: [-y, y], rz: [-z, z] },
-        motors: joint.motors,
-      };
+      const limits = { rx: joint.twist, ry: [-y, y], rz: [-z, z] } as const;
+      return { free: TURNS, limits, motors: joint.motors };
     }
-    case "generic":
-      return {
-        free: AXES.filter((axis) => joint.free.includes(axis)),
-        limits: joint.limits,
-        motors: joint.motors,
-      };
+    case "generic": {
+      const free = AXES.filter((axis) => joint.free.includes(axis));
+      return { free, limits: joint.limits, motors: joint.motors };
+    }
   }
 }
 
@@ -80,7 +75,7 @@ export function framesOf(core: Core, { body1, body2, frame1, frame2 }: JointSpec
   return [compose(poseOf(core, body1), frame1), compose(poseOf(core, body2), frame2)];
 }
 
-/** @internal What a joint did to its second body at the end of the last step. */
+/** @internal The force and torque of a joint on its second body at the end of the last step. */
 export function wrenchOf(core: Core, joint: Joint): Wrench {
   const { spec } = core.joints.get(joint);
   const { bodies } = core.engine;
@@ -88,16 +83,12 @@ export function wrenchOf(core: Core, joint: Joint): Wrench {
     if (body === null || core.bodies.get(body).spec.type !== "dynamic") return { frame };
     const inverseInertia = bodies.inverseInertia(body);
     const center = bodies.read("centerOfMass", body);
-    return {
-      frame,
-      mass: { inverse: 1 / (bodies.mass(body) || Infinity), inverseInertia, center },
-    };
+    const inverse = 1 / (bodies.mass(body) || Infinity);
+    return { frame, mass: { inverse, inverseInertia, center } };
   };
   const [frame1, frame2] = framesOf(core, spec);
-  return core.engine.jointWrench(joint, spec, [
-    endOf(spec.body1, frame1),
-    endOf(spec.body2, frame2),
-  ]);
+  const ends = [endOf(spec.body1, frame1), endOf(spec.body2, frame2)] as const;
+  return core.engine.jointWrench(joint, spec, ends);
 }
 
 /** @internal */
@@ -106,7 +97,7 @@ export function dropJoint(core: Core, joint: Joint): void {
   core.engine.markJoint(joint);
 }
 
-/** The sizes of what a joint carries, its limits and motors included: N, and N·m about its anchor. */
+/** The magnitudes of a joint's load, its limits and motors included: N, and N·m about its anchor. */
 export interface JointLoad {
   readonly force: number;
   readonly torque: number;
@@ -123,7 +114,7 @@ export class Joints {
     if (body1 !== null) core.bodies.get(body1, "body1");
     core.bodies.get(body2, "body2");
     if (body1 === body2)
-      throw fault(JOINT, ["body2"], "it is the first body too; expected another");
+      throw fault(JOINT, ["body2"], "it is the same as body1; expected another body");
     const written = describe(jointSchema, description, JOINT);
     const freedom = freedomOf(written);
     for (const key of ["limits", "motors"] as const) {
@@ -142,17 +133,8 @@ export class Joints {
       position: anchor2 ?? aligned.position,
       rotation: unitQuat(written.frame2 ?? aligned.rotation),
     };
-    const spec = {
-      kind,
-      body1,
-      body2,
-      frame1,
-      frame2,
-      ...freedom,
-      contacts,
-      break_force,
-      break_torque,
-    };
+    const placed = { kind, body1, body2, frame1, frame2 };
+    const spec = { ...placed, ...freedom, contacts, break_force, break_torque };
     const joint = core.joints.add([body1, body2, kind], spec, undefined);
     core.engine.markJoint(joint);
     return joint;
@@ -197,9 +179,8 @@ export class Joints {
     const index = AXES.indexOf(this.freeAxis(joint, axis));
     const { position, rotation } = this.offset(joint);
     if (index < 3) return position[index];
-    return (
-      2 * atan2(rotation[3] < 0 ? -rotation[index - 3] : rotation[index - 3], Math.abs(rotation[3]))
-    );
+    const sine = rotation[index - 3];
+    return 2 * atan2(rotation[3] < 0 ? -sine : sine, Math.abs(rotation[3]));
   }
 
   /** At the end of the last step. */

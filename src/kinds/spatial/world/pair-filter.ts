@@ -1,9 +1,10 @@
 /** Decides on the pairs of colliders for which the solver's own masks are not enough. */
+import type { Accept } from "../rapier/queries.js";
 import type { BodySpec } from "./body-schema.js";
 import type { Core } from "./core.js";
 import type { Collider } from "./handles.js";
 
-export function isPicky({ group, ignores, contact_lookahead }: BodySpec): boolean {
+export function needsPairFilter({ group, ignores, contact_lookahead }: BodySpec): boolean {
   return group !== undefined || ignores.length > 0 || contact_lookahead > 0;
 }
 
@@ -14,9 +15,9 @@ const reliesOnLookahead = (body: BodySpec, other: BodySpec): boolean =>
 export function pairFilter(core: Core): (first: Collider, second: Collider) => boolean {
   const asked = new Map<Collider, Collider[]>();
 
-  // The solver asks about a pair when it looks for contacts, and again before it stops a fast body
-  // short of a fixed one. That stop moves one body alone and tears its joints open by centimetres.
-  // A body that looks ahead has its contact by then, so the second answer is no.
+  // The solver asks about a pair twice: when it looks for contacts, and in continuous collision
+  // detection, which stops a fast body short of a fixed one and so pulls its joints centimetres apart.
+  // A body with `contact_lookahead` already has its contact by then, so it refuses the second time.
   const isFirstTime = (collider: Collider, other: Collider): boolean => {
     const others = asked.get(collider) ?? [];
     asked.set(collider, [...others, other]);
@@ -35,5 +36,15 @@ export function pairFilter(core: Core): (first: Collider, second: Collider) => b
     if (a.sensor || b.sensor) return true;
     if (reliesOnLookahead(one, other)) return isFirstTime(first, second);
     return !reliesOnLookahead(other, one) || isFirstTime(second, first);
+  };
+}
+
+/** For a character's or a wheel's own queries: the solid colliders that `own` would touch. */
+export function obstacleTest(core: Core, own: Collider): Accept {
+  const { body } = core.colliders.get(own).spec;
+  const mayTouch = pairFilter(core);
+  return (collider) => {
+    const other = core.colliders.find(collider)?.spec;
+    return other !== undefined && other.body !== body && !other.sensor && mayTouch(own, collider);
   };
 }

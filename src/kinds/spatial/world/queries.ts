@@ -53,7 +53,7 @@ export interface ClosestPoint extends Found {
 
 type Candidate = Omit<Found, "body">;
 
-/** Questions about space: `world.queries`. They change nothing, and need no step to be right. */
+/** Questions about space: `world.queries`. They change nothing, and see new and teleported bodies at once. */
 export class Queries {
   /** @internal */
   constructor(private readonly core: Core) {}
@@ -93,12 +93,11 @@ export class Queries {
   /** The colliders that a shape overlaps, oldest first. */
   overlap(shape: Shape, pose: Partial<Pose>, filter?: QueryFilter): Collider[] {
     const place = checkPose("pose", pose, ORIGIN);
-    return oldestFirst(
-      this.core.engine.queries.overlap(checkShape(shape), place, this.accept(filter)),
-    );
+    const { queries } = this.core.engine;
+    return oldestFirst(queries.overlap(checkShape(shape), place, this.accept(filter)));
   }
 
-  /** Their bodies, each once. */
+  /** The bodies that a shape overlaps, each once. */
   overlapBodies(shape: Shape, pose: Partial<Pose>, filter?: QueryFilter): Body[] {
     const bodies = this.overlap(shape, pose, filter).map((collider) => this.bodyOf(collider));
     return oldestFirst([...new Set(bodies)]);
@@ -106,9 +105,7 @@ export class Queries {
 
   closestPoint(point: Vec3, filter?: QueryFilter): ClosestPoint | undefined {
     const { queries } = this.core.engine;
-    return this.nearestFirst(
-      queries.project(checkPoint("point", point), true, this.accept(filter)),
-    )[0];
+    return this.nearestFirst(queries.project(checkPoint("point", point), this.accept(filter)))[0];
   }
 
   /** The colliders that contain a point, oldest first. */
@@ -163,9 +160,7 @@ export class Queries {
       if (only && core.bodies.get(spec.body).spec.type !== only) return false;
       if (exclude.length === 0) return true;
       const owner = core.owners.find(spec.body)?.spec;
-      return !exclude.some(
-        (handle) => handle === collider || handle === spec.body || handle === owner,
-      );
+      return !exclude.some((each) => each === collider || each === spec.body || each === owner);
     };
   }
 }

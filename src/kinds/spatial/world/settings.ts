@@ -39,7 +39,10 @@ export const physicsSchema = z.object({
 });
 
 export const worldSchema = physicsSchema.extend({
-  seed: wholeField(0, 0xffffffff, { title: "Seed", description: "Of `world.random`." }).default(7),
+  seed: wholeField(0, 0xffffffff, {
+    title: "Seed",
+    description: "The seed of `world.random`.",
+  }).default(7),
   max_steps: wholeField(1, 1000, {
     title: "Steps per advance",
     description: "The most that one `advance` runs. It drops the time beyond.",

@@ -32,18 +32,10 @@ function thicknessOf(points: readonly Vec3[]): number {
       .map((point) => subtract(point, origin))
       .reduce((best, offset) => (measure(offset) > measure(best) ? offset : best));
   const edge = farthest(length);
-  const normal = normalize(
-    cross(
-      edge,
-      farthest((offset) => length(cross(edge, offset))),
-    ),
-  );
-  return Math.abs(
-    dot(
-      normal,
-      farthest((offset) => Math.abs(dot(normal, offset))),
-    ),
-  );
+  const side = farthest((offset) => length(cross(edge, offset)));
+  const normal = normalize(cross(edge, side));
+  const heightOf = (offset: Vec3): number => Math.abs(dot(normal, offset));
+  return heightOf(farthest(heightOf));
 }
 
 /** Whether points span a volume that float32 can tell from a plane. */
@@ -105,13 +97,10 @@ export const shapeSchema = z
 
 export type Shape = z.output<typeof shapeSchema>;
 
-/** What tells it from other shapes in a handle. Of a hull or a mesh, a count and one sum will do. */
+/** What of a shape goes into a handle's hash. For a hull or a mesh, a count and a checksum will do. */
 export function identityOf(shape: Shape): unknown {
   if (shape.kind !== "hull" && shape.kind !== "mesh") return Object.values(shape);
   const points = shape.kind === "hull" ? shape.points : shape.vertices;
-  return [
-    shape.kind,
-    points.length,
-    points.reduce((sum, [x, y, z]) => sum + x * x + 2 * y * y + 3 * z * z, 0),
-  ];
+  const checksum = points.reduce((sum, [x, y, z]) => sum + x * x + 2 * y * y + 3 * z * z, 0);
+  return [shape.kind, points.length, checksum];
 }

@@ -1,4 +1,4 @@
-/** A checksum finds no fault of a file's writer, so a copy of its world is tried before any is replaced. */
+/** A checksum passes a file that was written wrong, so its world is stepped in a copy before it is used. */
 import { WorldforkError } from "../../../core/errors.js";
 import { abandonShared } from "../rapier/raw.js";
 import type { Axis } from "./joint-schema.js";
@@ -24,12 +24,13 @@ function resetMotors({ joints }: World): void {
   }
 }
 
-/** `read` is whatever more the caller will ask of the world. */
+/** Throws `INVALID_FILE` if the copy cannot be read and stepped. `read` adds the caller's own queries. */
 export function tryOut(makeCopy: () => World, read?: (world: World) => unknown): void {
   try {
     const copy = makeCopy();
     try {
-      if (!copy.core.engine.isSound) throw new Error("Its ids are not the solver's.");
+      if (!copy.core.engine.isSound)
+        throw new Error("It names bodies, colliders or joints that the solver lacks.");
       checkNumbers([readAll(copy), read?.(copy)]);
       resetMotors(copy);
       copy.step();

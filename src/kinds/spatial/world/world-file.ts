@@ -13,7 +13,7 @@ import type { Quat, Vec3 } from "../vector.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import type { Core, WorldState } from "./core.js";
 import type { Body, Collider, Handle, Joint } from "./handles.js";
-import { isPicky } from "./pair-filter.js";
+import { needsPairFilter } from "./pair-filter.js";
 import { pack, unpack } from "./plain.js";
 import type { Entries, Entry } from "./table.js";
 
@@ -149,7 +149,7 @@ function rebuild(state: Omit<WorldState, "engine">, { motions, forces }: PlainMo
       });
       for (const collider of spec.colliders) {
         const part = colliders.get(collider) as Entry<Collider, ColliderSpec>;
-        engine.addCollider(collider, part.spec, isPicky(spec));
+        engine.addCollider(collider, part.spec, needsPairFilter(spec));
       }
       engine.bodies.updateMass(handle);
       engine.bodies.push("force", handle, vector(forces, 6 * index));

@@ -29,7 +29,7 @@ import { tryOut } from "./trial.js";
 import { plainMotionOf, readWorld, worldChunks } from "./world-file.js";
 
 const WORLD_FILE: Format = { type: "WRLD", version: 1, name: "3D world" };
-/** Of a step. Without it, sixty advances by 1/60 s could round down to 59 steps. */
+/** A tolerance, in steps. Without it, sixty advances by 1/60 s could round down to 59 steps. */
 const ROUNDING = 1e-9;
 
 /** A world at one moment, in memory. It never changes, and any world can restore it. */
