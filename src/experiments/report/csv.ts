@@ -18,11 +18,7 @@ function cell(value: unknown): string {
   return /[^\w.-]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function keysOf(records: readonly object[]): string[] {
-  const keys = new Set<string>();
-  for (const record of records) for (const key of Object.keys(record)) keys.add(key);
-  return [...keys];
-}
+const keysOf = (records: readonly object[]): string[] => [...new Set(records.flatMap(Object.keys))];
 
 const pick = (record: object, keys: readonly string[]): unknown[] =>
   keys.map((key) => (Object.hasOwn(record, key) ? Reflect.get(record, key) : undefined));

@@ -41,7 +41,7 @@ export class Directory {
     return labels[lastAtMost(labels, index, ({ first }) => first)];
   }
 
-  /** Takes in what has been written since the last scan. A flush counts once its last chunk, FRAM or TAIL, is there. */
+  /** Lists the chunks written since the last scan, up to the last FRAM or TAIL, which ends a flush. */
   async scan(): Promise<void> {
     const { size } = this.source;
     let flush: Label[] = [];

@@ -31,7 +31,7 @@ export interface CharacterState extends Readonly<Progress> {
   readonly grounded: boolean;
 }
 
-/** Character controllers: `world.characters`. Each is an upright capsule on a kinematic body, and moves in each step. */
+/** Character controllers: `world.characters`. Each is an upright capsule on a kinematic body. */
 export class Characters {
   private readonly table: Table<Character, CharacterSpec, ControllerState>;
 

@@ -135,7 +135,7 @@ export class Mover {
   private stepUp(move: Vec3, floor: number): boolean {
     const { step_height, skin, radius } = this.settings;
     const start = this.position;
-    // At low speed, one move is too short to get the capsule's round bottom onto the edge: try a longer one too.
+    // A slow move is too short to get the capsule's round bottom onto the edge, so try a longer one too.
     const strides = [length(move), length(move) + skin + 0.06 * radius];
     for (const stride of step_height > 0 ? strides : []) {
       this.advance([0, step_height, 0]);

@@ -142,7 +142,7 @@ export class Ragdolls {
     else strengths[this.indexOf(ragdoll, bone)] = strength;
   }
 
-  /** An impulse that makes the bones near it go limp for a while. A kinematic ragdoll is blended until it recovers. */
+  /** An impulse that makes nearby bones go limp. A kinematic ragdoll is blended until it recovers. */
   hit(ragdoll: Ragdoll, hit: RagdollHit): void {
     const { world } = this;
     const entry = this.table.get(ragdoll);

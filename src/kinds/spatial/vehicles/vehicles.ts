@@ -203,7 +203,7 @@ export class Vehicles {
     Object.assign(state, startingState(spec, 0, state.wear));
   }
 
-  /** Applies the wheels' forces. They are not impulses, so that they act through every substep, as gravity does. */
+  /** The wheels push with forces, not impulses, so that they act in every substep, as gravity does. */
   private drive({ spec, state }: VehicleEntry): void {
     const { bodies } = this.world.core.engine;
     this.userForces.set(spec.body, {
