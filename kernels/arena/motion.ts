@@ -9,7 +9,7 @@ import { Body } from "./body";
 import { leavesFatCircle, listPartners, reach } from "./contacts/broad-phase";
 import { findContacts } from "./contacts/find";
 import { correctPositions, solveContacts } from "./contacts/solver";
-import { safeFraction, sweep } from "./contacts/sweep";
+import { guardMove, sweep } from "./contacts/sweep";
 import { COLLISION } from "./task/terms";
 import { ROUNDING } from "./walls";
 
@@ -65,7 +65,7 @@ function move(body: Body, arena: Arena): Mask {
   let dy = body.vy * time + body.shiftY;
   const atRisk = moving & (body.clearance < lengthBound(dx, dy) + splat(2 * ROUNDING));
   if (any(atRisk)) {
-    const fraction = safeFraction(body, atRisk, dx, dy, arena);
+    const fraction = guardMove(body, atRisk, dx, dy, arena);
     dx *= fraction;
     dy *= fraction;
   }

@@ -19,7 +19,7 @@ import {
   zs,
 } from "./vectors";
 
-/** Lifts four particles by `depth` along n. Friction takes back up to μ·depth of their slip over the surface. */
+/** Lifts four particles by `depth` along n. Friction undoes up to μ·depth of their slip. */
 function resolve(
   cloth: Cloth,
   particles: Ints,

@@ -1,4 +1,4 @@
-/** Between four vectors (x, y, z, w) and their components side by side. The same shuffles go both ways. */
+/** Transposes four vectors (x, y, z, w) into a vector of each component, and the same way back. */
 import { Floats } from "../wide/lanes";
 
 function lows(a: v128, b: v128): v128 {

@@ -4,15 +4,15 @@
  * needs one pass, unless friction changes which of its points bear load.
  *
  * Rows. There is a normal row for each point, 1 and 2, and one tangent row t: the points lie along
- * the tangent, so they slide alike. With direction d and arms r, the speed along row i, and the
- * change in it from a unit impulse along row j, are
+ * the tangent, so they slide alike. For bodies A and B with arms r, the speed along a row with
+ * direction d, and the inverse effective mass J·M⁻¹·Jᵀ by which an impulse along row j changes it, are
  *
- *   vᵢ  = dᵢ·(va − vb) + ωa·(ra × d)ᵢ − ωb·(rb × d)ᵢ
- *   Kᵢⱼ = (1/ma + 1/mb)·dᵢ·dⱼ + (ra × d)ᵢ·(ra × d)ⱼ/Ia + (rb × d)ᵢ·(rb × d)ⱼ/Ib
+ *   vᵢ  = dᵢ·(vA − vB) + ωA·(rA × d)ᵢ − ωB·(rB × d)ᵢ
+ *   Kᵢⱼ = (1/mA + 1/mB)·dᵢ·dⱼ + (rA × d)ᵢ·(rA × d)ⱼ/IA + (rB × d)ᵢ·(rB × d)ⱼ/IB
  *
- * Problem. The unknowns are the total impulses, λ = (λ₁, λ₂) and λₜ. With this contact's impulses
- * taken away, let b be the speed that each point lacks of its target, and s the tangent speed.
- * Writing K for the 2 × 2 block of the normal rows, and kₜ = (K₁ₜ, K₂ₜ):
+ * Problem. The unknowns are the normal impulses λ = (λ₁, λ₂) and the tangent impulse λₜ, as totals.
+ * Without them, let b be the speed that each point lacks of its target, and s the tangent speed.
+ * With K the 2 × 2 block of the normal rows, kₜ = (K₁ₜ, K₂ₜ), and w the speed beyond the target:
  *
  *   w  = K·λ + kₜ·λₜ − b       λ ≥ 0, w ≥ 0 and wᵢ·λᵢ = 0: a point is pushed only up to its target
  *   vₜ = s + kₜ·λ + Kₜₜ·λₜ     vₜ = 0, or as near as Coulomb's |λₜ| ≤ μ·(λ₁ + λ₂) allows
@@ -163,17 +163,17 @@ export class Contact {
   private apply(row: Row, normal: Floats, friction: Floats, movesA: Mask, movesB: Mask): void {
     const tangent = this.tangent;
     const lanes = movesA | movesB;
-    const dn = normal - row.impulse;
-    const dt = friction - tangent.impulse;
+    const deltaN = normal - row.impulse;
+    const deltaT = friction - tangent.impulse;
     row.impulse = where(lanes, normal, row.impulse);
     tangent.impulse = where(lanes, friction, tangent.impulse);
-    const x = dn * this.nx - dt * this.ny;
-    const y = dn * this.ny + dt * this.nx;
-    const change = (abs(dn) * row.k + abs(dt) * tangent.k) & lanes;
-    this.a.applyImpulse(movesA, x, y, dn * row.leverA + dt * tangent.leverA);
+    const x = deltaN * this.nx - deltaT * this.ny;
+    const y = deltaN * this.ny + deltaT * this.nx;
+    const change = (abs(deltaN) * row.k + abs(deltaT) * tangent.k) & lanes;
+    this.a.applyImpulse(movesA, x, y, deltaN * row.leverA + deltaT * tangent.leverA);
     this.a.speedChange += change;
     if (this.isWall) return;
-    this.b.applyImpulse(movesB, -x, -y, -(dn * row.leverB + dt * tangent.leverB));
+    this.b.applyImpulse(movesB, -x, -y, -(deltaN * row.leverB + deltaT * tangent.leverB));
     this.b.speedChange += change;
   }
 

@@ -13,7 +13,7 @@ const LAYER_PASSES = 2;
 const SLOP: f32 = 5e-4;
 const BAUMGARTE: f32 = 0.8;
 /** The most that position correction turns a body in a substep, rad. */
-const MAX_SHIFT_ANGLE: f32 = 0.1;
+const MAX_TURN: f32 = 0.1;
 
 /** Returns the lanes that were still changing when the passes ran out. */
 function runPasses(arena: Arena, lanes: Mask): Mask {
@@ -87,8 +87,8 @@ export function correctPositions(arena: Arena): void {
 
   for (let i = 0; i < contacts.length; i++) {
     const contact = contacts.at(i);
-    targetOverlap(contact.first);
-    targetOverlap(contact.second);
+    setShiftTarget(contact.first);
+    setShiftTarget(contact.second);
     contact.computeK(~zero(), ~zero());
     contact.clearImpulses();
     contact.friction = zero();
@@ -103,15 +103,12 @@ export function correctPositions(arena: Arena): void {
     const scale = limit / max(lengthBound(body.shiftX, body.shiftY), limit);
     body.shiftX = finite(body.shiftX * scale);
     body.shiftY = finite(body.shiftY * scale);
-    body.shiftAngle = clamp(
-      finite(body.shiftAngle),
-      splat(-MAX_SHIFT_ANGLE),
-      splat(MAX_SHIFT_ANGLE),
-    );
+    body.shiftAngle = clamp(finite(body.shiftAngle), splat(-MAX_TURN), splat(MAX_TURN));
   }
 }
 
-function targetOverlap(row: Row): void {
+/** An overlapping point must move out; any other may just close its gap. */
+function setShiftTarget(row: Row): void {
   row.target = splat(BAUMGARTE) * max(-row.gap - splat(SLOP), zero()) - max(row.gap, zero());
 }
 

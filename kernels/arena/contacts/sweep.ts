@@ -114,16 +114,10 @@ export function sweep(arena: Arena): void {
 const CENTRE_GAP: f32 = 0.002;
 
 /**
- * The fraction of a move that keeps the centre in free space. Every move near a wall passes through
- * here, so no body escapes even if the solver or a shape test fails.
+ * Returns the fraction of a move that keeps the centre in free space. Every move near a wall passes
+ * through here, so no body escapes even if the solver or a shape test fails.
  */
-export function safeFraction(
-  body: Body,
-  lanes: Mask,
-  dx: Floats,
-  dy: Floats,
-  arena: Arena,
-): Floats {
+export function guardMove(body: Body, lanes: Mask, dx: Floats, dy: Floats, arena: Arena): Floats {
   const reach = lengthBound(dx, dy) + splat(CENTRE_GAP + ROUNDING);
   const edges = arena.walls.near(body, lanes, reach);
   const wall = arena.manifold.wall;

@@ -25,7 +25,7 @@ export const DT = 273;
 export const SLOP = 33;
 /** 4 mm: how far a joint can throw an end in one substep, beyond where its own speed takes it. */
 const MARGIN = 262;
-/** Per second. A substep removes a fifth of a pin's gap or a contact's depth, and a quarter of a limit's error. */
+/** Per second: a substep removes a fifth of a gap or a depth, and a quarter of a limit's error. */
 const BAUMGARTE_RATE = 48;
 const LIMIT_RATE = 60;
 const SUBSTEP_RATE = 240;

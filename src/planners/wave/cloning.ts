@@ -19,7 +19,7 @@ interface Worlds {
   terminal: Uint8Array;
 }
 
-/** The paper's relativize, in place: ρ = 1 + ln(1 + z) for a standard score z > 0, else eᶻ. Positive, and free of units. */
+/** In place: ρ = 1 + ln(1 + z) for a standard score z > 0, else eᶻ. Positive, and free of units. */
 function relativize(values: Float64Array): void {
   const count = values.length;
   let mean = 0;

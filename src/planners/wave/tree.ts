@@ -75,7 +75,7 @@ export class Tree {
     this.size = size;
   }
 
-  /** Adds the first `count` entries of `moves`, for which there must be room. Returns the first's index. */
+  /** Adds `count` nodes from `moves`, after a `reserve`. Returns the index of the first. */
   append(count: number, firstId: number, moves: Omit<Columns, "id">): number {
     const { nodes, size: first, channels, traceWidth } = this;
     for (let i = 0; i < count; i++) {
@@ -107,7 +107,7 @@ export class Tree {
     return Math.min(a, b);
   }
 
-  /** Drops every node that leads to none of `tips`, renumbers `tips` in place, and returns how many went. */
+  /** Drops the nodes that lead to none of `tips`, and renumbers `tips`. Returns how many went. */
   prune(tips: Int32Array): number {
     const { size, newIndex } = this;
     const { id, parent, frames, reward, fitness, terminal, actions, trace } = this.nodes;
