@@ -1,5 +1,6 @@
 import { loadScene } from "worldfork";
-import { mean, report, reportPace, runTrials, sum } from "./trials.js";
+import { mean, sum } from "../test/support/numbers.js";
+import { report, reportPace, runTrials } from "./trials.js";
 
 /** Mean metres, with a fall on at most one seed in ten. */
 const DISTANCES = { walker: 40, hopper: 35 };
@@ -15,19 +16,10 @@ export async function locomotion({ seeds, threads, wanted }) {
       const figure = `at the line on ${total("lines")} of ${seeds.length} seeds, in ${seconds.toFixed(1)} s`;
       report(name, figure, "all", total("lines") === seeds.length);
     } else {
-      const [metres, falls] = [total("distance") / seeds.length, Math.floor(seeds.length / 10)];
-      report(
-        name,
-        `${metres.toFixed(1)} m on average`,
-        `≥ ${DISTANCES[name]}`,
-        metres >= DISTANCES[name],
-      );
-      report(
-        name,
-        `fell on ${total("falls")} of ${seeds.length} seeds`,
-        `≤ ${falls}`,
-        total("falls") <= falls,
-      );
+      const [metres, least] = [total("distance") / seeds.length, DISTANCES[name]];
+      report(name, `${metres.toFixed(1)} m on average`, `≥ ${least}`, metres >= least);
+      const [falls, most] = [total("falls"), Math.floor(seeds.length / 10)];
+      report(name, `fell on ${falls} of ${seeds.length} seeds`, `≤ ${most}`, falls <= most);
     }
     reportPace(name, trials);
   }

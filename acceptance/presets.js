@@ -1,5 +1,6 @@
 import { listPresets, loadScene } from "worldfork";
-import { mean, report, reportPace, reportShare, runTrials } from "./trials.js";
+import { mean } from "../test/support/numbers.js";
+import { report, reportPace, reportShare, runTrials } from "./trials.js";
 
 /** Two vehicles that keep within a quarter of their set distance score at least this. */
 const FORMATION = 0.8;

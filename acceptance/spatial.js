@@ -1,5 +1,6 @@
 import { listPresets, loadScene } from "worldfork";
-import { mean, reportShare, runTrials } from "./trials.js";
+import { mean } from "../test/support/numbers.js";
+import { reportShare, runTrials } from "./trials.js";
 
 /** Every 3D preset that has a goal and a planner reaches that goal in the time that it allows. */
 export async function spatial({ seeds, threads, wanted }) {

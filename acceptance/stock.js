@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadScene } from "worldfork";
-import { mean, report, reportPace, reportShare, runTrials } from "./trials.js";
+import { mean } from "../test/support/numbers.js";
+import { report, reportPace, reportShare, runTrials } from "./trials.js";
 
 const SECONDS = 20;
 
@@ -57,12 +58,8 @@ export async function waves({ folder, threads, wanted }) {
       const target = `mean within ${tolerance.toFixed(1)} of ${marks[planner].join(", ")}`;
       report(`${name}, ${planner}`, figure, target, near);
       if (name === "racing" && planner === "fmc") {
-        report(
-          `${name}, ${planner}`,
-          figure,
-          `each ≥ ${FMC_GATES}`,
-          Math.min(...counts) >= FMC_GATES,
-        );
+        const isEach = Math.min(...counts) >= FMC_GATES;
+        report(`${name}, ${planner}`, figure, `each ≥ ${FMC_GATES}`, isEach);
       }
     }
   }

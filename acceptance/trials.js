@@ -1,7 +1,5 @@
 import { createRun } from "worldfork";
-
-export const sum = (values) => values.reduce((total, value) => total + value, 0);
-export const mean = (values) => sum(values) / values.length;
+import { sum } from "../test/support/numbers.js";
 
 /**
  * Runs a scene once for each seed, for `seconds` or, with `untilGoal`, until it succeeds. Each

@@ -39,7 +39,7 @@ async function worldforkRollout(scene, { threads = 1, ...changes } = {}) {
 /** Races the workload on each `[scene, options]`, and then any other runs. */
 export async function raceRollouts(entries, timing, others = []) {
   const rollouts = await Promise.all(entries.map((entry) => worldforkRollout(...entry)));
-  const rates = race([...rollouts.map(({ run }) => run), ...others], timing);
+  const rates = await race([...rollouts.map(({ run }) => run), ...others], timing);
   for (const { dispose } of rollouts) dispose();
   return rates;
 }

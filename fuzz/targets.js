@@ -1,14 +1,15 @@
 /** For each reader, a function that prepares its samples and returns one that tries a damaged copy. */
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as worldfork from "worldfork";
+import { addMesh } from "../test/spatial/solids.js";
+import { fixture, textOf } from "../test/support/project.js";
 import { mutateContainer } from "./containers.js";
 import { below, mutateBytes, mutateData, mutateText, pick, vocabularyOf } from "./mutations.js";
 
 const { createRun, listPresets, loadScene, MemoryStore, presetSource, readJson } = worldfork;
-const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url));
 const TINY = { walkers: 4, horizon: 2, frames: 2 };
 
 /** Runs `use` on something that has to be disposed of. */
@@ -106,7 +107,7 @@ async function recordings() {
 }
 
 function json() {
-  const samples = ["racing", "hopper"].map((name) => read(`scenes/${name}.json`).toString());
+  const samples = ["racing", "hopper"].map((name) => textOf(`scenes/${name}.json`));
   return (random) => {
     const text = mutateText(random, pick(random, samples));
     const bytes = Buffer.from(text, pick(random, ["utf8", "utf16le", "latin1"]));
@@ -129,7 +130,7 @@ async function experiments() {
   const { prepare } = await import("#lib/experiments/start.js");
   const { readReport } = await import("#lib/experiments/report/report.js");
   const { reportFiles } = await import("#lib/experiments/report/files.js");
-  const report = readJson(read("test/fixtures/experiments/report.v1.json")).value;
+  const report = readJson(fixture("experiments/report.v1.json")).value;
   const scene = await loadScene("racing");
   const sources = { scenes: ["racing"], presets: [], load: async () => scene };
   return (random) =>
@@ -140,9 +141,7 @@ async function experiments() {
 
 async function worlds() {
   const { openWorld } = await import("worldfork/spatial");
-  const files = ["world.v1", "world.v1.other-solver"].map((f) =>
-    read(`test/fixtures/spatial/${f}`),
-  );
+  const files = ["world.v1", "world.v1.other-solver"].map((f) => fixture(`spatial/${f}`));
   return (random) =>
     using(openWorld(mutateContainer(random, pick(random, files))), (world) => {
       for (let step = 0; step < 3; step++) world.step();
@@ -154,7 +153,7 @@ async function assets() {
   const { createWorld, humanoidProfile, humanoidSkeleton, readAsset } = await import(
     "worldfork/spatial"
   );
-  const asset = readJson(read("test/fixtures/spatial/asset-v1.json")).value;
+  const asset = readJson(fixture("spatial/asset-v1.json")).value;
   return (random) =>
     using(createWorld(), (world) => {
       const damaged = (data) => mutateData(random, data);
@@ -194,14 +193,7 @@ async function meshes() {
 async function gltfOf(geometry) {
   const { Document, NodeIO } = await import("@gltf-transform/core");
   const document = new Document();
-  const buffer = document.createBuffer();
-  const accessor = (type, { array }) =>
-    document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
-  const primitive = document
-    .createPrimitive()
-    .setAttribute("POSITION", accessor("VEC3", geometry.attributes.position))
-    .setIndices(accessor("SCALAR", geometry.index));
-  const node = document.createNode().setMesh(document.createMesh().addPrimitive(primitive));
+  const node = document.createNode().setMesh(addMesh(document, geometry));
   document.createScene().addChild(node.setTranslation([1, 0, 0]));
   const { json, resources } = await new NodeIO().writeJSON(document);
   const [bytes] = Object.values(resources);

@@ -1,11 +1,11 @@
 // Renders the animation at the top of the README from real runs, frame by frame.
-// Needs a build, Chromium (set CHROMIUM to its path) and img2webp (on Debian: apt-get install webp).
+// Needs a build, Chromium and img2webp (on Debian: apt-get install webp).
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../test/support/chromium.js";
+import { scratchFolder } from "../test/support/scratch.js";
 import { serveViewPage } from "../test/views/serve.js";
 
 const OUT = fileURLToPath(new URL("../docs/images/worldfork.webp", import.meta.url));
@@ -43,9 +43,9 @@ function nextPicture(frames) {
   return view.stage.canvas.toDataURL().split(",")[1];
 }
 
-const folder = mkdtempSync(join(tmpdir(), "worldfork-animation-"));
+const folder = scratchFolder();
 const server = await serveViewPage();
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const browser = await launchChromium();
 try {
   const page = await browser.newPage({ viewport: SIZE });
   await page.goto(server.url);
@@ -63,5 +63,4 @@ try {
 } finally {
   await browser.close();
   await server.close();
-  rmSync(folder, { recursive: true });
 }

@@ -1,16 +1,13 @@
 // Takes the pictures of docs/editor.md while it follows that page's steps.
-// Needs a build, Chromium (set CHROMIUM to its path) and cwebp (on Debian: apt-get install webp).
+// Needs a build, Chromium and cwebp (on Debian: apt-get install webp).
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
 import { buildDeliveryCourse, EditorPage } from "../test/editor/page.js";
 import { LabPage, startServer } from "../test/lab/page.js";
+import { launchChromium } from "../test/support/chromium.js";
 
 const server = await startServer();
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-  args: ["--enable-unsafe-swiftshader"],
-});
+const browser = await launchChromium(["--enable-unsafe-swiftshader"]);
 try {
   const page = await browser.newPage({
     viewport: { width: 1200, height: 680 },

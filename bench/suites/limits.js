@@ -1,19 +1,19 @@
 /** The time and memory that the command line takes to refuse input past a limit, and to check input at one. */
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CLI } from "../../test/lab/page.js";
 import { sealChunk, words } from "../../test/support/chunks.js";
-import { row } from "../measure.js";
+import { times } from "../../test/support/numbers.js";
+import { CLI } from "../../test/support/project.js";
+import { scratchFolder } from "../../test/support/scratch.js";
+import { alone } from "../measure.js";
 import { circles } from "../workload.js";
 
 const REPORT_PEAK = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;
 const MIB = 2 ** 20;
 
-const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const ring = (count, radius, jitter = 0) =>
-  many(count, (i) => {
+  times(count, (i) => {
     const [angle, reach] = [(2 * Math.PI * i) / count, radius - jitter * (i % 2)];
     return [2000 + reach * Math.cos(angle), 2000 + reach * Math.sin(angle)];
   });
@@ -25,9 +25,9 @@ const arena = (more) => ({
 const spatial = (more) => ({ kind: "spatial", ...more });
 const box = { kind: "box", size: [1, 1, 1] };
 const crates = (count) =>
-  many(count, (i) => ({ position: [2 * (i % 128), 0, i >> 6], colliders: [{ shape: box }] }));
+  times(count, (i) => ({ position: [2 * (i % 128), 0, i >> 6], colliders: [{ shape: box }] }));
 const strip = (count) =>
-  many(count, (i) => `v ${i} ${i % 2} 0\n${i > 1 ? "f -1 -2 -3\n" : ""}`).join("");
+  times(count, (i) => `v ${i} ${i % 2} 0\n${i > 1 ? "f -1 -2 -3\n" : ""}`).join("");
 const wall = (count) => ({ shape: box, fracture: { pattern: { kind: "uniform", count } } });
 const rope = (i) => ({ start: [0, 0, i], end: [99, 0, i], segments: 1024 });
 const sheet = () => ({ shape: { kind: "grid", size: [9, 9], segments: [256, 256] } });
@@ -44,17 +44,17 @@ const fracture = (name, make) => [
 const PAST = {
   "a file of 100 MiB": check(() => " ".repeat(100 * MIB)),
   "4 million levels of nesting": check(() => "[".repeat(4e6) + "]".repeat(4e6)),
-  "a ring of a million points": check(() => arena({ boundary: many(1e6, () => [1, 1]) })),
-  "2.5 million bodies": check(() => arena({ bodies: many(2.5e6, () => ({})) })),
-  "2.5 million 3D bodies": check(() => spatial({ bodies: many(2.5e6, () => ({})) })),
-  "600,000 unknown keys": check(() => Object.fromEntries(many(6e5, (i) => [`k${i}`, 0]))),
-  "256 ropes of 1024 links": check(() => spatial({ ropes: many(256, rope) })),
-  "64 cloths of 66,049 vertices": check(() => spatial({ cloth: many(64, sheet) })),
-  "64 walls of 4096 chunks": check(() => spatial({ destructibles: many(64, () => wall(4096)) })),
+  "a ring of a million points": check(() => arena({ boundary: times(1e6, () => [1, 1]) })),
+  "2.5 million bodies": check(() => arena({ bodies: times(2.5e6, () => ({})) })),
+  "2.5 million 3D bodies": check(() => spatial({ bodies: times(2.5e6, () => ({})) })),
+  "600,000 unknown keys": check(() => Object.fromEntries(times(6e5, (i) => [`k${i}`, 0]))),
+  "256 ropes of 1024 links": check(() => spatial({ ropes: times(256, rope) })),
+  "64 cloths of 66,049 vertices": check(() => spatial({ cloth: times(64, sheet) })),
+  "64 walls of 4096 chunks": check(() => spatial({ destructibles: times(64, () => wall(4096)) })),
   "a billion trials": check(() => ({
     scenes: ["all"],
     seeds: { count: 1e5 },
-    variants: many(1000, () => ({})),
+    variants: times(1000, () => ({})),
   })),
   "8192 worlds of 512 vehicles": run("--set", "walkers=8192", "--set", "horizon=4096"),
   "a search tree of 33 million nodes": run(
@@ -97,31 +97,24 @@ function attempt(folder, [name, make, command]) {
   const isData = typeof contents === "object" && !Buffer.isBuffer(contents);
   writeFileSync(file, isData ? JSON.stringify(contents) : contents);
   const start = performance.now();
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    ["--import", REPORT_PEAK, CLI, ...command(file)],
-    {
-      encoding: "utf8",
-      timeout: 20_000,
-    },
-  );
+  const args = ["--import", REPORT_PEAK, CLI, ...command(file)];
+  const { status, stderr } = spawnSync(process.execPath, args, {
+    encoding: "utf8",
+    timeout: 20_000,
+  });
   const kibibytes = Number(stderr.trim().split("\n").at(-1));
   return { status, seconds: (performance.now() - start) / 1000, megabytes: kibibytes / 976.5625 };
 }
 
 export default async function* () {
-  const folder = mkdtempSync(join(tmpdir(), "worldfork-bench-"));
-  try {
-    for (const [verb, cases] of Object.entries({ refusing: PAST, checking: AT })) {
-      for (const [name, entry] of Object.entries(cases)) {
-        const { status, seconds, megabytes } = attempt(folder, entry);
-        const isAsExpected = cases === PAST ? status === 1 || status === 2 : status === 0;
-        const work = `${verb} ${name}${isAsExpected ? "" : `: exit code ${status}`}`;
-        yield row(work, "s", { best: isAsExpected ? seconds : Infinity }, undefined, { atMost: 5 });
-        yield row(work, "peak MB", { best: megabytes }, undefined, { atMost: 1000 });
-      }
+  const folder = scratchFolder();
+  for (const [verb, cases] of Object.entries({ refusing: PAST, checking: AT })) {
+    for (const [name, entry] of Object.entries(cases)) {
+      const { status, seconds, megabytes } = attempt(folder, entry);
+      const isAsExpected = cases === PAST ? status === 1 || status === 2 : status === 0;
+      const work = `${verb} ${name}${isAsExpected ? "" : `: exit code ${status}`}`;
+      yield alone(work, "s", isAsExpected ? seconds : Infinity, { atMost: 5 });
+      yield alone(work, "peak MB", megabytes, { atMost: 1000 });
     }
-  } finally {
-    rmSync(folder, { recursive: true });
   }
 }

@@ -17,12 +17,7 @@ export default async function* ({ timing }) {
         worst: worst * scene.dt,
       }),
     );
-    yield row(
-      `cheetah, ${drive}`,
-      "simulated s/s",
-      ours,
-      { name: "MuJoCo", ...mujoco },
-      { atLeast: 6 },
-    );
+    const beside = { name: "MuJoCo", ...mujoco };
+    yield row(`cheetah, ${drive}`, "simulated s/s", ours, beside, { atLeast: 6 });
   }
 }

@@ -1,6 +1,6 @@
 /** That batches give their memory back, and that stepping and forking take none. */
 import { createBatch } from "worldfork";
-import { row } from "../measure.js";
+import { alone, row } from "../measure.js";
 import { MIB, memoryInUse } from "../memory.js";
 
 const WORLDS = 1024;
@@ -15,7 +15,7 @@ function bytesPerCall(call) {
   };
   for (let i = 0; i < 2000; i++) call();
   const least = (work) => Math.min(...[1, 2, 3].map(() => taken(work)));
-  return { best: Math.max(0, least(call) - least(() => {})) / CALLS };
+  return Math.max(0, least(call) - least(() => {})) / CALLS;
 }
 
 export default async function* ({ task }) {
@@ -39,7 +39,7 @@ export default async function* ({ task }) {
     gather: () => batch.gather(sources),
   };
   for (const [name, call] of Object.entries(calls)) {
-    yield row(`${name} of ${WORLDS} worlds`, "bytes allocated", bytesPerCall(call), undefined, {
+    yield alone(`${name} of ${WORLDS} worlds`, "bytes allocated", bytesPerCall(call), {
       atMost: 256,
     });
   }

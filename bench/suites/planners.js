@@ -1,6 +1,6 @@
 /** How much of a whole decision on `mining` each planner spends outside physics, on one thread. */
 import { choosePlanner, createPlanner } from "worldfork";
-import { row } from "../measure.js";
+import { alone, timeOf } from "../measure.js";
 
 const PLANNERS = ["spline", "fmc", "wave-jump", "cem", "icem", "mppi"];
 /** Decisions that are not counted, while the JavaScript is being compiled; and those that are. */
@@ -8,12 +8,6 @@ const WARM_UP = 10;
 const DECISIONS = 40;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-function milliseconds(work) {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
-}
 
 /** The scene, with batches that note the time of every step and rollout in `calls`. */
 function watched(scene, calls) {
@@ -46,10 +40,10 @@ async function measure(scene, id) {
   const decisions = [];
   for (let seed = 0; seed < WARM_UP + DECISIONS; seed++) {
     let plan;
-    const whole = milliseconds(() => {
+    const whole = timeOf(() => {
       plan = planner.plan(world.snapshot(0), { seed });
     });
-    const overhead = median(calls.slice(-3).map(({ idle }) => milliseconds(idle)));
+    const overhead = median(calls.slice(-3).map(({ idle }) => timeOf(idle)));
     const physics = calls.splice(0).reduce((sum, { time }) => sum + time - overhead, 0);
     if (seed >= WARM_UP) decisions.push(100 * (1 - physics / whole));
     for (const { action, frames } of plan.path) world.step(action, frames);
@@ -63,7 +57,7 @@ async function measure(scene, id) {
 export default async function* ({ task }) {
   const scene = await task("mining");
   for (const id of PLANNERS) {
-    const outside = { best: await measure(scene, id) };
-    yield row(`${id}, median decision`, "% outside physics", outside, undefined, { atMost: 30 });
+    const outside = await measure(scene, id);
+    yield alone(`${id}, median decision`, "% outside physics", outside, { atMost: 30 });
   }
 }

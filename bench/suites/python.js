@@ -1,24 +1,15 @@
 /** The Python client, beside the same work in Node and beside Gymnasium's MuJoCo cheetah. */
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { createBatch, Random } from "worldfork";
 import { FOLDER, install, MISSING, PYTHON, prepareEnvironment } from "../../scripts/python.js";
-import { ofRates, perSecond, row, WARM_UP } from "../measure.js";
+import { scratchFolder } from "../../test/support/scratch.js";
+import { row, samplerOf, takeTurns } from "../measure.js";
 import { actionRanges, WORKLOAD } from "../workload.js";
 
 const WORLDS = 4096;
-
-/** Like `race`, for work that times itself. */
-async function takeTurns(samplers, { samples, milliseconds }) {
-  const rates = samplers.map(() => []);
-  for (let turn = 0; turn < WARM_UP + samples; turn++) {
-    for (const [i, sample] of samplers.entries()) rates[i].push(await sample(milliseconds));
-  }
-  return rates.map((all) => ofRates(all.slice(WARM_UP)));
-}
 
 function startPython() {
   const child = spawn(PYTHON, [join(FOLDER, "bench.py")], { stdio: ["pipe", "pipe", "inherit"] });
@@ -55,7 +46,7 @@ async function rollouts(python, scene, file, timing) {
     return total;
   }
   const client = python.sampler(["rollouts", JSON.stringify(scene.source), WORLDS, frames, file]);
-  const rates = await takeTurns([client, (milliseconds) => perSecond(run, milliseconds)], timing);
+  const rates = await takeTurns([client, samplerOf(run)], timing);
   batch.dispose();
   return rates;
 }
@@ -63,7 +54,7 @@ async function rollouts(python, scene, file, timing) {
 export default async function* ({ task, timing }) {
   if (!prepareEnvironment()) return console.error(`Skipping the suite "python". ${MISSING}`);
   install("gymnasium[mujoco]");
-  const folder = mkdtempSync(join(tmpdir(), "worldfork-bench-"));
+  const folder = scratchFolder();
   const python = startPython();
   try {
     for (const name of ["racing", "mining"]) {
@@ -80,6 +71,5 @@ export default async function* ({ task, timing }) {
     }
   } finally {
     python.stop();
-    rmSync(folder, { recursive: true });
   }
 }

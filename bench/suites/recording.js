@@ -1,10 +1,10 @@
 /** Records an hour of `harvest` under random actions to a file, then seeks in it and verifies it. */
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { createRun, openRecording, Random, recordRun, verifyRecording } from "worldfork";
 import { fileSink, fileSource } from "worldfork/node";
-import { row } from "../measure.js";
+import { scratchFolder } from "../../test/support/scratch.js";
+import { alone } from "../measure.js";
 import { MIB, memoryInUse } from "../memory.js";
 
 const SECONDS = 3600;
@@ -58,24 +58,19 @@ async function seekTimes(recording) {
 export default async function* ({ task }) {
   const scene = await task("harvest");
   const frames = Math.round(SECONDS / scene.dt);
-  const folder = mkdtempSync(join(tmpdir(), "worldfork-bench-"));
+  const folder = scratchFolder();
   const path = join(folder, "long.wfr");
-  const alone = (work, unit, best, target) => row(work, unit, { best }, undefined, target);
-  try {
-    const { memory, ms } = await record(scene, path, frames);
-    yield alone("an hour's file", "bytes/frame", statSync(path).size / frames);
-    yield alone("record, physics included", "µs/frame", (1000 * ms) / frames);
-    yield alone("growth after minute 10", "MiB", memory.at(-1) - memory[0], { atMost: 2 });
-    const recording = await openRecording(fileSource(path));
-    yield alone(`slowest of ${SEEKS} seeks`, "ms", (await seekTimes(recording)).at(-1), {
-      atMost: 50,
-    });
-    const verifyMs = await cpuMs(async () => {
-      if (!(await verifyRecording(recording)).verified) throw new Error("The recording differs.");
-    });
-    recording.close();
-    yield alone("verify", "µs/frame", (1000 * verifyMs) / frames);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  const { memory, ms } = await record(scene, path, frames);
+  yield alone("an hour's file", "bytes/frame", statSync(path).size / frames);
+  yield alone("record, physics included", "µs/frame", (1000 * ms) / frames);
+  yield alone("growth after minute 10", "MiB", memory.at(-1) - memory[0], { atMost: 2 });
+  const recording = await openRecording(fileSource(path));
+  yield alone(`slowest of ${SEEKS} seeks`, "ms", (await seekTimes(recording)).at(-1), {
+    atMost: 50,
+  });
+  const verifyMs = await cpuMs(async () => {
+    if (!(await verifyRecording(recording)).verified) throw new Error("The recording differs.");
+  });
+  recording.close();
+  yield alone("verify", "µs/frame", (1000 * verifyMs) / frames);
 }

@@ -58,12 +58,7 @@ export default async function* ({ timing }) {
       toMicroseconds(rate, entries[i]),
     );
     yield row(work, "µs/frame of the batch", large, { ...beside, ...small }, TARGET);
-    yield row(
-      work,
-      "KiB",
-      await kibibytes(entries[0]),
-      { ...beside, ...(await kibibytes(entries[1])) },
-      TARGET,
-    );
+    const [more, less] = [await kibibytes(entries[0]), await kibibytes(entries[1])];
+    yield row(work, "KiB", more, { ...beside, ...less }, TARGET);
   }
 }

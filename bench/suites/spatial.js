@@ -164,30 +164,20 @@ async function craneThreads(timing) {
   const planners = [];
   for (const threads of [2, 1])
     planners.push(await createPlanner("spline", scene, { ...scene.planner.settings, threads }));
-  const [two, one] = race(
+  const [two, one] = await race(
     planners.map((planner) => () => planner.plan(snapshot, { seed: 7 }).simulatedFrames),
     timing,
   );
   for (const owner of [start, ...planners]) owner.dispose();
-  return row(
-    "crane, spline planner, 2 threads",
-    "world-frames/s",
-    two,
-    { name: "1 thread", ...one },
-    { atLeast: 1.6 },
-  );
+  const beside = { name: "1 thread", ...one };
+  return row("crane, spline planner, 2 threads", "world-frames/s", two, beside, { atLeast: 1.6 });
 }
 
 export default async function* ({ timing }) {
   const [world, bare] = [await boxes(1000), bareBoxes(1000)];
   const [ours, theirs] = cpuTimes([() => world.step(), () => bare.step()], timing);
-  yield row(
-    "1000 boxes, fast",
-    "CPU ms/step",
-    ours,
-    { name: "bare Rapier", ...theirs },
-    { atMost: 1.15 },
-  );
+  const beside = { name: "bare Rapier", ...theirs };
+  yield row("1000 boxes, fast", "CPU ms/step", ours, beside, { atMost: 1.15 });
   const [forking] = cpuTimes([() => world.fork().dispose()], timing);
   yield row("1000 boxes, fork and dispose", "CPU ms", forking);
   world.dispose();

@@ -24,7 +24,10 @@ export default async function* ({ task, timing }) {
       for (let i = 0; i < REPEATS; i++) call();
       return REPEATS * WORLDS;
     });
-    const [plain, ...rates] = race(runs, { ...timing, milliseconds: timing.milliseconds / 4 });
+    const [plain, ...rates] = await race(runs, {
+      ...timing,
+      milliseconds: timing.milliseconds / 4,
+    });
     for (const [i, call] of Object.keys(calls).slice(1).entries()) {
       const target = call === "gather" ? { atLeast: 0.5 } : undefined;
       const work = `${name} (${batch.rowBytes} bytes), ${call}`;

@@ -13,12 +13,7 @@ export default async function* ({ task, timing }) {
     const entries = [1, 2, Math.min(cores, 64), many].map((threads) => [scene, { threads }]);
     const [one, two, full, crowded] = await raceRollouts(entries, timing);
     yield row(`${name}, 2 threads`, UNIT, two, { name: "1 thread", ...one }, { atLeast: 1.7 });
-    yield row(
-      `${name}, ${many} threads`,
-      UNIT,
-      crowded,
-      { name: "one per core", ...full },
-      { atLeast: 0.8 },
-    );
+    const beside = { name: "one per core", ...full };
+    yield row(`${name}, ${many} threads`, UNIT, crowded, beside, { atLeast: 0.8 });
   }
 }

@@ -3,6 +3,7 @@ import { createBatch, loadScene, math, orderAction } from "worldfork";
 import { trotter } from "../../dist/kinds/locomotion/policies/baselines.js";
 import { ONE } from "../../dist/kinds/locomotion/q16.js";
 import { TURN_TICKS } from "../../dist/kinds/locomotion/spec.js";
+import { mean, times } from "../../test/support/numbers.js";
 
 /** The orders that a policy really sends. A table tuned for only one of them falls at the others. */
 export const GRID = [45, 60, 75].flatMap((cadence) =>
@@ -12,15 +13,11 @@ export const GRID = [45, 60, 75].flatMap((cadence) =>
 const FIRST_SEED = 1_000_000;
 const STAGE_TICKS = 468;
 
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
-
 async function withWorlds(bodies, stages, worlds, work) {
   const scene = await loadScene({ kind: "locomotion", drive: "gaits", stages, bodies });
   const batch = await createBatch(scene, { worlds, seed: FIRST_SEED });
   try {
-    return work(batch, scene.spec, () =>
-      Array.from({ length: worlds }, (_, i) => batch.inspect(i)),
-    );
+    return work(batch, scene.spec, () => times(worlds, (i) => batch.inspect(i)));
   } finally {
     batch.dispose();
   }

@@ -5,7 +5,7 @@ import { STLExporter } from "three/addons/exporters/STLExporter.js";
 import { describe, expect, test } from "vitest";
 import { fracture, readAsset } from "worldfork/spatial";
 import { readMesh } from "#lib/cli/meshes/index.js";
-import { cube, HORSESHOE, volumeOf } from "../spatial/solids.js";
+import { addMesh, cube, HORSESHOE, volumeOf } from "../spatial/solids.js";
 import { useFolder } from "../support/processes.js";
 
 const { path, read, save, worldfork } = useFolder();
@@ -52,20 +52,11 @@ describe("a mesh file", () => {
     "reads as %s, with split vertices, mirrored nodes and UVs",
     async (name) => {
       const document = new Document();
-      const buffer = document.createBuffer();
-      const accessor = (type, { array }) =>
-        document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
-      const { position, uv, normal } = BRICK.attributes;
-      const primitive = document
-        .createPrimitive()
-        .setIndices(accessor("SCALAR", BRICK.index))
-        .setMaterial(document.createMaterial());
-      primitive
-        .setAttribute("POSITION", accessor("VEC3", position))
-        .setAttribute("NORMAL", accessor("VEC3", normal));
-      const mesh = document
-        .createMesh()
-        .addPrimitive(primitive.setAttribute("TEXCOORD_0", accessor("VEC2", uv)));
+      const mesh = addMesh(document, BRICK, {
+        POSITION: "position",
+        NORMAL: "normal",
+        TEXCOORD_0: "uv",
+      });
       const mirrored = document
         .createNode()
         .setMesh(mesh)

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { times } from "../support/numbers.js";
 import { quarry, yard } from "../support/scenes.js";
 import { actionSource, hashes, open } from "../support/worlds.js";
 
@@ -38,9 +39,9 @@ describe.each([
     const single = await open(source);
     const width = batch.scene.channels.length;
     const draw = actionSource(batch.scene, 3);
-    const moves = Array.from({ length: 60 }, (_, step) => ({
+    const moves = times(60, (step) => ({
       actions: draw(32),
-      frames: Array.from({ length: 32 }, (_, world) => (step * 5 + world * 3) % 8),
+      frames: times(32, (world) => (step * 5 + world * 3) % 8),
     }));
     for (const { actions, frames } of moves) batch.step(actions, frames);
     for (let world = 0; world < 32; world++) {
@@ -121,10 +122,7 @@ test("different seeds, and so different worlds, draw different and unrelated pla
   const batch = await open(source, { worlds: 1024 });
   batch.step(new Float32Array(2048), 2);
   expect(new Set(hashes(batch)).size).toBe(1024);
-  const xs = Array.from(
-    { length: 1024 },
-    (_, world) => (batch.inspect(world).pickups[0].x - 1) / 62 - 0.5,
-  );
+  const xs = times(1024, (world) => (batch.inspect(world).pickups[0].x - 1) / 62 - 0.5);
   // For independent uniform draws this has mean 0 and deviation 1/√1023.
   const correlation = (12 * xs.slice(1).reduce((sum, x, i) => sum + x * xs[i], 0)) / 1023;
   expect(Math.abs(correlation)).toBeLessThan(0.1);

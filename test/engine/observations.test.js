@@ -1,13 +1,7 @@
 import { expect, test } from "vitest";
 import { listPresets } from "worldfork";
 import { quarry } from "../support/scenes.js";
-import { actionSource, hashes, open } from "../support/worlds.js";
-
-function observed(batch, world = 0) {
-  const names = batch.observationNames;
-  const values = batch.observe().subarray(world * names.length);
-  return Object.fromEntries(names.map((name, i) => [name, values[i]]));
-}
+import { actionSource, hashes, observed, open } from "../support/worlds.js";
 
 const near = (values) => values.map((value) => expect.closeTo(value, 5));
 

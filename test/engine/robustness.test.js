@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createBatch, loadScene } from "worldfork";
+import { times } from "../support/numbers.js";
 import { actionSource, box, coast, open } from "../support/worlds.js";
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 1);
@@ -20,12 +21,16 @@ const shapes = (size) =>
     fc
       .tuple(size, fc.integer({ min: 3, max: 9 }), between(0.1, 1))
       .map(([radius, sides, flat]) => ({
-        vertices: Array.from({ length: sides }, (_, i) => {
+        vertices: times(sides, (i) => {
           const [x, y] = polar(1.01 * radius, (2 * Math.PI * i) / sides);
           return [x, y * flat];
         }),
       })),
   );
+
+/** Checks so many `runs` of scenes, times PROPERTY_RUNS. */
+const forScenes = (scenes, { runs, ...options }, check) =>
+  fc.assert(fc.asyncProperty(scenes, check), { numRuns: runs * RUNS, ...options });
 
 /** Steps four worlds frame by frame, and hands each body of each to `check`. */
 async function watch(source, frames, check) {
@@ -72,6 +77,14 @@ const launched = (position, size = between(0.01, 1)) =>
       thrust: 500,
     }));
 
+/** A wall 2 cm thick. It leaves a slit of 1 mm at each end: too narrow for any centre. */
+const thinWall = (x, height) => [
+  [x, 0.001],
+  [x + 0.02, 0.001],
+  [x + 0.02, height - 0.001],
+  [x, height - 0.001],
+];
+
 const clocks = fc.record({ dt: fc.constantFrom(1 / 60, 0.1), substeps: fc.constantFrom(1, 4) });
 
 test("no body leaves a star of sharp corners, near the origin or 4 km from it", async () => {
@@ -81,39 +94,23 @@ test("no body leaves a star of sharp corners, near the origin or 4 km from it", 
       fc.record({
         size: fc.constant([4096, 4096]),
         boundary: fc.constant(
-          Array.from({ length: 2 * points }, (_, i) =>
-            polar(i % 2 ? 4 : 28, (Math.PI * i) / points).map((v) => v + c),
-          ),
+          times(2 * points, (i) => polar(i % 2 ? 4 : 28, (Math.PI * i) / points).map((v) => v + c)),
         ),
         physics: clocks,
         bodies: fc.tuple(launched([c - 1, c]), launched([c + 1, c]), launched([c, c + 1.5])),
       }),
     );
-  await fc.assert(
-    fc.asyncProperty(star, (scene) => watch(scene, 60)),
-    { seed: 1, numRuns: 60 * RUNS },
-  );
+  await forScenes(star, { seed: 1, runs: 60 }, (scene) => watch(scene, 60));
 });
 
 test("no body passes a wall 2 cm thick", async () => {
-  // The wall leaves a slit of 1 mm at each end: too narrow for any centre.
   const scenes = fc.record({
     size: fc.constant([20, 10]),
-    holes: fc.constant([
-      [
-        [10, 0.001],
-        [10.02, 0.001],
-        [10.02, 9.999],
-        [10, 9.999],
-      ],
-    ]),
+    holes: fc.constant([thinWall(10, 10)]),
     physics: clocks,
     bodies: fc.tuple(launched([8, 3]), launched([8, 7])),
   });
-  await fc.assert(
-    fc.asyncProperty(scenes, (scene) => watch(scene, 60, ({ x }) => x < 10)),
-    { seed: 2, numRuns: 60 * RUNS },
-  );
+  await forScenes(scenes, { seed: 2, runs: 60 }, (scene) => watch(scene, 60, ({ x }) => x < 10));
 });
 
 test("a circle never sinks far into a wall", async () => {
@@ -134,10 +131,7 @@ test("a circle never sinks far into a wall", async () => {
   });
   const isClear = ({ x, y }, index, { walls, spec }) =>
     walls.distance([x, y]) > 0.85 * spec.bodies[index].radius;
-  await fc.assert(
-    fc.asyncProperty(scenes, (scene) => watch(scene, 90, isClear)),
-    { seed: 3, numRuns: 60 * RUNS },
-  );
+  await forScenes(scenes, { seed: 3, runs: 60 }, (scene) => watch(scene, 90, isClear));
 });
 
 test("a body 1000 times heavier cannot shove another through a thin wall or out of a corner", async () => {
@@ -159,16 +153,7 @@ test("a body 1000 times heavier cannot shove another through a thin wall or out 
               [1, 19],
             ],
           }
-        : {
-            holes: [
-              [
-                [20, 0.001],
-                [20.02, 0.001],
-                [20.02, 19.999],
-                [20, 19.999],
-              ],
-            ],
-          }),
+        : { holes: [thinWall(20, 20)] }),
       bodies: [
         { ...light, position: [19.3, 10] },
         {
@@ -182,10 +167,7 @@ test("a body 1000 times heavier cannot shove another through a thin wall or out 
       ],
     }));
   const staysLeft = ({ x }, _, { spec }) => x < (spec.holes.length > 0 ? 20 : 24);
-  await fc.assert(
-    fc.asyncProperty(scenes, (scene) => watch(scene, 90, staysLeft)),
-    { seed: 4, numRuns: 60 * RUNS },
-  );
+  await forScenes(scenes, { seed: 4, runs: 60 }, (scene) => watch(scene, 90, staysLeft));
 });
 
 test("a heavy box that pins a light one to a wall does not crush it", async () => {
@@ -301,14 +283,11 @@ test("no state turns non-finite at the ends of every range", { tags: "slow" }, a
     gates: zones,
     pickups: zones,
   });
-  await fc.assert(
-    fc.asyncProperty(scenes, (scene) => watch(scene, 20)),
-    { seed: 5, numRuns: 400 * RUNS, endOnFailure: true },
-  );
+  await forScenes(scenes, { seed: 5, runs: 400, endOnFailure: true }, (scene) => watch(scene, 20));
 });
 
 test("4096 bodies collide as they would in pairs", async () => {
-  const bodies = Array.from({ length: 4096 }, (_, i) => ({
+  const bodies = times(4096, (i) => ({
     position: [5 + 10 * (i % 32) + 3 * (i >= 2048), 5 + 4 * (Math.floor(i / 32) % 64)],
     velocity: [i < 2048 ? 6 : 0, 0],
     restitution: 1,
@@ -320,7 +299,7 @@ test("4096 bodies collide as they would in pairs", async () => {
 });
 
 test("a heap of bodies on one spot still runs", async () => {
-  const bodies = Array.from({ length: 400 }, (_, i) => ({
+  const bodies = times(400, (i) => ({
     position: [10, 10],
     ...(i % 4 === 0 && { vertices: box(0.4) }),
   }));

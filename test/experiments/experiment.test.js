@@ -3,7 +3,7 @@ import Ajv from "ajv";
 import { describe, expect, test, vi } from "vitest";
 import { listPresets, openRecording, runExperiment, verifyRecording } from "worldfork";
 import { COURSE, cliff } from "../planners/support.js";
-import { mean } from "../support/numbers.js";
+import { mean, times } from "../support/numbers.js";
 import { eventually, useFolder } from "../support/processes.js";
 import { jsonOf } from "../support/project.js";
 import { runOf } from "../support/worlds.js";
@@ -153,14 +153,14 @@ describe("a specification", () => {
   });
 
   test("takes far more than 64 seeds and 8 variants", { tags: "slow" }, async () => {
-    const variants = [{ algorithm: "random", frames: Array.from({ length: 20 }, (_, n) => n + 1) }];
+    const variants = [{ algorithm: "random", frames: times(20, (n) => n + 1) }];
     const report = await run({ seeds: { from: 5, count: 70 }, maxFrames: 1, variants });
     expect(report.results).toHaveLength(1400);
     expect(report.results.at(-1).seed).toBe(74);
     expect(report.comparisons).toHaveLength(19);
   });
 
-  const range = (length) => Array.from({ length }, (_, n) => n + 1);
+  const range = (length) => times(length, (n) => n + 1);
   test.each([
     [{ seeds: [1, -1] }, "seeds[1]: found -1"],
     [{ seeds: undefined }, "seeds: found nothing"],

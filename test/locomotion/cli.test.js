@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
 import { loadScene, openRecording } from "worldfork";
 import steady from "../../examples/locomotion/steady.js";
+import { times } from "../support/numbers.js";
 import { runNode, useFolder } from "../support/processes.js";
 import { textOf } from "../support/project.js";
 import { forgetModel, standIn } from "./stand-in.js";
@@ -49,15 +50,13 @@ test("a ladder's run gives its stages, and an event stream that agrees with them
     result.decisions,
   ]);
   expect(all("Fall")).toHaveLength(result.metrics.falls);
-  expect(all("Servo").map(({ tick }) => tick)).toEqual(
-    Array.from({ length: result.frames }, (_, i) => i + 1),
-  );
+  expect(all("Servo").map(({ tick }) => tick)).toEqual(times(result.frames, (i) => i + 1));
   expect(all("Servo").every(({ stage, torques }) => torques.length === [3, 6, 6][stage])).toBe(
     true,
   );
   const milestones = all("Milestone").filter(({ stage }) => stage === 1);
   expect(milestones.map(({ metres }) => metres)).toEqual(
-    Array.from({ length: Math.floor(result.stages[1].bestX / 5) }, (_, i) => 5 * i + 5),
+    times(Math.floor(result.stages[1].bestX / 5), (i) => 5 * i + 5),
   );
   expect(new Set(all("Footstrike").map(({ foot }) => foot)).size).toBe(5);
 });

@@ -1,20 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { QUARTER_WAVE } from "../../dist/kinds/locomotion/sine-table.js";
-import { batchOf } from "../support/worlds.js";
+import { times } from "../support/numbers.js";
+import { actionSource, batchOf } from "../support/worlds.js";
 import { clamp, tick, toBig, wave } from "./bigint-physics.js";
-import {
-  BODIES,
-  edit,
-  inchworm,
-  load,
-  order,
-  randomActions,
-  recordsOf,
-  repeat,
-} from "./support.js";
+import { BODIES, edit, inchworm, load, ONE, order, recordsOf, repeat } from "./support.js";
 
-const ONE = 65536;
 const toQ16 = (value) => BigInt(Math.sign(value) * Math.round(Math.abs(value) * ONE));
 
 /** The joints' commands for an action, worked out from the rules alone. */
@@ -52,9 +43,7 @@ function expectExactTick({ spec }, batch, action) {
 }
 
 test("the sine table is the rounded quarter wave", () => {
-  const expected = Array.from({ length: 1025 }, (_, i) =>
-    Math.round(ONE * Math.sin((i * Math.PI) / 2048)),
-  );
+  const expected = times(1025, (i) => Math.round(ONE * Math.sin((i * Math.PI) / 2048)));
   expect(QUARTER_WAVE).toEqual(expected);
 });
 
@@ -66,7 +55,7 @@ describe("the kernel gives the bits of plain BigInt arithmetic", () => {
   test.each(cases)("for the %s driven by %s", async (body, drive) => {
     const scene = await load({ drive, stages: [body], hold_ticks: 0 });
     const batch = await batchOf(scene);
-    const draw = randomActions(scene, 1);
+    const draw = actionSource(scene, 1);
     const running = order({
       gait: "run",
       cadence: 71,
@@ -106,7 +95,7 @@ describe("the kernel gives the bits of plain BigInt arithmetic", () => {
       omega: within(40 * ONE),
     });
     const { length } = scene.spec.stages[0].links;
-    const draw = randomActions(scene, 2);
+    const draw = actionSource(scene, 2);
     const property = fc.property(
       fc.array(link, { minLength: length, maxLength: length }),
       (links) => {
@@ -140,19 +129,19 @@ describe.each(["gaits", "targets", "torques"])("a ladder driven by %s", (drive) 
     const scene = await ladder();
     const alone = await batchOf(scene);
     const crowd = await batchOf(scene, { worlds: 11, threads: 3, seed: 100 });
-    const [own, others] = [randomActions(scene, 1), randomActions(scene, 2)];
+    const [own, others] = [actionSource(scene, 1), actionSource(scene, 2)];
     // Its neighbours are spread over the stages.
     crowd.step(
-      repeat(others(), 11),
-      Array.from({ length: 11 }, (_, world) => 9 * world),
+      repeat([...others()], 11),
+      times(11, (world) => 9 * world),
     );
     crowd.restore(alone.snapshot(), 0);
     let slot = 0;
     while (!alone.inspect().terminal) {
       const action = own();
-      const sources = Array.from({ length: 11 }, (_, world) => (world + 10) % 11);
+      const sources = times(11, (world) => (world + 10) % 11);
       slot = (slot + 1) % 11;
-      const actions = sources.flatMap((_, world) => (world === slot ? action : others()));
+      const actions = sources.flatMap((_, world) => [...(world === slot ? action : others())]);
       const [expected, found] = [alone.step(action, 2), crowd.step(actions, 2, sources)];
       expect([crowd.hash(slot), found.reward[slot], found.contacts[slot]]).toEqual([
         alone.hash(),
@@ -166,7 +155,7 @@ describe.each(["gaits", "targets", "torques"])("a ladder driven by %s", (drive) 
   test("continues exactly from a fork at any frame", async () => {
     const scene = await ladder();
     const [original, fork] = [await batchOf(scene), await batchOf(scene, { seed: 99 })];
-    const draw = randomActions(scene, 3);
+    const draw = actionSource(scene, 3);
     const history = [];
     while (!original.inspect().terminal) {
       history.push({ snapshot: original.snapshot(), action: draw() });
@@ -174,7 +163,7 @@ describe.each(["gaits", "targets", "torques"])("a ladder driven by %s", (drive) 
     }
     for (const [frame, { snapshot }] of history.entries()) {
       fork.restore(snapshot);
-      const rest = history.slice(frame).flatMap(({ action }) => action);
+      const rest = history.slice(frame).flatMap(({ action }) => [...action]);
       fork.rollout(rest, { steps: history.length - frame, frames: 1 });
       expect(fork.hash(), `from frame ${frame}`).toBe(original.hash());
     }

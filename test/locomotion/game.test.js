@@ -1,17 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { createRun, loadScene } from "worldfork";
+import { loadScene } from "worldfork";
 import { example } from "../support/project.js";
-import { batchOf } from "../support/worlds.js";
-import { edit, load, order, play } from "./support.js";
+import { batchOf, observed, runOf } from "../support/worlds.js";
+import { edit, load, ONE, openBodies, order, play, shift } from "./support.js";
 
-const ONE = 65536;
 const RUN = order({ gait: "run", cadence: 60, power: 80 });
 const PLUGIN = example("speed-limit.js");
-
-const shift = (batch, key, metres) =>
-  edit(batch, ({ links0 }) => {
-    for (const link of links0) link[key] += Math.round(metres * ONE);
-  });
 
 describe("the clocks", () => {
   test("a ladder that never falls takes 1512 ticks and 42 turns", async () => {
@@ -24,9 +18,11 @@ describe("the clocks", () => {
   });
 
   test("an order counts only on a turn's boundary, and a stage begins with walk, 50, 60", async () => {
-    const batch = await batchOf(
-      await load({ drive: "gaits", stages: ["cheetah", "cheetah"], stage_ticks: 10 }),
-    );
+    const batch = await openBodies({
+      drive: "gaits",
+      stages: ["cheetah", "cheetah"],
+      stage_ticks: 10,
+    });
     batch.step(order({ gait: "crouch" }));
     batch.step(RUN, 9);
     expect(batch.inspect().order.gait).toBe("crouch");
@@ -41,7 +37,7 @@ describe("the clocks", () => {
   });
 
   test("cadence sets the strides a second", async () => {
-    const batch = await batchOf(await load({ drive: "gaits", stages: ["cheetah"] }));
+    const batch = await openBodies({ drive: "gaits", stages: ["cheetah"] });
     batch.step(order({ cadence: 75 }), 252);
     const { stages, turn } = batch.inspect();
     expect(stages[0].strides).toBe(Math.floor(3.2 * 10.5));
@@ -84,7 +80,7 @@ describe("the score", () => {
   });
 
   test("credits a body at the line with 60 m and every upright tick", async () => {
-    const batch = await batchOf(await load({ drive: "gaits", stages: ["hopper"], par: 120 }));
+    const batch = await openBodies({ drive: "gaits", stages: ["hopper"], par: 120 });
     shift(batch, "x", 61);
     batch.step(order());
     const { stages, metrics } = batch.inspect();
@@ -141,7 +137,7 @@ describe("the end of a stage", () => {
   });
 
   test.each(["hopper", "walker"])("the brake does not hold a crouching %s up", async (body) => {
-    const batch = await batchOf(await load({ drive: "gaits", stages: [body] }));
+    const batch = await openBodies({ drive: "gaits", stages: [body] });
     batch.step(order({ gait: "crouch" }), 36);
     batch.step(order({ gait: "brake" }), 200);
     expect(batch.inspect().stages[0].outcome).toBe("fell");
@@ -164,9 +160,6 @@ describe("the end of a stage", () => {
 });
 
 describe("observations", () => {
-  const named = (batch) =>
-    Object.fromEntries([...batch.observe()].map((value, i) => [batch.observationNames[i], value]));
-
   test("name what they hold", async () => {
     const scene = await load({ drive: "gaits", stages: ["walker"] });
     const [state, sensors] = [
@@ -176,7 +169,7 @@ describe("observations", () => {
     for (const batch of [state, sensors]) batch.step(RUN, 9);
     const { bodies, joints, grounded, pitch, cycle } = state.inspect();
     const near = (value) => expect.closeTo(value, 3);
-    expect(named(state)).toMatchObject({
+    expect(observed(state)).toMatchObject({
       "torso.y": bodies[0].y,
       "l_shin.cos": near(Math.cos(bodies[5].angle)),
       "l_shin.sin": near(Math.sin(bodies[5].angle)),
@@ -184,21 +177,25 @@ describe("observations", () => {
       "cycle.cos": near(Math.cos(2 * Math.PI * cycle)),
       "cycle.sin": near(Math.sin(2 * Math.PI * cycle)),
     });
-    expect(named(sensors)).toMatchObject({
+    expect(observed(sensors)).toMatchObject({
       "torso.pitch": pitch,
       "r_knee.angle": joints[1].angle,
       "l_ankle.rate": joints[5].rate,
       "l_foot.grounded": Number(grounded[6].near || grounded[6].far),
-      "cycle.sin": named(state)["cycle.sin"],
+      "cycle.sin": observed(state)["cycle.sin"],
     });
   });
 
   test("of a ladder keep one width, padded with 0", async () => {
     const scene = await load({ stages: ["hopper", "cheetah"], stage_ticks: 2, hold_ticks: 0 });
     const batch = await batchOf(scene, { observation: "sensors" });
-    expect(named(batch)).toMatchObject({ stage: 0, "joints[5].angle": 0, "feet[0].grounded": 1 });
+    expect(observed(batch)).toMatchObject({
+      stage: 0,
+      "joints[5].angle": 0,
+      "feet[0].grounded": 1,
+    });
     batch.step([0, 0, 0, 0, 0, 0], 3);
-    expect(named(batch)).toMatchObject({
+    expect(observed(batch)).toMatchObject({
       stage: 1,
       "joints[5].angle": batch.inspect().joints[5].angle,
     });
@@ -207,13 +204,10 @@ describe("observations", () => {
 
 test("a plugin's extension pays, senses, keeps its state and ends a world", async () => {
   const extensions = [{ kind: "speed-limit", limit: 1, licence: 10 }];
-  const scene = await load(
-    { drive: "gaits", stages: ["cheetah"], extensions },
-    { plugins: [PLUGIN] },
-  );
-  const batch = await batchOf(scene, { worlds: 2 });
+  const fields = { drive: "gaits", stages: ["cheetah"], extensions };
+  const batch = await openBodies(fields, { plugins: [PLUGIN], worlds: 2 });
   const { terms, terminal } = batch.step([...RUN, ...order()], 100);
-  const count = scene.rewardTerms.length;
+  const count = batch.scene.rewardTerms.length;
   expect([terms[count - 1] < 0, terms[2 * count - 1], ...terminal]).toEqual([true, 0, 1, 0]);
   expect([0, 1].map((world) => batch.inspect(world).parts[0].state.points)).toEqual([0, 10]);
   expect(batch.observe().at(-1)).toBe(1);
@@ -223,10 +217,9 @@ test.each(["spline", "cem", "mppi", "wave-jump"])(
   "%s moves the cheetah forward",
   async (planner) => {
     const settings = { walkers: 24, horizon: 6, frames: 2 };
-    const run = await createRun(await loadScene("cheetah"), { planner, settings });
+    const run = await runOf("cheetah", { planner, settings });
     while (run.totals.frames < 48) run.step();
     // Further than it can get by settling into a pose.
     expect(run.summary().stages[0].distance).toBeGreaterThan(0.3);
-    run.dispose();
   },
 );

@@ -1,13 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { bodyCatalogue } from "worldfork";
+import { times } from "../support/numbers.js";
 import { batchOf } from "../support/worlds.js";
-import { BODIES, edit, everyWorld, load, order, repeat } from "./support.js";
-
-const ONE = 65536;
-const lift = (batch, metres) =>
-  edit(batch, ({ links0 }) => {
-    for (const link of links0) link.y += metres * ONE;
-  });
+import {
+  BODIES,
+  edit,
+  everyWorld,
+  load,
+  ONE,
+  openBodies,
+  order,
+  repeat,
+  shift,
+} from "./support.js";
 
 /** The widest gap of a joint and the deepest end below the ground, in metres. */
 function errorsOf({ links, joints }, { bodies }) {
@@ -31,7 +36,7 @@ test.each([
 ])("the %s weighs %f kg, has %i links and stands %f m tall", async (name, mass, links, height) => {
   const { torso, limbs } = bodyCatalogue()[name];
   expect([torso, ...limbs].reduce((sum, link) => sum + link.mass, 0)).toBeCloseTo(mass, 6);
-  const { bodies } = (await batchOf(await load({ stages: [name] }), { jitter: false })).inspect();
+  const { bodies } = (await openBodies({ stages: [name] }, { jitter: false })).inspect();
   expect(bodies).toHaveLength(links);
   expect(bodies[0].y).toBeCloseTo(height, 2);
 });
@@ -57,7 +62,7 @@ test.each(BODIES)(
 test("a body in the air falls at 9.81 m/s², and its joints cannot move its centre of mass", async () => {
   const scene = await load({ drive: "torques", stages: ["cheetah"] });
   const batch = await batchOf(scene);
-  lift(batch, 10);
+  shift(batch, "y", 10);
   batch.step([0.03, -0.02, 0.02, -0.03, 0.02, 0.02], 12);
   const { torso, limbs } = bodyCatalogue().cheetah;
   const { bodies, joints } = batch.inspect();
@@ -70,14 +75,14 @@ test("a body in the air falls at 9.81 m/s², and its joints cannot move its cent
 
 test("a servo reaches its target, and a torque stops at the joint's limit", async () => {
   const targets = [0.5, -0.4, 0.3, -0.2, 0.1, 0.4];
-  const servo = await batchOf(await load({ stages: ["cheetah"] }));
-  lift(servo, 10);
+  const servo = await openBodies({ stages: ["cheetah"] });
+  shift(servo, "y", 10);
   servo.step(targets, 20);
   for (const [j, { angle }] of servo.inspect().joints.entries())
     expect(angle).toBeCloseTo(targets[j], 2);
 
-  const direct = await batchOf(await load({ drive: "torques", stages: ["cheetah"] }));
-  lift(direct, 10);
+  const direct = await openBodies({ drive: "torques", stages: ["cheetah"] });
+  shift(direct, "y", 10);
   direct.step([0.1, 0, 0, 0, 0, 0], 20);
   const [hip] = direct.inspect().joints;
   expect(hip.torque).toBeCloseTo(12, 1);
@@ -95,7 +100,7 @@ test("a sliding body slows at 0.9 g", async () => {
     torque: 100,
   };
   const plank = { torso: { ...link, angle: 90 }, limbs: [tail] };
-  const batch = await batchOf(await load({ stages: ["plank"], bodies: { plank } }));
+  const batch = await openBodies({ stages: ["plank"], bodies: { plank } });
   edit(batch, ({ links0 }) => links0.map((state) => Object.assign(state, { vx: 6 * ONE })));
   batch.step([0], 12);
   expect(batch.inspect().bodies[0].vx).toBeCloseTo(6 - (0.9 * 9.81) / 2, 1);
@@ -140,11 +145,8 @@ describe.each(BODIES)("the %s", (name) => {
 });
 
 /** From [world][channel] to [world][step][channel]. */
-function repeatSteps(actions, steps) {
-  return Array.from({ length: actions.length / 6 }, (_, i) =>
-    repeat(actions.slice(6 * i, 6 * i + 6), steps),
-  ).flat();
-}
+const repeatSteps = (actions, steps) =>
+  times(actions.length / 6, (i) => repeat(actions.slice(6 * i, 6 * i + 6), steps)).flat();
 
 describe("the walker's legs are symmetric", () => {
   test("in build and in gait, half a stride apart", async () => {
@@ -162,7 +164,7 @@ describe("the walker's legs are symmetric", () => {
   });
 
   test("in motion: swapping their targets swaps where they go", async () => {
-    const batch = await batchOf(await load({ stages: ["walker"] }), { worlds: 2, jitter: false });
+    const batch = await openBodies({ stages: ["walker"] }, { worlds: 2, jitter: false });
     const [a, b] = [
       [-0.3, -0.4, 0.3],
       [0, -0.1, 0.1],

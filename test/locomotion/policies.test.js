@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { bodyCatalogue, createPlanner, createRun, listPolicies, loadScene } from "worldfork";
+import { failure } from "../support/errors.js";
 import { mean } from "../support/numbers.js";
 import { runNode } from "../support/processes.js";
-import { batchOf } from "../support/worlds.js";
+import { batchOf, runOf } from "../support/worlds.js";
 import { everyWorld, load, play } from "./support.js";
 
 const ladder = await loadScene("ladder");
@@ -109,9 +110,8 @@ describe("a user's policy", () => {
     const now = await play(ladder, { policy: () => reply, frames: 80 });
     const later = await play(ladder, { policy: async () => reply, frames: 80 });
     expect(later.hash).toBe(now.hash);
-    const run = await createRun(ladder, { policy: async () => reply });
-    expect(() => run.step()).toThrow(expect.objectContaining({ code: "WRONG_ORDER" }));
-    run.dispose();
+    const run = await runOf("ladder", { policy: async () => reply });
+    expect(() => run.step()).toThrow(failure("WRONG_ORDER"));
   });
 
   test("gives way to the trotter when it cannot be read, and fails the run when it throws", async () => {
@@ -127,7 +127,7 @@ describe("a user's policy", () => {
 
   test("is not heard about a world that has since been replaced", async () => {
     const answers = [];
-    const run = await createRun(ladder, {
+    const run = await runOf("ladder", {
       policy: () => new Promise((answer) => answers.push(answer)),
     });
     run.think();
@@ -138,30 +138,26 @@ describe("a user's policy", () => {
     await decided;
     run.step();
     expect([run.world.inspect().order.gait, run.summary().repairs]).toEqual(["crouch", 0]);
-    run.dispose();
   });
 });
 
 test("a policy that takes over in mid-turn plays on as if it had never left", async () => {
   const whole = await play(ladder, { frames: 150 });
-  const [first, second] = [await createRun(ladder), await createRun(ladder)];
+  const [first, second] = [await runOf("ladder"), await runOf("ladder")];
   while (first.totals.frames < 50) first.step();
   second.restore(first.world.snapshot());
   while (second.totals.frames < 100) second.step();
   expect(second.world.hash()).toBe(whole.hash);
-  for (const run of [first, second]) run.dispose();
 });
 
 test("policies belong to scenes that are driven by gaits, and are no planners", async () => {
   const cheetah = await loadScene("cheetah");
   expect(listPolicies(ladder).map(({ id }) => id)).toEqual(["trotter", "plodder", "llm"]);
   expect(listPolicies(cheetah)).toEqual([]);
-  await expect(createRun(cheetah, { planner: "trotter" })).rejects.toMatchObject({
-    code: "NOT_FOUND",
-  });
+  await expect(createRun(cheetah, { planner: "trotter" })).rejects.toEqual(failure("NOT_FOUND"));
   await expect(createRun(cheetah, { policy: () => ({}) })).rejects.toThrow("driven by gaits");
   await expect(createPlanner("trotter", ladder)).rejects.toThrow("a policy, not a planner");
-  await expect(createRun(ladder, { settings: { pace: 1 } })).rejects.toMatchObject({
-    code: "INVALID_SETTINGS",
-  });
+  await expect(createRun(ladder, { settings: { pace: 1 } })).rejects.toEqual(
+    failure("INVALID_SETTINGS"),
+  );
 });

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bodyCatalogue, listPresets, loadScene, WorldforkError } from "worldfork";
-import { batchOf } from "../support/worlds.js";
-import { edit, inchworm, load, play, randomActions } from "./support.js";
+import { bodyCatalogue, loadScene, WorldforkError } from "worldfork";
+import { actionSource, batchOf, presetsOf } from "../support/worlds.js";
+import { edit, inchworm, load, play } from "./support.js";
 
 test("the presets load without a warning, each with its own drive", async () => {
   const drives = {};
-  for (const { name } of listPresets().filter(({ kind }) => kind === "locomotion")) {
+  for (const name of presetsOf("locomotion")) {
     const { warnings, spec, planner } = await loadScene(name);
     expect(warnings).toEqual([]);
     drives[name] = `${spec.drive}, ${planner.id}`;
@@ -96,7 +96,7 @@ test("a scene runs or is cleanly refused, whatever replaces one of its values", 
       );
       if (scene?.kind !== "locomotion") return;
       const batch = await batchOf(scene);
-      batch.step(randomActions(scene, 1)(), 20);
+      batch.step(actionSource(scene, 1)(), 20);
       batch.restore(batch.snapshot());
     },
   );

@@ -1,8 +1,7 @@
 /** A stand-in for an OpenAI-compatible service, on loopback. */
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
+import { serve } from "../support/server.js";
 
 /** So that no test reaches a service that the environment names. */
 export function forgetModel() {
@@ -15,7 +14,7 @@ export function forgetModel() {
  */
 export async function standIn(...script) {
   const requests = [];
-  const server = createServer(async (request, response) => {
+  const server = await serve(async (request, response) => {
     const { url, headers } = request;
     const count = requests.push({ url, headers, ...(await json(request)) });
     const reply = script[Math.min(count, script.length) - 1];
@@ -27,10 +26,6 @@ export async function standIn(...script) {
         JSON.stringify({ choices: [{ message: { role: "assistant", content: reply } }] }),
       );
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, requests };
+  onTestFinished(server.close);
+  return { url: `${server.url}v1`, requests };
 }

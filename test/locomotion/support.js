@@ -1,12 +1,17 @@
-import { createRun, loadScene, orderAction, Random } from "worldfork";
+import { createRun, loadScene, orderAction } from "worldfork";
 import { times } from "../support/numbers.js";
 import { jsonOf } from "../support/project.js";
+import { open, owned } from "../support/worlds.js";
 
+/** 1, in the engine's fixed point. */
+export const ONE = 65536;
 export const BODIES = ["hopper", "cheetah", "walker"];
 
 export const inchworm = () => jsonOf("examples/locomotion/inchworm.json");
 
 export const load = (fields, options) => loadScene({ kind: "locomotion", ...fields }, options);
+
+export const openBodies = (fields, options) => open({ kind: "locomotion", ...fields }, options);
 
 export const order = (fields) => [
   ...orderAction({
@@ -24,12 +29,6 @@ export const repeat = (action, worlds) => Array(worlds).fill(action).flat();
 
 export const everyWorld = (batch) => times(batch.worlds, (world) => batch.inspect(world));
 
-/** Returns the function that draws the next uniform action. */
-export function randomActions({ channels }, seed) {
-  const random = new Random(seed);
-  return () => channels.map(({ low, high }) => Math.fround(low + (high - low) * random.uniform()));
-}
-
 /** The rows' records by block, as objects that read and write `rows`. */
 export function recordsOf(batch, rows, world = 0) {
   const words = new Int32Array(rows.buffer);
@@ -43,10 +42,7 @@ export function recordsOf(batch, rows, world = 0) {
     return Object.defineProperties({}, Object.fromEntries(entries));
   };
   return Object.fromEntries(
-    batch.rowLayout.map(({ name, count, fields }) => [
-      name,
-      Array.from({ length: count }, () => record(fields)),
-    ]),
+    batch.rowLayout.map(({ name, count, fields }) => [name, times(count, () => record(fields))]),
   );
 }
 
@@ -57,18 +53,20 @@ export function edit(batch, change) {
   batch.setStates(rows);
 }
 
+/** Moves the body of a batch's first world along "x" or "y". */
+export const shift = (batch, key, metres) =>
+  edit(batch, ({ links0 }) => {
+    for (const link of links0) link[key] += Math.round(metres * ONE);
+  });
+
 /** Plays until the world ends or `frames` have run, and returns the summary with the run's log. */
 export async function play(scene, { frames = Infinity, ...options } = {}) {
-  const run = await createRun(scene, options);
+  const run = owned(await createRun(scene, options));
   const events = [];
   run.observe({ event: (event) => events.push(event) });
-  try {
-    while (!run.terminal && run.totals.frames < frames) {
-      await run.decide();
-      run.step();
-    }
-    return { ...run.summary(), events };
-  } finally {
-    run.dispose();
+  while (!run.terminal && run.totals.frames < frames) {
+    await run.decide();
+    run.step();
   }
+  return { ...run.summary(), events };
 }

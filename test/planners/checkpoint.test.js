@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createPlanner, loadScene } from "worldfork";
+import { chunksOf } from "../support/chunks.js";
 import { failure } from "../support/errors.js";
 import { fixture } from "../support/project.js";
 import { owned } from "../support/worlds.js";
@@ -80,8 +81,7 @@ test.each(["wave-jump", "icem"])("%s: a damaged checkpoint changes nothing", asy
   );
   fc.assert(flipped, { seed: 1 });
   // A cut between two chunks passes every checksum.
-  const view = new DataView(saved.buffer);
-  for (let at = 12; at < saved.length; at += 12 + 4 * Math.ceil(view.getUint32(at + 4, true) / 4)) {
+  for (const { start: at } of chunksOf(saved)) {
     expectRefusal(saved.subarray(0, at));
     expectRefusal(saved.subarray(0, at + 5));
   }

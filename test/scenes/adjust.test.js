@@ -1,20 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import {
-  adjustScene,
-  agentCatalogue,
-  listPresets,
-  loadScene,
-  presetSource,
-  readAdjustments,
-} from "worldfork";
+import { adjustScene, agentCatalogue, loadScene, presetSource, readAdjustments } from "worldfork";
 import { errorOf } from "../support/errors.js";
 import { times } from "../support/numbers.js";
+import { presetsOf } from "../support/worlds.js";
 import { sceneWith, square, VEHICLE } from "./helpers.js";
 
-const PRESETS = listPresets()
-  .filter(({ kind }) => kind === "arena")
-  .map(({ name }) => name);
+const PRESETS = presetsOf("arena");
 
 /** Written as people do, with inheritance, quotes, nulls and keys of their own. */
 const HANDMADE = {

@@ -1,15 +1,14 @@
 import { createRequire } from "node:module";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
-import { layCircuit, listPresets, loadScene, presetSource } from "worldfork";
+import { layCircuit, loadScene, presetSource } from "worldfork";
 import { errorOf } from "../support/errors.js";
 import { runNode } from "../support/processes.js";
 import { textOf } from "../support/project.js";
+import { presetsOf } from "../support/worlds.js";
 import { sceneWith, square, VEHICLE } from "./helpers.js";
 
-const PRESETS = listPresets()
-  .filter(({ kind }) => kind === "arena")
-  .map(({ name }) => name);
+const PRESETS = presetsOf("arena");
 const CIRCUITS = PRESETS.filter((name) => name.startsWith("racing"));
 
 describe("presets", () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
 import { characterSchema } from "#lib/kinds/spatial/characters/schema.js";
 import { errorOf } from "../support/errors.js";
+import { times } from "../support/numbers.js";
 import { expectEverySettingToCount } from "./settings.js";
 import {
   box,
@@ -26,9 +27,7 @@ const AS = {
   box,
   hull: (x, y, z) => ({
     kind: "hull",
-    points: Array.from({ length: 8 }, (_, i) =>
-      [x, y, z].map((side, axis) => side * (((i >> axis) & 1) - 0.5)),
-    ),
+    points: times(8, (i) => [x, y, z].map((side, axis) => side * (((i >> axis) & 1) - 0.5))),
   }),
   mesh: (x, y, z) => ({
     kind: "mesh",

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { fromAxisAngle, openWorld } from "worldfork/spatial";
 import { clothSchema } from "#lib/kinds/spatial/cloth/schema.js";
 import { errorOf } from "../support/errors.js";
+import { times } from "../support/numbers.js";
 import { PlainCloth } from "./plain-cloth.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { ELL, meshOf } from "./solids.js";
@@ -24,8 +25,7 @@ const grid = (segments, upright = false) => ({
   upright,
 });
 const FIXED = { type: "fixed" };
-const threes = (values) =>
-  Array.from({ length: values.length / 3 }, (_, i) => [...values.slice(3 * i, 3 * i + 3)]);
+const threes = (values) => times(values.length / 3, (i) => [...values.slice(3 * i, 3 * i + 3)]);
 const pointsOf = (world, cloth) => threes(world.cloth.positions(cloth));
 
 test.each([

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { fracture, readAsset } from "worldfork/spatial";
 import { fractureSchema } from "#lib/kinds/spatial/destruction/schema.js";
 import { errorOf } from "../support/errors.js";
-import { sum } from "../support/numbers.js";
+import { sum, times } from "../support/numbers.js";
 import { fixture, jsonOf } from "../support/project.js";
 import { expectEverySettingToCount } from "./settings.js";
 import { cube, ELL, meshOf, volumeOf } from "./solids.js";
@@ -14,7 +14,7 @@ import { box, distance, expectNear, sphere } from "./support.js";
 const WALL = box(4, 2.4, 0.3);
 const uniform = (count) => ({ pattern: { kind: "uniform", count } });
 const cornersOf = ({ triangles }) =>
-  Array.from({ length: triangles.length / 3 }, (_, i) => triangles.slice(3 * i, 3 * i + 3));
+  times(triangles.length / 3, (i) => triangles.slice(3 * i, 3 * i + 3));
 const pointOf = ({ vertices }, index) => vertices.slice(3 * index, 3 * index + 3);
 const cross = (a, b) =>
   a.map((_, i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);

@@ -1,9 +1,11 @@
-import { readFileSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
-import { createBatch, loadScene } from "worldfork";
+import { expect, test } from "vitest";
+import { loadScene } from "worldfork";
 import { createWorld, fracture } from "worldfork/spatial";
 import { COMMANDS } from "../../dist/kinds/spatial/scene/schema.js";
-import { box, errorOf, flooredWorld } from "./support.js";
+import { errorOf } from "../support/errors.js";
+import { textOf } from "../support/project.js";
+import { open } from "../support/worlds.js";
+import { box, flooredWorld } from "./support.js";
 
 const STRAY = { stray: 1 };
 const anchorOf = (section) => section.split("\n")[0].toLowerCase().replaceAll(" ", "-");
@@ -11,7 +13,7 @@ const anchorOf = (section) => section.split("\n")[0].toLowerCase().replaceAll(" 
 /** The text of each page, or section of one, that an error's hint names. */
 function docsOf({ hint }) {
   const texts = [...hint.matchAll(/(docs\/[\w-]+\.md)(?:#([\w-]+))?/g)].map(([, page, anchor]) => {
-    const text = readFileSync(new URL(`../../${page}`, import.meta.url), "utf8");
+    const text = textOf(page);
     const sections = text.split(/^#+ /m);
     return anchor ? sections.find((section) => anchorOf(section) === anchor) : text;
   });
@@ -19,8 +21,7 @@ function docsOf({ hint }) {
 }
 
 test("the error of each command names the section that describes it", async () => {
-  const batch = await createBatch(await loadScene("crane"));
-  onTestFinished(() => batch.dispose());
+  const batch = await open("crane");
   const commands = COMMANDS.map(({ tag }) => ({ type: tag, ...STRAY }));
   for (const command of [...commands, { type: "vehicle.repair", vehicle: "nobody" }])
     expect(docsOf(errorOf(() => batch.command(command, 0)))).toContain(`| \`${command.type}\` |`);

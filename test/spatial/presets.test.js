@@ -1,7 +1,6 @@
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import {
-  listPresets,
   loadScene,
   MemoryStore,
   openRecording,
@@ -12,10 +11,10 @@ import {
 import { humanoidProfile, humanoidSkeleton } from "worldfork/spatial";
 import { runNode, useFolder } from "../support/processes.js";
 import { jsonOf } from "../support/project.js";
-import { batchOf, runOf } from "../support/worlds.js";
+import { batchOf, presetsOf, runOf } from "../support/worlds.js";
 
 const { path, read, save, worldfork } = useFolder();
-const PRESETS = listPresets().filter(({ kind }) => kind === "spatial");
+const PRESETS = presetsOf("spatial");
 
 async function openRun(name, options) {
   const run = await runOf(name, options);
@@ -30,7 +29,7 @@ function advance(run, frames) {
 
 test("the presets and the humanoid fit the published schemas", () => {
   const files = {
-    spatial: PRESETS.map(({ name }) => presetSource(name)),
+    spatial: PRESETS.map((name) => presetSource(name)),
     ragdoll: [humanoidProfile(), jsonOf("test/fixtures/spatial/tail.ragdoll.json")],
     skeleton: [humanoidSkeleton()],
   };
@@ -41,7 +40,7 @@ test("the presets and the humanoid fit the published schemas", () => {
   }
 });
 
-test.each(PRESETS)("$name opens from stored bytes", async ({ name }) => {
+test.each(PRESETS)("%s opens from stored bytes", async (name) => {
   const { world } = await openRun(name, { planner: "none" });
   const [stored, hash] = [world.snapshot().slice(), world.hash()];
   world.reset(1);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { fromAxisAngle, humanoidProfile, humanoidSkeleton } from "worldfork/spatial";
 import { errorOf } from "../support/errors.js";
-import { mean } from "../support/numbers.js";
+import { mean, times } from "../support/numbers.js";
 import { fixture } from "../support/project.js";
 import {
   box,
@@ -38,7 +38,7 @@ function walking(world, ragdoll, time) {
 
 /** Each bone's distance from its animation, after each step. */
 function follow(world, ragdoll, steps) {
-  return Array.from({ length: steps }, () => {
+  return times(steps, () => {
     const target = walking(world, ragdoll, world.time + world.dt);
     world.ragdolls.drive(ragdoll, target);
     world.step();

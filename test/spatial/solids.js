@@ -1,6 +1,5 @@
-import { sum } from "../support/numbers.js";
-
 /** Meshes for the tests of fracture. */
+import { sum } from "../support/numbers.js";
 
 /** A polygon in the XY plane, anticlockwise, pulled along Z. The faces are lists of corners. */
 function prism(outline, depth) {
@@ -29,3 +28,18 @@ export const HORSESHOE = prism(points(0, 0, 3, 0, 3, 3, 2, 3, 2, 1, 1, 1, 1, 3, 
 export const cube = (x = 0, y = 0) => prism(points(x, y, x + 1, y, x + 1, y + 1, x, y + 1), 1);
 
 export const volumeOf = (asset) => sum(asset.chunks.map(({ volume }) => volume));
+
+/** Adds a three.js geometry to a glTF document, with each of the attributes named, and returns the mesh. */
+export function addMesh(document, { index, attributes }, names = { POSITION: "position" }) {
+  const buffer = document.createBuffer();
+  const accessor = ({ array, itemSize }) =>
+    document
+      .createAccessor()
+      .setType(itemSize === 1 ? "SCALAR" : `VEC${itemSize}`)
+      .setArray(array)
+      .setBuffer(buffer);
+  const primitive = document.createPrimitive().setIndices(accessor(index));
+  for (const [semantic, name] of Object.entries(names))
+    primitive.setAttribute(semantic, accessor(attributes[name]));
+  return document.createMesh().addPrimitive(primitive.setMaterial(document.createMaterial()));
+}

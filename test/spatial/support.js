@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { createWorld, fromAxisAngle } from "worldfork/spatial";
+import { times } from "../support/numbers.js";
 import { owned } from "../support/worlds.js";
 
 export const G = 9.81;
@@ -47,7 +48,7 @@ export function expectSameFuture(worlds, steps) {
 
 /** Ragdolls that lie across each other, one above the other. */
 export function dropPile(world, count) {
-  return Array.from({ length: count }, (_, i) =>
+  return times(count, (i) =>
     world.ragdolls.create({
       position: [-0.9 * Math.sin(i), 0.5 + 0.9 * i, -0.9 * Math.cos(i)],
       rotation: fromAxisAngle([Math.cos(i), 0, -Math.sin(i)], 1.5),

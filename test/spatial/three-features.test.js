@@ -15,7 +15,8 @@ import { describe, expect, test } from "vitest";
 import { Followers, fractureGeometry, meshFromGeometry, RagdollSkin } from "worldfork/three";
 import { guardMesh, march } from "../../examples/game/guard.js";
 import { createYard } from "../../examples/game/yard.js";
-import { errorOf } from "../support/errors.js";
+import { errorOf, failure } from "../support/errors.js";
+import { times } from "../support/numbers.js";
 import { distance, emptyWorld, expectNear, flooredWorld, run } from "./support.js";
 
 const placeOf = (object) => object.getWorldPosition(new Vector3()).toArray();
@@ -78,9 +79,7 @@ describe("a fractured geometry", () => {
   });
 
   test("that is open, or no geometry, is refused", async () => {
-    await expect(fractureGeometry(new PlaneGeometry())).rejects.toMatchObject({
-      code: "INVALID_MESH",
-    });
+    await expect(fractureGeometry(new PlaneGeometry())).rejects.toEqual(failure("INVALID_MESH"));
     await expect(fractureGeometry({})).rejects.toMatchObject({ code: "INVALID_ARGUMENT" });
   });
 });
@@ -135,7 +134,7 @@ describe("a skinned model", () => {
     const twin = guardMesh();
     const mixers = [model, twin].map((each) => new AnimationMixer(each));
     for (const mixer of mixers) mixer.clipAction(march()).play();
-    const gaps = Array.from({ length: 120 }, (_, step) => {
+    const gaps = times(120, (step) => {
       if (step === 20) world.ragdolls.hit(ragdoll, { point: [0, 1.4, 0.1], impulse: [0, 0, -300] });
       skin.drive(() => mixers.map((mixer) => mixer.update(world.dt)));
       world.step();
@@ -181,7 +180,7 @@ test("in the example game a ball staggers the guard, the car breaks the wall, an
 }, async () => {
   const yard = await createYard();
   const play = (steps, input) =>
-    Array.from({ length: steps }, () => {
+    times(steps, () => {
       yard.play(1 / 60, input);
       return yard.isGuardReeling();
     });

@@ -1,7 +1,10 @@
 /** Small helpers for tests that step worlds. */
 import { expect, onTestFinished } from "vitest";
-import { createBatch, createRun, loadScene, Random } from "worldfork";
+import { createBatch, createRun, listPresets, loadScene, Random } from "worldfork";
 import { times } from "./numbers.js";
+
+export const presetsOf = (kind) =>
+  listPresets().flatMap((preset) => (preset.kind === kind ? preset.name : []));
 
 /** Disposes of something when the test ends. */
 export function owned(resource) {
@@ -30,7 +33,7 @@ export function coast(batch, frames) {
 /** Returns a function that draws uniform actions for so many worlds. */
 export function actionSource({ channels }, seed) {
   const random = new Random(seed);
-  return (worlds) =>
+  return (worlds = 1) =>
     Float32Array.from({ length: worlds * channels.length }, (_, i) => {
       const { low, high } = channels[i % channels.length];
       return low + (high - low) * random.uniform();
@@ -38,6 +41,13 @@ export function actionSource({ channels }, seed) {
 }
 
 export const hashes = (batch) => times(batch.worlds, (world) => batch.hash(world));
+
+/** A world's observation, by name. */
+export function observed(batch, world = 0) {
+  const names = batch.observationNames;
+  const values = batch.observe().subarray(world * names.length);
+  return Object.fromEntries(names.map((name, i) => [name, values[i]]));
+}
 
 export function box(halfWidth, halfHeight = halfWidth) {
   return [
