@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { points } from "../support/numbers.js";
 import { box, coast, open } from "../support/worlds.js";
 
 const ideal = { drag: 0, angular_drag: 0, friction: 0, restitution: 1 };
@@ -107,13 +108,7 @@ describe("impacts", () => {
   test("a fast body that just misses a corner and another body flies straight on", async () => {
     const batch = await open({
       size: [200, 20],
-      holes: [
-        [
-          [50, 9.48],
-          [49, 5],
-          [51, 5],
-        ],
-      ],
+      holes: [points("50,9.48 49,5 51,5")],
       bodies: [
         { ...ideal, position: [10, 10], velocity: [480, 0] },
         { ...ideal, position: [71, 11.02] },

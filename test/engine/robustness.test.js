@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createBatch, loadScene } from "worldfork";
-import { times } from "../support/numbers.js";
+import { points, times } from "../support/numbers.js";
 import { actionSource, box, coast, open } from "../support/worlds.js";
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 1);
@@ -90,11 +90,11 @@ const clocks = fc.record({ dt: fc.constantFrom(1 / 60, 0.1), substeps: fc.consta
 test("no body leaves a star of sharp corners, near the origin or 4 km from it", async () => {
   const star = fc
     .tuple(fc.integer({ min: 3, max: 24 }), fc.constantFrom(30, 4060))
-    .chain(([points, c]) =>
+    .chain(([tips, c]) =>
       fc.record({
         size: fc.constant([4096, 4096]),
         boundary: fc.constant(
-          times(2 * points, (i) => polar(i % 2 ? 4 : 28, (Math.PI * i) / points).map((v) => v + c)),
+          times(2 * tips, (i) => polar(i % 2 ? 4 : 28, (Math.PI * i) / tips).map((v) => v + c)),
         ),
         physics: clocks,
         bodies: fc.tuple(launched([c - 1, c]), launched([c + 1, c]), launched([c, c + 1.5])),
@@ -119,13 +119,7 @@ test("a circle never sinks far into a wall", async () => {
     .map(([{ vertices, ...body }, radius]) => ({ ...body, radius }));
   const scenes = fc.record({
     boundary: fc.constant(
-      [
-        [1, 9],
-        [60, 10],
-        [5, 20],
-        [14, 40],
-        [2, 30],
-      ].map(([x, y]) => [x, y - 4 * (x < 2)]),
+      points("1,9 60,10 5,20 14,40 2,30").map(([x, y]) => [x, y - 4 * (x < 2)]),
     ),
     bodies: fc.tuple(circle),
   });
@@ -147,11 +141,7 @@ test("a body 1000 times heavier cannot shove another through a thin wall or out 
       size: [40, 20],
       ...(inCorner
         ? {
-            boundary: [
-              [1, 1],
-              [24, 10],
-              [1, 19],
-            ],
+            boundary: points("1,1 24,10 1,19"),
           }
         : { holes: [thinWall(20, 20)] }),
       bodies: [
@@ -213,11 +203,7 @@ test("no state turns non-finite at the ends of every range", { tags: "slow" }, a
     }),
   );
   const offCentre = fc.constant({
-    vertices: [
-      [1, 1],
-      [2, 1],
-      [1, 2],
-    ],
+    vertices: points("1,1 2,1 1,2"),
   });
   const place = fc.oneof(fc.constant([2, 2]), pair(between(0.002, 3.998)));
   const body = fc

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { points } from "../support/numbers.js";
 import { quarry, yard } from "../support/scenes.js";
 import { actionSource, coast, open } from "../support/worlds.js";
 
@@ -43,14 +44,7 @@ describe("rocks", () => {
   });
 
   test("one that respawns comes back at rest, clear of walls, bases and bodies", async () => {
-    const holes = [
-      [
-        [40, 5],
-        [60, 5],
-        [60, 40],
-        [40, 40],
-      ],
-    ];
+    const holes = [points("40,5 60,5 60,40 40,40")];
     const batch = await open(scene({ respawn: true, radius: 3, angle: 1, omega: 2 }, { holes }), {
       worlds: 200,
     });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { loadScene } from "worldfork";
-import { times } from "../support/numbers.js";
+import { points, times } from "../support/numbers.js";
 import { errorsOf, near, sceneWith, specOf, square, star, VEHICLE } from "./helpers.js";
 
 const bodyOf = async (keys) => (await specOf({ bodies: [{ ...VEHICLE, ...keys }] })).bodies[0];
@@ -8,14 +8,7 @@ const ROCK = { position: [13, 14], radius: 1, cargo: true };
 
 describe("bodies", () => {
   test("take radius and inertia from a polygon of either winding", async () => {
-    const vertices = [
-      [-2, -1],
-      [-2, 1],
-      [0, 1],
-      [2, 1],
-      [2, -1],
-      [-2, -1],
-    ];
+    const vertices = points("-2,-1 -2,1 0,1 2,1 2,-1 -2,-1");
     const body = await bodyOf({ vertices, mass: 3, radius: 9 });
     expect(body.vertices).toEqual([
       [2, -1],
@@ -27,34 +20,10 @@ describe("bodies", () => {
   });
 
   test.each([
-    [
-      "bends inwards at [0, 0.5]",
-      [
-        [-1, -1],
-        [1, -1],
-        [1, 1],
-        [0, 0.5],
-        [-1, 1],
-      ],
-    ],
+    ["bends inwards at [0, 0.5]", points("-1,-1 1,-1 1,1 0,0.5 -1,1")],
     ["crosses itself", [0, 2, 4, 1, 3].map((index) => star([0, 0], [1, 1, 1, 1, 1])[index])],
-    [
-      "encloses no area",
-      [
-        [0, 0],
-        [1, 0],
-        [0.5, 0.00001],
-      ],
-    ],
-    [
-      "two points meet",
-      [
-        [0, 0],
-        [1, 0],
-        [1, 0.00001],
-        [0, 1],
-      ],
-    ],
+    ["encloses no area", points("0,0 1,0 0.5,0.00001")],
+    ["two points meet", points("0,0 1,0 1,0.00001 0,1")],
     ["found a radius of", square(-0.003, -0.003, 0.006)],
     [
       "found 33 points",

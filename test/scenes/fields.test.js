@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { listPresets, loadScene, presetSource } from "worldfork";
-import { times } from "../support/numbers.js";
+import { loadScene, presetSource } from "worldfork";
+import { points, times } from "../support/numbers.js";
+import { presetsOf } from "../support/worlds.js";
 import { errorsOf, refusalOf, sceneWith, specOf, square, VEHICLE } from "./helpers.js";
 
 const withBody = (keys) => ({ bodies: [{ ...VEHICLE, ...keys }] });
@@ -15,12 +16,7 @@ describe("a scene's fields", () => {
     expect(scene.spec).toMatchObject({
       task: "plain",
       size: [64, 44],
-      boundary: [
-        [0, 0],
-        [64, 0],
-        [64, 44],
-        [0, 44],
-      ],
+      boundary: points("0,0 64,0 64,44 0,44"),
       dt: 1 / 60,
       substeps: 4,
       solverIterations: 8,
@@ -188,9 +184,7 @@ describe("a scene's fields", () => {
   test("load or are cleanly refused, whatever replaces one value of a preset", {
     tags: "slow",
   }, async () => {
-    const names = listPresets()
-      .filter(({ kind }) => kind === "arena")
-      .map(({ name }) => name);
+    const names = presetsOf("arena");
     const junk = fc.oneof(
       fc.jsonValue({ maxDepth: 2 }),
       fc.double(),

@@ -3,6 +3,7 @@ import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import { layCircuit, loadScene, presetSource } from "worldfork";
 import { errorOf } from "../support/errors.js";
+import { points } from "../support/numbers.js";
 import { runNode } from "../support/processes.js";
 import { textOf } from "../support/project.js";
 import { presetsOf } from "../support/worlds.js";
@@ -92,45 +93,26 @@ describe("layCircuit", () => {
   test.each([
     [
       {
-        corners: [
-          [10, 10],
-          [50, 10],
-          [50, 15],
-          [10, 50],
-        ],
+        corners: points("10,10 50,10 50,15 10,50"),
         width: 12,
       },
       "corners[1]: is too tight",
     ],
     [
       {
-        corners: [
-          [10, 10],
-          [10, 10],
-          [50, 10],
-          [30, 50],
-        ],
+        corners: points("10,10 10,10 50,10 30,50"),
       },
       "corners[0]",
     ],
     [
       {
-        corners: [
-          [10, 10],
-          [20, 10],
-          [50, 10],
-        ],
+        corners: points("10,10 20,10 50,10"),
       },
       "too tight",
     ],
     [
       {
-        corners: [
-          [5, 5],
-          [55, 55],
-          [55, 5],
-          [5, 50],
-        ],
+        corners: points("5,5 55,55 55,5 5,50"),
         width: 2,
       },
       "crosses",

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadScene } from "worldfork";
-import { times } from "../support/numbers.js";
+import { points, times } from "../support/numbers.js";
 import { errorsOf, near, sceneWith, specOf, square, star, VEHICLE } from "./helpers.js";
 
 const side = (a, b, c) => Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
@@ -62,69 +62,12 @@ describe("rings", () => {
   });
 
   test.each([
-    [
-      [
-        [
-          [20, 20],
-          [30, 30],
-          [30, 20],
-          [20, 26],
-        ],
-      ],
-      "holes[0]: touches or crosses itself",
-    ],
-    [
-      [
-        [
-          [20, 20],
-          [30, 20],
-          [25, 20],
-          [25, 30],
-        ],
-      ],
-      "holes[0]: touches or crosses itself",
-    ],
-    [
-      [
-        [
-          [20, 20],
-          [25, 25],
-          [30, 30],
-        ],
-      ],
-      "holes[0]: encloses no area",
-    ],
-    [
-      [
-        [
-          [20, 20],
-          [30, 20],
-          [30, 20],
-          [25, 30],
-        ],
-      ],
-      "holes[0][1]: found [30, 20] twice in a row",
-    ],
-    [
-      [
-        [
-          [20, 20],
-          [65, 20],
-          [25, 30],
-        ],
-      ],
-      "holes[0][1]: found [65, 20]; expected a point within",
-    ],
-    [
-      [
-        [
-          [20, 20],
-          [41, 25],
-          [25, 30],
-        ],
-      ],
-      "holes[0]: touches or crosses boundary at [41, 25]",
-    ],
+    [[points("20,20 30,30 30,20 20,26")], "holes[0]: touches or crosses itself"],
+    [[points("20,20 30,20 25,20 25,30")], "holes[0]: touches or crosses itself"],
+    [[points("20,20 25,25 30,30")], "holes[0]: encloses no area"],
+    [[points("20,20 30,20 30,20 25,30")], "holes[0][1]: found [30, 20] twice in a row"],
+    [[points("20,20 65,20 25,30")], "holes[0][1]: found [65, 20]; expected a point within"],
+    [[points("20,20 41,25 25,30")], "holes[0]: touches or crosses boundary at [41, 25]"],
     [[square(20, 20, 5), square(25, 25, 5)], "holes[1]: touches or crosses holes[0] at [25, 25]"],
     [[square(22, 22, 2), square(20, 20, 9)], "holes[0]: lies inside holes[1]"],
     [[square(50, 20, 5)], "holes[0]: lies outside the boundary"],
@@ -145,14 +88,8 @@ describe("rings", () => {
     const offset = fc.integer({ min: 1, max: 9 });
     const hole = fc
       .tuple(shape, offset, offset)
-      .map(([points, dx, dy]) => points.map(([x, y]) => [x + dx, y + dy]));
-    const boundary = [
-      [2, 1],
-      [12, 1],
-      [20, 20],
-      [6, 11],
-      [0, 14],
-    ];
+      .map(([ring, dx, dy]) => ring.map(([x, y]) => [x + dx, y + dy]));
+    const boundary = points("2,1 12,1 20,20 6,11 0,14");
     const verdicts = new Set();
     const property = fc.asyncProperty(
       fc.array(hole, { minLength: 1, maxLength: 3 }),
@@ -190,10 +127,10 @@ describe("rings", () => {
   });
 
   test("load at the limits, and are refused past them", async () => {
-    const circle = (points) =>
+    const circle = (count) =>
       star(
         [2048, 2048],
-        times(points, () => 2040),
+        times(count, () => 2040),
       );
     const holes = (count) =>
       times(count, (i) => square(1000 + ((i * 37) % 80) * 25, 1000 + Math.floor(i / 80) * 25, 5));
@@ -225,13 +162,11 @@ describe("walls", () => {
     expect(walls.raycast([10, 10], [1, 1], 50).point).toEqual(near([20, 20]));
     expect(walls.distance([17, 16])).toBe(5);
     // A ray from each of these runs along an edge of the hole.
-    expect(
-      [
-        [10, 20],
-        [10, 25],
-        [-5, 20],
-      ].map((point) => walls.contains(point)),
-    ).toEqual([true, true, false]);
+    expect(points("10,20 10,25 -5,20").map((point) => walls.contains(point))).toEqual([
+      true,
+      true,
+      false,
+    ]);
   });
 
   test("agree with each other in any star-shaped arena", async () => {

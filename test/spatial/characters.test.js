@@ -3,15 +3,15 @@ import { describe, expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
 import { characterSchema } from "#lib/kinds/spatial/characters/schema.js";
 import { errorOf } from "../support/errors.js";
-import { times } from "../support/numbers.js";
+import { points, times } from "../support/numbers.js";
 import { expectEverySettingToCount } from "./settings.js";
 import {
   box,
   DEGREE,
   distance,
   emptyWorld,
+  expectForksAgree,
   expectNear,
-  expectSameFuture,
   flooredWorld,
   G,
   put,
@@ -32,20 +32,7 @@ const AS = {
   mesh: (x, y, z) => ({
     kind: "mesh",
     vertices: AS.hull(x, y, z).points,
-    triangles: [
-      "023",
-      "031",
-      "457",
-      "476",
-      "015",
-      "054",
-      "267",
-      "273",
-      "046",
-      "062",
-      "137",
-      "175",
-    ].map((corners) => [...corners].map(Number)),
+    triangles: points("0,2,3 0,3,1 4,5,7 4,7,6 0,1,5 0,5,4 2,6,7 2,7,3 0,4,6 0,6,2 1,3,7 1,7,5"),
   }),
 };
 
@@ -268,9 +255,9 @@ test("it never ends up inside a heap of tilted boxes, and forks anywhere", async
   const { handle, state, move } = walker(world, [0, 4, 0]);
   const start = world.snapshot();
   const speed = fc.integer({ min: -6, max: 6 });
-  const property = fc.property(
+  const property = fc.asyncProperty(
     fc.array(fc.tuple(speed, speed, fc.boolean()), { minLength: 8, maxLength: 8 }),
-    (moves) => {
+    async (moves) => {
       world.restore(start);
       for (const [x, z, jump] of moves) {
         move({ velocity: [x, 0, z], jump });
@@ -280,24 +267,19 @@ test("it never ends up inside a heap of tilted boxes, and forks anywhere", async
           world.queries.overlap({ kind: "capsule", radius: 0.29, height: 1.2 }, state(), filter),
         ).toEqual([]);
       }
-      const twin = world.fork();
-      expectSameFuture(world, twin, 5);
-      twin.dispose();
+      await expectForksAgree(world, 5);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 15 });
+  await fc.assert(property, { seed: 1, numRuns: 15 });
 });
 
 test("every setting changes where it goes", async () => {
   async function outcome(description) {
     const world = await emptyWorld();
-    const lane = (z, velocity, y = 0) =>
-      walker(
-        world,
-        description.position.map((at, axis) => at + [0, y, z][axis]),
-        velocity,
-        { ...description, position: description.position.map((at, axis) => at + [0, y, z][axis]) },
-      );
+    const lane = (z, velocity, y = 0) => {
+      const position = description.position.map((at, axis) => at + [0, y, z][axis]);
+      return walker(world, position, velocity, { ...description, position });
+    };
     for (const z of [0, 5, 10, 15]) put(world, box(z === 10 ? 1 : 30, 1, 4), [0, -0.5, z], FIXED);
     put(world, box(1, 0.3, 4), [1.5, 0.15, 0], FIXED);
     put(world, box(0.8), [1, 0.4, 5], {}, { mass: 80 });

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { fromAxisAngle, openWorld } from "worldfork/spatial";
+import { fromAxisAngle } from "worldfork/spatial";
 import { clothSchema } from "#lib/kinds/spatial/cloth/schema.js";
-import { errorOf } from "../support/errors.js";
 import { times } from "../support/numbers.js";
 import { PlainCloth } from "./plain-cloth.js";
 import { expectEverySettingToCount } from "./settings.js";
@@ -10,8 +9,9 @@ import {
   box,
   distance,
   emptyWorld,
+  expectForksAgree,
   expectNear,
-  expectSameFuture,
+  expectRefused,
   G,
   put,
   run,
@@ -187,13 +187,10 @@ test("a fork or a file goes on to the same bits, and the hash covers the cloth",
     gusts: 0.5,
   });
   run(world, 22);
-  const twins = [world.fork(), await openWorld(world.save())];
-  expectSameFuture(...twins, 20);
-  run(world, twins[0].frame - world.frame);
-  expect(world.hash()).toBe(twins[0].hash());
+  await expectForksAgree(world, 20);
+  const pinned = world.hash();
   world.cloth.unpin(cloth);
-  expect(world.hash()).not.toBe(twins[0].hash());
-  for (const twin of twins) twin.dispose();
+  expect(world.hash()).not.toBe(pinned);
 });
 
 test("every setting changes where it goes", async () => {
@@ -224,10 +221,6 @@ test.each([
   ],
 ])("a fault at %s is refused, and changes nothing", async (path, changes) => {
   const world = await emptyWorld();
-  const before = world.hash();
-  expect(errorOf(() => world.cloth.create({ shape: grid(4), ...changes }))).toMatchObject({
-    code: "INVALID_CLOTH",
-    path,
-  });
-  expect(world.hash()).toBe(before);
+  const create = () => world.cloth.create({ shape: grid(4), ...changes });
+  expectRefused(world, create, { code: "INVALID_CLOTH", path });
 });

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { fracture, openWorld } from "worldfork/spatial";
+import { fracture } from "worldfork/spatial";
 import * as z from "zod";
 import { damageSchema, debrisSchema } from "#lib/kinds/spatial/destruction/asset.js";
 import { impactSchema, placementSchema } from "#lib/kinds/spatial/destruction/schema.js";
@@ -9,8 +9,9 @@ import { expectEverySettingToCount } from "./settings.js";
 import {
   box,
   emptyWorld,
+  expectForksAgree,
   expectNear,
-  expectSameFuture,
+  expectRefused,
   flooredWorld,
   put,
   run,
@@ -36,6 +37,8 @@ async function standing(changes = {}) {
 
 const shoot = (world, mass) =>
   put(world, sphere(0.25), [0, 1.4, -2], { velocity: [0, 0, 30] }, { mass });
+const momentumZ = (world, bodies) =>
+  sum(bodies.map((body) => world.bodies.mass(body) * world.bodies.velocity(body)[2]));
 const eventsOf = (events, type) => events.filter((event) => event.type === type);
 const BLAST = { point: [0, 1.4, 0], radius: 1.25, damage: 5000 };
 
@@ -79,12 +82,8 @@ describe("damage", () => {
       5760,
       0.01,
     );
-    for (const [
-      index,
-      {
-        centroid: [x, y, z],
-      },
-    ] of wall.chunks.entries()) {
+    for (const [index, { centroid }] of wall.chunks.entries()) {
+      const [x, y, z] = centroid;
       expectNear(all.chunkPose(handle, index).position, [x, y + 1.2, z], 1e-6);
       expectNear(
         [...all.chunkPoses(handle).subarray(8 * index, 8 * index + 8)],
@@ -97,11 +96,7 @@ describe("damage", () => {
   test("gives the pieces the impulse of the impact", async () => {
     const { world, handle, all } = await standing();
     const { pieces } = all.damage(handle, { ...BLAST, impulse: [0, 0, 900] });
-    expectNear(
-      sum(pieces.map((body) => world.bodies.mass(body) * world.bodies.velocity(body)[2])),
-      900,
-      0.01,
-    );
+    expectNear(momentumZ(world, pieces), 900, 0.01);
   });
 
   test("leaves each part of a spinning body with the motion that it had", async () => {
@@ -140,9 +135,7 @@ describe("a contact", () => {
     const ball = shoot(world, 3000);
     run(world, 8);
     const moving = [ball, ...all.debris(handle).map(({ body }) => body)];
-    expect(
-      sum(moving.map((body) => world.bodies.mass(body) * world.bodies.velocity(body)[2])),
-    ).toBeLessThan(90_000);
+    expect(momentumZ(world, moving)).toBeLessThan(90_000);
     run(world, 40);
     expect(world.bodies.position(ball)[2]).toBeGreaterThan(2);
   });
@@ -190,22 +183,13 @@ test("a fork or a file taken in the midst of a collapse goes on to the same bits
   shoot(world, 1000);
   run(world, 6);
   all.damage(handle, { ...BLAST, point: [1, 1, 0], radial_impulse: 2000 });
-  for (const copy of [() => world.fork(), () => openWorld(world.save())]) {
-    const twin = await copy();
-    expectSameFuture(world, twin, 20);
-    twin.dispose();
-  }
+  await expectForksAgree(world, 40);
 });
 
 test("a broken asset is refused by its path, and changes nothing", async () => {
   const world = await emptyWorld();
-  const before = world.hash();
-  const error = errorOf(() => world.destructibles.create({ asset: { ...beam, anchors: [6] } }));
-  expect([error.code, error.path, world.hash()]).toEqual([
-    "INVALID_ASSET",
-    "asset.anchors[0]",
-    before,
-  ]);
+  const create = () => world.destructibles.create({ asset: { ...beam, anchors: [6] } });
+  expectRefused(world, create, { code: "INVALID_ASSET", path: "asset.anchors[0]" });
 });
 
 test("every setting changes what happens", { tags: "slow" }, async () => {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { errorOf } from "../support/errors.js";
 import {
   box,
   DEGREE,
   emptyWorld,
   expectNear,
+  expectRefused,
   flooredWorld,
   G,
   put,
@@ -240,9 +240,7 @@ test.each([
   [{ kind: "fixed", break_force: Number.NaN }, "break_force"],
 ])("refuses the joint %j", async (description, path) => {
   const { world, floor } = await flooredWorld();
-  expect(errorOf(() => world.joints.create(null, floor, description))).toMatchObject({
-    code: "INVALID_ARGUMENT",
-    path,
-  });
+  const create = () => world.joints.create(null, floor, description);
+  expectRefused(world, create, { code: "INVALID_ARGUMENT", path });
   expect(world.joints.all()).toEqual([]);
 });

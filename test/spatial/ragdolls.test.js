@@ -10,6 +10,7 @@ import {
   dropPile,
   emptyWorld,
   expectNear,
+  expectRefused,
   flooredWorld,
   put,
   run,
@@ -271,76 +272,40 @@ describe("skeletons and profiles", () => {
     expect(bones.map(({ parent }) => parent)).toEqual([-1, 0, 1]);
   });
 
-  test.each([
-    [(p) => p.skeleton.bones.splice(0), "INVALID_SKELETON", "skeleton.bones"],
-    [
-      (p) => Object.assign(p.skeleton.bones[1], { parent: 2 }),
-      "INVALID_SKELETON",
-      "skeleton.bones[1].parent",
-    ],
-    [
-      (p) => Object.assign(p.skeleton.bones[1], { parent: "nose" }),
-      "INVALID_SKELETON",
-      "skeleton.bones[1].parent",
-    ],
-    [
-      (p) => Object.assign(p.skeleton.bones[2], { parent: null }),
-      "INVALID_SKELETON",
-      "skeleton.bones[2].parent",
-    ],
-    [
-      (p) => Object.assign(p.skeleton.bones[0], { parent: 0 }),
-      "INVALID_SKELETON",
-      "skeleton.bones[0].parent",
-    ],
-    [
-      (p) => Object.assign(p.skeleton.bones[2], { name: "base" }),
-      "INVALID_SKELETON",
-      "skeleton.bones[2].name",
-    ],
-    [
-      (p) => Object.assign(p.skeleton.bones[0], { radius: 0 }),
-      "INVALID_SKELETON",
-      "skeleton.bones[0].radius",
-    ],
-    [
-      (p) => Object.assign(p.skeleton.bones[0], { length: Number.NaN }),
-      "INVALID_SKELETON",
-      "skeleton.bones[0].length",
-    ],
-    [(p) => Object.assign(p, { version: 2 }), "INVALID_PROFILE", "profile.version"],
-    [(p) => Object.assign(p, { total_mass: -1 }), "INVALID_PROFILE", "profile.total_mass"],
-    [
-      (p) => Object.assign(p, { layers: { filter: ["ghost"] } }),
-      "INVALID_PROFILE",
-      "profile.layers.filter[0]",
-    ],
-    [(p) => Object.assign(p.bones[0], { mass_fraction: 1 }), "INVALID_PROFILE", "profile.bones"],
-    [
-      (p) => Object.assign(p.bones[0], { bone: "bass" }),
-      "INVALID_PROFILE",
-      "profile.bones[0].bone",
-    ],
-    [
-      (p) => Object.assign(p.bones[1].joint, { limits_deg: [9, -9] }),
-      "INVALID_PROFILE",
-      "profile.bones[1].joint.limits_deg",
-    ],
-    [
-      (p) => Object.assign(p.bones[2].joint, { twist_deg: [9, -9] }),
-      "INVALID_PROFILE",
-      "profile.bones[2].joint.twist_deg",
-    ],
-  ])("refuses fault %#, and builds nothing", async (spoil, code, path) => {
+  async function expectFault(spoil, code, path) {
     const world = await emptyWorld();
     const profile = tail();
     spoil(profile);
-    expect(errorOf(() => world.ragdolls.create({ profile }))).toMatchObject({
-      code,
-      path,
-      hint: expect.any(String),
-    });
+    expectRefused(world, () => world.ragdolls.create({ profile }), { code, path });
     expect(world.bodies.all()).toEqual([]);
+  }
+
+  test("refuses a skeleton with no bones", () =>
+    expectFault((p) => p.skeleton.bones.splice(0), "INVALID_SKELETON", "skeleton.bones"));
+
+  test.each([
+    [1, "parent", 2],
+    [1, "parent", "nose"],
+    [2, "parent", null],
+    [0, "parent", 0],
+    [2, "name", "base"],
+    [0, "radius", 0],
+    [0, "length", Number.NaN],
+  ])("refuses a bone %i whose %s is %s, and builds nothing", async (bone, key, value) => {
+    const spoil = (p) => (p.skeleton.bones[bone][key] = value);
+    await expectFault(spoil, "INVALID_SKELETON", `skeleton.bones[${bone}].${key}`);
+  });
+
+  test.each([
+    ["version", (p) => (p.version = 2)],
+    ["total_mass", (p) => (p.total_mass = -1)],
+    ["layers.filter[0]", (p) => (p.layers = { filter: ["ghost"] })],
+    ["bones", (p) => (p.bones[0].mass_fraction = 1)],
+    ["bones[0].bone", (p) => (p.bones[0].bone = "bass")],
+    ["bones[1].joint.limits_deg", (p) => (p.bones[1].joint.limits_deg = [9, -9])],
+    ["bones[2].joint.twist_deg", (p) => (p.bones[2].joint.twist_deg = [9, -9])],
+  ])("refuses a profile with a fault at %s, and builds nothing", async (path, spoil) => {
+    await expectFault(spoil, "INVALID_PROFILE", `profile.${path}`);
   });
 
   test("bones go only with their ragdoll", async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { openWorld } from "worldfork/spatial";
 import { errorOf } from "../support/errors.js";
+import { points, times } from "../support/numbers.js";
 import { runScript } from "../support/processes.js";
 import { fixture } from "../support/project.js";
 import { owned } from "../support/worlds.js";
@@ -8,20 +9,13 @@ import {
   box,
   dropPile,
   emptyWorld,
+  expectForksAgree,
   expectNear,
-  expectSameFuture,
   flooredWorld,
   put,
   run,
   sphere,
 } from "./support.js";
-
-/** A fork from memory and one from a file both go on as the world itself does. */
-async function expectForksAgree(world, steps) {
-  const [fork, opened] = [world.fork(), await openWorld(world.save())].map(owned);
-  expect(opened.isExact).toBe(true);
-  expectSameFuture([world, fork, opened], steps);
-}
 
 describe("a snapshot continues for 600 steps with equal hashes", () => {
   test("from the peak of a collision, in the middle of a hit reaction", {
@@ -45,28 +39,9 @@ describe("a snapshot continues for 600 steps with equal hashes", () => {
 
   test("from just after a break, on a mesh", async () => {
     const world = await emptyWorld();
-    const vertices = [
-      [-9, 1, -9],
-      [9, 1, -9],
-      [9, 1, 9],
-      [-9, 1, 9],
-      [0, 0, 0],
-    ];
-    put(
-      world,
-      {
-        kind: "mesh",
-        vertices,
-        triangles: [
-          [0, 4, 1],
-          [1, 4, 2],
-          [2, 4, 3],
-          [3, 4, 0],
-        ],
-      },
-      [0, 0, 0],
-      { type: "fixed" },
-    );
+    const vertices = points("-9,1,-9 9,1,-9 9,1,9 -9,1,9 0,0,0");
+    const triangles = times(4, (i) => [i, 4, (i + 1) % 4]);
+    put(world, { kind: "mesh", vertices, triangles }, [0, 0, 0], { type: "fixed" });
     world.ropes.create({
       start: [-2, 2, 0],
       end: [2, 2, 0],

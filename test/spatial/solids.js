@@ -1,5 +1,5 @@
 /** Meshes for the tests of fracture. */
-import { sum } from "../support/numbers.js";
+import { points, sum } from "../support/numbers.js";
 
 /** A polygon in the XY plane, anticlockwise, pulled along Z. The faces are lists of corners. */
 function prism(outline, depth) {
@@ -19,13 +19,15 @@ export function meshOf({ vertices, faces }) {
   return { positions: vertices.flat(), indices: faces.flatMap(fan) };
 }
 
-const points = (...flat) => flat.flatMap((x, i) => (i % 2 ? [] : [[x, flat[i + 1]]]));
-
 /** 2.1 m³. */
-export const ELL = prism(points(0, 0, 2, 0, 2, 1, 1, 1, 1, 2, 0, 2), 0.7);
+export const ELL = prism(points("0,0 2,0 2,1 1,1 1,2 0,2"), 0.7);
 /** 7 m³. No corner sees the whole of either end. */
-export const HORSESHOE = prism(points(0, 0, 3, 0, 3, 3, 2, 3, 2, 1, 1, 1, 1, 3, 0, 3), 1);
-export const cube = (x = 0, y = 0) => prism(points(x, y, x + 1, y, x + 1, y + 1, x, y + 1), 1);
+export const HORSESHOE = prism(points("0,0 3,0 3,3 2,3 2,1 1,1 1,3 0,3"), 1);
+export const cube = (x = 0, y = 0) =>
+  prism(
+    points("0,0 1,0 1,1 0,1").map(([u, v]) => [x + u, y + v]),
+    1,
+  );
 
 export const volumeOf = (asset) => sum(asset.chunks.map(({ volume }) => volume));
 

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
-import { createWorld, fromAxisAngle } from "worldfork/spatial";
+import { createWorld, fromAxisAngle, openWorld } from "worldfork/spatial";
+import { errorOf } from "../support/errors.js";
 import { times } from "../support/numbers.js";
 import { owned } from "../support/worlds.js";
 
@@ -44,6 +45,20 @@ export function expectSameFuture(worlds, steps) {
     if (hashes.size > 1) expect.fail(`The worlds differ after ${step} steps.`);
     for (const world of worlds) world.step();
   }
+}
+
+/** A fork from memory and one from a file both go on as the world itself does. */
+export async function expectForksAgree(world, steps) {
+  const [fork, opened] = [world.fork(), await openWorld(world.save())].map(owned);
+  expect(opened.isExact).toBe(true);
+  expectSameFuture([world, fork, opened], steps);
+}
+
+/** The call throws an error that has a hint and these fields, and leaves the world as it was. */
+export function expectRefused(world, call, fields) {
+  const before = world.hash();
+  expect(errorOf(call)).toMatchObject({ ...fields, hint: expect.any(String) });
+  expect(world.hash()).toBe(before);
 }
 
 /** Ragdolls that lie across each other, one above the other. */

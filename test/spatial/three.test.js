@@ -11,6 +11,7 @@ import {
 import { expect, test } from "vitest";
 import { colliderFromGeometry, DebugLines, Followers, shapeGeometry } from "worldfork/three";
 import { errorOf } from "../support/errors.js";
+import { points } from "../support/numbers.js";
 import { box, emptyWorld, expectNear, flooredWorld, put, run, sphere } from "./support.js";
 
 const DOWN = [0, -1, 0];
@@ -23,12 +24,7 @@ test.each([
   { kind: "cone", radius: 0.5, height: 2 },
   {
     kind: "hull",
-    points: [
-      [0, 0, 0],
-      [1, 0, 0],
-      [0, 2, 0],
-      [0, 0, 3],
-    ],
+    points: points("0,0,0 1,0,0 0,2,0 0,0,3"),
   },
 ])("the geometry of a $kind has the mass and centre of the shape", async (shape) => {
   const { bodies } = await emptyWorld();

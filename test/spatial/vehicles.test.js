@@ -5,7 +5,17 @@ import { vehicleSchema } from "#lib/kinds/spatial/vehicles/schema.js";
 import { errorOf } from "../support/errors.js";
 import { sum } from "../support/numbers.js";
 import { expectEverySettingToCount } from "./settings.js";
-import { box, DEGREE, emptyWorld, expectNear, expectSameFuture, G, put, run } from "./support.js";
+import {
+  box,
+  DEGREE,
+  emptyWorld,
+  expectForksAgree,
+  expectNear,
+  expectRefused,
+  G,
+  put,
+  run,
+} from "./support.js";
 
 const FIXED = { type: "fixed" };
 const RIDE_HEIGHT = 0.63;
@@ -238,9 +248,7 @@ describe("a crash", () => {
     car.world.vehicles.damage(car.handle, { point: [-0.8, 0.3, 1.3], speed: 20 });
     car.hold({}, 60);
     expect(car.read().wheels[1]).toMatchObject({ attached: false, load: 0 });
-    const twin = car.world.fork();
-    expectSameFuture(car.world, twin, 30);
-    twin.dispose();
+    await expectForksAgree(car.world, 30);
   });
 
   test("crumples a mesh near the dent alone, and keeps its seams shut", async () => {
@@ -263,15 +271,13 @@ test("tuning changes one setting, and a refused one changes none", async () => {
   const car = await onRoad({ tyres: { lateral_grip: 0.5 } });
   const { vehicles } = car.world;
   vehicles.tune(car.handle, { tyres: { grip: 2 } });
+  const code = "INVALID_VEHICLE";
   for (const [changes, path] of [
     [{ tyres: { grip: -1 } }, "tyres.grip"],
     [{ mass: 5 }, "mass"],
     [{ front: { offset: -2 } }, "center_of_mass"],
   ])
-    expect(errorOf(() => vehicles.tune(car.handle, changes))).toMatchObject({
-      code: "INVALID_VEHICLE",
-      path,
-    });
+    expectRefused(car.world, () => vehicles.tune(car.handle, changes), { code, path });
   expect(vehicles.describe(car.handle).tyres).toMatchObject({ grip: 2, lateral_grip: 0.5 });
   expect(errorOf(() => vehicles.setInput(car.handle, { gear: 6 })).path).toBe("gear");
 });

@@ -1,19 +1,25 @@
 import { describe, expect, test } from "vitest";
 import { createWorld, fromAxisAngle } from "worldfork/spatial";
 import { errorOf } from "../support/errors.js";
-import { box, emptyWorld, expectNear, flooredWorld, G, put, run, sphere } from "./support.js";
+import { points } from "../support/numbers.js";
+import {
+  box,
+  emptyWorld,
+  expectNear,
+  expectRefused,
+  flooredWorld,
+  G,
+  put,
+  run,
+  sphere,
+} from "./support.js";
 
 const CUBE_CORNERS = [-0.5, 0.5].flatMap((x) =>
   [-0.5, 0.5].flatMap((y) => [-0.5, 0.5].map((z) => [x, y, z])),
 );
 const SHEET = {
   kind: "mesh",
-  vertices: [
-    [-5, 0, -5],
-    [5, 0, -5],
-    [5, 0, 5],
-    [-5, 0, 5],
-  ],
+  vertices: points("-5,0,-5 5,0,-5 5,0,5 -5,0,5"),
   triangles: [
     [0, 2, 1],
     [0, 3, 2],
@@ -124,21 +130,10 @@ describe("layers", () => {
     const drop = (layer, x, filter) =>
       put(world, sphere(0.2), [x, 0.3, layer], {}, { layers: { filter } });
     const pairs = layers.map((name, i) => {
-      put(
-        world,
-        box(4, 0.2, 0.8),
-        [0, 0, i],
-        { type: "fixed" },
-        { layers: { membership: [name] } },
-      );
-      return [
-        drop(i, -1, [name]),
-        drop(
-          i,
-          1,
-          layers.filter((other) => other !== name),
-        ),
-      ];
+      const membership = [name];
+      put(world, box(4, 0.2, 0.8), [0, 0, i], { type: "fixed" }, { layers: { membership } });
+      const others = layers.filter((other) => other !== name);
+      return [drop(i, -1, membership), drop(i, 1, others)];
     });
     run(world, 40);
     const isHeld = (body) => world.bodies.position(body)[1] > 0;
@@ -256,12 +251,7 @@ describe("misuse", () => {
     [
       {
         kind: "hull",
-        points: [
-          [0, 0, 0],
-          [1, 1, 1],
-          [2, 2, 2],
-          [3, 3, 3],
-        ],
+        points: points("0,0,0 1,1,1 2,2,2 3,3,3"),
       },
       "points",
     ],
@@ -269,25 +259,14 @@ describe("misuse", () => {
     [
       {
         ...SHEET,
-        vertices: [
-          [0, 0, 0],
-          [1, 0, 0],
-          [0, Infinity, 0],
-          [0, 0, 1],
-        ],
+        vertices: points("0,0,0 1,0,0 0,Infinity,0 0,0,1"),
       },
       "vertices[2][1]",
     ],
   ])("refuses the shape %j", async (shape, key) => {
     const world = await emptyWorld();
-    const before = world.hash();
-    const error = errorOf(() => put(world, shape, [0, 0, 0], { type: "fixed" }));
-    expect(error).toMatchObject({
-      code: "INVALID_SHAPE",
-      path: `colliders[0].shape.${key}`,
-      hint: expect.any(String),
-    });
-    expect(world.hash()).toBe(before);
+    const create = () => put(world, shape, [0, 0, 0], { type: "fixed" });
+    expectRefused(world, create, { code: "INVALID_SHAPE", path: `colliders[0].shape.${key}` });
   });
 
   test.each([
@@ -308,13 +287,7 @@ describe("misuse", () => {
   ])("refuses bad call %#, with its path, and changes nothing", async (call, path) => {
     const world = await emptyWorld();
     const body = put(world, box(1), [0, 0, 0]);
-    const before = world.hash();
-    expect(errorOf(() => call(world, body))).toMatchObject({
-      name: "WorldforkError",
-      path,
-      hint: expect.any(String),
-    });
-    expect(world.hash()).toBe(before);
+    expectRefused(world, () => call(world, body), { name: "WorldforkError", path });
   });
 
   test("a stale handle is an error, even once its slot is taken, and the world goes on", async () => {
