@@ -6,7 +6,7 @@ import { StatusBar } from "../features/readouts/status-bar.js";
 import { CameraControls } from "../features/stage/camera-controls.js";
 import { Timeline } from "../features/timeline/timeline.js";
 import { compact, openDialog, sheet } from "../state/shell.js";
-import { Button } from "../ui/button.js";
+import { Button, IconButton } from "../ui/button.js";
 import { Section } from "../ui/section.js";
 import { ACTIONS, currentMode, Tasks } from "./features.js";
 import { Readouts, Settings } from "./sidebars.js";
@@ -82,13 +82,7 @@ export function Sheet({ name }: { name: keyof typeof SHEETS }) {
     <section class="sheet" aria-label={title} tabIndex={-1} ref={element}>
       <header>
         <h2>{title}</h2>
-        <Button
-          label="Close"
-          glyph={X}
-          iconOnly
-          look="quiet"
-          onClick={() => (sheet.value = undefined)}
-        />
+        <IconButton label="Close" glyph={X} onClick={() => (sheet.value = undefined)} />
       </header>
       <Body />
     </section>

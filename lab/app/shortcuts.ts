@@ -2,7 +2,7 @@ import { resetCamera, toggleFollow, zoomIn, zoomOut } from "../features/stage/ca
 import { togglePlayback } from "../state/playback.js";
 import { active, restart, step, toggle as toggleRun } from "../state/run.js";
 import { sheet } from "../state/shell.js";
-import { layerSwitches, select } from "../state/view.js";
+import { clean, select } from "../state/view.js";
 import { openDialogs } from "../ui/dialog.js";
 import { isAimedAt, isTyping } from "../ui/keys.js";
 import { currentMode } from "./features.js";
@@ -20,7 +20,7 @@ const SHORTCUTS: Record<string, () => void> = {
   "+": zoomIn,
   "=": zoomIn,
   "-": zoomOut,
-  c: () => (layerSwitches.clean.value = !layerSwitches.clean.value),
+  c: () => (clean.value = !clean.value),
   escape: () => select(undefined),
 };
 
@@ -34,8 +34,7 @@ export function onShortcut(event: KeyboardEvent): void {
   if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
   // Space presses whatever has the focus.
   if (event.key === " " && isAimedAt(event, "button, summary, input, a")) return;
-  const key = event.key.toLowerCase();
-  const shortcut = active.peek()?.task.kind.shortcuts?.[key] ?? SHORTCUTS[key];
+  const shortcut = SHORTCUTS[event.key.toLowerCase()];
   if (!shortcut || (event.repeat && shortcut === toggle)) return;
   event.preventDefault();
   shortcut();

@@ -12,32 +12,27 @@ import {
 } from "lucide-preact";
 import { active, readout, restart, running, setSpeed, speed, step, toggle } from "../state/run.js";
 import { compact, mode, openDialog, roomy, sheet } from "../state/shell.js";
-import { Button } from "../ui/button.js";
+import { Button, IconButton } from "../ui/button.js";
 import { SPEEDS } from "../ui/format.js";
 import { mediaQuery } from "../ui/preferences.js";
 import { Segmented } from "../ui/segmented.js";
+import { Select } from "../ui/select.js";
 import { ACTIONS, currentMode, MODES, Tasks } from "./features.js";
-
-const RUN_SPEEDS = new Map([...SPEEDS, [Infinity, "Max"]]);
 
 const hasRoomForLabels = mediaQuery("(min-width: 1400px)");
 const isRealTime = computed(() => readout.value?.status.clock === "real-time");
 const canMove = computed(() => readout.value?.status.terminal === false && !active.value?.opened);
 
 export function Speed() {
+  const options = [...SPEEDS, [Infinity, "Max", isRealTime.value] as const];
   return (
-    <select
+    <Select
       aria-label="Speed"
       title="Speed"
+      options={options}
       value={speed.value}
-      onChange={(event) => setSpeed(Number(event.currentTarget.value))}
-    >
-      {Array.from(RUN_SPEEDS, ([value, label]) => (
-        <option key={label} value={value} disabled={value === Infinity && isRealTime.value}>
-          {label}
-        </option>
-      ))}
-    </select>
+      onChange={setSpeed}
+    />
   );
 }
 
@@ -115,13 +110,7 @@ export function Toolbar() {
       <div>
         <Modes />
         {!roomy.value && !currentMode.value.workspace && (
-          <Button
-            label="Inspector"
-            glyph={Activity}
-            iconOnly
-            look="quiet"
-            {...sheetToggle("inspector")}
-          />
+          <IconButton label="Inspector" glyph={Activity} {...sheetToggle("inspector")} />
         )}
         {ACTIONS.map(({ label, glyph, run }) => (
           <Button

@@ -13,7 +13,7 @@ import type { Layers, LegendEntry, Reading, ViewFrame } from "./view.js";
 /** The picture being made. One object serves every frame, and its lists start empty each time. */
 export interface Drawing {
   /** With Clean view already applied. */
-  readonly layers: Readonly<Layers>;
+  readonly layers: Layers;
   readonly selected: number | undefined;
   /** Seconds for decorative motion: the world's time, running on while it is paused. */
   readonly time: number;

@@ -1,5 +1,6 @@
 import type { ContentFactory } from "./content.js";
-import type { View, ViewEvents } from "./view.js";
+import type { StageView } from "./stage-view.js";
+import type { ViewEvents } from "./view.js";
 
 /**
  * Fetches three.js, and makes a view for scenes of one kind.
@@ -10,7 +11,7 @@ export async function createView(
   content: Promise<ContentFactory>,
   host: HTMLElement,
   events: ViewEvents = {},
-): Promise<View> {
-  const [{ StageView }, factory] = await Promise.all([import("./stage-view.js"), content]);
-  return new StageView(host, factory, events);
+): Promise<StageView> {
+  const [module, factory] = await Promise.all([import("./stage-view.js"), content]);
+  return new module.StageView(host, factory, events);
 }

@@ -1,5 +1,7 @@
 /** How a camera may look at a scene. */
 
+import type { Box3 } from "three";
+
 export type Triple = readonly [x: number, y: number, z: number];
 
 /** In degrees. At 0, 0 the camera is level, with +x to its right. */
@@ -25,4 +27,10 @@ export interface Framing {
   readonly follows?: boolean;
   /** Towards the sun, if not from above and over the viewer's left shoulder. */
   readonly sun?: Triple;
+}
+
+export function cornersOf({ min, max }: Box3): Triple[] {
+  return [min.x, max.x].flatMap((x) =>
+    [min.y, max.y].flatMap((y) => [min.z, max.z].map((z): Triple => [x, y, z])),
+  );
 }

@@ -3,21 +3,19 @@ import type { Futures } from "worldfork";
 import { TRACE_WIDTH } from "#lab-support";
 import type { CameraRig } from "./camera.js";
 import { Lines } from "./lines.js";
-import { cssColor, SIGNALS } from "./theme.js";
+import { SIGNALS } from "./theme.js";
 import { type LegendEntry, MAX_SEGMENTS } from "./view.js";
 
 /** How near a click must be to a node, in pixels. */
 const PICK_PIXELS = 12;
 
-export const FUTURES_LEGEND: readonly LegendEntry[] = (
-  [
-    ["Best", SIGNALS.chosen],
-    ["Above average", SIGNALS.good],
-    ["Alternative", SIGNALS.other],
-    ["Carrying", SIGNALS.carrying],
-    ["Ends", SIGNALS.bad],
-  ] as const
-).map(([label, color]) => ({ layer: "futures", label, colors: [cssColor(color)] }));
+export const FUTURES_LEGEND: readonly LegendEntry[] = [
+  ["futures", "Best", SIGNALS.chosen],
+  ["futures", "Above average", SIGNALS.good],
+  ["futures", "Alternative", SIGNALS.other],
+  ["futures", "Carrying", SIGNALS.carrying],
+  ["futures", "Ends", SIGNALS.bad],
+];
 
 /** Sampled futures or a search tree, as one line for each agent from each node to its parent. */
 export class FuturesLayer {

@@ -9,38 +9,33 @@ import { type Grip, PointerControls } from "./pointer.js";
 import { Signs } from "./signs.js";
 import { Stage } from "./stage.js";
 import { SIGNALS, THEMES } from "./theme.js";
-import {
-  type Appearance,
-  type CameraCommand,
-  DEFAULT_LAYERS,
-  type DrawStats,
-  type Layers,
-  type LegendEntry,
-  type Reading,
-  type View,
-  type ViewEvents,
-  type ViewFrame,
+import type {
+  Appearance,
+  CameraCommand,
+  DrawStats,
+  Layer,
+  Layers,
+  LegendEntry,
+  Reading,
+  ViewEvents,
+  ViewFrame,
 } from "./view.js";
 
 /** A world that has stood still for this long is paused, and idle motion starts. In milliseconds. */
 const PAUSED_MS = 250;
 
-const HIDDEN_WHEN_CLEAN: Partial<Layers> = {
-  futures: false,
-  physics: false,
-  cargoSigns: false,
-  checkpointSigns: false,
-};
-
-/** The one implementation of `View`. A kind of scene supplies only its `Content`. */
-export class StageView implements View {
+/**
+ * A picture of a world. It is fed plain data, live or recorded, and never steps anything. A kind of
+ * scene supplies only its `Content`. Several views may share a page.
+ */
+export class StageView {
   private readonly stage: Stage;
   private readonly futures: FuturesLayer;
   private readonly hands: Hands;
   private readonly controls: PointerControls;
   private readonly drawing: { -readonly [Key in keyof Drawing]: Drawing[Key] };
   private readonly centre = new Vector3();
-  private layers: Layers = { ...DEFAULT_LAYERS };
+
   private appearance: Appearance = {
     style: "futuristic",
     animations: !matchMedia("(prefers-reduced-motion: reduce)").matches,
@@ -71,7 +66,7 @@ export class StageView implements View {
       signal,
     );
     this.drawing = {
-      layers: this.layers,
+      layers: {},
       selected: undefined,
       time: 0,
       animations: this.appearance.animations,
@@ -91,6 +86,10 @@ export class StageView implements View {
     this.setAppearance({});
   }
 
+  /**
+   * Replaces the scene, and clears the frame, the futures and the selection. If the physics is the
+   * same as before and `keepCamera` is set, as after a change of rewards, those and the camera stay.
+   */
   load(scene: Scene, { keepCamera = false } = {}): void {
     const keep = keepCamera && scene.fingerprint === this.scene?.fingerprint;
     const { framing } = this.build(scene);
@@ -104,6 +103,7 @@ export class StageView implements View {
     this.stage.rig.frame(framing);
   }
 
+  /** Cheap: drawing waits for the next animation frame. The view keeps `frame`, and never changes it. */
   show(frame: ViewFrame): void {
     this.drawing.cut ||= frame.cut === true;
     this.frame = frame;
@@ -111,17 +111,22 @@ export class StageView implements View {
     this.stage.invalidate();
   }
 
+  /** A `SearchTree` will do. The path down to node `highlight`, or else the best one, stands out. */
   showFutures(futures: Futures | undefined, highlight?: number): void {
     this.futures.set(this.content?.takeFutures?.(futures, highlight) ?? futures, highlight);
     this.stage.invalidate();
   }
 
-  setLayers(layers: Partial<Layers>): void {
-    this.layers = { ...this.layers, ...layers };
-    this.drawing.layers = { ...this.layers, ...(this.layers.clean && HIDDEN_WHEN_CLEAN) };
+  /** `switches` overrules the layers' first states. */
+  setLayers(layers: readonly Layer[], switches: Layers = {}): void {
+    const isOn = ({ id, isOnAtFirst = false, isHiddenWhenClean }: Layer) =>
+      (switches[id] ?? isOnAtFirst) && !(switches.clean && isHiddenWhenClean);
+    const states = layers.map((layer) => [layer.id, isOn(layer)]);
+    this.drawing.layers = { ...Object.fromEntries(states), clean: switches.clean };
     this.stage.invalidate();
   }
 
+  /** Keeps the frame, the futures, the camera and the selection. */
   setAppearance(appearance: Partial<Appearance>): void {
     const { style } = this.appearance;
     this.appearance = { ...this.appearance, ...appearance };
@@ -130,6 +135,7 @@ export class StageView implements View {
     this.stage.invalidate();
   }
 
+  /** By index into `world.bodies`. */
   select(body: number | undefined): void {
     if (this.stage.rig.following && body !== this.drawing.selected) this.stage.rig.glide();
     this.drawing.selected = body;
@@ -144,17 +150,19 @@ export class StageView implements View {
     else rig.follow(command.on);
   }
 
+  /** What the colours of the visible layers mean in this scene. */
   legend(): LegendEntry[] {
     const { layers } = this.drawing;
     // A content that reads its own traces has no cargo in them.
     const futures = FUTURES_LEGEND.filter(
-      ({ label }) => label !== "Carrying" || !this.content?.takeFutures,
+      ([, label]) => label !== "Carrying" || !this.content?.takeFutures,
     );
     return [...futures, ...(this.content?.legend() ?? [])].filter(
-      ({ layer }) => layers[layer] && !layers.clean,
+      ([layer]) => layers[layer] && !layers.clean,
     );
   }
 
+  /** Of the selected body, or else of the first agent. */
   readings(): Reading[] {
     const { content, frame } = this;
     if (!content || !frame) return [];
@@ -177,6 +185,7 @@ export class StageView implements View {
     };
   }
 
+  /** Draws at once. The canvas can be read until the caller yields. */
   capture(): HTMLCanvasElement {
     this.stage.draw(performance.now());
     return this.stage.canvas;
@@ -235,7 +244,7 @@ export class StageView implements View {
     lines.commit();
     marks.commit();
     signs.commit();
-    this.futures.update(drawing.layers.futures, content?.futuresLift ?? 0);
+    this.futures.update(drawing.layers.futures === true, content?.futuresLift ?? 0);
     return drawing.animations && frame !== undefined && content?.idles === true;
   }
 

@@ -99,3 +99,11 @@ export function mixColors(from: number, to: number, share: number): number {
   }
   return mixed;
 }
+
+/** Green at 0, through amber, to red at 1. */
+export function alarmColor(share: number): number {
+  const { good, middling, bad } = SIGNALS;
+  return share < 0.5
+    ? mixColors(good, middling, 2 * share)
+    : mixColors(middling, bad, 2 * share - 1);
+}

@@ -1,8 +1,5 @@
-/**
- * What the Lab asks of a picture of a world, whatever the scene's kind. A view is fed plain data,
- * live or recorded, and never steps anything. Several views may share a page.
- */
-import type { Futures, Inspection, Scene } from "worldfork";
+/** The plain data that goes into a view and comes out of it, whatever the kind of scene. */
+import type { Inspection } from "worldfork";
 
 /** One frame of a world. */
 export interface ViewFrame<I extends Inspection = Inspection> {
@@ -14,33 +11,17 @@ export interface ViewFrame<I extends Inspection = Inspection> {
   cut?: boolean;
 }
 
-export interface Layers {
-  /** Sampled futures and the search tree. */
-  futures: boolean;
-  /** Tethers, and the lines between the vehicles of a formation. */
-  links: boolean;
-  /** Velocities, external forces, nearby contact normals and tether forces. */
-  physics: boolean;
-  cargoSigns: boolean;
-  checkpointSigns: boolean;
-  /** The ring around the selected body. */
-  selection: boolean;
-  /** Arrows and a readout for the commands of the selected agent, or else of the first. */
-  guides: boolean;
-  /** Clean view: hides the futures, the physics, the formation lines and the signs. */
-  clean: boolean;
+/** Something in the picture that a switch of the View panel shows or hides. */
+export interface Layer {
+  id: string;
+  label: string;
+  help: string;
+  isOnAtFirst?: boolean;
+  isHiddenWhenClean?: boolean;
 }
 
-export const DEFAULT_LAYERS: Readonly<Layers> = {
-  futures: true,
-  links: true,
-  physics: false,
-  cargoSigns: true,
-  checkpointSigns: true,
-  selection: true,
-  guides: false,
-  clean: false,
-};
+/** Which layers are on, by their ids; and `clean`, for Clean view. */
+export type Layers = Readonly<Record<string, boolean>>;
 
 export const STYLES = ["futuristic", "steampunk"] as const;
 export type Style = (typeof STYLES)[number];
@@ -53,6 +34,27 @@ export interface Appearance {
 
 /** The most segments of futures that are drawn. The tree itself stays whole. */
 export const MAX_SEGMENTS = 50_000;
+
+/** The stage draws the first two itself. What the third shows is up to the kind. */
+export const FUTURES: Layer = {
+  id: "futures",
+  label: "Sampled futures",
+  help: `The paths that the planner tried for its last decision, up to ${MAX_SEGMENTS.toLocaleString("en-US")} segments.`,
+  isOnAtFirst: true,
+  isHiddenWhenClean: true,
+};
+export const SELECTION: Layer = {
+  id: "selection",
+  label: "Selection highlight",
+  help: "The ring around the selected body.",
+  isOnAtFirst: true,
+};
+export const PHYSICS: Layer = {
+  id: "physics",
+  label: "Physics inspector",
+  help: "Arrows for velocities, forces and the normals of nearby contacts.",
+  isHiddenWhenClean: true,
+};
 
 export type CameraCommand =
   /** The scene's first angle, centre and zoom. Ends following. */
@@ -73,11 +75,7 @@ export interface CameraState {
 }
 
 /** One line of a legend. Several colours make a scale, from low to high. */
-export interface LegendEntry {
-  layer: keyof Layers;
-  label: string;
-  colors: readonly string[];
-}
+export type LegendEntry = readonly [layer: Layer["id"], label: string, ...colors: number[]];
 
 export interface DrawStats {
   /** Pictures drawn so far. The view draws only when something has changed. */
@@ -94,11 +92,7 @@ export interface DrawStats {
 }
 
 /** A named measurement of the selected body, for the physics inspector. */
-export interface Reading {
-  label: string;
-  value: number;
-  unit: string;
-}
+export type Reading = readonly [label: string, value: number, unit: string];
 
 export interface ViewEvents {
   /** A click on a body, or on nothing. The view has already moved its ring. */
@@ -108,30 +102,4 @@ export interface ViewEvents {
   /** A click near a branch: the index of its node in the futures on show. */
   onBranch?(node: number): void;
   onCamera?(state: CameraState): void;
-}
-
-export interface View {
-  /**
-   * Replaces the scene, and clears the frame, the futures and the selection. If the physics is the
-   * same as before and `keepCamera` is set, as after a change of rewards, those and the camera stay.
-   */
-  load(scene: Scene, options?: { keepCamera?: boolean }): void;
-  /** Cheap: drawing waits for the next animation frame. The view keeps `frame`, and never changes it. */
-  show(frame: ViewFrame): void;
-  /** A `SearchTree` will do. The path down to node `highlight`, or else the best one, stands out. */
-  showFutures(futures: Futures | undefined, highlight?: number): void;
-  setLayers(layers: Partial<Layers>): void;
-  /** Keeps the frame, the futures, the camera and the selection. */
-  setAppearance(appearance: Partial<Appearance>): void;
-  /** By index into `world.bodies`. */
-  select(body: number | undefined): void;
-  camera(command: CameraCommand): void;
-  /** What the colours of the visible layers mean in this scene. */
-  legend(): LegendEntry[];
-  /** Of the selected body, or else of the first agent. */
-  readings(): Reading[];
-  stats(): DrawStats;
-  /** Draws at once. The canvas can be read until the caller yields. */
-  capture(): HTMLCanvasElement;
-  dispose(): void;
 }

@@ -1,10 +1,11 @@
 /** The address holds the preset or the scene, and every change to it, so a link reproduces a run. */
+
 import { computed, effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lab-support";
-import { changedKeys, pick } from "../ui/field.js";
+import { changedKeys } from "../ui/field.js";
 import { notify, report } from "../ui/notices.js";
-import { fieldsOf, type Task } from "./config.js";
+import { effectiveChanges, type Task } from "./config.js";
 import { withFields } from "./draft.js";
 import { type ActiveRun, active } from "./run.js";
 import { openLinkedRecording } from "./run-files.js";
@@ -49,13 +50,8 @@ export async function openAddress(): Promise<boolean> {
   let task: Task | undefined;
   try {
     task = await loadLinkedTask(preset, hash);
-    const known = withFields(task, given);
-    const defaults = new Map(fieldsOf(task, known).map((f) => [f.key, String(f.default)]));
-    await openTask(
-      task,
-      pick(known, (key, text) => text !== defaults.get(key)),
-    );
-    const ignored = changedKeys(given, known).map(show).join(", ");
+    await openTask(task, effectiveChanges(task, given));
+    const ignored = changedKeys(given, withFields(task, given)).map(show).join(", ");
     if (ignored) notify({ title: "Part of the link was ignored", text: ignored, tone: "warning" });
     return true;
   } catch (error) {

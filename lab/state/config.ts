@@ -1,9 +1,11 @@
 /** From a task and its changes to the fields of the forms, and on to what the worker runs. */
+
+import type { SettingValue } from "worldfork";
 import { choosePlanner, listPlanners, listPolicies, type PlannerInfo, type Scene } from "worldfork";
 import type { ClockName } from "#lab-support";
 import { CLOCKS, MAX_SEED, MAX_THREADS, NO_PLANNER } from "#lab-support";
-import type { Changes } from "../ui/field.js";
-import { readField } from "../ui/field.js";
+import type { Changes, Field } from "../ui/field.js";
+import { pick, readField } from "../ui/field.js";
 import type { Json, RunField } from "./fields.js";
 import type { LabKind } from "./kind.js";
 import type { RunSpec } from "./worker/protocol.js";
@@ -27,33 +29,37 @@ export function offeredPlanners(scene: Scene): PlannerInfo[] {
   return [...policies, ...listPlanners(scene)];
 }
 
-function plannerFields(scene: Scene, changes: Changes): RunField[] {
-  const planners = offeredPlanners(scene);
-  const choice: RunField = {
-    key: "planner",
-    panel: "controller",
-    group: "Planner",
+/** The choice of a planner among `planners` and none, under `key`; then its settings, under `prefix`. */
+export function plannerFields(
+  scene: Scene,
+  planners: PlannerInfo[],
+  changes: Changes,
+  key: string,
+  prefix = "",
+): Field[] {
+  const labels = {
+    ...Object.fromEntries(planners.map(({ id, title }) => [id, title])),
+    [NO_PLANNER]: "None",
+  };
+  const choice = {
+    key,
     title: "Algorithm",
-    description: "The search that picks each action.",
     default: choosePlanner(scene).id,
-    options: [...planners.map(({ id }) => id), NO_PLANNER],
-    labels: { ...Object.fromEntries(planners.map((p) => [p.id, p.title])), [NO_PLANNER]: "None" },
+    options: Object.keys(labels),
+    labels,
     common: true,
   };
   const chosen = planners.find(({ id }) => id === readField(choice, changes).value);
   if (!chosen) return [{ ...choice, description: "Holds the neutral action." }];
   const advice = choosePlanner(scene, chosen.id).settings;
-  const settings = Object.entries(chosen.settings).map(
-    ([name, setting]): RunField => ({
-      ...setting,
-      key: `set.${name}`,
-      panel: "controller",
-      group: "Planner",
-      title: setting.title ?? name,
-      default: (advice[name] as RunField["default"]) ?? setting.default,
-    }),
-  );
-  return [{ ...choice, description: chosen.description || choice.description }, ...settings];
+  const settings = Object.entries(chosen.settings).map(([name, setting]) => ({
+    title: name,
+    ...setting,
+    key: prefix + name,
+    default: (advice[name] as SettingValue) ?? setting.default,
+  }));
+  const description = chosen.description || "The search that picks each action.";
+  return [{ ...choice, description }, ...settings];
 }
 
 function runFields({ planner }: Scene): RunField[] {
@@ -103,7 +109,12 @@ function runFields({ planner }: Scene): RunField[] {
 
 /** Which fields there are depends on the changes: each planner has its own settings. */
 export function fieldsOf({ scene, kind }: Task, changes: Changes): RunField[] {
-  return [...kind.fields(scene, changes), ...plannerFields(scene, changes), ...runFields(scene)];
+  const planner = plannerFields(scene, offeredPlanners(scene), changes, "planner", "set.");
+  return [
+    ...kind.fields(scene, changes),
+    ...planner.map((field): RunField => ({ ...field, panel: "controller", group: "Planner" })),
+    ...runFields(scene),
+  ];
 }
 
 /** Throws if a change is faulty, or impossible in this scene. */
@@ -130,4 +141,12 @@ export function specOf(task: Task, changes: Changes): RunSpec {
     clock: values.clock as ClockName,
     seconds: values.seconds as number,
   };
+}
+
+/** Only the changes that have a field, and that differ from its default. */
+export function effectiveChanges(task: Task, changes: Changes): Changes {
+  const defaults = new Map(
+    fieldsOf(task, changes).map((field) => [field.key, String(field.default)]),
+  );
+  return pick(changes, (key, text) => defaults.has(key) && text !== defaults.get(key));
 }

@@ -3,21 +3,16 @@
 import type { ComponentType } from "preact";
 import type { AnyScene, BatchOf, Kind, Presentation, Scene } from "worldfork";
 import type { ContentFactory } from "../render/content.js";
-import type { Layers } from "../render/view.js";
+import type { Layer } from "../render/view.js";
 import type { Changes } from "../ui/field.js";
 import type { Json, RunField } from "./fields.js";
 
-/** A key, or its button on a touch screen, that holds a channel at one of its bounds. */
-export interface DriveKey {
-  /** Values of `KeyboardEvent.code`. The first names the key on screen. */
-  codes: readonly string[];
-  label: string;
-  /** Index into `scene.channels`. */
-  channel: number;
-  towards: "low" | "high";
-  /** The side of a touch screen that its button is on. */
-  thumb: "left" | "right";
-}
+/** While `key` is down, it holds a channel at one of its bounds. */
+export type KeyBinding = readonly [
+  key: "W" | "A" | "S" | "D" | "Q" | "E" | "Space",
+  label: string,
+  towards: "low" | "high",
+];
 
 /** The scene, and its world at the frame on show: live or replayed. */
 export interface ShownProps<S extends Scene> {
@@ -37,12 +32,13 @@ export interface LabKind<S extends Scene = Scene> {
   /** The terms worth a plot, by their index in `scene.rewardTerms`. */
   rewardTerms(scene: S): { term: number; title: string }[];
   /** The switches of the View panel that mean something in this scene. */
-  layers(scene: S): (keyof Layers)[];
-  /** The agent that a body belongs to, if any. */
-  agentOf(scene: S, body: number): number | undefined;
+  layers(scene: S): Layer[];
+  /** The body that each agent is. Without this, every body belongs to the first. */
+  agentBodies?(scene: S): readonly number[];
   /** A name for each body of `world.bodies`, for the inspector's list. */
   bodyNames(scene: S): string[];
-  driveKeys(scene: S, agent: number): DriveKey[];
+  /** The keys for each of an agent's channels, from their names. Any other has only its slider. */
+  driveKeys?(channels: readonly string[]): KeyBinding[][];
   /** Controls of its own for the Drive mode, in place of the keys and sliders. */
   drive?(scene: S): { Overlay: ComponentType; Side: ComponentType } | undefined;
   /** Presets of one family stand under one heading in the chooser, and share their changes. */
@@ -59,8 +55,6 @@ export interface LabKind<S extends Scene = Scene> {
   Setup?: ComponentType<{ scene: S }>;
   /** A panel of its own, beside the common ones. */
   panel?: { label: string; Body: ComponentType };
-  /** By `KeyboardEvent.key`, in lower case. They win over the shell's. */
-  shortcuts?: Readonly<Record<string, () => void>>;
 }
 
 export type KindRegistry = { [K in Kind]: () => Promise<LabKind<AnyScene<K>>> };

@@ -14,7 +14,7 @@ import {
 import type { Changes } from "../ui/field.js";
 import { pick } from "../ui/field.js";
 import { notify, report } from "../ui/notices.js";
-import { fieldsOf, offeredPlanners, type Task } from "./config.js";
+import { effectiveChanges, offeredPlanners, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
 import { backToLive, seek } from "./playback.js";
 import { openReel } from "./reel.js";
@@ -35,14 +35,10 @@ function changesOf(
   const isKnown =
     planner === NO_PLANNER || offeredPlanners(task.scene).some(({ id }) => id === planner);
   const stored = Object.entries(settings).map(([key, value]) => [`set.${key}`, String(value)]);
-  const changes: Changes = {
+  return effectiveChanges(task, {
     ...(isKnown && { planner, ...Object.fromEntries(stored) }),
     ...(seed !== undefined && { seed: String(seed) }),
-  };
-  const defaults = new Map(
-    fieldsOf(task, changes).map((field) => [field.key, String(field.default)]),
-  );
-  return pick(changes, (key, text) => defaults.has(key) && text !== defaults.get(key));
+  });
 }
 
 /** The source is the run's from here on, and closes with it. */

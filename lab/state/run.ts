@@ -214,10 +214,9 @@ export async function command<T>(
   action: (host: Remote<Host>) => Promise<T>,
 ): Promise<T | undefined> {
   try {
-    await opening;
-    return await link?.call(action);
+    return await callHost(action);
   } catch (error) {
-    if (!link?.closed) report("That did not work", error);
+    if (link && !link.closed) report("The command failed", error);
     return undefined;
   }
 }

@@ -1,7 +1,9 @@
 /** A scene as the fragment of a link. docs/formats.md fixes the format. */
+
 import { strToU8, zlibSync } from "fflate";
 import { readJson, WorldforkError } from "worldfork";
 import { isRecord, MAX_JSON_BYTES, show } from "#lab-support";
+import { slugOf } from "../ui/files.js";
 import type { Json } from "./fields.js";
 
 const KEY = "#scene=";
@@ -54,8 +56,6 @@ export async function sceneIn(fragment: string): Promise<Json> {
   });
 }
 
-/** "Delivery course" gives delivery-course.json. */
 export function fileNameOf(source: Json | undefined): string {
-  const name = typeof source?.name === "string" ? source.name.slice(0, 60).toLowerCase() : "";
-  return `${name.match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "scene"}.json`;
+  return `${slugOf(typeof source?.name === "string" ? source.name : "", "scene")}.json`;
 }

@@ -1,19 +1,16 @@
 /** The picture of the world, as far as the rest of the Lab needs to know it. */
+
+import type { Signal } from "@preact/signals";
 import { computed, signal } from "@preact/signals";
 import type { Futures } from "worldfork";
-import {
-  type CameraState,
-  DEFAULT_LAYERS,
-  type Layers,
-  type View,
-  type ViewFrame,
-} from "../render/view.js";
+import type { StageView } from "../render/stage-view.js";
+import type { CameraState, Layer, ViewFrame } from "../render/view.js";
 import { preference } from "../ui/preferences.js";
-import { type ActiveRun, frame, readout } from "./run.js";
+import { type ActiveRun, active, frame, readout } from "./run.js";
 import type { Status } from "./worker/protocol.js";
 
 /** Undefined until it shows the run's scene, and for good where WebGL is missing. */
-export const view = signal<View | undefined>(undefined);
+export const view = signal<StageView | undefined>(undefined);
 /** The run whose scene the view holds. It follows `active` by a moment. */
 export const drawnRun = signal<ActiveRun | undefined>(undefined);
 export const camera = signal<CameraState | undefined>(undefined);
@@ -31,23 +28,22 @@ export const shownReadout = computed(() => {
 });
 export const selected = signal<number | undefined>(undefined);
 
-const remembered = (layer: keyof Layers) => preference(`layer.${layer}`, DEFAULT_LAYERS[layer]);
+export const clean = signal(false);
 
-export const layerSwitches = {
-  futures: remembered("futures"),
-  links: remembered("links"),
-  physics: remembered("physics"),
-  cargoSigns: remembered("cargoSigns"),
-  checkpointSigns: remembered("checkpointSigns"),
-  selection: remembered("selection"),
-  guides: remembered("guides"),
-  clean: signal(false),
-};
+const switches = new Map<string, Signal<boolean>>();
 
-export const layers = computed(
-  (): Partial<Layers> =>
-    Object.fromEntries(Object.entries(layerSwitches).map(([layer, on]) => [layer, on.value])),
-);
+export function switchOf({ id, isOnAtFirst = false }: Layer): Signal<boolean> {
+  const on = switches.get(id) ?? preference<boolean>(`layer.${id}`, isOnAtFirst);
+  switches.set(id, on);
+  return on;
+}
+
+/** Those of the run's scene, and the states of their switches. */
+export const layers = computed(() => {
+  const offered = active.value?.task.kind.layers(active.value.scene) ?? [];
+  const states = offered.map((layer) => [layer.id, switchOf(layer).value]);
+  return { offered, switches: { ...Object.fromEntries(states), clean: clean.value } };
+});
 
 export function select(body: number | undefined): void {
   view.peek()?.select(body);

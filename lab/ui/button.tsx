@@ -18,3 +18,6 @@ export function Button({ label, glyph: Icon, iconOnly, look = "plain", ...rest }
     </button>
   );
 }
+
+/** An icon with no frame. */
+export const IconButton = (props: Props) => <Button {...props} iconOnly look="quiet" />;

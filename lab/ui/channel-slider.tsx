@@ -1,6 +1,6 @@
 import type { Channel } from "worldfork";
 import { figure, words } from "./format.js";
-import { SettingRow } from "./setting.js";
+import { SettingRow, Slider } from "./setting.js";
 
 const STEPS = 200;
 
@@ -12,22 +12,13 @@ interface Props {
 }
 
 export function ChannelSlider({ channel: { name, low, high }, value, isWhole, onInput }: Props) {
+  const step = isWhole ? 1 : (high - low) / STEPS || "any";
+  const slider = { min: low, max: high, step, value, text: figure(value, isWhole ? 0 : 2) };
   return (
     <SettingRow
       label={words(name)}
       control={(props) => (
-        <div class="slider">
-          <input
-            {...props}
-            type="range"
-            min={low}
-            max={high}
-            step={isWhole ? 1 : (high - low) / STEPS || "any"}
-            value={value}
-            onInput={({ currentTarget }) => onInput(currentTarget.valueAsNumber)}
-          />
-          <span>{figure(value, isWhole ? 0 : 2)}</span>
-        </div>
+        <Slider {...props} {...slider} onEdit={(text) => onInput(Number(text))} />
       )}
     />
   );

@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import { Button } from "./button.js";
+import { IconButton } from "./button.js";
 import { Notices } from "./notices.js";
 
 /** How many are on screen. The keys of the page beneath rest meanwhile. */
@@ -45,7 +45,7 @@ export function Dialog({ title, lead, wide, onClose, children }: Props) {
           <h2 id={id}>{title}</h2>
           {lead && <p>{lead}</p>}
         </div>
-        <Button label="Close" glyph={X} iconOnly look="quiet" onClick={onClose} />
+        <IconButton label="Close" glyph={X} onClick={onClose} />
       </header>
       <Notices />
       {children}

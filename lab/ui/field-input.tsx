@@ -1,6 +1,7 @@
 import type { Changes, Field } from "./field.js";
 import { readField } from "./field.js";
-import { type ControlProps, SettingRow, Switch } from "./setting.js";
+import { Select } from "./select.js";
+import { type ControlProps, SettingRow, Slider, Switch } from "./setting.js";
 
 const SLIDER_STEPS = 100;
 /** A bound past this only keeps a number finite, and is not worth telling. */
@@ -28,39 +29,17 @@ interface Props {
 
 /** The switch, list, slider or text box that suits a field. */
 function Control({ field, text, onEdit, ...props }: Props & ControlProps) {
-  const onInput = (event: { currentTarget: { value: string } }) =>
-    onEdit(event.currentTarget.value);
   if (typeof field.default === "boolean") {
     return <Switch {...props} on={text === "true"} onChange={(on) => onEdit(String(on))} />;
   }
   if (field.options) {
-    return (
-      <select {...props} value={text} onChange={onInput}>
-        {field.options.map((option) => (
-          <option key={option} value={option}>
-            {field.labels?.[option] ?? option}
-          </option>
-        ))}
-      </select>
-    );
+    const options = field.options.map((id) => [id, field.labels?.[id] ?? id] as const);
+    return <Select {...props} options={options} value={text} onChange={onEdit} />;
   }
   if (field.slider) {
     const { min = 0, max = 1 } = field;
-    const step = (max - min) / SLIDER_STEPS;
-    return (
-      <div class="slider">
-        <input
-          {...props}
-          type="range"
-          min={min}
-          max={max}
-          step={step}
-          value={text}
-          onInput={onInput}
-        />
-        <span>{text}×</span>
-      </div>
-    );
+    const range = { min, max, step: (max - min) / SLIDER_STEPS };
+    return <Slider {...props} {...range} value={text} text={`${text}×`} onEdit={onEdit} />;
   }
   // A native number field hides faulty text from the page, so no message could quote it.
   const isNumber = typeof field.default === "number";
@@ -72,7 +51,7 @@ function Control({ field, text, onEdit, ...props }: Props & ControlProps) {
       autocomplete="off"
       spellcheck={false}
       value={text}
-      onInput={onInput}
+      onInput={(event) => onEdit(event.currentTarget.value)}
       onKeyDown={(event) => {
         const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
         if (!isNumber || !direction) return;

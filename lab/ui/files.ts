@@ -19,3 +19,9 @@ export function download(name: string, contents: BlobPart): void {
   // The browser reads the data some time after the click.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** "Delivery course" gives "delivery-course". */
+export function slugOf(title: string, fallback: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  return words?.join("-").slice(0, 60) ?? fallback;
+}

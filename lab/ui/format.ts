@@ -1,6 +1,10 @@
-/** "force_x" becomes "Force x". */
+/** "force_x" becomes "Force x", and "wallFrames" "Wall frames". */
 export function words(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+  const spaced = name.replace(
+    /(?<=[a-z])[A-Z](?=[a-z])/g,
+    (capital) => ` ${capital.toLowerCase()}`,
+  );
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1).replaceAll("_", " ");
 }
 
 const formats = new Map<number, Intl.NumberFormat>();

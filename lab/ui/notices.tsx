@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { CircleAlert, Info, TriangleAlert, X } from "lucide-preact";
-import { Button } from "./button.js";
+import { Button, IconButton } from "./button.js";
 import { describeError } from "./errors.js";
 
 export interface Notice {
@@ -49,13 +49,7 @@ export function Notices() {
                 <Button key={label} label={label} onClick={run} />
               ))}
             </div>
-            <Button
-              label="Dismiss"
-              glyph={X}
-              iconOnly
-              look="quiet"
-              onClick={() => dismiss(title)}
-            />
+            <IconButton label="Dismiss" glyph={X} onClick={() => dismiss(title)} />
           </div>
         );
       })}

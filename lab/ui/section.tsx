@@ -34,16 +34,22 @@ export function Disclosure({ title, open, children }: Props & { open?: boolean }
 export interface Row {
   label: string;
   value: string;
+  /** In small type after the value. */
+  suffix?: string;
   help?: string;
 }
 
-export function Figures({ rows }: { rows: readonly Row[] }) {
+/** Labelled values. With `bare`, their parent styles them. */
+export function Figures({ rows, bare }: { rows: readonly Row[]; bare?: boolean }) {
   return (
-    <dl class="figures">
-      {rows.map(({ label, value, help }) => (
+    <dl class={bare ? undefined : "figures"}>
+      {rows.map(({ label, value, suffix, help }) => (
         <div key={label} title={help}>
           <dt>{label}</dt>
-          <dd>{value}</dd>
+          <dd>
+            {value}
+            {suffix && <small> {suffix}</small>}
+          </dd>
         </div>
       ))}
     </dl>

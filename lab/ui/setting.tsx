@@ -1,3 +1,4 @@
+import type { Signal } from "@preact/signals";
 import { useSignal } from "@preact/signals";
 import { Info } from "lucide-preact";
 import type { ComponentChildren } from "preact";
@@ -71,5 +72,33 @@ export function Switch({ on, onChange, ...rest }: SwitchProps) {
       checked={on}
       onChange={(event) => onChange(event.currentTarget.checked)}
     />
+  );
+}
+
+/** A switch that is bound to a signal. */
+export function SwitchRow({ on, ...row }: { label: string; help?: string; on: Signal<boolean> }) {
+  const checked = on.value;
+  return (
+    <SettingRow
+      {...row}
+      control={(props) => <Switch {...props} on={checked} onChange={(next) => (on.value = next)} />}
+    />
+  );
+}
+
+interface SliderProps
+  extends ControlProps,
+    Record<"min" | "max" | "step" | "value", number | string> {
+  /** Shown beside it. */
+  text: string;
+  onEdit(value: string): void;
+}
+
+export function Slider({ text, onEdit, ...rest }: SliderProps) {
+  return (
+    <div class="slider">
+      <input {...rest} type="range" onInput={(event) => onEdit(event.currentTarget.value)} />
+      <span>{text}</span>
+    </div>
   );
 }

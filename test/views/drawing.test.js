@@ -131,7 +131,7 @@ describeInChromium("what a view draws", () => {
     await suite.page.mouse.click(...(await run(() => screenOf(8, 3, 0.15))));
     expect(await run(() => heard.at(-1))).toEqual(["onBranch", 2]);
     const clean = await run(() => {
-      view.setLayers({ clean: true });
+      setLayers({ clean: true });
       view.capture();
       return [view.stats().segments, view.legend()];
     });
@@ -146,7 +146,7 @@ describeInChromium("what a view draws", () => {
           frame.world.frame = number;
           Object.assign(frame.world.vehicles[0], tank);
           Object.assign(frame.world.bodies[0], pose);
-          view.setLayers(layers);
+          setLayers(layers);
           view.show({ world: frame.world, action: [0.5, -0.25] });
           view.capture();
         },
@@ -167,7 +167,7 @@ describeInChromium("what a view draws", () => {
 
     await open("tandem");
     expect(await show(0, { gates: 1 })).toEqual(["1/2 crossed"]);
-    expect(await run(() => view.legend().at(-1).label)).toBe("Pair quality");
+    expect(await run(() => view.legend().at(-1)[1])).toBe("Pair quality");
     expect(await show(0, {}, {}, { clean: true })).toEqual([]);
   });
 
@@ -180,10 +180,10 @@ describeInChromium("what a view draws", () => {
     });
     const readings = await run(() => {
       const plain = picture();
-      view.setLayers({ physics: true });
+      setLayers({ physics: true });
       return picture() !== plain && view.readings();
     });
-    expect(Object.fromEntries(readings.map(({ label, value }) => [label, value]))).toMatchObject({
+    expect(Object.fromEntries(readings)).toMatchObject({
       Speed: 3,
       "Gravity and wells": 20,
       "Centre to wall": 6,

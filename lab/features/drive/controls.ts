@@ -1,22 +1,24 @@
 /** Turns keys, buttons, a gamepad and sliders into the action that the world holds. */
+
 import { computed, effect, signal } from "@preact/signals";
 import { ActionSpace } from "#lab-support";
-import type { DriveKey } from "../../state/kind.js";
 import { active, command, futures, pause, running, toggle } from "../../state/run.js";
 import { selected } from "../../state/view.js";
 import { openDialogs } from "../../ui/dialog.js";
 import { isTyping } from "../../ui/keys.js";
 import { type Pressures, watchGamepad } from "./gamepad.js";
+import type { DriveKey } from "./keys.js";
+import { keysOf } from "./keys.js";
 
 /** The selected body's agent, or else the first. */
 export const agent = computed(() => {
   const run = active.value;
-  const body = selected.value;
-  return (body === undefined ? undefined : run?.task.kind.agentOf(run.scene, body)) ?? 0;
+  const bodies = run?.task.kind.agentBodies?.(run.scene) ?? [];
+  return selected.value === undefined ? 0 : Math.max(0, bodies.indexOf(selected.value));
 });
 
-export const keys = computed(
-  () => active.value?.task.kind.driveKeys(active.value.scene, agent.value) ?? [],
+export const keys = computed(() =>
+  active.value ? keysOf(active.value.task.kind, active.value.scene, agent.value) : [],
 );
 
 /** Key codes that are down, on the keyboard or on the screen. */

@@ -1,13 +1,13 @@
 import { useLayoutEffect } from "preact/hooks";
-import type { DriveKey } from "../../state/kind.js";
 import { active } from "../../state/run.js";
 import { Button } from "../../ui/button.js";
 import { ChannelSlider } from "../../ui/channel-slider.js";
 import { Section } from "../../ui/section.js";
 import { action, agent, keys, press, pressureOn, sliders, takeControl } from "./controls.js";
+import type { DriveKey } from "./keys.js";
 import "./drive.css";
 
-function PadKey({ codes, label }: DriveKey) {
+function PadButton({ codes, label }: DriveKey) {
   const [code] = codes;
   return (
     <button
@@ -35,7 +35,7 @@ export function DrivePad() {
       {keys.value
         .filter((key) => key.thumb === thumb)
         .map((key) => (
-          <PadKey key={key.codes[0]} {...key} />
+          <PadButton key={key.codes[0]} {...key} />
         ))}
     </div>
   );

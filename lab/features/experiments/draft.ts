@@ -1,13 +1,9 @@
 /** What the forms hold, as it was typed, and the specification that it stands for. */
+
 import { computed, signal } from "@preact/signals";
-import {
-  choosePlanner,
-  type ExperimentSpec,
-  listPlanners,
-  listPolicies,
-  type Scene,
-} from "worldfork";
-import { ALL_PRESETS, MAX_SEED, MAX_TRIAL_FRAMES, MAX_TRIALS, NO_PLANNER } from "#lab-support";
+import { type ExperimentSpec, listPlanners, listPolicies, type Scene } from "worldfork";
+import { ALL_PRESETS, MAX_SEED, MAX_TRIAL_FRAMES, MAX_TRIALS } from "#lab-support";
+import { plannerFields } from "../../state/config.js";
 import type { Json } from "../../state/fields.js";
 import { readout } from "../../state/run.js";
 import type { Changes, Field } from "../../ui/field.js";
@@ -22,31 +18,10 @@ const SCENE_GOAL = "scene's own";
 
 export const letterOf = (index: number): string => String.fromCharCode(65 + index);
 
-export function plannerField(scene: Scene): Field {
-  const drivers = [
-    ...listPlanners(scene),
-    ...listPolicies(scene),
-    { id: NO_PLANNER, title: "None" },
-  ];
-  return {
-    key: "algorithm",
-    title: "Algorithm",
-    default: choosePlanner(scene).id,
-    options: drivers.map(({ id }) => id),
-    labels: Object.fromEntries(drivers.map(({ id, title }) => [id, title])),
-  };
-}
-
-/** The planner's settings, with the defaults that it has on this scene. */
-export function settingFields(scene: Scene, variant: Changes): Field[] {
-  const id = String(readField(plannerField(scene), variant).value);
-  const advice = choosePlanner(scene, id).settings;
-  const { settings = {} } = listPlanners(scene).find((planner) => planner.id === id) ?? {};
-  return Object.entries(settings).map(([key, setting]) => ({
-    ...setting,
-    key,
-    default: (advice[key] as Field["default"]) ?? setting.default,
-  }));
+/** A policy's settings may be secret, so a variant has none of those. */
+export function variantFields(scene: Scene, variant: Changes): Field[] {
+  const policies = listPolicies(scene).map((policy) => ({ ...policy, settings: {} }));
+  return plannerFields(scene, [...listPlanners(scene), ...policies], variant, "algorithm");
 }
 
 /** The values of the fields that were typed in. Throws at the first that is faulty. */
@@ -62,12 +37,9 @@ export function readTyped(fields: readonly Field[], changes: Changes, owner = ""
 }
 
 function readVariant(scene: Scene, variant: Changes, index: number): Json {
-  const planner = plannerField(scene);
-  const fields = [planner, ...settingFields(scene, variant)];
-  return {
-    algorithm: planner.default,
-    ...readTyped(fields, variant, `Variant ${letterOf(index)}, `),
-  };
+  const fields = variantFields(scene, variant);
+  const typed = readTyped(fields, variant, `Variant ${letterOf(index)}, `);
+  return { algorithm: fields[0].default, ...typed };
 }
 
 const metrics = computed(() => Object.keys(readout.value?.world.metrics ?? {}).join("\n"));
@@ -187,7 +159,7 @@ export function forkSpec(scene: Scene): ExperimentSpec {
 /** Each setting in which two variants differ, defaults included. */
 export function differences(scene: Scene, a: Changes, b: Changes): string[] {
   const [first, second] = [a, b].map((variant) => {
-    const fields = [plannerField(scene), ...settingFields(scene, variant)];
+    const fields = variantFields(scene, variant);
     return new Map(
       fields.map((field) => {
         const text = String(readField(field, variant).value);

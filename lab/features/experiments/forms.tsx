@@ -1,20 +1,20 @@
 /** The parts that the three tabs share. */
+
 import { Copy, type LucideIcon, Plus, Square, X } from "lucide-preact";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, ComponentProps } from "preact";
 import type { Scene } from "worldfork";
-import { Button } from "../../ui/button.js";
+import { Button, IconButton } from "../../ui/button.js";
 import type { Changes, Field } from "../../ui/field.js";
 import { pick } from "../../ui/field.js";
 import { FieldRow } from "../../ui/field-input.js";
-import { Disclosure } from "../../ui/section.js";
+import { Disclosure, type Section } from "../../ui/section.js";
 import {
   hasOwnGoal,
   letterOf,
   type OptionKey,
   optionFields,
   options,
-  plannerField,
-  settingFields,
+  variantFields,
   variants,
 } from "./draft.js";
 import type { Job } from "./job.js";
@@ -22,15 +22,7 @@ import type { Job } from "./job.js";
 /** One for each letter. A specification file may have more. */
 const MOST_VARIANTS = 26;
 
-export function Card({
-  title,
-  aside,
-  children,
-}: {
-  title: string;
-  aside?: ComponentChildren;
-  children: ComponentChildren;
-}) {
+export function Card({ title, aside, children }: ComponentProps<typeof Section>) {
   return (
     <section class="trial-card" aria-label={title}>
       <header>
@@ -55,24 +47,20 @@ export function Options({ keys }: { keys: readonly OptionKey[] }) {
   );
 }
 
-export function VariantCard({
-  scene,
-  index,
-  children,
-}: {
+interface VariantProps {
   scene: Scene;
   index: number;
   children: ComponentChildren;
-}) {
+}
+
+export function VariantCard({ scene, index, children }: VariantProps) {
   const variant = variants.value[index];
-  const fields = settingFields(scene, variant);
+  const fields = variantFields(scene, variant);
   function edit({ key }: Field, text: string): void {
     const next: Changes = { ...variant, [key]: text };
-    const keys = ["algorithm", ...settingFields(scene, next).map((field) => field.key)];
-    variants.value = variants.value.with(
-      index,
-      pick(next, (name) => keys.includes(name)),
-    );
+    const keys = variantFields(scene, next).map((field) => field.key);
+    const kept = pick(next, (name) => keys.includes(name));
+    variants.value = variants.value.with(index, kept);
   }
   const row = (field: Field) => (
     <FieldRow key={field.key} field={field} changes={variant} edit={edit} />
@@ -80,7 +68,7 @@ export function VariantCard({
   const advanced = fields.filter(({ common }) => !common);
   return (
     <Card title={`Variant ${letterOf(index)}`} aside={children}>
-      {[plannerField(scene), ...fields.filter(({ common }) => common)].map(row)}
+      {fields.filter(({ common }) => common).map(row)}
       {advanced.length > 0 && <Disclosure title="Advanced">{advanced.map(row)}</Disclosure>}
     </Card>
   );
@@ -91,19 +79,15 @@ export function VariantCards({ scene }: { scene: Scene }) {
   const all = variants.value;
   return all.map((variant, index) => (
     <VariantCard key={letterOf(index)} scene={scene} index={index}>
-      <Button
+      <IconButton
         label="Duplicate"
         glyph={Copy}
-        iconOnly
-        look="quiet"
         disabled={all.length >= MOST_VARIANTS}
         onClick={() => (variants.value = all.toSpliced(index, 0, variant))}
       />
-      <Button
+      <IconButton
         label="Remove"
         glyph={X}
-        iconOnly
-        look="quiet"
         disabled={all.length <= 2}
         onClick={() => (variants.value = all.toSpliced(index, 1))}
       />

@@ -9,6 +9,7 @@ import { describeReport, METHOD, reportFiles, sectionOf } from "#lab-support";
 import { Button } from "../../ui/button.js";
 import { download } from "../../ui/files.js";
 import { Disclosure } from "../../ui/section.js";
+import { Select } from "../../ui/select.js";
 
 const EXPORTS = ["report.html", "report.json", "trials.csv"];
 
@@ -68,6 +69,10 @@ export function Results({ report }: { report: Report }) {
   const chosen = useSignal(-1);
   const index = tasks.length === 1 ? 0 : chosen.value in tasks ? chosen.value : undefined;
   const section = useMemo(() => sectionOf(report, index), [report, index]);
+  const scenes = [
+    [-1, "All scenes"] as const,
+    ...tasks.map(({ label }, at) => [at, label] as const),
+  ];
   return (
     <section class="results" aria-label="Results">
       <header>
@@ -86,15 +91,12 @@ export function Results({ report }: { report: Report }) {
       </header>
       <div class="launcher">
         {tasks.length > 1 && (
-          <select
+          <Select
             aria-label="Scene"
+            options={scenes}
             value={index ?? -1}
-            onChange={(event) => (chosen.value = Number(event.currentTarget.value))}
-          >
-            {["All scenes", ...tasks.map(({ label }) => label)].map((label, at) => (
-              <option value={at - 1}>{label}</option>
-            ))}
-          </select>
+            onChange={(next) => (chosen.value = next)}
+          />
         )}
         <p class="note">{section.facts}</p>
       </div>

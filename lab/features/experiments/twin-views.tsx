@@ -5,7 +5,7 @@ import { Pause, Play } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Outcome, RecordedFrame, Recording, Scene } from "worldfork";
 import { createView } from "../../render/create-view.js";
-import type { View } from "../../render/view.js";
+import type { StageView } from "../../render/stage-view.js";
 import { appearance } from "../../state/appearance.js";
 import { loadKind } from "../../state/kind.js";
 import { Button } from "../../ui/button.js";
@@ -28,15 +28,16 @@ interface SideProps {
 
 function Side({ scene, recording, outcome, name, at, isPlaying }: SideProps) {
   const host = useRef<HTMLDivElement>(null);
-  const [view, setView] = useState<View>();
+  const [view, setView] = useState<StageView>();
   const [failure, setFailure] = useState<string>();
   const [frame, setFrame] = useState<RecordedFrame>();
   const index = Math.min(at, outcome.frames);
 
   useEffect(() => {
-    const content = loadKind(scene.kind).then((kind) => kind.view());
-    const made = createView(content, host.current as HTMLElement).then((created) => {
+    const made = loadKind(scene.kind).then(async (kind) => {
+      const created = await createView(kind.view(), host.current as HTMLElement);
       created.setAppearance(appearance.peek());
+      created.setLayers(kind.layers(scene));
       created.load(scene);
       return created;
     });

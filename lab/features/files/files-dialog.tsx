@@ -7,7 +7,7 @@ import { keepsAllTrees, storesRuns } from "../../state/storage/keeper.js";
 import { RECENT_TREES } from "../../state/worker/protocol.js";
 import { Button } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
-import { SettingRow, Switch } from "../../ui/setting.js";
+import { SwitchRow } from "../../ui/setting.js";
 import { downloadCheckpoint, downloadRecording, downloadState } from "./save.js";
 import { SavedRuns } from "./saved-runs.js";
 import "./files.css";
@@ -82,23 +82,15 @@ export function FilesDialog({ onClose, onOpenFile }: { onClose(): void; onOpenFi
         </div>
         <SavedRuns />
         <div>
-          <SettingRow
+          <SwitchRow
             label="Store runs on this device"
             help="Each run is stored as it goes. Without this it stays in memory, stops at 64 MiB, and is gone once another run starts."
-            control={(props) => (
-              <Switch {...props} on={storesRuns.value} onChange={(on) => (storesRuns.value = on)} />
-            )}
+            on={storesRuns}
           />
-          <SettingRow
+          <SwitchRow
             label="Keep all decisions"
             help={`Records the tree of every decision, not only the latest ${RECENT_TREES}. Trees are far larger than the motion.`}
-            control={(props) => (
-              <Switch
-                {...props}
-                on={keepsAllTrees.value}
-                onChange={(on) => (keepsAllTrees.value = on)}
-              />
-            )}
+            on={keepsAllTrees}
           />
         </div>
       </div>

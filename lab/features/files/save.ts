@@ -4,13 +4,8 @@ import type { ByteSource } from "worldfork";
 import { openedReel, reel, shownState } from "../../state/playback.js";
 import { active, callHost, pause, syncRecording } from "../../state/run.js";
 import { toBlob } from "../../state/storage/tape.js";
-import { download } from "../../ui/files.js";
+import { download, slugOf } from "../../ui/files.js";
 import { report } from "../../ui/notices.js";
-
-function fileName(title: string, ending: string): string {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["run"];
-  return `${words.join("-").slice(0, 60)}.${ending}`;
-}
 
 async function save(
   title: string,
@@ -19,7 +14,8 @@ async function save(
 ): Promise<void> {
   try {
     const made = await make();
-    download(fileName(title, ending), made instanceof Blob ? made : new Uint8Array(made));
+    const name = `${slugOf(title, "run")}.${ending}`;
+    download(name, made instanceof Blob ? made : new Uint8Array(made));
   } catch (error) {
     report("Cannot save that", error);
   }

@@ -1,4 +1,5 @@
 /** The runs on this device. */
+
 import { signal, useSignal } from "@preact/signals";
 import { Download, Trash2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
@@ -7,7 +8,7 @@ import { openRecorded } from "../../state/run-files.js";
 import { deleteRun, listRuns, type StoredRun } from "../../state/storage/database.js";
 import { keep, trouble } from "../../state/storage/keeper.js";
 import { Tape } from "../../state/storage/tape.js";
-import { Button } from "../../ui/button.js";
+import { Button, IconButton } from "../../ui/button.js";
 import { describeError } from "../../ui/errors.js";
 import { figure } from "../../ui/format.js";
 import { notify, report } from "../../ui/notices.js";
@@ -94,7 +95,7 @@ function Entry({ run, canOpen }: { run: StoredRun; canOpen: boolean }) {
         <span class="note">{facts.join(" · ")}</span>
       </button>
       {!isLive && <DeleteButton doomed={[run]} />}
-      <Button label="Download" glyph={Download} iconOnly look="quiet" onClick={save} />
+      <IconButton label="Download" glyph={Download} onClick={save} />
     </li>
   );
 }

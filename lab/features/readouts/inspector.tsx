@@ -1,33 +1,29 @@
 /** What is going on in one body. The list is also the keyboard's way to select. */
+
 import { computed } from "@preact/signals";
 import { active, readout } from "../../state/run.js";
 import { drawnRun, replay, select, selected, view } from "../../state/view.js";
 import { figure } from "../../ui/format.js";
 import { Figures, Section } from "../../ui/section.js";
+import { Select } from "../../ui/select.js";
 
 const names = computed(() => active.value?.task.kind.bodyNames(active.value.scene) ?? []);
 
 function BodyList() {
   return (
-    <select
+    <Select<number | "">
       aria-label="Selected body"
+      options={[["", "First agent"], ...names.value.entries()]}
       value={selected.value ?? ""}
-      onChange={({ currentTarget: { value } }) => select(value ? Number(value) : undefined)}
-    >
-      <option value="">First agent</option>
-      {names.value.map((name, body) => (
-        <option key={name} value={body}>
-          {name}
-        </option>
-      ))}
-    </select>
+      onChange={(body) => select(typeof body === "number" ? body : undefined)}
+    />
   );
 }
 
 function Readings() {
   // The view is asked again whenever the text of the page is renewed, or another body is meant.
   const isDrawn = (replay.value ?? readout.value) && drawnRun.value === active.value;
-  const rows = ((isDrawn && view.value?.readings()) || []).map(({ label, value, unit }) => ({
+  const rows = ((isDrawn && view.value?.readings()) || []).map(([label, value, unit]) => ({
     label,
     value: `${figure(value, !unit && Number.isInteger(value) ? 0 : 2)} ${unit}`,
   }));

@@ -3,6 +3,8 @@ import type { DrawStats } from "../../render/view.js";
 import { running } from "../../state/run.js";
 import { shownReadout, view } from "../../state/view.js";
 import { figure } from "../../ui/format.js";
+import type { Row } from "../../ui/section.js";
+import { Figures } from "../../ui/section.js";
 
 import "./status-bar.css";
 
@@ -25,46 +27,33 @@ function useDrawStats(): (DrawStats & { fps: number }) | undefined {
   return stats;
 }
 
-function drawFigures(stats: DrawStats & { fps: number }): string[][] {
+function drawFigures(stats: DrawStats & { fps: number }): Row[] {
   const { fps, cpuMs, calls, triangles, segments, totalSegments } = stats;
   const capped = totalSegments > segments ? ` of ${figure(totalSegments)}` : "";
   return [
-    ["FPS", figure(fps)],
-    ["Submit", `${figure(cpuMs, 1)} ms`],
-    ["Draws", figure(calls)],
-    ["Triangles", figure(triangles)],
-    ["Segments", figure(segments) + capped],
+    { label: "FPS", value: figure(fps) },
+    { label: "Submit", value: `${figure(cpuMs, 1)} ms` },
+    { label: "Draws", value: figure(calls) },
+    { label: "Triangles", value: figure(triangles) },
+    { label: "Segments", value: figure(segments) + capped },
   ];
-}
-
-function Line({ figures }: { figures: string[][] }) {
-  return (
-    <dl>
-      {figures.map(([label, value]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
 }
 
 export function StatusBar() {
   const stats = useDrawStats();
   const status = shownReadout.value?.status;
   const pace = running.value ? status?.pace : undefined;
-  const figures = status && [
-    ["Clock", status.clock === "real-time" ? "Real time" : "Reproducible"],
-    ["Threads", figure(status.threads)],
-    ["Frame", figure(status.frames)],
-    ["Hash", status.hash],
-    ...(pace === undefined ? [] : [["Pace", `${figure(pace, 2)}×`]]),
+  const rows = status && [
+    { label: "Clock", value: status.clock === "real-time" ? "Real time" : "Reproducible" },
+    { label: "Threads", value: figure(status.threads) },
+    { label: "Frame", value: figure(status.frames) },
+    { label: "Hash", value: status.hash },
+    ...(pace === undefined ? [] : [{ label: "Pace", value: `${figure(pace, 2)}×` }]),
   ];
   return (
     <footer class="status-bar">
-      {figures && <Line figures={figures} />}
-      {stats && <Line figures={drawFigures(stats)} />}
+      {rows && <Figures bare rows={rows} />}
+      {stats && <Figures bare rows={drawFigures(stats)} />}
     </footer>
   );
 }

@@ -3,7 +3,8 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { createView } from "../../render/create-view.js";
-import type { View, ViewEvents } from "../../render/view.js";
+import type { StageView } from "../../render/stage-view.js";
+import type { ViewEvents } from "../../render/view.js";
 import { appearance } from "../../state/appearance.js";
 import type { LabKind } from "../../state/kind.js";
 import { chooseBranch, track } from "../../state/playback.js";
@@ -28,7 +29,7 @@ const highlight = computed(() => replay.value?.highlight);
 const failure = signal<string | undefined>(undefined);
 
 function mount(element: HTMLElement): () => void {
-  let made: { kind: LabKind; view: Promise<View> } | undefined;
+  let made: { kind: LabKind; view: Promise<StageView> } | undefined;
 
   function release(): void {
     made?.view.then(
@@ -67,7 +68,7 @@ function mount(element: HTMLElement): () => void {
       if (run) untracked(() => void load(run));
     }),
     effect(() => view.value?.setAppearance(appearance.value)),
-    effect(() => view.value?.setLayers(layers.value)),
+    effect(() => view.value?.setLayers(layers.value.offered, layers.value.switches)),
     effect(() => shownFrame.value && ready()?.show(shownFrame.value)),
     effect(() => ready()?.showFutures(shownFutures.value, highlight.value)),
   ];

@@ -1,10 +1,11 @@
 /** Saves what the view shows, live or replayed: one picture, or a clip. */
+
 import { effect, signal } from "@preact/signals";
 import { Camera, CircleStop, Video } from "lucide-preact";
-import type { View } from "../../render/view.js";
+import type { StageView } from "../../render/stage-view.js";
 import { drawnRun, shownFrame, view } from "../../state/view.js";
 import { Button } from "../../ui/button.js";
-import { download } from "../../ui/files.js";
+import { download, slugOf } from "../../ui/files.js";
 import { notify, report } from "../../ui/notices.js";
 
 /** A clip is held in memory until it ends, which at this rate takes up to 180 MB. */
@@ -16,14 +17,11 @@ const CLIP_TYPES = ["video/webm;codecs=vp9", "video/webm", "video/mp4"];
 const stopClip = signal<(() => void) | undefined>(undefined);
 
 function fileName(extension: string): string {
-  const words = drawnRun
-    .peek()
-    ?.scene.name.toLowerCase()
-    .match(/[\p{L}\d]+/gu) ?? ["world"];
-  return `${words.join("-").slice(0, 60)}-${shownFrame.peek()?.world.frame ?? 0}.${extension}`;
+  const name = slugOf(drawnRun.peek()?.scene.name ?? "", "world");
+  return `${name}-${shownFrame.peek()?.world.frame ?? 0}.${extension}`;
 }
 
-function savePicture(source: View): void {
+function savePicture(source: StageView): void {
   const name = fileName("png");
   source.capture().toBlob((picture) => {
     if (picture) download(name, picture);
@@ -31,7 +29,7 @@ function savePicture(source: View): void {
   });
 }
 
-function startClip(source: View): void {
+function startClip(source: StageView): void {
   const mimeType = CLIP_TYPES.find((type) => globalThis.MediaRecorder?.isTypeSupported(type));
   if (!mimeType) throw new Error("This browser records neither WebM nor MP4.");
   const name = fileName(mimeType.includes("webm") ? "webm" : "mp4");

@@ -7,24 +7,8 @@ import { compact, sheet } from "../../state/shell.js";
 import { replay, shownReadout } from "../../state/view.js";
 import { Button } from "../../ui/button.js";
 import { figure } from "../../ui/format.js";
+import { Figures } from "../../ui/section.js";
 import "./scoreboard.css";
-
-/** Each figure is a label, a value and perhaps a unit. */
-export function ScoreFigures({ figures }: { figures: readonly string[][] }) {
-  return (
-    <dl>
-      {figures.map(([label, value, unit]) => (
-        <div key={label}>
-          <dt>{label}</dt>
-          <dd>
-            {value}
-            {unit && <small> {unit}</small>}
-          </dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
 
 export function Scoreboard() {
   const run = active.value;
@@ -35,19 +19,19 @@ export function Scoreboard() {
   const { score, progress } = run.task.kind.presentation(scene);
   const metrics: Record<string, number> = { ...world.metrics, reward: status.reward };
   const measure = (name: string): number => (Object.hasOwn(metrics, name) ? metrics[name] : 0);
-  const figures = [
-    [score.label, figure(Math.floor(measure(score.metric) / score.divisor))],
-    progress && [
-      progress.label,
-      figure((measure(progress.metric) % progress.cycle) + 1),
-      `/ ${progress.cycle}`,
-    ],
-    ["Time", figure(status.frames * scene.dt, 1), "s"],
-    ["Reward", figure(status.reward)],
-  ].filter((entry) => entry !== undefined);
+  const rows = [
+    { label: score.label, value: figure(Math.floor(measure(score.metric) / score.divisor)) },
+    progress && {
+      label: progress.label,
+      value: figure((measure(progress.metric) % progress.cycle) + 1),
+      suffix: `/ ${progress.cycle}`,
+    },
+    { label: "Time", value: figure(status.frames * scene.dt, 1), suffix: "s" },
+    { label: "Reward", value: figure(status.reward) },
+  ].filter((row) => row !== undefined);
   return (
     <section class="scoreboard" aria-label="Score">
-      {Score ? <Score scene={scene} world={world} /> : <ScoreFigures figures={figures} />}
+      {Score ? <Score scene={scene} world={world} /> : <Figures bare rows={rows} />}
       <p role="status">
         {status.goalFrame !== undefined && (
           <span>

@@ -1,6 +1,6 @@
 import type { ComponentType } from "preact";
 import { compact } from "../../state/shell.js";
-import { layerSwitches } from "../../state/view.js";
+import { clean } from "../../state/view.js";
 import { openDialogs } from "../../ui/dialog.js";
 import { Notices } from "../../ui/notices.js";
 import { CameraControls } from "./camera-controls.js";
@@ -11,16 +11,15 @@ import "./stage.css";
 
 /** The picture, and what floats over it. */
 export function Stage({ Overlay }: { Overlay?: ComponentType }) {
-  const clean = layerSwitches.clean.value;
   return (
     <main class="viewport" aria-label="World">
       <Canvas />
-      {!clean && <Scoreboard />}
+      {!clean.value && <Scoreboard />}
       <div class="viewport-foot">
         <StateBanner />
         {Overlay && <Overlay />}
         <div class="viewport-corners">
-          {!clean && <Legend />}
+          {!clean.value && <Legend />}
           {!compact.value && <CameraControls />}
         </div>
       </div>

@@ -1,4 +1,5 @@
 /** The track of the world's motion. */
+
 import { computed, useSignal } from "@preact/signals";
 import { MessageSquarePlus, Pause, Play } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -15,9 +16,10 @@ import {
 } from "../../state/playback.js";
 import { active, pause } from "../../state/run.js";
 import { openDialog } from "../../state/shell.js";
-import { Button } from "../../ui/button.js";
+import { Button, IconButton } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
 import { figure, SPEEDS } from "../../ui/format.js";
+import { Select } from "../../ui/select.js";
 import { addNote } from "./branching.js";
 import { Scrubber } from "./scrubber.js";
 
@@ -162,27 +164,16 @@ export function Motion() {
       />
       <Place />
       <div class="track-tools">
-        <select
+        <Select
           aria-label="Replay speed"
           title="Replay speed"
+          options={SPEEDS}
           value={playSpeed.value}
-          onChange={(event) => (playSpeed.value = Number(event.currentTarget.value))}
-        >
-          {Array.from(SPEEDS, ([value, label]) => (
-            <option key={label} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
+          onChange={(speed) => (playSpeed.value = speed)}
+        />
         <MarkerList />
         {!openedReel.value && (
-          <Button
-            label="Add a note"
-            glyph={MessageSquarePlus}
-            iconOnly
-            look="quiet"
-            onClick={askForNote}
-          />
+          <IconButton label="Add a note" glyph={MessageSquarePlus} onClick={askForNote} />
         )}
       </div>
     </div>

@@ -1,29 +1,10 @@
 import type { ArenaScene } from "worldfork/arena";
-import type { Layers } from "../../render/view.js";
 import type { LabKind } from "../../state/kind.js";
 import { arenaFields, possibleTerms } from "./fields.js";
 import { driveKeys } from "./keys.js";
+import { layers } from "./layers.js";
 import { Picture } from "./picture.js";
 import { circuitOf, Tracks } from "./tracks.js";
-
-function agentOf({ spec }: ArenaScene, body: number): number | undefined {
-  const agent = spec.vehicles.findIndex((vehicle) => vehicle.body === body);
-  return agent < 0 ? undefined : agent;
-}
-
-function layers({ spec }: ArenaScene): (keyof Layers)[] {
-  const isTandem = spec.task === "tandem";
-  const shown: Partial<Layers> = {
-    futures: true,
-    links: isTandem || spec.tethers.length > 0,
-    physics: true,
-    cargoSigns: spec.tanks !== undefined,
-    checkpointSigns: isTandem,
-    selection: true,
-    guides: true,
-  };
-  return (Object.keys(shown) as (keyof Layers)[]).filter((layer) => shown[layer]);
-}
 
 function bodyNames({ looks }: ArenaScene): string[] {
   const counts = new Map<string, number>();
@@ -51,7 +32,7 @@ export const arena: LabKind<ArenaScene> = {
   presentation: ({ looks }) => looks.presentation,
   rewardTerms,
   layers,
-  agentOf,
+  agentBodies: ({ spec }) => spec.vehicles.map(({ body }) => body),
   bodyNames,
   driveKeys,
   family: (source) => circuitOf(source) && "Racing circuits",

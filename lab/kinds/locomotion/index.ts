@@ -1,5 +1,6 @@
 import type { LocomotionScene } from "worldfork/locomotion";
 import { describeSettings, locomotionSchema } from "#lab-support";
+import { FUTURES, PHYSICS, SELECTION } from "../../render/view.js";
 import { type RunField, writeInto } from "../../state/fields.js";
 import type { LabKind } from "../../state/kind.js";
 import { words } from "../../ui/format.js";
@@ -59,10 +60,10 @@ export const locomotion: LabKind<LocomotionScene> = {
   view: async () => (await import("./view/index.js")).createContent,
   presentation: ({ presentation }) => presentation,
   rewardTerms,
-  layers: () => ["futures", "physics", "selection"],
-  agentOf: () => 0,
+  layers: () => [FUTURES, PHYSICS, SELECTION],
+
   bodyNames,
-  driveKeys: () => [],
+
   drive: ({ spec }) => (spec.drive === "gaits" ? ORDERS : undefined),
   Picture,
   Score: lazy(async () => (await import("./score.js")).Score),

@@ -1,9 +1,10 @@
 /** Over the picture: the return, and a card for each stage. */
+
 import type { LocomotionScene, StageState } from "worldfork/locomotion";
 import { LINE } from "#lab-support";
-import { ScoreFigures } from "../../features/stage/scoreboard.js";
 import type { ShownProps } from "../../state/kind.js";
 import { figure, words } from "../../ui/format.js";
+import { Figures } from "../../ui/section.js";
 import "./locomotion.css";
 
 const OUTCOMES = { pending: "", running: "", lined: "Finished", fell: "Fell", ran: "Time" };
@@ -25,14 +26,18 @@ function StageCard({ stage, isCurrent }: { stage: StageState; isCurrent: boolean
 
 export function Score({ scene: { spec, dt }, world }: ShownProps<LocomotionScene>) {
   const left = (spec.stageTicks - world.stages[world.stage].ticks) * dt;
-  const figures = [
-    ["Return", figure(world.metrics.return, 1), `/ par ${figure(spec.par)}`],
-    ["Pace", figure(world.bodies[0].vx, 1), "m/s"],
-    ["Time left", figure(left, 1), "s"],
+  const rows = [
+    {
+      label: "Return",
+      value: figure(world.metrics.return, 1),
+      suffix: `/ par ${figure(spec.par)}`,
+    },
+    { label: "Pace", value: figure(world.bodies[0].vx, 1), suffix: "m/s" },
+    { label: "Time left", value: figure(left, 1), suffix: "s" },
   ];
   return (
     <>
-      <ScoreFigures figures={figures} />
+      <Figures bare rows={rows} />
       <ol class="stage-cards" aria-label="Stages">
         {[...world.stages.keys()].map((index) => (
           <StageCard key={index} stage={world.stages[index]} isCurrent={index === world.stage} />

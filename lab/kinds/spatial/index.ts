@@ -1,5 +1,7 @@
 import type { SpatialScene } from "worldfork";
+import { FUTURES, PHYSICS, SELECTION } from "../../render/view.js";
 import type { Json, RunField } from "../../state/fields.js";
+import { writeInto } from "../../state/fields.js";
 import type { LabKind } from "../../state/kind.js";
 import { words } from "../../ui/format.js";
 import { driveKeys } from "./keys.js";
@@ -19,7 +21,7 @@ function fields({ source }: SpatialScene): RunField[] {
     options: ["fast", "default", "precise"],
     labels: { fast: "Fast", default: "Default", precise: "Precise" },
     common: true,
-    write: (json, value) => ({ ...json, physics: { ...(json.physics as Json), quality: value } }),
+    write: writeInto("physics", "quality"),
   };
   const weights = Object.entries((source.rewards ?? {}) as Rewards).map(
     ([name, term]): RunField => {
@@ -50,12 +52,8 @@ export const spatial: LabKind<SpatialScene> = {
   view: async () => (await import("./view/index.js")).createContent,
   presentation: ({ looks }) => looks.presentation,
   rewardTerms: ({ rewardTerms }) => rewardTerms.map((name, term) => ({ term, title: words(name) })),
-  layers: ({ channels }) =>
-    channels.length > 0 ? ["futures", "physics", "selection"] : ["physics", "selection"],
-  agentOf({ looks }, body) {
-    const agent = looks.agentBodies.indexOf(body);
-    return agent < 0 ? undefined : agent;
-  },
+  layers: ({ channels }) => [...(channels.length > 0 ? [FUTURES] : []), PHYSICS, SELECTION],
+  agentBodies: ({ looks }) => looks.agentBodies,
   bodyNames: ({ looks }) => looks.bodies.map(({ name }) => name),
   driveKeys,
   Picture,

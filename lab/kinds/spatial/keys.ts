@@ -1,65 +1,43 @@
-import type { SpatialScene } from "worldfork";
-import type { DriveKey } from "../../state/kind.js";
+import type { KeyBinding } from "../../state/kind.js";
 import { words } from "../../ui/format.js";
 
-type Binding = Omit<DriveKey, "channel">;
-
-const W = { codes: ["KeyW", "ArrowUp"], thumb: "right" } as const;
-const S = { codes: ["KeyS", "ArrowDown"], thumb: "right" } as const;
-const A = { codes: ["KeyA", "ArrowLeft"], thumb: "left" } as const;
-const D = { codes: ["KeyD", "ArrowRight"], thumb: "left" } as const;
-const Q = { codes: ["KeyQ"], thumb: "left" } as const;
-const E = { codes: ["KeyE"], thumb: "left" } as const;
-const SPACE = { codes: ["Space"], thumb: "right" } as const;
-
-const SIDEWAYS: Binding[] = [
-  { ...A, label: "Left", towards: "low" },
-  { ...D, label: "Right", towards: "high" },
+const PEDAL: KeyBinding[] = [
+  ["W", "Throttle", "high"],
+  ["S", "Brake", "low"],
+];
+const SIDEWAYS: KeyBinding[] = [
+  ["A", "Left", "low"],
+  ["D", "Right", "high"],
+];
+/** These suit a view along −Z. */
+const DEPTH: KeyBinding[] = [
+  ["W", "Away", "low"],
+  ["S", "Nearer", "high"],
 ];
 
-/** By the names of the channels of `drive` and `walk`. A walker's keys suit a view along −Z. */
-const NAMED = new Map<string, Binding[]>([
-  [
-    "pedal",
-    [
-      { ...W, label: "Throttle", towards: "high" },
-      { ...S, label: "Brake", towards: "low" },
-    ],
-  ],
+/** The channels of the actions `drive` and `walk`. */
+const BY_CHANNEL = new Map<string, KeyBinding[]>([
+  ["pedal", PEDAL],
   ["steer", SIDEWAYS],
-  ["handbrake", [{ ...SPACE, label: "Handbrake", towards: "high" }]],
+  ["handbrake", [["Space", "Handbrake", "high"]]],
   ["x", SIDEWAYS],
-  [
-    "z",
-    [
-      { ...W, label: "Away", towards: "low" },
-      { ...S, label: "Nearer", towards: "high" },
-    ],
-  ],
-  ["jump", [{ ...SPACE, label: "Jump", towards: "high" }]],
+  ["z", DEPTH],
+  ["jump", [["Space", "Jump", "high"]]],
 ]);
 
 /** For any other channels in turn: the keys towards the low end and the high end. */
 const PAIRS = [
-  [A, D],
-  [W, S],
-  [Q, E],
-];
+  ["A", "D"],
+  ["W", "S"],
+  ["Q", "E"],
+] as const;
 
-function inTurn(names: readonly string[]): Binding[][] {
-  return PAIRS.slice(0, names.length).map(([low, high], index) => [
-    { ...low, label: `${words(names[index])} −`, towards: "low" },
-    { ...high, label: `${words(names[index])} +`, towards: "high" },
-  ]);
-}
-
-export function driveKeys({ agents, channels }: SpatialScene, agent: number): DriveKey[] {
-  const { firstChannel = 0, channelCount = 0 } = agents[agent] ?? {};
-  const names = channels.slice(firstChannel, firstChannel + channelCount).map(({ name }) => name);
+export function driveKeys(names: readonly string[]): KeyBinding[][] {
   // An action's own name stands in front of its channels'.
-  const named = names.slice(0, 3).map((name) => NAMED.get(name.replace(/.*\./, "")));
-  const bindings = named.every((each) => each !== undefined) ? named : inTurn(names);
-  return bindings.flatMap((own, index) =>
-    own.map((binding) => ({ ...binding, channel: firstChannel + index })),
-  );
+  const known = names.slice(0, 3).map((name) => BY_CHANNEL.get(name.replace(/.*\./, "")));
+  if (known.every((keys) => keys !== undefined)) return known;
+  return PAIRS.slice(0, names.length).map(([low, high], index) => [
+    [low, `${words(names[index])} −`, "low"],
+    [high, `${words(names[index])} +`, "high"],
+  ]);
 }

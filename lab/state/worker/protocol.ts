@@ -1,5 +1,5 @@
 /** What passes between the page and the worker that hosts the run. */
-import type { Futures, Inspection, Marker, WaveFigures } from "worldfork";
+import type { Futures, Inspection, Marker, Run, WaveFigures } from "worldfork";
 import type { ClockName } from "#lab-support";
 
 /** Simulated time that one point of a reward plot covers. */
@@ -54,14 +54,7 @@ export interface Progress {
   markers: Marker[];
 }
 
-export interface Totals {
-  frames: number;
-  reward: number;
-  contacts: number;
-  decisions: number;
-  simulatedFrames: number;
-  planningMs: number;
-}
+export type Totals = Run["totals"];
 
 /** Measurements of the latest search. */
 export interface Decision {

@@ -2,19 +2,23 @@ import { Vector3 } from "three";
 import * as worldfork from "worldfork";
 import { hashJson } from "#lib/core/hash.js";
 import { KINDS } from "../../../lab/kinds/index.ts";
-import { createView as createViewOf } from "../../../lab/render/create-view.ts";
+import { createView } from "../../../lab/render/create-view.ts";
 
-const createView = async (kind, ...rest) => createViewOf((await KINDS[kind]()).view(), ...rest);
 const host = document.getElementById("host");
 
 /** Shows a scene's first frame, in the view that is on the page if there is one. */
 async function showScene(source, plugins) {
   const scene = await worldfork.loadScene(source, { plugins });
+  const kind = await KINDS[scene.kind]();
   if (!window.view) {
     const heard = [];
     const log = (name) => [name, (...values) => heard.push([name, ...values])];
     const events = Object.fromEntries(["onSelect", "onPush", "onBranch", "onCamera"].map(log));
-    Object.assign(window, { view: await createView(scene.kind, host, events), heard });
+    Object.assign(window, {
+      view: await createView(kind.view(), host, events),
+      heard,
+      switches: {},
+    });
     window.view.setAppearance({ animations: false });
   }
   const batch = await worldfork.createBatch(scene);
@@ -22,7 +26,12 @@ async function showScene(source, plugins) {
   batch.dispose();
   window.view.load(scene);
   window.view.show(frame);
-  Object.assign(window, { scene, frame });
+  Object.assign(window, { kind, scene, frame });
+  setLayers({});
+}
+
+function setLayers(switches) {
+  window.view.setLayers(window.kind.layers(window.scene), Object.assign(window.switches, switches));
 }
 
 /** Starts afresh, with a new `view` whose events are logged in `heard`. */
@@ -48,4 +57,4 @@ function picture() {
   return hashJson(window.view.stage.canvas.toDataURL());
 }
 
-Object.assign(window, { worldfork, createView, openView, showScene, screenOf, picture });
+Object.assign(window, { worldfork, setLayers, openView, showScene, screenOf, picture });

@@ -1,5 +1,5 @@
 import { MathUtils, Matrix4, Sphere } from "three";
-import type { ArenaInspection, ArenaScene } from "worldfork/arena";
+import type { ArenaInspection, ArenaScene, Pose } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
 import type { Fleet } from "../../../render/models/fleet.js";
 import { Controls } from "../../../render/models/model.js";
@@ -79,7 +79,7 @@ export class Bodies {
   private drive(
     { model, matrix, scale, firstChannel }: Figure,
     vehicle: VehicleSpec,
-    pose: ArenaInspection["bodies"][number],
+    pose: Pose,
     action: ArrayLike<number>,
     drawing: Drawing,
   ): void {

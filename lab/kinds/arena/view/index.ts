@@ -1,5 +1,5 @@
 import { Matrix4, Mesh, Path, Shape, ShapeGeometry, Vector2 } from "three";
-import type { ArenaInspection, ArenaScene, ArenaSpec } from "worldfork/arena";
+import type { ArenaInspection, ArenaScene, ArenaSpec, Ring } from "worldfork/arena";
 import type { Content } from "../../../render/content.js";
 import { floorMaterial } from "../../../render/floor.js";
 import type { Materials } from "../../../render/materials.js";
@@ -9,7 +9,6 @@ import { Bodies } from "./bodies.js";
 import { Cargo } from "./cargo.js";
 import { Depot } from "./depot.js";
 import type { Scenery } from "./environments/environment.js";
-import type { Ring } from "./environments/rings.js";
 import { surroundings } from "./environments/terrain.js";
 import { frameArena } from "./framing.js";
 import { Gates } from "./gates.js";

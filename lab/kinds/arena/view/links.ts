@@ -3,7 +3,7 @@ import type { ArenaInspection, ArenaSpec } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
 import type { Fleet } from "../../../render/models/fleet.js";
 import { Controls } from "../../../render/models/model.js";
-import { cssColor, mixColors, SIGNALS } from "../../../render/theme.js";
+import { alarmColor } from "../../../render/theme.js";
 import type { LegendEntry } from "../../../render/view.js";
 import { link } from "../models/props/cargo.js";
 import type { Depot } from "./depot.js";
@@ -23,12 +23,6 @@ export function anchorOf(spec: ArenaSpec, world: ArenaInspection, index: number,
 export function isTied({ tethers, status }: ArenaInspection, index: number): boolean {
   const { a, b } = tethers[index];
   return b >= 0 && status[a] !== "gone" && status[b] !== "gone";
-}
-
-/** From red at 0, through amber, to green at 1. */
-function qualityColor(score: number): number {
-  if (score < 0.5) return mixColors(SIGNALS.bad, SIGNALS.middling, 2 * score);
-  return mixColors(SIGNALS.middling, SIGNALS.good, 2 * score - 1);
 }
 
 /** Tethers, and a dashed line for each pair of a formation. */
@@ -64,8 +58,7 @@ export class Links {
   }
 
   legend(): LegendEntry[] {
-    const colors = [0, 0.5, 1].map(qualityColor).map(cssColor);
-    return this.pairs.length > 0 ? [{ layer: "links", label: "Pair quality", colors }] : [];
+    return this.pairs.length > 0 ? [["links", "Pair quality", ...[1, 0.5, 0].map(alarmColor)]] : [];
   }
 
   update(world: ArenaInspection, drawing: Drawing): void {
@@ -80,12 +73,8 @@ export class Links {
       const from = world.bodies[a];
       const to = world.bodies[b];
       const actual = Math.sqrt((to.x - from.x) ** 2 + (to.y - from.y) ** 2);
-      drawing.lines.pen(
-        qualityColor(distance / (distance + Math.abs(distance - actual))),
-        2,
-        opacity,
-        9,
-      );
+      const quality = distance / (distance + Math.abs(distance - actual));
+      drawing.lines.pen(alarmColor(1 - quality), 2, opacity, 9);
       drawing.lines.segment(
         from.x,
         from.y,

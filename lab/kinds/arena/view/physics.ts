@@ -1,7 +1,7 @@
 import { Vector3 } from "three";
 import type { ArenaInspection, ArenaScene, ArenaSpec } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
-import { cssColor, SIGNALS } from "../../../render/theme.js";
+import { SIGNALS } from "../../../render/theme.js";
 import type { LegendEntry, Reading } from "../../../render/view.js";
 import type { Figure } from "./figures.js";
 import { Hulls } from "./hulls.js";
@@ -11,14 +11,12 @@ import { anchorOf, isTied } from "./links.js";
 const SECONDS = 0.35;
 const MAX_ARROW = 12;
 
-export const PHYSICS_LEGEND: readonly LegendEntry[] = (
-  [
-    ["Velocity", SIGNALS.velocity],
-    ["Gravity and wells", SIGNALS.force],
-    ["Contact normal", SIGNALS.contact],
-    ["Tether force", SIGNALS.carrying],
-  ] as const
-).map(([label, color]) => ({ layer: "physics", label, colors: [cssColor(color)] }));
+export const PHYSICS_LEGEND: readonly LegendEntry[] = [
+  ["physics", "Velocity", SIGNALS.velocity],
+  ["physics", "Gravity and wells", SIGNALS.force],
+  ["physics", "Contact normal", SIGNALS.contact],
+  ["physics", "Tether force", SIGNALS.carrying],
+];
 
 /** The acceleration by gravity and wells. */
 function fieldAt(spec: ArenaSpec, x: number, y: number, out: Vector3): Vector3 {
@@ -93,7 +91,7 @@ export class Physics {
     const { spec, walls } = this.scene;
     const { x, y, vx, vy, angle, omega } = world.bodies[body];
     const { mass } = spec.bodies[body];
-    const rows: [string, number, string][] = [
+    const rows: Reading[] = [
       ["x", x, "m"],
       ["y", y, "m"],
       ["Speed", Math.hypot(vx, vy), "m/s"],
@@ -109,7 +107,7 @@ export class Physics {
         : [],
     );
     if (ties.length > 0) rows.push(["Tether force", Math.max(...ties), "N"]);
-    return rows.map(([label, value, unit]) => ({ label, value, unit }));
+    return rows;
   }
 
   /** Draws `vector` from a body's centre. */

@@ -1,5 +1,5 @@
 import { Matrix4 } from "three";
-import type { ArenaInspection, ArenaScene, ArenaSpec } from "worldfork/arena";
+import type { ArenaInspection, ArenaScene, ArenaSpec, Zone } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
 import type { Fleet } from "../../../render/models/fleet.js";
 import { Controls } from "../../../render/models/model.js";
@@ -8,8 +8,6 @@ import type { Theme } from "../../../render/theme.js";
 import { drop, dropColor, oreColor } from "../models/props/cargo.js";
 import { dock, refinery, well } from "../models/props/stations.js";
 import type { Depot } from "./depot.js";
-
-type Zone = ArenaSpec["bases"][number];
 
 const RIPPLES = 4;
 

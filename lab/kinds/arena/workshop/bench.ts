@@ -1,9 +1,11 @@
 /** One exhibit on the stage. */
+
 import { Box3, Color, Mesh, PlaneGeometry, Vector3 } from "three";
 import type { ArenaInspection } from "worldfork/arena";
 import type { Content } from "../../../render/content.js";
 import { floorMaterial } from "../../../render/floor.js";
 import type { Framing } from "../../../render/framing.js";
+import { cornersOf } from "../../../render/framing.js";
 import type { Materials } from "../../../render/materials.js";
 import { Controls, type Model } from "../../../render/models/model.js";
 import { placeMatrix } from "../../../render/models/modeller.js";
@@ -42,13 +44,11 @@ function boxAround({ parts }: Model): Box3 {
   return box;
 }
 
-function frameBox({ min, max }: Box3): Framing {
-  const pick = (corner: number, axis: "x" | "y" | "z") =>
-    (corner >> "xyz".indexOf(axis)) & 1 ? max[axis] : min[axis];
+function frameBox(box: Box3): Framing {
   return {
     up: "z",
     planar: false,
-    outline: Array.from({ length: 8 }, (_, i) => [pick(i, "x"), pick(i, "y"), pick(i, "z")]),
+    outline: cornersOf(box),
     presets: [
       { id: "3d", label: "3D", azimuth: 38, elevation: 26 },
       { id: "side", label: "Side", azimuth: 0, elevation: 1 },

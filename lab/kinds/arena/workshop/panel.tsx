@@ -1,4 +1,3 @@
-import type { Signal } from "@preact/signals";
 import { Download, Pause, Play } from "lucide-preact";
 import { AppearanceControls } from "../../../features/settings/appearance.js";
 import { appearance } from "../../../state/appearance.js";
@@ -7,7 +6,7 @@ import { ChannelSlider } from "../../../ui/channel-slider.js";
 import { figure } from "../../../ui/format.js";
 import { Figures, Section } from "../../../ui/section.js";
 import { Segmented } from "../../../ui/segmented.js";
-import { SettingRow, Switch } from "../../../ui/setting.js";
+import { SwitchRow } from "../../../ui/setting.js";
 import { isVehicle } from "./bench.js";
 import type { Exhibit } from "./exhibits.js";
 import { commands, detailed, downloadModel, guided, model, outlined, playing } from "./state.js";
@@ -16,16 +15,6 @@ const DETAILS = [
   { id: "detailed", label: "Detailed" },
   { id: "simple", label: "Simplified" },
 ];
-
-function Toggle({ label, on }: { label: string; on: Signal<boolean> }) {
-  const checked = on.value;
-  return (
-    <SettingRow
-      label={label}
-      control={(props) => <Switch {...props} on={checked} onChange={(next) => (on.value = next)} />}
-    />
-  );
-}
 
 function Actuator({ exhibit: { scene } }: { exhibit: Exhibit }) {
   const held = commands.value;
@@ -49,7 +38,7 @@ function Actuator({ exhibit: { scene } }: { exhibit: Exhibit }) {
           onInput={(value) => (commands.value = { ...commands.value, [channel.name]: value })}
         />
       ))}
-      <Toggle label="Action guides" on={guided} />
+      <SwitchRow label="Action guides" on={guided} />
     </Section>
   );
 }
@@ -81,7 +70,7 @@ export function Panel({ exhibit }: { exhibit: Exhibit }) {
           value={DETAILS[detailed.value ? 0 : 1].id}
           onChange={(id) => (detailed.value = id === DETAILS[0].id)}
         />
-        <Toggle label="Collision outline" on={outlined} />
+        <SwitchRow label="Collision outline" on={outlined} />
         <Figures
           rows={[
             { label: "Triangles", value: figure(triangles) },

@@ -1,15 +1,17 @@
 /** What the workshop's controls hold, and the view that follows them. */
+
 import { computed, effect, signal } from "@preact/signals";
 import { Color } from "three";
 import type { Model } from "../../../render/models/model.js";
 import { buildModel } from "../../../render/models/modeller.js";
 import { StageView } from "../../../render/stage-view.js";
 import { THEMES } from "../../../render/theme.js";
-import { type CameraState, DEFAULT_LAYERS } from "../../../render/view.js";
+import { type CameraState, PHYSICS } from "../../../render/view.js";
 import { appearance } from "../../../state/appearance.js";
 import { describeError } from "../../../ui/errors.js";
 import { download } from "../../../ui/files.js";
 import { preference } from "../../../ui/preferences.js";
+import { GUIDES } from "../layers.js";
 import { createBench, standingFrame } from "./bench.js";
 import { type Exhibit, loadExhibits } from "./exhibits.js";
 
@@ -17,7 +19,7 @@ export const exhibits = signal<Exhibit[]>([]);
 const startFailure = signal<string | undefined>(undefined);
 export const detailed = signal(true);
 export const outlined = signal(false);
-export const guided = preference("layer.guides", DEFAULT_LAYERS.guides);
+export const guided = preference<boolean>(`layer.${GUIDES.id}`, false);
 export const playing = signal(false);
 /** By channel name, so that a value carries over to the next vehicle that has the channel. */
 export const commands = signal<Record<string, number>>({});
@@ -67,7 +69,9 @@ function drive(stage: StageView): void {
     const animations = appearance.value.animations && playing.value;
     if (model.value) stage.setAppearance({ style: style.value, animations });
   });
-  effect(() => stage.setLayers({ physics: outlined.value, guides: guided.value }));
+  effect(() =>
+    stage.setLayers([PHYSICS, GUIDES], { physics: outlined.value, guides: guided.value }),
+  );
   effect(() => {
     const next = exhibit.value;
     if (!next || !model.value) return;

@@ -5,17 +5,11 @@ import type { Content } from "../../../render/content.js";
 import type { Framing } from "../../../render/framing.js";
 import type { Materials } from "../../../render/materials.js";
 import type { Theme } from "../../../render/theme.js";
-import { cssColor, SIGNALS } from "../../../render/theme.js";
-import type { LegendEntry, Reading } from "../../../render/view.js";
+import { SIGNALS } from "../../../render/theme.js";
+import type { Reading } from "../../../render/view.js";
 import { Figure } from "./figure.js";
 import { Ghosts } from "./ghosts.js";
 import { buildTrack, drawRuler } from "./track.js";
-
-const entry = (layer: LegendEntry["layer"], label: string, ...colors: number[]): LegendEntry => ({
-  layer,
-  label,
-  colors: colors.map(cssColor),
-});
 
 /** `size` is the height of the tallest body. */
 function frameTrack(size: number): Framing {
@@ -42,15 +36,11 @@ function readings(world: LocomotionInspection, link: number): Reading[] {
   const { y, vx, vy, omega } = world.bodies[link];
   const joint = world.joints[link - 1];
   return [
-    { label: "Height", value: y, unit: "m" },
-    { label: "Speed", value: Math.hypot(vx, vy), unit: "m/s" },
-    { label: "Spin", value: omega, unit: "rad/s" },
-    {
-      label: joint ? "Joint angle" : "Pitch",
-      value: MathUtils.radToDeg(joint?.angle ?? world.pitch),
-      unit: "°",
-    },
-    ...(joint ? [{ label: "Torque", value: joint.torque, unit: "N·m" }] : []),
+    ["Height", y, "m"],
+    ["Speed", Math.hypot(vx, vy), "m/s"],
+    ["Spin", omega, "rad/s"],
+    [joint ? "Joint angle" : "Pitch", MathUtils.radToDeg(joint?.angle ?? world.pitch), "°"],
+    ...(joint ? [["Torque", joint.torque, "N·m"] as const] : []),
   ];
 }
 
@@ -82,10 +72,10 @@ export function createContent(
     },
     steady: (centre) => void centre.set(centre.x + 0.25 * size, 0.42 * size, 0),
     legend: () => [
-      entry("selection", "Torque", SIGNALS.good, SIGNALS.middling),
-      entry("selection", "Saturated", SIGNALS.bad),
-      entry("selection", "On the ground", SIGNALS.contact),
-      entry("physics", "Velocity", SIGNALS.velocity),
+      ["selection", "Torque", SIGNALS.good, SIGNALS.middling],
+      ["selection", "Saturated", SIGNALS.bad],
+      ["selection", "On the ground", SIGNALS.contact],
+      ["physics", "Velocity", SIGNALS.velocity],
     ],
     readings: ({ world }, link) => readings(world, link),
   };

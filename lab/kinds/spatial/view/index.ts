@@ -4,6 +4,7 @@ import { type Box3, Vector3 } from "three";
 import type { SpatialInspection, SpatialLooks, SpatialScene } from "worldfork";
 import type { Content } from "../../../render/content.js";
 import type { Angles, Framing, Triple } from "../../../render/framing.js";
+import { cornersOf } from "../../../render/framing.js";
 import type { Materials } from "../../../render/materials.js";
 import type { Theme } from "../../../render/theme.js";
 import { BodyMeshes } from "./bodies.js";
@@ -13,12 +14,6 @@ import { drawPhysics, legendOf, readingsOf } from "./physics.js";
 const DEGREES = 180 / Math.PI;
 /** The share of a camera's distance that the first view spans to each side of its target. */
 const HALF_VIEW = 0.27;
-
-function cornersOf({ min, max }: Box3): Triple[] {
-  return [min.x, max.x].flatMap((x) =>
-    [min.y, max.y].flatMap((y) => [min.z, max.z].map((z): Triple => [x, y, z])),
-  );
-}
 
 function firstView(
   { camera }: SpatialLooks,

@@ -215,7 +215,7 @@ export function sharedGroups(source: Json, ids: readonly string[]): Group[] {
 function metricGroup(source: Json, title: string, path: Path, none: string, fresh = {}): Group {
   const [metric, ...rest] = at(source, path);
   const metrics = [...COUNTERS, "reward", ...(path[0] === "evaluation" ? ["survival"] : [])];
-  const labels = { [NONE]: none, ...named(metrics), wallFrames: "Wall frames" };
+  const labels = { [NONE]: none, ...named(metrics) };
   const picker = choice({ ...metric, title: `${title} metric` }, labels, (scene, next) =>
     withValue(scene, path, next && { ...fresh, ...(valueAt(scene, path) as Json), metric: next }),
   );

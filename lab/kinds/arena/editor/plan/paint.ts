@@ -27,18 +27,9 @@ const pixelsOf = (pen: Pen, { radius }: Disc) => Math.max(MIN_RADIUS, radius * p
 /** A grid that is too fine to see shows every second line, or fourth, and so on. */
 function paintGrid(pen: Pen, [width, height]: Vec, step: number): void {
   const cell = step * 2 ** Math.max(0, Math.ceil(Math.log2(MIN_CELL / (step * pen.camera.scale))));
-  pen.begin();
-  for (let x = cell; x < width; x += cell)
-    pen.line([
-      [x, 0],
-      [x, height],
-    ]);
-  for (let y = cell; y < height; y += cell)
-    pen.line([
-      [0, y],
-      [width, y],
-    ]);
-  pen.stroke(COLORS.wall, 1, { alpha: 0.12 });
+  for (let x = cell; x < width; x += cell) pen.segment(x, 0, x, height);
+  for (let y = cell; y < height; y += cell) pen.segment(0, y, width, y);
+  if (cell < Math.max(width, height)) pen.stroke(COLORS.wall, 1, { alpha: 0.12 });
 }
 
 function paintBody(pen: Pen, body: Disc): void {
@@ -52,19 +43,16 @@ function paintBody(pen: Pen, body: Disc): void {
     ]);
   const pixels = pixelsOf(pen, body);
   const size = pixels / pen.camera.scale;
-  if (vertices) pen.begin().ring(placed(vertices, size / body.radius));
-  else pen.begin().circle(position, pixels);
+  if (vertices) pen.ring(placed(vertices, size / body.radius));
+  else pen.circle(position, pixels);
   pen.fill(color, isVehicle ? 0.25 : 0.85);
-  if (isVehicle) pen.begin().ring(placed(DART, size)).fill(color);
+  if (isVehicle) pen.ring(placed(DART, size)).fill(color);
 }
 
 function paintZone(pen: Pen, zone: Disc): void {
   const { list, position, index } = zone;
   const [color, pixels] = [COLORS[list], pixelsOf(pen, zone)];
-  pen
-    .begin()
-    .circle(position, pixels)
-    .fill(color, list === "pickups" ? 0.6 : 0.12);
+  pen.circle(position, pixels).fill(color, list === "pickups" ? 0.6 : 0.12);
   pen.stroke(color, 1.5, { alpha: 0.8, dash: list === "gravity" ? 4 : 0 });
   if (list === "gates") pen.text(String(index + 1), position, color);
   else if (pixels >= MIN_NAMED) pen.text(NOUNS[list], position, color);
@@ -72,29 +60,22 @@ function paintZone(pen: Pen, zone: Disc): void {
 
 export function paintPlan(pen: Pen, plan: Plan, grid: number): void {
   const { size, walls, discs, centreLine } = plan;
-  const traceWalls = () => walls.reduce((path, { points }) => path.ring(points), pen.begin());
-  pen
-    .begin()
-    .ring(rectangle([0, 0], size))
-    .stroke(COLORS.wall, 1, { alpha: 0.4, dash: 4 });
+  const traceWalls = () => walls.reduce((path, { points }) => path.ring(points), pen.line([]));
+  pen.ring(rectangle([0, 0], size)).stroke(COLORS.wall, 1, { alpha: 0.4, dash: 4 });
   traceWalls().fill(COLORS.floor);
   if (grid > 0) paintGrid(pen, size, grid);
   traceWalls().stroke(COLORS.wall, 2);
-  if (centreLine) pen.begin().ring(centreLine).stroke(COLORS.wall, 1, { alpha: 0.6, dash: 6 });
+  if (centreLine) pen.ring(centreLine).stroke(COLORS.wall, 1, { alpha: 0.6, dash: 6 });
   for (const disc of discs) if (disc.list !== "bodies") paintZone(pen, disc);
   for (const { list, ends, b } of linkLines(plan)) {
-    pen
-      .begin()
-      .line(ends)
-      .stroke(COLORS[list], 1.5, { dash: list === "tethers" ? 0 : 5 });
-    if (!b) pen.begin().circle(ends[1], 3).fill(COLORS[list]);
+    pen.line(ends).stroke(COLORS[list], 1.5, { dash: list === "tethers" ? 0 : 5 });
+    if (!b) pen.circle(ends[1], 3).fill(COLORS[list]);
   }
   for (const disc of discs) if (disc.list === "bodies") paintBody(pen, disc);
 }
 
 export function paintHandle(pen: Pen, at: Vec, color: string, isSolid = false): void {
   pen
-    .begin()
     .circle(at, 4)
     .fill(isSolid ? color : COLORS.rock)
     .stroke(color);
@@ -104,19 +85,11 @@ export function paintHandle(pen: Pen, at: Vec, color: string, isSolid = false): 
 export function paintOutlines(pen: Pen, plan: Plan, ids: ReadonlySet<string>, color: string): void {
   if (ids.size === 0) return;
   for (const disc of plan.discs) {
-    if (ids.has(disc.id))
-      pen
-        .begin()
-        .circle(disc.position, pixelsOf(pen, disc) + 3)
-        .stroke(color, 2);
+    if (ids.has(disc.id)) pen.circle(disc.position, pixelsOf(pen, disc) + 3).stroke(color, 2);
   }
-  for (const { id, ends } of linkLines(plan))
-    if (ids.has(id)) pen.begin().line(ends).stroke(color, 3);
+  for (const { id, ends } of linkLines(plan)) if (ids.has(id)) pen.line(ends).stroke(color, 3);
   for (const wall of plan.walls.filter((wall) => isActive(wall, ids))) {
-    pen
-      .begin()
-      .ring(wall.points)
-      .stroke(color, ids.has(wall.id) ? 2.5 : 1);
+    pen.ring(wall.points).stroke(color, ids.has(wall.id) ? 2.5 : 1);
     wall.points.forEach((point, i) => {
       paintHandle(pen, point, color, ids.has(idOf(wall.id, i)));
     });

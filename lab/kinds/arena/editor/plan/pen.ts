@@ -7,7 +7,7 @@ export const COLORS = {
   floor: "#1b2434",
   wall: "#7087b3",
   text: "#e7ebf2",
-  muted: "#98a3b6",
+
   selected: "#8fb4ff",
   faulty: "#ff6b6b",
   vehicle: "#e7ebf2",
@@ -21,8 +21,10 @@ export const COLORS = {
   formation_pairs: "#b18cff",
 };
 
-/** `ring`, `line` and `circle` add to a path, which `stroke` and `fill` then paint. */
+/** `ring`, `line` and `circle` add to a path. `stroke` and `fill` paint it, and the next shape starts anew. */
 export class Pen {
+  private isPainted = true;
+
   constructor(
     private readonly context: CanvasRenderingContext2D,
     readonly camera: Camera,
@@ -33,12 +35,13 @@ export class Pen {
     context.font = "500 11px Inter, system-ui, sans-serif";
   }
 
-  begin(): this {
-    this.context.beginPath();
-    return this;
+  private extendPath(): void {
+    if (this.isPainted) this.context.beginPath();
+    this.isPainted = false;
   }
 
   line(points: Ring): this {
+    this.extendPath();
     points.forEach((point, index) => {
       this.context[index === 0 ? "moveTo" : "lineTo"](...toScreen(this.camera, point));
     });
@@ -52,9 +55,17 @@ export class Pen {
 
   circle(centre: Vec, pixels: number): this {
     const [x, y] = toScreen(this.camera, centre);
+    this.extendPath();
     this.context.moveTo(x + pixels, y);
     this.context.arc(x, y, pixels, 0, 2 * Math.PI);
     return this;
+  }
+
+  segment(x0: number, y0: number, x1: number, y1: number): this {
+    return this.line([
+      [x0, y0],
+      [x1, y1],
+    ]);
   }
 
   stroke(color: string, width = 1.5, { alpha = 1, dash = 0 } = {}): this {
@@ -64,6 +75,7 @@ export class Pen {
     context.globalAlpha = alpha;
     context.setLineDash(dash ? [dash] : []);
     context.stroke();
+    this.isPainted = true;
     return this;
   }
 
@@ -71,6 +83,7 @@ export class Pen {
     this.context.fillStyle = color;
     this.context.globalAlpha = alpha;
     this.context.fill("evenodd");
+    this.isPainted = true;
     return this;
   }
 

@@ -1,10 +1,12 @@
 /** The plan on a canvas, with what floats over it. */
+
 import { computed, effect } from "@preact/signals";
 import { Maximize, Minus, Plus } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { rectangle } from "#lab-support";
-import { Button } from "../../../../ui/button.js";
+import { IconButton } from "../../../../ui/button.js";
 import { figure } from "../../../../ui/format.js";
+import { Select } from "../../../../ui/select.js";
 import { onPlanKey } from "../keys.js";
 import { midpointsOf } from "../model/picking.js";
 import { selection, verdict } from "../state.js";
@@ -25,7 +27,9 @@ import { paintErrors, paintHandle, paintOutlines, paintPlan } from "./paint.js";
 import { COLORS, Pen } from "./pen.js";
 import { listenToPointer } from "./pointer.js";
 
-const GRIDS = [0, 0.25, 0.5, 1, 2, 5];
+const GRIDS = [0, 0.25, 0.5, 1, 2, 5].map(
+  (m) => [m, m > 0 ? `Snap to ${m} m` : "No grid"] as const,
+);
 /** Half the size of the cursor's cross, in pixels. */
 const CROSS = 7;
 
@@ -36,37 +40,27 @@ function paintTool(pen: Pen): void {
   const [shapes, handle] = [shownPlan.value, turnHandle.value];
   if (shapes && toolName.value === "select") {
     for (const { point } of midpointsOf(shapes, selection.value, reach())) {
-      pen.begin().circle(point, 3).fill(selected, 0.7);
+      pen.circle(point, 3).fill(selected, 0.7);
     }
   }
   if (handle) {
-    pen.begin().line([handle.pivot, handle.at]).stroke(selected, 1, { alpha: 0.6, dash: 3 });
+    pen.line([handle.pivot, handle.at]).stroke(selected, 1, { alpha: 0.6, dash: 3 });
     paintHandle(pen, handle.at, selected, true);
   }
   if (box.value)
     pen
-      .begin()
       .ring(rectangle(...box.value))
       .fill(selected, 0.1)
       .stroke(selected, 1);
   const points = holder.value ? [holder.value.position] : sketch.value;
-  pen.begin().line(at ? [...points, at] : points);
+  pen.line(at ? [...points, at] : points);
   if (toolName.value === "circuit")
     pen.stroke(selected, roadWidth.value * pen.camera.scale, { alpha: 0.15 });
   pen.stroke(selected);
   for (const point of points) paintHandle(pen, point, selected, point === points[0]);
   if (!at) return;
   const [[x, y], arm] = [at, CROSS / pen.camera.scale];
-  pen
-    .begin()
-    .line([
-      [x - arm, y],
-      [x + arm, y],
-    ])
-    .line([
-      [x, y - arm],
-      [x, y + arm],
-    ]);
+  pen.segment(x - arm, y, x + arm, y).segment(x, y - arm, x, y + arm);
   pen.stroke(COLORS.text, 1, { alpha: toolName.value === "select" ? 0.5 : 1 });
 }
 
@@ -111,7 +105,7 @@ const coordinates = computed(() =>
 export function PlanView() {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => mount(canvas.current as HTMLCanvasElement), []);
-  const style = { iconOnly: true, look: "quiet" } as const;
+
   return (
     <>
       <canvas
@@ -130,20 +124,15 @@ export function PlanView() {
         <div class="viewport-corners">
           <span class="coordinates note">{coordinates}</span>
           <div class="camera-controls">
-            <select
+            <Select
               aria-label="Grid"
+              options={GRIDS}
               value={grid.value}
-              onChange={({ currentTarget }) => (grid.value = Number(currentTarget.value))}
-            >
-              {GRIDS.map((step) => (
-                <option key={step} value={step}>
-                  {step > 0 ? `Snap to ${step} m` : "No grid"}
-                </option>
-              ))}
-            </select>
-            <Button {...style} label="Reset view" glyph={Maximize} onClick={fitPlan} />
-            <Button {...style} label="Zoom out" glyph={Minus} onClick={zoomOut} />
-            <Button {...style} label="Zoom in" glyph={Plus} onClick={zoomIn} />
+              onChange={(step) => (grid.value = step)}
+            />
+            <IconButton label="Reset view" glyph={Maximize} onClick={fitPlan} />
+            <IconButton label="Zoom out" glyph={Minus} onClick={zoomOut} />
+            <IconButton label="Zoom in" glyph={Plus} onClick={zoomIn} />
           </div>
         </div>
       </div>

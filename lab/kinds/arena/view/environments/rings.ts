@@ -1,11 +1,10 @@
 /** Walking along walls. A wall's ring has free space on its left. */
 
+import type { Ring } from "worldfork/arena";
 import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import type { Pair } from "../../../../render/models/shapes.js";
 import type { Finish } from "../../../../render/theme.js";
-
-export type Ring = readonly Pair[];
 
 export interface Station {
   readonly x: number;

@@ -1,13 +1,13 @@
 import Delaunator from "delaunator";
 import { ImprovedNoise } from "three/addons/math/ImprovedNoise.js";
 import { Random } from "worldfork";
-import type { ArenaScene } from "worldfork/arena";
+import type { ArenaScene, Ring } from "worldfork/arena";
 import type { Triple } from "../../../../render/framing.js";
 import type { FadeArea } from "../../../../render/materials.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
 import type { Pair } from "../../../../render/models/shapes.js";
 import type { Finish } from "../../../../render/theme.js";
-import { boundsOf, type Ring, type Station, stations } from "./rings.js";
+import { boundsOf, type Station, stations } from "./rings.js";
 
 const perlin = new ImprovedNoise();
 
