@@ -15,7 +15,7 @@ import { App } from "./app.js";
 import { isolate, storeForOffline } from "./offline/register.js";
 import { onShortcut } from "./shortcuts.js";
 
-/** Stands behind the chooser, so that closing it leaves something to run. */
+/** Opened behind the chooser, so that closing it leaves something to run. */
 const FIRST_PRESET = "racing";
 
 async function start(): Promise<void> {
@@ -28,7 +28,7 @@ async function start(): Promise<void> {
     if (active.value) document.title = `${active.value.scene.name} · Worldfork Lab`;
   });
   if (!(await openAddress())) {
-    // A run that starts clears the notices, but the word on a faulty link must stay.
+    // A run that starts clears the notices, but a message about a faulty link must stay.
     const unread = notices.peek();
     openDialog(Tasks);
     await openPreset(FIRST_PRESET);

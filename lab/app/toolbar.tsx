@@ -73,7 +73,7 @@ export function Modes() {
 function TaskButton() {
   const run = active.value;
   return (
-    <button type="button" class="task" title="Choose a task" onClick={() => openDialog(Tasks)}>
+    <button type="button" class="row task" title="Choose a task" onClick={() => openDialog(Tasks)}>
       <strong>{run?.scene.name ?? "Choose a task"}</strong>
       {run && <span>{run.task.kind.presentation(run.scene).taskLabel}</span>}
       <ChevronDown size={14} aria-hidden="true" />
@@ -100,7 +100,7 @@ export function Toolbar() {
   return (
     <header class="toolbar">
       <div>
-        <h1>
+        <h1 class="row">
           <img src="icon.svg" alt="" width="22" height="22" />
           <span>Worldfork</span>
         </h1>

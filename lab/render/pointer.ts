@@ -24,15 +24,15 @@ export function arrowKey(event: KeyboardEvent): readonly [number, number] | unde
 }
 
 /** A drag that something other than the camera has taken. Positions are on the screen. */
-export interface Grip {
+export interface Drag {
   move(x: number, y: number): void;
   /** `done` is false if the drag was called off. */
   release(done: boolean): void;
 }
 
 export interface PointerTarget {
-  /** The main button went down here. Without a grip, a drag pans. */
-  grab(x: number, y: number, event: PointerEvent): Grip | undefined;
+  /** The main button went down here. If this returns nothing, the drag pans. */
+  grab(x: number, y: number, event: PointerEvent): Drag | undefined;
   click(x: number, y: number, event: PointerEvent): void;
 }
 
@@ -43,7 +43,7 @@ export interface PointerTarget {
 export class PointerControls {
   private readonly pointers = new Map<number, { x: number; y: number }>();
   private mode: "pan" | "orbit" = "pan";
-  private grip: Grip | undefined;
+  private drag: Drag | undefined;
   private moved = false;
 
   constructor(
@@ -67,9 +67,9 @@ export class PointerControls {
 
   /** Calls off a drag that holds something. */
   letGo(done = false): void {
-    const { grip } = this;
-    this.grip = undefined;
-    grip?.release(done);
+    const { drag } = this;
+    this.drag = undefined;
+    drag?.release(done);
   }
 
   private down(event: PointerEvent): void {
@@ -80,7 +80,7 @@ export class PointerControls {
     this.moved = this.pointers.size > 1;
     this.mode = event.button === 2 ? "orbit" : "pan";
     if (event.button === 0 && !event.altKey && !this.moved)
-      this.grip = this.target.grab(x, y, event);
+      this.drag = this.target.grab(x, y, event);
   }
 
   private move(event: PointerEvent): void {
@@ -95,7 +95,7 @@ export class PointerControls {
       const spread = Math.hypot(x - other.x, y - other.y);
       this.rig.zoom(spread / Math.max(1, Math.hypot(last.x - other.x, last.y - other.y)));
       this.orbit(dx / 2, dy / 2);
-    } else if (this.grip) this.grip.move(x, y);
+    } else if (this.drag) this.drag.move(x, y);
     else if (this.mode === "orbit") this.orbit(dx, dy);
     else this.rig.pan(dx, dy);
     Object.assign(last, { x, y });
@@ -123,7 +123,7 @@ export class PointerControls {
     if (step) this.orbit(KEY_PIXELS * step[0], KEY_PIXELS * step[1]);
     else if (event.key === "+" || event.key === "=") this.rig.zoom(KEY_ZOOM);
     else if (event.key === "-") this.rig.zoom(1 / KEY_ZOOM);
-    else if (event.key === "Escape" && this.grip) {
+    else if (event.key === "Escape" && this.drag) {
       this.letGo();
       this.pointers.clear();
     }

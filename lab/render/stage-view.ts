@@ -1,11 +1,11 @@
 import { Vector3 } from "three";
 import type { Futures, Scene } from "worldfork";
+import { BodyPicker } from "./body-picker.js";
 import type { Content, ContentFactory, Drawing } from "./content.js";
 import { FUTURES_LEGEND, FuturesLayer } from "./futures.js";
-import { Hands } from "./hands.js";
 import { Lines } from "./lines.js";
 import { Marks } from "./marks.js";
-import { type Grip, PointerControls } from "./pointer.js";
+import { type Drag, PointerControls } from "./pointer.js";
 import { Signs } from "./signs.js";
 import { Stage } from "./stage.js";
 import { SIGNALS, THEMES } from "./theme.js";
@@ -31,7 +31,7 @@ const PAUSED_MS = 250;
 export class StageView {
   private readonly stage: Stage;
   private readonly futures: FuturesLayer;
-  private readonly hands: Hands;
+  private readonly picker: BodyPicker;
   private readonly controls: PointerControls;
   private readonly drawing: { -readonly [Key in keyof Drawing]: Drawing[Key] };
   private readonly centre = new Vector3();
@@ -58,7 +58,7 @@ export class StageView {
     });
     const { rig, scene, canvas, element, signal } = this.stage;
     this.futures = new FuturesLayer(rig.size);
-    this.hands = new Hands(rig);
+    this.picker = new BodyPicker(rig);
     this.controls = new PointerControls(
       canvas,
       rig,
@@ -162,7 +162,7 @@ export class StageView {
     );
   }
 
-  /** Of the selected body, or else of the first agent. */
+  /** Measurements of the selected body, or else of the first agent. */
   readings(): Reading[] {
     const { content, frame } = this;
     if (!content || !frame) return [];
@@ -208,7 +208,7 @@ export class StageView {
     this.content = content;
     this.drawing.cut = true;
     stage.scene.add(content.root);
-    stage.dress(theme, content);
+    stage.light(theme, content);
     return content;
   }
 
@@ -239,7 +239,7 @@ export class StageView {
       content.update(frame, drawing);
       drawing.cut = false;
       this.ringSelection(content, frame);
-      this.hands.draw(content, frame.world, drawing);
+      this.picker.draw(content, frame.world, drawing);
     }
     lines.commit();
     marks.commit();
@@ -260,17 +260,17 @@ export class StageView {
   }
 
   private bodyAt(x: number, y: number): number | undefined {
-    return this.content && this.frame && this.hands.pick(this.content, this.frame.world, x, y);
+    return this.content && this.frame && this.picker.pick(this.content, this.frame.world, x, y);
   }
 
-  private grab(x: number, y: number): Grip | undefined {
+  private grab(x: number, y: number): Drag | undefined {
     const body = this.events.onPush && this.bodyAt(x, y);
     if (body === undefined) return undefined;
     const push = () => {
       if (!this.content || !this.frame) return;
-      this.events.onPush?.(body, { ...this.hands.measure(this.content, this.frame.world) });
+      this.events.onPush?.(body, { ...this.picker.measure(this.content, this.frame.world) });
     };
-    return this.hands.grab(body, push, () => this.stage.invalidate());
+    return this.picker.grab(body, push, () => this.stage.invalidate());
   }
 
   private click(x: number, y: number): void {

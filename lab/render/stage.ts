@@ -10,7 +10,7 @@ import "./stage.css";
 
 const MAX_PIXEL_RATIO = 2;
 
-export interface Director {
+export interface StageHooks {
   /** Before the camera is placed. */
   aim(): void;
   /** Sets the scene up for a picture. Returns whether it has idle motion to go on with. */
@@ -56,13 +56,13 @@ export class Stage {
 
   constructor(
     host: HTMLElement,
-    private readonly director: Director,
+    private readonly hooks: StageHooks,
   ) {
     const { signal } = this.life;
     this.signal = signal;
     this.rig = new CameraRig(() => {
       this.invalidate();
-      director.cameraChanged();
+      hooks.cameraChanged();
     });
     this.element.className = "stage";
     this.element.append(this.canvas);
@@ -80,7 +80,7 @@ export class Stage {
   }
 
   /** Lights the stage for a content. */
-  dress(theme: Theme, { framing, fade }: Content): void {
+  light(theme: Theme, { framing, fade }: Content): void {
     this.materials.setSurroundings(theme, framing.up, fade);
     this.lighting.set(theme, framing);
     this.renderer.setClearColor(theme.background);
@@ -105,9 +105,9 @@ export class Stage {
       renderer.setDrawingBufferSize(rig.size.x, rig.size.y, ratio);
       this.resized = false;
     }
-    this.director.aim();
+    this.hooks.aim();
     this.stale = rig.update(now);
-    const idles = this.director.compose(now);
+    const idles = this.hooks.compose(now);
     this.lighting.update(rig);
     this.gizmo.update();
     renderer.info.reset();

@@ -80,7 +80,7 @@ export type LegendEntry = readonly [layer: Layer["id"], label: string, ...colors
 export interface DrawStats {
   /** Pictures drawn so far. The view draws only when something has changed. */
   frames: number;
-  /** Of the last picture: time to submit it, draw calls and triangles. */
+  /** For the last picture: the time to submit it, draw calls and triangles. */
   cpuMs: number;
   calls: number;
   triangles: number;

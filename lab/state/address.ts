@@ -31,7 +31,7 @@ async function loadLinkedTask(preset: string | undefined, fragment: string): Pro
   return loadTask(source, { file: fileNameOf(source) });
 }
 
-/** Only a reload finds the state again, so it returns to the editor and a link does not. */
+/** The editor's mode is kept in `history.state`, so a reload returns to it and a shared link does not. */
 function keepAddress(): void {
   if (history.state?.isEditing) mode.value = "edit";
   const address = computed(() => active.value && addressOf(active.value));

@@ -4,7 +4,6 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Futures, Marker, RecordedDecision, RecordedFrame, Recording } from "worldfork";
 import { excerptOf } from "#lab-support";
 import { report } from "../ui/notices.js";
-import { liveReel, type Reel } from "./reel.js";
 import {
   active,
   callHost,
@@ -14,10 +13,11 @@ import {
   running,
   syncRecording,
 } from "./run.js";
+import { liveTimeline, type TimelineSource } from "./timeline-source.js";
 import { replay } from "./view.js";
 
 /** After a stall, such as a hidden tab, playing goes on from where it was. */
-const LONGEST_LEAP_MS = 250;
+const MAX_STEP_MS = 250;
 
 export interface Shown {
   index: number;
@@ -26,10 +26,12 @@ export interface Shown {
   decision?: RecordedDecision & { index: number; tree?: Futures };
 }
 
-const recentTree: Reel["tree"] = (decision) => callHost((host) => host.recentTree(decision));
-export const openedReel = computed(() => active.value?.opened);
-export const reel = computed(
-  () => openedReel.value ?? (feed.value && liveReel(feed.value, syncRecording, recentTree)),
+const recentTree: TimelineSource["tree"] = (decision) =>
+  callHost((host) => host.recentTree(decision));
+export const openedRecording = computed(() => active.value?.opened);
+export const timeline = computed(
+  () =>
+    openedRecording.value ?? (feed.value && liveTimeline(feed.value, syncRecording, recentTree)),
 );
 
 export const track = signal<"motion" | "decisions">("motion");
@@ -41,13 +43,13 @@ export const playing = signal(false);
 export const playSpeed = signal(1);
 /** The chosen node's index in the tree on show. */
 export const branch = signal<number | undefined>(undefined);
-export const lastFrame = computed(() => (reel.value?.frames.value ?? 1) - 1);
+export const lastFrame = computed(() => (timeline.value?.frames.value ?? 1) - 1);
 
 /** Counts requests, so that a slow answer does not overtake a later one. */
 let asked = 0;
 
 async function loadDecision(
-  from: Reel,
+  from: TimelineSource,
   recording: Recording,
   index: number,
 ): Promise<Shown["decision"]> {
@@ -58,7 +60,7 @@ async function loadDecision(
 
 type Target = { frame: number; isSmooth?: boolean } | { decision: number };
 
-async function load(from: Reel, target: Target): Promise<Shown> {
+async function load(from: TimelineSource, target: Target): Promise<Shown> {
   const recording = await from.read();
   if ("decision" in target) {
     const decision = await loadDecision(from, recording, target.decision);
@@ -99,7 +101,7 @@ function present(
 }
 
 async function show(target: Target): Promise<void> {
-  const from = reel.peek();
+  const from = timeline.peek();
   const ticket = ++asked;
   if (!from) return;
   try {
@@ -153,7 +155,7 @@ export async function playRecording(): Promise<void> {
   const isMine = (): boolean => playing.peek() && mine === plays;
   for (let then = performance.now(); isMine() && at < lastFrame.peek(); ) {
     await new Promise(requestAnimationFrame);
-    const ms = Math.min(performance.now() - then, LONGEST_LEAP_MS);
+    const ms = Math.min(performance.now() - then, MAX_STEP_MS);
     then = performance.now();
     at = Math.min(
       at + (playSpeed.peek() * ms) / 1000 / (active.peek()?.scene.dt ?? 1),
@@ -178,7 +180,7 @@ export function chooseBranch(node: number | undefined): void {
 
 /** The state file of a frame. Without `fresh` it takes a while, as the planner retraces its searches. */
 export async function stateAt(frame: number, fresh: boolean): Promise<Uint8Array> {
-  const recording = await reel.peek()?.read();
+  const recording = await timeline.peek()?.read();
   if (!recording) throw new Error("No run is open.");
   const excerpt = await excerptOf(recording, frame);
   return callHost((host) => host.stateAt(excerpt, fresh));
@@ -194,8 +196,8 @@ effect(() => {
   if (running.value) untracked(backToLive);
 });
 
-reel.subscribe(() => {
+timeline.subscribe(() => {
   backToLive();
   track.value = "motion";
-  if (openedReel.peek()) void seek(0);
+  if (openedRecording.peek()) void seek(0);
 });

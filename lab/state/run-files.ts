@@ -17,10 +17,10 @@ import { notify, report } from "../ui/notices.js";
 import { effectiveChanges, offeredPlanners, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
 import { backToLive, seek } from "./playback.js";
-import { openReel } from "./reel.js";
 import { active, callHost, openRun } from "./run.js";
 import { compact, dialog, sheet } from "./shell.js";
 import { loadTask } from "./tasks.js";
+import { openForTimeline } from "./timeline-source.js";
 
 async function taskOf(setup: RunSetup, name: string): Promise<Task> {
   const file = `${name.replace(/\.\w+$/, "")}.json`;
@@ -41,10 +41,10 @@ function changesOf(
   });
 }
 
-/** The source is the run's from here on, and closes with it. */
+/** The run takes over `source`, and closes it. */
 export async function openRecorded(source: ByteSource, name: string, link?: string): Promise<void> {
   try {
-    const opened = await openReel(source, name, link);
+    const opened = await openForTimeline(source, name, link);
     const { setup, loss } = opened.recording;
     const task = await taskOf(setup, name);
     await openRun(task, changesOf(task, setup), { opened });
@@ -89,7 +89,7 @@ export async function openRunFile(file: File): Promise<boolean> {
   const start = new Uint8Array(await file.slice(0, 16).arrayBuffer());
   const type = typeOfFile(start);
   if (type === RECORDING.type) await openRecorded(toSource(file), file.name);
-  // The first bytes of a stranger are enough to refuse it by.
+  // It has one of our endings but not our header: `readSaved` throws the error that says why.
   else if (!type && /\.(wf[rsc]|fgc\w*)$/i.test(file.name)) readSaved(start);
   else if (!type) return false;
   else if (file.size > MAX_SAVED_BYTES)

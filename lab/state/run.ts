@@ -6,15 +6,15 @@ import type { ViewFrame } from "../render/view.js";
 import type { Changes } from "../ui/field.js";
 import { dismiss, notices, notify, report } from "../ui/notices.js";
 import { specOf, type Task } from "./config.js";
-import { Link } from "./link.js";
-import type { OpenedReel } from "./reel.js";
+import { HostConnection } from "./connection.js";
+import { autosave } from "./storage/autosave.js";
 import { Feed } from "./storage/feed.js";
-import { keep } from "./storage/keeper.js";
-import { Tape } from "./storage/tape.js";
+import { RecordingFile } from "./storage/recording-file.js";
+import type { OpenedRecording } from "./timeline-source.js";
 import type { Host } from "./worker/host.js";
 import {
-  type Bookmark,
   MAX_SAMPLES,
+  type RecoveryPoint,
   type RunSpec,
   type Start,
   type Status,
@@ -25,13 +25,13 @@ import {
 export interface ActiveRun {
   task: Task;
   changes: Changes;
-  /** With the changes made. */
+  /** The task's scene with the changes applied. */
   scene: Scene;
   spec: RunSpec;
   /** Whether it went on from the world of the run before it. */
   continued: boolean;
-  /** If set, the run stands still, and only lends its scene to this recording. */
-  opened?: OpenedReel;
+  /** Set while a recording is being viewed. The run then stays paused, and only supplies the scene. */
+  opened?: OpenedRecording;
 }
 
 export type Origin = Start & Pick<ActiveRun, "opened">;
@@ -53,19 +53,19 @@ export const readout = signal<
   { status: Status; world: Inspection; samples: readonly number[][] } | undefined
 >(undefined);
 
-let link: Link | undefined;
+let connection: HostConnection | undefined;
 let runId = 0;
 let samples: number[][] = [];
-let bookmark: Bookmark | undefined;
+let recovery: RecoveryPoint | undefined;
 let readoutAt = 0;
-/** Commands to run or pause that are on their way. An update may not know of them yet. */
+/** Run and pause commands in flight. While there are any, an update's `running` may be stale. */
 let steering = 0;
 let opening: Promise<unknown> = Promise.resolve();
 
 function receive(update: Update): void {
   if (update.run !== runId) return;
   const { status, world, action, cut } = update;
-  bookmark = update.bookmark ?? bookmark;
+  recovery = update.recovery ?? recovery;
   if (update.samples.length > 0) samples = [...samples, ...update.samples].slice(-MAX_SAMPLES);
   batch(() => {
     if (steering === 0) running.value = update.running;
@@ -82,7 +82,7 @@ function receive(update: Update): void {
   });
 }
 
-async function pullUpdates(source: Link): Promise<void> {
+async function pullUpdates(source: HostConnection): Promise<void> {
   while (!source.closed) {
     try {
       receive(await source.call((host) => host.next()));
@@ -97,12 +97,12 @@ async function pullUpdates(source: Link): Promise<void> {
 /** Goes on in a new worker from the last world that the old one reported. */
 async function recover(reason: string): Promise<void> {
   const run = active.peek();
-  link?.close(reason);
+  connection?.close(reason);
   running.value = false;
   dismiss(SILENT);
   if (!run) return;
   try {
-    await openRun(run.task, run.changes, { bookmark, opened: run.opened });
+    await openRun(run.task, run.changes, { recovery, opened: run.opened });
     const text = `${reason}\nThe run is paused at its last good world, and can go on from there.`;
     notify({ title: "The simulation worker crashed", text, tone: "error" });
   } catch (error) {
@@ -110,11 +110,11 @@ async function recover(reason: string): Promise<void> {
   }
 }
 
-function connect(): Link {
-  if (link && !link.closed) return link;
+function connect(): HostConnection {
+  if (connection && !connection.closed) return connection;
   runId = 0;
-  link = new Link({
-    // One that dies before its first run fails `openRun`, and would only die again.
+  connection = new HostConnection({
+    // A crash before the first run makes `openRun` fail. A new worker would only crash again.
     onCrash: (reason) => runId > 0 && recover(reason),
     onSilence(silent) {
       if (!silent) return dismiss(SILENT);
@@ -123,24 +123,24 @@ function connect(): Link {
       notify({ title: SILENT, text, tone: "warning", actions });
     },
   });
-  return link;
+  return connection;
 }
 
 /** Brings the page's part of the live recording up to date. `withTrees` adds the latest decisions'. */
 export async function syncRecording(withTrees = false): Promise<void> {
-  const source = link;
+  const source = connection;
   if (!source || source.closed || runId === 0) return;
   await feed.peek()?.sync(() => source.call((host) => host.syncRecording(withTrees)));
 }
 
 /** Throws if the run cannot be stored and the user would rather keep it. */
 async function storeOldRun(): Promise<void> {
-  const tape = feed.peek()?.tape;
-  if (!tape) return;
+  const file = feed.peek()?.file;
+  if (!file) return;
   running.value = false;
-  if (link && !link.closed) await link.call((host) => host.pause());
+  if (connection && !connection.closed) await connection.call((host) => host.pause());
   await syncRecording();
-  if (!(await keep(tape))) throw new Error("The present run has not been stored, so it stays.");
+  if (!(await autosave(file))) throw new Error("The present run has not been stored, so it stays.");
 }
 
 async function replaceRun(
@@ -148,14 +148,14 @@ async function replaceRun(
   changes: Changes,
   { opened, ...start }: Origin,
 ): Promise<void> {
-  const from = start.bookmark;
+  const from = start.recovery;
   const spec = specOf(task, changes);
   const scene = await loadScene(spec.source, { plugins: spec.plugins });
   await storeOldRun();
   const source = connect();
   const isFirst = runId === 0;
   const next = new Feed(
-    Tape.blank({ name: scene.name, planner: spec.planner, seed: spec.seed, dt: scene.dt }),
+    RecordingFile.blank({ name: scene.name, planner: spec.planner, seed: spec.seed, dt: scene.dt }),
   );
   const update = await source
     .call((host) => host.open(spec, transfer(next.port, [next.port]), start))
@@ -180,8 +180,8 @@ async function replaceRun(
   if (isFirst) void pullUpdates(source);
 }
 
-/** One at a time, in the order of asking. */
-function inTurn(job: () => Promise<void>): Promise<void> {
+/** Runs are opened and changed one at a time, in the order of the calls. */
+function enqueue(job: () => Promise<void>): Promise<void> {
   const done = opening.then(job);
   opening = done.catch(() => {});
   return done;
@@ -189,12 +189,12 @@ function inTurn(job: () => Promise<void>): Promise<void> {
 
 /** The one way to a new run, which starts paused. If this throws, the old run is still in place. */
 export function openRun(task: Task, changes: Changes, origin: Origin = {}): Promise<void> {
-  return inTurn(() => replaceRun(task, changes, origin));
+  return enqueue(() => replaceRun(task, changes, origin));
 }
 
 /** The run goes on in its world. `changes` may differ from its own in reward weights only. */
 export function changeRewards(task: Task, changes: Changes): Promise<void> {
-  return inTurn(async () => {
+  return enqueue(async () => {
     const spec = specOf(task, changes);
     const scene = await loadScene(spec.source, { plugins: spec.plugins });
     await connect().call((host) => host.changeRewards(spec.source));
@@ -205,8 +205,8 @@ export function changeRewards(task: Task, changes: Changes): Promise<void> {
 /** Like `command`, but a failure is the caller's to handle. */
 export async function callHost<T>(action: (host: Remote<Host>) => Promise<T>): Promise<T> {
   await opening;
-  if (!link) throw new Error("No run is open.");
-  return link.call(action);
+  if (!connection) throw new Error("No run is open.");
+  return connection.call(action);
 }
 
 /** Sends a command to the worker, after any run that is being opened, and reports its failure. */
@@ -216,12 +216,12 @@ export async function command<T>(
   try {
     return await callHost(action);
   } catch (error) {
-    if (link && !link.closed) report("The command failed", error);
+    if (connection && !connection.closed) report("The command failed", error);
     return undefined;
   }
 }
 
-/** The controls answer at once. The worker's answer, whether it runs, then has the last word. */
+/** Sets `running` at once, so that the buttons respond; the worker's reply then corrects it. */
 async function steer(
   runs: boolean,
   action: (host: Remote<Host>) => Promise<boolean>,

@@ -36,8 +36,8 @@ function carriedChanges(task: Task): Changes {
     ...pick(active.peek()?.changes ?? {}, (key) => !changesScene(key)),
     ...remembered.get(familyOf(task) ?? ""),
   };
-  const sound = fieldsOf(task, changes).filter((field) => !readField(field, changes).error);
-  return pick(changes, (key) => sound.some((field) => field.key === key));
+  const valid = fieldsOf(task, changes).filter((field) => !readField(field, changes).error);
+  return pick(changes, (key) => valid.some((field) => field.key === key));
 }
 
 export async function openTask(task: Task, changes = carriedChanges(task)): Promise<void> {

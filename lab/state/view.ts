@@ -38,7 +38,7 @@ export function switchOf({ id, isOnAtFirst = false }: Layer): Signal<boolean> {
   return on;
 }
 
-/** Those of the run's scene, and the states of their switches. */
+/** The layers of the run's scene, and the states of their switches. */
 export const layers = computed(() => {
   const offered = active.value?.task.kind.layers(active.value.scene) ?? [];
   const states = offered.map((layer) => [layer.id, switchOf(layer).value]);

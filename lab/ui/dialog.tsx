@@ -5,7 +5,7 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "./button.js";
 import { Notices } from "./notices.js";
 
-/** How many are on screen. The keys of the page beneath rest meanwhile. */
+/** How many dialogs are open. The page's shortcuts are off while any is. */
 export const openDialogs = signal(0);
 
 interface Props {

@@ -8,7 +8,7 @@ export function pickFile(accept: string): Promise<File | undefined> {
   });
 }
 
-/** Of a JSON file in any common encoding. One byte past the limit is enough to refuse it by. */
+/** Decodes a JSON file. It reads one byte past the size limit, so that a larger file is refused. */
 export async function readText(file: File): Promise<string> {
   return textOf(new Uint8Array(await file.slice(0, MAX_JSON_BYTES + 1).arrayBuffer()));
 }

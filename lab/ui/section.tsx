@@ -9,7 +9,7 @@ interface Props {
 export function Section({ title, aside, children }: Props & { aside?: ComponentChildren }) {
   return (
     <section class="section">
-      <header>
+      <header class="row">
         <h2>{title}</h2>
         {aside}
       </header>

@@ -3,7 +3,7 @@ import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { listPresets, presetSource, sceneSchema } from "worldfork";
 import { suggest } from "../../lab/kinds/arena/editor/model/completion.ts";
-import { draftOf, judge } from "../../lab/kinds/arena/editor/model/draft.ts";
+import { checkDraft, draftOf } from "../../lab/kinds/arena/editor/model/draft.ts";
 import { fileNameOf, fragmentOf, sceneIn } from "../../lab/state/scene-link.ts";
 
 const fixture = (name) =>
@@ -80,6 +80,6 @@ test.each([
   ['{ "kind": "space" }', "kind: found"],
   ['{ "bodies": [{ "position": [1, 1], "mass": 0 }] }', "bodies[0].mass"],
 ])("the draft %j is judged by its fault", async (text, fault) => {
-  const { errors } = await judge(draftOf(text), []);
+  const { errors } = await checkDraft(draftOf(text), []);
   expect(errors.map(String)).toEqual([expect.stringContaining(fault)]);
 });

@@ -163,36 +163,35 @@ describeInChromium("runs in the Lab", () => {
 
   test("in real time, the world does not wait for a slow planner", async () => {
     const lab = await openLab("?preset=racing&clock=real-time&planner=slow&threads=1&seconds=0.5");
-    await lab.page.evaluate(() => {
-      globalThis.pieces = 0;
-      globalThis.channel = new BroadcastChannel("pieces");
-      globalThis.channel.onmessage = () => globalThis.pieces++;
-    });
+
     await lab.advance("Run");
     expect([await lab.figure("Clock"), await lab.number("Decisions")]).toEqual(["Real time", 5]);
     expect(await lab.figure("Missed deadlines")).toMatch(/^[0-4]$/);
     // The first decision is whole. The others would have taken 100 pieces each.
-    expect(await lab.page.evaluate(() => globalThis.pieces)).toBeLessThan(200);
+    expect(await lab.page.workers()[0].evaluate(() => globalThis.pieces)).toBeLessThan(200);
   });
 
   test("Pause stops a decision of a second within ten of its 10 ms pieces", async () => {
-    const lab = await openLab("?preset=racing&planner=slow&threads=1");
-    const { label, pieces } = await lab.page.evaluate(async () => {
+    const lab = await openLab("?preset=racing&planner=gated&threads=1");
+    // The search stands at its third piece until Pause has been pressed.
+    const label = await lab.page.evaluate(async () => {
       const button = document.querySelector(".transport .primary");
-      const starts = [];
-      await new Promise((resolve) => {
-        new BroadcastChannel("pieces").onmessage = ({ data }) =>
-          starts.push(data) === 3 && resolve();
+      const { data: gate } = await new Promise((resolve) => {
+        new BroadcastChannel("gate").onmessage = resolve;
         button.click();
       });
       button.click();
       await new Promise((resolve) => setTimeout(resolve));
-      const [label, pausedAt] = [button.textContent, Date.now()];
-      await new Promise((resolve) => setTimeout(resolve, 1200));
-      return { label, pieces: starts.filter((start) => start > pausedAt).length };
+      Atomics.store(gate, 0, 1);
+      Atomics.notify(gate, 0);
+      return button.textContent;
     });
     expect(label).toBe("Run");
-    expect(pieces).toBeLessThan(10);
+    // The worker hears this after the pause, so by then it has stopped.
+    await lab.click("Save / Open");
+    await Promise.all([lab.page.waitForEvent("download"), lab.click("Save state")]);
+    await lab.click("Close");
+    expect(await lab.page.workers()[0].evaluate(() => globalThis.pieces)).toBeLessThan(3 + 10);
     expect(await lab.number("Frame")).toBe(0);
     await lab.advance();
     expect([await lab.number("Frame"), await lab.number("Decisions")]).toEqual([6, 1]);
@@ -261,7 +260,7 @@ describeInChromium("runs in the Lab", () => {
                 e.textContent.includes(text),
               );
               if (found) return found;
-              await new Promise((resolve) => setTimeout(resolve, 5));
+              await new Promise(requestAnimationFrame);
             }
           }
           for (const title of Array(rounds).fill(titles).flat()) {

@@ -2,6 +2,23 @@
 const PIECE_MS = 10;
 const PIECES = 100;
 
+/** Puts this worker's clock forward, so that a piece takes its time on any machine. */
+function spendPiece(piece) {
+  if (!globalThis.pieces) {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + PIECE_MS * globalThis.pieces;
+  }
+  globalThis.pieces = (globalThis.pieces ?? 0) + 1;
+  return piece === PIECES;
+}
+
+/** Blocks until the page stores 1 in the array that it is sent. */
+function waitForPage() {
+  const gate = new Int32Array(new SharedArrayBuffer(4));
+  new BroadcastChannel("gate").postMessage(gate);
+  Atomics.wait(gate, 0, 0);
+}
+
 function planner(onAdvance) {
   return {
     create({ scene }) {
@@ -18,12 +35,10 @@ function planner(onAdvance) {
 export default {
   name: "troubles",
   planners: {
-    slow: planner((_, piece) => {
-      const channel = new BroadcastChannel("pieces");
-      channel.postMessage(Date.now());
-      channel.close();
-      for (const end = performance.now() + PIECE_MS; performance.now() < end; );
-      return piece === PIECES;
+    slow: planner((_, piece) => spendPiece(piece)),
+    gated: planner((decision, piece) => {
+      if (decision === 1 && piece === 3) waitForPage();
+      return spendPiece(piece);
     }),
     throwing: planner((decision) => {
       if (decision === 2) throw new Error("out of ideas");

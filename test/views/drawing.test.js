@@ -58,10 +58,10 @@ describeInChromium("what a view draws", () => {
     };
     const standsStill = async () => {
       const before = await run(() => view.capture() && view.stats().frames);
-      await suite.page.waitForTimeout(600);
+      // With no request for an animation frame, nothing more can be drawn.
+      await suite.page.waitForFunction(() => view.stage.request === 0);
       // One picture may have been asked for already.
       expect(await frames()).toBeLessThanOrEqual(before + 1);
-      expect(await run(() => view.stage.request)).toBe(0);
     };
     await suite.page.waitForFunction(() => view.stats().frames > 0 && view.stage.request === 0);
     await run(() => view.setAppearance({ animations: true }));

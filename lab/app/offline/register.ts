@@ -1,6 +1,6 @@
 /** The page's side of the service worker. Without one, the Lab still works, on one thread. */
 const RELOADED = "worldfork.reloaded";
-const PATIENCE_MS = 3000;
+const REGISTER_TIMEOUT_MS = 3000;
 /** The rest of the Lab is fetched once the first picture has had the network to itself. */
 const STORE_DELAY_MS = 2000;
 
@@ -26,10 +26,10 @@ export async function isolate(): Promise<void> {
     const hasTried = sessionStorage.getItem(RELOADED) !== null;
     sessionStorage.removeItem(RELOADED);
     if (crossOriginIsolated || hasTried) return;
-    if (!(await Promise.race([registered, delay(PATIENCE_MS)]))) return;
+    if (!(await Promise.race([registered, delay(REGISTER_TIMEOUT_MS)]))) return;
     sessionStorage.setItem(RELOADED, "");
   } catch {
-    // With no storage, nothing could end a round of reloads.
+    // Without storage to remember the attempt, the page could reload for ever.
     return;
   }
   location.reload();

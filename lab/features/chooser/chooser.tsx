@@ -84,7 +84,7 @@ export function Chooser({ onClose, onOpenFile, onBuild }: Props) {
           </div>
         </section>
       ))}
-      <footer class="chooser-foot">
+      <footer class="row wrap">
         <Button label="Build your own" glyph={PencilRuler} onClick={build} />
         <Button label="Open a scene file" glyph={FolderOpen} onClick={onOpenFile} />
         <span class="note">or drop one anywhere on this page</span>

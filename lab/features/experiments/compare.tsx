@@ -9,18 +9,18 @@ import { download, pickFile } from "../../ui/files.js";
 import { notify, report } from "../../ui/notices.js";
 import { comparisonSpec } from "./draft.js";
 import { AddVariant, Launcher, Options, VariantCards } from "./forms.js";
-import { Job, settingOf } from "./job.js";
+import { createJob } from "./job.js";
 import { Results, useReveal } from "./results.js";
 
 /** The largest experiment writes a little over half of this. */
 const MAX_REPORT_BYTES = 256 * 1024 * 1024;
 
-const job = new Job("The experiment could not run");
+const job = createJob("The experiment could not run");
 const result = signal<Report | undefined>(undefined);
 
 function start(run: ActiveRun, spec: () => ExperimentSpec): void {
   void job.start(
-    async (tasks, tell) => tasks.experiment(spec(), settingOf(run), tell),
+    async (tasks, onProgress) => tasks.experiment(spec(), run.spec, onProgress),
     ({ report, warnings }) => {
       result.value = report;
       if (warnings.length === 0) return;
@@ -53,7 +53,7 @@ export async function openExperimentFile(run: ActiveRun, file: File | undefined)
   }
 }
 
-/** With its scene, so that the command line gives the same report. */
+/** The file includes the scene, so that the command line gives the same report. */
 function saveSpec(run: ActiveRun): void {
   try {
     const { scenes = [run.scene.source], ...spec } = comparisonSpec(run.scene);

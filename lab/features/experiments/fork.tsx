@@ -15,14 +15,14 @@ import { download } from "../../ui/files.js";
 import { figure, NONE, words } from "../../ui/format.js";
 import { differences, forkSpec, letterOf, variants } from "./draft.js";
 import { Launcher, Options, VariantCard } from "./forms.js";
-import { Job, settingOf } from "./job.js";
+import { createJob } from "./job.js";
 import { DataTable, useReveal } from "./results.js";
 import { TwinViews } from "./twin-views.js";
 
 interface Fork {
   scene: Scene;
   spec: ExperimentSpec;
-  /** Of the world that both branches start from. */
+  /** The frame that both branches start from. */
   frame: number;
   trials: Trial[];
   recordings: Recording[];
@@ -30,15 +30,15 @@ interface Fork {
 
 const ALREADY_THERE = "It already meets the goal.\nSet a higher one, or turn off Stop at success.";
 
-const job = new Job("Cannot fork this frame");
+const job = createJob("Cannot fork this frame");
 const result = signal<Fork | undefined>(undefined);
 
 function start(run: ActiveRun): void {
   pause();
   void job.start(
-    async (tasks, tell) => {
+    async (tasks, onProgress) => {
       const spec = forkSpec(run.scene);
-      const trials = await tasks.fork(spec, await shownState(true), settingOf(run), tell);
+      const trials = await tasks.fork(spec, await shownState(true), run.spec, onProgress);
       if (trials.every(({ outcome }) => outcome.frames === 0)) {
         throw new Error(trials[0].outcome.terminal ? "Its world has ended." : ALREADY_THERE);
       }
@@ -103,7 +103,7 @@ function Branches({ fork }: { fork: Fork }) {
   const outcomes = fork.trials.map(({ outcome }) => outcome);
   return (
     <section class="results" aria-label="Branches">
-      <header>
+      <header class="row wrap">
         <div>
           <h3>
             {fork.scene.name}, from frame {figure(fork.frame)}

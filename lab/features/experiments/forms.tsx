@@ -3,6 +3,7 @@
 import { Copy, type LucideIcon, Plus, Square, X } from "lucide-preact";
 import type { ComponentChildren, ComponentProps } from "preact";
 import type { Scene } from "worldfork";
+import type { Job } from "../../state/job.js";
 import { Button, IconButton } from "../../ui/button.js";
 import type { Changes, Field } from "../../ui/field.js";
 import { pick } from "../../ui/field.js";
@@ -17,7 +18,7 @@ import {
   variantFields,
   variants,
 } from "./draft.js";
-import type { Job } from "./job.js";
+import type { Tasks } from "./worker.js";
 
 /** One for each letter. A specification file may have more. */
 const MOST_VARIANTS = 26;
@@ -107,7 +108,7 @@ export function AddVariant() {
 }
 
 interface LauncherProps {
-  job: Job;
+  job: Job<Tasks>;
   label: string;
   glyph: LucideIcon;
   start(): void;
@@ -119,7 +120,7 @@ interface LauncherProps {
 export function Launcher({ job, label, glyph, start, children }: LauncherProps) {
   const progress = job.progress.value;
   return (
-    <div class="launcher">
+    <div class="row wrap launcher">
       <Button
         label={progress ? "Cancel" : label}
         glyph={progress ? Square : glyph}

@@ -1,17 +1,19 @@
 /** The performance probe: how fast this browser steps and copies the worlds of one scene. */
+
 import { type Batch, createBatch, type PackedBatch, Random, type Scene } from "worldfork";
 import { ActionSpace } from "#lab-support";
+import type { OnProgress } from "../../state/job.js";
 
 const MEASURE_MS = 400;
-/** As a planner holds an action. */
+/** Frames per action, as in a planner's rollouts. */
 const FRAMES = 6;
 /** Steps from the starting world, after which all worlds go back to it. */
 const HORIZON = 16;
 
-export interface Measurement {
-  worlds: number;
-  threads: number;
-  /** Of one world: its row if the kind has rows, or else its snapshot. */
+export type BatchSize = Pick<Batch, "worlds" | "threads">;
+
+export interface Measurement extends BatchSize {
+  /** The size of one world: its row if the kind has rows, or else its snapshot. */
   bytes: number;
   rates: { label: string; unit: "frames" | "worlds"; perSecond: number }[];
 }
@@ -80,15 +82,15 @@ function operationsOn(batch: Batch, scene: Scene, root: Uint8Array): Operation[]
 export async function measureEngine(
   scene: Scene,
   root: Uint8Array,
-  options: { worlds: number; threads: number },
-  tell: (done: number, text: string) => void,
+  options: BatchSize,
+  onProgress: OnProgress,
 ): Promise<Measurement> {
   const batch = await createBatch(scene, options);
   try {
     batch.restore(root);
     const rates = operationsOn(batch, scene, root).map((operation, index, all) => {
       const { label, unit } = operation;
-      tell(index / all.length, label);
+      onProgress(index / all.length, label);
       return { label, unit, perSecond: rateOf(operation) };
     });
     const bytes = (batch as Partial<PackedBatch>).rowBytes ?? batch.snapshot(0).length;

@@ -2,23 +2,24 @@ import { signal } from "@preact/signals";
 import { Gauge } from "lucide-preact";
 import { MAX_THREADS, MAX_WORLDS, number } from "#lab-support";
 import { shownState } from "../../state/playback.js";
-import { type ActiveRun, pause } from "../../state/run.js";
+import { type ActiveRun, pause, readout } from "../../state/run.js";
 import type { Changes, Field } from "../../ui/field.js";
 import { FieldRow } from "../../ui/field-input.js";
 import { Figures, type Row } from "../../ui/section.js";
 import { readTyped } from "./draft.js";
 import { Card, Launcher } from "./forms.js";
-import { Job, settingOf } from "./job.js";
+import { createJob } from "./job.js";
 import type { Measurement } from "./measure.js";
 
-const job = new Job("The probe could not run");
+const job = createJob("The probe could not run");
 const typed = signal<Changes>({});
 const result = signal<(Measurement & { name: string; dt: number }) | undefined>(undefined);
 
-function fieldsOf({ scene, spec }: ActiveRun): Field[] {
+function fieldsOf({ spec }: ActiveRun): Field[] {
+  // A world that is not a row of a kernel costs about a hundred times as much.
+  const worlds = readout.peek()?.status.hasRows ? 256 : 8;
   const whole = { min: 1, integer: true };
-  // A 3D world costs about a hundred times as much.
-  const worlds = scene.kind === "spatial" ? 8 : 256;
+
   return [
     { ...whole, key: "worlds", title: "Worlds", default: worlds, max: MAX_WORLDS },
     { ...whole, key: "threads", title: "Threads", default: spec.threads, max: MAX_THREADS },
@@ -28,11 +29,11 @@ function fieldsOf({ scene, spec }: ActiveRun): Field[] {
 function start(run: ActiveRun): void {
   pause();
   void job.start(
-    async (tasks, tell) => {
+    async (tasks, onProgress) => {
       const fields = fieldsOf(run);
       const values = readTyped(fields, typed.value);
       const [worlds, threads] = fields.map((field) => Number(values[field.key] ?? field.default));
-      return tasks.probe(await shownState(true), worlds, threads, settingOf(run), tell);
+      return tasks.probe(await shownState(true), { worlds, threads }, run.spec, onProgress);
     },
     (measured) => (result.value = { ...measured, name: run.scene.name, dt: run.scene.dt }),
   );

@@ -75,7 +75,7 @@ export function Results({ report }: { report: Report }) {
   ];
   return (
     <section class="results" aria-label="Results">
-      <header>
+      <header class="row wrap">
         <div>
           <h3>{report.spec.name || (tasks.length === 1 ? section.title : "Results")}</h3>
           <p class="note">{describeReport(report)}</p>
@@ -89,7 +89,7 @@ export function Results({ report }: { report: Report }) {
           />
         ))}
       </header>
-      <div class="launcher">
+      <div class="row wrap launcher">
         {tasks.length > 1 && (
           <Select
             aria-label="Scene"

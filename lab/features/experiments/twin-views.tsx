@@ -14,7 +14,7 @@ import { figure } from "../../ui/format.js";
 import { letterOf } from "./draft.js";
 
 /** After a stall, playing goes on from where it was. */
-const LONGEST_LEAP_MS = 250;
+const MAX_STEP_MS = 250;
 
 interface SideProps {
   scene: Scene;
@@ -95,7 +95,7 @@ export function TwinViews({ scene, recordings, outcomes }: Props) {
     if (time.peek() >= last) time.value = 0;
     let then = performance.now();
     let request = requestAnimationFrame(function tick() {
-      const seconds = Math.min(performance.now() - then, LONGEST_LEAP_MS) / 1000;
+      const seconds = Math.min(performance.now() - then, MAX_STEP_MS) / 1000;
       then = performance.now();
       request = requestAnimationFrame(tick);
       time.value = Math.min(last, time.peek() + seconds / scene.dt);
@@ -118,7 +118,7 @@ export function TwinViews({ scene, recordings, outcomes }: Props) {
           />
         ))}
       </div>
-      <div class="launcher clock">
+      <div class="row wrap launcher clock">
         <Button
           label={playing.value ? "Pause both" : "Play both"}
           glyph={playing.value ? Pause : Play}

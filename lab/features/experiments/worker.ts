@@ -1,32 +1,32 @@
 /** Long work, away from the page and from the live run. To cancel it, the page ends this worker. */
+
 import { type ExperimentSpec, loadScene, type Report, runExperiment } from "worldfork";
 import type { Trial } from "#lab-support";
 import { cellsOf, jobOf, prepare, runTrial } from "#lab-support";
+import type { OnProgress } from "../../state/job.js";
 import { exposeWithHints } from "../../state/worker/expose.js";
+import type { RunSpec } from "../../state/worker/protocol.js";
+import type { BatchSize } from "./measure.js";
 import { measureEngine } from "./measure.js";
 
-export interface Setting {
-  scene: object;
-  plugins: readonly string[];
-}
-
-/** `done` runs from 0 to 1. */
-export type Tell = (done: number, text: string) => void;
-
-async function experiment(spec: ExperimentSpec, { scene, plugins }: Setting, tell: Tell) {
+async function experiment(
+  spec: ExperimentSpec,
+  { source, plugins }: RunSpec,
+  onProgress: OnProgress,
+) {
   const warnings: string[] = [];
   const report: Report = await runExperiment(spec, {
-    scenes: spec.scenes ? undefined : [scene],
+    scenes: spec.scenes ? undefined : [source],
     plugins,
     onWarning: (message) => warnings.push(message),
-    onProgress: ({ done, total }) => tell(done / total, `${done} of ${total} trials`),
+    onProgress: ({ done, total }) => onProgress(done / total, `${done} of ${total} trials`),
   });
   return { report, warnings };
 }
 
 /** Runs each variant from one world, and records it. */
-async function fork(spec: ExperimentSpec, root: Uint8Array, setting: Setting, tell: Tell) {
-  const scene = await loadScene(setting.scene, { plugins: setting.plugins });
+async function fork(spec: ExperimentSpec, root: Uint8Array, run: RunSpec, onProgress: OnProgress) {
+  const scene = await loadScene(run.source, { plugins: run.plugins });
   const { design } = await prepare(spec, {
     scenes: [scene.source],
     presets: [],
@@ -40,7 +40,7 @@ async function fork(spec: ExperimentSpec, root: Uint8Array, setting: Setting, te
     const rest = (frames: number): undefined => {
       const percent = Math.floor((100 * frames) / job.task.maxFrames);
       if (percent > told)
-        tell((index + percent / 100) / cells.length, `Branch ${job.variant.label}`);
+        onProgress((index + percent / 100) / cells.length, `Branch ${job.variant.label}`);
       told = percent;
     };
     branches.push(await runTrial(scene, job, { root, rest }));
@@ -48,15 +48,13 @@ async function fork(spec: ExperimentSpec, root: Uint8Array, setting: Setting, te
   return branches;
 }
 
-async function probe(
-  root: Uint8Array,
-  worlds: number,
-  threads: number,
-  setting: Setting,
-  tell: Tell,
-) {
-  const scene = await loadScene(setting.scene, { plugins: setting.plugins });
-  return measureEngine(scene, root, { worlds, threads }, tell);
+async function probe(root: Uint8Array, size: BatchSize, run: RunSpec, onProgress: OnProgress) {
+  return measureEngine(
+    await loadScene(run.source, { plugins: run.plugins }),
+    root,
+    size,
+    onProgress,
+  );
 }
 
 const tasks = { experiment, fork, probe };

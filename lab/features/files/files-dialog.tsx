@@ -3,7 +3,7 @@ import { useEffect } from "preact/hooks";
 import { NO_PLANNER } from "#lab-support";
 import { playing, position } from "../../state/playback.js";
 import { active, pause } from "../../state/run.js";
-import { keepsAllTrees, storesRuns } from "../../state/storage/keeper.js";
+import { keepsAllTrees, storesRuns } from "../../state/storage/autosave.js";
 import { RECENT_TREES } from "../../state/worker/protocol.js";
 import { Button } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
@@ -12,35 +12,35 @@ import { downloadCheckpoint, downloadRecording, downloadState } from "./save.js"
 import { SavedRuns } from "./saved-runs.js";
 import "./files.css";
 
-interface OfferProps {
+interface SaveEntryProps {
   name: string;
   glyph: LucideIcon;
   text: string;
   /** Why it cannot be saved now. */
-  obstacle?: string;
+  whyNot?: string;
   save(): void;
 }
 
-function Offer({ name, glyph: Icon, text, obstacle, save }: OfferProps) {
+function SaveEntry({ name, glyph: Icon, text, whyNot, save }: SaveEntryProps) {
   return (
     <li>
       <Icon size={18} aria-hidden="true" />
       <div>
         <strong>{name}</strong>
-        <p class="note">{obstacle ?? text}</p>
+        <p class="note">{whyNot ?? text}</p>
       </div>
       <Button
         label="Save"
         aria-label={`Save ${name.toLowerCase()}`}
         glyph={Download}
-        disabled={obstacle !== undefined}
+        disabled={whyNot !== undefined}
         onClick={save}
       />
     </li>
   );
 }
 
-function checkpointObstacle(): string | undefined {
+function whyNoCheckpoint(): string | undefined {
   if (position.value !== undefined) return "Only the live world has a search to save.";
   return active.value?.spec.planner === NO_PLANNER ? "This run has no planner." : undefined;
 }
@@ -55,28 +55,28 @@ export function FilesDialog({ onClose, onOpenFile }: { onClose(): void; onOpenFi
       <div class="files">
         {active.value && (
           <ul class="file-list">
-            <Offer
+            <SaveEntry
               name="Recording"
               glyph={Clapperboard}
               text="Every frame of the run, to replay, verify or export."
               save={downloadRecording}
             />
-            <Offer
+            <SaveEntry
               name="State"
               glyph={Globe}
               text="The world on show, to go on from."
               save={downloadState}
             />
-            <Offer
+            <SaveEntry
               name="Checkpoint"
               glyph={Network}
               text="The world and the planner's search, even one under way."
-              obstacle={checkpointObstacle()}
+              whyNot={whyNoCheckpoint()}
               save={downloadCheckpoint}
             />
           </ul>
         )}
-        <div class="file-opener">
+        <div class="row">
           <Button label="Open a file" glyph={FolderOpen} look="primary" onClick={onOpenFile} />
           <p class="note">Any of these, or a scene. You can also drop one on the page.</p>
         </div>

@@ -1,9 +1,9 @@
 /** Downloads the run's files, in the formats of the command line. */
 
 import type { ByteSource } from "worldfork";
-import { openedReel, reel, shownState } from "../../state/playback.js";
+import { openedRecording, shownState, timeline } from "../../state/playback.js";
 import { active, callHost, pause, syncRecording } from "../../state/run.js";
-import { toBlob } from "../../state/storage/tape.js";
+import { toBlob } from "../../state/storage/recording-file.js";
 import { download, slugOf } from "../../ui/files.js";
 import { report } from "../../ui/notices.js";
 
@@ -27,16 +27,16 @@ export function downloadSource(title: string, source: ByteSource): Promise<void>
   return save(title, "wfr", () => toBlob(source));
 }
 
-/** With the trees of the latest decisions. */
+/** The file includes the search trees of the latest decisions. */
 export function downloadRecording(): Promise<void> {
   pause();
   return save(sceneName(), "wfr", async () => {
-    if (!openedReel.peek()) await syncRecording(true);
-    return toBlob(reel.peek()?.source as ByteSource);
+    if (!openedRecording.peek()) await syncRecording(true);
+    return toBlob(timeline.peek()?.source as ByteSource);
   });
 }
 
-/** Of the frame on show. */
+/** Saves the frame on show, live or recorded. */
 export function downloadState(): Promise<void> {
   return save(sceneName(), "wfs", () => shownState(false));
 }

@@ -5,16 +5,16 @@ import { Download, Trash2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { feed, syncRecording } from "../../state/run.js";
 import { openRecorded } from "../../state/run-files.js";
+import { autosave, storageFailure } from "../../state/storage/autosave.js";
 import { deleteRun, listRuns, type StoredRun } from "../../state/storage/database.js";
-import { keep, trouble } from "../../state/storage/keeper.js";
-import { Tape } from "../../state/storage/tape.js";
+import { RecordingFile } from "../../state/storage/recording-file.js";
 import { Button, IconButton } from "../../ui/button.js";
 import { describeError } from "../../ui/errors.js";
 import { figure } from "../../ui/format.js";
 import { notify, report } from "../../ui/notices.js";
 import { downloadSource } from "./save.js";
 
-/** Or why they cannot be listed. */
+/** The stored runs, or the reason why they cannot be listed. */
 const runs = signal<StoredRun[] | string | undefined>(undefined);
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -25,19 +25,19 @@ async function refresh(): Promise<void> {
 /** The present run belongs in the list as far as it has come. */
 async function storeAndRefresh(): Promise<void> {
   await refresh();
-  const tape = feed.peek()?.tape;
-  if (!tape || trouble.peek()) return;
+  const file = feed.peek()?.file;
+  if (!file || storageFailure.peek()) return;
   await syncRecording().catch(() => {});
-  await keep(tape);
+  await autosave(file);
   await refresh();
 }
 
 const sizeOf = (bytes: number): string =>
   bytes < 1e6 ? `${figure(bytes / 1e3)} kB` : `${figure(bytes / 1e6, 1)} MB`;
 
-async function remove(doomed: readonly StoredRun[]): Promise<void> {
+async function remove(toDelete: readonly StoredRun[]): Promise<void> {
   try {
-    const deleted = await Promise.all(doomed.map(({ id }) => deleteRun(id)));
+    const deleted = await Promise.all(toDelete.map(({ id }) => deleteRun(id)));
     if (deleted.includes(false)) {
       notify({
         title: "A run that is open in a tab is not deleted",
@@ -52,10 +52,10 @@ async function remove(doomed: readonly StoredRun[]): Promise<void> {
 }
 
 /** A deletion cannot be undone, so it takes a second press. */
-function DeleteButton({ label, doomed }: { label?: string; doomed: readonly StoredRun[] }) {
+function DeleteButton({ label, toDelete }: { label?: string; toDelete: readonly StoredRun[] }) {
   const isAsking = useSignal(false);
   function onClick(): void {
-    if (isAsking.value) void remove(doomed);
+    if (isAsking.value) void remove(toDelete);
     isAsking.value = !isAsking.value;
   }
   return (
@@ -72,7 +72,7 @@ function DeleteButton({ label, doomed }: { label?: string; doomed: readonly Stor
 }
 
 function Entry({ run, canOpen }: { run: StoredRun; canOpen: boolean }) {
-  const isLive = run.id === feed.value?.tape.stored.id;
+  const isLive = run.id === feed.value?.file.stored.id;
   const facts = [
     `${figure((run.frames - 1) * run.dt, 1)} s`,
     `${run.planner}, seed ${run.seed}`,
@@ -81,12 +81,12 @@ function Entry({ run, canOpen }: { run: StoredRun; canOpen: boolean }) {
     ...(run.isComplete || isLive ? [] : ["incomplete"]),
   ];
   const open = () =>
-    openRecorded(new Tape(run), run.name).catch((error) =>
+    openRecorded(new RecordingFile(run), run.name).catch((error) =>
       report(`Cannot open ${run.name}`, error),
     );
   async function save(): Promise<void> {
-    const tape = new Tape(run);
-    await downloadSource(run.name, tape).finally(tape.close);
+    const file = new RecordingFile(run);
+    await downloadSource(run.name, file).finally(file.close);
   }
   return (
     <li>
@@ -94,7 +94,7 @@ function Entry({ run, canOpen }: { run: StoredRun; canOpen: boolean }) {
         <strong>{run.name}</strong>
         <span class="note">{facts.join(" · ")}</span>
       </button>
-      {!isLive && <DeleteButton doomed={[run]} />}
+      {!isLive && <DeleteButton toDelete={[run]} />}
       <IconButton label="Download" glyph={Download} onClick={save} />
     </li>
   );
@@ -104,13 +104,13 @@ function Entry({ run, canOpen }: { run: StoredRun; canOpen: boolean }) {
 export function SavedRuns({ canOpen = true }) {
   useEffect(() => void storeAndRefresh(), []);
   const list = Array.isArray(runs.value) ? runs.value : [];
-  const others = list.filter(({ id }) => id !== feed.value?.tape.stored.id);
+  const others = list.filter(({ id }) => id !== feed.value?.file.stored.id);
   if (!canOpen && others.length === 0) return null;
   return (
     <section class="saved-runs" aria-label="Saved runs">
       <header>
         <h3>Saved runs</h3>
-        {others.length > 1 && <DeleteButton label="Delete all" doomed={others} />}
+        {others.length > 1 && <DeleteButton label="Delete all" toDelete={others} />}
       </header>
       {typeof runs.value === "string" && <p class="note error">{runs.value}</p>}
       {runs.value?.length === 0 && <p class="note">None yet. A run is stored once it has moved.</p>}

@@ -5,10 +5,10 @@ import { command, feed, pause, syncRecording } from "../../state/run.js";
 import {
   isMemoryFull,
   keepsAllTrees,
+  storageFailure,
   storesRuns,
-  tend,
-  trouble,
-} from "../../state/storage/keeper.js";
+  storeWithinBudget,
+} from "../../state/storage/autosave.js";
 import { Button } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
 import { dismiss, notify } from "../../ui/notices.js";
@@ -19,11 +19,11 @@ import "./files.css";
 const FULL = "The recording has filled its 64 MiB of memory";
 
 function storeHere(): void {
-  const tape = feed.peek()?.tape;
-  if (!tape) return;
-  tape.isAbandoned = false;
+  const file = feed.peek()?.file;
+  if (!file) return;
+  file.isAbandoned = false;
   storesRuns.value = true;
-  void tend(tape);
+  void storeWithinBudget(file);
 }
 
 effect(() => {
@@ -34,7 +34,7 @@ effect(() => {
 storesRuns.subscribe((on) => on && storeHere());
 
 effect(() => {
-  if (trouble.value || isMemoryFull.value) untracked(pause);
+  if (storageFailure.value || isMemoryFull.value) untracked(pause);
 });
 
 isMemoryFull.subscribe((isFull) => {
@@ -56,11 +56,11 @@ document.addEventListener("visibilitychange", () => {
 });
 
 export function StorageGuard() {
-  if (!trouble.value) return null;
-  const { tape, message, choose } = trouble.value;
+  if (!storageFailure.value) return null;
+  const { file, message, choose } = storageFailure.value;
   async function save(): Promise<void> {
     await syncRecording(true).catch(() => {});
-    await downloadSource(tape.stored.name, tape);
+    await downloadSource(file.stored.name, file);
   }
   return (
     <Dialog title="This run cannot be stored" lead={message} onClose={() => choose("cancel")}>
@@ -70,7 +70,7 @@ export function StorageGuard() {
           whole run as a file.
         </p>
         <SavedRuns canOpen={false} />
-        <footer>
+        <footer class="row wrap">
           <Button label="Retry" look="primary" onClick={() => choose("retry")} />
           <Button label="Export" glyph={Download} onClick={save} />
           <Button label="Continue without saving" onClick={() => choose("continue")} />

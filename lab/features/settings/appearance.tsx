@@ -3,11 +3,10 @@ import { animations, appearance, style } from "../../state/appearance.js";
 import { words } from "../../ui/format.js";
 import { Segmented } from "../../ui/segmented.js";
 import { SwitchRow } from "../../ui/setting.js";
-import "./appearance.css";
 
 export function AppearanceControls() {
   return (
-    <div class="appearance">
+    <>
       <Segmented
         label="Visual style"
         options={STYLES.map((id) => ({ id, label: words(id) }))}
@@ -19,6 +18,6 @@ export function AppearanceControls() {
         help="Wheels, rotors, banking, smoke and flashes. Jets, steering and lamps follow the commands either way."
         on={animations}
       />
-    </div>
+    </>
   );
 }

@@ -71,7 +71,7 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
             change of rewards under way, or the timing of the real-time clock.
           </p>
         )}
-        <footer>
+        <footer class="row">
           <p class="note">
             {file && "You changed the scene, so the command needs this file."}
             {!file && run.task.file && "The command needs the scene as a file."}

@@ -1,7 +1,7 @@
 /** The figures that float over the picture. */
 
 import { Check } from "lucide-preact";
-import { backToLive, openedReel } from "../../state/playback.js";
+import { backToLive, openedRecording } from "../../state/playback.js";
 import { active, readout, restart, running } from "../../state/run.js";
 import { compact, sheet } from "../../state/shell.js";
 import { replay, shownReadout } from "../../state/view.js";
@@ -70,8 +70,8 @@ function ReplayBanner() {
   if (!compact.value || sheet.value) return null;
   return (
     <div class="banner" role="status">
-      {openedReel.value ? "This recording is read-only." : "This is a recorded frame."}
-      {!openedReel.value && <Button label="Back to live" onClick={backToLive} />}
+      {openedRecording.value ? "This recording is read-only." : "This is a recorded frame."}
+      {!openedRecording.value && <Button label="Back to live" onClick={backToLive} />}
     </div>
   );
 }

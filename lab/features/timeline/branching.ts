@@ -5,7 +5,7 @@ import {
   backToLive,
   branch,
   lastFrame,
-  openedReel,
+  openedRecording,
   playRecording,
   position,
   seek,
@@ -40,7 +40,7 @@ export async function createRunHere(): Promise<void> {
   const frame = position.peek() ?? lastFrame.peek();
   try {
     await startChild(frame);
-    notify({ title: `A new run stands ready at frame ${frame} of its parent`, tone: "info" });
+    notify({ title: `A new run is ready at frame ${frame} of its parent`, tone: "info" });
   } catch (error) {
     report("Cannot create a run from this frame", error);
   }
@@ -54,7 +54,7 @@ export async function replayBranch(): Promise<void> {
   if (!decision || !isSearchTree(tree) || node === undefined) return;
   try {
     // An opened recording is read-only, so the branch grows in a child of it.
-    if (openedReel.peek()) await startChild(decision.frame);
+    if (openedRecording.peek()) await startChild(decision.frame);
     const label = `Decision ${decision.index}, node ${tree.id[node]}`;
     const path = branchPath(tree, tree.id[node]);
     const { start, ...progress } = await callHost((host) =>

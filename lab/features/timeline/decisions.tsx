@@ -4,12 +4,12 @@ import { Route } from "lucide-preact";
 import {
   branch,
   chooseBranch,
-  openedReel,
+  openedRecording,
   pickDecision,
-  reel,
   shown,
+  timeline,
 } from "../../state/playback.js";
-import { keepsAllTrees } from "../../state/storage/keeper.js";
+import { keepsAllTrees } from "../../state/storage/autosave.js";
 import { RECENT_TREES } from "../../state/worker/protocol.js";
 import { Button } from "../../ui/button.js";
 import { figure } from "../../ui/format.js";
@@ -65,7 +65,8 @@ function Tools() {
   if (!decision) return null;
   if (isSearchTree(decision.tree)) return <NodePicker key={decision.index} />;
   if (decision.tree) return <p class="note">Branches replay with fmc and wave-jump.</p>;
-  if (openedReel.value || keepsAllTrees.value) return <p class="note">It has no recorded tree.</p>;
+  if (openedRecording.value || keepsAllTrees.value)
+    return <p class="note">It has no recorded tree.</p>;
   return (
     <Button
       label="Keep all decisions"
@@ -76,11 +77,11 @@ function Tools() {
 }
 
 export function Decisions() {
-  const count = reel.value?.decisions.value ?? 0;
+  const count = timeline.value?.decisions.value ?? 0;
   /** The slider leads, and the picture follows. */
   const dragged = useSignal<number | undefined>(undefined);
   if (count === 0)
-    return <p class="timeline-track note">No planner has made a decision in this run.</p>;
+    return <p class="row timeline-track note">No planner has made a decision in this run.</p>;
   const at = dragged.value ?? shown.value?.decision?.index ?? count - 1;
   async function onSeek(index: number): Promise<void> {
     dragged.value = index;
@@ -88,7 +89,7 @@ export function Decisions() {
     if (dragged.peek() === index) dragged.value = undefined;
   }
   return (
-    <div class="timeline-track">
+    <div class="row timeline-track">
       <Scrubber
         label="Decision"
         value={at}
@@ -100,7 +101,7 @@ export function Decisions() {
       <span class="place">
         {figure(at)} <small>/ {figure(count - 1)}</small>
       </span>
-      <div class="track-tools">
+      <div class="row track-tools">
         <Tools />
       </div>
     </div>

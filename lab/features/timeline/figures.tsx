@@ -1,15 +1,15 @@
 /** In the readouts, what the live figures give way to during a replay. */
 
-import { branch, openedReel, type Shown, shown } from "../../state/playback.js";
-import type { OpenedReel } from "../../state/reel.js";
+import { branch, openedRecording, type Shown, shown } from "../../state/playback.js";
 import { active } from "../../state/run.js";
+import type { OpenedRecording } from "../../state/timeline-source.js";
 import { figure, words } from "../../ui/format.js";
 import { Figures, type Row, Section } from "../../ui/section.js";
-import { finding } from "./verdict.js";
+import { verifyStatus } from "./verification.js";
 
 const MAX_CHANNELS = 12;
 
-function About({ opened: { name, recording } }: { opened: OpenedReel }) {
+function About({ opened: { name, recording } }: { opened: OpenedRecording }) {
   const { driver, seed } = recording.setup;
   return (
     <Section title="Recording" aside={<span class="note">Read-only</span>}>
@@ -20,7 +20,7 @@ function About({ opened: { name, recording } }: { opened: OpenedReel }) {
           { label: "Seed", value: String(seed) },
         ]}
       />
-      <p class="note">{finding.value?.text}</p>
+      <p class="note">{verifyStatus.value?.text}</p>
     </Section>
   );
 }
@@ -62,7 +62,7 @@ export function ReplayFigures() {
   const now = shown.value;
   return (
     <>
-      {openedReel.value && <About opened={openedReel.value} />}
+      {openedRecording.value && <About opened={openedRecording.value} />}
       {now?.decision && (
         <Section title={`Decision ${figure(now.decision.index)}`}>
           <Figures rows={decisionRows(now.decision)} />

@@ -6,12 +6,12 @@ import { useEffect, useRef } from "preact/hooks";
 import type { Marker } from "worldfork";
 import {
   lastFrame,
-  openedReel,
+  openedRecording,
   playing,
   playSpeed,
   position,
-  reel,
   seek,
+  timeline,
   togglePlayback,
 } from "../../state/playback.js";
 import { active, pause } from "../../state/run.js";
@@ -23,14 +23,14 @@ import { Select } from "../../ui/select.js";
 import { addNote } from "./branching.js";
 import { Scrubber } from "./scrubber.js";
 
-/** Of the counters' markers, the list holds this many around the frame on show. */
+/** The list holds this many event markers (gates, pickups…) around the frame on show. */
 const LISTED = 300;
 /** Places along the track: markers that share one are drawn once. */
 const PLACES = 400;
 
 const seconds = (frame: number): string => figure(frame * (active.value?.scene.dt ?? 0), 1);
 const markers = computed(
-  () => reel.value?.markers.value.toSorted((a, b) => a.frame - b.frame) ?? [],
+  () => timeline.value?.markers.value.toSorted((a, b) => a.frame - b.frame) ?? [],
 );
 
 function lookOf({ type, cut }: Marker): string {
@@ -61,7 +61,7 @@ function Ticks() {
 }
 
 const events = computed(() => markers.value.filter((marker) => lookOf(marker) === "event"));
-/** It moves in large steps, so that the list is not made anew for every frame. */
+/** The first event in the list. It moves in large steps, so the list is not rebuilt every frame. */
 const firstListed = computed(() => {
   const at = position.value ?? Infinity;
   const before = events.value.filter(({ frame }) => frame < at).length;
@@ -153,17 +153,17 @@ const isEmpty = computed(() => lastFrame.value === 0);
 
 export function Motion() {
   return (
-    <div class="timeline-track">
+    <div class="row timeline-track">
       <Button
         label={playing.value ? "Pause the replay" : "Play the recording"}
         glyph={playing.value ? Pause : Play}
         iconOnly
-        look={openedReel.value ? "primary" : "plain"}
+        look={openedRecording.value ? "primary" : "plain"}
         disabled={isEmpty.value}
         onClick={togglePlayback}
       />
       <Place />
-      <div class="track-tools">
+      <div class="row track-tools">
         <Select
           aria-label="Replay speed"
           title="Replay speed"
@@ -172,7 +172,7 @@ export function Motion() {
           onChange={(speed) => (playSpeed.value = speed)}
         />
         <MarkerList />
-        {!openedReel.value && (
+        {!openedRecording.value && (
           <IconButton label="Add a note" glyph={MessageSquarePlus} onClick={askForNote} />
         )}
       </div>

@@ -9,12 +9,12 @@ import {
 } from "lucide-preact";
 import {
   backToLive,
-  openedReel,
+  openedRecording,
   pickDecision,
   position,
-  reel,
   seek,
   shown,
+  timeline,
   track,
 } from "../../state/playback.js";
 import { Button } from "../../ui/button.js";
@@ -23,7 +23,7 @@ import { Segmented } from "../../ui/segmented.js";
 import { continueHere, createRunHere } from "./branching.js";
 import { Decisions } from "./decisions.js";
 import { Motion } from "./motion.js";
-import { finding } from "./verdict.js";
+import { verifyStatus } from "./verification.js";
 import "./timeline.css";
 
 const TRACKS = [
@@ -36,14 +36,14 @@ const ICONS = { busy: LoaderCircle, good: CircleCheck, warning: TriangleAlert, b
 /** The decisions open at the one behind the frame on show. */
 function chooseTrack(id: typeof track.value): void {
   track.value = id;
-  const count = reel.peek()?.decisions.peek() ?? 0;
+  const count = timeline.peek()?.decisions.peek() ?? 0;
   const made = shown.peek()?.frame.decisions ?? count;
   if (id === "decisions" && count > 0) void pickDecision(Math.max(0, made - 1));
 }
 
 function Verdict() {
-  if (!finding.value) return null;
-  const { tone, title, text, frame } = finding.value;
+  if (!verifyStatus.value) return null;
+  const { tone, title, text, frame } = verifyStatus.value;
   const Icon = ICONS[tone];
   function explain(): void {
     if (frame !== undefined) void seek(frame);
@@ -73,11 +73,11 @@ function Actions() {
     look: "quiet" as const,
   });
   return (
-    <div class="timeline-actions">
-      {!openedReel.value && (
+    <div class="row timeline-actions">
+      {!openedRecording.value && (
         <Button {...action("Back to live")} glyph={Radio} onClick={backToLive} />
       )}
-      {!openedReel.value && (
+      {!openedRecording.value && (
         <Button {...action("Continue here")} glyph={History} onClick={continueHere} />
       )}
       <Button {...action("Create run from this frame")} glyph={GitBranch} onClick={createRunHere} />
@@ -86,10 +86,10 @@ function Actions() {
 }
 
 export function Timeline() {
-  if (!reel.value) return <section class="timeline" />;
+  if (!timeline.value) return <section class="timeline" />;
   return (
     <section class="timeline" aria-label="Timeline">
-      <div class="timeline-head">
+      <div class="row timeline-head">
         <Segmented label="Track" options={TRACKS} value={track.value} onChange={chooseTrack} />
         <Verdict />
         <Actions />

@@ -5,7 +5,7 @@ import type { LocomotionScene } from "worldfork/locomotion";
 import * as z from "zod";
 import { TURN_TICKS } from "#lab-support";
 import type { ShownProps } from "../../state/kind.js";
-import { position, reel } from "../../state/playback.js";
+import { position, timeline } from "../../state/playback.js";
 import { figure, words } from "../../ui/format.js";
 import { Section } from "../../ui/section.js";
 
@@ -48,7 +48,7 @@ function Line({ entry, scene }: { entry: Entry; scene: LocomotionScene }) {
 
 export function Feed({ scene, world }: ShownProps<LocomotionScene>) {
   const [entries, setEntries] = useState<Entry[]>([]);
-  const from = reel.value;
+  const from = timeline.value;
   // The recording is read again once a turn, and not on every frame.
   const turn = Math.ceil(world.frame / TURN_TICKS);
   useEffect(() => {

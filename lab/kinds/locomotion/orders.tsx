@@ -31,7 +31,7 @@ function play(): () => void {
 export function GaitPad() {
   useLayoutEffect(play, []);
   return (
-    <div class="gait-pad">
+    <div class="row wrap gait-pad">
       <Segmented
         label="Gait"
         options={GAIT_OPTIONS}

@@ -12,8 +12,8 @@ const OUTCOMES = { pending: "", running: "", lined: "Finished", fell: "Fell", ra
 function StageCard({ stage, isCurrent }: { stage: StageState; isCurrent: boolean }) {
   const { body, outcome, distance } = stage;
   return (
-    <li data-outcome={outcome} aria-current={isCurrent || undefined}>
-      <header>
+    <li class="glass" data-outcome={outcome} aria-current={isCurrent || undefined}>
+      <header class="row">
         <strong>{words(body)}</strong>
         <em>{OUTCOMES[outcome]}</em>
       </header>

@@ -65,7 +65,7 @@ export class Controls {
   time = 0;
   /** Forwards, in the model's own units a second. */
   speed = 0;
-  /** Of the front wheels, in radians. */
+  /** The angle of the front wheels, in radians. */
   steering = 0;
   /** Forwards, to the left and counter-clockwise, each from −1 to 1. */
   drive = 0;

@@ -86,7 +86,7 @@ export class Emitter {
   private readonly color: number;
   private readonly size: number;
   private readonly strength: number;
-  /** Of the mark in hand. */
+  /** The radius and opacity of the mark that is being drawn. */
   private radius = 0.5;
   private opacity = 0.5;
 

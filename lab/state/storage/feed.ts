@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { Marker } from "worldfork";
 import type { Progress } from "../worker/protocol.js";
-import { tend } from "./keeper.js";
-import type { Piece, Tape } from "./tape.js";
+import { storeWithinBudget } from "./autosave.js";
+import type { Piece, RecordingFile } from "./recording-file.js";
 
 /** The page's end of a live recording. */
 export class Feed {
@@ -14,15 +14,15 @@ export class Feed {
   private readonly inlet: MessagePort;
   private readonly syncing: (() => void)[] = [];
 
-  constructor(readonly tape: Tape) {
+  constructor(readonly file: RecordingFile) {
     ({ port1: this.inlet, port2: this.port } = new MessageChannel());
     this.inlet.onmessage = ({ data }: MessageEvent<Piece | null>) => {
-      if (data) void tend(tape, data);
+      if (data) void storeWithinBudget(file, data);
       else this.syncing.shift()?.();
     };
   }
 
-  /** `ask` has the worker sync. This settles once the tape holds all that the worker had by then. */
+  /** `ask` has the worker sync. This settles once the file holds all that the worker had by then. */
   async sync(ask: () => Promise<void>): Promise<void> {
     await Promise.all([new Promise<void>((resolve) => this.syncing.push(resolve)), ask()]);
   }
@@ -35,7 +35,7 @@ export class Feed {
 
   close(): void {
     this.inlet.close();
-    this.tape.close();
+    this.file.close();
     for (const resolve of this.syncing) resolve();
   }
 }

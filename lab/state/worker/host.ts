@@ -18,7 +18,7 @@ import { Session } from "./session.js";
 
 /** The longest that the loop works before it looks for messages, unless one piece takes longer. */
 const SLICE_MS = 4;
-const BOOKMARK_MS = 250;
+const RECOVERY_MS = 250;
 
 /** Unlike a timer, a message comes back at once, even in a hidden tab. */
 const channel = new MessageChannel();
@@ -40,7 +40,7 @@ export class Host {
   private changed = false;
   private onChange?: () => void;
   private failure?: string;
-  private bookmarkedAt = 0;
+  private recoveryAt = 0;
 
   /** The old run stays until the new one stands. */
   async open(spec: RunSpec, page: MessagePort, start: Start): Promise<Update> {
@@ -189,9 +189,9 @@ export class Host {
   private takeUpdate(): Update {
     const { current: session, failure } = this;
     const update: Update = { ...session.takeUpdate(), run: this.opened, failure };
-    if (!session.running || performance.now() - this.bookmarkedAt > BOOKMARK_MS) {
-      update.bookmark = session.bookmark();
-      this.bookmarkedAt = performance.now();
+    if (!session.running || performance.now() - this.recoveryAt > RECOVERY_MS) {
+      update.recovery = session.recovery();
+      this.recoveryAt = performance.now();
     }
     this.changed = false;
     this.failure = undefined;

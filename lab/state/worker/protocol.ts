@@ -29,8 +29,8 @@ export interface Vector {
   z: number;
 }
 
-/** Enough to go on from in a new worker. */
-export interface Bookmark {
+/** What a new worker needs to continue the run after a crash. */
+export interface RecoveryPoint {
   snapshot: Uint8Array;
   totals: Totals;
   termTotals: number[];
@@ -40,7 +40,7 @@ export interface Bookmark {
 /** Where a run starts, if not where its scene does. */
 export interface Start {
   /** Where a crashed worker left off. */
-  bookmark?: Bookmark;
+  recovery?: RecoveryPoint;
   /** A state or a checkpoint; with `fresh`, only its world and totals count. */
   file?: Uint8Array;
   fresh?: boolean;
@@ -50,7 +50,7 @@ export interface Start {
 export interface Progress {
   frames: number;
   decisions: number;
-  /** Those that the page has not had yet. */
+  /** The markers added since the last update. */
   markers: Marker[];
 }
 
@@ -76,6 +76,8 @@ export interface Status extends Totals {
   threads: number;
   clock: ClockName;
   missedDeadlines: number;
+  /** Whether its worlds are packed rows, which are cheap to step and copy. */
+  hasRows: boolean;
   /** Whether the planner has a population of walkers. */
   hasWave: boolean;
   /** Simulated seconds per second, lately. */
@@ -101,7 +103,7 @@ export interface Update {
   /** Each is a time, then the reward per second of each term. */
   samples: number[][];
   recorded: Progress;
-  bookmark?: Bookmark;
+  recovery?: RecoveryPoint;
   /** Why the run had to stop. */
   failure?: string;
 }

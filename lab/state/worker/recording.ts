@@ -8,7 +8,7 @@ import {
   WorldforkError,
 } from "worldfork";
 import { MEMORY_BUDGET } from "#lab-support";
-import type { Piece } from "../storage/tape.js";
+import type { Piece } from "../storage/recording-file.js";
 import { type Progress, RECENT_TREES } from "./protocol.js";
 
 const FLUSH_MS = 5000;
@@ -32,7 +32,7 @@ export class LiveRecording {
     this.recorder = recordRun(run, sink, { onMarker: (marker) => this.markers.push(marker) });
     run.observe({
       decision: (_, futures) => this.addTree(futures()),
-      // A file that ends in a save would hide the loss of whatever came after it.
+      // After a save the file looks complete. Append at once, so that a crash shows it as cut short.
       frame: () => this.isComplete && this.recorder.flush(),
     });
     this.timer = setInterval(() => this.flush(), FLUSH_MS);

@@ -4,7 +4,7 @@ import type { Cut, Frame } from "worldfork";
 import { type Batch, continueRun, createRun, loadScene, type Move, type Run } from "worldfork";
 import type { Clock } from "#lab-support";
 import { createClock, describeCheckpoint, NO_PLANNER } from "#lab-support";
-import type { Bookmark, RunSpec, Start, Status, Update, Vector } from "./protocol.js";
+import type { RecoveryPoint, RunSpec, Start, Status, Update, Vector } from "./protocol.js";
 import { pushBody } from "./push.js";
 import { LiveRecording } from "./recording.js";
 import { Telemetry } from "./telemetry.js";
@@ -23,7 +23,7 @@ export class Session {
   /** When the picture last changed. */
   private movedAt = 0;
   /** While the Wave is advanced by hand: the planner as the run left it. */
-  private parked?: Uint8Array;
+  private savedPlanner?: Uint8Array;
 
   private constructor(
     readonly spec: RunSpec,
@@ -32,7 +32,7 @@ export class Session {
     /** A world to try things on. */
     private readonly spare: Batch,
     page: MessagePort,
-    { bookmark: from, file }: Start,
+    { recovery: from, file }: Start,
   ) {
     this.touched = file !== undefined;
     if (from) {
@@ -132,10 +132,10 @@ export class Session {
     const { planner, world, seed, totals } = this.run;
     if (!planner?.wave) return;
     this.running = false;
-    if (!this.parked) {
-      this.parked = planner.checkpoint();
+    if (!this.savedPlanner) {
+      this.savedPlanner = planner.checkpoint();
       const here = world.snapshot(0);
-      const { root } = describeCheckpoint(this.parked);
+      const { root } = describeCheckpoint(this.savedPlanner);
       // A population that has grown from this very world, as a checkpoint's may have, goes on.
       const isGrown = root?.length === here.length && root.every((byte, at) => byte === here[at]);
       if (!isGrown) planner.begin(here, { seed: (seed + totals.decisions) >>> 0 });
@@ -147,7 +147,7 @@ export class Session {
     this.jumped = true;
   }
 
-  bookmark(): Bookmark {
+  recovery(): RecoveryPoint {
     const { world, totals, goalFrame } = this.run;
     const { termTotals } = this.telemetry;
     return { snapshot: world.snapshot(0), totals: { ...totals }, termTotals, goalFrame };
@@ -155,7 +155,7 @@ export class Session {
 
   takeUpdate(): Omit<Update, "run"> {
     const { running, telemetry, jumped: cut } = this;
-    const world = (this.parked ? this.spare : this.run.world).inspect(0);
+    const world = (this.savedPlanner ? this.spare : this.run.world).inspect(0);
     this.jumped = false;
     const { action } = telemetry;
     const recorded = this.recording.takeProgress();
@@ -171,9 +171,9 @@ export class Session {
   }
 
   private leaveWave(): void {
-    if (!this.parked) return;
-    this.run.planner?.restore(this.parked);
-    this.parked = undefined;
+    if (!this.savedPlanner) return;
+    this.run.planner?.restore(this.savedPlanner);
+    this.savedPlanner = undefined;
     this.jumped = true;
   }
 
@@ -199,11 +199,12 @@ export class Session {
       threads: (run.planner ?? run.world).threads,
       clock: clock.name,
       missedDeadlines: clock.missedDeadlines,
+      hasRows: "rowBytes" in run.world,
       hasWave: run.planner?.wave !== undefined,
       pace: telemetry.pace,
       decision: telemetry.decision,
       touched: this.touched,
-      exploring: this.parked !== undefined,
+      exploring: this.savedPlanner !== undefined,
     };
   }
 }

@@ -44,7 +44,7 @@ async function openView(source, { appearance = {}, plugins } = {}) {
 
 /** Where a point of the world is on the page. */
 function screenOf(x, y, z = 0) {
-  window.view.stage.director.aim();
+  window.view.stage.hooks.aim();
   window.view.stage.rig.update(performance.now());
   const point = new Vector3(x, y, z).project(window.view.stage.rig.camera);
   return [((point.x + 1) * innerWidth) / 2, ((1 - point.y) * innerHeight) / 2];

@@ -6,7 +6,7 @@ import { canTurn, pointsOf } from "./model/plan.js";
 import { reveal } from "./plan/camera.js";
 import { edit, plan, rewrite, select, selection } from "./state.js";
 
-/** Of a turn by key, and of one by the handle while the grid is on: 15°. */
+/** 15°: the step of a rotation by key, and by the handle while the grid is on. */
 export const TURN_STEP = Math.PI / 12;
 const COPY_SHIFT: Vec = [2, -2];
 

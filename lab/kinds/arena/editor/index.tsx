@@ -57,7 +57,7 @@ function Bar() {
 function OtherScene() {
   if (otherScene.value === undefined) return null;
   return (
-    <div class="other-scene" role="status">
+    <div class="row wrap other-scene" role="status">
       <p>This is your draft from before. The running scene is “{otherScene.value}”.</p>
       <Button label="Keep the draft" onClick={keepDraft} />
       <Button label="Edit the running scene" onClick={editRunningScene} />
@@ -125,9 +125,9 @@ export function EditorTransport() {
 
 export function ShareDraft({ onClose }: { onClose(): void }) {
   const { source } = draft.value;
-  const isSound = source && verdict.value.errors.length === 0;
-  const fragment = isSound && fragmentOf(source);
-  const obstacle = isSound
+  const isValid = source && verdict.value.errors.length === 0;
+  const fragment = isValid && fragmentOf(source);
+  const whyNot = isValid
     ? "This scene is too large for a link."
     : "A draft with errors has no link.";
   return (
@@ -140,8 +140,8 @@ export function ShareDraft({ onClose }: { onClose(): void }) {
         {fragment && (
           <Copyable title="Link" text={location.origin + location.pathname + fragment} />
         )}
-        <footer>
-          <p class="note">{!fragment && `${obstacle} Pass it on as a file.`}</p>
+        <footer class="row">
+          <p class="note">{!fragment && `${whyNot} Pass it on as a file.`}</p>
           <Button label="Download scene" glyph={Download} onClick={exportFile} />
         </footer>
       </div>

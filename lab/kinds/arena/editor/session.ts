@@ -16,9 +16,9 @@ import { chooseTool } from "./tools.js";
 
 const runningScene = computed(() => active.value?.scene);
 const runningHash = computed(() => runningScene.value && hashJson(runningScene.value.source));
-/** Of the running scene, when the draft was last opened from it, put in its place or set beside it. */
+/** The running scene's hash when the user last copied it, replaced it or chose to keep the draft. */
 const acknowledged = signal<string | undefined>(undefined);
-/** The draft that leaving the editor need not apply. */
+/** The draft as it was last opened or run. Leaving the editor applies only one that differs. */
 let settled: Draft | undefined;
 let isBuilding = false;
 
@@ -115,7 +115,7 @@ export function enter(): () => void {
   };
 }
 
-/** Takes a faulty file too, so that it can be mended here. */
+/** Takes a faulty file too, so that it can be fixed here. */
 export async function importFile(): Promise<void> {
   const file = await pickFile(".json,.jsonc");
   if (!file) return;

@@ -4,7 +4,7 @@ import type { Json } from "../../../state/fields.js";
 import { pluginAddresses } from "../../../state/plugins.js";
 import { dismiss, report } from "../../../ui/notices.js";
 import { blankArena } from "./model/additions.js";
-import { type Draft, draftOf, draftText, judge, type Verdict } from "./model/draft.js";
+import { checkDraft, type Draft, draftOf, draftText, type Verdict } from "./model/draft.js";
 import type { Edit } from "./model/edits.js";
 import { begin, type History, record, redo, undo } from "./model/history.js";
 import { hasPlan, planOf } from "./model/plan.js";
@@ -30,7 +30,7 @@ export const selection = computed((): ReadonlySet<string> => new Set(selectedIds
 export const canUndo = computed(() => history.value.past.length > 0);
 export const canRedo = computed(() => history.value.future.length > 0);
 
-/** Only an arena has one. */
+/** The draft as shapes. Only an arena scene has a plan. */
 export const plan = computed(() => {
   const { source } = draft.value;
   return source && hasPlan(source) ? planOf(source) : undefined;
@@ -38,13 +38,13 @@ export const plan = computed(() => {
 
 export const wantedView = signal<"plan" | "json">("plan");
 export const view = computed(() => (plan.value ? wantedView.value : "json"));
-/** Of `draft`, or for a moment of the one before. */
+/** The problems found in the draft `of`, which lags behind `draft` while a check is under way. */
 export const verdict = signal<Verdict & { of?: Draft }>({ errors: [], warnings: [] });
 
 effect(() => {
   const of = draft.value;
   async function check(): Promise<void> {
-    const found = await judge(of, await pluginAddresses());
+    const found = await checkDraft(of, await pluginAddresses());
     if (of === draft.peek()) verdict.value = { ...found, of };
   }
   const timer = setTimeout(check, of.typed === undefined ? 0 : REST_MS);

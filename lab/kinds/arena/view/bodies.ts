@@ -1,12 +1,12 @@
 import { MathUtils, Matrix4, Sphere } from "three";
 import type { ArenaInspection, ArenaScene, Pose } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
-import type { Fleet } from "../../../render/models/fleet.js";
+import type { Instances } from "../../../render/models/instances.js";
 import { Controls } from "../../../render/models/model.js";
-import { thruster } from "../../../render/models/parts.js";
+import { thruster } from "../models/parts.js";
 import { readCommands, shareOf, type VehicleSpec } from "./commands.js";
-import type { Depot } from "./depot.js";
 import { createFigures, type Figure } from "./figures.js";
+import type { SceneModels } from "./scene-models.js";
 
 const { clamp } = MathUtils;
 
@@ -22,7 +22,7 @@ const BEACON_PIXELS = 15;
 /** Vehicles, rocks, hooks and loose bodies. */
 export class Bodies {
   readonly figures: readonly Figure[];
-  private readonly jets: Fleet;
+  private readonly jets: Instances;
   private readonly controls = new Controls();
   private readonly chassis = new Matrix4();
   private readonly step = new Matrix4();
@@ -31,15 +31,15 @@ export class Bodies {
   /** Unless `detailed` is given, a body's size on the screen decides. */
   constructor(
     private readonly scene: ArenaScene,
-    depot: Depot,
+    models: SceneModels,
     private readonly detailed?: boolean,
   ) {
     const { spec } = scene;
-    this.figures = createFigures(scene, depot);
+    this.figures = createFigures(scene, models);
     const jets = spec.vehicles.flatMap(({ actuator }) =>
       actuator.kind === "thrusters" ? actuator.thrusters : [],
     );
-    this.jets = depot.fleet(thruster, jets.length);
+    this.jets = models.add(thruster, jets.length);
   }
 
   update(world: ArenaInspection, action: ArrayLike<number>, drawing: Drawing): void {
@@ -62,9 +62,9 @@ export class Bodies {
       if (vehicle && design.count <= CROWD) this.markIfSmall(figure, drawing);
       const needed = design.count > CROWD ? CROWD_DETAIL_PIXELS : DETAIL_PIXELS;
       const detailed = this.detailed ?? scale * drawing.pixelsPerMetre >= needed;
-      const fleet = detailed ? design.detailed : design.simple;
+      const instances = detailed ? design.detailed : design.simple;
       if (!this.scene.spec.flight) marks.blot(pose.x, pose.y, 0.065, 1.5 * scale, 0, 0.5);
-      fleet.add(matrix, controls, marks, figure.paint, chassis);
+      instances.add(matrix, controls, marks, figure.paint, chassis);
     }
   }
 

@@ -2,15 +2,15 @@ import { Matrix4, Vector3 } from "three";
 import type { ArenaInspection, ArenaScene, ArenaSpec } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
 import type { Triple } from "../../../render/framing.js";
-import type { Fleet } from "../../../render/models/fleet.js";
+import type { Instances } from "../../../render/models/instances.js";
 import { Controls } from "../../../render/models/model.js";
 import { SIGNALS } from "../../../render/theme.js";
 import { dropColor, nugget } from "../models/props/cargo.js";
 import { REFINERY_INLET } from "../models/props/stations.js";
 import { vehicleInFocus } from "./commands.js";
-import type { Depot } from "./depot.js";
 import type { Figure } from "./figures.js";
 import { overlayHeight, zoneMatrix } from "./places.js";
+import type { SceneModels } from "./scene-models.js";
 
 /** Where the pieces of a full load lie, from the floor of the hold. */
 const PILE: readonly Triple[] = [
@@ -59,7 +59,7 @@ export class Cargo {
   private readonly spec: ArenaSpec;
   private readonly capacity: number;
   private readonly color: number;
-  private readonly pieces: Fleet;
+  private readonly pieces: Instances;
   private readonly tanks: Tank[];
   private readonly inlets: Vector3[];
   private seenAt = 0;
@@ -72,13 +72,13 @@ export class Cargo {
   constructor(
     { spec }: ArenaScene,
     private readonly figures: readonly Figure[],
-    depot: Depot,
+    models: SceneModels,
   ) {
     this.spec = spec;
     this.capacity = spec.tanks?.capacity ?? 0;
-    this.color = dropColor(depot.theme);
+    this.color = dropColor(models.theme);
     this.tanks = spec.tanks ? spec.vehicles.map(() => new Tank()) : [];
-    this.pieces = depot.fleet(nugget, this.tanks.length * (PILE.length + STREAM_PIECES));
+    this.pieces = models.add(nugget, this.tanks.length * (PILE.length + STREAM_PIECES));
     this.inlets = spec.refineries.map((zone) =>
       new Vector3(...REFINERY_INLET).applyMatrix4(zoneMatrix(spec, zone)),
     );

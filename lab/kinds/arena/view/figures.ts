@@ -1,14 +1,14 @@
 /** Gives each body of a scene its model, size and paint. */
 import { Color, Matrix4 } from "three";
 import type { ArenaScene } from "worldfork/arena";
-import type { Fleet } from "../../../render/models/fleet.js";
+import type { Instances } from "../../../render/models/instances.js";
 import type { Model } from "../../../render/models/model.js";
 import type { ModelBuilder } from "../../../render/models/modeller.js";
 import { parseColor } from "../../../render/theme.js";
 import { block, hook, rock } from "../models/props/cargo.js";
 import type { VehicleSpec } from "./commands.js";
-import type { Depot } from "./depot.js";
 import { modelFor } from "./registry.js";
+import type { SceneModels } from "./scene-models.js";
 
 /** The radius that vehicles are modelled for. */
 const MODEL_RADIUS = 0.8;
@@ -17,8 +17,8 @@ const MAX_DETAILED_DESIGNS = 32;
 const MAX_DESIGNS = 512;
 
 interface Design {
-  readonly detailed: Fleet;
-  readonly simple: Fleet;
+  readonly detailed: Instances;
+  readonly simple: Instances;
   readonly count: number;
 }
 
@@ -58,7 +58,7 @@ function describe(scene: ArenaScene, body: number, round: boolean): [string, Mod
   return [role + outline.flat().map((value) => value.toFixed(2)), (m) => build(m, outline)];
 }
 
-function designsOf(scene: ArenaScene, depot: Depot): Design[] {
+function designsOf(scene: ArenaScene, models: SceneModels): Design[] {
   const groups = new Map<string, { builder: ModelBuilder; bodies: number[] }>();
   for (const body of scene.spec.bodies.keys()) {
     const [key, builder] = describe(scene, body, groups.size >= MAX_DESIGNS);
@@ -69,18 +69,18 @@ function designsOf(scene: ArenaScene, depot: Depot): Design[] {
   const designs: Design[] = [];
   for (const [i, { builder, bodies }] of [...groups.values()].entries()) {
     const count = bodies.length;
-    const simple = depot.fleet(builder, count, false);
+    const simple = models.add(builder, count, false);
     const plain = i >= MAX_DETAILED_DESIGNS && scene.looks.bodies[bodies[0]].role !== "vehicle";
-    const design = { count, simple, detailed: plain ? simple : depot.fleet(builder, count) };
+    const design = { count, simple, detailed: plain ? simple : models.add(builder, count) };
     for (const body of bodies) designs[body] = design;
   }
   return designs;
 }
 
-export function createFigures(scene: ArenaScene, depot: Depot): Figure[] {
+export function createFigures(scene: ArenaScene, models: SceneModels): Figure[] {
   const { spec, looks, agents } = scene;
   const vehicles = new Map(spec.vehicles.map(({ body }, i) => [body, i]));
-  return designsOf(scene, depot).map((design, body) => {
+  return designsOf(scene, models).map((design, body) => {
     const { model } = design.detailed;
     const { visual } = looks.bodies[body];
     const index = vehicles.get(body) ?? -1;

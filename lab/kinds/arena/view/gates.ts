@@ -1,19 +1,19 @@
 import { Color, type Matrix4 } from "three";
 import type { ArenaInspection, ArenaSpec } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
-import type { Fleet } from "../../../render/models/fleet.js";
+import type { Instances } from "../../../render/models/instances.js";
 import { Controls } from "../../../render/models/model.js";
 import { mixColors, SIGNALS } from "../../../render/theme.js";
 import { gate } from "../models/props/stations.js";
 import { vehicleInFocus } from "./commands.js";
-import type { Depot } from "./depot.js";
 import { overlayHeight, zoneMatrix } from "./places.js";
+import type { SceneModels } from "./scene-models.js";
 
 const FLASH_SECONDS = 0.6;
 
 /** Checkpoints: the next one is amber, and one that has just been crossed flashes green. */
 export class Gates {
-  private readonly fleet: Fleet;
+  private readonly instances: Instances;
   private readonly matrices: Matrix4[];
   private readonly idle: number;
   /** Per vehicle: gates passed as of the last picture. Per gate: when it was last crossed. */
@@ -26,13 +26,13 @@ export class Gates {
   /** Unless `modelled`, the environment shows the gates, and only their flashes are drawn here. */
   constructor(
     private readonly spec: ArenaSpec,
-    depot: Depot,
+    models: SceneModels,
     private readonly modelled: boolean,
   ) {
     const { gates, vehicles } = spec;
-    this.fleet = depot.fleet(gate, modelled ? gates.length : 0, gates.length <= 64);
+    this.instances = models.add(gate, modelled ? gates.length : 0, gates.length <= 64);
     this.matrices = gates.map((zone) => zoneMatrix(spec, zone));
-    this.idle = mixColors(depot.theme.accent, depot.theme.ground, 0.6);
+    this.idle = mixColors(models.theme.accent, models.theme.ground, 0.6);
     this.passed = new Int32Array(vehicles.length);
     this.crossedAt = new Float64Array(gates.length);
     this.signs = vehicles.map((_, crossed) => `${crossed}/${vehicles.length} crossed`);
@@ -66,7 +66,7 @@ export class Gates {
       }
       if (!this.modelled) continue;
       const color = mixColors(active ? SIGNALS.middling : this.idle, SIGNALS.good, flash);
-      this.fleet.add(this.matrices[i], this.controls, marks, paint.setHex(color));
+      this.instances.add(this.matrices[i], this.controls, marks, paint.setHex(color));
       marks.disc(x, y, z, radius, color, active ? 1 : 0.7).ring((active ? 0.05 : 0.02) * radius);
       if (!active) continue;
       marks.pool(x, y, z, 1.6 * radius, color, 0.16);

@@ -7,7 +7,6 @@ import { Controls } from "../../../render/models/model.js";
 import type { Theme } from "../../../render/theme.js";
 import { Bodies } from "./bodies.js";
 import { Cargo } from "./cargo.js";
-import { Depot } from "./depot.js";
 import type { Scenery } from "./environments/environment.js";
 import { surroundings } from "./environments/terrain.js";
 import { frameArena } from "./framing.js";
@@ -17,6 +16,7 @@ import { Links } from "./links.js";
 import { PHYSICS_LEGEND, Physics } from "./physics.js";
 import { Places } from "./places.js";
 import { buildEnvironment } from "./registry.js";
+import { SceneModels } from "./scene-models.js";
 
 function freeSpace({ boundary, holes }: ArenaSpec): ShapeGeometry {
   const points = (ring: Ring) => ring.map((point) => new Vector2(...point));
@@ -31,34 +31,34 @@ export function createContent(
   materials: Materials,
 ): Content<ArenaInspection> {
   const { spec } = scene;
-  const depot = new Depot(theme, materials);
+  const models = new SceneModels(theme, materials);
   const scenery: Scenery = {};
-  const setting = depot.fleet((m) => Object.assign(scenery, buildEnvironment(m, scene)), 1);
+  const setting = models.add((m) => Object.assign(scenery, buildEnvironment(m, scene)), 1);
   if (scenery.floor) {
     const floor = new Mesh(freeSpace(spec), floorMaterial(materials, theme, scenery.floor));
     floor.receiveShadow = true;
-    depot.root.add(floor);
+    models.root.add(floor);
   }
-  const bodies = new Bodies(scene, depot);
+  const bodies = new Bodies(scene, models);
   const { figures } = bodies;
-  const places = new Places(scene, depot, scenery.wallHeight ?? 0);
-  const gates = new Gates(spec, depot, !scenery.replacesGates);
-  const links = new Links(spec, figures, depot);
-  const cargo = new Cargo(scene, figures, depot);
+  const places = new Places(scene, models, scenery.wallHeight ?? 0);
+  const gates = new Gates(spec, models, !scenery.replacesGates);
+  const links = new Links(spec, figures, models);
+  const cargo = new Cargo(scene, figures, models);
   const guides = new Guides(scene, figures);
   const physics = new Physics(scene, figures);
   const origin = new Matrix4();
   const clock = new Controls();
 
   return {
-    root: depot.root,
+    root: models.root,
     framing: frameArena(spec),
     fade: surroundings(spec.boundary),
     lead: spec.vehicles[0]?.body ?? 0,
     idles: true,
     futuresLift: spec.flight ? 0 : 0.15,
     update({ world, action }, drawing) {
-      depot.clear();
+      models.clear();
       clock.time = drawing.time;
       clock.smokes = drawing.animations;
       setting.add(origin, clock, drawing.marks);
@@ -71,7 +71,7 @@ export function createContent(
       links.update(world, drawing);
       cargo.update(world, drawing);
       physics.update(world, drawing);
-      depot.commit();
+      models.commit();
     },
     locate({ bodies: poses, status }, body, centre) {
       centre.set(poses[body].x, poses[body].y, figures[body].height);

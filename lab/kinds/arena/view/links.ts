@@ -1,13 +1,13 @@
 import { Matrix4, Vector3 } from "three";
 import type { ArenaInspection, ArenaSpec } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
-import type { Fleet } from "../../../render/models/fleet.js";
+import type { Instances } from "../../../render/models/instances.js";
 import { Controls } from "../../../render/models/model.js";
 import { alarmColor } from "../../../render/theme.js";
 import type { LegendEntry } from "../../../render/view.js";
 import { link } from "../models/props/cargo.js";
-import type { Depot } from "./depot.js";
 import type { Figure } from "./figures.js";
+import type { SceneModels } from "./scene-models.js";
 
 const LINK_LENGTH = 0.55;
 const MAX_LINKS = 24;
@@ -27,7 +27,7 @@ export function isTied({ tethers, status }: ArenaInspection, index: number): boo
 
 /** Tethers, and a dashed line for each pair of a formation. */
 export class Links {
-  private readonly fleet: Fleet;
+  private readonly instances: Instances;
   private readonly accent: number;
   private readonly pairs: { a: number; b: number; distance: number }[] = [];
   private readonly controls = new Controls();
@@ -42,10 +42,10 @@ export class Links {
   constructor(
     private readonly spec: ArenaSpec,
     private readonly figures: readonly Figure[],
-    depot: Depot,
+    models: SceneModels,
   ) {
-    this.fleet = depot.fleet(link, MAX_LINKS * spec.tethers.length, spec.tethers.length <= 8);
-    this.accent = depot.theme.accent;
+    this.instances = models.add(link, MAX_LINKS * spec.tethers.length, spec.tethers.length <= 8);
+    this.accent = models.theme.accent;
     if (spec.task !== "tandem") return;
     const written = new Map(
       spec.formationPairs.map(({ a, b, distance }) => [`${a} ${b}`, distance]),
@@ -110,7 +110,7 @@ export class Links {
       along.y -= bow * (end.x - start.x);
       across.set(-along.y, along.x, 0).setLength(LINK_LENGTH);
       this.matrix.makeBasis(along, across, this.upright).setPosition(from);
-      this.fleet.add(this.matrix, this.controls, marks);
+      this.instances.add(this.matrix, this.controls, marks);
       from.add(along);
     }
   }

@@ -1,13 +1,13 @@
 import { Matrix4 } from "three";
 import type { ArenaInspection, ArenaScene, ArenaSpec, Zone } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
-import type { Fleet } from "../../../render/models/fleet.js";
+import type { Instances } from "../../../render/models/instances.js";
 import { Controls } from "../../../render/models/model.js";
 import { placeMatrix } from "../../../render/models/modeller.js";
 import type { Theme } from "../../../render/theme.js";
 import { drop, dropColor, oreColor } from "../models/props/cargo.js";
 import { dock, refinery, well } from "../models/props/stations.js";
-import type { Depot } from "./depot.js";
+import type { SceneModels } from "./scene-models.js";
 
 const RIPPLES = 4;
 
@@ -27,27 +27,27 @@ export function zoneMatrix({ flight }: ArenaSpec, { position, radius }: Zone): M
 export class Places {
   private readonly spec: ArenaSpec;
   private readonly theme: Theme;
-  private readonly fixed: { fleet: Fleet; matrix: Matrix4 }[];
-  private readonly drops: Fleet;
+  private readonly fixed: { instances: Instances; matrix: Matrix4 }[];
+  private readonly drops: Instances;
   private readonly controls = new Controls();
   private readonly matrix = new Matrix4();
   private readonly step = new Matrix4();
 
-  constructor({ spec, walls }: ArenaScene, depot: Depot, wallHeight: number) {
+  constructor({ spec, walls }: ArenaScene, models: SceneModels, wallHeight: number) {
     this.spec = spec;
-    this.theme = depot.theme;
-    const docks = depot.fleet(dock, spec.bases.length);
-    const refineries = depot.fleet(refinery, spec.refineries.length);
-    const wells = depot.fleet(well, spec.wells.length);
-    this.drops = depot.fleet(drop, spec.pickups.length, spec.pickups.length <= 32);
+    this.theme = models.theme;
+    const docks = models.add(dock, spec.bases.length);
+    const refineries = models.add(refinery, spec.refineries.length);
+    const wells = models.add(well, spec.wells.length);
+    this.drops = models.add(drop, spec.pickups.length, spec.pickups.length <= 32);
     this.fixed = [
-      ...spec.bases.map((zone) => ({ fleet: docks, matrix: zoneMatrix(spec, zone) })),
-      ...spec.refineries.map((zone) => ({ fleet: refineries, matrix: zoneMatrix(spec, zone) })),
+      ...spec.bases.map((zone) => ({ instances: docks, matrix: zoneMatrix(spec, zone) })),
+      ...spec.refineries.map((zone) => ({ instances: refineries, matrix: zoneMatrix(spec, zone) })),
       ...spec.wells.map(({ position, softening }) => {
         const scale = Math.min(2, Math.max(0.8, 0.5 * softening));
         const inOpen = spec.flight ? -1.2 * scale : 0.6 * scale;
         const z = walls.contains(position) ? inOpen : wallHeight + 0.7 * scale;
-        return { fleet: wells, matrix: placeMatrix({ at: [...position, z], scale }) };
+        return { instances: wells, matrix: placeMatrix({ at: [...position, z], scale }) };
       }),
     ];
   }
@@ -57,7 +57,7 @@ export class Places {
     controls.time = drawing.time;
     controls.smokes = drawing.animations;
     for (let i = 0; i < fixed.length; i++)
-      fixed[i].fleet.add(fixed[i].matrix, controls, drawing.marks);
+      fixed[i].instances.add(fixed[i].matrix, controls, drawing.marks);
     this.markZones(drawing);
     this.rippleWells(drawing);
     this.placeDrops(world, drawing);

@@ -12,11 +12,11 @@ import { placeMatrix } from "../../../render/models/modeller.js";
 import { SIGNALS, type Theme } from "../../../render/theme.js";
 import type { ViewFrame } from "../../../render/view.js";
 import { Bodies } from "../view/bodies.js";
-import { Depot } from "../view/depot.js";
 import { boundsOf } from "../view/environments/rings.js";
 import { surroundings } from "../view/environments/terrain.js";
 import { Guides } from "../view/guides.js";
 import { traceHull } from "../view/hulls.js";
+import { SceneModels } from "../view/scene-models.js";
 import type { Exhibit } from "./exhibits.js";
 
 /** The speed at which wheels turn under full throttle, m/s. */
@@ -68,12 +68,12 @@ export function createBench(
   materials: Materials,
 ): Content {
   const { scene, radius } = exhibit;
-  const depot = new Depot(theme, materials);
-  const bodies = isVehicle(exhibit) ? new Bodies(scene, depot, detailed) : undefined;
+  const models = new SceneModels(theme, materials);
+  const bodies = isVehicle(exhibit) ? new Bodies(scene, models, detailed) : undefined;
   const guides = bodies && new Guides(scene, bodies.figures);
-  const fleet = bodies ? undefined : depot.fleet(exhibit.builder, 1, detailed);
+  const instances = bodies ? undefined : models.add(exhibit.builder, 1, detailed);
   const figure = bodies?.figures[0];
-  const model = (figure?.model ?? fleet?.model) as Model;
+  const model = (figure?.model ?? instances?.model) as Model;
   const box = boxAround(model);
   const lift = figure?.lift ?? (model.hovers ? 0.2 - box.min.z : 0.02);
   const matrix = placeMatrix({ at: [0, 0, lift], scale: figure?.scale });
@@ -92,14 +92,14 @@ export function createBench(
   floor.geometry.scale(6 * reach, 6 * reach, 1).translate(x, y, 0);
   floor.geometry.setAttribute("uv", floor.geometry.attributes.position);
   floor.receiveShadow = true;
-  depot.root.add(floor);
+  models.root.add(floor);
   const shape = bodies ? scene.spec.bodies[0] : { vertices: [], radius: radius ?? 0 };
   const outlineHeight = figure?.height ?? lift;
   const controls = new Controls();
   const paint = new Color(theme.accent);
 
   return {
-    root: depot.root,
+    root: models.root,
     framing: frameBox(box),
     fade:
       walls.length > 0
@@ -109,13 +109,13 @@ export function createBench(
     idles: true,
     update({ world, action }, drawing) {
       const { lines, marks } = drawing;
-      depot.clear();
+      models.clear();
       controls.time = drawing.time;
       controls.smokes = drawing.animations;
-      fleet?.add(matrix, controls, marks, paint);
+      instances?.add(matrix, controls, marks, paint);
       bodies?.update(world as ArenaInspection, action, drawing);
       guides?.update(world as ArenaInspection, action, drawing);
-      depot.commit();
+      models.commit();
       if (!drawing.layers.physics) return;
       lines.pen(SIGNALS.contact, 2);
       traceHull(shape, ORIGIN, outlineHeight, lines);

@@ -33,7 +33,7 @@ function Workshop() {
   useEffect(() => void mount(host.current as HTMLElement), []);
   return (
     <div class="workshop">
-      <header>
+      <header class="row">
         <img src="icon.svg" alt="" width="22" height="22" />
         <h1>
           Worldfork <span>Workshop</span>

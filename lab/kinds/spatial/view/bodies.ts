@@ -22,7 +22,7 @@ import { type BodyLooks, bodyGeometry, floorGeometry, roleOf } from "./shapes.js
 type BodyState = SpatialInspection["bodies"][number];
 
 /** Bodies that look alike but for their colour, in one draw call. */
-interface Flock {
+interface InstanceGroup {
   readonly mesh: InstancedMesh;
   readonly bodies: readonly number[];
 }
@@ -46,7 +46,7 @@ export class BodyMeshes {
   readonly root = new Group();
   /** Around all but the floor, as it starts. */
   readonly bounds = new Box3();
-  private readonly flocks: Flock[] = [];
+  private readonly groups: InstanceGroup[] = [];
   /** In each body's own space. A floor's is empty, so that it cannot be selected. */
   private readonly spheres: Sphere[];
 
@@ -106,7 +106,7 @@ export class BodyMeshes {
   }
 
   update(world: SpatialInspection): void {
-    for (const { mesh, bodies } of this.flocks) {
+    for (const { mesh, bodies } of this.groups) {
       for (let slot = 0; slot < bodies.length; slot++)
         mesh.setMatrixAt(slot, matrixOf(world.bodies[bodies[slot]]));
       mesh.instanceMatrix.needsUpdate = true;
@@ -124,7 +124,7 @@ export class BodyMeshes {
   pick(world: SpatialInspection, ray: Ray): number | undefined {
     this.update(world);
     raycaster.ray.copy(ray);
-    const hits = this.flocks.flatMap(({ mesh, bodies }) => {
+    const hits = this.groups.flatMap(({ mesh, bodies }) => {
       mesh.computeBoundingSphere();
       const found = raycaster.intersectObject(mesh);
       return found.map(({ distance, instanceId = 0 }) => ({ distance, body: bodies[instanceId] }));
@@ -139,7 +139,7 @@ export class BodyMeshes {
     mesh.receiveShadow = true;
     mesh.frustumCulled = false;
     this.root.add(mesh);
-    this.flocks.push({ mesh, bodies });
+    this.groups.push({ mesh, bodies });
     return mesh;
   }
 

@@ -40,7 +40,7 @@ function shaped({ x, y, z }: Vector3): Vector3 {
   return new Vector3(0.94 * x * tumblehome * corner, height - 0.5, z);
 }
 
-/** By the middle of a triangle of the unit box. */
+/** The colour of a triangle of the unit box, from its midpoint. */
 function colorAt({ x, y, z }: Vector3, paint: Color): Color | number {
   const [along, row] = [(z + 0.5) * (BELT.length - 1), (y + 0.5) * ROWS];
   const [behind, ahead] = [CABIN[Math.floor(along)], CABIN[Math.ceil(along)]];

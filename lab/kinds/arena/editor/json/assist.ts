@@ -10,7 +10,7 @@ import { type Schema, suggest } from "../model/completion.js";
 
 const schemas = new Map<Kind, Promise<object>>();
 
-/** By the kind that the text names, even while its syntax is broken. An unknown kind has none. */
+/** The schema of the kind that the text names, even while its syntax is broken; or an empty one. */
 async function schemaFor(text: string): Promise<Schema> {
   try {
     const kind = kindOf(parse(text));

@@ -29,7 +29,7 @@ import { effect } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "worldfork";
 import { draftOf } from "../model/draft.js";
-import { soughtProblem } from "../panels/problems.js";
+import { focusedProblem } from "../panels/problems.js";
 import { draft, replaceDraft, text, verdict, wantedView } from "../state.js";
 import { complete, createRangeFinder } from "./assist.js";
 import "./json.css";
@@ -70,7 +70,7 @@ function recordTyping() {
     if (!docChanged || transactions.some((change) => change.annotation(fromDraft))) return;
     if (performance.now() - burst.lastAt > BURST_MS) burst = { lastAt: 0 };
     burst.lastAt = performance.now();
-    // Or the key that mends the text would bring the plan back.
+    // Stay on the text, or the plan would come back as soon as a keystroke made it valid.
     wantedView.value = "json";
     replaceDraft(draftOf(state.doc.toString()), burst);
   });
@@ -103,14 +103,14 @@ function markProblems(view: EditorView): void {
   );
 }
 
-function showSought(view: EditorView): void {
-  const problem = soughtProblem.value;
+function showFocused(view: EditorView): void {
+  const problem = focusedProblem.value;
   if (!problem) return;
   const { from, to } = createRangeFinder(view.state.doc)(problem);
   const effects = EditorView.scrollIntoView(from, { y: "center" });
   view.dispatch({ selection: { anchor: from, head: to }, effects });
   view.focus();
-  soughtProblem.value = undefined;
+  focusedProblem.value = undefined;
 }
 
 function mount(parent: HTMLElement): () => void {
@@ -122,7 +122,7 @@ function mount(parent: HTMLElement): () => void {
   const stop = effect(() => {
     showText(view, text.value);
     markProblems(view);
-    showSought(view);
+    showFocused(view);
   });
   return () => {
     stop();

@@ -30,8 +30,8 @@ export function draftOf(text: string): Draft {
   }
 }
 
-/** By the checks that every scene passes before it runs. */
-export async function judge(draft: Draft, plugins: readonly string[]): Promise<Verdict> {
+/** Loads the draft as a scene, and returns what that finds. */
+export async function checkDraft(draft: Draft, plugins: readonly string[]): Promise<Verdict> {
   try {
     const source = draft.source ?? asScene(readJson(draftText(draft)).value);
     return { errors: [], warnings: (await loadScene(source, { plugins })).warnings };

@@ -3,7 +3,7 @@ export interface History<T> {
   readonly past: readonly T[];
   readonly present: T;
   readonly future: readonly T[];
-  /** Of the last step. */
+  /** The group that the last step was recorded with. */
   readonly group?: unknown;
 }
 

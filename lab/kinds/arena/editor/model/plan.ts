@@ -38,7 +38,7 @@ export interface Disc extends Shape {
   readonly index: number;
   readonly position: Vec;
   readonly radius: number;
-  /** Only bodies have the rest. */
+  /** Only bodies have the fields from here on. */
   readonly angle?: number;
   readonly vertices?: Ring;
   readonly isVehicle?: boolean;
@@ -84,16 +84,16 @@ export function layoutOf(source: Json): Layout {
 
 const isArena = (source: Json): boolean => (source.kind ?? "arena") === "arena";
 
-/** Whether its size and its lists are sound enough to draw and to edit by hand. */
+/** Whether its size and its lists are valid enough to draw and to edit by hand. */
 export function hasPlan(source: Json): boolean {
   if (!isArena(source)) return false;
   const { scene } = layoutOf(source);
-  const isSound = (list: List): boolean => {
+  const isValid = (list: List): boolean => {
     const items = source[list] ?? [];
     if (!Array.isArray(items) || items.length !== scene[list].length) return false;
     return items.every(list === "holes" ? Array.isArray : isRecord);
   };
-  return isPoint(scene.size) && LISTS.every(isSound);
+  return isPoint(scene.size) && LISTS.every(isValid);
 }
 
 const isPoint = ([x, y]: Vec): boolean => Number.isFinite(x + y);

@@ -14,7 +14,7 @@ import { valueAt, withValue } from "./values.js";
 /** Its key is the path of the value. */
 export interface Property extends Field {
   title: string;
-  /** As it takes effect: written, inherited or the default. */
+  /** The value in effect: written, inherited or the default. */
   value?: SettingValue;
   schema: z.ZodType;
   /** `undefined` takes the key out, so that the inherited value or the default holds. */
@@ -174,7 +174,7 @@ function grouped(common: Property[], folded: Record<string, Property[]> = {}): G
   ];
 }
 
-/** Of one shape, or of one point of a wall. */
+/** The properties of one shape, or of one point of a wall. */
 export function groupsOf(source: Json, id: string): Group[] {
   const path = parsePath(id);
   if (path[0] === "bodies") return bodyGroups(source, Number(path[1]));

@@ -41,6 +41,7 @@ export function Palette() {
           <button
             key={name}
             type="button"
+            class="row"
             title={hint}
             aria-pressed={name === toolName.value}
             aria-keyshortcuts={key}

@@ -1,4 +1,4 @@
-/** What stands between the draft and a run. Each entry leads to its shape, or to its text. */
+/** The draft's errors and warnings. Each entry leads to its shape, or to its text. */
 import { signal } from "@preact/signals";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-preact";
 import type { Problem } from "worldfork";
@@ -10,7 +10,7 @@ import { chooseTool } from "../tools.js";
 const MAX_LISTED = 50;
 
 /** For the JSON view to put its cursor on. */
-export const soughtProblem = signal<Problem | undefined>(undefined);
+export const focusedProblem = signal<Problem | undefined>(undefined);
 
 function Entry({ problem, isError }: { problem: Problem; isError: boolean }) {
   const shapes = view.value === "plan" ? plan.value : undefined;
@@ -22,7 +22,7 @@ function Entry({ problem, isError }: { problem: Problem; isError: boolean }) {
       selectAndShow([pointsOf(shapes, new Set([id])).length > 0 ? id : shape.id]);
     } else {
       wantedView.value = "json";
-      soughtProblem.value = problem;
+      focusedProblem.value = problem;
     }
   }
   const Icon = isError ? CircleAlert : TriangleAlert;
@@ -49,7 +49,7 @@ export function Problems() {
         </p>
       )}
       {of && errors.length === 0 && (
-        <p class="sound">
+        <p class="valid">
           <CircleCheck size={14} aria-hidden="true" /> Ready to run
         </p>
       )}

@@ -11,13 +11,13 @@ import { draft, rewrite, verdict } from "../state.js";
 interface Typing {
   text: string;
   error?: string;
-  /** It stands until this draft gives way to another. */
+  /** The text is shown only while this is the current draft. */
   over: Draft;
   /** All that is typed before the field is left is one step of the history. */
   group: object;
 }
 
-/** Each sound value goes into the draft as it is typed. An empty field takes the key out. */
+/** Each valid value goes into the draft as it is typed. An empty field takes the key out. */
 export function PropertyInput({ property }: { property: Property }) {
   const { key, value, schema, write } = property;
   const typing = useSignal<Typing | undefined>(undefined);

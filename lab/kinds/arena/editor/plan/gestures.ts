@@ -28,7 +28,7 @@ export const shownPlan = computed(() =>
   plan.value && motion.value ? movePlan(plan.value, selection.value, motion.value) : plan.value,
 );
 
-/** That of a lone body stands ahead of it, and that of a group above it. */
+/** The rotation handle is in front of a single body, and above a group. */
 export const turnHandle = computed((): { pivot: Vec; at: Vec } | undefined => {
   const [shapes, ids] = [shownPlan.value, selection.value];
   if (!shapes || toolName.value !== "select" || ids.has("boundary")) return undefined;

@@ -117,12 +117,12 @@ export function PlanView() {
         aria-description="The arrow keys move the selection or the cursor, and Space clicks."
         onKeyDown={onPlanKey}
       />
-      <p class="hint note" role="status">
+      <p class="hint note glass" role="status">
         {tool.value.hint}
       </p>
       <div class="viewport-foot">
         <div class="viewport-corners">
-          <span class="coordinates note">{coordinates}</span>
+          <span class="coordinates note glass">{coordinates}</span>
           <div class="camera-controls">
             <Select
               aria-label="Grid"

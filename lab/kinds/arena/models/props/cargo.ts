@@ -2,9 +2,9 @@
 import { Random } from "worldfork";
 import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
-import { glow, rivets } from "../../../../render/models/parts.js";
 import type { Pair } from "../../../../render/models/shapes.js";
 import type { Finish, Theme } from "../../../../render/theme.js";
+import { glow, rivets } from "../parts.js";
 
 export const dropColor = ({ style }: Theme): number =>
   style === "futuristic" ? 0x3dffc0 : 0x6cf0c8;

@@ -2,9 +2,9 @@
 import { Random } from "worldfork";
 import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
-import { chimney, gear, glow } from "../../../../render/models/parts.js";
 import type { Pair } from "../../../../render/models/shapes.js";
 import { type Finish, mixColors } from "../../../../render/theme.js";
+import { chimney, gear, glow } from "../parts.js";
 import { boulder, CRYSTAL, circleOutline } from "./cargo.js";
 
 const QUARTER = Math.PI / 2;

@@ -1,9 +1,9 @@
 /** The fixed places of a task, each made for a zone of radius 1 and low enough to drive over. */
 import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
-import { chimney, gear, glow, rivets, smoke } from "../../../../render/models/parts.js";
 import { gearOutline } from "../../../../render/models/shapes.js";
 import type { Finish } from "../../../../render/theme.js";
+import { chimney, gear, glow, rivets, smoke } from "../parts.js";
 import { dropColor } from "./cargo.js";
 
 /** The mouth of a refinery's hopper. */

@@ -1,6 +1,6 @@
 import type { Joint } from "../../../../render/models/model.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
-import { flames, gear, glow, jet, rivets, smoke } from "../../../../render/models/parts.js";
+import { flames, gear, glow, jet, rivets, smoke } from "../parts.js";
 
 const QUARTER = Math.PI / 2;
 const CANVAS = { color: 0xf0e0bd, roughness: 0.9 };

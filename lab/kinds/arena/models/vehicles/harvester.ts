@@ -1,5 +1,6 @@
 import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
+import type { Finish } from "../../../../render/theme.js";
 import {
   axle,
   chimney,
@@ -11,8 +12,7 @@ import {
   smoke,
   tailLamps,
   wheel,
-} from "../../../../render/models/parts.js";
-import type { Finish } from "../../../../render/theme.js";
+} from "../parts.js";
 
 const QUARTER = Math.PI / 2;
 

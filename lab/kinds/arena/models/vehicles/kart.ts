@@ -9,7 +9,7 @@ import {
   smoke,
   tailLamps,
   wheel,
-} from "../../../../render/models/parts.js";
+} from "../parts.js";
 
 const QUARTER = Math.PI / 2;
 

@@ -1,13 +1,5 @@
 import type { Modeller } from "../../../../render/models/modeller.js";
-import {
-  flameColor,
-  flames,
-  gear,
-  glow,
-  jet,
-  rivets,
-  smoke,
-} from "../../../../render/models/parts.js";
+import { flameColor, flames, gear, glow, jet, rivets, smoke } from "../parts.js";
 
 const QUARTER = Math.PI / 2;
 const ALONG = { axis: "x" } as const;

@@ -1,8 +1,10 @@
 import { MathUtils } from "three";
 import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
-import { gear, glow } from "../../../../render/models/parts.js";
+import type { Pair } from "../../../../render/models/shapes.js";
+import type { Finish } from "../../../../render/theme.js";
 import { mixColors } from "../../../../render/theme.js";
+import { gear, glow } from "../../models/parts.js";
 import { outcrop } from "../../models/props/scenery.js";
 import type { Environment } from "./environment.js";
 import { beside, pipeProfile, spaced, sweep } from "./rings.js";
@@ -20,31 +22,27 @@ function addRim(m: Modeller, terrain: Terrain, z: number, unit: number): void {
   const { frame, shell, metal, light } = m.finishes;
   const futuristic = m.style === "futuristic";
   for (const [i, wall] of terrain.walls.entries()) {
-    const scaled = (points: number[][]) =>
-      points.map(([left, up]) => [left * unit, z + up * unit] as const);
+    /** The profile is in units, from the rim. */
+    const strip = (finish: Finish, profile: Pair[]) =>
+      sweep(
+        m,
+        finish,
+        wall,
+        profile.map(([left, up]) => [left * unit, z + up * unit]),
+      );
     if (futuristic) {
-      sweep(
-        m,
-        wall,
-        scaled([
-          [0, -0.3],
-          [0, 0.12],
-          [-0.4, 0.16],
-          [-0.55, -0.1],
-        ]),
-        frame,
-      );
-      sweep(
-        m,
-        wall,
-        scaled([
-          [0.01, 0.02],
-          [0.01, 0.14],
-          [-0.09, 0.15],
-        ]),
-        { ...light, glow: 1 },
-      );
-    } else sweep(m, wall, pipeProfile(-0.2 * unit, z + 0.05 * unit, 0.2 * unit), shell);
+      strip(frame, [
+        [0, -0.3],
+        [0, 0.12],
+        [-0.4, 0.16],
+        [-0.55, -0.1],
+      ]);
+      strip({ ...light, glow: 1 }, [
+        [0.01, 0.02],
+        [0.01, 0.14],
+        [-0.09, 0.15],
+      ]);
+    } else sweep(m, shell, wall, pipeProfile(-0.2 * unit, z + 0.05 * unit, 0.2 * unit));
     for (const [k, station] of spaced(terrain.rings[i], 4.5 * unit).entries()) {
       const turn = [0, 0, station.heading - station.bend / 2] as const;
       m.group({ at: beside(station, -0.3 * unit, z), turn, scale: unit }, () => {
@@ -139,15 +137,10 @@ export const cavern: Environment = (m, scene) => {
   });
   for (const wall of terrain.walls) {
     const shade = () => ({ color: mixColors(rock.cliff, rock.low, random.uniform()) });
-    sweep(
-      m,
-      wall,
-      [
-        [0, foot],
-        [0, rim],
-      ],
-      shade,
-    );
+    sweep(m, shade, wall, [
+      [0, foot],
+      [0, rim],
+    ]);
   }
   if (flight) addBackdrop(m, terrain, foot);
   m.detailed = false;

@@ -41,69 +41,44 @@ function addEdges(m: Modeller, terrain: Terrain, width: number): void {
   const band = Math.min(0.75, width / 10);
   for (const ring of terrain.rings) {
     const wall = stations(ring, Math.max(1.1, terrain.step / 5));
-    sweep(
-      m,
-      wall,
-      [
-        [band, PAINT],
-        [0.7 * band, 0.06],
-        [0, 0.06],
-      ],
-      (i) => (inCorner(wall, i) ? { color: i % 2 ? kerb : pale, roughness: 0.6 } : undefined),
-    );
-    sweep(
-      m,
-      wall,
-      [
-        [0.6 * band, PAINT],
-        [0.4 * band, PAINT],
-      ],
-      (i) => (inCorner(wall, i) ? undefined : { color: pale }),
-    );
-    sweep(
-      m,
-      wall,
-      [
-        [-0.3, PAINT],
-        [-1.1, PAINT],
-      ],
-      { color: verge },
-    );
+    const kerbs = (i: number) =>
+      inCorner(wall, i) ? { color: i % 2 ? kerb : pale, roughness: 0.6 } : undefined;
+    sweep(m, kerbs, wall, [
+      [band, PAINT],
+      [0.7 * band, 0.06],
+      [0, 0.06],
+    ]);
+    const edgeLine = (i: number) => (inCorner(wall, i) ? undefined : { color: pale });
+    sweep(m, edgeLine, wall, [
+      [0.6 * band, PAINT],
+      [0.4 * band, PAINT],
+    ]);
+    sweep(m, { color: verge }, wall, [
+      [-0.3, PAINT],
+      [-1.1, PAINT],
+    ]);
     if (m.style === "futuristic") {
-      sweep(
-        m,
-        wall,
-        [
-          [0, 0],
-          [-0.06, 0.45],
-          [-0.34, 0.45],
-          [-0.42, 0],
-        ],
-        (i) => (i % 4 ? trim : shell),
-      );
-      sweep(
-        m,
-        wall,
-        [
-          [-0.01, 0.34],
-          [-0.05, 0.46],
-          [-0.14, 0.46],
-        ],
-        { ...light, glow: 1 },
-      );
+      const barrier = (i: number) => (i % 4 ? trim : shell);
+      sweep(m, barrier, wall, [
+        [0, 0],
+        [-0.06, 0.45],
+        [-0.34, 0.45],
+        [-0.42, 0],
+      ]);
+      sweep(m, { ...light, glow: 1 }, wall, [
+        [-0.01, 0.34],
+        [-0.05, 0.46],
+        [-0.14, 0.46],
+      ]);
     } else {
-      sweep(
-        m,
-        wall,
-        [
-          [0, 0],
-          [0, 0.25],
-          [-0.4, 0.25],
-          [-0.4, 0],
-        ],
-        (i) => ({ color: i % 2 ? 0x7d4530 : 0x8f5238 }),
-      );
-      sweep(m, wall, pipeProfile(-0.2, 0.6, 0.09), metal);
+      const bricks = (i: number) => ({ color: i % 2 ? 0x7d4530 : 0x8f5238 });
+      sweep(m, bricks, wall, [
+        [0, 0],
+        [0, 0.25],
+        [-0.4, 0.25],
+        [-0.4, 0],
+      ]);
+      sweep(m, metal, wall, pipeProfile(-0.2, 0.6, 0.09));
       for (let i = 0; i < wall.length; i += 2)
         m.box(frame, [0.18, 0.18, 0.75], { at: beside(wall[i], -0.2, 0.38) });
     }
@@ -195,15 +170,11 @@ export const circuit: Environment = (m, scene) => {
   addEdges(m, terrain, width);
   addStands(m, scene, plots);
   const lane = stations(centerline, Math.max(1.4, step / 4));
-  sweep(
-    m,
-    lane,
-    [
-      [0.06, PAINT],
-      [-0.06, PAINT],
-    ],
-    (i) => (i % 3 ? undefined : { color: mixColors(pale, 0, 0.45) }),
-  );
+  const dashes = (i: number) => (i % 3 ? undefined : { color: mixColors(pale, 0, 0.45) });
+  sweep(m, dashes, lane, [
+    [0.06, PAINT],
+    [-0.06, PAINT],
+  ]);
   for (const spot of spaced(scene.spec.boundary, Math.max(15, 3 * step))) {
     const at = beside(spot, -0.9, 0);
     if (!scene.walls.contains([at[0], at[1]]))

@@ -9,7 +9,7 @@ import type { Finish } from "../../../../render/theme.js";
 export interface Station {
   readonly x: number;
   readonly y: number;
-  /** Of the edge that starts here. */
+  /** The direction of the edge that starts here, in radians. */
   readonly heading: number;
   /** The move that takes this point one metre to the left of both its edges. */
   readonly left: Pair;
@@ -57,9 +57,9 @@ export function beside({ x, y, left }: Station, offset: number, z: number): Trip
 /** Draws a profile of [metres to the left, z] along a closed path. Its points run from left to right. */
 export function sweep(
   m: Modeller,
+  finish: Finish | ((edge: number) => Finish | undefined),
   path: readonly Station[],
   profile: readonly Pair[],
-  finish: Finish | ((edge: number) => Finish | undefined),
 ): void {
   for (const [i, from] of path.entries()) {
     const to = path[(i + 1) % path.length];

@@ -8,7 +8,7 @@ const WHITE = new Color();
 const placed = new Matrix4();
 
 /** Draws any number of one model, with one draw call for each of its parts. */
-export class Fleet {
+export class Instances {
   readonly root = new Group();
   private readonly parts: { mesh: InstancedMesh; luminous: boolean; mounts: Mount[] }[];
   private readonly emitters: Emitter[];

@@ -5,15 +5,15 @@ import workerUrl from "./worker/index.ts?entry";
 
 const PING_MS = 1000;
 /** Pings are counted, not timed, so a laptop that wakes from sleep raises no alarm. */
-const PATIENCE = 8;
+const MAX_MISSED_PINGS = 8;
 
-export interface LinkEvents {
+export interface ConnectionEvents {
   onCrash(reason: string): void;
-  /** It has stopped answering, or has begun again. */
+  /** The worker has stopped answering pings, or has begun again. */
   onSilence(silent: boolean): void;
 }
 
-export class Link {
+export class HostConnection {
   private readonly worker = new Worker(workerUrl, {
     type: "module",
     name: "simulation",
@@ -24,7 +24,7 @@ export class Link {
   /** Why it was closed, once it is. */
   closed?: string;
 
-  constructor({ onCrash, onSilence }: LinkEvents) {
+  constructor({ onCrash, onSilence }: ConnectionEvents) {
     this.worker.onerror = (event) => {
       event.preventDefault();
       const reason = event.message ?? "Its script failed to load.";
@@ -33,9 +33,9 @@ export class Link {
     };
     let unanswered = 0;
     this.timer = setInterval(async () => {
-      if (++unanswered === PATIENCE) onSilence(true);
+      if (++unanswered === MAX_MISSED_PINGS) onSilence(true);
       await this.host.ping();
-      if (unanswered >= PATIENCE) onSilence(false);
+      if (unanswered >= MAX_MISSED_PINGS) onSilence(false);
       unanswered = 0;
     }, PING_MS);
   }

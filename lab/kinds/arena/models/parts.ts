@@ -1,9 +1,9 @@
 /** Parts that several models share. */
-import type { Triple } from "../framing.js";
-import type { Finish } from "../theme.js";
-import type { Joint, Motion, Signal } from "./model.js";
-import type { Modeller, Place } from "./modeller.js";
-import { gearOutline } from "./shapes.js";
+import type { Triple } from "../../../render/framing.js";
+import type { Joint, Motion, Signal } from "../../../render/models/model.js";
+import type { Modeller, Place } from "../../../render/models/modeller.js";
+import { gearOutline } from "../../../render/models/shapes.js";
+import type { Finish } from "../../../render/theme.js";
 
 const HEADLIGHT: Finish = { color: 0xfff3d6, glow: 2 };
 const RED = 0xff2d3d;

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { MEMORY_BUDGET } from "#lab-support";
 import { describeError } from "../../ui/errors.js";
 import { preference } from "../../ui/preferences.js";
-import type { Piece, Tape } from "./tape.js";
+import type { Piece, RecordingFile } from "./recording-file.js";
 
 export type Choice = "retry" | "cancel" | "continue";
 
@@ -12,38 +12,38 @@ export const keepsAllTrees = preference<boolean>("keepAllTrees", false);
 /** Whether the live recording holds as much memory as it may. */
 export const isMemoryFull = signal(false);
 /** A failure to store, which waits for the user's choice. */
-export const trouble = signal<
-  { tape: Tape; message: string; choose(choice: Choice): void } | undefined
+export const storageFailure = signal<
+  { file: RecordingFile; message: string; choose(choice: Choice): void } | undefined
 >(undefined);
 
 let asking: Promise<Choice> | undefined;
 
-function ask(tape: Tape, error: unknown): Promise<Choice> {
+function ask(file: RecordingFile, error: unknown): Promise<Choice> {
   asking ??= new Promise<Choice>((choose) => {
-    trouble.value = { tape, message: describeError(error), choose };
+    storageFailure.value = { file, message: describeError(error), choose };
   }).finally(() => {
-    trouble.value = asking = undefined;
+    storageFailure.value = asking = undefined;
   });
   return asking;
 }
 
 /** Stores a run that has moved at all. Returns false if that failed and the user cancelled. */
-export async function keep(tape: Tape): Promise<boolean> {
-  while (storesRuns.peek() && !tape.isAbandoned && tape.frames > 1 && tape.bytesInMemory > 0) {
-    const choice = await tape.store().catch((error) => ask(tape, error));
+export async function autosave(file: RecordingFile): Promise<boolean> {
+  while (storesRuns.peek() && !file.isAbandoned && file.frames > 1 && file.bytesInMemory > 0) {
+    const choice = await file.store().catch((error) => ask(file, error));
     if (choice === "cancel") return false;
-    if (choice === "continue") tape.isAbandoned = true;
+    if (choice === "continue") file.isAbandoned = true;
   }
   return true;
 }
 
-/** Takes a piece of the live recording, if there is one, and sees to storage and the budget. */
-export async function tend(tape: Tape, piece?: Piece): Promise<void> {
+/** Takes a piece of the live recording, if there is one; stores what it can, and checks memory. */
+export async function storeWithinBudget(file: RecordingFile, piece?: Piece): Promise<void> {
   const checkBudget = (): void => {
-    isMemoryFull.value = tape.bytesInMemory >= MEMORY_BUDGET;
+    isMemoryFull.value = file.bytesInMemory >= MEMORY_BUDGET;
   };
-  if (piece) tape.add(piece);
+  if (piece) file.add(piece);
   checkBudget();
-  await keep(tape);
+  await autosave(file);
   checkBudget();
 }

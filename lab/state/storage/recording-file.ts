@@ -5,7 +5,7 @@ import { appendPiece, holdRun, readPieces, type StoredRun } from "./database.js"
 /** Bytes that go into a download at a time. The browser may move a blob's parts to disk. */
 const BLOB_PART = 4 * 1024 * 1024;
 
-/** One flush of a recording, and what the file is once it has been added. */
+/** One flush of a recording, and the state of the file after it. */
 export interface Piece {
   bytes: Uint8Array;
   frames: number;
@@ -13,7 +13,7 @@ export interface Piece {
 }
 
 /** A recording's bytes: the start on this device, the rest in memory until it is stored too. */
-export class Tape implements ByteSource {
+export class RecordingFile implements ByteSource {
   size: number;
   /** Whether the user has chosen to go on without storing this run. */
   isAbandoned = false;
@@ -27,9 +27,9 @@ export class Tape implements ByteSource {
     this.close = holdRun(stored.id);
   }
 
-  static blank(about: Pick<StoredRun, "name" | "planner" | "seed" | "dt">): Tape {
+  static blank(about: Pick<StoredRun, "name" | "planner" | "seed" | "dt">): RecordingFile {
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    return new Tape({ ...about, id, frames: 0, size: 0, isComplete: false, savedAt: 0 });
+    return new RecordingFile({ ...about, id, frames: 0, size: 0, isComplete: false, savedAt: 0 });
   }
 
   get frames(): number {

@@ -9,7 +9,7 @@ import {
 } from "worldfork";
 import type { Feed } from "./storage/feed.js";
 
-export interface Reel {
+export interface TimelineSource {
   readonly source: ByteSource;
   readonly frames: ReadonlySignal<number>;
   readonly decisions: ReadonlySignal<number>;
@@ -21,15 +21,15 @@ export interface Reel {
   stepsBefore(): Promise<number>;
 }
 
-/** A recording that is only looked at. The run behind it stands still, and lends the view its scene. */
-export interface OpenedReel extends Reel {
+/** A recording that was opened read-only, from a file, a link or this device. */
+export interface OpenedRecording extends TimelineSource {
   readonly recording: Recording;
   readonly name: string;
   /** If it came from a link: its address, from the Lab's. */
   readonly link?: string;
 }
 
-function stepCounter(read: Reel["read"]): Reel["stepsBefore"] {
+function stepCounter(read: TimelineSource["read"]): TimelineSource["stepsBefore"] {
   let steps: number | undefined;
   return async () => {
     steps ??= (await (await read()).keyframe(0)).totals.frames;
@@ -37,17 +37,17 @@ function stepCounter(read: Reel["read"]): Reel["stepsBefore"] {
   };
 }
 
-export async function openReel(
+export async function openForTimeline(
   source: ByteSource,
   name: string,
   link?: string,
-): Promise<OpenedReel> {
+): Promise<OpenedRecording> {
   const recording = await openRecording(source);
   return {
     ...{ source, recording, name, link },
     frames: signal(recording.frames),
     decisions: signal(recording.decisions),
-    // The frames may be sound though a chunk of markers is not, and verifying reports the damage.
+    // The frames may be valid though a chunk of markers is not, and verifying reports the damage.
     markers: signal(await recording.markers().catch(() => [])),
     read: async () => recording,
     stepsBefore: stepCounter(async () => recording),
@@ -55,22 +55,22 @@ export async function openReel(
   };
 }
 
-/** `sync` brings the tape up to date, and `recentTree` asks for a tree that is not on it. */
-export function liveReel(
-  { tape, frames, decisions, markers }: Feed,
+/** `sync` brings the file up to date, and `recentTree` asks for a tree that is not in it. */
+export function liveTimeline(
+  { file, frames, decisions, markers }: Feed,
   sync: () => Promise<void>,
-  recentTree: Reel["tree"],
-): Reel {
+  recentTree: TimelineSource["tree"],
+): TimelineSource {
   let opened: Recording | undefined;
   async function read(): Promise<Recording> {
     if (opened && opened.frames >= frames.peek() && opened.decisions >= decisions.peek())
       return opened;
     await sync();
-    opened ??= await openRecording(tape);
+    opened ??= await openRecording(file);
     await opened.refresh();
     return opened;
   }
   const tree = async (decision: number) =>
     (await recentTree(decision)) ?? (await read()).tree(decision);
-  return { source: tape, frames, decisions, markers, read, tree, stepsBefore: stepCounter(read) };
+  return { source: file, frames, decisions, markers, read, tree, stepsBefore: stepCounter(read) };
 }

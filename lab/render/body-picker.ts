@@ -2,7 +2,7 @@ import { Plane, Ray, Vector3 } from "three";
 import type { Inspection } from "worldfork";
 import type { CameraRig } from "./camera.js";
 import type { Content, Drawing } from "./content.js";
-import type { Grip } from "./pointer.js";
+import type { Drag } from "./pointer.js";
 import { SIGNALS } from "./theme.js";
 
 /** A small body can be picked from this far, in pixels. */
@@ -12,7 +12,7 @@ const PUSH_RATE = 2;
 const MAX_PUSH = 30;
 
 /** Picks bodies, and turns a drag from one into a push. */
-export class Hands {
+export class BodyPicker {
   private held: number | undefined;
   private readonly pointer = { x: 0, y: 0 };
   private readonly pull = new Vector3();
@@ -36,7 +36,7 @@ export class Hands {
   }
 
   /** `redraw` runs whenever the arrow changes. */
-  grab(body: number, push: () => void, redraw: () => void): Grip {
+  grab(body: number, push: () => void, redraw: () => void): Drag {
     return {
       move: (x, y) => {
         this.held = body;
