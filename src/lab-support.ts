@@ -3,9 +3,9 @@
  * users. Before adding a name, see whether the public API or the scene can answer.
  */
 
-// JSON as people type it, and its faults.
 export { describeAllowed } from "./core/allowed.js";
-// Limits and choices that forms offer.
+// JSON as people type it, and its faults.
+// Runs, and the limits and choices that their forms offer.
 export { MAX_SEED } from "./core/arguments.js";
 export { MAX_THREADS, MAX_WORLDS, TRACE_WIDTH } from "./core/batch.js";
 // Recordings, states and checkpoints.
@@ -56,12 +56,13 @@ export { compileLocomotion } from "./kinds/locomotion/compile.js";
 export { placeBody } from "./kinds/locomotion/pose.js";
 export { nearEnd, ONE } from "./kinds/locomotion/q16.js";
 export { locomotionSchema } from "./kinds/locomotion/schema.js";
-export { LINE, TURN_TICKS } from "./kinds/locomotion/spec.js";
+export { LINE } from "./kinds/locomotion/spec.js";
 export { ActionSpace } from "./planners/actions.js";
 export { NO_PLANNER } from "./planners/catalogue.js";
 export { describeCheckpoint } from "./planners/checkpoint.js";
 export { describeField, describeSettings, fieldOf } from "./planners/settings.js";
 export { CLOCKS, type Clock, type ClockName, createClock } from "./runs/clocks.js";
+export { driveRun } from "./runs/drive.js";
 export { MEMORY_BUDGET, toSource } from "./runs/recording/bytes.js";
 export { type Excerpt, excerptOf, savedAt } from "./runs/recording/excerpt.js";
 export { RECORDING } from "./runs/recording/format.js";

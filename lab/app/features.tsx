@@ -1,5 +1,4 @@
 /** Where features are wired into the shell. Load a large one with `lazy`. */
-
 import { computed } from "@preact/signals";
 import { BookOpen, FlaskConical, FolderOpen, type LucideIcon, Share2 } from "lucide-preact";
 import type { ComponentType } from "preact";

@@ -1,5 +1,4 @@
 /** Hands a file to whichever part of the Lab reads it. */
-
 import { readJson } from "worldfork";
 import { openRunFile } from "../state/run-files.js";
 import { asScene } from "../state/scene-link.js";

@@ -1,5 +1,4 @@
 /** Where there is no room beside the picture, panels lie over it and leave its size alone. */
-
 import { Activity, LayoutGrid, Settings2, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { StatusBar } from "../features/readouts/status-bar.js";

@@ -1,5 +1,4 @@
 /** What a kind of scene puts on the stage. The stage does the rest of a `View`. */
-
 import type { Frustum, Object3D, Ray, Vector3 } from "three";
 import type { Futures, Inspection, Scene } from "worldfork";
 import type { Framing } from "./framing.js";

@@ -1,5 +1,4 @@
 /** How a camera may look at a scene. */
-
 import type { Box3 } from "three";
 
 export type Triple = readonly [x: number, y: number, z: number];

@@ -268,7 +268,7 @@ export class StageView {
     if (body === undefined) return undefined;
     const push = () => {
       if (!this.content || !this.frame) return;
-      this.events.onPush?.(body, { ...this.picker.measure(this.content, this.frame.world) });
+      this.events.onPush?.(body, this.picker.measure(this.content, this.frame.world).toArray());
     };
     return this.picker.grab(body, push, () => this.stage.invalidate());
   }

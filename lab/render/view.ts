@@ -94,11 +94,13 @@ export interface DrawStats {
 /** A named measurement of the selected body, for the physics inspector. */
 export type Reading = readonly [label: string, value: number, unit: string];
 
+export type Velocity = [x: number, y: number, z: number];
+
 export interface ViewEvents {
   /** A click on a body, or on nothing. The view has already moved its ring. */
   onSelect?(body: number | undefined): void;
   /** A body was dragged and let go: add `velocity` (m/s) to its own. Without this, drags pan. */
-  onPush?(body: number, velocity: { x: number; y: number; z: number }): void;
+  onPush?(body: number, velocity: Velocity): void;
   /** A click near a branch: the index of its node in the futures on show. */
   onBranch?(node: number): void;
   onCamera?(state: CameraState): void;

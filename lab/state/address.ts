@@ -1,5 +1,4 @@
 /** The address holds the preset or the scene, and every change to it, so a link reproduces a run. */
-
 import { computed, effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lab-support";

@@ -1,11 +1,14 @@
 /** From a task and its changes to the fields of the forms, and on to what the worker runs. */
-
-import type { SettingValue } from "worldfork";
-import { choosePlanner, listPlanners, listPolicies, type PlannerInfo, type Scene } from "worldfork";
-import type { ClockName } from "#lab-support";
-import { CLOCKS, MAX_SEED, MAX_THREADS, NO_PLANNER } from "#lab-support";
-import type { Changes, Field } from "../ui/field.js";
-import { pick, readField } from "../ui/field.js";
+import {
+  choosePlanner,
+  listPlanners,
+  listPolicies,
+  type PlannerInfo,
+  type Scene,
+  type SettingValue,
+} from "worldfork";
+import { CLOCKS, type ClockName, MAX_SEED, MAX_THREADS, NO_PLANNER } from "#lab-support";
+import { type Changes, type Field, pick, readField } from "../ui/field.js";
 import type { Json, RunField } from "./fields.js";
 import type { LabKind } from "./kind.js";
 import type { RunSpec } from "./worker/protocol.js";

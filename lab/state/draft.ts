@@ -1,9 +1,7 @@
 /** The forms edit a draft. The run changes only when the draft is applied. */
-
 import { batch, computed, signal } from "@preact/signals";
 import { describeError } from "../ui/errors.js";
-import type { Changes, Field } from "../ui/field.js";
-import { changedKeys, pick, readField } from "../ui/field.js";
+import { type Changes, changedKeys, type Field, pick, readField } from "../ui/field.js";
 import { fieldsOf, type Task } from "./config.js";
 import { active, changeRewards, openRun } from "./run.js";
 

@@ -1,5 +1,4 @@
 /** A run is a scene and some changes to it. Each change belongs to a field of a form. */
-
 import type { SettingValue } from "worldfork";
 import type { Field } from "../ui/field.js";
 

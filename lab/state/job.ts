@@ -1,5 +1,4 @@
 /** One piece of long work in a worker of its own. It goes on while its dialog is closed. */
-
 import { signal } from "@preact/signals";
 import { proxy, type Remote, wrap } from "comlink";
 import { describeError } from "../ui/errors.js";

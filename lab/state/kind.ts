@@ -1,5 +1,4 @@
 /** What the Lab needs to know about a kind of scene. */
-
 import type { ComponentType } from "preact";
 import type { AnyScene, BatchOf, Kind, Presentation, Scene } from "worldfork";
 import type { ContentFactory } from "../render/content.js";

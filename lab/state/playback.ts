@@ -1,5 +1,4 @@
 /** Seeking and playing. They change only what is shown, never the live world. */
-
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Futures, Marker, RecordedDecision, RecordedFrame, Recording } from "worldfork";
 import { excerptOf } from "#lab-support";

@@ -1,18 +1,17 @@
 /** Opens recordings, states and checkpoints: from a file, this device or a link. */
-
 import { type ByteSource, WorldforkError } from "worldfork";
-import type { RunSetup, SavedRun } from "#lab-support";
 import {
   loadStoredScene,
   MAX_SAVED_BYTES,
   NO_PLANNER,
   RECORDING,
+  type RunSetup,
   readSaved,
+  type SavedRun,
   toSource,
   typeOfFile,
 } from "#lab-support";
-import type { Changes } from "../ui/field.js";
-import { pick } from "../ui/field.js";
+import { type Changes, pick } from "../ui/field.js";
 import { notify, report } from "../ui/notices.js";
 import { effectiveChanges, offeredPlanners, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";

@@ -2,7 +2,7 @@
 import { batch, signal } from "@preact/signals";
 import { type Remote, transfer } from "comlink";
 import { type Futures, type Inspection, loadScene, type Scene } from "worldfork";
-import type { ViewFrame } from "../render/view.js";
+import type { Velocity, ViewFrame } from "../render/view.js";
 import type { Changes } from "../ui/field.js";
 import { dismiss, notices, notify, report } from "../ui/notices.js";
 import { specOf, type Task } from "./config.js";
@@ -19,7 +19,6 @@ import {
   type Start,
   type Status,
   type Update,
-  type Vector,
 } from "./worker/protocol.js";
 
 export interface ActiveRun {
@@ -258,7 +257,7 @@ export async function restart(): Promise<void> {
   if (run) await openRun(run.task, run.changes).catch((error) => report("Cannot restart", error));
 }
 
-export function push(body: number, velocity: Vector): void {
+export function push(body: number, velocity: Velocity): void {
   void command((host) => host.push(body, velocity));
 }
 

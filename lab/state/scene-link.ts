@@ -1,5 +1,4 @@
 /** A scene as the fragment of a link. docs/formats.md fixes the format. */
-
 import { strToU8, zlibSync } from "fflate";
 import { readJson, WorldforkError } from "worldfork";
 import { isRecord, MAX_JSON_BYTES, show } from "#lab-support";

@@ -1,8 +1,7 @@
 /** Opens presets and scenes. */
 import { effect } from "@preact/signals";
 import { loadScene, presetSource } from "worldfork";
-import type { Changes } from "../ui/field.js";
-import { pick, readField } from "../ui/field.js";
+import { type Changes, pick, readField } from "../ui/field.js";
 import { notify, report } from "../ui/notices.js";
 import { fieldsOf, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";

@@ -1,7 +1,5 @@
 /** The picture of the world, as far as the rest of the Lab needs to know it. */
-
-import type { Signal } from "@preact/signals";
-import { computed, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import type { Futures } from "worldfork";
 import type { StageView } from "../render/stage-view.js";
 import type { CameraState, Layer, ViewFrame } from "../render/view.js";

@@ -1,5 +1,4 @@
-import type { Changes, Field } from "./field.js";
-import { readField } from "./field.js";
+import { type Changes, type Field, readField } from "./field.js";
 import { Select } from "./select.js";
 import { type ControlProps, SettingRow, Slider, Switch } from "./setting.js";
 

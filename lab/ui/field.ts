@@ -1,5 +1,4 @@
 /** One input of a form, and how its text is read. */
-
 import type { Setting, SettingValue } from "worldfork";
 import { fieldOf, validate } from "#lab-support";
 import { sentence } from "./format.js";

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createBatch, loadScene } from "worldfork";
+import { createBatch, loadScene, openRecording, verifyRecording } from "worldfork";
 import { describeInChromium } from "../support/chromium.js";
+import { saveFile, useFolder } from "./files.js";
 import { eventually, PHONE, useLab } from "./support.js";
 
 /** The hash after each of `actions` has been held for `frames`. */
@@ -13,6 +15,7 @@ async function hashAfter(preset, actions, frames = 1) {
 }
 
 describeInChromium("hands on the Lab", () => {
+  const inFolder = useFolder();
   const openLab = useLab([], { webgl: false });
 
   test("keys and sliders drive the selected agent", async () => {
@@ -69,6 +72,14 @@ describeInChromium("hands on the Lab", () => {
     await mouse.up();
     await eventually(() => lab.figure("Hash")).not.toBe(hash);
     expect(await lab.number("Frame")).toBe(0);
+    const pushed = await lab.figure("Hash");
+    expect(await lab.field("Go to a marker").textContent()).toContain("Body 0 pushed");
+    const path = await saveFile(lab, "recording", inFolder("pushed.wfr"));
+    const recording = await openRecording(readFileSync(path));
+    expect(await verifyRecording(recording)).toMatchObject({ verified: true, hash: pushed });
+    expect((await recording.frame(1)).commands).toMatchObject([
+      { command: { type: "push", body: 0 } },
+    ]);
     await lab.click("Share");
     await lab.page.getByText("may end elsewhere").waitFor();
   });

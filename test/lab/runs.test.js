@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { listPresets } from "worldfork";
 import { describeInChromium } from "../support/chromium.js";
+import { saveFile, useFolder } from "./files.js";
 import { eventually, runCli, useLab } from "./support.js";
 
 const TROUBLES = fileURLToPath(new URL("troubles.js", import.meta.url));
@@ -43,6 +44,7 @@ function countGpuObjects() {
 }
 
 describeInChromium("runs in the Lab", () => {
+  const inFolder = useFolder();
   const openLab = useLab(["--plugin", TROUBLES, "--plugin", CLIMBER], { webgl: false });
 
   test("a newcomer sees a planner at work after two clicks", async () => {
@@ -174,23 +176,16 @@ describeInChromium("runs in the Lab", () => {
   test("Pause stops a decision of a second within ten of its 10 ms pieces", async () => {
     const lab = await openLab("?preset=racing&planner=gated&threads=1");
     // The search stands at its third piece until Pause has been pressed.
-    const label = await lab.page.evaluate(async () => {
-      const button = document.querySelector(".transport .primary");
-      const { data: gate } = await new Promise((resolve) => {
-        new BroadcastChannel("gate").onmessage = resolve;
-        button.click();
-      });
-      button.click();
-      await new Promise((resolve) => setTimeout(resolve));
-      Atomics.store(gate, 0, 1);
-      Atomics.notify(gate, 0);
-      return button.textContent;
-    });
-    expect(label).toBe("Run");
+    let hold;
+    const gate = new Promise((resolve) => (hold = resolve));
+    await lab.page.context().route("**/gate", hold);
+    await lab.click("Run");
+    const request = await gate;
+    await lab.click("Pause");
+    await lab.button("Run").waitFor();
+    await request.fulfill();
     // The worker hears this after the pause, so by then it has stopped.
-    await lab.click("Save / Open");
-    await Promise.all([lab.page.waitForEvent("download"), lab.click("Save state")]);
-    await lab.click("Close");
+    await saveFile(lab, "state", inFolder("paused.wfs"));
     expect(await lab.page.workers()[0].evaluate(() => globalThis.pieces)).toBeLessThan(3 + 10);
     expect(await lab.number("Frame")).toBe(0);
     await lab.advance();

@@ -12,11 +12,11 @@ function spendPiece(piece) {
   return piece === PIECES;
 }
 
-/** Blocks until the page stores 1 in the array that it is sent. */
-function waitForPage() {
-  const gate = new Int32Array(new SharedArrayBuffer(4));
-  new BroadcastChannel("gate").postMessage(gate);
-  Atomics.wait(gate, 0, 0);
+/** Blocks until the test answers. */
+function waitForTest() {
+  const request = new XMLHttpRequest();
+  request.open("GET", "/gate", false);
+  request.send();
 }
 
 function planner(onAdvance) {
@@ -37,7 +37,7 @@ export default {
   planners: {
     slow: planner((_, piece) => spendPiece(piece)),
     gated: planner((decision, piece) => {
-      if (decision === 1 && piece === 3) waitForPage();
+      if (decision === 1 && piece === 3) waitForTest();
       return spendPiece(piece);
     }),
     throwing: planner((decision) => {

@@ -86,7 +86,7 @@ describeInChromium("a view's camera and pointer", () => {
   test("turns a drag from a body into a push, of 2 m/s for each metre", async () => {
     await open(YARD);
     await drag(await screen(10, 10, 0.8), await screen(14, 7, 0.8));
-    const [body, { x, y, z }] = await last("onPush");
+    const [body, [x, y, z]] = await last("onPush");
     expect([body, x, y, z]).toEqual(near([0, 8, -6, 0]));
     expect(await last("onSelect")).toBeUndefined();
   });

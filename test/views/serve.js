@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 import { build } from "vite";
+import { workerEntry } from "../../lab/build/worker-entry.js";
 
 export async function serveViewPage() {
   const outDir = await mkdtemp(join(tmpdir(), "worldfork-view-"));
@@ -14,6 +15,7 @@ export async function serveViewPage() {
     root: fileURLToPath(new URL("page", import.meta.url)),
     publicDir: fileURLToPath(new URL("../../examples/plugins", import.meta.url)),
     configFile: false,
+    plugins: [workerEntry()],
     logLevel: "error",
     worker: { format: "es" },
     build: { outDir, minify: false },

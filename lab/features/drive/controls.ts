@@ -1,5 +1,4 @@
 /** Turns keys, buttons, a gamepad and sliders into the action that the world holds. */
-
 import { computed, effect, signal } from "@preact/signals";
 import { ActionSpace } from "#lab-support";
 import { active, command, futures, pause, running, toggle } from "../../state/run.js";
@@ -7,8 +6,7 @@ import { selected } from "../../state/view.js";
 import { openDialogs } from "../../ui/dialog.js";
 import { isTyping } from "../../ui/keys.js";
 import { type Pressures, watchGamepad } from "./gamepad.js";
-import type { DriveKey } from "./keys.js";
-import { keysOf } from "./keys.js";
+import { type DriveKey, keysOf } from "./keys.js";
 
 /** The selected body's agent, or else the first. */
 export const agent = computed(() => {

@@ -1,13 +1,11 @@
 /** What the forms hold, as it was typed, and the specification that it stands for. */
-
 import { computed, signal } from "@preact/signals";
 import { type ExperimentSpec, listPlanners, listPolicies, type Scene } from "worldfork";
 import { ALL_PRESETS, MAX_SEED, MAX_TRIAL_FRAMES, MAX_TRIALS } from "#lab-support";
 import { plannerFields } from "../../state/config.js";
 import type { Json } from "../../state/fields.js";
 import { readout } from "../../state/run.js";
-import type { Changes, Field } from "../../ui/field.js";
-import { readField } from "../../ui/field.js";
+import { type Changes, type Field, readField } from "../../ui/field.js";
 import { words } from "../../ui/format.js";
 
 /** Each holds `algorithm`, and the settings that differ from that planner's own. */

@@ -1,12 +1,15 @@
 /** Two variants from the frame on show. */
-
 import { signal } from "@preact/signals";
 import { strToU8, zipSync } from "fflate";
 import { Copy, Download, GitFork } from "lucide-preact";
-import type { Outcome } from "worldfork";
-import { type ExperimentSpec, openRecording, type Recording, type Scene } from "worldfork";
-import type { Table, Trial } from "#lab-support";
-import { number, signed } from "#lab-support";
+import {
+  type ExperimentSpec,
+  type Outcome,
+  openRecording,
+  type Recording,
+  type Scene,
+} from "worldfork";
+import { number, signed, type Table, type Trial } from "#lab-support";
 import { shownState } from "../../state/playback.js";
 import { type ActiveRun, pause } from "../../state/run.js";
 import { shownReadout } from "../../state/view.js";

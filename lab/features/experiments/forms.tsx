@@ -1,12 +1,10 @@
 /** The parts that the three tabs share. */
-
 import { Copy, type LucideIcon, Plus, Square, X } from "lucide-preact";
 import type { ComponentChildren, ComponentProps } from "preact";
 import type { Scene } from "worldfork";
 import type { Job } from "../../state/job.js";
 import { Button, IconButton } from "../../ui/button.js";
-import type { Changes, Field } from "../../ui/field.js";
-import { pick } from "../../ui/field.js";
+import { type Changes, type Field, pick } from "../../ui/field.js";
 import { FieldRow } from "../../ui/field-input.js";
 import { Disclosure, type Section } from "../../ui/section.js";
 import {

@@ -1,5 +1,4 @@
 /** The performance probe: how fast this browser steps and copies the worlds of one scene. */
-
 import { type Batch, createBatch, type PackedBatch, Random, type Scene } from "worldfork";
 import { ActionSpace } from "#lab-support";
 import type { OnProgress } from "../../state/job.js";

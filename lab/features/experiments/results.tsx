@@ -1,11 +1,16 @@
 /** A report, with the tables and plots of `report.html`. */
-
 import { useSignal } from "@preact/signals";
 import { Download } from "lucide-preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Report } from "worldfork";
-import type { Plot, Table } from "#lab-support";
-import { describeReport, METHOD, reportFiles, sectionOf } from "#lab-support";
+import {
+  describeReport,
+  METHOD,
+  type Plot,
+  reportFiles,
+  sectionOf,
+  type Table,
+} from "#lab-support";
 import { Button } from "../../ui/button.js";
 import { download } from "../../ui/files.js";
 import { Disclosure } from "../../ui/section.js";

@@ -1,5 +1,4 @@
 /** Two recordings side by side, always at the same simulated time. */
-
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { Pause, Play } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";

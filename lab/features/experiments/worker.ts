@@ -1,13 +1,10 @@
 /** Long work, away from the page and from the live run. To cancel it, the page ends this worker. */
-
 import { type ExperimentSpec, loadScene, type Report, runExperiment } from "worldfork";
-import type { Trial } from "#lab-support";
-import { cellsOf, jobOf, prepare, runTrial } from "#lab-support";
+import { cellsOf, jobOf, prepare, runTrial, type Trial } from "#lab-support";
 import type { OnProgress } from "../../state/job.js";
 import { exposeWithHints } from "../../state/worker/expose.js";
 import type { RunSpec } from "../../state/worker/protocol.js";
-import type { BatchSize } from "./measure.js";
-import { measureEngine } from "./measure.js";
+import { type BatchSize, measureEngine } from "./measure.js";
 
 async function experiment(
   spec: ExperimentSpec,

@@ -1,5 +1,4 @@
 /** Downloads the run's files, in the formats of the command line. */
-
 import type { ByteSource } from "worldfork";
 import { openedRecording, shownState, timeline } from "../../state/playback.js";
 import { active, callHost, pause, syncRecording } from "../../state/run.js";

@@ -1,5 +1,4 @@
 /** The runs on this device. */
-
 import { signal, useSignal } from "@preact/signals";
 import { Download, Trash2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";

@@ -1,5 +1,4 @@
 /** What is going on in one body. The list is also the keyboard's way to select. */
-
 import { computed } from "@preact/signals";
 import { active, readout } from "../../state/run.js";
 import { drawnRun, replay, select, selected, view } from "../../state/view.js";

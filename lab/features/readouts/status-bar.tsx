@@ -3,8 +3,7 @@ import type { DrawStats } from "../../render/view.js";
 import { running } from "../../state/run.js";
 import { shownReadout, view } from "../../state/view.js";
 import { figure } from "../../ui/format.js";
-import type { Row } from "../../ui/section.js";
-import { Figures } from "../../ui/section.js";
+import { Figures, type Row } from "../../ui/section.js";
 
 import "./status-bar.css";
 

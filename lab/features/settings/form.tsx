@@ -1,5 +1,4 @@
 /** The panels that are made of fields, and the bar that applies their draft. */
-
 import {
   apply,
   applying,

@@ -1,5 +1,4 @@
 /** Keeps a view of the run's kind on the page, and feeds it. */
-
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { createView } from "../../render/create-view.js";

@@ -1,5 +1,4 @@
 /** Saves what the view shows, live or replayed: one picture, or a clip. */
-
 import { effect, signal } from "@preact/signals";
 import { Camera, CircleStop, Video } from "lucide-preact";
 import type { StageView } from "../../render/stage-view.js";

@@ -1,5 +1,4 @@
 /** The figures that float over the picture. */
-
 import { Check } from "lucide-preact";
 import { backToLive, openedRecording } from "../../state/playback.js";
 import { active, readout, restart, running } from "../../state/run.js";

@@ -1,5 +1,4 @@
 /** Ways to go on from the frame on show. */
-
 import { branchPath, type Futures, type SearchTree } from "worldfork";
 import {
   backToLive,

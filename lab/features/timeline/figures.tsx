@@ -1,5 +1,4 @@
 /** In the readouts, what the live figures give way to during a replay. */
-
 import { branch, openedRecording, type Shown, shown } from "../../state/playback.js";
 import { active } from "../../state/run.js";
 import type { OpenedRecording } from "../../state/timeline-source.js";

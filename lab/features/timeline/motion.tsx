@@ -1,5 +1,4 @@
 /** The track of the world's motion. */
-
 import { computed, useSignal } from "@preact/signals";
 import { MessageSquarePlus, Pause, Play } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";

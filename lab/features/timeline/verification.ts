@@ -1,5 +1,4 @@
 /** Whether the opened recording verifies. It plays meanwhile. */
-
 import { computed, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import type { Verdict } from "worldfork";

@@ -1,5 +1,4 @@
 /** Verifies an opened recording in a worker of its own, so that the run's worker stays free. */
-
 import { type ByteSource, openRecording, verifyRecording } from "worldfork";
 import type { OnProgress } from "../../state/job.js";
 import { exposeWithHints } from "../../state/worker/expose.js";

@@ -1,6 +1,12 @@
 /** The arena's part of the Setup and Rewards panels. Titles, help and ranges come from the schemas. */
-import type { Adjustments, ArenaScene, RewardTerm } from "worldfork/arena";
-import { adjustScene, agentCatalogue, readAdjustments } from "worldfork/arena";
+import {
+  type Adjustments,
+  type ArenaScene,
+  adjustScene,
+  agentCatalogue,
+  type RewardTerm,
+  readAdjustments,
+} from "worldfork/arena";
 import * as z from "zod";
 import {
   adjustmentsSchema,
@@ -11,8 +17,7 @@ import {
   TERMS_OFF,
 } from "#lab-support";
 import { type RunField, writeInto } from "../../state/fields.js";
-import type { Changes } from "../../ui/field.js";
-import { readField } from "../../ui/field.js";
+import { type Changes, readField } from "../../ui/field.js";
 import { words } from "../../ui/format.js";
 
 const ADJUSTMENTS = describeSettings(adjustmentsSchema);

@@ -1,13 +1,13 @@
 /** The orders so far, newest first. They come from the recording, so a replay has them too. */
-
 import { useEffect, useState } from "preact/hooks";
 import type { LocomotionScene } from "worldfork/locomotion";
 import * as z from "zod";
-import { TURN_TICKS } from "#lab-support";
 import type { ShownProps } from "../../state/kind.js";
 import { position, timeline } from "../../state/playback.js";
 import { figure, words } from "../../ui/format.js";
 import { Section } from "../../ui/section.js";
+
+const turnFrames = ({ turns }: LocomotionScene): number => turns?.frames ?? 1;
 
 const SOURCES: Record<string, string> = { llm: "Model", fallback: "Fallback", person: "You" };
 
@@ -34,7 +34,7 @@ function Line({ entry, scene }: { entry: Entry; scene: LocomotionScene }) {
   ];
   return (
     <li data-source={source}>
-      <time>{figure((turn - 1) * TURN_TICKS * scene.dt, 1)} s</time>
+      <time>{figure((turn - 1) * turnFrames(scene) * scene.dt, 1)} s</time>
       <p>
         <strong>{words(order.gait)}</strong> <small>{marks.filter(Boolean).join(" · ")}</small>
         <span>
@@ -50,7 +50,7 @@ export function Feed({ scene, world }: ShownProps<LocomotionScene>) {
   const [entries, setEntries] = useState<Entry[]>([]);
   const from = timeline.value;
   // The recording is read again once a turn, and not on every frame.
-  const turn = Math.ceil(world.frame / TURN_TICKS);
+  const turn = Math.ceil(world.frame / turnFrames(scene));
   useEffect(() => {
     let isWanted = true;
     from

@@ -1,7 +1,6 @@
 /** Playing by hand. The controls hold an order, and the world takes it at the start of each turn. */
 import { useLayoutEffect } from "preact/hooks";
 import { FIRST_ORDER, GAITS, orderAction } from "worldfork/locomotion";
-import { TURN_TICKS } from "#lab-support";
 import { action, sliders, takeControl } from "../../features/drive/controls.js";
 import { active, readout, running, step } from "../../state/run.js";
 import { Button } from "../../ui/button.js";
@@ -49,9 +48,10 @@ export function GaitPad() {
 }
 
 export function OrderPanel() {
-  const { channels = [], dt = 0 } = active.value?.scene ?? {};
-  const intoTurn = (readout.value?.world.frame ?? 0) % TURN_TICKS;
-  const wait = ((TURN_TICKS - intoTurn) % TURN_TICKS) * dt;
+  const { channels = [], dt = 0, turns } = active.value?.scene ?? {};
+  const length = turns?.frames ?? 1;
+  const intoTurn = (readout.value?.world.frame ?? 0) % length;
+  const wait = ((length - intoTurn) % length) * dt;
   return (
     <Section
       title="Your order"

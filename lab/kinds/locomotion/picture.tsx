@@ -1,7 +1,5 @@
 /** A preset's bodies in mid-stride. */
-
-import type { BodySpec } from "worldfork/locomotion";
-import { GAITS } from "worldfork/locomotion";
+import { type BodySpec, GAITS } from "worldfork/locomotion";
 import { compileLocomotion, nearEnd, ONE, placeBody } from "#lab-support";
 import type { Json } from "../../state/fields.js";
 

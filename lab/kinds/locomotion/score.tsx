@@ -1,5 +1,4 @@
 /** Over the picture: the return, and a card for each stage. */
-
 import type { LocomotionScene, StageState } from "worldfork/locomotion";
 import { LINE } from "#lab-support";
 import type { ShownProps } from "../../state/kind.js";

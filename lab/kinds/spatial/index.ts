@@ -1,7 +1,6 @@
 import type { SpatialScene } from "worldfork";
 import { FUTURES, PHYSICS, SELECTION } from "../../render/view.js";
-import type { Json, RunField } from "../../state/fields.js";
-import { writeInto } from "../../state/fields.js";
+import { type Json, type RunField, writeInto } from "../../state/fields.js";
 import type { LabKind } from "../../state/kind.js";
 import { words } from "../../ui/format.js";
 import { driveKeys } from "./keys.js";

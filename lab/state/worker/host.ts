@@ -10,10 +10,10 @@ import {
   saveState,
   WorldforkError,
 } from "worldfork";
-import type { Excerpt } from "#lab-support";
-import { savedAt, writeState } from "#lab-support";
+import { driveRun, type Excerpt, savedAt, writeState } from "#lab-support";
+import type { Velocity } from "../../render/view.js";
 import { describeError } from "../../ui/errors.js";
-import type { Progress, RunSpec, Start, Update, Vector } from "./protocol.js";
+import type { RunSpec, Start, Update } from "./protocol.js";
 import { Session } from "./session.js";
 
 /** The longest that the loop works before it looks for messages, unless one piece takes longer. */
@@ -23,7 +23,7 @@ const RECOVERY_MS = 250;
 /** Unlike a timer, a message comes back at once, even in a hidden tab. */
 const channel = new MessageChannel();
 
-function rest(ms: number): Promise<unknown> {
+function sleep(ms: number): Promise<unknown> {
   return new Promise((resolve) => {
     if (ms > 0) setTimeout(resolve, Math.ceil(ms));
     else {
@@ -35,14 +35,16 @@ function rest(ms: number): Promise<unknown> {
 
 export class Host {
   private session?: Session;
+  /** The session that `driveRun` is at work on. */
+  private driven?: Session;
   private opened = 0;
-  private looping = false;
+
   private changed = false;
   private onChange?: () => void;
   private failure?: string;
   private recoveryAt = 0;
 
-  /** The old run stays until the new one stands. */
+  /** If this throws, the old run is still in place. */
   async open(spec: RunSpec, page: MessagePort, start: Start): Promise<Update> {
     this.pause();
     const next = await Session.open(spec, page, start);
@@ -61,8 +63,8 @@ export class Host {
   /** This, `pause` and `advanceWave` return whether the run is running. */
   play(options: { speed: number; step: boolean }): boolean {
     this.current.play(options);
-    this.announce();
-    if (!this.looping) void this.loop();
+    void this.drive(this.current);
+
     return this.current.running;
   }
 
@@ -72,11 +74,12 @@ export class Host {
     return false;
   }
 
+  /** A person's action, or none to hand the world back to the planner. */
   hold(action: Float32Array | undefined): void {
-    this.current.hold(action);
+    this.current.clock.action = action;
   }
 
-  push(body: number, velocity: Vector): void {
+  push(body: number, velocity: Velocity): void {
     this.current.push(body, velocity);
     this.announce();
   }
@@ -89,8 +92,7 @@ export class Host {
       await session.changeRewards(source);
     } finally {
       session.running = running;
-      this.announce();
-      if (!this.looping) void this.loop();
+      void this.drive(session);
     }
   }
 
@@ -105,11 +107,7 @@ export class Host {
   }
 
   /** `start` is the frame of the recording at which the branch begins. */
-  replayBranch(
-    root: Uint8Array,
-    path: readonly Move[],
-    label: string,
-  ): Progress & { start: number } {
+  replayBranch(root: Uint8Array, path: readonly Move[], label: string) {
     const { current: session } = this;
     const start = session.recording.frames;
     this.announce();
@@ -159,25 +157,24 @@ export class Host {
     return this.session;
   }
 
-  private async loop(): Promise<void> {
-    this.looping = true;
-    for (let wait = 0; await rest(wait).then(() => this.current.running); ) wait = this.work();
-    this.looping = false;
-  }
-
-  /** A slow piece of a search ends the slice, so a pause is heard before the world moves on. */
-  private work(): number {
-    const session = this.current;
-    const end = performance.now() + SLICE_MS;
-    let wait = 0;
+  private async drive(session: Session): Promise<void> {
+    const rest = (ms: number) => {
+      this.announce();
+      return sleep(ms);
+    };
+    if (this.driven === session) return this.announce();
+    this.driven = session;
     try {
-      while (session.running && wait === 0 && performance.now() < end) wait = session.tick();
+      // The command that started the run gets its answer first.
+      await rest(0);
+      const isDone = () => !session.running;
+      await driveRun(session.run, { clock: session, isDone, sliceMs: SLICE_MS, rest });
     } catch (error) {
-      session.running = false;
       this.failure = describeError(error);
     }
+    session.running = false;
+    if (this.driven === session) this.driven = undefined;
     this.announce();
-    return wait;
   }
 
   private announce(): void {

@@ -23,12 +23,6 @@ export interface RunSpec {
   seconds: number;
 }
 
-export interface Vector {
-  x: number;
-  y: number;
-  z: number;
-}
-
 /** What a new worker needs to continue the run after a crash. */
 export interface RecoveryPoint {
   snapshot: Uint8Array;

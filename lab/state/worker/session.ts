@@ -1,14 +1,19 @@
 /** One run on its clock. Every change to its world goes through `Run`, whose observers see it. */
-
-import type { Cut, Frame } from "worldfork";
-import { type Batch, continueRun, createRun, loadScene, type Move, type Run } from "worldfork";
-import type { Clock } from "#lab-support";
-import { createClock, describeCheckpoint, NO_PLANNER } from "#lab-support";
-import type { RecoveryPoint, RunSpec, Start, Status, Update, Vector } from "./protocol.js";
-import { pushBody } from "./push.js";
+import {
+  type Batch,
+  type Cut,
+  continueRun,
+  createRun,
+  type Frame,
+  loadScene,
+  type Move,
+  type Run,
+} from "worldfork";
+import { type Clock, createClock, describeCheckpoint, NO_PLANNER } from "#lab-support";
+import type { Velocity } from "../../render/view.js";
+import type { RecoveryPoint, RunSpec, Start, Status, Update } from "./protocol.js";
 import { LiveRecording } from "./recording.js";
 import { Telemetry } from "./telemetry.js";
-import { isMidTurn, logOrder } from "./turns.js";
 
 /** A search that takes longer than this shows its futures as they grow. */
 const SEARCH_GLANCE_MS = 150;
@@ -28,9 +33,9 @@ export class Session {
   private constructor(
     readonly spec: RunSpec,
     readonly run: Run,
-    private readonly clock: Clock,
-    /** A world to try things on. */
-    private readonly spare: Batch,
+    readonly clock: Clock,
+    /** Holds walker 0 while the Wave is advanced by hand. */
+    private readonly walker: Batch,
     page: MessagePort,
     { recovery: from, file }: Start,
   ) {
@@ -46,7 +51,6 @@ export class Session {
       frame: (frame) => this.afterFrame(frame),
       decision: (_, futures) => this.telemetry.addPlan(run, futures()),
       cut: () => (this.touched = true),
-      command: () => (this.touched = true),
     });
     this.recording = new LiveRecording(run, page, () => this.running);
   }
@@ -60,12 +64,12 @@ export class Session {
     const run = await (file
       ? continueRun(file, { ...options, scene, fresh })
       : createRun(scene, options));
-    let spare: Batch | undefined;
+    let walker: Batch | undefined;
     try {
-      spare = await scene.createBatch();
-      return new Session(spec, run, await createClock(spec.clock, run), spare, page, start);
+      walker = await scene.createBatch();
+      return new Session(spec, run, await createClock(spec.clock, run), walker, page, start);
     } catch (error) {
-      spare?.dispose();
+      walker?.dispose();
       run.dispose();
       throw error;
     }
@@ -82,17 +86,14 @@ export class Session {
     this.movedAt = performance.now();
   }
 
-  /** A person's action, or none to hand the world back to the planner. */
-  hold(action: Float32Array | undefined): void {
-    this.clock.action = action;
-  }
-
   /** Does a little work. Returns the milliseconds until there is more. */
   tick(): number {
     const { run, clock } = this;
     const { frames } = run.totals;
     const wait = clock.tick();
-    if (clock.action && run.totals.frames > frames) logOrder(run);
+    const hasDriven = clock.action && run.totals.frames > frames;
+    const order = hasDriven && run.scene.turns?.eventOf(run.world.inspect(0));
+    if (order) run.log(order);
     const isSearching = run.needsPlan && !clock.action && Number(run.planner?.progress) > 0;
     if (isSearching && performance.now() - this.movedAt > SEARCH_GLANCE_MS && run.planner) {
       this.telemetry.addSearch(run.planner);
@@ -101,12 +102,12 @@ export class Session {
     return wait;
   }
 
-  push(body: number, velocity: Vector): void {
-    const { run, spare } = this;
+  push(body: number, velocity: Velocity): void {
+    const { run } = this;
     this.leaveWave();
-    spare.restore(run.world.snapshot(0));
-    pushBody(run.scene, spare, body, velocity);
-    run.restore(spare.snapshot(0), { type: "push", label: `Body ${body} pushed` });
+    run.command({ type: "push", body, velocity });
+    // A command is recorded with the next frame. This cut is one, so a paused run keeps it too.
+    run.restore(run.world.snapshot(0), { type: "push", label: `Body ${body} pushed` });
   }
 
   /** Jumps to a world, and then makes `moves` at once. */
@@ -141,7 +142,7 @@ export class Session {
       if (!isGrown) planner.begin(here, { seed: (seed + totals.decisions) >>> 0 });
     }
     planner.wave.step();
-    this.spare.restore(planner.wave.snapshot(0));
+    this.walker.restore(planner.wave.snapshot(0));
     this.telemetry.decision = undefined;
     this.telemetry.addSearch(planner);
     this.jumped = true;
@@ -155,7 +156,7 @@ export class Session {
 
   takeUpdate(): Omit<Update, "run"> {
     const { running, telemetry, jumped: cut } = this;
-    const world = (this.savedPlanner ? this.spare : this.run.world).inspect(0);
+    const world = (this.savedPlanner ? this.walker : this.run.world).inspect(0);
     this.jumped = false;
     const { action } = telemetry;
     const recorded = this.recording.takeProgress();
@@ -166,7 +167,7 @@ export class Session {
     this.running = false;
     this.recording.dispose();
     this.clock.dispose();
-    this.spare.dispose();
+    this.walker.dispose();
     this.run.dispose();
   }
 
@@ -183,7 +184,9 @@ export class Session {
     this.movedAt = performance.now();
     if (clock.action) this.touched = true;
     const isUnplanned = clock.action || run.driver === NO_PLANNER;
-    const stepped = this.stepping && (isUnplanned ? !isMidTurn(run) : run.needsPlan);
+    const { turns } = run.scene;
+    const isTurnOver = () => !turns || run.world.inspect(0).frame % turns.frames === 0;
+    const stepped = this.stepping && (isUnplanned ? isTurnOver() : run.needsPlan);
     const isTimeUp = run.totals.frames === Math.round(spec.seconds / run.scene.dt);
     if (run.terminal || stepped || isTimeUp) this.running = false;
   }

@@ -1,11 +1,9 @@
 /** One exhibit on the stage. */
-
 import { Box3, Color, Mesh, PlaneGeometry, Vector3 } from "three";
 import type { ArenaInspection } from "worldfork/arena";
 import type { Content } from "../../../render/content.js";
 import { floorMaterial } from "../../../render/floor.js";
-import type { Framing } from "../../../render/framing.js";
-import { cornersOf } from "../../../render/framing.js";
+import { cornersOf, type Framing } from "../../../render/framing.js";
 import type { Materials } from "../../../render/materials.js";
 import { Controls, type Model } from "../../../render/models/model.js";
 import { placeMatrix } from "../../../render/models/modeller.js";

@@ -1,7 +1,6 @@
 /** What the workshop shows. Each exhibit has a small scene, which gives a vehicle its actuator. */
 import { loadScene } from "worldfork";
-import type { ArenaScene } from "worldfork/arena";
-import { agentCatalogue, layCircuit } from "worldfork/arena";
+import { type ArenaScene, agentCatalogue, layCircuit } from "worldfork/arena";
 import type { ModelBuilder } from "../../../render/models/modeller.js";
 import { pluginAddresses } from "../../../state/plugins.js";
 import { words } from "../../../ui/format.js";

@@ -1,5 +1,4 @@
 /** What the workshop's controls hold, and the view that follows them. */
-
 import { computed, effect, signal } from "@preact/signals";
 import { Color } from "three";
 import type { Model } from "../../../render/models/model.js";

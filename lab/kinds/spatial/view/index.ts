@@ -1,10 +1,8 @@
 /** The picture of a 3D scene. */
-
 import { type Box3, Vector3 } from "three";
 import type { SpatialInspection, SpatialLooks, SpatialScene } from "worldfork";
 import type { Content } from "../../../render/content.js";
-import type { Angles, Framing, Triple } from "../../../render/framing.js";
-import { cornersOf } from "../../../render/framing.js";
+import { type Angles, cornersOf, type Framing, type Triple } from "../../../render/framing.js";
 import type { Materials } from "../../../render/materials.js";
 import type { Theme } from "../../../render/theme.js";
 import { BodyMeshes } from "./bodies.js";

@@ -1,5 +1,4 @@
 /** Velocities and joint loads: drawn over the bodies, and read out for the inspector. */
-
 import type { SpatialInspection, SpatialLooks } from "worldfork";
 import type { Drawing } from "../../../render/content.js";
 import { alarmColor, SIGNALS } from "../../../render/theme.js";

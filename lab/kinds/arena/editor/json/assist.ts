@@ -1,10 +1,8 @@
 /** What the JSON view knows of scenes: what may be typed, and where a problem is written. */
-
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import type { Text } from "@codemirror/state";
 import { createScanner, parse } from "jsonc-parser";
-import type { Kind, Problem } from "worldfork";
-import { sceneSchema } from "worldfork";
+import { type Kind, type Problem, sceneSchema } from "worldfork";
 import { createLocator, kindOf } from "#lab-support";
 import { type Schema, suggest } from "../model/completion.js";
 

@@ -1,7 +1,5 @@
 /** Edits that bring something new into a scene. */
-
-import type { Ring, Vec } from "worldfork/arena";
-import { agentCatalogue, layCircuit } from "worldfork/arena";
+import { agentCatalogue, layCircuit, type Ring, type Vec } from "worldfork/arena";
 import type { Json } from "../../../../state/fields.js";
 import { append, type Edit, refusal } from "./edits.js";
 import { carry, tidy } from "./motion.js";

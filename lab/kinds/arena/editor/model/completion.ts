@@ -1,8 +1,7 @@
 /** What may be typed at a place in a scene's text, by its JSON Schema. */
 import { findNodeAtLocation, getLocation, getNodeValue, parseTree } from "jsonc-parser";
 import type * as z from "zod";
-import type { Path } from "#lab-support";
-import { describeAllowed, isRecord } from "#lab-support";
+import { describeAllowed, isRecord, type Path } from "#lab-support";
 import { valueAt } from "./values.js";
 
 export type Schema = z.core.JSONSchema.JSONSchema;

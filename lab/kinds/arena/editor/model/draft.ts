@@ -1,5 +1,4 @@
 /** The scene under edit. It may be faulty in any way, down to its syntax. */
-
 import { loadScene, readJson, WorldforkError } from "worldfork";
 import { formatJson, messageOf, Problem } from "#lab-support";
 import type { Json } from "../../../../state/fields.js";

@@ -1,9 +1,7 @@
 /** Edits of what is there, as pure functions. Keys that an edit does not concern stay as written. */
-
 import { WorldforkError } from "worldfork";
 import type { Vec } from "worldfork/arena";
-import type { Draft } from "#lab-support";
-import { MAX_AGENT_TYPES, parsePath, removeBodies, show } from "#lab-support";
+import { type Draft, MAX_AGENT_TYPES, parsePath, removeBodies, show } from "#lab-support";
 import type { Json } from "../../../../state/fields.js";
 import { move } from "./motion.js";
 import { idOf, indicesIn, LINK_LISTS, LISTS, type List, layoutOf, planOf } from "./plan.js";

@@ -1,5 +1,4 @@
 /** Moving and turning. A drag previews on the plan alone, and writes to the scene once, at its end. */
-
 import type { Vec } from "worldfork/arena";
 import { parsePath, wrapAngle } from "#lab-support";
 import type { Json } from "../../../../state/fields.js";

@@ -1,5 +1,4 @@
 /** What lies under the pointer. `reach` is how far a pointer may miss, in metres. */
-
 import type { Ring, Vec } from "worldfork/arena";
 import { crossesRightOf, distanceBetween, distanceToSegment } from "#lab-support";
 import { carry } from "./motion.js";

@@ -2,10 +2,8 @@
  * An arena scene as shapes, even while it has errors. A shape's id is its path in the JSON, such as
  * `bodies[2]`, or `holes[0][3]` for a point of a wall, so a problem's path leads to its shape.
  */
-
 import type { Ring, Vec } from "worldfork/arena";
-import type { Layout } from "#lab-support";
-import { compileLayout, Findings, isRecord, openRing, rectangle } from "#lab-support";
+import { compileLayout, Findings, isRecord, type Layout, openRing, rectangle } from "#lab-support";
 import type { Json } from "../../../../state/fields.js";
 import { listAt } from "./values.js";
 

@@ -1,9 +1,14 @@
 /** The fields of the property panels. Titles, units, ranges and checks come from the schema. */
-
 import type { Setting, SettingValue } from "worldfork";
 import * as z from "zod";
-import type { Path } from "#lab-support";
-import { arenaSchema, COUNTERS, describeField, formatPath, parsePath } from "#lab-support";
+import {
+  arenaSchema,
+  COUNTERS,
+  describeField,
+  formatPath,
+  type Path,
+  parsePath,
+} from "#lab-support";
 import type { Json } from "../../../../state/fields.js";
 import type { Field } from "../../../../ui/field.js";
 import { words } from "../../../../ui/format.js";

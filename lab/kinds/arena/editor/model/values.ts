@@ -1,6 +1,5 @@
 /** Reads and writes JSON by path. A write copies only what lies on the path, and shares the rest. */
-import type { Path } from "#lab-support";
-import { isRecord } from "#lab-support";
+import { isRecord, type Path } from "#lab-support";
 
 export function valueAt(json: unknown, path: Path): unknown {
   return path.reduce<unknown>(

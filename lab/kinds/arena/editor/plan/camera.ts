@@ -1,5 +1,4 @@
 /** The part of the plan on screen. Pixels count from the top left; the world's y points up. */
-
 import { computed, signal } from "@preact/signals";
 import { math } from "worldfork";
 

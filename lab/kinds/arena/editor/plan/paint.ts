@@ -1,5 +1,4 @@
 /** The plan's picture: the shapes, which of them are selected, and which have errors. */
-
 import type { Problem } from "worldfork";
 import type { Ring, Vec } from "worldfork/arena";
 import { rectangle } from "#lab-support";

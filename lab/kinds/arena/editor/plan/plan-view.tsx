@@ -1,5 +1,4 @@
 /** The plan on a canvas, with what floats over it. */
-
 import { computed, effect } from "@preact/signals";
 import { Maximize, Minus, Plus } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";

@@ -1,5 +1,4 @@
 /** Walking along walls. A wall's ring has free space on its left. */
-
 import type { Ring } from "worldfork/arena";
 import type { Triple } from "../../../../render/framing.js";
 import type { Modeller } from "../../../../render/models/modeller.js";
