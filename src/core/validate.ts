@@ -125,6 +125,7 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
   if (schema instanceof z.ZodUnion && isRecord(data)) {
     const fits = (option: Schema) =>
       option instanceof z.ZodObject &&
+      option.shape.kind &&
       z.safeParse(option.shape.kind, data.kind ?? undefined).success;
     return read(schema.options.find(fits) ?? schema.options[0], data, path, findings);
   }

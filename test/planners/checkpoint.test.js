@@ -95,3 +95,21 @@ test.each(["wave-jump", "spline"])("%s opens a checkpoint of format version 1", 
   expect(planner.result().simulatedFrames).toBe(64);
   expect(finish(planner).best.reward).toBeGreaterThan(0);
 });
+
+test.each(["spline", "icem", "mppi"])(
+  "%s: a checkpoint keeps a warm start that was set",
+  async (id) => {
+    const { scene, planner, root } = await setUp(id, SMALL);
+    const other = owned(await createPlanner(id, scene, SMALL));
+    planner.plan(root, { seed: 1 });
+    const warmStart = planner.warmStart();
+    const expected = planner.plan(root, { seed: 2 });
+    planner.setWarmStart(warmStart);
+    other.restore(planner.checkpoint());
+    expect(other.warmStart()).toEqual(warmStart);
+    expect(other.plan(root, { seed: 2 })).toEqual(expected);
+    planner.reset();
+    other.restore(planner.checkpoint());
+    expect(other.warmStart()).toBeUndefined();
+  },
+);

@@ -12,6 +12,10 @@ const FAULTS = {
   teleports(world) {
     world.bodies[0].x = 0;
   },
+  // Its message tells the worlds apart.
+  tells(world) {
+    throw new RangeError(`action ${world.action[0]}`);
+  },
   // In a worker this ends the thread alone. The caller waits for its file, so that it gets some work.
   dies(_, { file }) {
     if (!isMainThread) {

@@ -86,6 +86,14 @@ describe.each([1, 3])("on %d threads, a faulty plugin is named and changes nothi
   });
 });
 
+test("of many failing worlds, the error is that of the first, whichever thread ran it", async () => {
+  const source = { bodies: [pilot], extensions: [{ kind: "fault", fault: "tells" }] };
+  const batch = await open(source, { plugins: faulty, worlds: 256, threads: 3 });
+  const actions = Float32Array.from({ length: 512 }, (_, i) => (i < 2 ? 0.75 : 1));
+  const { message, cause } = errorOf(() => batch.step(actions));
+  expect([message, cause.name]).toEqual([expect.stringContaining("action 0.75"), "RangeError"]);
+});
+
 test("a worker that dies gives an error, and the batch goes on without it", async () => {
   const source = {
     bodies: [pilot],

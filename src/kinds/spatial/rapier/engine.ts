@@ -110,6 +110,7 @@ export class Engine {
   }
 
   save(): EngineState {
+    this.queries.placeColliders();
     return {
       bytes: serialize(this.sets),
       bodies: this.bodyIds.save(),
@@ -168,7 +169,14 @@ export class Engine {
     this.sets.colliders.coSetActiveHooks(this.colliderIds.idOf(collider), PAIR_HOOKS);
   }
 
+  /**
+   * A query would move the collider along at once, and so enter it in Rapier's list of changed
+   * colliders. Any write does that too, so this one keeps the list's order, which the hash covers,
+   * from depending on whether a query was made.
+   */
   markMoved(collider: Collider): void {
+    const id = this.colliderIds.idOf(collider);
+    this.sets.colliders.coSetActiveHooks(id, this.sets.colliders.coActiveHooks(id));
     this.moved.add(collider);
   }
 
