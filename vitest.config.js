@@ -11,7 +11,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 120_000,
     tags: [
       { name: "program", description: "Needs a browser or a server; set by systemProgram." },
-      { name: "slow", description: "Takes two seconds or more of processor time." },
+      { name: "slow", description: "Takes well over a second on a quiet machine." },
     ],
     restoreMocks: true,
     unstubEnvs: true,

@@ -1,5 +1,6 @@
 // Compiles each kernel and embeds it in a TypeScript module, so that it loads without any file access.
-import { writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 import { inlineMore } from "./kernels/inlining.js";
 import { recordLayout } from "./kernels/layout.js";
@@ -13,6 +14,18 @@ const FLAGS =
   "-O3 --noAssert --runtime stub --use abort= --enable simd --debug --disableWarning 112";
 const SHARED_MEMORY = `--enable threads
   --importMemory --noExportMemory --sharedMemory --initialMemory 1 --maximumMemory 32768`;
+
+// Compiling is the slowest part of a build, so each module notes a hash of all that it was made from.
+const sources = ["kernels", "scripts/kernels"].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).flatMap((name) =>
+    /\.\w+$/.test(name) ? `${folder}/${name}` : [],
+  ),
+);
+const hash = createHash("sha256").update(asc.version);
+for (const path of ["scripts/build-kernels.js", ...sources])
+  hash.update(path).update(readFileSync(path));
+const HEADER = `// Made by scripts/build-kernels.js from ${hash.digest("hex")}.\n`;
+const isCurrent = (path) => existsSync(path) && readFileSync(path, "utf8").startsWith(HEADER);
 
 async function compile(name, lanes, memory = "") {
   const structs = {};
@@ -35,25 +48,29 @@ async function compile(name, lanes, memory = "") {
 
 function writeModule(path, constants) {
   const lines = Object.entries(constants).map(([name, code]) => `export const ${name}${code};\n`);
-  writeFileSync(path, `// Made by scripts/build-kernels.js.\n${lines.join("")}`);
+  writeFileSync(path, HEADER + lines.join(""));
 }
 
 const literal = (data) => ` = ${JSON.stringify(data)} as const`;
 
-function writeKernel(folder, { binary, structs }) {
-  writeModule(`${folder}/kernel.generated.ts`, {
+function writeKernel(path, { binary, structs }) {
+  writeModule(path, {
     structs: literal(structs),
     wasm: `: string = "${Buffer.from(binary).toString("base64")}"`,
   });
 }
 
 // Cloth has a memory of its own, since 3D worlds need no threads.
-writeKernel("src/kinds/spatial/cloth", await compile("cloth", "f32x4"));
+const CLOTH = "src/kinds/spatial/cloth/kernel.generated.ts";
+if (!isCurrent(CLOTH)) writeKernel(CLOTH, await compile("cloth", "f32x4"));
 
+const STRUCTS = "src/batch/rows/structs.generated.ts";
 for (const [kind, lanes] of Object.entries(KINDS)) {
+  const path = `src/kinds/${kind}/engine/kernel.generated.ts`;
+  if (isCurrent(path) && isCurrent(STRUCTS)) continue;
   const { binary, structs } = await compile(kind, lanes, SHARED_MEMORY);
-  writeKernel(`src/kinds/${kind}/engine`, { binary, structs });
-  writeModule("src/batch/rows/structs.generated.ts", {
+  writeKernel(path, { binary, structs });
+  writeModule(STRUCTS, {
     structs: literal(Object.fromEntries(SHARED_STRUCTS.map((name) => [name, structs[name]]))),
   });
 }

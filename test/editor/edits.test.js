@@ -326,7 +326,9 @@ describe("any sequence of edits", () => {
     expect(new Set(pairs.map(({ a, b }) => String([a, b].sort()))).size).toBe(pairs.length);
   }
 
-  test("leaves no index dangling and no unknown key lost, and undone, restores the scene", () => {
+  test("leaves no index dangling and no unknown key lost, and undone, restores the scene", {
+    tags: "slow",
+  }, () => {
     const metres = fc.integer({ min: 1, max: 30 });
     const step = fc.tuple(
       fc.nat(EDITS.length - 1),

@@ -94,7 +94,9 @@ test("a stored journal of version 1 resumes, even if its scene has been reworded
   expect(finished.get(index)).toEqual(withCurrentNames(outcome));
 });
 
-test("refuses a folder with another experiment, or someone else's report, and leaves it alone", async () => {
+test("refuses a folder with another experiment, or someone else's report, and leaves it alone", {
+  tags: "slow",
+}, async () => {
   await worldfork(...command("taken"));
   const before = read("taken/report.json");
   const other = await worldfork(...command("taken", "--scene", "racing"));

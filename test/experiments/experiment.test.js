@@ -103,7 +103,7 @@ describe("trials", () => {
     }
   });
 
-  test("count a repeated seed once in an interval", async () => {
+  test("count a repeated seed once in an interval", { tags: "slow" }, async () => {
     const [once, twice] = [await run(SPEC), await run({ ...SPEC, seeds: [3, 1, 2, 3, 1, 2] })];
     expect(twice.summary[0].episodes).toBe(6);
     expect(twice.summary[0].rewardInterval).toEqual(once.summary[0].rewardInterval);

@@ -94,7 +94,9 @@ test("of many failing worlds, the error is that of the first, whichever thread r
   expect([message, cause.name]).toEqual([expect.stringContaining("action 0.75"), "RangeError"]);
 });
 
-test("a worker that dies gives an error, and the batch goes on without it", async () => {
+test("a worker that dies gives an error, and the batch goes on without it", {
+  tags: "slow",
+}, async () => {
   const source = {
     bodies: [pilot],
     extensions: [{ kind: "fault", fault: "dies", file: path("died") }],

@@ -72,7 +72,9 @@ describe("flipped or cut bytes", () => {
     );
   });
 
-  test("in a recording are refused or reported, and every frame that it gives is right", async () => {
+  test("in a recording are refused or reported, and every frame that it gives is right", {
+    tags: "slow",
+  }, async () => {
     const run = await startRun({ planner: "fmc" });
     const script = async (recorder) => {
       for (let part = 0; part < 4; part++) {

@@ -77,7 +77,9 @@ describe("rings", () => {
     expect(errors).toEqual([expect.stringContaining(message)]);
   });
 
-  test("are refused exactly when a comparison of all edges finds a fault", async () => {
+  test("are refused exactly when a comparison of all edges finds a fault", {
+    tags: "slow",
+  }, async () => {
     // Few, whole coordinates make for many touching, upright and collinear edges.
     const coordinate = fc.integer({ min: 0, max: 3 });
     const shape = fc.uniqueArray(fc.tuple(coordinate, coordinate), {

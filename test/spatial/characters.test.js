@@ -243,7 +243,9 @@ test("it gives way to a moving wall, and walks through a sensor", async () => {
   expect(world.drainEvents().map(({ type }) => type)).toContain("collisionStarted");
 });
 
-test("it never ends up inside a heap of tilted boxes, and forks anywhere", async () => {
+test("it never ends up inside a heap of tilted boxes, and forks anywhere", {
+  tags: "slow",
+}, async () => {
   const { world } = await flooredWorld();
   for (let i = 0; i < 30; i++) {
     const draw = (size) => size * (world.random.uniform() - 0.5);

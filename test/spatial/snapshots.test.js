@@ -17,10 +17,8 @@ import {
   sphere,
 } from "./support.js";
 
-describe("a snapshot continues for 600 steps with equal hashes", () => {
-  test("from the peak of a collision, in the middle of a hit reaction", {
-    tags: "slow",
-  }, async () => {
+describe("a snapshot continues for 600 steps with equal hashes", { tags: "slow" }, () => {
+  test("from the peak of a collision, in the middle of a hit reaction", async () => {
     const { world } = await flooredWorld();
     const [lower] = dropPile(world, 2);
     const standing = world.ragdolls.create({ position: [2, 0, 0], mode: "kinematic" });
