@@ -11,6 +11,7 @@ export type {
 } from "./core/batch.js";
 export { type ErrorCode, type Problem, WorldforkError } from "./core/errors.js";
 export { type JsonDocument, readJson } from "./core/json.js";
+export type { FileReader } from "./core/kind.js";
 export * as math from "./core/math.js";
 export type {
   DecisionOptions,
@@ -42,7 +43,7 @@ export type {
 } from "./core/plugin.js";
 export type { Choice, Policy, PolicyFunction, PolicyType } from "./core/policy.js";
 export { Random } from "./core/random.js";
-export type { Agent, Channel, Goal, PlannerAdvice, Scene } from "./core/scene.js";
+export type { Agent, Channel, Goal, PlannerAdvice, Scene, Turns } from "./core/scene.js";
 export type { Presentation } from "./core/scene-fields.js";
 export { type ExperimentOptions, runExperiment } from "./experiment.js";
 export type { Progress } from "./experiments/conduct.js";

@@ -3,7 +3,7 @@ import { computed, effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lab-support";
 import { changedKeys } from "../ui/field.js";
-import { notify, report } from "../ui/notices.js";
+import { report, warn } from "../ui/notices.js";
 import { effectiveChanges, type Task } from "./config.js";
 import { withFields } from "./draft.js";
 import { type ActiveRun, active } from "./run.js";
@@ -51,7 +51,7 @@ export async function openAddress(): Promise<boolean> {
     task = await loadLinkedTask(preset, hash);
     await openTask(task, effectiveChanges(task, given));
     const ignored = changedKeys(given, withFields(task, given)).map(show).join(", ");
-    if (ignored) notify({ title: "Part of the link was ignored", text: ignored, tone: "warning" });
+    if (ignored) warn("Part of the link was ignored", ignored);
     return true;
   } catch (error) {
     const opened =

@@ -47,6 +47,9 @@ export const lastFrame = computed(() => (timeline.value?.frames.value ?? 1) - 1)
 /** Counts requests, so that a slow answer does not overtake a later one. */
 let asked = 0;
 
+/** The steps that each run had taken when its recording began. */
+const firstSteps = new WeakMap<TimelineSource, number>();
+
 async function loadDecision(
   from: TimelineSource,
   recording: Recording,
@@ -105,7 +108,8 @@ async function show(target: Target): Promise<void> {
   if (!from) return;
   try {
     const next = await load(from, target);
-    const frames = await from.stepsBefore();
+    const frames = firstSteps.get(from) ?? (await (await from.read()).keyframe(0)).totals.frames;
+    firstSteps.set(from, frames);
     if (ticket !== asked) return;
     present(next, from.markers.peek(), frames, "frame" in target && target.isSmooth === true);
   } catch (error) {

@@ -12,7 +12,7 @@ import {
   typeOfFile,
 } from "#lab-support";
 import { type Changes, pick } from "../ui/field.js";
-import { notify, report } from "../ui/notices.js";
+import { report, warn } from "../ui/notices.js";
 import { effectiveChanges, offeredPlanners, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
 import { backToLive, seek } from "./playback.js";
@@ -49,8 +49,7 @@ export async function openRecorded(source: ByteSource, name: string, link?: stri
     await openRun(task, changesOf(task, setup), { opened });
     dialog.value = undefined;
     sheet.value = compact.peek() ? "replay" : undefined;
-    if (loss)
-      notify({ title: "Part of this recording is missing", text: loss.message, tone: "warning" });
+    if (loss) warn("Part of this recording is missing", loss.message);
   } catch (error) {
     source.close?.();
     throw error;

@@ -2,7 +2,7 @@
 import { effect } from "@preact/signals";
 import { loadScene, presetSource } from "worldfork";
 import { type Changes, pick, readField } from "../ui/field.js";
-import { notify, report } from "../ui/notices.js";
+import { report, warn } from "../ui/notices.js";
 import { fieldsOf, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
 import { loadKind } from "./kind.js";
@@ -45,7 +45,7 @@ export async function openTask(task: Task, changes = carriedChanges(task)): Prom
   if (warnings.length === 0) return;
   const lines = warnings.slice(0, MAX_LISTED).map(String);
   if (warnings.length > MAX_LISTED) lines.push(`… and ${warnings.length - MAX_LISTED} more`);
-  notify({ title: "The scene runs, with warnings", text: lines.join("\n"), tone: "warning" });
+  warn("The scene runs, with warnings", lines.join("\n"));
 }
 
 /** Reports its own failure, and returns whether the task is open. */

@@ -17,8 +17,6 @@ export interface TimelineSource {
   /** Holds at least the frames and decisions that the signals count. */
   read(): Promise<Recording>;
   tree(decision: number): Promise<Futures | undefined>;
-  /** The steps that the run had taken when its recording began. */
-  stepsBefore(): Promise<number>;
 }
 
 /** A recording that was opened read-only, from a file, a link or this device. */
@@ -27,14 +25,6 @@ export interface OpenedRecording extends TimelineSource {
   readonly name: string;
   /** If it came from a link: its address, from the Lab's. */
   readonly link?: string;
-}
-
-function stepCounter(read: TimelineSource["read"]): TimelineSource["stepsBefore"] {
-  let steps: number | undefined;
-  return async () => {
-    steps ??= (await (await read()).keyframe(0)).totals.frames;
-    return steps;
-  };
 }
 
 export async function openForTimeline(
@@ -50,7 +40,7 @@ export async function openForTimeline(
     // The frames may be valid though a chunk of markers is not, and verifying reports the damage.
     markers: signal(await recording.markers().catch(() => [])),
     read: async () => recording,
-    stepsBefore: stepCounter(async () => recording),
+
     tree: (decision) => recording.tree(decision),
   };
 }
@@ -72,5 +62,5 @@ export function liveTimeline(
   }
   const tree = async (decision: number) =>
     (await recentTree(decision)) ?? (await read()).tree(decision);
-  return { source: file, frames, decisions, markers, read, tree, stepsBefore: stepCounter(read) };
+  return { source: file, frames, decisions, markers, read, tree };
 }

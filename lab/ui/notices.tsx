@@ -28,6 +28,8 @@ export function notify(notice: Notice): void {
   if (notice.tone === "info") setTimeout(() => dismiss(notice.title), INFO_MS);
 }
 
+export const warn = (title: string, text: string): void => notify({ title, text, tone: "warning" });
+
 export function report(title: string, error: unknown): void {
   notify({ title, text: describeError(error), tone: "error" });
 }

@@ -6,7 +6,7 @@ import { isRecord, MAX_JSON_BYTES, readReport } from "#lab-support";
 import type { ActiveRun } from "../../state/run.js";
 import { Button } from "../../ui/button.js";
 import { download, pickFile } from "../../ui/files.js";
-import { notify, report } from "../../ui/notices.js";
+import { report, warn } from "../../ui/notices.js";
 import { comparisonSpec } from "./draft.js";
 import { AddVariant, Launcher, Options, VariantCards } from "./forms.js";
 import { createJob } from "./job.js";
@@ -23,12 +23,7 @@ function start(run: ActiveRun, spec: () => ExperimentSpec): void {
     async (tasks, onProgress) => tasks.experiment(spec(), run.spec, onProgress),
     ({ report, warnings }) => {
       result.value = report;
-      if (warnings.length === 0) return;
-      notify({
-        title: "The experiment ran, with warnings",
-        text: warnings.join("\n"),
-        tone: "warning",
-      });
+      if (warnings.length > 0) warn("The experiment ran, with warnings", warnings.join("\n"));
     },
   );
 }

@@ -10,7 +10,7 @@ import { RecordingFile } from "../../state/storage/recording-file.js";
 import { Button, IconButton } from "../../ui/button.js";
 import { describeError } from "../../ui/errors.js";
 import { figure } from "../../ui/format.js";
-import { notify, report } from "../../ui/notices.js";
+import { report, warn } from "../../ui/notices.js";
 import { downloadSource } from "./save.js";
 
 /** The stored runs, or the reason why they cannot be listed. */
@@ -38,11 +38,7 @@ async function remove(toDelete: readonly StoredRun[]): Promise<void> {
   try {
     const deleted = await Promise.all(toDelete.map(({ id }) => deleteRun(id)));
     if (deleted.includes(false)) {
-      notify({
-        title: "A run that is open in a tab is not deleted",
-        text: "Close it there first.",
-        tone: "warning",
-      });
+      warn("A run that is open in a tab is not deleted", "Close it there first.");
     }
   } catch (error) {
     report("Cannot delete that", error);

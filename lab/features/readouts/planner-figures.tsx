@@ -7,54 +7,38 @@ import { Button } from "../../ui/button.js";
 import { figure, NONE, percent } from "../../ui/format.js";
 import { Figures, type Row, Section } from "../../ui/section.js";
 
-const shown = (value: number | undefined, format: (value: number) => string): string =>
-  value === undefined ? NONE : format(value);
+const HELP = {
+  Decisions: "Plans that the run has taken.",
+  "Time per decision": "Wall time that the last search took.",
+  "Frames simulated": "In all the forked worlds of the last search.",
+  "Budget used": "The share of its iterations that the search completed.",
+  "Action risk":
+    "Of 16 worlds that take the chosen action and then random ones, the share that end.",
+  "Dead walkers": "Walkers whose world has ended.",
+  Cloned: "Walkers that cloned in the last iteration.",
+  Evaporated: "Nodes that the last iteration pruned.",
+  "Missed deadlines": "Moves that began with no acceptable plan, and coasted.",
+};
 
-function searchRows({ decision, decisions, exploring }: Status): Row[] {
-  const finished = exploring || decisions === 0 ? undefined : decision;
-  return [
-    { label: "Decisions", value: figure(decisions), help: "Plans that the run has taken." },
-    {
-      label: "Time per decision",
-      value: shown(finished?.ms, (ms) => `${figure(ms, 1)} ms`),
-      help: "Wall time that the last search took.",
-    },
-    {
-      label: "Frames simulated",
-      value: shown(finished?.simulatedFrames, figure),
-      help: "In all the forked worlds of the last search.",
-    },
-    {
-      label: "Budget used",
-      value: shown(decision?.budget, percent),
-      help: "The share of its iterations that the search completed.",
-    },
-    {
-      label: "Action risk",
-      value: shown(decision?.risk, percent),
-      help: "Of 16 worlds that take the chosen action and then random ones, the share that end.",
-    },
-  ];
+function row(label: keyof typeof HELP, value: number | undefined, format = figure): Row {
+  return { label, value: value === undefined ? NONE : format(value), help: HELP[label] };
 }
 
-function waveRows({ decision }: Status): Row[] {
-  const wave = decision?.wave;
+function rowsOf({ decision, decisions, exploring, ...status }: Status): Row[] {
+  const finished = exploring || decisions === 0 ? undefined : decision;
+  const wave = [
+    row("Dead walkers", decision?.wave?.deadRatio, percent),
+    row("Cloned", decision?.wave?.cloned, percent),
+    row("Evaporated", decision?.wave?.evaporated),
+  ];
   return [
-    {
-      label: "Dead walkers",
-      value: shown(wave?.deadRatio, percent),
-      help: "Walkers whose world has ended.",
-    },
-    {
-      label: "Cloned",
-      value: shown(wave?.cloned, percent),
-      help: "Walkers that cloned in the last iteration.",
-    },
-    {
-      label: "Evaporated",
-      value: shown(wave?.evaporated, figure),
-      help: "Nodes that the last iteration pruned.",
-    },
+    row("Decisions", decisions),
+    row("Time per decision", finished?.ms, (ms) => `${figure(ms, 1)} ms`),
+    row("Frames simulated", finished?.simulatedFrames),
+    row("Budget used", decision?.budget, percent),
+    row("Action risk", decision?.risk, percent),
+    ...(status.hasWave ? wave : []),
+    ...(status.clock === "real-time" ? [row("Missed deadlines", status.missedDeadlines)] : []),
   ];
 }
 
@@ -66,19 +50,10 @@ const plannerTitle = computed(() => {
 export function PlannerFigures() {
   const status = readout.value?.status;
   if (!status) return null;
-  const missed = {
-    label: "Missed deadlines",
-    value: figure(status.missedDeadlines),
-    help: "Moves that began with no acceptable plan, and coasted.",
-  };
-  const rows = [
-    ...searchRows(status),
-    ...(status.hasWave ? waveRows(status) : []),
-    ...(status.clock === "real-time" ? [missed] : []),
-  ];
+
   return (
     <Section title="Planner" aside={<span class="note">{plannerTitle.value ?? "None"}</span>}>
-      <Figures rows={rows} />
+      <Figures rows={rowsOf(status)} />
       {status.hasWave && (
         <Button
           label="Advance Wave"

@@ -37,24 +37,16 @@ function frameRows({ frame }: Shown): Row[] {
   return [...actions, ...terms];
 }
 
-function decisionRows({
-  simulatedFrames,
-  bestReward,
-  tree,
-}: NonNullable<Shown["decision"]>): Row[] {
-  const rows: [string, number | undefined, number?][] = [
-    ["Frames simulated", simulatedFrames],
-    ["Best future's reward", bestReward, 2],
-    ["Nodes", tree?.parent.length],
-    [
-      "Chosen branch's reward",
-      branch.value === undefined ? undefined : tree?.reward[branch.value],
-      2,
-    ],
+function decisionRows(decision: NonNullable<Shown["decision"]>): Row[] {
+  const { simulatedFrames, bestReward, tree } = decision;
+  const row = (label: string, value: number | undefined, decimals = 0) =>
+    value === undefined ? [] : [{ label, value: figure(value, decimals) }];
+  return [
+    ...row("Frames simulated", simulatedFrames),
+    ...row("Best future's reward", bestReward, 2),
+    ...row("Nodes", tree?.parent.length),
+    ...row("Chosen branch's reward", tree?.reward[branch.value ?? -1], 2),
   ];
-  return rows.flatMap(([label, value, decimals]) =>
-    value === undefined ? [] : [{ label, value: figure(value, decimals) }],
-  );
 }
 
 export function ReplayFigures() {

@@ -1,5 +1,5 @@
 /** The draft on this device. docs/formats.md fixes the format. */
-import { dismiss, notify } from "../../../ui/notices.js";
+import { dismiss, warn } from "../../../ui/notices.js";
 
 /** The version is in the key, so that no release writes over a draft that it cannot read. */
 const KEY = "worldfork.draft.1";
@@ -27,6 +27,6 @@ export function store(text: string | undefined): void {
   } catch {
     if (text === undefined) return;
     const cause = "This browser has no room for it, or stores nothing. Export it to keep it.";
-    notify({ title: UNSAVED, text: cause, tone: "warning" });
+    warn(UNSAVED, cause);
   }
 }
