@@ -24,7 +24,7 @@ export interface LabKind<S extends Scene = Scene> {
   title: string;
   /** The fields of the Setup and Rewards panels. `scene` is the task's, without any change. */
   fields(scene: S, changes: Changes): RunField[];
-  /** Fetches what draws its worlds. Only that module may import three.js. */
+  /** Fetches what draws its worlds. Keep three.js behind this, out of the chooser. */
   view(): Promise<ContentFactory<S>>;
   /** The task's label and the figures over the picture. */
   presentation(scene: S): Presentation;

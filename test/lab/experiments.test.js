@@ -85,7 +85,9 @@ describeInChromium("the Lab's experiments", () => {
     stored.variants[0].label = label;
     const lab = await openLab(QUERY);
     await lab.dropFile("report.json", stored);
-    expect((await exportReport(lab)).summary[0]).toEqual({ ...stored.summary[0], variant: label });
+    const { collisions: contacts, simulatorFrames: simulatedFrames } = stored.summary[0];
+    const summary = { ...stored.summary[0], contacts, simulatedFrames, variant: label };
+    expect((await exportReport(lab)).summary[0]).toEqual(summary);
     expect(await region(lab, "Results").locator("b, image").count()).toBe(0);
 
     writeFileSync(path("cut.json"), JSON.stringify({ ...stored, results: [] }));

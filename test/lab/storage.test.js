@@ -54,9 +54,12 @@ describeInChromium("the Lab's storage on the device", () => {
 
   test("a slow run is stored when its tab hides, and again within seconds", async () => {
     const lab = await openLab(query(1, 0));
-    await lab.field("Speed").selectOption("¼×");
+    // The world moves only when the test moves the worker's clock.
+    const setTime = (ms) =>
+      lab.page.workers()[0].evaluate((ms) => void (performance.now = () => ms), ms);
+    await setTime(0);
     await lab.click("Run");
-    await eventually(() => lab.number("Frame")).toBeGreaterThan(5);
+    await eventually(() => lab.number("Frame")).toBeGreaterThan(0);
     const shown = await lab.number("Frame");
     await lab.page.evaluate(() => {
       Object.defineProperty(document, "hidden", { value: true });
@@ -64,6 +67,7 @@ describeInChromium("the Lab's storage on the device", () => {
     });
     await eventually(async () => (await storedFrames(lab))[0]).toBeGreaterThan(shown);
     const [hidden] = await storedFrames(lab);
+    await setTime(1000);
     await eventually(async () => (await storedFrames(lab))[0]).toBeGreaterThan(hidden);
     // Neither flush waited for a full chunk.
     expect((await storedFrames(lab))[0]).toBeLessThan(256);
