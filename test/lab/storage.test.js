@@ -56,7 +56,9 @@ describeInChromium("the Lab's storage on the device", () => {
     const lab = await openLab(query(1, 0));
     // The world moves only when the test moves the worker's clock.
     const setTime = (ms) =>
-      lab.page.workers()[0].evaluate((ms) => void (performance.now = () => ms), ms);
+      lab.page.workers()[0].evaluate((ms) => {
+        performance.now = () => ms;
+      }, ms);
     await setTime(0);
     await lab.click("Run");
     await eventually(() => lab.number("Frame")).toBeGreaterThan(0);
