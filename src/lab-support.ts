@@ -4,11 +4,8 @@
  */
 
 export { describeAllowed } from "./core/allowed.js";
-// JSON as people type it, and its faults.
-// Runs, and the limits and choices that their forms offer.
 export { MAX_SEED } from "./core/arguments.js";
 export { MAX_THREADS, MAX_WORLDS, TRACE_WIDTH } from "./core/batch.js";
-// Recordings, states and checkpoints.
 export { joinBytes } from "./core/bundle.js";
 export { typeOfFile } from "./core/container.js";
 export { messageOf, Problem } from "./core/errors.js";
