@@ -36,7 +36,7 @@ export function applyAirDrag(cloth: Cloth, triangles: Triangles): void {
   const speed = norm(ux, uy, uz);
   const across = speed * splat(cloth.drag);
   const along = speed * splat(cloth.skinDrag);
-  const scale = -triangles.share / (splat(1) + across + along);
+  const scale = -triangles.cornerMass / (splat(1) + across + along);
   const normal =
     (scale * across * (nx * ux + ny * uy + nz * uz)) / nonzero(nx * nx + ny * ny + nz * nz);
   const x = normal * nx + scale * along * ux;

@@ -23,7 +23,7 @@ export class Triangles {
   b: Ints;
   c: Ints;
   /** A third of each one's mass. */
-  share: Floats;
+  cornerMass: Floats;
 }
 
 /** A box with rounded edges, at the end of the step. Spheres, capsules and planes are special cases. */
@@ -61,7 +61,7 @@ export class Cloth {
   /** One substep, s. */
   h: f32;
   /** The fraction of its velocity that damping leaves a particle in a substep. */
-  keep: f32;
+  velocityDecay: f32;
   /** ½·ρ·C·h / (mass per area), across the cloth and along it. */
   drag: f32;
   skinDrag: f32;

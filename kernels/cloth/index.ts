@@ -10,12 +10,12 @@ import { allW, withoutW } from "./vectors";
 function predict(cloth: Cloth): void {
   const h = splat(cloth.h);
   const gravityStep = cloth.gravity * h;
-  const keep = splat(cloth.keep);
+  const decay = splat(cloth.velocityDecay);
   for (let offset = 0; offset < cloth.bytes; offset += 16) {
     const position = v128.load(cloth.positions + offset);
     const velocity = v128.load(cloth.velocities + offset);
     const invMass = allW(position);
-    const pushed = (velocity + gravityStep + v128.load(cloth.previous + offset) * invMass) * keep;
+    const pushed = (velocity + gravityStep + v128.load(cloth.previous + offset) * invMass) * decay;
     v128.store(cloth.previous + offset, position);
     v128.store(cloth.positions + offset, position + where(invMass > zero(), pushed, velocity) * h);
   }

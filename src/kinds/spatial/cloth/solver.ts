@@ -109,7 +109,7 @@ export class ClothSolver {
       const [a, b, c] = [0, 1, 2].map((corner) =>
         this.offsets(four.map((index) => weave.triangles[index][corner])),
       );
-      return { a, b, c, share: four.map((index) => weave.triangleMasses[index] / 3) };
+      return { a, b, c, cornerMass: four.map((index) => weave.triangleMasses[index] / 3) };
     });
     this.triangles = listOf("Triangles", triangles);
   }
@@ -139,7 +139,7 @@ export class ClothSolver {
       gravity: around.gravity,
       wind: around.wind,
       h,
-      keep: 1 / (1 + settings.damping * h),
+      velocityDecay: 1 / (1 + settings.damping * h),
       drag: air * settings.drag,
       skinDrag: air * settings.skin_drag,
       thickness: settings.thickness,

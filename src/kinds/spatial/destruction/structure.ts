@@ -202,7 +202,7 @@ export class Structure {
     );
   }
 
-  /** By bond, the share of a blow's damage that radii it. The point is in the asset's axes. */
+  /** By bond, the share of a blow's damage that reaches it. The point is in the asset's axes. */
   private sharesOf(piece: Piece, { point, radius, graph_decay }: Blow): Map<number, number> {
     const { chunks, bonds } = this.asset;
     const shares = new Map<number, number>();

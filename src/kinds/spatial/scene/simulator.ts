@@ -7,8 +7,8 @@ import type { Fields, LoadedPlugin } from "../../../core/plugin.js";
 import { Random } from "../../../core/random.js";
 import { COMMAND, describe } from "../fields.js";
 import { add, type Vec3 } from "../vector.js";
+import { dryRun } from "../world/dry-run.js";
 import { clone } from "../world/plain.js";
-import { tryOut } from "../world/trial.js";
 import { type World, worldAt } from "../world/world.js";
 import { plainMotionOf } from "../world/world-file.js";
 import { COUNTERS, variantOf } from "./compile.js";
@@ -23,7 +23,7 @@ import { COMMANDS, commandSchema } from "./schema.js";
 import { useSlot } from "./slots.js";
 import { readState, writeState } from "./state-file.js";
 
-/** Snapshots that were written or have been tried here, so that a rollback pays for no trial. */
+/** Snapshots that were written or have had their dry run here, so that a rollback pays for none. */
 const trusted = new WeakSet<Uint8Array>();
 
 export class SpatialSimulator implements Simulator<SceneState, SpatialInspection> {
@@ -155,7 +155,7 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
   restore(snapshot: Uint8Array): SceneState {
     const state = this.decode(snapshot);
     if (!trusted.has(snapshot)) {
-      tryOut(
+      dryRun(
         () => worldAt(state.world),
         (copy) => inspectComponents(copy, this.model.rig),
       );

@@ -16,6 +16,7 @@ import { breakOverloaded, watchAssemblies } from "./breaking.js";
 import { Colliders } from "./colliders.js";
 import { completeEvent } from "./contacts.js";
 import { Core, type WorldState } from "./core.js";
+import { dryRun } from "./dry-run.js";
 import type { WorldEvent } from "./events.js";
 import type { Body } from "./handles.js";
 import { hashWorld } from "./hash.js";
@@ -25,7 +26,6 @@ import { pairFilter } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import { Queries } from "./queries.js";
 import { settingsOf, type WorldOptions, worldSchema } from "./settings.js";
-import { tryOut } from "./trial.js";
 import { plainMotionOf, readWorld, worldChunks } from "./world-file.js";
 
 const WORLD_FILE: Format = { type: "WRLD", version: 1, name: "3D world" };
@@ -175,7 +175,7 @@ export class World {
     if (from instanceof Snapshot) core.load(from.state);
     else if (ArrayBuffer.isView(from)) {
       const state = readWorld(new Container(WORLD_FILE, from), core.tableNames);
-      tryOut(() => worldAt(state));
+      dryRun(() => worldAt(state));
       core.load(state);
     } else throw invalidArgument("from", from, "what snapshot() or save() returned");
     this.interpolation.forget();

@@ -25,7 +25,7 @@ function resetMotors({ joints }: World): void {
 }
 
 /** Throws `INVALID_FILE` if the copy cannot be read and stepped. `read` adds the caller's own queries. */
-export function tryOut(makeCopy: () => World, read?: (world: World) => unknown): void {
+export function dryRun(makeCopy: () => World, read?: (world: World) => unknown): void {
   try {
     const copy = makeCopy();
     try {
