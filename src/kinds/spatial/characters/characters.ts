@@ -1,5 +1,6 @@
 import { checkPoint, describe, documented } from "../fields.js";
 import type { Vec3 } from "../vector.js";
+import { Collection } from "../world/collection.js";
 import type { Body, Handle } from "../world/handles.js";
 import { masksOf } from "../world/layers.js";
 import { clone } from "../world/plain.js";
@@ -32,16 +33,16 @@ export interface CharacterState extends Readonly<Progress> {
 }
 
 /** Character controllers: `world.characters`. Each is an upright capsule on a kinematic body. */
-export class Characters {
-  private readonly table: Table<Character, CharacterSpec, ControllerState>;
+export class Characters extends Collection<Character> {
+  /** @internal */
+  protected readonly table: Table<Character, CharacterSpec, ControllerState>;
 
   /** @internal */
   constructor(private readonly world: World) {
+    super();
     this.table = world.core.addFeature({
       noun: "character",
-      beforeStep: () => {
-        for (const { spec, state } of this.table.values()) stepCharacter(world, spec, state);
-      },
+      beforeStep: ({ spec, state }) => stepCharacter(world, spec, state),
     });
   }
 
@@ -63,15 +64,6 @@ export class Characters {
     const body = this.body(character);
     this.table.delete(character);
     this.world.bodies.remove(body);
-  }
-
-  has(character: Character): boolean {
-    return this.table.has(character);
-  }
-
-  /** Oldest first. */
-  all(): Character[] {
-    return this.table.handles();
   }
 
   body(character: Character): Body {

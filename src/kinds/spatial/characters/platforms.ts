@@ -1,6 +1,7 @@
 import { cos } from "../../../core/math.js";
 import { describe, documented, fault } from "../fields.js";
 import { addScaled, scale, subtract, type Vec3 } from "../vector.js";
+import { Collection } from "../world/collection.js";
 import type { Body, Handle } from "../world/handles.js";
 import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
@@ -19,16 +20,16 @@ interface PlatformSpec {
 }
 
 /** Sends kinematic bodies to and fro, easing into each turn: `world.platforms`. They keep their spin. */
-export class Platforms {
-  private readonly table: Table<Platform, PlatformSpec>;
+export class Platforms extends Collection<Platform> {
+  /** @internal */
+  protected readonly table: Table<Platform, PlatformSpec>;
 
   /** @internal */
   constructor(private readonly world: World) {
+    super();
     this.table = world.core.addFeature({
       noun: "platform",
-      beforeStep: () => {
-        for (const { spec } of this.table.values()) this.drive(spec);
-      },
+      beforeStep: ({ spec }) => this.drive(spec),
     });
   }
 
@@ -47,15 +48,6 @@ export class Platforms {
     const { body } = this.table.get(platform).spec;
     if (this.world.bodies.has(body)) this.world.bodies.setVelocity(body, [0, 0, 0]);
     this.table.delete(platform);
-  }
-
-  has(platform: Platform): boolean {
-    return this.table.has(platform);
-  }
-
-  /** Oldest first. */
-  all(): Platform[] {
-    return this.table.handles();
   }
 
   private drive({ body, start, startFrame, travel, period }: PlatformSpec): void {

@@ -13,6 +13,7 @@ import {
   type Vec3,
   vectorAt,
 } from "../vector.js";
+import { Collection } from "../world/collection.js";
 import type { Body, Handle } from "../world/handles.js";
 import { ALL_LAYERS, maskOf } from "../world/layers.js";
 import { clone } from "../world/plain.js";
@@ -102,16 +103,16 @@ const placeOf = (state: ClothState, vertex: number): Vec3 =>
   vectorAt(state.positions, vertex, PARTICLE);
 
 /** Flags, capes and sheets: `world.cloth`. Bodies push them, and feel nothing in return. */
-export class Cloths {
-  private readonly table: Table<Cloth, ClothSpec, ClothState>;
+export class Cloths extends Collection<Cloth> {
+  /** @internal */
+  protected readonly table: Table<Cloth, ClothSpec, ClothState>;
 
   /** @internal */
   constructor(private readonly world: World) {
+    super();
     this.table = world.core.addFeature({
       noun: "cloth",
-      afterStep: () => {
-        for (const entry of this.table.values()) this.step(entry);
-      },
+      afterStep: (entry) => this.step(entry),
     });
   }
 
@@ -141,15 +142,6 @@ export class Cloths {
 
   remove(cloth: Cloth): void {
     this.table.delete(this.table.get(cloth).handle);
-  }
-
-  has(cloth: Cloth): boolean {
-    return this.table.has(cloth);
-  }
-
-  /** Oldest first. */
-  all(): Cloth[] {
-    return this.table.handles();
   }
 
   /** A copy of its vertices at rest, in its own axes, and of its triangles. */

@@ -16,6 +16,7 @@ import {
   type Vec3,
   ZERO,
 } from "../vector.js";
+import { Collection } from "../world/collection.js";
 import type { WorldEvent } from "../world/events.js";
 import type { Body, Collider } from "../world/handles.js";
 import { masksOf } from "../world/layers.js";
@@ -88,20 +89,20 @@ function fadeOf({ life }: Piece, { debris }: DestructibleAsset): number {
 }
 
 /** Structures that break into debris: `world.destructibles`. */
-export class Destructibles {
-  private readonly table: Table<Destructible, StructureSpec, StructureState>;
+export class Destructibles extends Collection<Destructible> {
+  /** @internal */
+  protected readonly table: Table<Destructible, StructureSpec, StructureState>;
 
   /** @internal */
   constructor(private readonly world: World) {
+    super();
     this.table = world.core.addFeature({
       noun: "destructible",
-      afterStep: (events) => {
-        for (const entry of this.table.values()) {
-          const structure = new Structure(world, entry);
-          for (const load of this.contactLoads(structure, events))
-            this.applyContactDamage(structure, load);
-          this.age(structure);
-        }
+      afterStep: (entry, events) => {
+        const structure = new Structure(world, entry);
+        for (const load of this.contactLoads(structure, events))
+          this.applyContactDamage(structure, load);
+        this.age(structure);
       },
     });
   }
@@ -133,15 +134,6 @@ export class Destructibles {
     const structure = this.structure(destructible);
     for (const piece of structure.state.pieces) structure.removePiece(piece);
     this.table.delete(destructible);
-  }
-
-  has(destructible: Destructible): boolean {
-    return this.table.has(destructible);
-  }
-
-  /** Oldest first. */
-  all(): Destructible[] {
-    return this.table.handles();
   }
 
   asset(destructible: Destructible): DestructibleAsset {

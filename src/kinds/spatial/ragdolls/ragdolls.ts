@@ -19,6 +19,7 @@ import {
   type Vec3,
   ZERO,
 } from "../vector.js";
+import { Collection } from "../world/collection.js";
 import type { Body, Collider, Joint } from "../world/handles.js";
 import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
@@ -54,19 +55,17 @@ export interface RagdollBone {
 }
 
 /** Ragdolls: `world.ragdolls`. Lists of poses and strengths follow the skeleton's order. */
-export class Ragdolls {
-  private readonly table: Table<Ragdoll, RagdollSpec, RagdollState>;
+export class Ragdolls extends Collection<Ragdoll> {
+  /** @internal */
+  protected readonly table: Table<Ragdoll, RagdollSpec, RagdollState>;
 
   /** @internal */
   constructor(private readonly world: World) {
+    super();
     this.table = world.core.addFeature({
       noun: "ragdoll",
-      beforeStep: () => {
-        for (const ragdoll of this.table.values()) driveBones(world, ragdoll);
-      },
-      afterStep: () => {
-        for (const ragdoll of this.table.values()) recover(world, ragdoll);
-      },
+      beforeStep: (ragdoll) => driveBones(world, ragdoll),
+      afterStep: (ragdoll) => recover(world, ragdoll),
     });
   }
 
@@ -90,15 +89,6 @@ export class Ragdolls {
     const bones = this.built(ragdoll);
     this.table.delete(ragdoll);
     for (const { body } of bones) this.world.bodies.remove(body);
-  }
-
-  has(ragdoll: Ragdoll): boolean {
-    return this.table.has(ragdoll);
-  }
-
-  /** Oldest first. */
-  all(): Ragdoll[] {
-    return this.table.handles();
   }
 
   bones(ragdoll: Ragdoll): RagdollBone[] {
@@ -253,11 +243,8 @@ export class Ragdolls {
     const names = this.built(ragdoll).map(({ name }) => name);
     if (names.includes(bone)) return names.indexOf(bone);
     const message = `no bone is named ${show(bone)}; the nearest is ${show(nearestName(String(bone), names))}`;
-    throw fault(
-      { name: "The bone", hint: `The bones are ${names.join(", ")}.` },
-      ["bone"],
-      message,
-    );
+    const subject = { name: "The bone", hint: `The bones are ${names.join(", ")}.` };
+    throw fault(subject, ["bone"], message);
   }
 
   private built(ragdoll: Ragdoll): readonly BuiltBone[] {

@@ -272,12 +272,8 @@ export class Engine {
       consume(raw, (event) => {
         event.max_force_direction(scratch);
         const colliders = pair(event.collider1(), event.collider2());
-        events.push({
-          type: "force",
-          colliders,
-          force: event.total_force_magnitude(),
-          direction: readVector(),
-        });
+        const force = event.total_force_magnitude();
+        events.push({ type: "force", colliders, force, direction: readVector() });
       });
     });
     return events;

@@ -14,6 +14,7 @@ import {
   Y,
   Z,
 } from "../vector.js";
+import { Collection } from "../world/collection.js";
 import type { Body, Handle, Joint } from "../world/handles.js";
 import type { JointDescription } from "../world/joint-schema.js";
 import { masksOf } from "../world/layers.js";
@@ -68,11 +69,13 @@ function shapeOf({ kind, radius }: Written, length: number): Shape {
 }
 
 /** Ropes and chains of rigid links: `world.ropes`. They pass through each other. */
-export class Ropes {
-  private readonly table: Table<Rope, RopeSpec>;
+export class Ropes extends Collection<Rope> {
+  /** @internal */
+  protected readonly table: Table<Rope, RopeSpec>;
 
   /** @internal */
   constructor(private readonly world: World) {
+    super();
     this.table = world.core.addFeature({ noun: "rope" });
   }
 
@@ -112,15 +115,6 @@ export class Ropes {
     const links = this.links(rope);
     this.table.delete(rope);
     for (const body of links) this.world.bodies.remove(body);
-  }
-
-  has(rope: Rope): boolean {
-    return this.table.has(rope);
-  }
-
-  /** Oldest first. */
-  all(): Rope[] {
-    return this.table.handles();
   }
 
   /** From the start to the end. Each lies along its own Y axis. */

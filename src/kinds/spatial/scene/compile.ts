@@ -6,7 +6,7 @@ import type { Findings } from "../../../core/validate.js";
 import type { Vec3 } from "../vector.js";
 import type { Body, Handle } from "../world/handles.js";
 import type { World } from "../world/world.js";
-import type { Drive, Gauge, Named, Variant } from "./component.js";
+import type { Drive, Gauge, Named } from "./component.js";
 import { type ComponentKey, componentList } from "./components/index.js";
 import { type Condition, compileCondition } from "./conditions.js";
 import { AlreadyReported, Names } from "./names.js";
@@ -32,10 +32,7 @@ export const COUNTERS = componentList.flatMap(([, { counters = {} }]) =>
 );
 const RESERVED_METRICS = ["reward", "survival", ...COUNTERS.map(({ name }) => name)];
 
-export function variantOf<V extends Variant<never, unknown>>(
-  variants: readonly V[],
-  tag: string,
-): V {
+export function variantOf<V extends { tag: string }>(variants: readonly V[], tag: string): V {
   return variants.find((variant) => variant.tag === tag) as V;
 }
 
@@ -87,21 +84,18 @@ export class Rig {
 
   private build(scene: WrittenScene, world: World): void {
     for (const [key, component] of componentList) {
-      this.things[key] = this.each(
-        key,
-        scene[key] as Named[],
-        ({ name: given, color, ...entry }, index) => {
-          const name = given ?? `${key}[${index}]`;
-          const handle = this.names.guard(name, () => component.build(world, entry, this.names));
-          const owner = { name, color, handle, looks: component.looks?.(world, handle) };
-          this.names.add(name, component.noun, owner.handle);
-          for (const [part, body] of Object.entries(component.parts?.(world, handle) ?? {})) {
-            if (part) this.names.add(`${name}.${part}`, "body", body);
-            this.parts.push({ name: part ? `${name}.${part}` : name, color, handle: body, owner });
-          }
-          return owner;
-        },
-      );
+      const entries: Named[] = scene[key];
+      this.things[key] = this.each(key, entries, ({ name: given, color, ...entry }, index) => {
+        const name = given ?? `${key}[${index}]`;
+        const handle = this.names.guard(name, () => component.build(world, entry, this.names));
+        const owner = { name, color, handle, looks: component.looks?.(world, handle) };
+        this.names.add(name, component.noun, owner.handle);
+        for (const [part, body] of Object.entries(component.parts?.(world, handle) ?? {})) {
+          if (part) this.names.add(`${name}.${part}`, "body", body);
+          this.parts.push({ name: part ? `${name}.${part}` : name, color, handle: body, owner });
+        }
+        return owner;
+      });
     }
   }
 
@@ -129,10 +123,8 @@ export class Rig {
     this.each("measures", scene.measures, (entry, index) => {
       const { name } = entry;
       if (RESERVED_METRICS.includes(name)) {
-        this.findings.error(
-          ["measures", index, "name"],
-          `${show(name)} is the name of a built-in metric`,
-        );
+        const message = `${show(name)} is the name of a built-in metric`;
+        this.findings.error(["measures", index, "name"], message);
       }
       const read = names.guard(name, () =>
         variantOf(MEASURES, entry.kind).use(entry, names, world),

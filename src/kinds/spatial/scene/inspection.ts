@@ -5,22 +5,10 @@ import type { Rig } from "./compile.js";
 import type { Component } from "./component.js";
 import { type COMPONENTS, type ComponentKey, componentList } from "./components/index.js";
 
+const POSE_FIELDS = ["x", "y", "z", "qx", "qy", "qz", "qw"] as const;
 /** Position, rotation, velocity and angular velocity. */
-export const MOTION_FIELDS = [
-  "x",
-  "y",
-  "z",
-  "qx",
-  "qy",
-  "qz",
-  "qw",
-  "vx",
-  "vy",
-  "vz",
-  "wx",
-  "wy",
-  "wz",
-] as const;
+export const MOTION_FIELDS = [...POSE_FIELDS, "vx", "vy", "vz", "wx", "wy", "wz"] as const;
+const NO_MOTION = new Float32Array(MOTION_WIDTH);
 
 /** `present` is 1, or 0 once a feature has removed the body; all else is then 0 too. */
 export type BodyInspection = Record<(typeof MOTION_FIELDS)[number] | "present", number>;
@@ -38,22 +26,8 @@ export function inspectBodies(world: World, rig: Rig): BodyInspection[] {
   let next = 0;
   return rig.parts.map(({ handle }) => {
     const isPresent = present[next] === handle;
-    const at = isPresent ? next++ * MOTION_WIDTH : motions.length;
-    const [
-      x = 0,
-      y = 0,
-      z = 0,
-      qx = 0,
-      qy = 0,
-      qz = 0,
-      qw = 0,
-      vx = 0,
-      vy = 0,
-      vz = 0,
-      wx = 0,
-      wy = 0,
-      wz = 0,
-    ] = motions.subarray(at, at + MOTION_WIDTH);
+    const motion = isPresent ? motions.subarray(MOTION_WIDTH * next++) : NO_MOTION;
+    const [x, y, z, qx, qy, qz, qw, vx, vy, vz, wx, wy, wz] = motion;
     return { x, y, z, qx, qy, qz, qw, vx, vy, vz, wx, wy, wz, present: Number(isPresent) };
   });
 }

@@ -2,7 +2,7 @@
 import type { Presentation } from "../../../core/scene-fields.js";
 import type { Pose, Vec3 } from "../vector.js";
 import type { BodyType } from "../world/body-schema.js";
-import type { Joint } from "../world/handles.js";
+import type { Body, Joint } from "../world/handles.js";
 import type { Shape } from "../world/shapes.js";
 import type { World } from "../world/world.js";
 import type { Rig, Thing } from "./compile.js";
@@ -43,10 +43,9 @@ export interface SpatialLooks {
 
 export function looksOf(world: World, rig: Rig): Omit<SpatialLooks, "camera" | "presentation"> {
   const { bodies, colliders, joints } = world;
-  const indices = new Map<number | null, number>(
-    rig.parts.map(({ handle }, index) => [handle, index]),
-  );
-  const indexOf = (body: number | null): number => indices.get(body) ?? -1;
+  const indices = new Map(rig.parts.map(({ handle }, index) => [handle, index]));
+  const indexOf = (body: Body | null): number => indices.get(body as Body) ?? -1;
+  const jointSpecs = rig.things.joints.map(({ handle }) => joints.describe(handle as Joint));
   return {
     bodies: rig.parts.map(({ name, color, handle, owner }) => ({
       name,
@@ -61,13 +60,8 @@ export function looksOf(world: World, rig: Rig): Omit<SpatialLooks, "camera" | "
       }),
     })),
     things: rig.things as SpatialLooks["things"],
-    jointBodies: rig.things.joints.map(({ handle }) => {
-      const { body1, body2 } = joints.describe(handle as Joint);
-      return [indexOf(body1), indexOf(body2)];
-    }),
-    jointStrengths: rig.things.joints.map(
-      ({ handle }) => joints.describe(handle as Joint).break_force,
-    ),
+    jointBodies: jointSpecs.map(({ body1, body2 }) => [indexOf(body1), indexOf(body2)]),
+    jointStrengths: jointSpecs.map(({ break_force }) => break_force),
     agentBodies: rig.agents.map(({ body }) => indexOf(body)),
   };
 }

@@ -2,6 +2,8 @@ import { nearestName, type Path, show } from "../../../core/problems.js";
 import { COMMAND, fault } from "../fields.js";
 import type { Handle } from "../world/handles.js";
 
+const ENTRY = { name: "The entry" };
+
 /** Thrown for a name whose entry had an error of its own, which says all there is to say. */
 export class AlreadyReported extends Error {}
 
@@ -15,12 +17,7 @@ export class Names {
 
   add(name: string, noun: string, value: number): void {
     const taken = this.things.get(name);
-    if (taken)
-      throw fault(
-        { name: "The entry" },
-        ["name"],
-        `a ${taken.noun} is named ${show(name)} already`,
-      );
+    if (taken) throw fault(ENTRY, ["name"], `a ${taken.noun} is named ${show(name)} already`);
     this.things.set(name, { noun, value, order: this.things.size });
     if (noun !== "measure") this.names.set(value, name);
   }

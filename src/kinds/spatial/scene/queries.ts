@@ -4,9 +4,9 @@ import { flagField, numberField, wholeField } from "../../../core/fields.js";
 import { directionField, MAX_COORDINATE, rotationField, vectorField } from "../fields.js";
 import { UNTURNED } from "../vector.js";
 import { BODY_TYPES } from "../world/body-schema.js";
-import type { Body, Collider, Handle } from "../world/handles.js";
+import type { Collider, Handle } from "../world/handles.js";
 import { layersField } from "../world/layers.js";
-import type { QueryFilter } from "../world/queries.js";
+import type { Queries, QueryFilter } from "../world/queries.js";
 import { shapeSchema } from "../world/shapes.js";
 import type { World } from "../world/world.js";
 import { command } from "./component.js";
@@ -41,20 +41,14 @@ const way = {
     description: "How far to look.",
     unit: "m",
   }).optional(),
-  filter,
 };
+const ray = { origin: point("Origin"), ...way };
+const spot = { point: point("Point") };
 const placedShape = {
   shape: shapeSchema,
   position: point("Position"),
   rotation: rotationField({ title: "Rotation", description: "Of the shape." }).default(UNTURNED),
 };
-
-function filterOf(written: z.output<typeof filterSchema>, names: Names): QueryFilter {
-  const exclude = written.exclude.map((name, index) =>
-    names.find(undefined, name, "filter", "exclude", index),
-  );
-  return { ...written, exclude };
-}
 
 /** `object` is the entry of the scene, `body` its part, and `collider` counts within that body. */
 function identify(collider: Collider, names: Names, world: World) {
@@ -66,81 +60,61 @@ function identify(collider: Collider, names: Names, world: World) {
   };
 }
 
-function named(hit: { collider: Collider; body: Body } | undefined, names: Names, world: World) {
-  return hit ? { ...hit, ...identify(hit.collider, names, world) } : null;
+type Found = Collider | { readonly collider: Collider } | undefined;
+
+/** Declares a query. It takes a filter, and whatever it finds is told by name. */
+function query<Shape extends z.ZodRawShape>(
+  type: string,
+  description: string,
+  fields: Shape,
+  ask: (
+    queries: Queries,
+    entry: z.output<z.ZodObject<Shape>>,
+    filter: QueryFilter,
+  ) => Found | Found[],
+) {
+  return command<z.ZodRawShape>(type, description, { ...fields, filter }, (entry, names, world) => {
+    const written = entry.filter as z.output<typeof filterSchema>;
+    const exclude = written.exclude.map((name, index) =>
+      names.find(undefined, name, "filter", "exclude", index),
+    );
+    const named = (one: Found) => {
+      if (typeof one === "number") return identify(one, names, world);
+      return one ? { ...one, ...identify(one.collider, names, world) } : null;
+    };
+    const found = ask(world.queries, entry as z.output<z.ZodObject<Shape>>, {
+      ...written,
+      exclude,
+    });
+    return Array.isArray(found) ? found.map(named) : named(found);
+  });
 }
 
 /** Which keys of an event hold handles. */
 const HANDLE_KEYS = ["bodies", "body", "destructible", "joint", "owner", "vehicle"];
 
 export const QUERIES = [
-  command(
-    "raycast",
-    "The nearest hit of a ray, or null.",
-    { origin: point("Origin"), ...way },
-    (entry, names, world) => {
-      const { origin, direction, max_distance } = entry;
-      return named(
-        world.queries.raycast(origin, direction, max_distance, filterOf(entry.filter, names)),
-        names,
-        world,
-      );
-    },
+  query("raycast", "The nearest hit of a ray, or null.", ray, (queries, entry, filter) =>
+    queries.raycast(entry.origin, entry.direction, entry.max_distance, filter),
   ),
-  command(
-    "raycast_all",
-    "Every hit of a ray, nearest first.",
-    { origin: point("Origin"), ...way },
-    (entry, names, world) => {
-      const { origin, direction, max_distance } = entry;
-      const hits = world.queries.raycastAll(
-        origin,
-        direction,
-        max_distance,
-        filterOf(entry.filter, names),
-      );
-      return hits.map((hit) => named(hit, names, world));
-    },
+  query("raycast_all", "Every hit of a ray, nearest first.", ray, (queries, entry, filter) =>
+    queries.raycastAll(entry.origin, entry.direction, entry.max_distance, filter),
   ),
-  command(
+  query(
     "shape_cast",
     "The first hit of a moving shape, or null.",
     { ...placedShape, ...way },
-    (entry, names, world) => {
-      const { shape, direction, max_distance } = entry;
-      return named(
-        world.queries.shapeCast(
-          shape,
-          entry,
-          direction,
-          max_distance,
-          filterOf(entry.filter, names),
-        ),
-        names,
-        world,
-      );
-    },
+    (queries, entry, filter) =>
+      queries.shapeCast(entry.shape, entry, entry.direction, entry.max_distance, filter),
   ),
-  command("overlap", "What a shape overlaps.", { ...placedShape, filter }, (entry, names, world) =>
-    world.queries
-      .overlap(entry.shape, entry, filterOf(entry.filter, names))
-      .map((collider) => identify(collider, names, world)),
+  query("overlap", "What a shape overlaps.", placedShape, (queries, entry, filter) =>
+    queries.overlap(entry.shape, entry, filter),
   ),
-  command(
-    "closest",
-    "The nearest point on any collider, or null.",
-    { point: point("Point"), filter },
-    (entry, names, world) =>
-      named(world.queries.closestPoint(entry.point, filterOf(entry.filter, names)), names, world),
+  query("closest", "The nearest point on any collider, or null.", spot, (queries, entry, filter) =>
+    queries.closestPoint(entry.point, filter),
   ),
-  command(
-    "point_overlap",
-    "What contains a point.",
-    { point: point("Point"), filter },
-    (entry, names, world) =>
-      world.queries
-        .pointOverlap(entry.point, filterOf(entry.filter, names))
-        .map((collider) => identify(collider, names, world)),
+  query("point_overlap", "What contains a point.", spot, (queries, entry, filter) =>
+    queries.pointOverlap(entry.point, filter),
   ),
   command(
     "events",

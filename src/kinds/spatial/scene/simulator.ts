@@ -88,11 +88,10 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     const { parts, things } = this.model.rig;
     const { owner } = parts[body];
     const isBone = things.ragdolls.includes(owner);
+    const pushed = isBone ? parts.filter((part) => part.owner === owner) : [parts[body]];
     return this.change(from, () => {
       const { bodies } = this.world;
-      for (const { handle } of isBone
-        ? parts.filter((part) => part.owner === owner)
-        : [parts[body]]) {
+      for (const { handle } of pushed) {
         if (bodies.has(handle)) bodies.setVelocity(handle, add(bodies.velocity(handle), velocity));
       }
     });
@@ -116,11 +115,8 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     const { world } = this;
     const { rig } = this.model;
     const common = { frame: world.frame, terminal: task.terminal, metrics: this.metrics(task) };
-    return {
-      ...common,
-      bodies: inspectBodies(world, rig),
-      ...inspectComponents(world, rig),
-    } as SpatialInspection;
+    const seen = { bodies: inspectBodies(world, rig), ...inspectComponents(world, rig) };
+    return { ...common, ...seen } as SpatialInspection;
   }
 
   observe(state: SceneState, set: ObservationSet): number[] {

@@ -4,6 +4,7 @@ import { isRecord } from "../../../core/validate.js";
 import { checkPose, describe, directionField, documented, fault, vectorField } from "../fields.js";
 import type { Wrench } from "../rapier/joint-impulses.js";
 import { normalize, type Pose, scale, subtract, unitQuat, ZERO } from "../vector.js";
+import { Collection } from "../world/collection.js";
 import type { WorldEvent } from "../world/events.js";
 import type { Body } from "../world/handles.js";
 import { masksOf } from "../world/layers.js";
@@ -59,21 +60,19 @@ function checkBalance({ front, rear, center_of_mass: [, , z] }: Design): void {
 }
 
 /** Cars on four ray-cast wheels: `world.vehicles`. */
-export class Vehicles {
-  private readonly table: Table<Vehicle, VehicleSpec, VehicleState>;
+export class Vehicles extends Collection<Vehicle> {
+  /** @internal */
+  protected readonly table: Table<Vehicle, VehicleSpec, VehicleState>;
   /** The forces that users had added to each chassis. They are put back once a step has cleared ours. */
   private readonly userForces = new Map<Body, Wrench>();
 
   /** @internal */
   constructor(private readonly world: World) {
+    super();
     this.table = world.core.addFeature({
       noun: "vehicle",
-      beforeStep: () => {
-        for (const entry of this.table.values()) this.drive(entry);
-      },
-      afterStep: (events) => {
-        for (const entry of this.table.values()) this.afterStep(entry, events);
-      },
+      beforeStep: (entry) => this.drive(entry),
+      afterStep: (entry, events) => this.afterStep(entry, events),
     });
   }
 
@@ -108,15 +107,6 @@ export class Vehicles {
     this.repair(vehicle);
     this.table.delete(vehicle);
     this.world.bodies.remove(body);
-  }
-
-  has(vehicle: Vehicle): boolean {
-    return this.table.has(vehicle);
-  }
-
-  /** Oldest first. */
-  all(): Vehicle[] {
-    return this.table.handles();
   }
 
   /** Its chassis. */

@@ -24,6 +24,7 @@ import {
   type Vec3,
 } from "../vector.js";
 import { BODY_TYPES, type BodyDescription, type BodyType, bodySchema } from "./body-schema.js";
+import { Collection } from "./collection.js";
 import { attachColliders, checkCollider, dropCollider } from "./colliders.js";
 import { type Contact, contactsOf } from "./contacts.js";
 import type { Core } from "./core.js";
@@ -34,12 +35,18 @@ import { identityOf } from "./shapes.js";
 const BODY = documented("The body", "spatial-scenes.md#bodies");
 
 /** Rigid bodies: `world.bodies`. Vectors are in the world's axes. */
-export class Bodies {
+export class Bodies extends Collection<Body> {
+  /** @internal */
+  protected readonly table: Core["bodies"];
+
   /** @internal */
   constructor(
     private readonly core: Core,
     private readonly onTeleport: (body: Body) => void,
-  ) {}
+  ) {
+    super();
+    this.table = core.bodies;
+  }
 
   create(description: BodyDescription = {}): Body {
     const { core } = this;
@@ -71,26 +78,17 @@ export class Bodies {
     core.own(body, undefined);
   }
 
-  has(body: Body): boolean {
-    return this.core.bodies.has(body);
-  }
-
-  /** Oldest first. */
-  all(): Body[] {
-    return this.core.bodies.handles();
-  }
-
   colliders(body: Body): Collider[] {
-    return [...this.core.bodies.get(body).spec.colliders];
+    return [...this.table.get(body).spec.colliders];
   }
 
   /** The ragdoll, rope or such that it is a part of. */
   owner(body: Body): Handle | undefined {
-    return this.core.owners.find(this.core.bodies.get(body).handle)?.spec;
+    return this.core.owners.find(this.table.get(body).handle)?.spec;
   }
 
   type(body: Body): BodyType {
-    return this.core.bodies.get(body).spec.type;
+    return this.table.get(body).spec.type;
   }
 
   pose(body: Body): Pose {
@@ -246,7 +244,7 @@ export class Bodies {
 
   /** The solver's bodies. Throws if the handle is stale. */
   private solver(body: Body): EngineBodies {
-    this.core.bodies.get(body);
+    this.table.get(body);
     return this.core.engine.bodies;
   }
 }

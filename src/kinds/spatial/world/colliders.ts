@@ -10,6 +10,7 @@ import {
   colliderSchema,
   surfaceSchema,
 } from "./body-schema.js";
+import { Collection } from "./collection.js";
 import type { Core } from "./core.js";
 import type { Body, Collider } from "./handles.js";
 import { masksOf } from "./layers.js";
@@ -75,9 +76,15 @@ export function dropCollider(core: Core, collider: Collider): void {
 }
 
 /** The solid parts of bodies: `world.colliders`. */
-export class Colliders {
+export class Colliders extends Collection<Collider> {
   /** @internal */
-  constructor(private readonly core: Core) {}
+  protected readonly table: Core["colliders"];
+
+  /** @internal */
+  constructor(private readonly core: Core) {
+    super();
+    this.table = core.colliders;
+  }
 
   create(body: Body, description: ColliderDescription): Collider {
     const { type } = this.core.bodies.get(body).spec;
@@ -95,30 +102,21 @@ export class Colliders {
 
   /** Changes its grip and rolling resistance for the wheels of a vehicle. */
   setSurface(collider: Collider, surface: z.input<typeof surfaceSchema>): void {
-    this.core.colliders.amend(collider, { surface: describe(surfaceSchema, surface, SURFACE) });
-  }
-
-  has(collider: Collider): boolean {
-    return this.core.colliders.has(collider);
-  }
-
-  /** Oldest first. */
-  all(): Collider[] {
-    return this.core.colliders.handles();
+    this.table.amend(collider, { surface: describe(surfaceSchema, surface, SURFACE) });
   }
 
   body(collider: Collider): Body {
-    return this.core.colliders.get(collider).spec.body;
+    return this.table.get(collider).spec.body;
   }
 
   /** A copy of its description, with the defaults filled in and its layers as masks. */
   describe(collider: Collider): ColliderSpec {
-    return clone(this.core.colliders.get(collider).spec);
+    return clone(this.table.get(collider).spec);
   }
 
   /** In the world. */
   pose(collider: Collider): Pose {
-    const { spec } = this.core.colliders.get(collider);
+    const { spec } = this.table.get(collider);
     return compose(this.core.engine.bodies.pose(spec.body), spec);
   }
 }

@@ -7,19 +7,19 @@ import type { Happening, WorldEvent } from "./events.js";
 import { type Body, type Collider, type Handle, type Joint, makeHandle } from "./handles.js";
 import type { JointSpec } from "./joint-schema.js";
 import type { Settings } from "./settings.js";
-import { type Entries, type Registry, Table } from "./table.js";
+import { type Entries, type Entry, type Registry, Table } from "./table.js";
 
 /**
  * How a feature takes part in a world. It keeps all its state in the table that `addFeature`
  * returns, which is how that state gets into every snapshot, file and hash.
  */
-export interface Feature {
+export interface Feature<E = Entry> {
   /** What messages call one of its things. Files store the table under this name. */
   readonly noun: string;
-  /** Drives bodies for the step to come. */
-  beforeStep?(): void;
+  /** Drives the bodies of one of its things for the step to come. */
+  beforeStep?(entry: E): void;
   /** Reacts to the step. `events` are this step's, with those that earlier features raised. */
-  afterStep?(events: readonly WorldEvent[]): void;
+  afterStep?(entry: E, events: readonly WorldEvent[]): void;
 }
 
 /** The numbers of a world that belong to no table. */
@@ -45,7 +45,7 @@ export interface WorldState {
 
 export class Core implements Registry {
   /** In the order of the frame. */
-  readonly features: Feature[] = [];
+  readonly features: (Feature & { table: Table<Handle, unknown, unknown> })[] = [];
   private readonly tables = new Map<string, Table<Handle, unknown, unknown>>();
   readonly bodies = this.addTable<Body, BodySpec>("body");
   readonly colliders = this.addTable<Collider, ColliderSpec>("collider");
@@ -79,9 +79,12 @@ export class Core implements Registry {
     if (!this.solver) throw new WorldforkError("DISPOSED", "This world has been disposed.");
   }
 
-  addFeature<H extends Handle, Spec, State>(feature: Feature): Table<H, Spec, State> {
-    this.features.push(feature);
-    return this.addTable(feature.noun);
+  addFeature<H extends Handle, Spec, State>(
+    feature: Feature<Entry<H, Spec, State>>,
+  ): Table<H, Spec, State> {
+    const table = this.addTable<H, Spec, State>(feature.noun);
+    this.features.push({ ...feature, table });
+    return table;
   }
 
   newHandle(identity: unknown): number {

@@ -25,6 +25,7 @@ import {
   X,
   ZERO,
 } from "../vector.js";
+import { Collection } from "./collection.js";
 import type { Core } from "./core.js";
 import type { Body, Joint } from "./handles.js";
 import {
@@ -104,9 +105,15 @@ export interface JointLoad {
 }
 
 /** Joints between bodies: `world.joints`. */
-export class Joints {
+export class Joints extends Collection<Joint> {
   /** @internal */
-  constructor(private readonly core: Core) {}
+  protected readonly table: Core["joints"];
+
+  /** @internal */
+  constructor(private readonly core: Core) {
+    super();
+    this.table = core.joints;
+  }
 
   /** With `null` as the first body, the joint holds on to the world, and `anchor1` lies in it. */
   create(body1: Body | null, body2: Body, description: JointDescription): Joint {
@@ -141,17 +148,7 @@ export class Joints {
   }
 
   remove(joint: Joint): void {
-    dropJoint(this.core, this.core.joints.get(joint).handle);
-  }
-
-  /** False once it has broken or been removed. */
-  has(joint: Joint): boolean {
-    return this.core.joints.has(joint);
-  }
-
-  /** Oldest first. */
-  all(): Joint[] {
-    return this.core.joints.handles();
+    dropJoint(this.core, this.table.get(joint).handle);
   }
 
   /** A copy of its bodies, frames, free axes, limits and motors. */
@@ -210,7 +207,7 @@ export class Joints {
   }
 
   private putMotors(joint: Joint, motors: JointSpec["motors"]): void {
-    this.core.joints.amend(joint, { motors: { ...this.spec(joint).motors, ...motors } });
+    this.table.amend(joint, { motors: { ...this.spec(joint).motors, ...motors } });
     this.core.engine.markJoint(joint);
   }
 
@@ -225,6 +222,6 @@ export class Joints {
   }
 
   private spec(joint: Joint): JointSpec {
-    return this.core.joints.get(joint).spec;
+    return this.table.get(joint).spec;
   }
 }

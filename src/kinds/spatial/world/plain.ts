@@ -1,7 +1,10 @@
 /** Copies and stores plain data: JSON values, any number, and typed arrays. */
+import { ARRAY_TYPES, bytesOf, type TypedArray } from "../../../core/bundle.js";
 
-const ARRAY_TYPES = { Float64Array, Float32Array, Int32Array, Uint32Array, Uint8Array };
-type TypedArray = InstanceType<(typeof ARRAY_TYPES)[keyof typeof ARRAY_TYPES]>;
+/** A stored world names an array's type by its class. */
+const TYPES_BY_CLASS = Object.fromEntries(
+  Object.values(ARRAY_TYPES).map((type) => [type.name, type]),
+);
 
 const isTypedArray = (value: unknown): value is TypedArray => ArrayBuffer.isView(value);
 
@@ -16,21 +19,17 @@ export function clone<T>(value: T): T {
 }
 
 /** What stands in the JSON for a value that JSON cannot hold. `array` counts the binary chunks. */
-type Stand = { $: "number"; text: string } | { $: keyof typeof ARRAY_TYPES; array: number };
+type Stand =
+  { $: "number"; text: string } | { $: TypedArray[typeof Symbol.toStringTag]; array: number };
 
-export interface Packed {
-  readonly json: Uint8Array;
-  readonly arrays: readonly Uint8Array[];
-}
-
-export function pack(data: unknown): Packed {
+export function pack(data: unknown): { json: Uint8Array; arrays: Uint8Array[] } {
   const arrays: Uint8Array[] = [];
   const text = JSON.stringify(data, (_, value: unknown): unknown => {
     if (typeof value === "number" && (Object.is(value, -0) || !Number.isFinite(value))) {
       return { $: "number", text: value === 0 ? "-0" : String(value) };
     }
     if (!isTypedArray(value)) return value;
-    arrays.push(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+    arrays.push(bytesOf(value));
     return { $: value[Symbol.toStringTag], array: arrays.length - 1 };
   });
   return { json: new TextEncoder().encode(text), arrays };
@@ -42,7 +41,7 @@ export function unpack(data: unknown, arrays: readonly Uint8Array[]): unknown {
   if ("$" in data) {
     const stand = data as Stand;
     if (stand.$ === "number") return Number(stand.text);
-    return new ARRAY_TYPES[stand.$](new Uint8Array(arrays[stand.array]).buffer);
+    return new TYPES_BY_CLASS[stand.$](new Uint8Array(arrays[stand.array]).buffer);
   }
   const record = data as Record<string, unknown>;
   for (const key of Object.keys(record)) {

@@ -9,7 +9,7 @@ import { WorldforkError } from "../../../core/errors.js";
 import { MOTION_WIDTH } from "../rapier/bodies.js";
 import { Engine, type EngineState, engineVersion } from "../rapier/engine.js";
 import { flattenPairs, readPairs } from "../rapier/ids.js";
-import type { Quat, Vec3 } from "../vector.js";
+import { type Quat, vectorAt } from "../vector.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import type { Core, WorldState } from "./core.js";
 import type { Body, Collider, Handle, Joint } from "./handles.js";
@@ -134,8 +134,7 @@ function readTables(
 /** Builds the solver's state from plain data. Contacts and sleep start afresh, so the bits differ. */
 function rebuild(state: Omit<WorldState, "engine">, { motions, forces }: PlainMotion): WorldState {
   const { body: bodies, collider: colliders, joint: joints } = state.tables;
-  const vector = (values: Float32Array, at: number) =>
-    [...values.subarray(at, at + 3)] as unknown as Vec3;
+  const vector = (values: Float32Array, at: number) => vectorAt(values, at, 1);
   const engine = new Engine(state.settings);
   try {
     for (const [index, entry] of [...(bodies?.values() ?? [])].entries()) {

@@ -204,7 +204,9 @@ export class World {
   private runFrame(): void {
     const { core } = this;
     const { engine, features, events } = core;
-    for (const feature of features) feature.beforeStep?.();
+    for (const { table, beforeStep } of features) {
+      if (beforeStep) for (const entry of table.values()) beforeStep(entry);
+    }
     const assemblies = watchAssemblies(core);
     const first = events.length;
     const contacts = engine.step({
@@ -214,7 +216,10 @@ export class World {
     core.counters.frame++;
     for (const event of contacts) core.raise(completeEvent(core, event));
     breakOverloaded(core, assemblies);
-    for (const feature of features) feature.afterStep?.(events.slice(first));
+    for (const { table, afterStep } of features) {
+      const latest = events.slice(first);
+      if (afterStep) for (const entry of table.values()) afterStep(entry, latest);
+    }
     // This step's own events always stay.
     events.splice(0, Math.min(first, events.length - core.settings.maxEvents));
   }

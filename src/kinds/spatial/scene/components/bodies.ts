@@ -21,9 +21,9 @@ import {
   Y,
   ZERO,
 } from "../../vector.js";
+import type { Bodies } from "../../world/bodies.js";
 import { bodySchema } from "../../world/body-schema.js";
 import type { Body } from "../../world/handles.js";
-import type { World } from "../../world/world.js";
 import {
   action,
   command,
@@ -78,9 +78,22 @@ function push(kind: "force" | "torque", description: string) {
 }
 
 /** Reads 0 once the body is gone. */
-function gauge(name: string, names: Names, read: (world: World, body: Body) => number): Gauge {
+function gauge(name: string, names: Names, read: (bodies: Bodies, body: Body) => number): Gauge {
   const handle = names.find("body", name, "body");
-  return (world) => (world.bodies.has(handle) ? read(world, handle) : 0);
+  return ({ bodies }) => (bodies.has(handle) ? read(bodies, handle) : 0);
+}
+
+/** A measure that takes a body and nothing else. */
+function ofBody(kind: string, description: string, read: (bodies: Bodies, body: Body) => number) {
+  return measure(kind, description, { body }, (entry, names) => gauge(entry.body, names, read));
+}
+
+/** How much of a body's position or velocity lies along a direction. */
+function along(kind: "position" | "velocity", description: string, axis: z.ZodType<Vec3>) {
+  return measure(kind, description, { body, direction: axis }, (entry, names) => {
+    const unit = normalize(entry.direction);
+    return gauge(entry.body, names, (bodies, handle) => dot(bodies[kind](handle), unit));
+  });
 }
 
 const distance = measure(
@@ -100,7 +113,7 @@ const distance = measure(
   },
   ({ body: name, to, weights }, names) => {
     const other = typeof to === "string" ? names.find("body", to, "to") : to;
-    return gauge(name, names, ({ bodies }, handle) => {
+    return gauge(name, names, (bodies, handle) => {
       if (typeof other === "number" && !bodies.has(other)) return 0;
       const [x, y, z] = subtract(
         bodies.position(handle),
@@ -118,7 +131,7 @@ const touching = measure(
   (entry, names) => {
     const other =
       entry.other === undefined ? undefined : names.find(undefined, entry.other, "other");
-    return gauge(entry.body, names, ({ bodies }, handle) => {
+    return gauge(entry.body, names, (bodies, handle) => {
       const counts = (met: Body) =>
         other === undefined || other === met || other === bodies.owner(met);
       return Number(bodies.contacts(handle).some(({ otherBody }) => counts(otherBody)));
@@ -142,40 +155,16 @@ export const bodies = component({
     push("torque", "One channel: a torque on a body."),
   ],
   measures: [
-    measure(
-      "position",
-      "How far along a direction a body is, in metres.",
-      { body, direction: direction.default(Y) },
-      (entry, names) =>
-        gauge(entry.body, names, (world, handle) =>
-          dot(world.bodies.position(handle), normalize(entry.direction)),
-        ),
+    along("position", "How far along a direction a body is, in metres.", direction.default(Y)),
+    along("velocity", "How fast a body moves along a direction, in m/s.", direction),
+    ofBody("speed", "Of a body, in m/s.", (all, handle) => length(all.velocity(handle))),
+    ofBody("spin", "How fast a body turns, in rad/s.", (all, handle) =>
+      length(all.angularVelocity(handle)),
     ),
-    measure(
-      "velocity",
-      "How fast a body moves along a direction, in m/s.",
-      { body, direction },
-      (entry, names) =>
-        gauge(entry.body, names, (world, handle) =>
-          dot(world.bodies.velocity(handle), normalize(entry.direction)),
-        ),
-    ),
-    measure("speed", "Of a body, in m/s.", { body }, (entry, names) =>
-      gauge(entry.body, names, (world, handle) => length(world.bodies.velocity(handle))),
-    ),
-    measure("spin", "How fast a body turns, in rad/s.", { body }, (entry, names) =>
-      gauge(entry.body, names, (world, handle) => length(world.bodies.angularVelocity(handle))),
-    ),
-    measure(
+    ofBody(
       "upright",
       "1 while a body's Y axis points up, and −1 while it points down.",
-      { body },
-      (entry, names) =>
-        gauge(
-          entry.body,
-          names,
-          (world, handle) => rotate(world.bodies.pose(handle).rotation, Y)[1],
-        ),
+      (all, handle) => rotate(all.pose(handle).rotation, Y)[1],
     ),
     distance,
     touching,
@@ -208,12 +197,9 @@ export const bodies = component({
           description: "If omitted: as it is.",
         }).optional(),
       },
-      ({ body: name, position, rotation }, names, world) => {
+      ({ body: name, position, rotation }, names, { bodies }) => {
         const handle = names.find("body", name, "body");
-        world.bodies.setPose(handle, {
-          position: position ?? world.bodies.position(handle),
-          rotation,
-        });
+        bodies.setPose(handle, { position: position ?? bodies.position(handle), rotation });
       },
     ),
   ],
