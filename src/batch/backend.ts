@@ -1,4 +1,4 @@
-import type { Command, Inspection, RolloutResult } from "../core/batch.js";
+import type { Command, Inspection, RolloutOptions, RolloutResult } from "../core/batch.js";
 
 export type Velocity = readonly [x: number, y: number, z: number];
 
@@ -13,13 +13,7 @@ export interface Backend<I extends Inspection> {
   readonly threads: number;
   readonly observationNames: readonly string[];
 
-  rollout(
-    actions: ArrayLike<number>,
-    steps: number,
-    frames: number | ArrayLike<number>,
-    sources: ArrayLike<number> | undefined,
-    hasTrace: boolean,
-  ): RolloutArrays;
+  rollout(actions: ArrayLike<number>, options: RolloutOptions): RolloutArrays;
   gather(sources: ArrayLike<number>): void;
   observe(): ArrayLike<number>;
   trace(): ArrayLike<number>;

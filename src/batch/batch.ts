@@ -66,13 +66,12 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
     frames: number | ArrayLike<number> = 1,
     sources?: ArrayLike<number>,
   ): StepResult {
-    this.advance(actions, 1, frames, sources, false);
+    this.advance(actions, { steps: 1, frames, sources });
     return this.result;
   }
 
   rollout(actions: ArrayLike<number>, options: RolloutOptions): RolloutResult {
-    const { steps, frames, sources, trace } = { ...options };
-    const arrays = this.advance(actions, steps, frames, sources, Boolean(trace));
+    const arrays = this.advance(actions, { ...options });
     this.rolloutResult = {
       ...this.result,
       stepRewards: copyInto(this.rolloutResult?.stepRewards, arrays.stepRewards),
@@ -150,13 +149,8 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
     return sources;
   }
 
-  private advance(
-    actions: ArrayLike<number>,
-    steps: number,
-    frames: number | ArrayLike<number>,
-    sources: ArrayLike<number> | undefined,
-    hasTrace: boolean,
-  ): RolloutArrays {
+  private advance(actions: ArrayLike<number>, options: RolloutOptions): RolloutArrays {
+    const { steps, frames, sources } = options;
     const { backend, worlds, result } = this;
     checkInteger("steps", steps, 1, MAX_STEPS);
     const shape = steps > 1 ? "worlds × steps × channels" : "worlds × channels";
@@ -165,7 +159,7 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
     if (typeof frames === "number") checkInteger("frames", frames, 0, MAX_FRAMES);
     else checkPerWorld("frames", frames, worlds, MAX_FRAMES);
     if (sources !== undefined) this.checkSources(sources);
-    const arrays = backend.rollout(actions, steps, frames, sources, hasTrace);
+    const arrays = backend.rollout(actions, options);
     result.reward.set(arrays.reward);
     result.frames.set(arrays.frames);
     result.terminal.set(arrays.terminal);

@@ -1,5 +1,6 @@
 /** One step of a Gymnasium environment, with its restarts and observations, as one call. */
 import type { Batch } from "../core/batch.js";
+import { sum } from "../core/numbers.js";
 import type { Scene } from "../core/scene.js";
 
 /** Values of `ended`, as in python/src/worldfork/_episodes.py. */
@@ -33,6 +34,6 @@ export function stepEpisodes(
     before ??= batch.observe();
     batch.reset(seeds?.[world], world);
   });
-  const total = run.reduce((sum, count) => sum + count, 0);
-  return { frames: total, reward, terms, contacts, ended, before, observations: batch.observe() };
+  const observations = batch.observe();
+  return { frames: sum(run), reward, terms, contacts, ended, before, observations };
 }

@@ -1,45 +1,39 @@
 /** Short ways to declare a field once, with all that forms, docs and error messages need. */
 import * as z from "zod";
 
-export interface About {
+export type About = {
   /** The label in a form. */
   title: string;
   description: string;
   unit?: string;
-}
+};
 
 export function numberField(low: number, high: number, about: About): z.ZodNumber {
-  return z
-    .number()
-    .min(low)
-    .max(high)
-    .meta({ ...about });
+  return z.number().min(low).max(high).meta(about);
 }
 
 /** Above 0, up to and including `high`. */
 export function positiveField(high: number, about: About): z.ZodNumber {
-  return z
-    .number()
-    .positive()
-    .max(high)
-    .meta({ ...about });
+  return z.number().positive().max(high).meta(about);
 }
 
 export function wholeField(low: number, high: number, about: About): z.ZodNumber {
-  return z
-    .int()
-    .min(low)
-    .max(high)
-    .meta({ ...about });
+  return z.int().min(low).max(high).meta(about);
 }
 
 export function flagField(about: About): z.ZodBoolean {
-  return z.boolean().meta({ ...about });
+  return z.boolean().meta(about);
 }
 
 export function textField(about: About): z.ZodString {
-  return z.string().meta({ ...about });
+  return z.string().meta(about);
 }
+
+/** The key `$schema` of every file that people write. */
+export const schemaLinkField = textField({
+  title: "Schema",
+  description: "Where an editor finds the JSON Schema.",
+}).optional();
 
 type Optional<Shape extends z.ZodRawShape> = {
   [Key in keyof Shape]: z.ZodOptional<z.ZodType<Exclude<z.output<Shape[Key]>, undefined>>>;

@@ -1,5 +1,6 @@
 /** Finds where a path is written in valid JSON. It indexes only what a path passes through. */
 import { createScanner, visit } from "jsonc-parser";
+import { lastAtMost } from "./numbers.js";
 import { parsePath } from "./problems.js";
 
 /** Both count from 1. */
@@ -42,16 +43,6 @@ function membersAt(text: string, parent: number): Map<string | number, Member> {
   return members;
 }
 
-function positionOf(offset: number, lineStarts: readonly number[]): TextPosition {
-  let [low, high] = [0, lineStarts.length];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (lineStarts[middle] <= offset) low = middle;
-    else high = middle;
-  }
-  return { line: low + 1, column: offset - lineStarts[low] + 1 };
-}
-
 export function createLocator(text: string): (path: string) => TextPosition {
   const indexed = new Map<number, Map<string | number, Member>>();
   const scanner = createScanner(text, true);
@@ -71,6 +62,7 @@ export function createLocator(text: string): (path: string) => TextPosition {
       0,
       ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
     ];
-    return positionOf(found.start, lineStarts);
+    const line = lastAtMost(lineStarts, found.start, (start) => start);
+    return { line: line + 1, column: found.start - lineStarts[line] + 1 };
   };
 }

@@ -1,10 +1,10 @@
 /** The fields that every kind of scene has, and what they compile to. */
 import * as z from "zod";
-import { positiveField, textField, wholeField } from "./fields.js";
+import { positiveField, schemaLinkField, textField, wholeField } from "./fields.js";
 import type { LoadedPlugin, PluginPart } from "./plugin.js";
 import { describePart } from "./plugin-parts.js";
 import { type Path, problemsError, show } from "./problems.js";
-import type { Goal, PlannerAdvice } from "./scene.js";
+import type { PlannerAdvice, Scene } from "./scene.js";
 import type { Findings } from "./validate.js";
 
 const metric = z.string().min(1).meta({
@@ -13,13 +13,16 @@ const metric = z.string().min(1).meta({
 });
 const label = textField({ title: "Label", description: "Shown beside the figure." }).optional();
 
-const evaluation = z
-  .object({
-    metric: metric.meta({
-      title: "Metric",
-      description: "A counter of the scene, `survival` (frames), `reward`, or a plugin's metric.",
-    }),
-    target: positiveField(1e15, { title: "Target", description: "The value to reach." }),
+export const goalSchema = z.object({
+  metric: metric.meta({
+    title: "Metric",
+    description: "A counter of the scene, `survival` (frames), `reward`, or a plugin's metric.",
+  }),
+  target: positiveField(1e15, { title: "Target", description: "The value to reach." }),
+});
+
+const evaluation = goalSchema
+  .extend({
     seconds: positiveField(1e6, {
       title: "Time allowed",
       description: "Simulated time allowed for the goal, and the default length of a run.",
@@ -94,10 +97,7 @@ const presentation = z
 
 export function sceneFields<Kind extends string>(kind: Kind) {
   return {
-    $schema: textField({
-      title: "Schema",
-      description: "Where an editor finds the JSON Schema.",
-    }).optional(),
+    $schema: schemaLinkField,
     version: z.literal(1).meta({ title: "Version", description: "Of the format." }).default(1),
     kind: z
       .literal(kind)
@@ -138,24 +138,32 @@ export function unknownName(found: string, known: readonly string[], what: strin
   return `found ${show(found)}; expected ${choices}${what} of a plugin (load it with --plugin FILE)`;
 }
 
-/** `counters` are the metrics that this kind of scene keeps. */
-export function compileGoal(
-  goal: z.output<typeof evaluation> | undefined,
+type CommonFields = Omit<z.output<z.ZodObject<ReturnType<typeof sceneFields>>>, "kind">;
+
+export type CommonFacts = Pick<Scene, "name" | "description" | "goal" | "planner" | "warnings">;
+
+/** Compiles the fields that every kind has. `counters` are the metrics that this kind keeps. */
+export function compileCommon(
+  written: CommonFields,
   counters: readonly string[],
   plugins: readonly LoadedPlugin[],
   findings: Findings,
-): Goal | undefined {
+): { facts: CommonFacts; extensions: PluginPart[] } {
+  const { name, description, evaluation: goal } = written;
+  const extensions = written.extensions.flatMap(
+    (entry, index) =>
+      compilePart("extensions", entry, ["extensions", index], plugins, findings) ?? [],
+  );
   const known = withPluginMetrics([...counters, "survival"], plugins);
   if (goal?.metric && !known.includes(goal.metric)) {
     findings.error(["evaluation", "metric"], unknownName(goal.metric, known, "a metric"));
   }
-  return goal;
+  const planner = compileAdvice(written.controller_defaults);
+  return { facts: { name, description, goal, planner, warnings: findings.warnings }, extensions };
 }
 
-export function compileAdvice({
-  algorithm,
-  ...settings
-}: z.output<typeof controllerDefaults>): PlannerAdvice {
+export function compileAdvice(advice: z.output<typeof controllerDefaults>): PlannerAdvice {
+  const { algorithm, ...settings } = advice;
   if (settings.elites && settings.walkers)
     settings.elites = Math.min(settings.elites, settings.walkers);
   return { id: algorithm, settings };
@@ -176,19 +184,14 @@ export function compilePresentation(
   findings: Findings,
 ): Presentation {
   const known = withPluginMetrics(defaults.counters, plugins);
-  function labelled<Readout extends { metric: string; label?: string }>(
-    key: string,
-    readout: Readout,
-  ) {
+  const labelled = <R extends { metric: string; label?: string }>(key: string, readout: R) => {
     const { metric: name } = readout;
     if (name && !known.includes(name)) {
-      findings.warn(
-        ["presentation", key, "metric"],
-        `${unknownName(name, known, "a metric")}; shown as 0`,
-      );
+      const message = `${unknownName(name, known, "a metric")}; shown as 0`;
+      findings.warn(["presentation", key, "metric"], message);
     }
     return { ...readout, label: readout.label ?? labelOf(name) };
-  }
+  };
   return {
     taskLabel: written.task_label ?? defaults.taskLabel,
     score: labelled("score", written.score ?? { metric: defaults.metric, divisor: 1 }),
@@ -214,9 +217,9 @@ export function compilePart(
   return undefined;
 }
 
-export function throwIfFaulty({ errors, warnings }: Findings): void {
+export function throwIfFaulty({ errors, warnings }: Findings, hint?: string): void {
   if (errors.length === 0) return;
   // A misspelt key is often why another is missing.
-  const hint = warnings.length > 0 ? `It may be related that ${warnings[0]}.` : undefined;
-  throw problemsError("INVALID_SCENE", "The scene", errors, hint);
+  const related = warnings.length > 0 ? `It may be related that ${warnings[0]}.` : undefined;
+  throw problemsError("INVALID_SCENE", "The scene", errors, hint ?? related);
 }

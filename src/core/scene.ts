@@ -96,5 +96,7 @@ export function actionFramesOf({ dt, actionFrames }: Pick<Scene, "dt" | "actionF
 }
 
 export function hasFingerprint(scene: Scene, fingerprint: string): boolean {
-  return [scene.fingerprint, ...(scene.formerFingerprints ?? [])].includes(fingerprint);
+  return (
+    fingerprint === scene.fingerprint || (scene.formerFingerprints ?? []).includes(fingerprint)
+  );
 }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { messageOf, WorldforkError } from "../core/errors.js";
 import { problemsError, show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
-import { unknownName } from "../core/scene-fields.js";
+import { goalSchema, unknownName } from "../core/scene-fields.js";
 import type { Findings } from "../core/validate.js";
 import { VERSION } from "../core/version.js";
 import { allowedFrames } from "../runs/choose.js";
@@ -11,7 +11,6 @@ import { goalMetrics } from "../runs/options.js";
 import { count, sceneSchema, setupSchema } from "../runs/state.js";
 import {
   type CheckedSpec,
-  goalSchema,
   MAX_SCENES,
   MAX_TRIAL_FRAMES,
   MAX_TRIALS,

@@ -6,11 +6,11 @@
 import type * as z from "zod";
 import { MAX_WORLDS } from "../core/batch.js";
 import { clamp } from "../core/math.js";
+import { sum } from "../core/numbers.js";
 import type { Planner } from "../core/planner.js";
 import { createPlanner } from "../planners/catalogue.js";
 import { describeSettings } from "../planners/settings.js";
 import type { Run } from "../runs/run.js";
-import { total } from "./statistics.js";
 
 /** Work within this share of the target is equal. */
 export const WORK_TOLERANCE = 0.05;
@@ -62,7 +62,7 @@ class Governor {
       this.planner.reset();
       // The first pilot may have had far more or fewer walkers, at another cost each, so it is dropped.
       if (pilot === 1) [walkerFrames, simulated] = [0, 0];
-      walkerFrames += this.walkers * total(plan.path.map(({ frames }) => frames));
+      walkerFrames += this.walkers * sum(plan.path.map(({ frames }) => frames));
       simulated += plan.simulatedFrames;
       if (!simulated || !(await this.resize((this.limits.target * walkerFrames) / simulated)))
         break;

@@ -1,7 +1,8 @@
 /** The file that describes an experiment. */
 import * as z from "zod";
 import { MAX_SEED } from "../core/arguments.js";
-import { flagField, numberField, positiveField, textField, wholeField } from "../core/fields.js";
+import { flagField, numberField, schemaLinkField, textField, wholeField } from "../core/fields.js";
+import { goalSchema } from "../core/scene-fields.js";
 import { type Findings, isRecord, validate } from "../core/validate.js";
 
 export const MAX_TRIALS = 100_000;
@@ -37,14 +38,6 @@ const variant = z.looseObject({
     .optional(),
 });
 
-export const goalSchema = z.object({
-  metric: textField({
-    title: "Metric",
-    description: "A counter of the scene, `survival` (frames), `reward`, or a plugin's metric.",
-  }).min(1),
-  target: positiveField(1e15, { title: "Target", description: "The value to reach." }),
-});
-
 const seeds = { title: "Seeds", description: "A list, or `count` seeds in a row." };
 
 const equalWork = {
@@ -54,10 +47,7 @@ const equalWork = {
 
 export const specSchema = z
   .object({
-    $schema: textField({
-      title: "Schema",
-      description: "Where an editor finds the JSON Schema.",
-    }).optional(),
+    $schema: schemaLinkField,
     name: textField({ title: "Name", description: "The report's title." }).optional(),
     description: textField({
       title: "Description",

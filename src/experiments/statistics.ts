@@ -1,5 +1,6 @@
 /** 95% intervals and two-sided tests, in portable maths, so that a report is the same everywhere. */
 import { atan, clamp, exp, hypot, log } from "../core/math.js";
+import { sum } from "../core/numbers.js";
 
 export type Interval = [low: number, high: number];
 
@@ -14,16 +15,14 @@ export const SIGNIFICANCE = 0.05;
 /** The 97.5th percentile of the normal distribution. */
 const Z = 1.959963984540054;
 
-export const total = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
-
-export const mean = (values: readonly number[]): number => total(values) / values.length;
+export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
 /** Of a sample: it divides by n − 1. */
 export function deviation(values: readonly number[]): number {
   if (values.every((value) => value === values[0])) return 0;
   const centre = mean(values);
   const squares = values.map((value) => (value - centre) * (value - centre));
-  return Math.sqrt(total(squares) / (values.length - 1));
+  return Math.sqrt(sum(squares) / (values.length - 1));
 }
 
 /** P(|T| > t) for Student's t. For whole degrees of freedom it is a finite series in cos²θ. */

@@ -1,5 +1,6 @@
 import type { Batch } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
+import { sum } from "../core/numbers.js";
 import type { DecisionOptions, Futures, Plan, Planner, WarmStart, Wave } from "../core/planner.js";
 import { Random } from "../core/random.js";
 import type { Scene } from "../core/scene.js";
@@ -13,7 +14,6 @@ import {
   type Root,
   rootFutures,
   type Search,
-  sum,
 } from "./search.js";
 import type { CheckedSettings } from "./settings.js";
 

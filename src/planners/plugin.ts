@@ -3,12 +3,13 @@ import * as z from "zod";
 import { type Batch, MAX_FRAMES } from "../core/batch.js";
 import { type ErrorCode, messageOf, WorldforkError } from "../core/errors.js";
 import * as math from "../core/math.js";
+import { sum } from "../core/numbers.js";
 import type { Move, NumberArray, PluginPlanner, PluginSearch } from "../core/planner.js";
 import { isStorable, pluginError } from "../core/plugin-parts.js";
 import { show } from "../core/problems.js";
 import { isRecord } from "../core/validate.js";
 import type { ActionSpace } from "./actions.js";
-import { type Algorithm, type Context, isWithin, type Search, sum } from "./search.js";
+import { type Algorithm, type Context, isWithin, type Search } from "./search.js";
 import { fieldOf } from "./settings.js";
 
 /** Errors that pass through a plugin's code without being its fault. */

@@ -78,12 +78,6 @@ export function isWithin(value: number, low: number, high: number): boolean {
   return Number.isInteger(value) && value >= low && value <= high;
 }
 
-export function sum(values: ArrayLike<number>): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
-  return total;
-}
-
 /** Copies one record between flat arrays. For a few numbers this is far cheaper than `subarray`. */
 export function copyRecord(
   source: Float32Array,

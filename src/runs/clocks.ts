@@ -150,8 +150,7 @@ class RealTimeClock extends Clock {
     predictor.restore(run.world.snapshot(0));
     let frame = run.totals.frames;
     for (const { action, frames } of moves) frame += predictor.step(action, frames).frames[0];
-    const seed = (run.seed + run.totals.decisions) >>> 0;
-    this.planner.begin(predictor.snapshot(0), { seed, futures: run.futures });
+    this.planner.begin(predictor.snapshot(0), run.nextDecision);
     this.ahead = { root: predictor.hash(0), frame, state: "empty", pieceMs: 0 };
   }
 

@@ -2,7 +2,8 @@ import { checkFinite, checkLength } from "../core/arguments.js";
 import type { Batch, Command } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
-import type { Futures, Move, Plan, Planner } from "../core/planner.js";
+import { MAX_FLOAT32 } from "../core/numbers.js";
+import type { DecisionOptions, Futures, Move, Plan, Planner } from "../core/planner.js";
 import type { Goal, Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
 import { createPlanner, NO_PLANNER } from "../planners/catalogue.js";
@@ -14,8 +15,6 @@ import { CUSTOM_POLICY, type PolicyDriver, startPolicy } from "./policy.js";
 import type { RunState } from "./state.js";
 
 export type { Frame, RunOptions, RunSummary };
-
-const MAX_FLOAT32 = 3.4028234663852886e38;
 
 export async function createRun(scene: Scene, options: RunOptions = {}): Promise<Run> {
   const named = options.policy ? CUSTOM_POLICY : options.planner;
@@ -107,6 +106,11 @@ export class Run {
     return this.policy?.settled;
   }
 
+  /** @internal What the planner is given for the decision to come. */
+  get nextDecision(): DecisionOptions {
+    return { seed: (this.seed + this.totals.decisions) >>> 0, futures: this.futures };
+  }
+
   /** Returns the function that ends the observing. */
   observe(observer: RunObserver): () => void {
     this.observers.add(observer);
@@ -120,8 +124,7 @@ export class Run {
     if (!planner) return this.askPolicy();
     const started = performance.now();
     if (!this.thinking) {
-      const seed = (this.seed + totals.decisions) >>> 0;
-      planner.begin(this.world.snapshot(0), { seed, futures: this.futures });
+      planner.begin(this.world.snapshot(0), this.nextDecision);
       this.thinking = true;
     }
     const plan = planner.advance() ? planner.result() : undefined;

@@ -1,11 +1,11 @@
 /** Worlds as rows in shared memory, which a kernel steps four at a time on the pool's threads. */
 import type { CheckedBatchOptions } from "../../core/arguments.js";
-import { type Inspection, TRACE_WIDTH } from "../../core/batch.js";
+import { type Inspection, type RolloutOptions, TRACE_WIDTH } from "../../core/batch.js";
 import { hashWords } from "../../core/hash.js";
 import { tracePointsOf } from "../../core/scene.js";
 import { availableThreads, type LoadedProgram, sharedPool } from "../../threads/pool.js";
 import type { Backend, RolloutArrays, Velocity } from "../backend.js";
-import { loadKernel } from "./kernel.js";
+import { compileKernel, loadKernel } from "./kernel.js";
 import type { PackedModel } from "./model.js";
 import type { Words } from "./row-format.js";
 import { readStates, writeStates } from "./state-file.js";
@@ -34,7 +34,8 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
     const { worlds } = options;
     const names = model.observationNames(options.observation);
     const threads = threadsThatFit(model, worlds, availableThreads(options.threads), names.length);
-    const spec = { kind: model.scene.kind, module: await model.kernel(), plugins: model.plugins };
+    const module = await compileKernel(model.wasm);
+    const spec = { kind: model.scene.kind, module, plugins: model.plugins };
     const pool = sharedPool();
     const storage = new Storage(pool.heap, model, worlds, threads);
     try {
@@ -54,17 +55,12 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
     return this.storage.rows;
   }
 
-  rollout(
-    actions: ArrayLike<number>,
-    steps: number,
-    frames: number | ArrayLike<number>,
-    sources: ArrayLike<number> | undefined,
-    hasTrace: boolean,
-  ): RolloutArrays {
+  rollout(actions: ArrayLike<number>, options: RolloutOptions): RolloutArrays {
+    const { steps, frames, sources, trace } = options;
     const { storage } = this;
     if (typeof frames === "number") storage.frames.fill(frames);
     else storage.frames.set(frames);
-    const arrays = storage.prepare(steps, hasTrace ? steps * this.traceSize : 0);
+    const arrays = storage.prepare(steps, trace ? steps * this.traceSize : 0);
     arrays.actions.set(actions);
     this.run("step", sources);
     storage.commit();

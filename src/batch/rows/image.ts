@@ -21,9 +21,13 @@ export type Values<S extends Struct> = {
 
 const LIST_HEADER = 16;
 
-/** Where an item of a list is. */
-export function itemOf(struct: Struct, list: number, index: number): number {
-  return list + LIST_HEADER + index * struct.size;
+const itemOf = ({ size }: Struct, list: number, i: number): number => list + LIST_HEADER + i * size;
+
+/** A kernel's `List`: its address, and that of each item. */
+export interface Items {
+  readonly struct: Struct;
+  readonly list: number;
+  readonly at: readonly number[];
 }
 
 /** Addresses count from the image's start. Each thread gets a copy, with its pointers moved. */
@@ -66,13 +70,18 @@ export class Image {
 
   /** A kernel's `List`: these items, or so many that are zero. */
   list<S extends Struct>(struct: S, items: readonly Values<S>[] | number): number {
-    const length = typeof items === "number" ? items : items.length;
+    const [length, given] = typeof items === "number" ? [items, []] : [items.length, items];
     const list = this.take(LIST_HEADER + length * struct.size);
     this.words[list >> 2] = length;
-    if (typeof items !== "number") {
-      for (let i = 0; i < length; i++) this.set(struct, itemOf(struct, list, i), items[i]);
-    }
+    for (const [i, item] of given.entries()) this.set(struct, itemOf(struct, list, i), item);
     return list;
+  }
+
+  /** Like `list`, with the address of each item. */
+  items<S extends Struct>(struct: S, items: readonly Values<S>[] | number): Items {
+    const list = this.list(struct, items);
+    const length = this.words[list >> 2];
+    return { struct, list, at: Array.from({ length }, (_, i) => itemOf(struct, list, i)) };
   }
 
   /** A kernel's `Refs`: these addresses, or room for so many. */

@@ -43,10 +43,16 @@ export async function loadKernel(memory: WebAssembly.Memory, spec: KernelSpec): 
   };
 }
 
-/** Compiles a kernel that the build embedded as base64. */
+const modules = new Map<string, Promise<WebAssembly.Module>>();
+
+/** Compiles a kernel that the build embedded as base64, once. */
 export function compileKernel(base64: string): Promise<WebAssembly.Module> {
+  const known = modules.get(base64);
+  if (known) return known;
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return WebAssembly.compile(bytes);
+  const module = WebAssembly.compile(bytes);
+  modules.set(base64, module);
+  return module;
 }

@@ -14,9 +14,10 @@ export interface PackedModel<I extends Inspection = Inspection> {
   readonly format: RowFormat;
   /** One thread's workspace, which starts with the kernel's `Group`. */
   readonly image: Image;
+  /** The kernel, as base64. */
+  readonly wasm: string;
   readonly plugins?: PluginBindings;
 
-  kernel(): Promise<WebAssembly.Module>;
   observationNames(set: NonNullable<BatchOptions["observation"]>): string[];
   /** Writes the whole row of a world at its start. */
   start(words: Words, row: number, seed: number, jitter: boolean | undefined): void;

@@ -1,5 +1,6 @@
 /** What each word of a world's row means, and which values it may hold. */
 import type { RowBlock } from "../../core/batch.js";
+import { MAX_FLOAT32 } from "../../core/numbers.js";
 import type { Fields, PluginPart } from "../../core/plugin.js";
 import { wholeLines } from "../../threads/memory.js";
 
@@ -13,8 +14,6 @@ export interface BoundedField {
 export interface BoundedBlock extends RowBlock {
   readonly fields: readonly BoundedField[];
 }
-
-export const MAX_FLOAT32 = 3.4028234663852886e38;
 
 /** The fields that a plugin's part keeps in a world. */
 export function pluginBlock(name: string, { state }: PluginPart): BoundedBlock {

@@ -40,8 +40,8 @@ function storedBackend<State, I extends Inspection>(
     },
     observationNames: model.observationNames(observation),
 
-    rollout(actions, steps, frames, sources, hasTrace) {
-      const shape = { worlds: worlds.length, steps, hasTrace };
+    rollout(actions, { steps, frames, sources, trace }) {
+      const shape = { worlds: worlds.length, steps, hasTrace: Boolean(trace) };
       checkMemory("This rollout", rolloutBytes(scene, shape), "Use fewer steps.");
       const rollout = new Rollout(scene, shape);
       const { arrays } = rollout;

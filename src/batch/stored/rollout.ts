@@ -1,6 +1,7 @@
 /** The arrays of one rollout. They may lie in shared memory, where every thread lays them out alike. */
 import { TRACE_WIDTH } from "../../core/batch.js";
 import { clamp } from "../../core/math.js";
+import { sum } from "../../core/numbers.js";
 import { type Scene, tracePointsOf } from "../../core/scene.js";
 import type { RolloutArrays } from "../backend.js";
 import type { Simulator } from "./model.js";
@@ -30,7 +31,7 @@ type Name = keyof ReturnType<typeof wordsPerWorld>;
 const COUNTS: readonly string[] = ["framesPerStep", "frames", "terminal", "contacts"];
 
 export function rolloutBytes(scene: Scene, shape: RolloutShape): number {
-  return 4 * shape.worlds * Object.values(wordsPerWorld(scene, shape)).reduce((a, b) => a + b);
+  return 4 * shape.worlds * sum(Object.values(wordsPerWorld(scene, shape)));
 }
 
 export class Rollout {
@@ -76,7 +77,7 @@ export class Rollout {
       for (let held = 0; live && !terminal && held < arrays.framesPerStep[world]; held++) {
         const frame = live.step(action);
         for (const [index, value] of frame.terms.entries()) terms[index] += value;
-        stepReward += frame.terms.reduce((sum, value) => sum + value, 0);
+        stepReward += sum(frame.terms);
         contacts += frame.contacts;
         terminal = frame.terminal;
         frames++;

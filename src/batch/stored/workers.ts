@@ -1,5 +1,6 @@
 /** Shares the worlds of a rollout among the caller and the workers of the pool. */
 import { MAX_BATCH_BYTES } from "../../core/batch.js";
+import { sum } from "../../core/numbers.js";
 import type { Scene } from "../../core/scene.js";
 import { type LoadedProgram, sharedPool } from "../../threads/pool.js";
 import { Job, jobBytes, roomFor, type SceneSpec } from "./job.js";
@@ -9,8 +10,6 @@ import type { Rollout } from "./rollout.js";
 
 /** Sending a world there and back costs about as much as this many frames. */
 const MIN_FRAMES = 4;
-
-const sum = (values: Iterable<number>): number => [...values].reduce((a, b) => a + b, 0);
 
 export class RolloutWorkers {
   private serial = 0;

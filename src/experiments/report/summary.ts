@@ -1,4 +1,6 @@
 /** From trials to means, intervals and paired differences. */
+
+import { sum } from "../../core/numbers.js";
 import { type DeprecatedFigures, deprecatedFigures } from "../deprecated.js";
 import type { Cell, Task } from "../design.js";
 import {
@@ -11,7 +13,6 @@ import {
   pairedMeans,
   pairedRates,
   rateInterval,
-  total,
 } from "../statistics.js";
 import type { Outcome } from "../trial.js";
 import type { Settings, Variant } from "../variants.js";
@@ -107,7 +108,7 @@ function summarise(variant: Variant, variantIndex: number, all: readonly TrialRe
   type Figure = { [K in keyof Outcome]-?: Outcome[K] extends number ? K : never }[keyof Outcome];
   const column = (key: Figure): number[] => trials.map((trial) => trial[key]);
   const ratio = (over: Figure, under: Figure): number | null =>
-    trials.length > 0 ? total(column(over)) / Math.max(1, total(column(under))) : null;
+    trials.length > 0 ? sum(column(over)) / Math.max(1, sum(column(under))) : null;
   const summary = {
     variant: variant.label,
     variantIndex,

@@ -55,12 +55,8 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
   const blocks = rowBlocks(spec);
   if (wordCount(blocks) > MAX_ROW_WORDS) {
     const message = `found ${wordCount(blocks)} words of state per world; expected up to ${MAX_ROW_WORDS}`;
-    throw problemsError(
-      "INVALID_SCENE",
-      "The scene",
-      [new Problem("", message)],
-      "Use fewer bodies, tethers or pickups.",
-    );
+    const hint = "Use fewer bodies, tethers or pickups.";
+    throw problemsError("INVALID_SCENE", "The scene", [new Problem("", message)], hint);
   }
   let model: ArenaModel | undefined;
   const scene: ArenaScene = {

@@ -1,11 +1,10 @@
 /** Compiles the JSON of a locomotion scene. It goes on after errors, so that all come at once. */
 import type { LoadedPlugin } from "../../core/plugin.js";
 import { type Path, show } from "../../core/problems.js";
-import type { Scene } from "../../core/scene.js";
 import {
+  type CommonFacts,
   compileAdvice,
-  compileGoal,
-  compilePart,
+  compileCommon,
   compilePresentation,
   type Presentation,
   throwIfFaulty,
@@ -30,8 +29,7 @@ import {
   TICK_RATE,
 } from "./spec.js";
 
-export interface Compiled
-  extends Pick<Scene, "name" | "description" | "goal" | "planner" | "warnings"> {
+export interface Compiled extends CommonFacts {
   readonly spec: LocomotionSpec;
   readonly presentation: Presentation;
 }
@@ -92,10 +90,8 @@ function compileJoints({ limbs }: WrittenBody, path: Path, findings: Findings): 
 
 function compilePatterns({ limbs, gait }: WrittenBody, path: Path, findings: Findings): Pattern[] {
   if (!gait) {
-    findings.error(
-      [...path, "gait"],
-      'found nothing; a scene that is driven by "gaits" needs a gait table',
-    );
+    const message = 'found nothing; a scene that is driven by "gaits" needs a gait table';
+    findings.error([...path, "gait"], message);
     return [];
   }
   for (const [key, list] of Object.entries(gait)) {
@@ -167,6 +163,7 @@ export function compileLocomotion(source: unknown, plugins: readonly LoadedPlugi
     }
     return bodies.get(name) ?? [];
   });
+  const { facts, extensions } = compileCommon(scene, METRICS, plugins, findings);
   const spec: LocomotionSpec = {
     drive: scene.drive,
     stages,
@@ -175,15 +172,12 @@ export function compileLocomotion(source: unknown, plugins: readonly LoadedPlugi
     startOffset: toQ16(scene.start_offset),
     par: scene.par,
     shaping: scene.shaping,
-    extensions: scene.extensions.flatMap(
-      (entry, index) =>
-        compilePart("extensions", entry, ["extensions", index], plugins, findings) ?? [],
-    ),
+    extensions,
   };
 
   const goal = {
     seconds: longestGame(spec) / TICK_RATE,
-    ...(compileGoal(scene.evaluation, METRICS, plugins, findings) ?? { metric: "won", target: 1 }),
+    ...(facts.goal ?? { metric: "won", target: 1 }),
   };
   if (goal.metric === "won" && spec.holdTicks === 0) {
     const fault = "at 0, the world ends in the tick that wins it, so no run succeeds";
@@ -192,14 +186,9 @@ export function compileLocomotion(source: unknown, plugins: readonly LoadedPlugi
   const readout = { taskLabel: "Locomotion", metric: "return", counters: METRICS };
   const presentation = compilePresentation(scene.presentation, readout, plugins, findings);
   throwIfFaulty(findings);
-  const { name, description } = scene;
   const algorithm = spec.drive === "gaits" ? "trotter" : "spline";
-  const isSearched =
-    (scene.controller_defaults.algorithm ?? algorithm) === "spline" && spec.drive !== "gaits";
-  const planner = compileAdvice({
-    algorithm,
-    ...(isSearched && SEARCH),
-    ...scene.controller_defaults,
-  });
-  return { spec, name, description, goal, planner, presentation, warnings: findings.warnings };
+  const advice = { algorithm, ...scene.controller_defaults };
+  const isSearched = advice.algorithm === "spline" && spec.drive !== "gaits";
+  const planner = compileAdvice({ ...(isSearched && SEARCH), ...advice });
+  return { ...facts, spec, goal, planner, presentation };
 }

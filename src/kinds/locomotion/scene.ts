@@ -52,13 +52,8 @@ function channelsOf(spec: LocomotionSpec): readonly Channel[] {
 const nameless = ({ name, ...rest }: { name: string }): object => rest;
 
 /** Stored worlds carry this, so a field that is added later must be left out at its default. */
-function fingerprintOf({
-  drive,
-  stages,
-  stageTicks,
-  holdTicks,
-  extensions,
-}: LocomotionSpec): string {
+function fingerprintOf(spec: LocomotionSpec): string {
+  const { drive, stages, stageTicks, holdTicks, extensions } = spec;
   return hashJson({
     drive,
     stageTicks,

@@ -9,6 +9,7 @@
 import type { Batch, RolloutResult } from "../../core/batch.js";
 import { WorldforkError } from "../../core/errors.js";
 import { clamp } from "../../core/math.js";
+import { sum } from "../../core/numbers.js";
 import type { Futures, Move, NumberArray } from "../../core/planner.js";
 import { tracePointsOf } from "../../core/scene.js";
 import {
@@ -18,7 +19,6 @@ import {
   type Root,
   type Search,
   type SearchState,
-  sum,
 } from "../search.js";
 import { SampledFutures } from "./futures.js";
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { clamp, exp } from "../../core/math.js";
-import { defineAlgorithm, sum } from "../search.js";
+import { sum } from "../../core/numbers.js";
+import { defineAlgorithm } from "../search.js";
 import { frames, horizon, real, searchIterations, walkers } from "../settings.js";
 import { shift, shoot } from "./loop.js";
 

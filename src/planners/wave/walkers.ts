@@ -13,8 +13,9 @@
 import { checkMemory } from "../../core/arguments.js";
 import { type Batch, type StepResult, TRACE_WIDTH } from "../../core/batch.js";
 import { clamp } from "../../core/math.js";
+import { sum } from "../../core/numbers.js";
 import { tracePointsOf } from "../../core/scene.js";
-import { type Context, copyRecord, type Root, sum } from "../search.js";
+import { type Context, copyRecord, type Root } from "../search.js";
 import { Cloning } from "./cloning.js";
 import type { WaveSettings } from "./settings.js";
 import { Tree } from "./tree.js";

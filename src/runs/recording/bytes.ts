@@ -2,6 +2,7 @@
 import { invalidArgument, isTypedAs } from "../../core/arguments.js";
 import { joinBytes } from "../../core/bundle.js";
 import { WorldforkError } from "../../core/errors.js";
+import { lastAtMost } from "../../core/numbers.js";
 
 export const MEMORY_BUDGET = 64 * 1024 * 1024;
 
@@ -36,21 +37,6 @@ export function toSource(input: ByteSource | Uint8Array | Blob): ByteSource {
   }
   if (typeof (input as ByteSource)?.read === "function") return input as ByteSource;
   throw invalidArgument("source", input, "a Uint8Array, a Blob, a MemoryStore or fileSource(path)");
-}
-
-/** The index of the last item whose key is at most `value`; −1 if there is none. Keys must rise. */
-export function lastAtMost<T>(
-  items: readonly T[],
-  value: number,
-  key: (item: T) => number,
-): number {
-  let low = 0;
-  for (let high = items.length; low < high; ) {
-    const middle = (low + high) >>> 1;
-    if (key(items[middle]) <= value) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
 }
 
 /** A recording in memory, to write and to read. At its budget it stops the run, and evicts nothing. */

@@ -1,5 +1,6 @@
 import { HEADER_BYTES } from "../../core/container.js";
-import { type ByteSource, lastAtMost } from "./bytes.js";
+import { lastAtMost } from "../../core/numbers.js";
+import type { ByteSource } from "./bytes.js";
 import { KEYFRAME_INTERVAL, LABEL_BYTES, type Label, readLabel, type Tag } from "./format.js";
 
 /** Reads from a browser's files are slow to start, so each one fetches the labels of many chunks. */

@@ -92,7 +92,7 @@ function retrace(run: Run, { commands, decisions, action }: Step): void {
   for (const { path, simulatedFrames } of decisions) {
     const carried = run.planner?.warmStart();
     if (!carried || Object.keys(carried).length > 0) {
-      run.planner?.plan(run.world.snapshot(0), { seed: (run.seed + run.totals.decisions) >>> 0 });
+      run.planner?.plan(run.world.snapshot(0), run.nextDecision);
     }
     run.follow({ ...path[0], path, simulatedFrames });
   }

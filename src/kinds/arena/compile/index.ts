@@ -1,11 +1,7 @@
-/** Compiles the JSON of an arena scene. Each pass goes on after errors, so that all come at once. */
-import type { Problem } from "../../../core/errors.js";
 import type { LoadedPlugin } from "../../../core/plugin.js";
-import type { Goal, PlannerAdvice } from "../../../core/scene.js";
 import {
-  compileAdvice,
-  compileGoal,
-  compilePart,
+  type CommonFacts,
+  compileCommon,
   compilePresentation,
   throwIfFaulty,
 } from "../../../core/scene-fields.js";
@@ -19,14 +15,9 @@ import { type ArenaLooks, compileLooks, defaultReadout } from "./looks.js";
 import { compileRewards } from "./rewards.js";
 import { compileVehicles } from "./vehicles.js";
 
-export interface CompiledArena {
+export interface CompiledArena extends CommonFacts {
   readonly spec: ArenaSpec;
   readonly walls: Walls;
-  readonly name: string;
-  readonly description: string;
-  readonly goal?: Goal;
-  readonly planner: PlannerAdvice;
-  readonly warnings: readonly Problem[];
   readonly looks: ArenaLooks;
 }
 
@@ -38,11 +29,7 @@ export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]):
   const layout = compileLayout(source, findings);
   const { scene, resolved, hooked, boundary, holes, walls, flight, formationPairs } = layout;
   const vehicles = compileVehicles(resolved, plugins, findings);
-  const extensions = scene.extensions.flatMap(
-    (entry, index) =>
-      compilePart("extensions", entry, ["extensions", index], plugins, findings) ?? [],
-  );
-  const goal = compileGoal(scene.evaluation, COUNTERS, plugins, findings);
+  const { facts, extensions } = compileCommon(scene, COUNTERS, plugins, findings);
   const readout = { ...defaultReadout(scene.task), counters: COUNTERS };
   const looks = {
     ...compileLooks(scene, resolved, hooked.length, plugins, findings),
@@ -86,7 +73,5 @@ export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]):
       ...(scene.start_jitter ?? startJitter.parse({})),
     },
   };
-  const { name, description } = scene;
-  const planner = compileAdvice(scene.controller_defaults);
-  return { spec, walls, name, description, goal, planner, warnings: findings.warnings, looks };
+  return { ...facts, spec, walls, looks };
 }

@@ -1,5 +1,6 @@
 /** The actuators of controlled bodies, and their action channels. */
 import { clamp, hypot } from "../../../core/math.js";
+import { MAX_FLOAT32 } from "../../../core/numbers.js";
 import type { LoadedPlugin } from "../../../core/plugin.js";
 import { nearestName, type Path, show } from "../../../core/problems.js";
 import type { Channel } from "../../../core/scene.js";
@@ -13,8 +14,6 @@ import {
 import { MAX_CHANNELS } from "../schema/shapes.js";
 import type { ActuatorSpec, Vec, VehicleSpec } from "../spec.js";
 import type { ResolvedBody } from "./inherit.js";
-
-const FLOAT32_MAX = 3.4028234663852886e38;
 
 export const DEFAULT_ACTUATOR: WrittenActuator = { kind: "vector" };
 
@@ -112,7 +111,7 @@ function multiply(
     const factor = Object.hasOwn(factors, name) ? factors[name] : 1;
     // Actions are float32, so their bounds must be too. Adding 0 turns −0 into 0.
     const scale = (bound: number) =>
-      Math.fround(clamp(bound * factor, -FLOAT32_MAX, FLOAT32_MAX)) + 0;
+      Math.fround(clamp(bound * factor, -MAX_FLOAT32, MAX_FLOAT32)) + 0;
     return { name, low: scale(low), high: scale(high) };
   });
 }

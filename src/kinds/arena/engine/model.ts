@@ -2,7 +2,6 @@
 
 import type { Velocity } from "../../../batch/backend.js";
 import type { Image } from "../../../batch/rows/image.js";
-import { compileKernel } from "../../../batch/rows/kernel.js";
 import type { PackedModel } from "../../../batch/rows/model.js";
 import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
 import { type BoundedBlock, RowFormat, Words } from "../../../batch/rows/row-format.js";
@@ -20,9 +19,8 @@ import { buildWorkspace } from "./workspace.js";
 
 export const PHYSICS_VERSION = 1;
 
-let kernel: Promise<WebAssembly.Module> | undefined;
-
 export class ArenaModel implements PackedModel<ArenaInspection> {
+  readonly wasm = wasm;
   readonly format: RowFormat;
   readonly image: Image;
   readonly plugins?: PluginBindings;
@@ -48,28 +46,15 @@ export class ArenaModel implements PackedModel<ArenaInspection> {
     this.positionWords = spec.bodies.map((_, index) => format.wordOf("bodies", index, "x"));
 
     this.first = new Words(new Uint8Array(format.rowBytes));
-    const write = (block: string, records: readonly object[]): void => {
-      for (const [index, record] of records.entries())
-        format.write(this.first, 0, block, index, record);
+    const blockStarts = {
+      bodies: spec.bodies.map(({ start }) => start),
+      tethers: spec.tethers.map(({ b, restLength }) => ({ target: b, restLength })),
+      pickups: spec.pickups.map(({ position: [x, y] }) => ({ x, y })),
+      ...Object.fromEntries(pluginBlocks(spec).map(({ name, part }) => [name, [part.state]])),
     };
-    write(
-      "bodies",
-      spec.bodies.map(({ start }) => start),
-    );
-    write(
-      "tethers",
-      spec.tethers.map(({ b, restLength }) => ({ target: b, restLength })),
-    );
-    write(
-      "pickups",
-      spec.pickups.map(({ position: [x, y] }) => ({ x, y })),
-    );
-    for (const { name, part } of pluginBlocks(spec)) write(name, [part.state]);
-  }
-
-  kernel(): Promise<WebAssembly.Module> {
-    kernel ??= compileKernel(wasm);
-    return kernel;
+    for (const [block, records] of Object.entries(blockStarts)) {
+      for (const [i, record] of records.entries()) format.write(this.first, 0, block, i, record);
+    }
   }
 
   observationNames(set: "state" | "sensors"): string[] {

@@ -1,8 +1,9 @@
 /** What a world of an arena scene is made of. Stored files keep these names, so they never change. */
 
 import type { Struct } from "../../../batch/rows/image.js";
-import { COUNT, type Range, WORD, within } from "../../../batch/rows/layout.js";
-import { type BoundedBlock, MAX_FLOAT32, pluginBlock } from "../../../batch/rows/row-format.js";
+import { COUNT, type Range, WORD, within } from "../../../batch/rows/ranges.js";
+import { type BoundedBlock, pluginBlock } from "../../../batch/rows/row-format.js";
+import { MAX_FLOAT32 } from "../../../core/numbers.js";
 import type { PluginPart } from "../../../core/plugin.js";
 import { type ArenaPhysics, MAX_SPEED, MAX_SPIN } from "../spec.js";
 import { structs } from "./kernel.generated.js";

@@ -1,7 +1,6 @@
 /** Lays the walls and their tree of boxes out for the kernel. */
 
 import type { Image, Values } from "../../../batch/rows/image.js";
-import { addItems } from "../../../batch/rows/layout.js";
 import { hypot } from "../../../core/math.js";
 import type { Vec } from "../spec.js";
 import type { Walls } from "../walls.js";
@@ -40,7 +39,7 @@ export function addWalls(image: Image, walls: Walls, ownCapacity: number): numbe
     tag: tagOf(index),
   }));
 
-  let children = addItems(image, Edge, edges).at;
+  let children = image.items(Edge, edges).at;
   for (const [level, boxes] of walls.levels.entries()) {
     const below = children;
     children = Array.from({ length: Math.ceil(below.length / 4) }, (_, node) => {

@@ -1,7 +1,6 @@
 /** Lays one thread's workspace out, as kernels/arena/arena.ts declares it. */
 
-import { Image, type Values } from "../../../batch/rows/image.js";
-import { addItems, type Items } from "../../../batch/rows/layout.js";
+import { Image, type Items, type Values } from "../../../batch/rows/image.js";
 import type { BoundedBlock } from "../../../batch/rows/row-format.js";
 import { clamp, cos, sin } from "../../../core/math.js";
 import { MAX_HULL_POINTS } from "../schema/shapes.js";
@@ -60,7 +59,7 @@ function addBodies(image: Image, spec: ArenaSpec, h: number, edgeCapacity: numbe
       partners: image.refs(Math.min(MAX_PARTNERS, spec.bodies.length - 1 - index)),
     };
   });
-  return addItems(image, Body, bodies);
+  return image.items(Body, bodies);
 }
 
 function addVehicles(
@@ -86,7 +85,7 @@ function addVehicles(
     channels: image.refs(unclaimed.splice(0, vehicle.channels.length)),
     spacings: image.list(structs.Spacing, spacings.get(vehicle.body) ?? []),
   }));
-  return addItems(image, Vehicle, vehicles);
+  return image.items(Vehicle, vehicles);
 }
 
 /** Finds each word of a row in the workspace. A plugin's fields get cells of their own. */
@@ -196,23 +195,23 @@ export function buildWorkspace(
     ...tetherConstants(each, h),
     a: bodies.at[each.a],
   }));
-  const tethers = addItems(image, Tether, springs);
+  const tethers = image.items(Tether, springs);
   const bounds = spec.vehicles
     .flatMap(({ channels }) => channels)
     .map(({ low, high }) => ({ low, high }));
-  const channels = addItems(image, Channel, bounds);
+  const channels = image.items(Channel, bounds);
   const vehicles = addVehicles(image, spec, h, { bodies, tethers, channels });
   const homes = spec.pickups.map(({ position: [x, y], radius }) => ({
     homeX: x,
     homeY: y,
     radius,
   }));
-  const pickups = addItems(image, Pickup, homes);
+  const pickups = image.items(Pickup, homes);
   const weights = REWARD_TERMS.map((term) => ({
     weight: PENALTIES.has(term) ? 0 - spec.rewards[term] : spec.rewards[term],
   }));
-  const terms = addItems(image, Term, [...weights, ...spec.extensions.map(() => ({ weight: 1 }))]);
-  const sensors = addItems(image, Cell, spec.extensions.flatMap(({ sensors }) => sensors).length);
+  const terms = image.items(Term, [...weights, ...spec.extensions.map(() => ({ weight: 1 }))]);
+  const sensors = image.items(Cell, spec.extensions.flatMap(({ sensors }) => sensors).length);
 
   const world = { struct: Arena, at: [arena] };
   const cells = placeCells(image, blocks, { world, bodies, vehicles, tethers, pickups });

@@ -32,11 +32,7 @@ export function ringField(points: number, about?: About, reach = FAR) {
 }
 
 export function listField<Item extends z.ZodType>(item: Item, about: About, limit = MAX_BODIES) {
-  return z
-    .array(item)
-    .max(limit)
-    .meta({ ...about })
-    .default([]);
+  return z.array(item).max(limit).meta(about).default([]);
 }
 
 export const zone = z.object({

@@ -2,7 +2,6 @@
 
 import type { Velocity } from "../../../batch/backend.js";
 import type { Image } from "../../../batch/rows/image.js";
-import { compileKernel } from "../../../batch/rows/kernel.js";
 import type { PackedModel } from "../../../batch/rows/model.js";
 import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
 import { RowFormat, type Words } from "../../../batch/rows/row-format.js";
@@ -21,9 +20,8 @@ import { buildWorkspace } from "./workspace.js";
 /** 0.5 mm, as in kernels/locomotion/physics/prepare.ts. */
 const SLOP = 33;
 
-let kernel: Promise<WebAssembly.Module> | undefined;
-
 export class LocomotionModel implements PackedModel<LocomotionInspection> {
+  readonly wasm = wasm;
   readonly format: RowFormat;
   readonly image: Image;
   readonly plugins?: PluginBindings;
@@ -33,16 +31,9 @@ export class LocomotionModel implements PackedModel<LocomotionInspection> {
     private readonly spec: LocomotionSpec,
   ) {
     this.format = new RowFormat(rowBlocks(spec));
-    ({ image: this.image, plugins: this.plugins } = buildWorkspace(
-      spec,
-      scene.channels,
-      this.format,
-    ));
-  }
-
-  kernel(): Promise<WebAssembly.Module> {
-    kernel ??= compileKernel(wasm);
-    return kernel;
+    const { image, plugins } = buildWorkspace(spec, scene.channels, this.format);
+    this.image = image;
+    this.plugins = plugins;
   }
 
   observationNames(set: "state" | "sensors"): string[] {
@@ -87,10 +78,8 @@ export class LocomotionModel implements PackedModel<LocomotionInspection> {
     const { stage, bodies } = this.inspect(words, row);
     const limit = (speed: number): number => toQ16(clamp(speed, -MAX_SPEED, MAX_SPEED));
     for (const [link, { vx, vy }] of bodies.entries()) {
-      this.format.write(words, row, `links${stage}`, link, {
-        vx: limit(vx + x),
-        vy: limit(vy + y),
-      });
+      const pushed = { vx: limit(vx + x), vy: limit(vy + y) };
+      this.format.write(words, row, `links${stage}`, link, pushed);
     }
   }
 }

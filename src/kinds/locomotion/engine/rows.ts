@@ -1,5 +1,5 @@
 /** The words of a world's row, in the kernel's order. Stored files keep these names for ever. */
-import { COUNT, type Range, WORD, within } from "../../../batch/rows/layout.js";
+import { COUNT, type Range, WORD, within } from "../../../batch/rows/ranges.js";
 import { type BoundedBlock, pluginBlock } from "../../../batch/rows/row-format.js";
 import { ONE, PI } from "../q16.js";
 import {

@@ -1,7 +1,6 @@
 /** Lays one thread's workspace out, as kernels/locomotion/game.ts declares it. */
 
 import { Image, type Struct } from "../../../batch/rows/image.js";
-import { addItems } from "../../../batch/rows/layout.js";
 import type { Offsets, PluginBindings } from "../../../batch/rows/plugin-host.js";
 import type { RowFormat } from "../../../batch/rows/row-format.js";
 import { LANES } from "../../../batch/rows/storage.js";
@@ -48,7 +47,7 @@ function colourJoints({ joints }: BodySpec): number[][] {
 
 function addRig(image: Image, body: BodySpec): number {
   const linkValues = twice(body.links).map(({ name, isFoot, ...link }) => link);
-  const links = addItems(image, Link, linkValues);
+  const links = image.items(Link, linkValues);
   const jointValues = twice(body.joints).map(({ parent, end, mount, low, high }, i) => {
     const [a, b] = [body.links[parent], body.links[(i >> 1) + 1]];
     return {
@@ -61,7 +60,7 @@ function addRig(image: Image, body: BodySpec): number {
       high,
     };
   });
-  const joints = addItems(image, Joint, jointValues);
+  const joints = image.items(Joint, jointValues);
   const colours = colourJoints(body).map((colour) =>
     image.refs(colour.map((joint) => joints.at[2 * joint])),
   );
@@ -111,15 +110,15 @@ export function buildWorkspace(
   const game = image.add(Game);
   const bodies = new Map([...new Set(stages)].map((body) => [body, addBody(image, body, spec)]));
   const bounds = sceneChannels.map(({ low, high }) => ({ low, high }));
-  const channels = addItems(image, Channel, bounds);
+  const channels = image.items(Channel, bounds);
   const weights = [
     ...GAME_TERMS.map((term) => ({ weight: term === "control" ? -1 : 1 })),
     ...SHAPING_TERMS.map((term) => ({ weight: 0 - shaping[term] })),
     ...extensions.map(() => ({ weight: 1 })),
   ];
-  const terms = addItems(image, Term, weights);
-  const linkViews = addItems(image, LinkView, mostLinks(spec));
-  const sensors = addItems(image, Cell, extensions.flatMap(({ sensors }) => sensors).length);
+  const terms = image.items(Term, weights);
+  const linkViews = image.items(LinkView, mostLinks(spec));
+  const sensors = image.items(Cell, extensions.flatMap(({ sensors }) => sensors).length);
   const agents = Array.from({ length: LANES }, (_, lane) => ({ lane }));
   const states = extensions.map(({ state }) =>
     Object.fromEntries(Object.keys(state).map((name) => [name, image.add(Cell)])),

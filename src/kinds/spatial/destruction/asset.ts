@@ -1,6 +1,6 @@
 /** A solid cut into chunks, and the bonds that hold them together. Plain JSON, with a version. */
 import * as z from "zod";
-import { numberField, positiveField, textField, wholeField } from "../../../core/fields.js";
+import { numberField, positiveField, schemaLinkField, wholeField } from "../../../core/fields.js";
 import { readJson } from "../../../core/json.js";
 import { problemsError } from "../../../core/problems.js";
 import { Findings, isRecord, validate } from "../../../core/validate.js";
@@ -107,10 +107,7 @@ const bondSchema = z.object({
 
 export const assetSchema = z
   .object({
-    $schema: textField({
-      title: "Schema",
-      description: "Where an editor finds the JSON Schema.",
-    }).optional(),
+    $schema: schemaLinkField,
     kind: z.literal("destructible").meta({ title: "Kind", description: "Tells it from a scene." }),
     version: z.literal(1).meta({ title: "Version", description: "Of the format." }),
     density: densityField,

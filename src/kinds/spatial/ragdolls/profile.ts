@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { numberField, positiveField, textField, wholeField } from "../../../core/fields.js";
+import { sum } from "../../../core/numbers.js";
 import { nearestName, show } from "../../../core/problems.js";
 import { describe, directionField, fault, rangeField, type Subject } from "../fields.js";
 import { dampingField, frictionField, restitutionField } from "../world/body-schema.js";
@@ -141,7 +142,6 @@ export function shareMass(
   entries: readonly BoneProfile[],
   volumes: readonly number[],
 ): number[] {
-  const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
   const given = sum(entries.map(({ mass_fraction = 0 }) => mass_fraction));
   const open = sum(volumes.filter((_, index) => entries[index].mass_fraction === undefined));
   // Fractions that were rounded for a file may miss 1 by this much.

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { numberField, textField } from "../../../core/fields.js";
+import { numberField, schemaLinkField, textField } from "../../../core/fields.js";
 import { show } from "../../../core/problems.js";
 import {
   describe,
@@ -30,10 +30,7 @@ const SKELETON: Subject = {
 };
 
 export const fileFields = {
-  $schema: textField({
-    title: "Schema",
-    description: "Where an editor finds the JSON Schema.",
-  }).optional(),
+  $schema: schemaLinkField,
   version: z.literal(1).meta({ title: "Version", description: "Of the format." }).default(1),
   name: textField({ title: "Name", description: "For people only." }).optional(),
 };

@@ -4,14 +4,8 @@ import type { StoredModel } from "../../../batch/stored/model.js";
 import type { Batch, Command } from "../../../core/batch.js";
 import type { KindScene } from "../../../core/kind.js";
 import type { LoadedPlugin } from "../../../core/plugin.js";
-import { problemsError } from "../../../core/problems.js";
 import { actionFramesOf } from "../../../core/scene.js";
-import {
-  compileAdvice,
-  compileGoal,
-  compilePart,
-  compilePresentation,
-} from "../../../core/scene-fields.js";
+import { compileCommon, compilePresentation, throwIfFaulty } from "../../../core/scene-fields.js";
 import { Findings, validate } from "../../../core/validate.js";
 import { createWorld } from "../world/world.js";
 import { COUNTERS, Rig } from "./compile.js";
@@ -29,6 +23,8 @@ const PHYSICS_VERSION = 1;
 const HASH_VERSION = 2;
 /** What the `events` command can look back on. */
 const KEPT_EVENTS = 256;
+const HINT =
+  "docs/spatial-scenes.md describes the keys, and docs/spatial-features.md those of destructibles, characters, platforms, vehicles, roads and cloth.";
 
 export interface SpatialBatch extends Batch<SpatialInspection> {
   command(command: Command, world?: number): unknown;
@@ -37,16 +33,6 @@ export interface SpatialBatch extends Batch<SpatialInspection> {
 export interface SpatialScene extends KindScene<SpatialBatch> {
   readonly kind: "spatial";
   readonly looks: SpatialLooks;
-}
-
-function throwIfFaulty({ errors }: Findings): void {
-  if (errors.length === 0) return;
-  throw problemsError(
-    "INVALID_SCENE",
-    "The scene",
-    errors,
-    "docs/spatial-scenes.md describes the keys, and docs/spatial-features.md those of destructibles, characters, platforms, vehicles, roads and cloth.",
-  );
 }
 
 function checkTotals(scene: WrittenScene, findings: Findings): void {
@@ -83,37 +69,30 @@ export async function compileModel(
 ): Promise<StoredModel<SceneState, SpatialInspection> & { scene: SpatialScene }> {
   const findings = new Findings();
   const written = validate(spatialSchema, source, findings).value;
-  throwIfFaulty(findings);
+  throwIfFaulty(findings, HINT);
   checkTotals(written, findings);
-  throwIfFaulty(findings);
+  throwIfFaulty(findings, HINT);
   for (const [key, component] of componentList) {
     if (written[key].length > 0) await component.prepare?.(written[key]);
   }
   const world = await createWorld({ ...written.physics, max_events: KEPT_EVENTS });
   try {
     const rig = new Rig(written, world, findings);
-    const extensions = written.extensions.flatMap(
-      (entry, index) =>
-        compilePart("extensions", entry, ["extensions", index], plugins, findings) ?? [],
-    );
     const counters = [...written.measures, ...COUNTERS].map(({ name }) => name);
-    const goal = compileGoal(written.evaluation, counters, plugins, findings);
+    const { facts, extensions } = compileCommon(written, counters, plugins, findings);
     const readout = { taskLabel: "3D world", metric: "reward", counters };
     const presentation = compilePresentation(written.presentation, readout, plugins, findings);
-    throwIfFaulty(findings);
+    throwIfFaulty(findings, HINT);
 
     let former: string[] | undefined;
     const scene: SpatialScene = Object.freeze({
+      ...facts,
       kind: "spatial",
-      name: written.name,
-      description: written.description,
       dt: world.dt,
       actionFrames: actionFramesOf(world),
       channels: rig.channels,
       agents: rig.agents.map(({ firstChannel, channelCount }) => ({ firstChannel, channelCount })),
       rewardTerms: [...Object.keys(written.rewards), ...extensions.map(({ kind }) => kind)],
-      goal,
-      planner: compileAdvice(written.controller_defaults),
       fingerprint: fingerprintOf(withoutNames(written, rig), extensions),
       get formerFingerprints() {
         former ??= [fingerprintOf(written, extensions)];
@@ -124,7 +103,6 @@ export async function compileModel(
       markers: Object.fromEntries(
         COUNTERS.flatMap(({ name, marker }) => (marker ? [[name, marker]] : [])),
       ),
-      warnings: findings.warnings,
       plugins,
       source: JSON.parse(JSON.stringify(source)),
       looks: { ...looksOf(world, rig), camera: written.camera, presentation },

@@ -52,11 +52,7 @@ function oneOf<Output>(
 }
 
 function listOf<Item extends z.ZodType>(item: Item, about: About, limit = MAX_ENTRIES) {
-  return z
-    .array(item)
-    .max(limit)
-    .meta({ ...about })
-    .default([]);
+  return z.array(item).max(limit).meta(about).default([]);
 }
 
 export const commandSchema = oneOf<{ type: string; slot?: string }>("type", COMMANDS);
