@@ -1,7 +1,6 @@
 /** What needs both a file and the physics: here the files meet the kinds of scene. */
-import { isTypedAs } from "./core/arguments.js";
+import { isTypedAs, usageError } from "./core/arguments.js";
 import { typeOfFile } from "./core/container.js";
-import { WorldforkError } from "./core/errors.js";
 import { type LoadOptions, loadScene } from "./load.js";
 import { type ContinueOptions, continueSaved } from "./runs/continue.js";
 import { type ExportOptions, exportTo } from "./runs/export/index.js";
@@ -46,7 +45,7 @@ export async function continueRun(
   if (bytes && typeOfFile(bytes) !== RECORDING.type) {
     const saved = readSaved(bytes);
     if (options.frame === undefined) return continueSaved(saved, load, options);
-    throw new WorldforkError("INVALID_ARGUMENT", "Only a recording has frames to choose from.");
+    throw usageError("Only a recording has frames to choose from.");
   }
   const recording = bytes ? await openRecording(bytes) : (file as Recording);
   const excerpt = await excerptOf(recording, options.frame);

@@ -1,8 +1,7 @@
 /** What the client calls by name. The methods of batches, planners and recordings it calls directly. */
 
-import { checkInteger } from "../core/arguments.js";
+import { checkInteger, usageError } from "../core/arguments.js";
 import type { Batch, PackedBatch } from "../core/batch.js";
-import { WorldforkError } from "../core/errors.js";
 import type { KindScene } from "../core/kind.js";
 import type { Planner } from "../core/planner.js";
 import type { Scene } from "../core/scene.js";
@@ -47,9 +46,10 @@ export const api: object = {
     checkInteger("height", height, 1, MAX_SIDE);
     const { draw } = await importKind(scene.kind);
     if (draw) return draw(scene, batch.inspect(world), width, height);
-    throw new WorldforkError("INVALID_ARGUMENT", `Only the Lab draws ${scene.kind} scenes.`, {
-      hint: "Record the run, and open the file there.",
-    });
+    throw usageError(
+      `Only the Lab draws ${scene.kind} scenes.`,
+      "Record the run, and open the file there.",
+    );
   },
 
   /** The worlds of any kind of batch, for a copy. */

@@ -1,14 +1,14 @@
 /** An experiment under way. Its trials run on other threads, and the client polls for the report. */
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
-import { compileScene, locate, pluginUrls } from "../cli/scene-file.js";
+import { compileScene, pluginUrls } from "../cli/scene-file.js";
 import { messageOf, WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import type { HostOptions } from "../experiments/host.js";
 import type { Report } from "../experiments/report/report.js";
 import type { Prepared } from "../experiments/start.js";
 import { SLICE_MS } from "./runs.js";
-import { refusal, tell } from "./scenes.js";
+import { accept } from "./scenes.js";
 
 interface Request extends HostOptions {
   /** The specification's path. With `spec` it is never read, and only anchors relative paths. */
@@ -31,21 +31,16 @@ async function prepare(request: Request, warnings: string[]): Promise<Prepared> 
   const given: Scene[] = [];
   for (const entry of request.scenes ?? []) {
     const name = typeof entry === "string" ? entry : undefined;
-    const all = name
-      ? await openScenes(name, plugins)
-      : [await compileScene(entry, plugins, locate)];
+    const all = name ? await openScenes(name, plugins) : [await compileScene(entry, plugins)];
     for (const opened of all) {
-      if (!opened.scene) throw refusal("INVALID_SCENE", opened, name);
-      warnings.push(...tell(opened.warnings, name));
-      given.push(opened.scene);
+      warnings.push(...accept("INVALID_SCENE", opened, name));
+      given.push(opened.scene as Scene);
     }
   }
   const bytes = await readSpec(request);
   const opened = await openExperiment(request.file, bytes, plugins, request.scenes && given);
-  const name = request.spec ? undefined : request.file;
-  if (!opened.design) throw refusal("INVALID_SETTINGS", opened, name);
-  warnings.push(...tell(opened.warnings, name));
-  return { design: opened.design, scenes: opened.scenes };
+  warnings.push(...accept("INVALID_SETTINGS", opened, request.spec ? undefined : request.file));
+  return opened as Prepared;
 }
 
 export class Experiment {

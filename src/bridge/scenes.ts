@@ -1,33 +1,18 @@
 /** Opens scenes as the command line does, so that a problem names its file and line. */
-import {
-  compileScene,
-  type Finding,
-  locate,
-  type OpenedScene,
-  openScene,
-  pluginUrls,
-} from "../cli/scene-file.js";
+import { compileScene, type OpenedScene, openScene, pluginUrls, tell } from "../cli/scene-file.js";
 import { type ErrorCode, Problem, WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import { allowedFrames } from "../runs/choose.js";
 
 const warningsOf = new WeakMap<Scene, string[]>();
 
-/** `file` is undefined for data that the user gave as an object. */
-export function tell(findings: readonly Finding[], file?: string): string[] {
-  return findings.map(({ path, message, line, column }) => {
-    const place = file && (line ? `${file}:${line}:${column}: ` : `${file}: `);
-    return `${place ?? ""}${new Problem(path, message)}`;
-  });
-}
-
-export function refusal(code: ErrorCode, { errors, hint }: OpenedScene, file?: string): Error {
+/** Returns the warnings, and throws the errors. `file` is undefined for data given as an object. */
+export function accept(code: ErrorCode, opened: OpenedScene, file?: string): string[] {
+  const { errors, warnings, hint } = opened;
+  if (errors.length === 0) return warnings.map((warning) => tell(warning, file));
   const problems = errors.map(({ path, message }) => new Problem(path, message));
-  return new WorldforkError(code, tell(errors, file).join("\n"), {
-    path: problems[0]?.path,
-    hint,
-    problems,
-  });
+  const message = errors.map((error) => tell(error, file)).join("\n");
+  throw new WorldforkError(code, message, { path: problems[0].path, hint, problems });
 }
 
 export const scenes = {
@@ -35,11 +20,11 @@ export const scenes = {
   async loadScene(source: string | object, plugins: string[]): Promise<Scene> {
     const file = typeof source === "string" ? source : undefined;
     const opened = await (file === undefined
-      ? compileScene(source, pluginUrls(plugins), locate)
+      ? compileScene(source, pluginUrls(plugins))
       : openScene(file, plugins));
-    if (!opened.scene) throw refusal("INVALID_SCENE", opened, file);
-    warningsOf.set(opened.scene, tell(opened.warnings, file));
-    return opened.scene;
+    const warnings = accept("INVALID_SCENE", opened, file);
+    warningsOf.set(opened.scene as Scene, warnings);
+    return opened.scene as Scene;
   },
 
   describeScene(scene: Scene): object {

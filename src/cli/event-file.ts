@@ -1,4 +1,4 @@
-import { WorldforkError } from "../core/errors.js";
+import { usageError } from "../core/arguments.js";
 import type { KindDefinition, KindScene } from "../core/kind.js";
 import { fileSink } from "../runs/files.node.js";
 import type { Run } from "../runs/run.js";
@@ -12,9 +12,7 @@ export interface EventFile {
 export function writeEvents(run: Run, { streamEvents }: KindDefinition, path: string): EventFile {
   if (!streamEvents) {
     const message = `--events: ${run.scene.kind} scenes have no stream of events.`;
-    throw new WorldforkError("INVALID_ARGUMENT", message, {
-      hint: "Use --record, and export that.",
-    });
+    throw usageError(message, "Use --record, and export that.");
   }
   const sink = fileSink(path, { whole: true });
   const inspect = () => run.world.inspect(0);

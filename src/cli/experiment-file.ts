@@ -2,7 +2,6 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { Problem } from "../core/errors.js";
 import { type JsonDocument, readJson } from "../core/json.js";
-import { formatPath, type Path, parsePath } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
 import { createDesign, type Design, throwIfFaultySpec } from "../experiments/design.js";
@@ -15,10 +14,11 @@ import {
   type Finding,
   filesBeside,
   findingsOf,
-  locate,
   type OpenedScene,
+  placeIn,
   pluginUrls,
   readNamed,
+  tell,
 } from "./scene-file.js";
 
 export interface OpenedExperiment extends OpenedScene {
@@ -27,18 +27,13 @@ export interface OpenedExperiment extends OpenedScene {
   scenes: Scene[];
 }
 
-const within = (document: JsonDocument | undefined, parent: Path) => (problem: Problem) => {
-  const path = formatPath([...parent, ...parsePath(problem.path)]);
-  return locate(new Problem(path, problem.message), document);
-};
-
 /** A preset, all of them, or a file with one scene or a list of scenes. */
 export async function openScenes(name: string, plugins: string[]): Promise<OpenedScene[]> {
   const opened: OpenedScene[] = [];
   const bytes = name === ALL_PRESETS ? undefined : await readNamed(name);
   if (!bytes) {
     for (const preset of name === ALL_PRESETS ? listPresets() : [{ name }]) {
-      opened.push(await compileScene(presetSource(preset.name), plugins, within(undefined, [])));
+      opened.push(await compileScene(presetSource(preset.name), plugins));
     }
     return opened;
   }
@@ -47,7 +42,7 @@ export async function openScenes(name: string, plugins: string[]): Promise<Opene
     const { value } = document;
     const isList = Array.isArray(value) && value.length > 0;
     for (const [index, source] of (isList ? value : [value]).entries()) {
-      const place = within(document, isList ? [index] : []);
+      const place = placeIn(document, isList ? [index] : []);
       opened.push(await compileScene(source, plugins, place, filesBeside(name)));
     }
     return opened;
@@ -64,15 +59,12 @@ async function openEntry(
   entry: unknown,
   plugins: string[],
 ) {
-  const here = within(document, ["scenes", index]);
+  const here = placeIn(document, ["scenes", index]);
   if (typeof entry !== "string")
     return [await compileScene(entry, plugins, here, filesBeside(file))];
   const isPreset = entry === ALL_PRESETS || listPresets().some(({ name }) => name === entry);
   const name = isPreset || isAbsolute(entry) ? entry : join(dirname(file), entry);
-  const retell = ({ path, message, line, column }: Finding): Finding => {
-    const place = line ? `${name}:${line}:${column}` : name;
-    return here(new Problem("", `${place}: ${new Problem(path, message)}`));
-  };
+  const retell = (finding: Finding): Finding => here(new Problem("", tell(finding, name)));
   try {
     return (await openScenes(name, plugins)).map((one) => ({
       ...one,
@@ -106,9 +98,9 @@ export async function openExperiment(
     scenes = given ?? opened.flatMap(({ scene }) => scene ?? []);
     if (opened.every(({ scene }) => scene)) design = await createDesign(spec, scenes, findings);
   } catch (error) {
-    opened.push(findingsOf(error, (problem) => locate(problem, document)));
+    opened.push(findingsOf(error, placeIn(document)));
   }
-  const warnings = findings.warnings.map((problem) => locate(problem, document));
+  const warnings = findings.warnings.map(placeIn(document));
   return {
     design,
     scenes,
@@ -134,16 +126,11 @@ async function openAlone(file: string, bytes: Uint8Array, plugins: string[]) {
 export async function checkExperiment(file: string, bytes: Uint8Array, pluginFiles?: string[]) {
   const plugins = pluginUrls(pluginFiles);
   const hasScenes = (readJson(bytes).value as Partial<CheckedSpec>).scenes != null;
-  const { design, ...opened } = await (hasScenes ? openExperiment : openAlone)(
-    file,
-    bytes,
-    plugins,
-  );
+  const open = hasScenes ? openExperiment : openAlone;
+  const { design, ...opened } = await open(file, bytes, plugins);
   if (!design) return { ...opened, facts: [] };
-  const sizes = [
-    count(design.variants.length, "variant"),
-    count(seedsOf(design.spec).length, "seed"),
-  ];
-  const scenes = hasScenes ? count(design.tasks.length, "scene") : "scenes left to --scene";
+  const { variants, spec, tasks } = design;
+  const sizes = [count(variants.length, "variant"), count(seedsOf(spec).length, "seed")];
+  const scenes = hasScenes ? count(tasks.length, "scene") : "scenes left to --scene";
   return { ...opened, facts: ["experiment", ...sizes, scenes] };
 }

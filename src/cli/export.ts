@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { usageError } from "../core/arguments.js";
 import { WorldforkError } from "../core/errors.js";
 import { exportRecording } from "../replay.js";
 import { EXPORT_FORMATS, type ExportOptions } from "../runs/export/index.js";
@@ -13,23 +14,15 @@ interface ExportFlags extends Omit<ExportOptions, "format"> {
   plugin?: string[];
 }
 
-export async function exportFile(
-  file: string,
-  { out, plugin, ...options }: ExportFlags,
-): Promise<void> {
+export async function exportFile(file: string, flags: ExportFlags): Promise<void> {
+  const { out, plugin, ...options } = flags;
   const format = EXPORT_FORMATS.find((name) => extname(out).toLowerCase() === `.${name}`);
   if (!format) {
     const endings = EXPORT_FORMATS.map((name) => `.${name}`).join(", ");
-    throw new WorldforkError(
-      "INVALID_ARGUMENT",
-      `--out: found ${out}; expected a name that ends in one of ${endings}.`,
-    );
+    throw usageError(`--out: found ${out}; expected a name that ends in one of ${endings}.`);
   }
   if (options.decision !== undefined && format !== "graphml") {
-    throw new WorldforkError(
-      "INVALID_ARGUMENT",
-      "--decision chooses a tree, so --out must end in .graphml.",
-    );
+    throw usageError("--decision chooses a tree, so --out must end in .graphml.");
   }
   checkDistinct({ "The recording": file, "--out": out });
   const plugins = pluginUrls(plugin);

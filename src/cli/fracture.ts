@@ -9,7 +9,7 @@ import { fileSink } from "../runs/files.node.js";
 import { readMesh } from "./meshes/index.js";
 import { count, FAILED, oneLine, print, printJson, reportFailure } from "./output.js";
 import { checkDistinct } from "./run-files.js";
-import { findingsOf, locate, type OpenedScene } from "./scene-file.js";
+import { findingsOf, type OpenedScene, placeIn } from "./scene-file.js";
 
 interface FractureFlags {
   out: string;
@@ -86,10 +86,9 @@ export async function fractureFile(file: string, flags: FractureFlags): Promise<
     sink.discard();
   }
   const volume = asset.chunks.reduce((sum, chunk) => sum + chunk.volume, 0);
-  const [chunks, bonds, anchors] = [asset.chunks, asset.bonds, asset.anchors].map(
-    ({ length }) => length,
-  );
-  if (flags.json) printJson({ out, chunks, bonds, anchors, volume });
+  const { chunks, bonds, anchors } = asset;
+  const sizes = { chunks: chunks.length, bonds: bonds.length, anchors: anchors.length };
+  if (flags.json) printJson({ out, ...sizes, volume });
   else print(oneLine(`${out}: ${sizesOf(asset).join(", ")}, ${Number(volume.toPrecision(4))} m³`));
 }
 
@@ -97,15 +96,11 @@ export async function fractureFile(file: string, flags: FractureFlags): Promise<
 export function checkAssetFile(bytes: Uint8Array): OpenedScene & { facts: string[] } {
   const document = readJson(bytes);
   const findings = new Findings();
-  const warnings = () => findings.warnings.map((problem) => locate(problem, document));
+  const place = placeIn(document);
   try {
     const facts = ["destructible asset", ...sizesOf(checkAsset(document.value, findings))];
-    return { errors: [], warnings: warnings(), facts };
+    return { errors: [], warnings: findings.warnings.map(place), facts };
   } catch (error) {
-    return {
-      ...findingsOf(error, (problem) => locate(problem, document)),
-      warnings: warnings(),
-      facts: [],
-    };
+    return { ...findingsOf(error, place), warnings: findings.warnings.map(place), facts: [] };
   }
 }

@@ -8,6 +8,7 @@ import type { AddressInfo } from "node:net";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
+import { usageError } from "../core/arguments.js";
 import { messageOf, WorldforkError } from "../core/errors.js";
 import { importPlugins } from "../core/plugin-loader.js";
 import { print } from "./output.js";
@@ -75,9 +76,10 @@ async function listen(server: Server, asked: number | undefined): Promise<number
     }
   }
   const reason = failure?.code === "EADDRINUSE" ? "it is in use" : messageOf(failure);
-  throw new WorldforkError("INVALID_ARGUMENT", `Cannot listen on port ${asked ?? 0}: ${reason}.`, {
-    hint: "Leave --port out, and a free one is chosen.",
-  });
+  throw usageError(
+    `Cannot listen on port ${asked ?? 0}: ${reason}.`,
+    "Leave --port out, and a free one is chosen.",
+  );
 }
 
 /** Where there is no browser to open, the printed address has to do. */

@@ -65,7 +65,7 @@ program
   )
   .option("--set <key=value>", "change a setting of the planner; may be repeated", addSetting)
   .option("--seconds <s>", "simulated time (default: what the scene allows, or 20)", positiveNumber)
-  .option("--seed <n>", "seeds the world and the planner (default: 7)", wholeNumber(0, 0xffffffff))
+  .option("--seed <n>", "seeds the world and the planner (default: 7)", anyIndex)
   .option("--threads <n>", "(default: one per core, up to 8)", wholeNumber(1, MAX_THREADS))
   .option("--record <file>", "write a recording as the run goes")
   .option("--trees", "keep each decision's search tree in the recording")

@@ -4,7 +4,7 @@ import { readJson } from "../core/json.js";
 import { isRecord } from "../core/validate.js";
 import { readAnatomy } from "../kinds/spatial/ragdolls/build.js";
 import { count } from "./output.js";
-import { findingsOf, locate } from "./scene-file.js";
+import { findingsOf, placeIn } from "./scene-file.js";
 
 export function checkRagdoll(bytes: Uint8Array) {
   const document = readJson(bytes);
@@ -14,18 +14,12 @@ export function checkRagdoll(bytes: Uint8Array) {
     Array.isArray(file.bones) && file.bones.some((bone) => isRecord(bone) && "name" in bone);
   try {
     const { bones } = isSkeleton ? readAnatomy(file, undefined) : readAnatomy(undefined, file);
-    return {
-      errors: [],
-      warnings: [],
-      facts: [isSkeleton ? "skeleton" : "ragdoll profile", count(bones.length, "bone")],
-    };
+    const facts = [isSkeleton ? "skeleton" : "ragdoll profile", count(bones.length, "bone")];
+    return { errors: [], warnings: [], facts };
   } catch (error) {
-    const inFile = (path: string) => path.replace(isSkeleton ? /^skeleton\.?/ : /^profile\.?/, "");
-    return {
-      ...findingsOf(error, ({ path, message }) =>
-        locate(new Problem(inFile(path), message), document),
-      ),
-      facts: [],
-    };
+    const root = isSkeleton ? /^skeleton\.?/ : /^profile\.?/;
+    const place = ({ path, message }: Problem) =>
+      placeIn(document)(new Problem(path.replace(root, ""), message));
+    return { ...findingsOf(error, place), facts: [] };
   }
 }

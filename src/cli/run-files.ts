@@ -2,6 +2,7 @@
 
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { usageError } from "../core/arguments.js";
 import { typeOfFile } from "../core/container.js";
 import { WorldforkError } from "../core/errors.js";
 import type { KindDefinition } from "../core/kind.js";
@@ -56,10 +57,7 @@ export function checkDistinct(paths: Record<string, string | undefined>): void {
     if (path === undefined) continue;
     const identity = identify(path);
     if (roles.has(identity)) {
-      throw new WorldforkError(
-        "INVALID_ARGUMENT",
-        `${roles.get(identity)} and ${role} are the same file, ${path}.`,
-      );
+      throw usageError(`${roles.get(identity)} and ${role} are the same file, ${path}.`);
     }
     roles.set(identity, role);
   }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { WorldforkError } from "../core/errors.js";
+import { usageError } from "../core/arguments.js";
 import type { KindDefinition } from "../core/kind.js";
 import type { Scene } from "../core/scene.js";
 import { importKind } from "../kinds/index.js";
@@ -81,13 +81,10 @@ export async function run(name: string | undefined, flags: RunFlags): Promise<vo
 
 async function checkFlags(name: string | undefined, flags: RunFlags): Promise<void> {
   const { from, frame, record, trees, snapshot, checkpoint } = flags;
-  const refuse = (message: string): never => {
-    throw new WorldforkError("INVALID_ARGUMENT", message);
-  };
   if (name === undefined && from === undefined)
-    refuse("Name a scene to run, or a file to continue with --from.");
-  if (frame !== undefined && from === undefined) refuse("--frame needs --from.");
-  if (trees && record === undefined) refuse("--trees needs --record.");
+    throw usageError("Name a scene to run, or a file to continue with --from.");
+  if (frame !== undefined && from === undefined) throw usageError("--frame needs --from.");
+  if (trees && record === undefined) throw usageError("--trees needs --record.");
   if (!usesFiles(flags)) return;
   const { checkDistinct } = await importFiles();
   const scene = name && existsSync(name) ? name : undefined;

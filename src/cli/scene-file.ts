@@ -4,15 +4,17 @@ import { createReadStream, existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { usageError } from "../core/arguments.js";
 import { messageOf, Problem, WorldforkError } from "../core/errors.js";
 import { type JsonDocument, MAX_JSON_BYTES, readJson, type TextPosition } from "../core/json.js";
 import type { FileReader } from "../core/kind.js";
-import { nearestName, show } from "../core/problems.js";
+import { formatPath, nearestName, type Path, parsePath, show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
 import { loadScene } from "../load.js";
 import { listPresets, presetSource } from "../presets.js";
 import { checkAdvice } from "../runs/choose.js";
+import { REASONS } from "../runs/file-faults.node.js";
 import { complain, oneLine } from "./output.js";
 
 export interface Finding extends Partial<TextPosition> {
@@ -28,11 +30,6 @@ export interface OpenedScene {
   hint?: string;
 }
 
-const READ_FAULTS: Record<string, string> = {
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-};
-
 export function pluginUrls(files: readonly string[] = []): string[] {
   return files.map((file) => {
     if (existsSync(file)) return pathToFileURL(file).href;
@@ -47,8 +44,8 @@ async function readFile(file: string, presets: readonly string[]): Promise<Uint8
   } catch (error) {
     const { code = "" } = error as NodeJS.ErrnoException;
     if (code !== "ENOENT") {
-      const reason = READ_FAULTS[code] ?? messageOf(error);
-      throw new WorldforkError("INVALID_ARGUMENT", `Cannot read ${file}: ${reason}.`);
+      const reason = REASONS[code] ?? messageOf(error);
+      throw usageError(`Cannot read ${file}: ${reason}.`);
     }
     const hint = `The nearest preset is "${nearestName(file, presets)}"; "worldfork list" shows all.`;
     throw new WorldforkError("NOT_FOUND", `There is no file or preset ${file}.`, {
@@ -72,11 +69,28 @@ export function filesBeside(file: string): FileReader {
   };
 }
 
-export function locate({ path, message }: Problem, document?: JsonDocument): Finding {
-  // A syntax error leaves no document to search, and carries its place in its text.
-  const [place, line, column] = /^line (\d+), column (\d+): /.exec(message) ?? [];
-  if (!place) return { path, message, ...document?.locate(path) };
-  return { path, message: message.slice(place.length), line: Number(line), column: Number(column) };
+type Place = (problem: Problem) => Finding;
+
+/** Tells where problems are written. Their paths count from `parent`. */
+export function placeIn(document?: JsonDocument, parent: Path = []): Place {
+  return ({ path: own, message }) => {
+    const path = parent.length > 0 ? formatPath([...parent, ...parsePath(own)]) : own;
+    // A syntax error leaves no document to search, and carries its place in its text.
+    const [place, line, column] = /^line (\d+), column (\d+): /.exec(message) ?? [];
+    if (!place) return { path, message, ...document?.locate(path) };
+    return {
+      path,
+      message: message.slice(place.length),
+      line: Number(line),
+      column: Number(column),
+    };
+  };
+}
+
+/** As compilers do, `file:line:column: severity: …`, which editors turn into links. */
+export function tell({ path, message, line, column }: Finding, file?: string, severity?: string) {
+  const place = file && line ? `${file}:${line}:${column}` : file;
+  return [place, severity, new Problem(path, message)].filter(Boolean).join(": ");
 }
 
 /** Undefined for a preset, whose name wins over a file of that name. */
@@ -85,20 +99,18 @@ export async function readNamed(name: string): Promise<Uint8Array | undefined> {
   return presets.includes(name) ? undefined : readFile(name, presets);
 }
 
-type Place = (problem: Problem) => Finding;
-
 /** The faults of a file's content as findings. Any other error is thrown again. */
-export function findingsOf(error: unknown, place: Place = locate): OpenedScene {
+export function findingsOf(error: unknown, place = placeIn()): OpenedScene {
   if (!(error instanceof WorldforkError) || error.code === "PLUGIN_FAILED") throw error;
   const { problems, path = "", message, hint } = error;
   const errors = problems.length > 0 ? problems : [new Problem(path, message)];
-  return { errors: errors.map((problem) => place(problem)), warnings: [], hint };
+  return { errors: errors.map(place), warnings: [], hint };
 }
 
 export async function compileScene(
   source: unknown,
   plugins: readonly string[],
-  place: Place,
+  place = placeIn(),
   readFile?: FileReader,
 ): Promise<OpenedScene> {
   try {
@@ -109,8 +121,8 @@ export async function compileScene(
     const advice = checkAdvice(scene);
     return {
       scene: advice.errors.length > 0 ? undefined : scene,
-      errors: advice.errors.map((problem) => place(problem)),
-      warnings: [...scene.warnings, ...advice.warnings].map((problem) => place(problem)),
+      errors: advice.errors.map(place),
+      warnings: [...scene.warnings, ...advice.warnings].map(place),
     };
   } catch (error) {
     return findingsOf(error, place);
@@ -132,16 +144,11 @@ export async function openScene(
     return findingsOf(error);
   }
   const source = document ? document.value : presetSource(name);
-  return compileScene(source, plugins, (problem) => locate(problem, document), filesBeside(name));
+  return compileScene(source, plugins, placeIn(document), filesBeside(name));
 }
 
-/** As compilers do, `file:line:column: severity: …`, which editors turn into links. */
 export function reportFindings(file: string, { errors, warnings, hint }: OpenedScene): void {
-  for (const [severity, findings] of Object.entries({ warning: warnings, error: errors })) {
-    for (const { path, message, line, column } of findings) {
-      const place = line ? `${file}:${line}:${column}` : file;
-      complain(oneLine(`${place}: ${severity}: ${new Problem(path, message)}`));
-    }
-  }
+  for (const finding of warnings) complain(oneLine(tell(finding, file, "warning")));
+  for (const finding of errors) complain(oneLine(tell(finding, file, "error")));
   if (hint) complain(`hint: ${hint}`);
 }

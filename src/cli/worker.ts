@@ -16,11 +16,8 @@ interface WorkerFlags {
 /** The same warning is not repeated sooner. */
 const REPEAT_MS = 60_000;
 
-export async function worker({
-  queue,
-  jobs = availableParallelism(),
-  plugin,
-}: WorkerFlags): Promise<void> {
+export async function worker(flags: WorkerFlags): Promise<void> {
+  const { queue, jobs = availableParallelism(), plugin } = flags;
   // One by one, because plugins that exclude each other may serve different experiments.
   const plugins = (await Promise.all(pluginUrls(plugin).map((url) => loadPlugins([url])))).flat();
   const warn = (message: string): void => complain(oneLine(`warning: ${message}`));
@@ -34,11 +31,8 @@ export async function worker({
   const server = await connect(queue, warn);
   const interrupt = new Interrupt();
   const names = plugins.map(({ name }) => name).join(", ") || "none";
-  print(
-    oneLine(
-      `${ENGINE} takes ${count(jobs, "trial")} at a time from ${server.address}. Plugins: ${names}.`,
-    ),
-  );
+  const offer = `${ENGINE} takes ${count(jobs, "trial")} at a time from ${server.address}`;
+  print(oneLine(`${offer}. Plugins: ${names}.`));
   await serve(server, {
     jobs,
     plugins,

@@ -4,10 +4,19 @@ import { type ErrorDetails, WorldforkError } from "./errors.js";
 
 export const MAX_SEED = 0xffffffff;
 
+/** For a call or a command line that makes no sense as a whole. */
+export function usageError(message: string, hint?: string): WorldforkError {
+  return new WorldforkError("INVALID_ARGUMENT", message, { hint });
+}
+
+/** For one argument, which `path` names. */
+export function argumentError(path: string, fault: string, hint?: string): WorldforkError {
+  return new WorldforkError("INVALID_ARGUMENT", `${path}: ${fault}.`, { path, hint });
+}
+
 export function invalidArgument(path: string, found: unknown, expected: string): WorldforkError {
   const shown = typeof found === "string" ? JSON.stringify(found) : String(found);
-  const message = `${path}: found ${shown}; expected ${expected}.`;
-  return new WorldforkError("INVALID_ARGUMENT", message, { path });
+  return argumentError(path, `found ${shown}; expected ${expected}`);
 }
 
 /** `what` opens the message: "This rollout". */

@@ -4,6 +4,8 @@
  *   file  = "WFRK", type (4 letters), format version, chunk…
  *   chunk = tag (4 letters), payload length, payload, zeros up to a whole word, CRC-32 of all that
  */
+
+import { usageError } from "./arguments.js";
 import { WorldforkError } from "./errors.js";
 import { crc32 } from "./hash.js";
 
@@ -105,11 +107,8 @@ export class Container {
     this.version = view.getUint32(8, true);
     if (this.version === 0) throw this.damaged("its format version is 0");
     if (this.version > format.version) {
-      throw new WorldforkError(
-        "INVALID_FILE",
-        `This ${format.name} has format version ${this.version}; this release reads up to ${format.version}.`,
-        { hint: "Upgrade Worldfork." },
-      );
+      const message = `This ${format.name} has format version ${this.version}; this release reads up to ${format.version}.`;
+      throw new WorldforkError("INVALID_FILE", message, { hint: "Upgrade Worldfork." });
     }
     for (let at = HEADER_BYTES; at < file.length; ) {
       const length = at + 8 <= file.length ? view.getUint32(at + 4, true) : 0;
@@ -123,20 +122,30 @@ export class Container {
     }
   }
 
-  /** The payload of the first chunk with this tag. */
+  /** The payloads of all chunks with this tag. */
+  all(tag: string): Uint8Array[] {
+    return this.chunks.filter((chunk) => chunk.tag === tag).map(({ bytes }) => bytes);
+  }
+
+  /** The first of those. */
   bytes(tag: string): Uint8Array {
-    const chunk = this.chunks.find((candidate) => candidate.tag === tag);
-    if (!chunk) throw this.damaged(`it is cut short before its ${tag} chunk`);
-    return chunk.bytes;
+    const [first] = this.all(tag);
+    if (!first) throw this.damaged(`it is cut short before its ${tag} chunk`);
+    return first;
   }
 
   json(tag: string): unknown {
-    const bytes = this.bytes(tag);
+    // Browsers refuse to decode a view of shared memory, so decode a copy.
+    const text = new TextDecoder().decode(Uint8Array.from(this.bytes(tag)));
+    return this.interpret(`its ${tag} chunk is not JSON`, () => JSON.parse(text));
+  }
+
+  /** Runs what reads a chunk, and blames the file for any failure. */
+  interpret<T>(reason: string, read: () => T): T {
     try {
-      // Browsers refuse to decode a view of shared memory, so decode a copy.
-      return JSON.parse(new TextDecoder().decode(Uint8Array.from(bytes)));
-    } catch {
-      throw this.damaged(`its ${tag} chunk is not JSON`);
+      return read();
+    } catch (error) {
+      throw error instanceof WorldforkError ? error : this.damaged(reason);
     }
   }
 
@@ -147,12 +156,10 @@ export class Container {
   private checkIdentity(file: Uint8Array): void {
     const { name, type } = this.format;
     if (!ArrayBuffer.isView(file) || file.BYTES_PER_ELEMENT !== 1) {
-      throw new WorldforkError("INVALID_ARGUMENT", `A ${name} must be a Uint8Array.`);
+      throw usageError(`A ${name} must be a Uint8Array.`);
     }
     if (file.length >= HEADER_BYTES && typeOfFile(file) === type) return;
-    throw new WorldforkError(
-      "INVALID_FILE",
-      `This is not a Worldfork ${name}: ${describeStranger(file)}.`,
-    );
+    const message = `This is not a Worldfork ${name}: ${describeStranger(file)}.`;
+    throw new WorldforkError("INVALID_FILE", message);
   }
 }

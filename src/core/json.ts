@@ -1,5 +1,6 @@
 /** Reads JSON as people save it: with comments, trailing commas, and in any common encoding. */
 import { printParseErrorCode, visit } from "jsonc-parser";
+import { usageError } from "./arguments.js";
 import { WorldforkError } from "./errors.js";
 import { createLocator, type TextPosition } from "./json-locator.js";
 import { type Path, problemsError, show } from "./problems.js";
@@ -47,7 +48,7 @@ export function textOf(input: Uint8Array | string): string {
 
 function decode(input: Uint8Array | string): string {
   if (typeof input !== "string" && !ArrayBuffer.isView(input)) {
-    throw new WorldforkError("INVALID_ARGUMENT", `Found ${show(input)}; expected text or bytes.`);
+    throw usageError(`Found ${show(input)}; expected text or bytes.`);
   }
   const worthEncoding = typeof input === "string" && input.length <= MAX_JSON_BYTES;
   const size = worthEncoding ? new TextEncoder().encode(input).length : input.length;

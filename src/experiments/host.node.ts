@@ -1,6 +1,5 @@
 import { availableParallelism } from "node:os";
-import { checkInteger, invalidArgument } from "../core/arguments.js";
-import { WorldforkError } from "../core/errors.js";
+import { checkInteger, invalidArgument, usageError } from "../core/arguments.js";
 import { hashJson } from "../core/hash.js";
 import { openFolder } from "./folder.node.js";
 import { type Host, MAX_JOBS } from "./host.js";
@@ -13,7 +12,7 @@ export const host: Host = async (design, scenes, { out, jobs, queue, onWarning =
     throw invalidArgument("out", out, "the path of a folder");
   }
   if (design.spec.record && out === undefined) {
-    throw new WorldforkError("INVALID_ARGUMENT", "Recordings need a folder: name one as out.");
+    throw usageError("Recordings need a folder: name one as out.");
   }
   if (jobs !== undefined) checkInteger("jobs", jobs, 1, MAX_JOBS);
   const openStore = () => (out === undefined ? undefined : openFolder(out, design));

@@ -5,6 +5,7 @@ import { MAX_SEED } from "../core/arguments.js";
 import { WorldforkError } from "../core/errors.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
+import { settingsSchema } from "../planners/checkpoint.js";
 import { driveRun } from "../runs/drive.js";
 import { MemoryStore } from "../runs/recording/bytes.js";
 import { recordRun } from "../runs/recording/recorder.js";
@@ -13,13 +14,7 @@ import { count, sceneSchema } from "../runs/state.js";
 import { type DeprecatedOutcome, deprecatedOutcome, fillCurrentNames } from "./deprecated.js";
 import { type Cell, type Design, designSchema, taskSchema } from "./design.js";
 import { govern } from "./equal-work.js";
-import {
-  plannerSettings,
-  schemaFor,
-  settingsSchema,
-  takenSettings,
-  variantSchema,
-} from "./variants.js";
+import { plannerSettings, schemaFor, takenSettings, variantSchema } from "./variants.js";
 
 /** All that another thread or machine needs to run a trial. It names plugins, and holds no code. */
 export const jobSchema = z.object({

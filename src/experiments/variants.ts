@@ -6,12 +6,11 @@ import type { Scene } from "../core/scene.js";
 import { unknownName } from "../core/scene-fields.js";
 import { Findings } from "../core/validate.js";
 import { algorithmsOf, NO_PLANNER } from "../planners/catalogue.js";
+import { settingsSchema } from "../planners/checkpoint.js";
 import { checkSettings, explainUnknown, NO_SETTINGS, takesSetting } from "../planners/settings.js";
 import { choosePlanner } from "../runs/choose.js";
 import { policyType } from "../runs/policy.js";
 import { type CheckedSpec, MAX_VARIANTS } from "./spec.js";
-
-export const settingsSchema = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
 
 export const variantSchema = z.object({
   /** No two are the same. */

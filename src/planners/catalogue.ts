@@ -1,3 +1,4 @@
+import { usageError } from "../core/arguments.js";
 import { WorldforkError } from "../core/errors.js";
 import type { Planner, PlannerInfo } from "../core/planner.js";
 import { pluginError } from "../core/plugin-parts.js";
@@ -73,8 +74,7 @@ export async function createPlanner(
   settings: Readonly<Record<string, unknown>> = {},
 ): Promise<Planner> {
   if (typeof scene?.createBatch !== "function") {
-    const message = `Found ${show(scene)}; expected a scene from loadScene.`;
-    throw new WorldforkError("INVALID_ARGUMENT", message);
+    throw usageError(`Found ${show(scene)}; expected a scene from loadScene.`);
   }
   const algorithm = findAlgorithm(id, scene);
   return startPlanner(id, algorithm, scene, requireSettings(id, algorithm.settings, settings));

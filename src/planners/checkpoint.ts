@@ -28,10 +28,12 @@ export const CHECKPOINT = { type: "PLAN", version: 1, name: "planner checkpoint"
 
 const word = z.int().min(0).max(0xffffffff);
 
+export const settingsSchema = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]));
+
 const identitySchema = z.object({
   fingerprint: z.string(),
   planner: z.string(),
-  settings: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])),
+  settings: settingsSchema,
 });
 
 const progressSchema = z.object({
@@ -85,14 +87,10 @@ export function describeCheckpoint(
   return { ...read(file, "PLAN", identitySchema), ...decision };
 }
 
-function read<Schema extends z.ZodType>(
-  file: Container,
-  tag: string,
-  schema: Schema,
-): z.output<Schema> {
-  const parsed = schema.safeParse(file.json(tag));
-  if (!parsed.success) throw file.damaged(`its ${tag} chunk has the wrong fields`);
-  return parsed.data;
+function read<T>(file: Container, tag: string, schema: z.ZodType<T>): T {
+  return file.interpret(`its ${tag} chunk has the wrong fields`, () =>
+    schema.parse(file.json(tag)),
+  );
 }
 
 /** A checkpoint that is known to be for this scene, planner and settings. */
@@ -107,7 +105,7 @@ export class Checkpoint {
   }
 
   get warmStart(): WarmStart | undefined {
-    const [bytes] = this.all("WARM");
+    const [bytes] = this.file.all("WARM");
     return bytes && (this.decode("WARM", () => readBundle(bytes)) as WarmStart);
   }
 
@@ -121,7 +119,7 @@ export class Checkpoint {
       if (!Object.hasOwn(counters, name)) throw this.file.damaged(`it lacks the counter ${name}`);
       state.counters[name] = counters[name];
     }
-    const data = this.all("DATA");
+    const data = this.file.all("DATA");
     const detached = arrays.map(({ name, type }, i) => ({ path: [name], type, bytes: data[i] }));
     const saved = this.decode("DATA", () => attachArrays<Record<string, TypedArray>>({}, detached));
     for (const [name, array] of Object.entries(state.arrays)) {
@@ -130,7 +128,7 @@ export class Checkpoint {
       }
       array.set(saved[name]);
     }
-    const worlds = this.all("WRLD");
+    const worlds = this.file.all("WRLD");
     let next = 0;
     for (const batch of state.batches) {
       if (worlds.length < next + batch.worlds) throw this.file.damaged("it lacks some worlds");
@@ -141,15 +139,7 @@ export class Checkpoint {
   }
 
   private decode<T>(tag: string, read: () => T): T {
-    try {
-      return read();
-    } catch {
-      throw this.file.damaged(`a ${tag} chunk does not hold the arrays that it should`);
-    }
-  }
-
-  private all(tag: string): Uint8Array[] {
-    return this.file.chunks.filter((chunk) => chunk.tag === tag).map((chunk) => chunk.bytes);
+    return this.file.interpret(`a ${tag} chunk does not hold the arrays that it should`, read);
   }
 }
 
@@ -157,10 +147,8 @@ function checkIdentity(saved: Identity, scene: Scene, expected: Identity): void 
   const compare = (what: string, found: unknown, wanted: unknown): void => {
     if (found === wanted) return;
     const [theirs, ours] = [found, wanted].map((value) => JSON.stringify(value));
-    throw new WorldforkError(
-      "MISMATCH",
-      `This checkpoint was made with ${what} ${theirs}, not ${ours}.`,
-    );
+    const message = `This checkpoint was made with ${what} ${theirs}, not ${ours}.`;
+    throw new WorldforkError("MISMATCH", message);
   };
   if (!hasFingerprint(scene, saved.fingerprint)) {
     compare("the scene fingerprint", saved.fingerprint, scene.fingerprint);

@@ -1,3 +1,4 @@
+import { usageError } from "../core/arguments.js";
 import type { Batch } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { sum } from "../core/numbers.js";
@@ -99,8 +100,7 @@ class SearchPlanner implements Planner {
     this.checkOpen();
     const { seed = this.parts.seed, futures = false } = options;
     if (!Number.isSafeInteger(seed) || seed < 0) {
-      const message = `The seed is ${String(seed)}; expected a whole number, 0 or more.`;
-      throw new WorldforkError("INVALID_ARGUMENT", message);
+      throw usageError(`The seed is ${String(seed)}; expected a whole number, 0 or more.`);
     }
     const root = this.rootOf(snapshot);
     this.parts.context.random.state = new Random(seed).state;
@@ -242,8 +242,7 @@ class SearchPlanner implements Planner {
       snapshot: (walker) => {
         this.current("wave.snapshot");
         if (isWithin(walker, 0, population.walkers - 1)) return population.snapshot(walker);
-        const message = `There is no walker ${walker}; expected 0 to ${population.walkers - 1}.`;
-        throw new WorldforkError("INVALID_ARGUMENT", message);
+        throw usageError(`There is no walker ${walker}; expected 0 to ${population.walkers - 1}.`);
       },
     };
   }

@@ -1,5 +1,4 @@
-/** Starts a run where a file left off. */
-import { WorldforkError } from "../core/errors.js";
+import { usageError } from "../core/arguments.js";
 import { hashJson } from "../core/hash.js";
 import type { Scene } from "../core/scene.js";
 import { algorithmsOf } from "../planners/catalogue.js";
@@ -48,9 +47,7 @@ export async function continueSaved(
   const { setup, state } = saved;
   const scene = options.scene ?? (setup && (await loadStoredScene(setup, setup.scene, load)));
   if (!scene) {
-    throw new WorldforkError("INVALID_ARGUMENT", "This file does not hold its scene.", {
-      hint: "Name the scene that it was taken in.",
-    });
+    throw usageError("This file does not hold its scene.", "Name the scene that it was taken in.");
   }
   const run = await createRun(scene, inherit(saved, scene, options));
   try {

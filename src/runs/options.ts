@@ -1,6 +1,7 @@
 /** What a run is asked for, and what it reports. */
+
+import { usageError } from "../core/arguments.js";
 import type { Inspection } from "../core/batch.js";
-import { WorldforkError } from "../core/errors.js";
 import type { PolicyFunction } from "../core/policy.js";
 import { show } from "../core/problems.js";
 import type { Goal } from "../core/scene.js";
@@ -48,9 +49,8 @@ export function goalMetrics(world: Inspection): string[] {
 
 export function checkGoal({ metric, target }: Goal, world: Inspection): void {
   const known = goalMetrics(world);
-  const refuse = (fault: string): never => {
-    throw new WorldforkError("INVALID_ARGUMENT", `The goal's ${fault}.`);
-  };
-  if (!known.includes(metric)) refuse(`metric is ${show(metric)}; expected ${known.join(", ")}`);
-  if (!Number.isFinite(target)) refuse(`target is ${show(target)}; expected a number`);
+  const fault = (text: string) => usageError(`The goal's ${text}.`);
+  if (!known.includes(metric))
+    throw fault(`metric is ${show(metric)}; expected ${known.join(", ")}`);
+  if (!Number.isFinite(target)) throw fault(`target is ${show(target)}; expected a number`);
 }

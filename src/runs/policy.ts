@@ -1,6 +1,7 @@
 /** Lets a run ask a policy that may take its time. */
+
+import { usageError } from "../core/arguments.js";
 import type { Batch } from "../core/batch.js";
-import { WorldforkError } from "../core/errors.js";
 import type { PlannerInfo } from "../core/planner.js";
 import type { Choice, Policy, PolicyFunction, PolicyType } from "../core/policy.js";
 import type { Scene } from "../core/scene.js";
@@ -39,8 +40,7 @@ export async function startPolicy(
   if (typeof own === "function" && scene.adoptPolicy) {
     return new PolicyDriver(id, scene.adoptPolicy(own));
   }
-  const message = "A policy is a function, for a locomotion scene that is driven by gaits.";
-  throw new WorldforkError("INVALID_ARGUMENT", message);
+  throw usageError("A policy is a function, for a locomotion scene that is driven by gaits.");
 }
 
 interface Question {

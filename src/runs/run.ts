@@ -1,4 +1,4 @@
-import { checkFinite, checkLength } from "../core/arguments.js";
+import { checkFinite, checkLength, usageError } from "../core/arguments.js";
 import type { Batch, Command } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
@@ -212,9 +212,7 @@ export class Run {
   /** Sends a command to the world and returns its answer. One that changes the world ends the plan. */
   command(command: Command): unknown {
     const { world, scene } = this;
-    if (!world.command) {
-      throw new WorldforkError("INVALID_ARGUMENT", `A ${scene.kind} scene takes no commands.`);
-    }
+    if (!world.command) throw usageError(`A ${scene.kind} scene takes no commands.`);
     this.checkReady();
     // The world gets what a recording would send it again: JSON has no −0, NaN or typed arrays.
     const sent = JSON.parse(JSON.stringify(command ?? null));

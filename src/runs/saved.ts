@@ -4,6 +4,7 @@
  * `planner.restore` read them too, and no truncation can leave a file that looks whole.
  */
 import * as z from "zod";
+import { usageError } from "../core/arguments.js";
 import { joinBytes, readBundle, writeBundle } from "../core/bundle.js";
 import {
   Container,
@@ -47,10 +48,8 @@ export interface SavedRun {
 }
 
 function withSave(file: Uint8Array, content: object): Uint8Array {
-  const front = writeChunks(
-    [{ tag: "SAVE", bytes: writeBundle(content) }],
-    file.subarray(0, HEADER_BYTES),
-  );
+  const save = { tag: "SAVE", bytes: writeBundle(content) };
+  const front = writeChunks([save], file.subarray(0, HEADER_BYTES));
   return joinBytes([front, file.subarray(HEADER_BYTES)]);
 }
 
@@ -66,25 +65,19 @@ export function writeState(setup: RunSetup, state: RunState): Uint8Array {
 /** Like `saveState`, with the planner's whole search, even one under way. */
 export function saveCheckpoint(run: Run): Uint8Array {
   if (!run.planner) {
-    throw new WorldforkError("INVALID_ARGUMENT", "A run without a planner has no checkpoint.", {
-      hint: "Save a snapshot of its state instead.",
-    });
+    throw usageError(
+      "A run without a planner has no checkpoint.",
+      "Save a snapshot of its state instead.",
+    );
   }
-  const content = {
-    setup: setupOf(run),
-    state: storeState(run.state()),
-    isUnderWay: run.isThinking,
-  };
-  return withSave(run.planner.checkpoint(), content);
+  const content = { setup: setupOf(run), state: storeState(run.state()) };
+  return withSave(run.planner.checkpoint(), { ...content, isUnderWay: run.isThinking });
 }
 
 function readSave(file: Container): z.output<typeof saveSchema> | undefined {
-  if (!file.chunks.some(({ tag }) => tag === "SAVE")) return undefined;
-  try {
-    return saveSchema.parse(readBundle(file.bytes("SAVE")));
-  } catch {
-    throw file.damaged("its SAVE chunk does not describe a run");
-  }
+  const [bytes] = file.all("SAVE");
+  const reason = "its SAVE chunk does not describe a run";
+  return bytes && file.interpret(reason, () => saveSchema.parse(readBundle(bytes)));
 }
 
 export function readSaved(bytes: Uint8Array): SavedRun {
@@ -102,11 +95,10 @@ export function readSaved(bytes: Uint8Array): SavedRun {
 
   const { root, ...driver } = describeCheckpoint(bytes);
   const world = save?.state.world ?? root;
-  if (!world)
-    throw new WorldforkError(
-      "INVALID_FILE",
-      "This checkpoint holds no world: its planner had not begun.",
-    );
+  if (!world) {
+    const message = "This checkpoint holds no world: its planner had not begun.";
+    throw new WorldforkError("INVALID_FILE", message);
+  }
   const search = root && { checkpoint: bytes, isUnderWay: save?.isUnderWay ?? true };
   return { setup, driver: setup ?? driver, state: { ...FRESH, ...save?.state, world, search } };
 }

@@ -6,6 +6,7 @@ import { messageOf, WorldforkError } from "../core/errors.js";
 import type { Move, NumberArray, WarmStart } from "../core/planner.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
+import { settingsSchema } from "../planners/checkpoint.js";
 import type { Run } from "./run.js";
 
 export const count = z.int().min(0);
@@ -24,7 +25,7 @@ export const setupSchema = z.object({
   rewardTerms: z.array(z.string()),
   plugins: z.array(z.object({ name: z.string(), hash: z.string().optional() })),
   planner: z.string(),
-  settings: z.record(z.string(), z.union([z.number(), z.boolean(), z.string()])),
+  settings: settingsSchema,
   seed: count.max(0xffffffff),
   goal: z
     .object({ metric: z.string(), target: z.number(), seconds: z.number().optional() })
@@ -61,14 +62,11 @@ export async function loadStoredScene<Loaded>(
   } catch (cause) {
     if (!(cause instanceof WorldforkError) || cause.code !== "INVALID_SCENE") throw cause;
     const names = plugins.map(({ name }) => show(name)).join(" and ");
-    throw new WorldforkError(
-      "INVALID_SCENE",
-      `The file's scene does not load. ${messageOf(cause)}`,
-      {
-        hint: names ? `It was made with the plugin ${names}: name it with --plugin.` : cause.hint,
-        cause,
-      },
-    );
+    const message = `The file's scene does not load. ${messageOf(cause)}`;
+    const hint = names
+      ? `It was made with the plugin ${names}: name it with --plugin.`
+      : cause.hint;
+    throw new WorldforkError("INVALID_SCENE", message, { hint, cause });
   }
 }
 

@@ -1,5 +1,6 @@
 /** The batch of every kind whose worlds are rows that a SIMD kernel steps. */
 import {
+  argumentError,
   type CheckedBatchOptions,
   checkBatchOptions,
   checkLength,
@@ -8,7 +9,6 @@ import {
   outputArray,
 } from "../../core/arguments.js";
 import type { BatchOptions, Inspection, PackedBatch, RowBlock } from "../../core/batch.js";
-import { WorldforkError } from "../../core/errors.js";
 import type { WithCommands } from "../../core/kind.js";
 import { CheckedBatch } from "../batch.js";
 import { RowBackend } from "./backend.js";
@@ -53,7 +53,7 @@ class RowBatch<I extends Inspection> extends CheckedBatch<I, RowBackend<I>> {
     checkLength("rows", rows, bytes.length, `${this.worlds} worlds × ${this.rowBytes} bytes`);
     const isAligned = rows.byteOffset % 4 === 0;
     const fault = firstFault(this.model, new Words(isAligned ? rows : new Uint8Array(rows)));
-    if (fault) throw new WorldforkError("INVALID_ARGUMENT", `rows: ${fault}.`, { path: "rows" });
+    if (fault) throw argumentError("rows", fault);
     bytes.set(rows);
   }
 

@@ -1,5 +1,6 @@
 /** Reads the mesh files that modelling tools save. */
 import { extname } from "node:path";
+import { usageError } from "../../core/arguments.js";
 import { WorldforkError } from "../../core/errors.js";
 import type { TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
 import { fileSource } from "../../runs/files.node.js";
@@ -33,8 +34,5 @@ export async function readMesh(path: string): Promise<TriangleMesh> {
   const read = READERS[extname(path).toLowerCase()];
   if (read) return read(readWhole(path), path);
   const endings = Object.keys(READERS).join(", ");
-  throw new WorldforkError(
-    "INVALID_ARGUMENT",
-    `Found ${path}; expected a name that ends in one of ${endings}.`,
-  );
+  throw usageError(`Found ${path}; expected a name that ends in one of ${endings}.`);
 }

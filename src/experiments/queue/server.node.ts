@@ -1,6 +1,7 @@
 /** The connection to a Redis or Valkey server. Its password goes to the server and nowhere else. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis, RedisOptions } from "ioredis";
+import { usageError } from "../../core/arguments.js";
 import { messageOf, WorldforkError } from "../../core/errors.js";
 
 export const QUEUE_NAME = "worldfork";
@@ -35,10 +36,9 @@ function readAddress(text: string): { address: string; options: RedisOptions } {
       return { address: `${protocol}//${host}${pathname}`, options };
     }
   } catch {}
-  throw new WorldforkError(
-    "INVALID_ARGUMENT",
+  throw usageError(
     "The queue's address must read redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS.",
-    { hint: "Percent-encode a password, or put it in WORLDFORK_QUEUE_PASSWORD." },
+    "Percent-encode a password, or put it in WORLDFORK_QUEUE_PASSWORD.",
   );
 }
 

@@ -1,7 +1,7 @@
 /** The fields and checks that every description and call of the 3D world shares. */
 import * as z from "zod";
-import { invalidArgument } from "../../core/arguments.js";
-import { type ErrorCode, Problem, WorldforkError } from "../../core/errors.js";
+import { argumentError, invalidArgument } from "../../core/arguments.js";
+import { type ErrorCode, Problem, type WorldforkError } from "../../core/errors.js";
 import { type About, numberField } from "../../core/fields.js";
 import { formatPath, type Path, problemsError, show } from "../../core/problems.js";
 import { Findings, validate } from "../../core/validate.js";
@@ -87,9 +87,9 @@ export function describe<S extends z.ZodType>(
   subject: Subject,
 ): z.output<S> {
   const { value, errors, warnings } = validate(schema, data, new Findings());
-  const strays = warnings.map(({ path, message }) => {
-    return new Problem(path, message.replace(/, ignored$/, ""));
-  });
+  const strays = warnings.map(
+    ({ path, message }) => new Problem(path, message.replace(/, ignored$/, "")),
+  );
   if (errors.length + strays.length > 0) throw describeError(subject, [...errors, ...strays]);
   return value;
 }
@@ -100,10 +100,9 @@ export function fault(subject: Subject, path: Path, message: string): WorldforkE
 }
 
 function refuse(path: string, found: unknown, expected: string): WorldforkError {
-  const message = `${path}: found ${show(found)}; expected ${expected}.`;
   const hint =
     "Vectors are arrays [x, y, z] and rotations [x, y, z, w]. A NaN often comes from 0 / 0.";
-  return new WorldforkError("INVALID_ARGUMENT", message, { path, hint });
+  return argumentError(path, `found ${show(found)}; expected ${expected}`, hint);
 }
 
 const isWithin = (value: unknown, bound: number): boolean =>

@@ -44,11 +44,11 @@ export function readState(model: Model, bytes: Uint8Array): SceneState {
     throw file.damaged("its TASK chunk does not fit the scene");
   }
   const { slots, ...task } = stored;
-  const kept = file.chunks.filter(({ tag }) => tag === "SLOT");
+  const kept = file.all("SLOT");
   if (kept.length !== slots.length) throw file.damaged("it is cut short before its last slot");
   return {
     world: readWorld(file, Object.keys(first.tables), first),
     task,
-    slots: slots.map((slot, index) => ({ ...slot, state: readState(model, kept[index].bytes) })),
+    slots: slots.map((slot, index) => ({ ...slot, state: readState(model, kept[index]) })),
   };
 }

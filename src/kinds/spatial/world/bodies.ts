@@ -1,3 +1,4 @@
+import { argumentError } from "../../../core/arguments.js";
 import { WorldforkError } from "../../../core/errors.js";
 import {
   checkChoice,
@@ -184,11 +185,8 @@ export class Bodies extends Collection<Body> {
   /** Moves a kinematic body there in the next step, pushing what is in its way. */
   moveTo(body: Body, pose: Partial<Pose>): void {
     if (this.type(body) !== "kinematic") {
-      const message = `body: it is ${this.type(body)}; only a kinematic body can be moved to a pose.`;
-      throw new WorldforkError("INVALID_ARGUMENT", message, {
-        path: "body",
-        hint: "setPose teleports any body.",
-      });
+      const fault = `it is ${this.type(body)}; only a kinematic body can be moved to a pose`;
+      throw argumentError("body", fault, "setPose teleports any body.");
     }
     const solver = this.solver(body);
     solver.moveTo(body, checkPose("pose", pose, solver.targetPose(body) ?? this.pose(body)));

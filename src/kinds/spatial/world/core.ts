@@ -1,4 +1,6 @@
 /** What the parts of one world share. It holds all of the world's state, and no user sees it. */
+
+import { argumentError } from "../../../core/arguments.js";
 import { WorldforkError } from "../../../core/errors.js";
 import { Random, type RandomState } from "../../../core/random.js";
 import { Engine, type EngineState } from "../rapier/engine.js";
@@ -102,10 +104,7 @@ export class Core implements Registry {
     const owner = this.owners.find(part)?.spec;
     const noun = owner && [...this.tables].find(([, table]) => table.has(owner))?.[0];
     if (!noun) return;
-    throw new WorldforkError("INVALID_ARGUMENT", `${path}: it is part of ${noun} ${owner}.`, {
-      path,
-      hint: `Remove the whole ${noun}.`,
-    });
+    throw argumentError(path, `it is part of ${noun} ${owner}`, `Remove the whole ${noun}.`);
   }
 
   raise(happening: Happening): void {

@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { WorldforkError } from "../../../core/errors.js";
+import { argumentError } from "../../../core/arguments.js";
 import { atan2 } from "../../../core/math.js";
 import {
   checkChoice,
@@ -197,10 +197,8 @@ export class Joints extends Collection<Joint> {
     const name = this.freeAxis(joint, axis);
     const motor = this.spec(joint).motors[name];
     if (!motor) {
-      throw new WorldforkError("INVALID_ARGUMENT", `joint: its axis "${name}" has no motor.`, {
-        path: "joint",
-        hint: "Give it one in its description, or with setMotor.",
-      });
+      const hint = "Give it one in its description, or with setMotor.";
+      throw argumentError("joint", `its axis "${name}" has no motor`, hint);
     }
     checkNumber("target", target, -MAX_COORDINATE, MAX_COORDINATE);
     if (target !== motor.target) this.putMotors(joint, { [name]: { ...motor, target } });

@@ -89,9 +89,8 @@ export function readWorld(
   const json = file.json("WRLD");
   if (!outline.safeParse(json).success)
     throw file.damaged("its WRLD chunk does not describe a world");
-  try {
-    const arrays = file.chunks.filter(({ tag }) => tag === "ARRY").map(({ bytes }) => bytes);
-    const { solver, plain, tables: rows, ...rest } = unpack(json, arrays) as Stored;
+  return file.interpret("a part of its world is missing", () => {
+    const { solver, plain, tables: rows, ...rest } = unpack(json, file.all("ARRY")) as Stored;
     const state = { ...rest, tables: readTables(rows, known, base) };
     if (solver.version !== engineVersion()) return rebuild(state, plain as PlainMotion);
     const [bodies, colliders, joints] = solver.ids;
@@ -103,9 +102,7 @@ export function readWorld(
       joints: readPairs(joints),
     };
     return { ...state, engine };
-  } catch (error) {
-    throw error instanceof WorldforkError ? error : file.damaged("a part of its world is missing");
-  }
+  });
 }
 
 function readTables(
