@@ -72,7 +72,8 @@ export class ExtensionHost {
 
   private round(state: Fields): Fields {
     try {
-      for (const name in state) state[name] = Math.fround(finite(name, state[name]));
+      // Adding 0 turns −0 into 0, as the JSON of a snapshot would.
+      for (const name in state) state[name] = Math.fround(finite(name, state[name])) + 0;
       return state;
     } catch (error) {
       throw partFailure(this.part, error);

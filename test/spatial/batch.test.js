@@ -155,6 +155,14 @@ describe("a batch", () => {
     expect(batch.inspect(1).metrics.cartX).toBe(batch.inspect(1).bodies[1].x);
   });
 
+  test("hashes alike after a restore when an extension has written −0", async () => {
+    const batch = await openCart({ extensions: [{ kind: "negate" }] });
+    batch.step([0, 0]);
+    const hash = batch.hash();
+    batch.restore(batch.snapshot());
+    expect(batch.hash()).toBe(hash);
+  });
+
   test("is unchanged by a call that fails", async () => {
     const batch = await openCart({ extensions: [{ kind: "tally", fail_at: 5 }] }, { worlds: 2 });
     const other = await openCart({ endings: [] });

@@ -12,6 +12,12 @@ export default {
       },
       sensors: { sum: (world) => world.state.sum },
     }),
+    negate: () => ({
+      state: { value: 0 },
+      step({ state }) {
+        state.value = -state.value;
+      },
+    }),
   },
   metrics: { cartX: (world) => world.bodies[1].x },
 };
