@@ -29,6 +29,15 @@ export function textField(about: About): z.ZodString {
   return z.string().meta(about);
 }
 
+/** Fields that belong together, under one key. */
+export function section<Shape extends z.ZodRawShape>(
+  title: string,
+  description: string,
+  shape: Shape,
+) {
+  return z.object(shape).meta({ title, description });
+}
+
 /** The key `$schema` of every file that people write. */
 export const schemaLinkField = textField({
   title: "Schema",

@@ -1,6 +1,6 @@
 /** The fields that every kind of scene has, and what they compile to. */
 import * as z from "zod";
-import { positiveField, schemaLinkField, textField, wholeField } from "./fields.js";
+import { positiveField, schemaLinkField, section, textField, wholeField } from "./fields.js";
 import type { LoadedPlugin, PluginPart } from "./plugin.js";
 import { describePart } from "./plugin-parts.js";
 import { type Path, problemsError, show } from "./problems.js";
@@ -33,11 +33,7 @@ const evaluation = goalSchema
 
 const controllerDefaults = z
   .looseObject({
-    algorithm: z
-      .string()
-      .min(1)
-      .meta({ title: "Planner", description: "A planner's id." })
-      .optional(),
+    algorithm: textField({ title: "Planner", description: "A planner's id." }).min(1).optional(),
     walkers: wholeField(1, 8192, {
       title: "Walkers",
       description: "Futures tried at once.",
@@ -67,33 +63,25 @@ const extension = z.looseObject({
   }),
 });
 
-const presentation = z
-  .object({
-    task_label: textField({
-      title: "Task label",
-      description: "A few words for the task.",
-    }).optional(),
-    score: z
-      .object({
-        metric,
-        label,
-        divisor: positiveField(1e15, {
-          title: "Divisor",
-          description: "Counts per point.",
-        }).default(1),
-      })
-      .meta({ title: "Score", description: "Shows ⌊metric / divisor⌋." })
-      .optional(),
-    progress: z
-      .object({
-        metric,
-        label,
-        cycle: wholeField(1, 1e9, { title: "Cycle", description: "Counts per round." }).default(1),
-      })
-      .meta({ title: "Progress", description: "Shows (metric mod cycle) + 1, out of cycle." })
-      .optional(),
-  })
-  .meta({ title: "Presentation", description: "The readouts of a run." });
+const presentation = section("Presentation", "The readouts of a run.", {
+  task_label: textField({
+    title: "Task label",
+    description: "A few words for the task.",
+  }).optional(),
+  score: section("Score", "Shows ⌊metric / divisor⌋.", {
+    metric,
+    label,
+    divisor: positiveField(1e15, {
+      title: "Divisor",
+      description: "Counts per point.",
+    }).default(1),
+  }).optional(),
+  progress: section("Progress", "Shows (metric mod cycle) + 1, out of cycle.", {
+    metric,
+    label,
+    cycle: wholeField(1, 1e9, { title: "Cycle", description: "Counts per round." }).default(1),
+  }).optional(),
+});
 
 export function sceneFields<Kind extends string>(kind: Kind) {
   return {

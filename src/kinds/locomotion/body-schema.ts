@@ -1,6 +1,6 @@
 /** A body, as a scene describes it. */
 import * as z from "zod";
-import { flagField, numberField, wholeField } from "../../core/fields.js";
+import { flagField, numberField, section, wholeField } from "../../core/fields.js";
 
 const MAX_LIMBS = 15;
 
@@ -76,50 +76,43 @@ const gait = z
 const percent = (value: number, title: string, description: string) =>
   wholeField(0, 100, { title, description }).default(value);
 
-const trotter = z
-  .object({
-    speed: numberField(0, 12, {
-      title: "Speed",
-      description: "Below half of this, it gathers speed.",
-      unit: "m/s",
-    }).default(2),
-    start_cadence: percent(45, "Starting cadence", "While it gathers speed."),
-    cadence: percent(60, "Cadence", "Once it is under way."),
-    power: percent(70, "Power", "Once it is under way."),
-    stride_bias: wholeField(-50, 50, {
-      title: "Stride bias",
-      description: "While it runs.",
-    }).default(0),
-  })
-  .meta({ title: "Trotter", description: "How the `trotter` policy runs this body." });
+const trotter = section("Trotter", "How the `trotter` policy runs this body.", {
+  speed: numberField(0, 12, {
+    title: "Speed",
+    description: "Below half of this, it gathers speed.",
+    unit: "m/s",
+  }).default(2),
+  start_cadence: percent(45, "Starting cadence", "While it gathers speed."),
+  cadence: percent(60, "Cadence", "Once it is under way."),
+  power: percent(70, "Power", "Once it is under way."),
+  stride_bias: wholeField(-50, 50, {
+    title: "Stride bias",
+    description: "While it runs.",
+  }).default(0),
+});
 
 const height = (title: string, description: string) =>
   numberField(0, 20, { title, description, unit: "m" });
 
 export const bodySchema = z.object({
-  torso: z
-    .object({
-      ...capsule,
-      angle: degrees(180, "Angle", "At rest: 0 is upright, 90 is level.").default(0),
-    })
-    .meta({ title: "Torso", description: "The first link. Its x is the body's distance." }),
+  torso: section("Torso", "The first link. Its x is the body's distance.", {
+    ...capsule,
+    angle: degrees(180, "Angle", "At rest: 0 is upright, 90 is level.").default(0),
+  }),
   limbs: z
     .array(limb)
     .min(1)
     .max(MAX_LIMBS)
     .meta({ title: "Limbs", description: "The other links, each with its joint." }),
-  fall: z
-    .object({
-      low: height("Lowest", "A fall if the torso's centre is below this.").default(0),
-      high: height("Highest", "A fall if it is above this.").default(20),
-      pitch: numberField(0, 180, {
-        title: "Pitch",
-        description: "A fall if the torso tilts further, either way.",
-        unit: "°",
-      }).default(180),
-    })
-    .meta({ title: "Fall", description: "What ends a stage. Without it, the body cannot fall." })
-    .optional(),
+  fall: section("Fall", "What ends a stage. Without it, the body cannot fall.", {
+    low: height("Lowest", "A fall if the torso's centre is below this.").default(0),
+    high: height("Highest", "A fall if it is above this.").default(20),
+    pitch: numberField(0, 180, {
+      title: "Pitch",
+      description: "A fall if the torso tilts further, either way.",
+      unit: "°",
+    }).default(180),
+  }).optional(),
   points_per_metre: numberField(0, 10, {
     title: "Points per metre",
     description: "For the torso's distance.",
@@ -128,21 +121,18 @@ export const bodySchema = z.object({
     title: "Upright points",
     description: "For each second without a fall.",
   }).default(0),
-  servo: z
-    .object({
-      kp: numberField(0, 5000, {
-        title: "Stiffness",
-        description: "Torque per radian of error.",
-        unit: "N·m/rad",
-      }).default(400),
-      kd: numberField(0.5, 200, {
-        title: "Damping",
-        description: "Torque against the joint's rate.",
-        unit: "N·m·s/rad",
-      }).default(12),
-    })
-    .meta({ title: "Servo", description: "The gains of every joint." })
-    .prefault({}),
+  servo: section("Servo", "The gains of every joint.", {
+    kp: numberField(0, 5000, {
+      title: "Stiffness",
+      description: "Torque per radian of error.",
+      unit: "N·m/rad",
+    }).default(400),
+    kd: numberField(0.5, 200, {
+      title: "Damping",
+      description: "Torque against the joint's rate.",
+      unit: "N·m·s/rad",
+    }).default(12),
+  }).prefault({}),
   gait: gait.optional(),
   trotter: trotter.prefault({}),
 });

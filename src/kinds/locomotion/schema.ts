@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { numberField, wholeField } from "../../core/fields.js";
+import { numberField, section, wholeField } from "../../core/fields.js";
 import { sceneFields } from "../../core/scene-fields.js";
 import { bodySchema } from "./body-schema.js";
 import { DRIVES } from "./spec.js";
@@ -42,42 +42,40 @@ const shaping = z
     description: "Penalties that guide a planner. They count in the reward, never in the return.",
   });
 
-export const locomotionSchema = z
-  .object({
-    ...sceneFields("locomotion"),
-    drive: z
-      .literal(DRIVES)
-      .meta({
-        title: "Drive",
-        description: "What an action is: an order, joint angles or torques.",
-      })
-      .default("targets"),
-    stages: z.array(z.string().min(1)).min(1).max(MAX_STAGES).meta({
-      title: "Stages",
-      description: "The body of each stage: `hopper`, `cheetah`, `walker` or a key of `bodies`.",
-    }),
-    bodies: z
-      .record(z.string(), bodySchema)
-      .meta({
-        title: "Bodies",
-        description: "The scene's own bodies, by name. They hide built-in ones.",
-        maxProperties: MAX_STAGES,
-      })
-      .default({}),
-    stage_ticks: wholeField(1, 7200, {
-      title: "Stage length",
-      description: "Ticks of 1/24 s.",
-    }).default(468),
-    hold_ticks: wholeField(0, 36, {
-      title: "Hold",
-      description: "Unscored ticks under the brake after each stage.",
-    }).default(36),
-    start_offset: numberField(0, 0.5, {
-      title: "Start offset",
-      description: "The seed starts each joint within this of 0.",
-      unit: "rad",
-    }).default(0.05),
-    par: numberField(-1e4, 1e4, { title: "Par", description: "The return that wins." }).default(0),
-    shaping: shaping.prefault({}),
-  })
-  .meta({ title: "Locomotion scene", description: "Jointed bodies on a flat track." });
+export const locomotionSchema = section("Locomotion scene", "Jointed bodies on a flat track.", {
+  ...sceneFields("locomotion"),
+  drive: z
+    .literal(DRIVES)
+    .meta({
+      title: "Drive",
+      description: "What an action is: an order, joint angles or torques.",
+    })
+    .default("targets"),
+  stages: z.array(z.string().min(1)).min(1).max(MAX_STAGES).meta({
+    title: "Stages",
+    description: "The body of each stage: `hopper`, `cheetah`, `walker` or a key of `bodies`.",
+  }),
+  bodies: z
+    .record(z.string(), bodySchema)
+    .meta({
+      title: "Bodies",
+      description: "The scene's own bodies, by name. They hide built-in ones.",
+      maxProperties: MAX_STAGES,
+    })
+    .default({}),
+  stage_ticks: wholeField(1, 7200, {
+    title: "Stage length",
+    description: "Ticks of 1/24 s.",
+  }).default(468),
+  hold_ticks: wholeField(0, 36, {
+    title: "Hold",
+    description: "Unscored ticks under the brake after each stage.",
+  }).default(36),
+  start_offset: numberField(0, 0.5, {
+    title: "Start offset",
+    description: "The seed starts each joint within this of 0.",
+    unit: "rad",
+  }).default(0.05),
+  par: numberField(-1e4, 1e4, { title: "Par", description: "The return that wins." }).default(0),
+  shaping: shaping.prefault({}),
+});

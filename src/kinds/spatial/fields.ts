@@ -34,6 +34,14 @@ export function rotationField(about: About): z.ZodType<Quat, Quat> {
     .meta({ ...about, expected: "a quaternion [x, y, z, w]" });
 }
 
+/** For a command that may be given a position, a rotation or both. */
+export function optionalPose(description: string) {
+  return {
+    position: vectorField({ title: "Position", description, unit: "m" }).optional(),
+    rotation: rotationField({ title: "Rotation", description }).optional(),
+  };
+}
+
 export type Range = readonly [low: number, high: number];
 
 export function rangeField(bound: number, about: About): z.ZodType<Range, Range> {

@@ -3,6 +3,7 @@ import * as z from "zod";
 import {
   flagField,
   numberField,
+  section,
   textField,
   wholeField,
   withoutDefaults,
@@ -103,31 +104,27 @@ export const fullBody = z.object({
 const inheritable = withoutDefaults(fullBody.shape);
 
 export const body = z.object({
-  agent_type: z
-    .string()
+  agent_type: textField({
+    title: "Agent type",
+    description: "The entry of `agent_types` to inherit from.",
+  })
     .min(1)
-    .meta({ title: "Agent type", description: "The entry of `agent_types` to inherit from." })
     .optional(),
   ...inheritable,
 });
 
 export const agentType = z.object({
   label: textField({ title: "Label", description: "If omitted: the type's name." }).optional(),
-  extends: z
-    .string()
+  extends: textField({ title: "Extends", description: "The type to inherit from." })
     .min(1)
-    .meta({ title: "Extends", description: "The type to inherit from." })
     .optional(),
-  physics: z
-    .object({
-      ...inheritable,
-      agent_type: z
-        .never()
-        .meta({ expected: 'nothing here, since a type inherits through "extends"' })
-        .optional(),
-    })
-    .meta({ title: "Physics", description: "Any keys of a body, except `agent_type`." })
-    .optional(),
+  physics: section("Physics", "Any keys of a body, except `agent_type`.", {
+    ...inheritable,
+    agent_type: z
+      .never()
+      .meta({ expected: 'nothing here, since a type inherits through "extends"' })
+      .optional(),
+  }).optional(),
   visual: visual.optional(),
 });
 

@@ -1,6 +1,6 @@
 /** The JSON of an arena scene: the one source of its validation, forms and reference tables. */
 import * as z from "zod";
-import { flagField, numberField, textField, wholeField } from "../../../core/fields.js";
+import { flagField, numberField, section, textField, wholeField } from "../../../core/fields.js";
 import { sceneFields } from "../../../core/scene-fields.js";
 import { agentType, body, tether } from "./body.js";
 import { circuit, environment } from "./looks.js";
@@ -17,31 +17,29 @@ import {
 
 export const MAX_AGENT_TYPES = 256;
 
-const physics = z
-  .object({
-    dt: numberField(1e-4, 0.1, {
-      title: "Frame",
-      description: "The time step.",
-      unit: "s",
-    }).default(1 / 60),
-    substeps: wholeField(1, 32, {
-      title: "Substeps",
-      description: "Integration steps per frame.",
-    }).default(4),
-    solver_iterations: wholeField(1, 32, {
-      title: "Solver passes",
-      description: "The most passes over the contacts in a substep.",
-    }).default(8),
-    lethal_walls: flagField({
-      title: "Lethal walls",
-      description: "The world ends when a vehicle touches a wall.",
-    }).default(false),
-    lethal_bodies: flagField({
-      title: "Lethal bodies",
-      description: "The world ends when a vehicle touches any body, even its own hook.",
-    }).default(false),
-  })
-  .meta({ title: "Physics", description: "Time steps, and what ends a world." });
+const physics = section("Physics", "Time steps, and what ends a world.", {
+  dt: numberField(1e-4, 0.1, {
+    title: "Frame",
+    description: "The time step.",
+    unit: "s",
+  }).default(1 / 60),
+  substeps: wholeField(1, 32, {
+    title: "Substeps",
+    description: "Integration steps per frame.",
+  }).default(4),
+  solver_iterations: wholeField(1, 32, {
+    title: "Solver passes",
+    description: "The most passes over the contacts in a substep.",
+  }).default(8),
+  lethal_walls: flagField({
+    title: "Lethal walls",
+    description: "The world ends when a vehicle touches a wall.",
+  }).default(false),
+  lethal_bodies: flagField({
+    title: "Lethal bodies",
+    description: "The world ends when a vehicle touches any body, even its own hook.",
+  }).default(false),
+});
 
 const well = z.object({
   position: vecField({
@@ -61,27 +59,22 @@ const well = z.object({
   }).default(2),
 });
 
-const cargo = z
-  .object({
-    capacity: wholeField(1, 1e4, {
-      title: "Capacity",
-      description: "Pickups that fill a tank.",
-    }).default(5),
-    unload_seconds: numberField(0.01, 1e4, {
-      title: "Unloading time",
-      description: "The time to empty a full tank.",
-      unit: "s",
-    }).default(2),
-    full_reward: numberField(0, 1e4, {
-      title: "Full tank",
-      description:
-        "Reward per tank filled. If omitted: the `pickup` weight (0 in `tandem`). Off in `harvest`.",
-    }).optional(),
-  })
-  .meta({
-    title: "Tanks",
-    description: "If present, vehicles fill tanks and unload them at a refinery.",
-  });
+const cargo = section("Tanks", "If present, vehicles fill tanks and unload them at a refinery.", {
+  capacity: wholeField(1, 1e4, {
+    title: "Capacity",
+    description: "Pickups that fill a tank.",
+  }).default(5),
+  unload_seconds: numberField(0.01, 1e4, {
+    title: "Unloading time",
+    description: "The time to empty a full tank.",
+    unit: "s",
+  }).default(2),
+  full_reward: numberField(0, 1e4, {
+    title: "Full tank",
+    description:
+      "Reward per tank filled. If omitted: the `pickup` weight (0 in `tandem`). Off in `harvest`.",
+  }).optional(),
+});
 
 const formationPair = z.object({
   a: wholeField(0, MAX_BODIES - 1, {
@@ -96,27 +89,25 @@ const formationPair = z.object({
   }),
 });
 
-const sensors = z
-  .object({
-    rays: wholeField(0, 64, {
-      title: "Wall rays",
-      description: "Spread evenly around each vehicle.",
-    }).default(8),
-    range: numberField(0.1, 1e4, {
-      title: "Ray range",
-      description: "How far a ray reaches.",
-      unit: "m",
-    }).default(20),
-    gates: wholeField(0, 8, {
-      title: "Gates",
-      description: "How many of its next gates a vehicle sees.",
-    }).default(2),
-    pickups: wholeField(0, 16, {
-      title: "Pickups",
-      description: "How many of the nearest pickups it sees.",
-    }).default(3),
-  })
-  .meta({ title: "Sensors", description: "What each vehicle perceives, for a learning agent." });
+const sensors = section("Sensors", "What each vehicle perceives, for a learning agent.", {
+  rays: wholeField(0, 64, {
+    title: "Wall rays",
+    description: "Spread evenly around each vehicle.",
+  }).default(8),
+  range: numberField(0.1, 1e4, {
+    title: "Ray range",
+    description: "How far a ray reaches.",
+    unit: "m",
+  }).default(20),
+  gates: wholeField(0, 8, {
+    title: "Gates",
+    description: "How many of its next gates a vehicle sees.",
+  }).default(2),
+  pickups: wholeField(0, 16, {
+    title: "Pickups",
+    description: "How many of the nearest pickups it sees.",
+  }).default(3),
+});
 
 export const startJitter = z
   .object({

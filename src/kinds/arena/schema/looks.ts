@@ -4,6 +4,7 @@ import {
   flagField,
   numberField,
   positiveField,
+  section,
   textField,
   withoutDefaults,
 } from "../../../core/fields.js";
@@ -49,14 +50,12 @@ const part = z.object({
 export const visual = z
   .object(
     withoutDefaults({
-      model: z
-        .string()
+      model: textField({
+        title: "Model",
+        description:
+          "`rocket`, `kart`, `drone`, `harvester`, `kit`, or a plugin's. If omitted: `kart` in a `forage` task, otherwise `rocket`.",
+      })
         .min(1)
-        .meta({
-          title: "Model",
-          description:
-            "`rocket`, `kart`, `drone`, `harvester`, `kit`, or a plugin's. If omitted: `kart` in a `forage` task, otherwise `rocket`.",
-        })
         .optional(),
       color: color.optional(),
       scale: positiveField(100, {
@@ -75,58 +74,46 @@ export const visual = z
 
 const place = vecField({ title: "Position", description: "Where it is drawn.", unit: "m" });
 
-export const environment = z
-  .object({
-    flight: flagField({
-      title: "Flight mode",
-      description: "A side view with gravity. If omitted: on when a vehicle is `flight_capable`.",
-    }).optional(),
-    downward_gravity: numberField(0, 1000, {
-      title: "Gravity",
-      description: "In flight mode only.",
-      unit: "m/s²",
-    }).default(9.81),
-    kind: z
-      .string()
-      .min(1)
-      .meta({
-        title: "Scenery",
-        description:
-          "`arena`, `circuit`, or a plugin's. A `circuit` needs `boundary`, `centerline` and `width`.",
-      })
-      .default("arena"),
-    centerline: ringField(4096, {
-      title: "Centre line",
-      description: "The middle of the road.",
-      unit: "m",
-    }).optional(),
-    width: numberField(1, 100, {
-      title: "Road width",
-      description: "As drawn; the walls are set apart from it.",
-      unit: "m",
-    }).optional(),
-    start: z
-      .object({
-        position: place,
-        angle: numberField(-1e4, 1e4, {
-          title: "Angle",
-          description: "The direction of travel.",
-          unit: "rad",
-        }).default(0),
-      })
-      .meta({ title: "Start line", description: "Painted on a circuit." })
-      .optional(),
-    sponsor: z
-      .object({
-        position: place,
-        size: positiveField(100, { title: "Size", description: "Its width.", unit: "m" }).default(
-          11,
-        ),
-      })
-      .meta({ title: "Emblem", description: "Painted beside a circuit." })
-      .optional(),
+export const environment = section("Environment", "Flight mode and scenery.", {
+  flight: flagField({
+    title: "Flight mode",
+    description: "A side view with gravity. If omitted: on when a vehicle is `flight_capable`.",
+  }).optional(),
+  downward_gravity: numberField(0, 1000, {
+    title: "Gravity",
+    description: "In flight mode only.",
+    unit: "m/s²",
+  }).default(9.81),
+  kind: textField({
+    title: "Scenery",
+    description:
+      "`arena`, `circuit`, or a plugin's. A `circuit` needs `boundary`, `centerline` and `width`.",
   })
-  .meta({ title: "Environment", description: "Flight mode and scenery." });
+    .min(1)
+    .default("arena"),
+  centerline: ringField(4096, {
+    title: "Centre line",
+    description: "The middle of the road.",
+    unit: "m",
+  }).optional(),
+  width: numberField(1, 100, {
+    title: "Road width",
+    description: "As drawn; the walls are set apart from it.",
+    unit: "m",
+  }).optional(),
+  start: section("Start line", "Painted on a circuit.", {
+    position: place,
+    angle: numberField(-1e4, 1e4, {
+      title: "Angle",
+      description: "The direction of travel.",
+      unit: "rad",
+    }).default(0),
+  }).optional(),
+  sponsor: section("Emblem", "Painted beside a circuit.", {
+    position: place,
+    size: positiveField(100, { title: "Size", description: "Its width.", unit: "m" }).default(11),
+  }).optional(),
+});
 
 const source = z.looseObject({
   url: textField({
@@ -135,28 +122,26 @@ const source = z.looseObject({
   }).optional(),
 });
 
-export const circuit = z
-  .object({
-    id: textField({
-      title: "Id",
-      description: "The circuit's entry in a track picker.",
-    }).optional(),
-    name: textField({ title: "Name", description: "If omitted: the scene's." }).optional(),
-    description: textField({ title: "Description", description: "How it drives." }).default(""),
-    difficulty: textField({
-      title: "Difficulty",
-      description: "`Easy`, `Medium` or `Hard`; anything else is unrated.",
-    }).optional(),
-    direction: textField({
-      title: "Direction",
-      description: "`clockwise` or `counterclockwise`. The gates decide.",
-    }).optional(),
-    sources: z
-      .array(source)
-      .max(64)
-      .meta({ title: "Sources", description: "Where the layout comes from. The first is linked." })
-      .default([]),
-  })
-  .meta({ title: "Circuit", description: "Labels of a racing circuit." });
+export const circuit = section("Circuit", "Labels of a racing circuit.", {
+  id: textField({
+    title: "Id",
+    description: "The circuit's entry in a track picker.",
+  }).optional(),
+  name: textField({ title: "Name", description: "If omitted: the scene's." }).optional(),
+  description: textField({ title: "Description", description: "How it drives." }).default(""),
+  difficulty: textField({
+    title: "Difficulty",
+    description: "`Easy`, `Medium` or `Hard`; anything else is unrated.",
+  }).optional(),
+  direction: textField({
+    title: "Direction",
+    description: "`clockwise` or `counterclockwise`. The gates decide.",
+  }).optional(),
+  sources: z
+    .array(source)
+    .max(64)
+    .meta({ title: "Sources", description: "Where the layout comes from. The first is linked." })
+    .default([]),
+});
 
 export type VisualPart = z.output<typeof part>;

@@ -1,62 +1,51 @@
 import * as z from "zod";
 import { numberField, withoutDefaults } from "../../../core/fields.js";
 
-function weight(fallback: number, high: number, title: string, description: string) {
-  return numberField(0, high, { title, description }).default(fallback);
-}
-
 /** With the defaults of a plain task. */
 export const fullRewards = z.object({
-  progress: weight(
-    1,
-    1000,
-    "Progress",
-    "Per metre gained towards the next target. In `tandem`: per frame, for being near the shared gate.",
-  ),
-  distance_squared: weight(
-    1,
-    1000,
-    "Movement",
-    "Per frame, times the mean square of how far the vehicles moved.",
-  ),
-  catch: weight(10, 1e4, "Catch", "Per rock hooked. `harvest` only."),
-  hooked_rock_distance: weight(
-    1,
-    1000,
-    "Towing",
-    "Per metre that a tethered rock moves. Off in `harvest`; 0 by default in `tandem`.",
-  ),
-  wall_collision: weight(
-    100,
-    1e4,
-    "Wall penalty",
-    "Subtracted per vehicle and frame that touches a wall.",
-  ),
-  collision: weight(
-    2,
-    1e4,
-    "Collision penalty",
-    "Subtracted in each substep for each contact between a vehicle and a body. Off in `harvest`.",
-  ),
-  pickup: weight(
-    10,
-    1e4,
-    "Pickup",
-    "Per pickup taken. Off in `harvest`; 0 by default in `tandem`.",
-  ),
-  delivery: weight(
-    100,
-    1e4,
-    "Delivery",
-    "Per rock delivered or tank unloaded. Off in `harvest`; 0 by default in `tandem`.",
-  ),
-  gate: weight(
-    30,
-    1e4,
-    "Gate",
-    "Per gate passed; in `tandem`, shared among the vehicles. Off in `harvest`.",
-  ),
-  formation: weight(50, 100, "Formation", "Per frame in perfect formation. `tandem` only."),
+  progress: numberField(0, 1000, {
+    title: "Progress",
+    description:
+      "Per metre gained towards the next target. In `tandem`: per frame, for being near the shared gate.",
+  }).default(1),
+  distance_squared: numberField(0, 1000, {
+    title: "Movement",
+    description: "Per frame, times the mean square of how far the vehicles moved.",
+  }).default(1),
+  catch: numberField(0, 1e4, {
+    title: "Catch",
+    description: "Per rock hooked. `harvest` only.",
+  }).default(10),
+  hooked_rock_distance: numberField(0, 1000, {
+    title: "Towing",
+    description:
+      "Per metre that a tethered rock moves. Off in `harvest`; 0 by default in `tandem`.",
+  }).default(1),
+  wall_collision: numberField(0, 1e4, {
+    title: "Wall penalty",
+    description: "Subtracted per vehicle and frame that touches a wall.",
+  }).default(100),
+  collision: numberField(0, 1e4, {
+    title: "Collision penalty",
+    description:
+      "Subtracted in each substep for each contact between a vehicle and a body. Off in `harvest`.",
+  }).default(2),
+  pickup: numberField(0, 1e4, {
+    title: "Pickup",
+    description: "Per pickup taken. Off in `harvest`; 0 by default in `tandem`.",
+  }).default(10),
+  delivery: numberField(0, 1e4, {
+    title: "Delivery",
+    description: "Per rock delivered or tank unloaded. Off in `harvest`; 0 by default in `tandem`.",
+  }).default(100),
+  gate: numberField(0, 1e4, {
+    title: "Gate",
+    description: "Per gate passed; in `tandem`, shared among the vehicles. Off in `harvest`.",
+  }).default(30),
+  formation: numberField(0, 100, {
+    title: "Formation",
+    description: "Per frame in perfect formation. `tandem` only.",
+  }).default(50),
 });
 
 export const rewards = z

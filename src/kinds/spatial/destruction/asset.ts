@@ -1,6 +1,12 @@
 /** A solid cut into chunks, and the bonds that hold them together. Plain JSON, with a version. */
 import * as z from "zod";
-import { numberField, positiveField, schemaLinkField, wholeField } from "../../../core/fields.js";
+import {
+  numberField,
+  positiveField,
+  schemaLinkField,
+  section,
+  wholeField,
+} from "../../../core/fields.js";
 import { readJson } from "../../../core/json.js";
 import { problemsError } from "../../../core/problems.js";
 import { Findings, isRecord, validate } from "../../../core/validate.js";
@@ -16,61 +22,57 @@ export const densityField = numberField(1, 1e5, {
   unit: "kg/m³",
 }).default(2000);
 
-export const damageSchema = z
-  .object({
-    threshold: magnitudeField({
-      title: "Threshold",
-      description: "A contact that pushes a chunk less than this does no damage.",
-      unit: "N",
-    }).default(20_000),
-    impulse_to_damage: numberField(0, 1e6, {
-      title: "Damage per impulse",
-      description: "A contact does this × (force − threshold) × dt. 0 turns contact damage off.",
-      unit: "1/(N·s)",
-    }).default(1),
-    radius: positiveField(1e4, {
-      title: "Radius",
-      description: "How far the damage of a contact reaches.",
-      unit: "m",
-    }).default(0.5),
-    graph_decay: numberField(0, 0.99, {
-      title: "Graph decay",
-      description: "As in an impact. It lets a harder blow make a wider hole.",
-    }).default(0.12),
-    follow_through: numberField(0, 1, {
-      title: "Follow-through",
-      description:
-        "When a body knocks pieces out of a fixed structure, it and they go on with this share of the momentum that it lost.",
-    }).default(0.8),
-  })
-  .meta({ title: "Damage", description: "What contacts do to the bonds." });
+export const damageSchema = section("Damage", "What contacts do to the bonds.", {
+  threshold: magnitudeField({
+    title: "Threshold",
+    description: "A contact that pushes a chunk less than this does no damage.",
+    unit: "N",
+  }).default(20_000),
+  impulse_to_damage: numberField(0, 1e6, {
+    title: "Damage per impulse",
+    description: "A contact does this × (force − threshold) × dt. 0 turns contact damage off.",
+    unit: "1/(N·s)",
+  }).default(1),
+  radius: positiveField(1e4, {
+    title: "Radius",
+    description: "How far the damage of a contact reaches.",
+    unit: "m",
+  }).default(0.5),
+  graph_decay: numberField(0, 0.99, {
+    title: "Graph decay",
+    description: "As in an impact. It lets a harder blow make a wider hole.",
+  }).default(0.12),
+  follow_through: numberField(0, 1, {
+    title: "Follow-through",
+    description:
+      "When a body knocks pieces out of a fixed structure, it and they go on with this share of the momentum that it lost.",
+  }).default(0.8),
+});
 
-export const debrisSchema = z
-  .object({
-    lifetime: positiveField(1e9, {
-      title: "Lifetime",
-      description: "A loose piece is removed at this age.",
-      unit: "s",
-    }).default(20),
-    lifetime_jitter: numberField(0, 1, {
-      title: "Lifetime jitter",
-      description: "Each piece loses up to this share of it, by `world.random`.",
-    }).default(0.25),
-    fade_time: numberField(0, 1e9, {
-      title: "Fade time",
-      description: "Its `fade` goes from 1 to 0 over this last part of its life.",
-      unit: "s",
-    }).default(1),
-    sleep_aging: numberField(1, 1000, {
-      title: "Aging at rest",
-      description: "A sleeping piece ages this many times as fast.",
-    }).default(2),
-    max_active: wholeField(1, MAX_CHUNKS, {
-      title: "Budget",
-      description: "With more loose pieces than this, the oldest are removed.",
-    }).default(256),
-  })
-  .meta({ title: "Debris", description: "What becomes of loose pieces." });
+export const debrisSchema = section("Debris", "What becomes of loose pieces.", {
+  lifetime: positiveField(1e9, {
+    title: "Lifetime",
+    description: "A loose piece is removed at this age.",
+    unit: "s",
+  }).default(20),
+  lifetime_jitter: numberField(0, 1, {
+    title: "Lifetime jitter",
+    description: "Each piece loses up to this share of it, by `world.random`.",
+  }).default(0.25),
+  fade_time: numberField(0, 1e9, {
+    title: "Fade time",
+    description: "Its `fade` goes from 1 to 0 over this last part of its life.",
+    unit: "s",
+  }).default(1),
+  sleep_aging: numberField(1, 1000, {
+    title: "Aging at rest",
+    description: "A sleeping piece ages this many times as fast.",
+  }).default(2),
+  max_active: wholeField(1, MAX_CHUNKS, {
+    title: "Budget",
+    description: "With more loose pieces than this, the oldest are removed.",
+  }).default(256),
+});
 
 const numbers = (item: z.ZodNumber, least: number, title: string, description: string) =>
   z.array(item).min(least).max(MAX_NUMBERS).meta({ title, description });

@@ -1,5 +1,11 @@
 import * as z from "zod";
-import { numberField, positiveField, textField, wholeField } from "../../../core/fields.js";
+import {
+  numberField,
+  positiveField,
+  section,
+  textField,
+  wholeField,
+} from "../../../core/fields.js";
 import { sum } from "../../../core/numbers.js";
 import { nearestName, show } from "../../../core/problems.js";
 import { describe, directionField, fault, rangeField, type Subject } from "../fields.js";
@@ -59,17 +65,11 @@ export const strengthField = numberField(0, 1, {
 
 const boneSchema = z.object({
   bone: textField({ title: "Bone", description: "Its name in the skeleton." }),
-  shape: z
-    .object({
-      type: z
-        .enum(["capsule", "sphere", "box"])
-        .meta({ title: "Type", description: "It fills the bone's length and radius." }),
-    })
-    .meta({
-      title: "Shape",
-      description: "Its `type` is `capsule` (the default), `sphere` or `box`.",
-    })
-    .prefault({ type: "capsule" }),
+  shape: section("Shape", "Its `type` is `capsule` (the default), `sphere` or `box`.", {
+    type: z
+      .enum(["capsule", "sphere", "box"])
+      .meta({ title: "Type", description: "It fills the bone's length and radius." }),
+  }).prefault({ type: "capsule" }),
   mass_fraction: positiveField(1, {
     title: "Mass fraction",
     description: "Bones without one share the rest by volume.",
@@ -78,36 +78,34 @@ const boneSchema = z.object({
   strength: strengthField.default(1),
 });
 
-export const profileSchema = z
-  .object({
-    ...fileFields,
-    total_mass: numberField(0.01, 1e6, {
-      title: "Mass",
-      description: "Of all bones.",
-      unit: "kg",
-    }).default(75),
-    friction: frictionField.default(0.8),
-    restitution: restitutionField.default(0),
-    linear_damping: dampingField("Linear damping").default(0.05),
-    angular_damping: dampingField("Angular damping").default(0.6),
-    no_collide_distance: wholeField(0, MAX_BONES, {
-      title: "No-collision distance",
-      description: "Bones with up to this many joints between them pass through each other.",
-    }).default(2),
-    layers: collisionLayers.prefault({}),
-    follow_time: numberField(0.001, 100, {
-      title: "Follow time",
-      description: "The time in which a blended bone closes most of the gap to its pose.",
-      unit: "s",
-    }).default(0.06),
-    bones: z
-      .array(boneSchema)
-      .max(MAX_BONES)
-      .meta({ title: "Bones", description: "A bone that is not listed gets the defaults." })
-      .default([]),
-    skeleton: skeletonSchema.optional(),
-  })
-  .meta({ title: "Profile", description: "The masses, shapes and joints of a ragdoll." });
+export const profileSchema = section("Profile", "The masses, shapes and joints of a ragdoll.", {
+  ...fileFields,
+  total_mass: numberField(0.01, 1e6, {
+    title: "Mass",
+    description: "Of all bones.",
+    unit: "kg",
+  }).default(75),
+  friction: frictionField.default(0.8),
+  restitution: restitutionField.default(0),
+  linear_damping: dampingField("Linear damping").default(0.05),
+  angular_damping: dampingField("Angular damping").default(0.6),
+  no_collide_distance: wholeField(0, MAX_BONES, {
+    title: "No-collision distance",
+    description: "Bones with up to this many joints between them pass through each other.",
+  }).default(2),
+  layers: collisionLayers.prefault({}),
+  follow_time: numberField(0.001, 100, {
+    title: "Follow time",
+    description: "The time in which a blended bone closes most of the gap to its pose.",
+    unit: "s",
+  }).default(0.06),
+  bones: z
+    .array(boneSchema)
+    .max(MAX_BONES)
+    .meta({ title: "Bones", description: "A bone that is not listed gets the defaults." })
+    .default([]),
+  skeleton: skeletonSchema.optional(),
+});
 
 export type RagdollProfile = z.input<typeof profileSchema>;
 export type Profile = z.output<typeof profileSchema>;

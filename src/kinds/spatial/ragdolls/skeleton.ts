@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { numberField, schemaLinkField, textField } from "../../../core/fields.js";
+import { numberField, schemaLinkField, section, textField } from "../../../core/fields.js";
 import { show } from "../../../core/problems.js";
 import {
   describe,
@@ -69,16 +69,14 @@ const boneSchema = z.object({
   }),
 });
 
-export const skeletonSchema = z
-  .object({
-    ...fileFields,
-    bones: z
-      .array(boneSchema)
-      .min(1)
-      .max(MAX_BONES)
-      .meta({ title: "Bones", description: "Parents first." }),
-  })
-  .meta({ title: "Skeleton", description: "The bones of a ragdoll, at rest." });
+export const skeletonSchema = section("Skeleton", "The bones of a ragdoll, at rest.", {
+  ...fileFields,
+  bones: z
+    .array(boneSchema)
+    .min(1)
+    .max(MAX_BONES)
+    .meta({ title: "Bones", description: "Parents first." }),
+});
 
 export type Skeleton = z.input<typeof skeletonSchema>;
 

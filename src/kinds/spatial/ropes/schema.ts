@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { numberField, wholeField } from "../../../core/fields.js";
+import { numberField, section, wholeField } from "../../../core/fields.js";
 import { bodyHandleField, vectorField } from "../fields.js";
 import { dampingField, frictionField } from "../world/body-schema.js";
 import { breakForceField } from "../world/joint-schema.js";
@@ -12,17 +12,14 @@ const MAX_END = 1e5;
 /** `body` is how an attachment refers to a body: by handle in a call, by name in a scene. */
 export function ropeFields<Reference extends z.ZodType>(body: Reference) {
   const attachment = (end: string) =>
-    z
-      .object({
-        body: body.meta({ title: "Body", description: "If omitted: the world." }).optional(),
-        anchor: vectorField({
-          title: "Anchor",
-          description: "Within that body. If omitted: where the rope's end is.",
-          unit: "m",
-        }).optional(),
-      })
-      .meta({ title: `At the ${end}`, description: "What holds it. If omitted, that end is free." })
-      .optional();
+    section(`At the ${end}`, "What holds it. If omitted, that end is free.", {
+      body: body.meta({ title: "Body", description: "If omitted: the world." }).optional(),
+      anchor: vectorField({
+        title: "Anchor",
+        description: "Within that body. If omitted: where the rope's end is.",
+        unit: "m",
+      }).optional(),
+    }).optional();
   return {
     kind: z
       .enum(["rope", "chain"])

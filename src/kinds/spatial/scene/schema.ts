@@ -1,6 +1,6 @@
 /** The JSON of a 3D scene: the one source of its validation and reference tables. */
 import * as z from "zod";
-import { type About, flagField, numberField } from "../../../core/fields.js";
+import { type About, flagField, numberField, section, textField } from "../../../core/fields.js";
 import { sceneFields } from "../../../core/scene-fields.js";
 import { vectorField } from "../fields.js";
 import { ZERO } from "../vector.js";
@@ -14,11 +14,9 @@ const MAX_ENTRIES = 256;
 export const MAX_SLOTS = 8;
 
 const components = componentList.map(([, component]) => component);
-const slot = z
-  .string()
+const slot = textField({ title: "Slot", description: "Any name." })
   .min(1)
   .max(64)
-  .meta({ title: "Slot", description: "Any name." })
   .default("default");
 // The batch runs these two itself, as they act on more than the world.
 const SLOT_COMMANDS = [
@@ -95,21 +93,16 @@ const jitter = z.object({
   velocity: spread("Velocity", "m/s"),
 });
 
-const camera = z
-  .object({
-    position: vectorField({ title: "Position", description: "Of the eye.", unit: "m" }),
-    target: vectorField({ title: "Target", description: "What it looks at.", unit: "m" }).default(
-      ZERO,
-    ),
-    follow: flagField({
-      title: "Follow",
-      description: "It starts close to the first agent, and follows it.",
-    }).default(false),
-  })
-  .meta({
-    title: "Camera",
-    description: "The first view. If omitted, it takes in all that moves.",
-  });
+const camera = section("Camera", "The first view. If omitted, it takes in all that moves.", {
+  position: vectorField({ title: "Position", description: "Of the eye.", unit: "m" }),
+  target: vectorField({ title: "Target", description: "What it looks at.", unit: "m" }).default(
+    ZERO,
+  ),
+  follow: flagField({
+    title: "Follow",
+    description: "It starts close to the first agent, and follows it.",
+  }).default(false),
+});
 
 type Lists = {
   [Key in ComponentKey]: z.ZodDefault<z.ZodArray<(typeof COMPONENTS)[Key]["schema"]>>;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { flagField } from "../../../core/fields.js";
-import { rotationField, vectorField } from "../fields.js";
+import { optionalPose } from "../fields.js";
 import { action, component, entryFields, nameField } from "../scene/component.js";
 import { targeting } from "../targets.js";
 import type { Pose } from "../vector.js";
@@ -110,17 +110,7 @@ export const vehicles = component({
     command(
       "vehicle.reset",
       "Puts a vehicle at rest. It keeps its damage.",
-      {
-        position: vectorField({
-          title: "Position",
-          description: "If omitted: as it started.",
-          unit: "m",
-        }).optional(),
-        rotation: rotationField({
-          title: "Rotation",
-          description: "If omitted: as it started.",
-        }).optional(),
-      },
+      optionalPose("If omitted: as it started."),
       (world, vehicle, pose) =>
         world.vehicles.reset(vehicle, pose.position || pose.rotation ? pose : undefined),
     ),

@@ -1,6 +1,6 @@
 /** The description of a vehicle. Its defaults are a rear-driven sedan. It faces +Z, so its left is +X. */
 import * as z from "zod";
-import { flagField, numberField, textField, wholeField } from "../../../core/fields.js";
+import { flagField, numberField, section, textField, wholeField } from "../../../core/fields.js";
 import { magnitudeField, vectorField } from "../fields.js";
 import type { Vec3 } from "../vector.js";
 import { bodySchema, frictionField } from "../world/body-schema.js";
@@ -9,7 +9,7 @@ import { collisionLayers } from "../world/layers.js";
 export const WHEEL_NAMES = ["front_left", "front_right", "rear_left", "rear_right"] as const;
 const MAX_GEARS = 12;
 
-/** A number with its range, default, title, description and unit. */
+/** Short for a `numberField` with a default, where that fits on a line. */
 function setting(
   low: number,
   high: number,
@@ -19,10 +19,6 @@ function setting(
   unit?: string,
 ) {
   return numberField(low, high, { title, description, ...(unit && { unit }) }).default(fallback);
-}
-
-function section<Shape extends z.ZodRawShape>(title: string, description: string, shape: Shape) {
-  return z.object(shape).meta({ title, description });
 }
 
 function sizeField(description: string): z.ZodType<Vec3, Vec3> {
@@ -44,52 +40,34 @@ function axle(title: string, offset: number, brake: number, handbrake: number, r
     width: setting(0.02, 5, 0.24, "Wheel width", "For drawing, and once it is torn off.", "m"),
     inertia: setting(0.01, 1e4, 1.2, "Wheel inertia", "About the axle.", "kg·m²"),
     travel: setting(0.02, 5, 0.26, "Travel", "Of the suspension.", "m"),
-    frequency: setting(
-      0.3,
-      4,
-      1.5,
-      "Spring frequency",
-      "Of the mass on this axle, which sets the spring rate.",
-      "Hz",
-    ),
-    bump_damping: setting(
-      0,
-      2,
-      0.3,
-      "Bump damping",
-      "In compression, as a share of critical damping.",
-    ),
-    rebound_damping: setting(
-      0,
-      2,
-      0.5,
-      "Rebound damping",
-      "In extension, as a share of critical damping.",
-    ),
-    bump_stop: setting(
-      0,
-      50,
-      10,
-      "Bump stop",
-      "Adds this many spring rates in the last fifth of the travel.",
-    ),
-    anti_roll: setting(
-      0,
-      5,
-      roll,
-      "Anti-roll bar",
-      "Its rate between the two sides, in spring rates.",
-    ),
+    frequency: numberField(0.3, 4, {
+      title: "Spring frequency",
+      description: "Of the mass on this axle, which sets the spring rate.",
+      unit: "Hz",
+    }).default(1.5),
+    bump_damping: numberField(0, 2, {
+      title: "Bump damping",
+      description: "In compression, as a share of critical damping.",
+    }).default(0.3),
+    rebound_damping: numberField(0, 2, {
+      title: "Rebound damping",
+      description: "In extension, as a share of critical damping.",
+    }).default(0.5),
+    bump_stop: numberField(0, 50, {
+      title: "Bump stop",
+      description: "Adds this many spring rates in the last fifth of the travel.",
+    }).default(10),
+    anti_roll: numberField(0, 5, {
+      title: "Anti-roll bar",
+      description: "Its rate between the two sides, in spring rates.",
+    }).default(roll),
     grip: setting(0, 10, 1, "Grip", "A factor on the grip of these two tyres."),
     brake_torque: setting(0, 1e6, brake, "Brake torque", "Per wheel.", "N·m"),
-    handbrake_torque: setting(
-      0,
-      1e6,
-      handbrake,
-      "Handbrake torque",
-      "Per wheel. ABS leaves it alone.",
-      "N·m",
-    ),
+    handbrake_torque: numberField(0, 1e6, {
+      title: "Handbrake torque",
+      description: "Per wheel. ABS leaves it alone.",
+      unit: "N·m",
+    }).default(handbrake),
     differential: differential("Differential", "Between the two wheels."),
   }).prefault({});
 }
@@ -98,29 +76,20 @@ const tyres = section("Tyres", "Pacejka's magic formula, on a friction ellipse."
   grip: setting(0, 10, 0.95, "Grip", "The peak friction along the wheel, at the mean rest load."),
   lateral_grip: setting(0, 10, 0.95, "Lateral grip", "The peak friction across the wheel."),
   peak_slip: setting(0.01, 1, 0.12, "Peak slip", "The slip ratio at which the force peaks."),
-  peak_angle: setting(
-    0.01,
-    1,
-    0.14,
-    "Peak slip angle",
-    "The slip angle at which the force peaks.",
-    "rad",
-  ),
-  shape: setting(
-    1.1,
-    1.9,
-    1.45,
-    "Shape",
-    "Pacejka's C. A sliding tyre keeps sin(C·π/2) of its grip.",
-  ),
+  peak_angle: numberField(0.01, 1, {
+    title: "Peak slip angle",
+    description: "The slip angle at which the force peaks.",
+    unit: "rad",
+  }).default(0.14),
+  shape: numberField(1.1, 1.9, {
+    title: "Shape",
+    description: "Pacejka's C. A sliding tyre keeps sin(C·π/2) of its grip.",
+  }).default(1.45),
   curvature: setting(-5, 0.9, 0, "Curvature", "Pacejka's E. More makes the peak broader."),
-  load_sensitivity: setting(
-    0,
-    0.4,
-    0.1,
-    "Load sensitivity",
-    "The share of its friction lost at twice the load.",
-  ),
+  load_sensitivity: numberField(0, 0.4, {
+    title: "Load sensitivity",
+    description: "The share of its friction lost at twice the load.",
+  }).default(0.1),
 });
 
 const engine = section("Engine", "It never stalls.", {
@@ -169,23 +138,17 @@ const gearbox = section("Gearbox", "With the clutch, which opens by itself towar
     .default([3.4, 2.05, 1.42, 1.08, 0.85]),
   reverse: setting(0.05, 100, 3.3, "Reverse", "Its ratio."),
   final_drive: setting(0.05, 100, 3.7, "Final drive", "A factor on every ratio."),
-  efficiency: setting(
-    0.1,
-    1,
-    0.88,
-    "Efficiency",
-    "The share of the torque that reaches the wheels.",
-  ),
+  efficiency: numberField(0.1, 1, {
+    title: "Efficiency",
+    description: "The share of the torque that reaches the wheels.",
+  }).default(0.88),
   shift_time: setting(0, 5, 0.25, "Shift time", "How long a shift keeps the clutch open.", "s"),
   shift_up: setting(0.3, 1, 0.95, "Shift point", "As a share of the limiter, at full throttle."),
-  clutch_torque: setting(
-    1,
-    1e7,
-    420,
-    "Clutch torque",
-    "The most that the clutch transmits.",
-    "N·m",
-  ),
+  clutch_torque: numberField(1, 1e7, {
+    title: "Clutch torque",
+    description: "The most that the clutch transmits.",
+    unit: "N·m",
+  }).default(420),
   brake_reverses: flagField({
     title: "Brake reverses",
     description:
@@ -194,22 +157,16 @@ const gearbox = section("Gearbox", "With the clutch, which opens by itself towar
 });
 
 const drive = section("Drive", "Which wheels the engine turns.", {
-  front_share: setting(
-    0,
-    1,
-    0,
-    "Front share",
-    "Of the torque: 0 is rear drive, and 1 front drive.",
-  ),
+  front_share: numberField(0, 1, {
+    title: "Front share",
+    description: "Of the torque: 0 is rear drive, and 1 front drive.",
+  }).default(0),
   differential: differential("Centre differential", "Between the axles, if both are driven."),
-  preload: setting(
-    0,
-    1e6,
-    60,
-    "Preload",
-    "What a limited-slip differential holds at no load.",
-    "N·m",
-  ),
+  preload: numberField(0, 1e6, {
+    title: "Preload",
+    description: "What a limited-slip differential holds at no load.",
+    unit: "N·m",
+  }).default(60),
   locking: setting(0, 1, 0.35, "Locking", "The share of its input torque that it holds on top."),
 });
 
@@ -223,50 +180,35 @@ const controls = section("Controls", "How input reaches the pedals and the wheel
     description: "Cuts the torque while a driven wheel spins.",
   }).default(true),
   max_steer: setting(0, 1.2, 0.6, "Lock", "The greatest angle of the front wheels.", "rad"),
-  steer_fade_speed: setting(
-    1,
-    1e4,
-    16,
-    "Lock fade",
-    "The lock is divided by 1 + (speed / this)².",
-    "m/s",
-  ),
-  steer_rate: setting(
-    0.1,
-    1e4,
-    4,
-    "Steering rate",
-    "For keys: locks per second. It centres twice as fast.",
-    "1/s",
-  ),
+  steer_fade_speed: numberField(1, 1e4, {
+    title: "Lock fade",
+    description: "The lock is divided by 1 + (speed / this)².",
+    unit: "m/s",
+  }).default(16),
+  steer_rate: numberField(0.1, 1e4, {
+    title: "Steering rate",
+    description: "For keys: locks per second. It centres twice as fast.",
+    unit: "1/s",
+  }).default(4),
   pedal_rate: setting(0.1, 1e4, 8, "Pedal rate", "For keys: full presses per second.", "1/s"),
   dead_zone: setting(0, 0.9, 0.05, "Dead zone", "For a stick: steering below this is none."),
-  steer_exponent: setting(
-    1,
-    5,
-    1.5,
-    "Stick curve",
-    "For a stick: more gives finer control near the centre.",
-  ),
+  steer_exponent: numberField(1, 5, {
+    title: "Stick curve",
+    description: "For a stick: more gives finer control near the centre.",
+  }).default(1.5),
 });
 
 const aero = section("Air", "Each force is ½ρ × area × speed².", {
-  drag_area: setting(
-    0,
-    1000,
-    0.68,
-    "Drag area",
-    "The drag coefficient times the frontal area.",
-    "m²",
-  ),
-  downforce_area: setting(
-    0,
-    1000,
-    0.1,
-    "Downforce area",
-    "The downforce coefficient times its area.",
-    "m²",
-  ),
+  drag_area: numberField(0, 1000, {
+    title: "Drag area",
+    description: "The drag coefficient times the frontal area.",
+    unit: "m²",
+  }).default(0.68),
+  downforce_area: numberField(0, 1000, {
+    title: "Downforce area",
+    description: "The downforce coefficient times its area.",
+    unit: "m²",
+  }).default(0.1),
 });
 
 const part = z.object({
@@ -274,14 +216,11 @@ const part = z.object({
   size: sizeField("Of its box."),
   position: vectorField({ title: "Position", description: "Within the chassis.", unit: "m" }, 100),
   mass: setting(0.01, 1e5, 8, "Mass", "Once it is loose. The vehicle's own does not change.", "kg"),
-  strength: setting(
-    0.01,
-    1000,
-    5,
-    "Strength",
-    "It tears off once the impacts near it add up to this.",
-    "m/s",
-  ),
+  strength: numberField(0.01, 1000, {
+    title: "Strength",
+    description: "It tears off once the impacts near it add up to this.",
+    unit: "m/s",
+  }).default(5),
 });
 
 const damage = section(
@@ -296,30 +235,21 @@ const damage = section(
     radius: setting(0.05, 100, 1.1, "Radius", "How far the damage of an impact reaches.", "m"),
     dent_depth: setting(0, 1, 0.025, "Dent depth", "Metres of dent per m/s of an impact.", "s"),
     max_dent: setting(0, 10, 0.45, "Deepest dent", "Dents are only drawn.", "m"),
-    engine_strength: setting(
-      0.01,
-      1e6,
-      30,
-      "Engine strength",
-      "Impacts on the nose that add up to this leave a fifth of the power.",
-      "m/s",
-    ),
-    steering_strength: setting(
-      0.01,
-      1e6,
-      25,
-      "Steering strength",
-      "Impacts on a front corner that add up to this bend it fully.",
-      "m/s",
-    ),
-    wheel_strength: setting(
-      0.01,
-      1e6,
-      18,
-      "Wheel strength",
-      "Impacts on a wheel that add up to this tear it off. Less costs grip.",
-      "m/s",
-    ),
+    engine_strength: numberField(0.01, 1e6, {
+      title: "Engine strength",
+      description: "Impacts on the nose that add up to this leave a fifth of the power.",
+      unit: "m/s",
+    }).default(30),
+    steering_strength: numberField(0.01, 1e6, {
+      title: "Steering strength",
+      description: "Impacts on a front corner that add up to this bend it fully.",
+      unit: "m/s",
+    }).default(25),
+    wheel_strength: numberField(0.01, 1e6, {
+      title: "Wheel strength",
+      description: "Impacts on a wheel that add up to this tear it off. Less costs grip.",
+      unit: "m/s",
+    }).default(18),
     parts: z
       .array(part)
       .max(32)

@@ -1,6 +1,6 @@
 /** The descriptions of bodies and colliders, for calls and for scene files alike. */
 import * as z from "zod";
-import { flagField, numberField, textField, wholeField } from "../../../core/fields.js";
+import { flagField, numberField, section, textField, wholeField } from "../../../core/fields.js";
 import { magnitudeField, rotationField, vectorField } from "../fields.js";
 import { UNTURNED, ZERO } from "../vector.js";
 import type { Body, Collider } from "./handles.js";
@@ -84,22 +84,20 @@ export const colliderSchema = z.object({
 
 const moment = z.number().min(0).max(1e12);
 
-const ballast = z
-  .object({
-    mass: numberField(0, MAX_MASS, { title: "Mass", description: "To add.", unit: "kg" }),
-    center: vectorField({ title: "Centre", description: "Within the body.", unit: "m" }).default(
-      ZERO,
-    ),
-    inertia: z
-      .tuple([moment, moment, moment])
-      .meta({
-        title: "Inertia",
-        description: "About the body's axes, through that centre.",
-        unit: "kg·m²",
-      })
-      .default([0, 0, 0]),
-  })
-  .meta({ title: "Ballast", description: "Mass on top of that of the colliders." });
+const ballast = section("Ballast", "Mass on top of that of the colliders.", {
+  mass: numberField(0, MAX_MASS, { title: "Mass", description: "To add.", unit: "kg" }),
+  center: vectorField({ title: "Centre", description: "Within the body.", unit: "m" }).default(
+    ZERO,
+  ),
+  inertia: z
+    .tuple([moment, moment, moment])
+    .meta({
+      title: "Inertia",
+      description: "About the body's axes, through that centre.",
+      unit: "kg·m²",
+    })
+    .default([0, 0, 0]),
+});
 
 export const BODY_TYPES = ["dynamic", "fixed", "kinematic"] as const;
 export type BodyType = (typeof BODY_TYPES)[number];

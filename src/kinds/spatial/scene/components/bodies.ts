@@ -3,8 +3,8 @@ import { flagField } from "../../../../core/fields.js";
 import {
   directionField,
   MAX_MAGNITUDE,
+  optionalPose,
   rangeField,
-  rotationField,
   vectorField,
 } from "../../fields.js";
 import {
@@ -189,14 +189,7 @@ export const bodies = component({
     command(
       "body.teleport",
       "Puts a body somewhere else.",
-      {
-        body,
-        position: vector("Position", "If omitted: as it is.", "m"),
-        rotation: rotationField({
-          title: "Rotation",
-          description: "If omitted: as it is.",
-        }).optional(),
-      },
+      { body, ...optionalPose("If omitted: as it is.") },
       ({ body: name, position, rotation }, names, { bodies }) => {
         const handle = names.find("body", name, "body");
         bodies.setPose(handle, { position: position ?? bodies.position(handle), rotation });
