@@ -12,6 +12,7 @@ import { type Recorder, recordRun } from "../runs/recording/recorder.js";
 import { openRecording, type Recording } from "../runs/recording/recording.js";
 import type { Run } from "../runs/run.js";
 import { MAX_SAVED_BYTES, saveCheckpoint, saveState } from "../runs/saved.js";
+import { writeWhole } from "../runs/whole-file.node.js";
 import { type EventFile, writeEvents } from "./event-file.js";
 import { complain } from "./output.js";
 
@@ -117,15 +118,5 @@ export class RunFiles {
   async abandon(): Promise<void> {
     this.events?.discard();
     await this.recorder?.close().catch(() => this.sink?.discard());
-  }
-}
-
-function writeWhole(path: string, bytes: Uint8Array): void {
-  const sink = fileSink(path, { whole: true });
-  try {
-    sink.write(bytes);
-    sink.close();
-  } finally {
-    sink.discard();
   }
 }

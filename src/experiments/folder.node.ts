@@ -9,8 +9,8 @@ import { WorldforkError } from "../core/errors.js";
 import { hashJson } from "../core/hash.js";
 import { isRecord } from "../core/validate.js";
 import { attempt } from "../runs/file-faults.node.js";
-import { fileSink } from "../runs/files.node.js";
 import { count } from "../runs/state.js";
+import { writeWhole } from "../runs/whole-file.node.js";
 import type { Store } from "./conduct.js";
 import type { Design } from "./design.js";
 import { reportFiles } from "./report/files.js";
@@ -77,13 +77,7 @@ export function openFolder(folder: string, design: Design): Store {
     attempt("INVALID_ARGUMENT", "write", path, () =>
       fs.mkdirSync(dirname(path), { recursive: true }),
     );
-    const sink = fileSink(path, { whole: true });
-    try {
-      sink.write(Buffer.from(content));
-      sink.close();
-    } finally {
-      sink.discard();
-    }
+    writeWhole(path, Buffer.from(content));
   }
 
   const journal = join(folder, JOURNAL);

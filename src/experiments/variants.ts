@@ -5,7 +5,7 @@ import { type Path, parsePath, show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { unknownName } from "../core/scene-fields.js";
 import { Findings } from "../core/validate.js";
-import { algorithmsOf, NO_PLANNER } from "../planners/catalogue.js";
+import { algorithmsOf, driversOf, NO_PLANNER } from "../planners/catalogue.js";
 import { settingsSchema } from "../planners/checkpoint.js";
 import { checkSettings, explainUnknown, NO_SETTINGS, takesSetting } from "../planners/settings.js";
 import { choosePlanner } from "../runs/choose.js";
@@ -85,11 +85,7 @@ function checkPoint(point: Settings, scenes: readonly Scene[], path: Path, findi
   for (const scene of scenes) {
     const schema = schemaFor(scene, point);
     if (!schema) {
-      const known = [
-        ...algorithmsOf(scene).keys(),
-        ...Object.keys(scene.policies ?? {}),
-        NO_PLANNER,
-      ];
+      const known = [...driversOf(scene), NO_PLANNER];
       const message = unknownName(String(point.algorithm), known, "a planner");
       const place = scenes.length > 1 ? `in ${show(scene.name)}, ` : "";
       findings.error([...path, "algorithm"], place + message);

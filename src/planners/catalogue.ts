@@ -42,29 +42,33 @@ export function algorithmsOf(scene?: Pick<Scene, "plugins">): Map<string, Algori
   return algorithms;
 }
 
+/** The ids of the planners and policies that can drive a scene. */
+export function driversOf(scene: Scene): string[] {
+  return [...algorithmsOf(scene).keys(), ...Object.keys(scene.policies ?? {})];
+}
+
 function findAlgorithm(id: string, scene: Scene): Algorithm {
-  const algorithms = algorithmsOf(scene);
-  const algorithm = algorithms.get(id);
+  const algorithm = algorithmsOf(scene).get(id);
   if (algorithm) return algorithm;
-  const policies = Object.keys(scene.policies ?? {});
-  if (policies.includes(id)) {
+  if (Object.hasOwn(scene.policies ?? {}, id)) {
     throw new WorldforkError("NOT_FOUND", `${show(id)} is a policy, not a planner.`, {
       hint: "Give its id to createRun.",
     });
   }
   throw new WorldforkError("NOT_FOUND", `There is no planner ${show(id)}.`, {
-    hint: `Choose one of ${[...algorithms.keys(), ...policies].join(", ")}, or load the plugin that has it.`,
+    hint: `Choose one of ${driversOf(scene).join(", ")}, or load the plugin that has it.`,
   });
+}
+
+/** A planner or a policy, by its id, as plain data. */
+export function infoOf([id, driver]: [string, Omit<Algorithm, "create">]): PlannerInfo {
+  const { title, description, settings } = driver;
+  return { id, title, description, settings: describeSettings(settings) };
 }
 
 /** The built-in planners and those of a scene's plugins, with their settings. */
 export function listPlanners(scene?: Pick<Scene, "plugins">): PlannerInfo[] {
-  return Array.from(algorithmsOf(scene), ([id, { title, description, settings }]) => ({
-    id,
-    title,
-    description,
-    settings: describeSettings(settings),
-  }));
+  return Array.from(algorithmsOf(scene), infoOf);
 }
 
 /** Besides a planner's own, `settings` may hold `threads` and `seed`. */

@@ -5,7 +5,7 @@ import { clamp } from "../core/math.js";
 import { problemsError, show } from "../core/problems.js";
 import { actionFramesOf, type Goal, type Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
-import { algorithmsOf, NO_PLANNER } from "../planners/catalogue.js";
+import { algorithmsOf, driversOf, NO_PLANNER } from "../planners/catalogue.js";
 import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
 import { policyType } from "./policy.js";
 import type { Run } from "./run.js";
@@ -66,10 +66,9 @@ function readAdvice(scene: Scene, id: string): { settings: Settings; findings: F
     }
     return { settings: {}, findings };
   }
-  const algorithms = algorithmsOf(scene);
-  const schema = algorithms.get(id)?.settings;
+  const schema = algorithmsOf(scene).get(id)?.settings;
   if (!schema) {
-    const known = [...algorithms.keys(), ...Object.keys(scene.policies ?? {})].map(show).join(", ");
+    const known = driversOf(scene).map(show).join(", ");
     const message = `found ${show(id)}; expected one of ${known}, or a plugin's planner`;
     if (id !== NO_PLANNER) findings.error(["algorithm"], message);
     return { settings: {}, findings };

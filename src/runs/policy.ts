@@ -5,7 +5,8 @@ import type { Batch } from "../core/batch.js";
 import type { PlannerInfo } from "../core/planner.js";
 import type { Choice, Policy, PolicyFunction, PolicyType } from "../core/policy.js";
 import type { Scene } from "../core/scene.js";
-import { describeSettings, NO_SETTINGS, requireSettings } from "../planners/settings.js";
+import { infoOf } from "../planners/catalogue.js";
+import { NO_SETTINGS, requireSettings } from "../planners/settings.js";
 
 /** What a run calls a user's own policy. */
 export const CUSTOM_POLICY = "custom";
@@ -16,12 +17,7 @@ export function policyType({ policies = {} }: Scene, id: string): PolicyType | u
 
 /** The policies that a scene offers, with their settings. `createRun` takes their ids. */
 export function listPolicies({ policies = {} }: Scene): PlannerInfo[] {
-  return Object.entries(policies).map(([id, { title, description, settings }]) => ({
-    id,
-    title,
-    description,
-    settings: describeSettings(settings),
-  }));
+  return Object.entries(policies).map(infoOf);
 }
 
 /** Undefined if `id` is no policy of this scene. */

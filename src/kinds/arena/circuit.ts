@@ -146,18 +146,10 @@ export function layCircuit(plan: CircuitPlan): CircuitLayout {
     if (findings.errors.length > 0)
       throw problemsError("INVALID_ARGUMENT", "The circuit", findings.errors);
   };
-  const { corners, width, size, maxRadius, gateSpacing } = validate(
-    planSchema,
-    plan,
-    findings,
-  ).value;
+  const { corners, width, size, ...options } = validate(planSchema, plan, findings).value;
   check();
-  const stations = roundCorners(
-    openRing(corners),
-    width / 2 + MIN_INNER_RADIUS,
-    maxRadius,
-    findings,
-  );
+  const minRadius = width / 2 + MIN_INNER_RADIUS;
+  const stations = roundCorners(openRing(corners), minRadius, options.maxRadius, findings);
   check();
 
   const centerline = stations.map(({ point }) => toMillimetres(point));
@@ -168,7 +160,7 @@ export function layCircuit(plan: CircuitPlan): CircuitLayout {
   compileWalls(walls, findings);
   check();
 
-  const count = Math.round(lengthOf(centerline) / (gateSpacing ?? 1.4 * width));
+  const count = Math.round(lengthOf(centerline) / (options.gateSpacing ?? 1.4 * width));
   const marks = spread(centerline, clamp(count, 3, MAX_GATES));
   const radius = rounded((GATE_SHARE * width) / 2);
   const start = { position: centerline[0], angle: rounded(stations[0].heading) };

@@ -15,12 +15,8 @@ export function draw(
   height: number,
 ): Uint8Array {
   const { size, gates } = spec;
-  const canvas = new Canvas(
-    width,
-    height,
-    { size, centre: [size[0] / 2, size[1] / 2] },
-    COLOURS.wall,
-  );
+  const centre: Point = [size[0] / 2, size[1] / 2];
+  const canvas = new Canvas(width, height, { size, centre }, COLOURS.wall);
   const at = (body: number): Point => [world.bodies[body].x, world.bodies[body].y];
   const next = world.vehicles.flatMap((vehicle) => gates[vehicle.gates % gates.length] ?? []);
   canvas.polygon(spec.boundary, COLOURS.floor);

@@ -48,15 +48,10 @@ function eventsBetween(spec: LocomotionSpec, before: World, after: World): GameE
   const metres = MILESTONE * Math.floor(is.bestX / MILESTONE);
   if (metres > was.bestX) events.push({ type: "Milestone", ...at, metres });
   if (isOver(was) || !isOver(is)) return events;
-  const { outcome, fall, distance } = is;
-  if (fall) events.push({ type: "Fall", ...at, why: fall, x: round(distance) });
-  events.push({
-    type: "StageEnd",
-    ...at,
-    outcome,
-    distance: round(distance),
-    return: round(is.return, 3),
-  });
+  const { outcome, fall } = is;
+  const distance = round(is.distance);
+  if (fall) events.push({ type: "Fall", ...at, why: fall, x: distance });
+  events.push({ type: "StageEnd", ...at, outcome, distance, return: round(is.return, 3) });
   return events;
 }
 
@@ -86,12 +81,8 @@ export class EventStream {
   }
 
   finish(): void {
-    this.write({
-      type: "summary",
-      ticks: this.ticks,
-      events: this.count,
-      gameVersion: PHYSICS_VERSION,
-    });
+    const { ticks, count: events } = this;
+    this.write({ type: "summary", ticks, events, gameVersion: PHYSICS_VERSION });
   }
 
   /** A stage or a turn is announced only once something happens in it. */

@@ -35,24 +35,15 @@ export function hookPose(rig: Rig, tow: TetherSpec, vehicle: Pose, walls: Walls)
     x = rock.x + tow.restLength * (distance > 0 ? dx / distance : -cos(vehicle.angle));
     y = rock.y + tow.restLength * (distance > 0 ? dy / distance : -sin(vehicle.angle));
   } else {
-    const [dx, dy] = looseHookOffset(
-      rig.bodies[cable.a].radius,
-      vehicle.angle,
-      cable.restLength,
-      rig.flight,
-    );
+    const { radius } = rig.bodies[cable.a];
+    const [dx, dy] = looseHookOffset(radius, vehicle.angle, cable.restLength, rig.flight);
     x = vehicle.x + dx;
     y = vehicle.y + dy;
   }
   if (!canHoldCentre(walls, [x, y])) ({ x, y } = vehicle);
   const { vx, vy, omega } = vehicle;
-  return {
-    x,
-    y,
-    ...capSpeed(vx - omega * (y - vehicle.y), vy + omega * (x - vehicle.x)),
-    angle: 0,
-    omega: 0,
-  };
+  const velocity = capSpeed(vx - omega * (y - vehicle.y), vy + omega * (x - vehicle.x));
+  return { x, y, ...velocity, angle: 0, omega: 0 };
 }
 
 /** The indices of the tethers that gain a hook. */

@@ -37,9 +37,9 @@ function checkZones(scene: WrittenScene, walls: Walls, findings: Findings): void
 export function compileLayout(source: unknown, findings: Findings): Layout {
   const scene = validate(arenaSchema, source, findings).value;
   const resolved = resolveBodies(scene, findings);
-  const { boundary, holes, walls } = compileWalls(scene, findings);
-  const bodies = resolved.map((body) => compileBody(body, walls, findings));
-  checkZones(scene, walls, findings);
+  const space = compileWalls(scene, findings);
+  const bodies = resolved.map((body) => compileBody(body, space.walls, findings));
+  checkZones(scene, space.walls, findings);
   const tethers = compileTethers(scene, bodies, findings);
   const formationPairs = compileFormation(scene, resolved, findings);
   const hooked = hookedTethers(scene, resolved);
@@ -49,16 +49,5 @@ export function compileLayout(source: unknown, findings: Findings): Layout {
   }
   const flight =
     scene.environment.flight ?? resolved.some((body) => body.controlled && body.flight_capable);
-  return {
-    scene,
-    resolved,
-    boundary,
-    holes,
-    walls,
-    bodies,
-    tethers,
-    formationPairs,
-    hooked,
-    flight,
-  };
+  return { ...space, scene, resolved, bodies, tethers, formationPairs, hooked, flight };
 }

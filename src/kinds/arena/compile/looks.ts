@@ -57,12 +57,8 @@ export function defaultReadout(task: string): { taskLabel: string; metric: strin
 }
 
 function bodyLooks(body: ResolvedBody, scene: WrittenScene, findings: Findings): BodyLooks {
-  const {
-    model = scene.task === "forage" ? "kart" : "rocket",
-    color,
-    scale = 1,
-    parts,
-  } = body.visual ?? {};
+  const usual = scene.task === "forage" ? "kart" : "rocket";
+  const { model = usual, color, scale = 1, parts } = body.visual ?? {};
   if (model === "kit" && !parts) {
     findings.error(
       [...body.pathOf("visual"), "parts"],

@@ -65,15 +65,10 @@ function compileBuiltIn(
         brakeDeceleration: actuator.brake_deceleration,
       };
     case "thrusters": {
-      const pathOf = (index: number) => [
-        ...body.pathOf("actuator"),
-        "thrusters",
-        index,
-        "direction",
-      ];
+      const path = [...body.pathOf("actuator"), "thrusters"];
       const thrusters = actuator.thrusters.map(({ position, direction, force }, index) => ({
         position,
-        direction: unitVector(direction, pathOf(index), findings),
+        direction: unitVector(direction, [...path, index, "direction"], findings),
         force,
       }));
       return { kind: "thrusters", thrusters };

@@ -10,10 +10,7 @@ const local = (name: string, ...more: string[]): string[] =>
   under(name, "forward", "left", ...more);
 
 /** How many gates and pickups a vehicle senses: none of what the scene lacks. */
-export function sensedCounts({ sensors, gates, pickups }: ArenaSpec): {
-  gates: number;
-  pickups: number;
-} {
+export function sensedCounts({ sensors, gates, pickups }: ArenaSpec) {
   return {
     gates: gates.length > 0 ? sensors.gates : 0,
     pickups: Math.min(sensors.pickups, pickups.length),

@@ -42,14 +42,8 @@ function failureOf({ status }: Response): Failure {
 }
 
 /** The model's text, or why there is none. */
-export async function chat({
-  url,
-  key,
-  model,
-  messages,
-  seconds,
-  signal,
-}: ChatRequest): Promise<string | Failure> {
+export async function chat(asked: ChatRequest): Promise<string | Failure> {
+  const { url, key, model, messages, seconds, signal } = asked;
   const request = new AbortController();
   const stop = (): void => request.abort();
   const timer = setTimeout(stop, 1000 * seconds);

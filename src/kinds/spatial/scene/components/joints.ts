@@ -39,12 +39,8 @@ export const joints = component({
     ),
   inspect({ joints }, handle): JointInspection {
     if (!joints.has(handle)) return { intact: false, anchor: ZERO, force: 0, torque: 0, error: 0 };
-    return {
-      intact: true,
-      anchor: joints.anchors(handle)[1],
-      ...joints.load(handle),
-      error: joints.anchorError(handle),
-    };
+    const anchor = joints.anchors(handle)[1];
+    return { intact: true, anchor, ...joints.load(handle), error: joints.anchorError(handle) };
   },
   counters: { brokenJoints: { event: "jointBroken", marker: "Joint broke" } },
   actions: [
