@@ -1,5 +1,6 @@
 import { usageError } from "../core/arguments.js";
-import type { KindDefinition, KindScene } from "../core/kind.js";
+import type { KindScene } from "../core/kind.js";
+import { importKind, KINDS } from "../kinds/index.js";
 import { fileSink } from "../runs/files.node.js";
 import type { Run } from "../runs/run.js";
 
@@ -9,10 +10,12 @@ export interface EventFile {
 }
 
 /** Writes the run's events as JSON lines. The file appears whole, or not at all. */
-export function writeEvents(run: Run, { streamEvents }: KindDefinition, path: string): EventFile {
+export async function writeEvents(run: Run, path: string): Promise<EventFile> {
+  const { streamEvents } = await importKind(run.scene.kind);
   if (!streamEvents) {
-    const message = `--events: ${run.scene.kind} scenes have no stream of events.`;
-    throw usageError(message, "Use --record, and export that.");
+    const kinds = await Promise.all(KINDS.map(importKind));
+    const able = KINDS.filter((_, index) => kinds[index].streamEvents);
+    throw usageError(`--events needs a ${able.join(" or ")} scene.`);
   }
   const sink = fileSink(path, { whole: true });
   const inspect = () => run.world.inspect(0);

@@ -5,7 +5,6 @@ import { resolve } from "node:path";
 import { usageError } from "../core/arguments.js";
 import { typeOfFile } from "../core/container.js";
 import { WorldforkError } from "../core/errors.js";
-import type { KindDefinition } from "../core/kind.js";
 import { type FileSink, fileSink, fileSource } from "../runs/files.node.js";
 import { RECORDING } from "../runs/recording/format.js";
 import { type Recorder, recordRun } from "../runs/recording/recorder.js";
@@ -74,29 +73,26 @@ function identify(path: string): string {
 }
 
 export class RunFiles {
-  readonly recorder?: Recorder;
-  private readonly sink?: FileSink;
-  private readonly events?: EventFile;
+  private recorder?: Recorder;
+  private sink?: FileSink;
+  private events?: EventFile;
   private flushed = performance.now();
 
-  /** Finds an unwritable path now, before the run has cost anything. */
   constructor(
     private readonly run: Run,
-    kind: KindDefinition,
     private readonly flags: FileFlags,
-  ) {
+  ) {}
+
+  /** Finds an unwritable path now, before the run has cost anything. After an error, `abandon`. */
+  async open(): Promise<void> {
+    const { run, flags } = this;
     if (flags.checkpoint !== undefined) saveCheckpoint(run);
     for (const path of [flags.snapshot, flags.checkpoint]) {
       if (path !== undefined) fileSink(path, { whole: true }).discard();
     }
-    if (flags.events !== undefined) this.events = writeEvents(run, kind, flags.events);
+    if (flags.events !== undefined) this.events = await writeEvents(run, flags.events);
     if (flags.record === undefined) return;
-    try {
-      this.sink = fileSink(flags.record);
-    } catch (error) {
-      this.events?.discard();
-      throw error;
-    }
+    this.sink = fileSink(flags.record);
     this.recorder = recordRun(run, this.sink, { trees: flags.trees });
   }
 

@@ -61,15 +61,15 @@ export async function run(name: string | undefined, flags: RunFlags): Promise<vo
   let files: RunFiles | undefined;
   let exitCode = BAD_INPUT;
   try {
-    const kind = await importKind(run.scene.kind);
-    if (usesFiles(flags)) files = new (await importFiles()).RunFiles(run, kind, flags);
+    if (usesFiles(flags)) files = new (await importFiles()).RunFiles(run, flags);
+    await files?.open();
     exitCode = FAILED;
     await drive(run, lastFrame(run, flags.seconds), files, interrupt);
     await files?.finish();
     // With no goal, success is living to the end, which a run that was stopped has not.
     const stopped = interrupt.isRaised && !run.goal && { success: false };
     if (flags.json) printJson({ ...run.summary(), ...stopped });
-    else print(describeRun(run, kind, first));
+    else print(describeRun(run, await importKind(run.scene.kind), first));
   } catch (error) {
     await files?.abandon();
     reportFailure(error, exitCode);

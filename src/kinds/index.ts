@@ -24,10 +24,9 @@ const MODULES = register({
 const DEFAULT_KIND: Kind = "arena";
 
 export type Kind = keyof typeof MODULES;
+type KindModule<K extends Kind> = Awaited<ReturnType<(typeof MODULES)[K]>>["kind"];
 /** A compiled scene. Its `kind` field tells which. */
-export type AnyScene<K extends Kind = Kind> = Awaited<
-  ReturnType<Awaited<ReturnType<(typeof MODULES)[K]>>["kind"]["createScene"]>
->;
+export type AnyScene<K extends Kind = Kind> = Awaited<ReturnType<KindModule<K>["createScene"]>>;
 
 export const KINDS = Object.keys(MODULES) as readonly Kind[];
 

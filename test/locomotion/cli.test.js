@@ -113,7 +113,7 @@ test.each([
   ["run ladder --planner gone.js", 2, "no policy file"],
   ["run ladder --planner empty.mjs", 2, "default export"],
   ["run ladder --planner throws.mjs --events lost.jsonl", 1, "The policy threw: oops"],
-  ["run racing --events lost.jsonl", 2, "no stream of events"],
+  ["run racing --events lost.jsonl", 2, "needs a locomotion scene"],
 ])("%s exits %i", async (line, status, words) => {
   save("empty.mjs", "export const policy = 1;");
   save("throws.mjs", 'export default () => { throw new Error("oops"); };');
