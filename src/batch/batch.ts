@@ -35,6 +35,8 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
   readonly worlds: number;
   readonly observationNames: readonly string[];
   private readonly result: StepResult;
+  /** Used again by each `step`, which then allocates nothing. */
+  private readonly oneStep: RolloutOptions = { steps: 1, frames: 1, sources: undefined };
   private rolloutResult?: RolloutResult;
   private isDisposed = false;
 
@@ -66,7 +68,9 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
     frames: number | ArrayLike<number> = 1,
     sources?: ArrayLike<number>,
   ): StepResult {
-    this.advance(actions, { steps: 1, frames, sources });
+    this.oneStep.frames = frames;
+    this.oneStep.sources = sources;
+    this.advance(actions, this.oneStep);
     return this.result;
   }
 
