@@ -5,7 +5,6 @@
  *   message = length of the bundle (uint32, little-endian), a bundle as in src/core/bundle.ts
  */
 import { readSync, writeSync } from "node:fs";
-import { bytesOf } from "../core/bundle.js";
 
 const [STDIN, STDOUT] = [0, 1];
 
@@ -35,7 +34,8 @@ export function receive(): Uint8Array | undefined {
 
 /** False if the client has gone. */
 export function send(bundle: Uint8Array): boolean {
-  const message = Buffer.concat([bytesOf(Uint32Array.of(bundle.length)), bundle]);
+  const message = Buffer.allocUnsafe(4 + bundle.length);
+  message.set(bundle, message.writeUInt32LE(bundle.length));
   try {
     for (let done = 0; done < message.length; ) done += writeSync(STDOUT, message, done);
     return true;

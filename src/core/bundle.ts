@@ -5,7 +5,6 @@
  *   bundle = length of the text, the text `{ data, arrays: [[path, type, length]…] }`, the arrays
  */
 import * as z from "zod";
-import { isTypedAs } from "./arguments.js";
 import { isRecord } from "./validate.js";
 
 export const ARRAY_TYPES = {
@@ -25,9 +24,12 @@ const TYPE_NAMES = Object.keys(ARRAY_TYPES) as ArrayType[];
 export const arrayTypeSchema = z.enum(TYPE_NAMES);
 export const keySchema = z.string().refine((key) => key !== "__proto__");
 
+/** By the name of the class, which an array from another realm has too. */
+const TYPES_BY_CLASS = new Map(TYPE_NAMES.map((type) => [ARRAY_TYPES[type].name, type]));
+
 export function typeOfArray(value: unknown): ArrayType | undefined {
   if (!ArrayBuffer.isView(value)) return undefined;
-  return TYPE_NAMES.find((name) => isTypedAs(value, ARRAY_TYPES[name]));
+  return TYPES_BY_CLASS.get((value as TypedArray)[Symbol.toStringTag]);
 }
 
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
@@ -92,6 +94,9 @@ export function attachArrays<Data>(data: Data, arrays: readonly DetachedArray[])
   return data;
 }
 
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+const SPACES = encoder.encode(" ".repeat(7));
+
 const widthOf = (type: ArrayType): number => ARRAY_TYPES[type].BYTES_PER_ELEMENT;
 
 /** The text is padded and the widest types come first, so that a reader may view the arrays in place. */
@@ -99,10 +104,12 @@ export function writeBundle(content: object): Uint8Array {
   const { data, arrays } = detachArrays(content);
   arrays.sort((a, b) => widthOf(b.type) - widthOf(a.type));
   const places = arrays.map(({ path, type, bytes }) => [path, type, bytes.length / widthOf(type)]);
-  const text = new TextEncoder().encode(JSON.stringify({ data, arrays: places }));
-  const spaces = new Uint8Array(-(4 + text.length) & 7).fill(0x20);
-  const length = bytesOf(Uint32Array.of(text.length + spaces.length));
-  return joinBytes([length, text, spaces, ...arrays.map(({ bytes }) => bytes)]);
+  // Four spaces hold the place of the length.
+  const front = encoder.encode(`    ${JSON.stringify({ data, arrays: places })}`);
+  const spaces = SPACES.subarray(0, -front.length & 7);
+  const bundle = joinBytes([front, spaces, ...arrays.map(({ bytes }) => bytes)]);
+  viewOf(bundle).setUint32(0, front.length + spaces.length - 4, true);
+  return bundle;
 }
 
 const textSchema = z.object({
@@ -113,7 +120,7 @@ const textSchema = z.object({
 /** Throws whatever it meets in bytes that are not a bundle. */
 export function readBundle(bytes: Uint8Array): unknown {
   let at = 4 + viewOf(bytes).getUint32(0, true);
-  const text = new TextDecoder().decode(new Uint8Array(bytes.subarray(4, at)));
+  const text = decoder.decode(new Uint8Array(bytes.subarray(4, at)));
   const { data, arrays } = textSchema.parse(JSON.parse(text));
   const detached = arrays.map(([path, type, length]) => {
     const start = at;

@@ -20,11 +20,13 @@ def encode(content: dict[str, Any]) -> bytes:
     pieces: list[bytes] = []
 
     def detach(value: object, path: tuple[object, ...]) -> object:
+        if value is None or isinstance(value, (str, int, float)):
+            return value
         if isinstance(value, dict):
             return {key: detach(item, (*path, key)) for key, item in value.items()}
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             return [detach(item, (*path, index)) for index, item in enumerate(value)]
-        if isinstance(value, bytes | bytearray | memoryview):
+        if isinstance(value, (bytes, bytearray, memoryview)):
             value = np.frombuffer(value, np.uint8)
         if not isinstance(value, np.ndarray) or value.ndim == 0:
             return value
