@@ -1,4 +1,4 @@
-/** Here experiments meet the kinds of scene. Their code loads when the first one starts. */
+/** `runExperiment`. Experiments know no kinds, so it gives them a scene loader. Their code loads on first use. */
 import { invalidArgument } from "./core/arguments.js";
 import type { Report } from "./experiments/report/report.js";
 import type { ExperimentSpec } from "./experiments/spec.js";

@@ -1,4 +1,4 @@
-/** What needs both a file and the physics: here the files meet the kinds of scene. */
+/** Verifies, exports and continues stored runs. `runs/` knows no kinds, so these give it a scene loader. */
 import { isTypedAs, usageError } from "./core/arguments.js";
 import { typeOfFile } from "./core/container.js";
 import { type LoadOptions, loadScene } from "./load.js";

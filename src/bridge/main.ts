@@ -21,23 +21,23 @@ interface Request {
   release?: number[];
 }
 
-interface Held {
+interface Resource {
   dispose?(): unknown;
   close?(): unknown;
 }
 
-const held = new Map<number, Held>();
+const resources = new Map<number, Resource>();
 
 function resolve(value: unknown): unknown {
   if (!isRecord(value) || typeof value.$object !== "number") return value ?? undefined;
-  const object = held.get(value.$object);
+  const object = resources.get(value.$object);
   if (!object) throw new WorldforkError("DISPOSED", "This object has been closed.");
   return object;
 }
 
 async function free(id: number): Promise<void> {
-  const object = held.get(id);
-  held.delete(id);
+  const object = resources.get(id);
+  resources.delete(id);
   try {
     await (object?.dispose ?? object?.close)?.call(object);
   } catch (error) {
@@ -72,7 +72,7 @@ async function answer(message: Uint8Array): Promise<Uint8Array> {
     for (const id of request.release ?? []) await free(id);
     let value = await invoke(request);
     if (request.keep !== undefined) {
-      held.set(request.keep, value as Held);
+      resources.set(request.keep, value as Resource);
       value = undefined;
     }
     return writeBundle({ value, milliseconds: performance.now() - started });
@@ -94,5 +94,5 @@ for (let message = receive(); message; message = receive()) {
   // Events get their turn while the client is busy with the reply.
   await setImmediate();
 }
-for (const id of [...held.keys()].reverse()) await free(id);
+for (const id of [...resources.keys()].reverse()) await free(id);
 process.exit();

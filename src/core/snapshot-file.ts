@@ -18,6 +18,6 @@ export function openSnapshot<Head extends { kind: string; fingerprint: string }>
   if (head.kind === scene.kind && hasFingerprint(scene, head.fingerprint)) return { file, head };
   const message = `This snapshot is of another scene: its fingerprint is ${head.fingerprint}, and this scene's is ${scene.fingerprint}.`;
   throw new WorldforkError("MISMATCH", message, {
-    hint: "Load the scene that it was taken in. Only reward weights, names and looks may differ.",
+    hint: "Load the scene that it was taken in. Only reward weights, looks and the names of things may differ; in a 3D file of the first release, not the names.",
   });
 }

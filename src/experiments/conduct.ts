@@ -1,10 +1,12 @@
 /** Sees a design through to its report, wherever the trials run and wherever they are kept. */
+
 import { messageOf } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import { cellsOf, type Design } from "./design.js";
 import { createReport, type Ending, type Report, resultOf } from "./report/report.js";
 import type { TrialResult } from "./report/summary.js";
 import { jobOf, type Outcome, runTrial, type Trial, type TrialJob } from "./trial.js";
+import { asItWasRun } from "./variants.js";
 
 export type Answer = Trial | { error: string };
 
@@ -40,6 +42,7 @@ export interface ConductOptions {
 
 export async function conduct(
   design: Design,
+  scenes: readonly Scene[],
   runner: Runner,
   store: Store | undefined,
   { signal, onProgress }: ConductOptions,
@@ -47,10 +50,18 @@ export async function conduct(
   const cells = cellsOf(design);
   const endings: Ending[] = [];
   const jobs = new Map<number, TrialJob>();
-  for (const [index, cell] of cells.entries()) {
+  const variants = scenes.map(() => [...design.variants]);
+  for (const [index, { sceneIndex, variantIndex }] of cells.entries()) {
     const outcome = store?.finished.get(index);
-    if (outcome) endings[index] = outcome;
-    else jobs.set(index, jobOf(design, cell));
+    if (!outcome) continue;
+    endings[index] = outcome;
+    const variant = variants[sceneIndex][variantIndex];
+    if (variant !== design.variants[variantIndex]) continue;
+    variants[sceneIndex][variantIndex] = asItWasRun(scenes[sceneIndex], variant, outcome.settings);
+  }
+  for (const [index, cell] of cells.entries()) {
+    const variant = variants[cell.sceneIndex][cell.variantIndex];
+    if (!endings[index]) jobs.set(index, { ...jobOf(design, cell), variant });
   }
   const total = cells.length;
   let done = total - jobs.size;

@@ -9,7 +9,7 @@ import { WorldforkError } from "../core/errors.js";
 import { hashJson } from "../core/hash.js";
 import { isRecord } from "../core/validate.js";
 import { attempt } from "../runs/file-faults.node.js";
-import { count } from "../runs/state.js";
+import { count, withoutWording } from "../runs/state.js";
 import { writeWhole } from "../runs/whole-file.node.js";
 import type { Store } from "./conduct.js";
 import type { Design } from "./design.js";
@@ -46,11 +46,9 @@ function refuse(folder: string, fault: string): never {
   });
 }
 
-/** A scene's description and labels change no result, and a release may reword those of a preset. */
 function hashOfPart(design: Record<string, unknown>, key: string): string {
   const part = design[key] ?? null;
-  if (key !== "scenes" || !Array.isArray(part)) return hashJson(part);
-  return hashJson(part.map((scene) => ({ ...scene, description: null, presentation: null })));
+  return hashJson(key === "scenes" && Array.isArray(part) ? part.map(withoutWording) : part);
 }
 
 /** A line that cannot be read is a trial to run again. */

@@ -47,7 +47,7 @@ export async function prepare(
 export async function start({ design, scenes }: Prepared, options: StartOptions): Promise<Report> {
   const { runner, store, close } = await host(design, scenes, options);
   try {
-    return await conduct(design, runner, store, options);
+    return await conduct(design, scenes, runner, store, options);
   } finally {
     await close?.();
   }

@@ -39,6 +39,22 @@ export function schemaFor(scene: Scene, { algorithm }: Settings): z.ZodObject | 
   return algorithmsOf(scene).get(id)?.settings;
 }
 
+/**
+ * The variant with those settings of a finished trial that it would not get today. A release may
+ * change a default, and a resumed experiment must not pool two planners under one name.
+ */
+export function asItWasRun(scene: Scene, variant: Variant, used: Settings): Variant {
+  const schema = schemaFor(scene, variant.settings) ?? NO_SETTINGS;
+  const given = takenSettings(schema, plannerSettings(variant.settings));
+  const { id, settings } = choosePlanner(scene, undefined, given);
+  const today = checkSettings(id, schema, settings, new Findings()).settings;
+  const fitted = variant.work ? ["walkers", "elites"] : [];
+  const changed = Object.entries(used).filter(
+    ([key, value]) => key in today && today[key] !== value && !fitted.includes(key),
+  );
+  return { ...variant, settings: { ...variant.settings, ...Object.fromEntries(changed) } };
+}
+
 /** Numbers the repeats: "a", "a (2)". */
 export function distinctLabels(labels: readonly string[]): string[] {
   const taken = new Set<string>();

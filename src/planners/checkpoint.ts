@@ -148,7 +148,9 @@ function checkIdentity(saved: Identity, scene: Scene, expected: Identity): void 
     if (found === wanted) return;
     const [theirs, ours] = [found, wanted].map((value) => JSON.stringify(value));
     const message = `This checkpoint was made with ${what} ${theirs}, not ${ours}.`;
-    throw new WorldforkError("MISMATCH", message);
+    throw new WorldforkError("MISMATCH", message, {
+      hint: "Create the planner as it was made, or let continueRun do so.",
+    });
   };
   if (!hasFingerprint(scene, saved.fingerprint)) {
     compare("the scene fingerprint", saved.fingerprint, scene.fingerprint);

@@ -4,7 +4,7 @@ import type { Scene } from "../core/scene.js";
 import { algorithmsOf } from "../planners/catalogue.js";
 import { createRun, type Run, type RunOptions } from "./run.js";
 import type { SavedRun } from "./saved.js";
-import { loadStoredScene, type SceneLoader } from "./state.js";
+import { loadStoredScene, type SceneLoader, withoutWording } from "./state.js";
 
 export interface ContinueOptions extends RunOptions {
   /** In place of the file's own; only its rewards, names and looks may differ. */
@@ -24,7 +24,8 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
     !options.policy && planner === driver?.planner && algorithmsOf(scene).has(String(planner));
   const settings = { ...(inherits && driver?.settings), ...options.settings };
   const seed = options.seed ?? (settings.seed as number | undefined) ?? driver?.seed;
-  const isOwnScene = setup && hashJson(setup.scene) === hashJson(scene.source);
+  const isOwnScene =
+    setup && hashJson(withoutWording(setup.scene)) === hashJson(withoutWording(scene.source));
   return {
     ...options,
     planner,

@@ -49,6 +49,13 @@ export function setupOf({ scene, planner, driver, seed, goal }: Run): RunSetup {
   };
 }
 
+/** Leaves out its description and labels. They change no result, and a release may reword a preset's. */
+export const withoutWording = (scene: object): object => ({
+  ...scene,
+  description: null,
+  presentation: null,
+});
+
 /** Compiles a scene with the plugins that the user has chosen. A file never chooses code. */
 export type SceneLoader = (source: object) => Promise<Scene>;
 

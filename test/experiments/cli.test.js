@@ -178,3 +178,17 @@ test("a stored report of version 1 reads back to the same figures, and a damaged
   expect(() => readReport({ ...stored, results: stored.results.slice(1) })).toThrow("5 of its 6");
   expect(() => readReport({ ...stored, variants: [{}] })).toThrow("variants[0].label is damaged");
 });
+
+test("a resumed experiment keeps the defaults that its finished trials had", async () => {
+  const variants = [{ algorithm: "cem", walkers: 4, horizon: 2 }];
+  const study = save("older.json", { scenes: ["racing"], seeds: [1, 2], variants, maxFrames: 6 });
+  const run = () => worldfork(`experiment ${study} --out older --jobs 1`);
+  await run();
+  const [head, first] = read("older/journal.jsonl").split("\n");
+  save(
+    "older/journal.jsonl",
+    `${head}\n${first.replace('"search_iterations":3', '"search_iterations":2')}`,
+  );
+  await run();
+  expect(report("older").results.map(({ settings }) => settings.search_iterations)).toEqual([2, 2]);
+});

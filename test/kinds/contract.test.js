@@ -46,7 +46,7 @@ describe.each([
       { type: "shove" },
     ];
     const paths = faults.map((fault) => errorOf(() => batch.command({ ...push, ...fault })).path);
-    expect(paths).toEqual(["body", "velocity", "velocity", "command", "type"]);
+    expect(paths).toEqual(["body", "velocity", "velocity", "force", "type"]);
     expect(hashes(batch)).toEqual(before);
   });
 

@@ -3,7 +3,7 @@ import { continueRun, createPlanner, loadScene, saveCheckpoint, saveState } from
 import { COURSE, SEARCHERS } from "../planners/support.js";
 import { failure } from "../support/errors.js";
 import { example } from "../support/project.js";
-import { batchOf, owned } from "../support/worlds.js";
+import { batchOf, owned, runOf } from "../support/worlds.js";
 import { drive, record, startRun, TINY } from "./support.js";
 
 const CLIMBER = example("hill-climber.js");
@@ -110,4 +110,10 @@ test("refuses another scene's world, a frame that is not there, and a checkpoint
     failure("INVALID_ARGUMENT"),
   );
   expect(() => saveCheckpoint(run)).toThrow(failure("INVALID_ARGUMENT", "without a planner"));
+});
+
+test("a run keeps its own goal in a scene that has only been reworded", async () => {
+  const saved = saveState(await runOf(COURSE, { planner: "none", goal: GOAL }));
+  const scene = await loadScene({ ...COURSE, description: "In other words." });
+  expect(owned(await continueRun(saved, { scene })).goal).toEqual(GOAL);
 });

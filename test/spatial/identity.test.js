@@ -23,6 +23,25 @@ describe("the hash", () => {
     expect(run.needsPlan).toBe(true);
   });
 
+  test("covers what a slot holds, also after a trip through a file", async () => {
+    const batch = await open("rally", { worlds: 2 });
+    const start = batch.snapshot(0);
+    const hashes = [0.5, 0.6].map((grip) => {
+      batch.restore(start);
+      const tune = (grip) => ({
+        type: "vehicle.tune",
+        vehicle: "car",
+        changes: { tyres: { grip } },
+      });
+      for (const command of [tune(grip), { type: "snapshot.take" }, tune(1)])
+        batch.command(command);
+      batch.restore(batch.snapshot(0), 1);
+      expect(batch.hash(1)).toBe(batch.hash(0));
+      return batch.hash(1);
+    });
+    expect(hashes[0]).not.toBe(hashes[1]);
+  });
+
   test("covers masses, friction, settings, forces and motors before anything has moved", async () => {
     const hashOf = async ({ options, collider, body, edit }) => {
       const world = owned(await createWorld(options));

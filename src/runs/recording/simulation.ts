@@ -79,6 +79,12 @@ export class Simulation {
     return engineChanges(this.recording.setup, this.scene);
   }
 
+  isAt(frame: RecordedFrame): boolean {
+    return (
+      this.hash(frame) === frame.hash && !difference(this.world.inspect(0), frame.world, "world")
+    );
+  }
+
   /** The first half of a frame. */
   sendCommands(index: number, { commands }: RecordedFrame): void {
     for (const [at, { command, answer }] of commands.entries()) {

@@ -35,6 +35,7 @@ export async function verify(
   const { frames, loss } = recording;
   const simulation = await Simulation.start(recording, load);
   const start = simulation.world.hash(0);
+  const isSeeded = simulation.isAt(await recording.frame(0));
   const verdict: Verdict = {
     ...{ verified: loss?.type !== "damaged", frames: 0, cuts: 0, fromSeed: false },
     ...{ reward: 0, hash: start, loss, changes: simulation.changes },
@@ -44,8 +45,7 @@ export async function verify(
       const frame = await recording.frame(index);
       simulation.sendCommands(index, frame);
       await simulation.arrive(index, frame);
-      if (index === 0)
-        verdict.fromSeed = simulation.world.hash(0) === start && frame.totalReward === 0;
+      if (index === 0) verdict.fromSeed = isSeeded && frame.totalReward === 0;
       else verdict[frame.cut ? "cuts" : "frames"]++;
       verdict.reward = frame.totalReward;
       verdict.hash = frame.hash;

@@ -109,10 +109,11 @@ export class Engine {
     return sets && new Engine(settings, sets, state);
   }
 
-  save(): EngineState {
-    this.queries.placeColliders();
+  /** Without `colliders` it cannot be restored, but its size does not grow with that of a mesh. */
+  save({ colliders = true } = {}): EngineState {
+    const { colliders: _, ...others } = this.sets;
     return {
-      bytes: serialize(this.sets),
+      bytes: serialize(colliders ? this.sets : others),
       bodies: this.bodyIds.save(),
       colliders: this.colliderIds.save(),
       joints: this.jointIds.save(),
@@ -171,7 +172,7 @@ export class Engine {
 
   /**
    * A query would move the collider along at once, and so enter it in Rapier's list of changed
-   * colliders. Any write does that too, so this one keeps the list's order, which the hash covers,
+   * colliders. Any write does that too, so this one keeps the list's order, which shows in the hash,
    * from depending on whether a query was made.
    */
   markMoved(collider: Collider): void {

@@ -1,7 +1,6 @@
 import type { Fields, PluginPart } from "../../../core/plugin.js";
 import type { Scene } from "../../../core/scene.js";
 import type { WorldState } from "../world/core.js";
-import { hashWorld } from "../world/hash.js";
 import type { Rig } from "./compile.js";
 
 /** A compiled 3D scene, as its batches need it. */
@@ -35,11 +34,6 @@ export interface SceneState {
 
 export interface Slot {
   readonly name: string;
-  readonly hash: string;
   /** It has no slots of its own. */
   readonly state: SceneState;
-}
-
-export function hashState({ world, task, slots }: SceneState): string {
-  return hashWorld(world, [task, slots.map(({ name, hash }) => [name, hash])]);
 }

@@ -1,4 +1,5 @@
 /** One live 3D world, into which the states of a batch are loaded in turn. Each thread has its own. */
+
 import type { Velocity } from "../../../batch/backend.js";
 import { ExtensionHost, type SharedView } from "../../../batch/extensions.js";
 import type { LiveWorld, ObservationSet, Simulator } from "../../../batch/stored/model.js";
@@ -8,6 +9,7 @@ import { Random } from "../../../core/random.js";
 import { COMMAND, describe } from "../fields.js";
 import { add, type Vec3 } from "../vector.js";
 import { dryRun } from "../world/dry-run.js";
+import { hashWorld } from "../world/hash.js";
 import { clone } from "../world/plain.js";
 import { type World, worldAt } from "../world/world.js";
 import { plainMotionOf } from "../world/world-file.js";
@@ -18,7 +20,7 @@ import {
   MOTION_FIELDS,
   type SpatialInspection,
 } from "./inspection.js";
-import { hashState, type Model, type SceneState, type Task } from "./model.js";
+import type { Model, SceneState, Task } from "./model.js";
 import { COMMANDS, commandSchema } from "./schema.js";
 import { useSlot } from "./slots.js";
 import { readState, writeState } from "./state-file.js";
@@ -26,8 +28,10 @@ import { readState, writeState } from "./state-file.js";
 /** Snapshots that were written or have had their dry run here, so that a rollback pays for none. */
 const trusted = new WeakSet<Uint8Array>();
 
+/** A state never changes, and that of a slot would else be loaded for every hash. */
+const hashes = new WeakMap<SceneState, string>();
+
 export class SpatialSimulator implements Simulator<SceneState, SpatialInspection> {
-  readonly hash = hashState;
   private readonly world: World;
   private readonly extensions: ExtensionHost[];
   /** The state that the live world is in, if it is in any. */
@@ -108,6 +112,17 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     });
     // Through JSON, so that the answer is just what a recording will hold.
     return { state, answer: answer === undefined ? undefined : JSON.parse(JSON.stringify(answer)) };
+  }
+
+  hash(state: SceneState): string {
+    let hash = hashes.get(state);
+    if (hash === undefined) {
+      const slots = state.slots.map((slot) => [slot.name, this.hash(slot.state)]);
+      const task = this.load(state);
+      hash = hashWorld(this.world.core, [task, slots]);
+      hashes.set(state, hash);
+    }
+    return hash;
   }
 
   inspect(state: SceneState): SpatialInspection {

@@ -2,7 +2,7 @@
 import { WorldforkError } from "../../../core/errors.js";
 import { show } from "../../../core/problems.js";
 import { COMMAND, fault } from "../fields.js";
-import { hashState, type SceneState } from "./model.js";
+import type { SceneState } from "./model.js";
 import { MAX_SLOTS } from "./schema.js";
 
 export function useSlot(from: SceneState, type: string, name: string) {
@@ -18,8 +18,7 @@ function take(from: SceneState, name: string): SceneState {
       hint: "Use a name again, which replaces what that slot holds.",
     });
   }
-  const state = { ...from, slots: [] };
-  return { ...from, slots: [...others, { name, hash: hashState(state), state }] };
+  return { ...from, slots: [...others, { name, state: { ...from, slots: [] } }] };
 }
 
 function restore({ slots }: SceneState, name: string): SceneState {

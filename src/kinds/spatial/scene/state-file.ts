@@ -11,7 +11,7 @@ const taskSchema = z.object({
   values: z.array(z.number()),
   counts: z.record(z.string(), z.number()),
   extensions: z.array(z.record(z.string(), z.number())),
-  slots: z.array(z.object({ name: z.string(), hash: z.string() })),
+  slots: z.array(z.object({ name: z.string() })),
 });
 
 /** Without `plainMotion`, only this very solver can read the result. */
@@ -21,7 +21,8 @@ export function writeState(
   plainMotion?: (state: SceneState) => PlainMotion,
 ): Uint8Array {
   const { kind, fingerprint, physicsVersion } = model.scene;
-  const slots = state.slots.map(({ name, hash }) => ({ name, hash }));
+  // The format has a hash for each slot. It could be of another version, so no reader trusts it.
+  const slots = state.slots.map(({ name }) => ({ name, hash: "" }));
   return writeContainer(SNAPSHOT, [
     jsonChunk("HEAD", { kind, fingerprint, physicsVersion, worlds: 1 }),
     jsonChunk("TASK", { ...state.task, slots }),

@@ -111,7 +111,7 @@ export class Core implements Registry {
     this.events.push({ ...happening, frame: this.counters.frame });
   }
 
-  save(): WorldState {
+  save(engine = this.engine.save()): WorldState {
     const tables: Record<string, Entries> = {};
     for (const [name, table] of this.tables) tables[name] = table.save();
     return {
@@ -120,7 +120,7 @@ export class Core implements Registry {
       random: this.random.state,
       events: this.events.slice(),
       tables,
-      engine: this.engine.save(),
+      engine,
     };
   }
 

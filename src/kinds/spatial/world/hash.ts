@@ -1,7 +1,6 @@
 /** The hash of a 3D world. It covers all that decides the world's future. */
 import { hashWords } from "../../../core/hash.js";
-import { flattenPairs } from "../rapier/ids.js";
-import type { WorldState } from "./core.js";
+import type { Core } from "./core.js";
 
 const double = new Float64Array(1);
 const halves = new Int32Array(double.buffer);
@@ -29,53 +28,56 @@ function addValue(words: number[], value: unknown): void {
   }
 }
 
-/** A spec never changes in place, and may hold a whole mesh, so each is hashed once. */
-const specHashes = new WeakMap<object, number>();
+/** Specs and maps of ids never change once saved, and may be large, so each is hashed once. */
+const sharedHashes = new WeakMap<object, number>();
 
-function hashOfSpec(spec: unknown): unknown {
-  if (typeof spec !== "object" || spec === null) return spec;
-  let hash = specHashes.get(spec);
+function hashOfShared(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  let hash = sharedHashes.get(value);
   if (hash === undefined) {
     const words: number[] = [];
-    addValue(words, spec);
+    addValue(words, value instanceof Map ? [...value] : value);
     // 13 hex digits fit in one number.
     hash = Number.parseInt(hashWords(words).slice(0, 13), 16);
-    specHashes.set(spec, hash);
+    sharedHashes.set(value, hash);
   }
   return hash;
 }
 
-/**
- * Folds many bytes into eight words, several times as fast as `hashWords` would take them. Each
- * step is a bijection of its word, so inputs that differ in one place never give the same result.
- */
-function fold(bytes: Uint8Array): Int32Array {
-  const words = new Int32Array(Math.ceil(bytes.length / 4));
-  new Uint8Array(words.buffer).set(bytes);
-  const folded = new Int32Array(8).fill(bytes.length);
-  for (let i = 0; i < words.length; i++) {
-    const mixed = Math.imul(folded[i & 7] ^ words[i], 0x85ebca6b);
-    folded[i & 7] = mixed ^ (mixed >>> 15);
+/** A bijection of `word`, so inputs that differ in one place never give the same result. */
+function absorb(word: number, input: number): number {
+  const mixed = Math.imul(word ^ input, 0x85ebca6b);
+  return mixed ^ (mixed >>> 15);
+}
+
+/** Folds many bytes into a few words, in four chains that a processor can work on side by side. */
+function fold(bytes: Uint8Array): number[] {
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, 4 * (bytes.length >> 4));
+  let [a, b, c, d] = [1, 2, 3, 4];
+  for (let i = 0; i < words.length; i += 4) {
+    a = absorb(a, words[i]);
+    b = absorb(b, words[i + 1]);
+    c = absorb(c, words[i + 2]);
+    d = absorb(d, words[i + 3]);
   }
-  return folded;
+  return [a, b, c, d, bytes.length, ...bytes.subarray(words.byteLength)];
 }
 
 /**
  * The solver's own bytes stand for poses and velocities, and also for what cannot be read from
- * it, such as contact impulses and sleep timers. Left out are undrained events and the time that
+ * it, such as contact impulses and sleep timers. Specs stand for its colliders. Left out are undrained events and the time that
  * `advance` has not yet run, which differ between two players of one game. `extra` is plain data.
  */
-export function hashWorld(
-  { settings, counters, random, tables, engine }: WorldState,
-  extra?: unknown,
-): string {
-  const words = [...fold(engine.bytes)];
-  const ids = [engine.bodies, engine.colliders, engine.joints].map(flattenPairs);
+export function hashWorld(core: Core, extra?: unknown): string {
+  const state = core.save(core.engine.save({ colliders: false }));
+  const { settings, counters, random, tables, engine } = state;
+  const words = fold(engine.bytes);
+  const ids = [engine.bodies, engine.colliders, engine.joints].map(({ ids }) => hashOfShared(ids));
   addValue(words, [extra, settings, counters.frame, counters.serial, random, engine.pending, ids]);
   // A file leaves out empty tables.
   for (const name of Object.keys(tables).sort()) {
-    for (const { handle, spec, state } of tables[name].values()) {
-      addValue(words, [handle, hashOfSpec(spec), state]);
+    for (const entry of tables[name].values()) {
+      addValue(words, [entry.handle, hashOfShared(entry.spec), entry.state]);
     }
   }
   return hashWords(words);

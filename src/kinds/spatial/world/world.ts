@@ -154,9 +154,9 @@ export class World {
     return clone(this.core.events.splice(0));
   }
 
-  /** 16 hex digits over all that decides the future. It costs about as much as a snapshot. */
+  /** 16 hex digits over all that decides the future. */
   hash(): string {
-    return hashWorld(this.core.save());
+    return hashWorld(this.core);
   }
 
   snapshot(): Snapshot {
