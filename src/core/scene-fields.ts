@@ -46,6 +46,14 @@ const controllerDefaults = z
       title: "Frames",
       description: "Frames that an action lasts.",
     }).optional(),
+    tail: z
+      .literal(["repeat", "neutral"])
+      .meta({
+        title: "End of a plan",
+        description:
+          "What fills a plan's last step as it moves up: its last action, or the neutral one.",
+      })
+      .optional(),
     elites: wholeField(0, 128, {
       title: "Elites",
       description: "Best futures that are kept; cut to `walkers`.",
@@ -53,7 +61,8 @@ const controllerDefaults = z
   })
   .meta({
     title: "Recommended planner",
-    description: "The planner that suits the scene. Any other key is a setting of that planner.",
+    description:
+      "The planner that suits the scene. `frames`, `horizon` and `tail` are for every planner; any other key is a setting of this one.",
   });
 
 const extension = z.looseObject({

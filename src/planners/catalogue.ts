@@ -4,6 +4,8 @@ import type { Planner, PlannerInfo } from "../core/planner.js";
 import { pluginError } from "../core/plugin-parts.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
+import { isRecord } from "../core/validate.js";
+import { actionTiming } from "./defaults.js";
 import { startPlanner } from "./planner.js";
 import { pluginAlgorithm } from "./plugin.js";
 import { random } from "./random.js";
@@ -71,7 +73,7 @@ export function listPlanners(scene?: Pick<Scene, "plugins">): PlannerInfo[] {
   return Array.from(algorithmsOf(scene), infoOf);
 }
 
-/** Besides a planner's own, `settings` may hold `threads` and `seed`. */
+/** Besides a planner's own, `settings` may hold `threads` and `seed`. The scene has the default `frames`. */
 export async function createPlanner(
   id: string,
   scene: Scene,
@@ -81,5 +83,6 @@ export async function createPlanner(
     throw usageError(`Found ${show(scene)}; expected a scene from loadScene.`);
   }
   const algorithm = findAlgorithm(id, scene);
-  return startPlanner(id, algorithm, scene, requireSettings(id, algorithm.settings, settings));
+  const timed = isRecord(settings) ? { ...actionTiming(algorithm, scene), ...settings } : settings;
+  return startPlanner(id, algorithm, scene, requireSettings(id, algorithm.settings, timed));
 }

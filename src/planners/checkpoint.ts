@@ -93,14 +93,20 @@ function read<T>(file: Container, tag: string, schema: z.ZodType<T>): T {
   );
 }
 
-/** A checkpoint that is known to be for this scene, planner and settings. */
+/** A checkpoint that is known to be for this scene and planner. */
 export class Checkpoint {
+  readonly settings: Identity["settings"];
   private readonly file: Container;
   private readonly progress: z.output<typeof progressSchema> | null;
 
-  constructor(bytes: Uint8Array, scene: Scene, expected: Identity) {
+  constructor(bytes: Uint8Array, scene: Scene, planner: string) {
     this.file = new Container(CHECKPOINT, bytes);
-    checkIdentity(read(this.file, "PLAN", identitySchema), scene, expected);
+    const saved = read(this.file, "PLAN", identitySchema);
+    if (!hasFingerprint(scene, saved.fingerprint)) {
+      checkSame("the scene fingerprint", saved.fingerprint, scene.fingerprint);
+    }
+    checkSame("the planner", saved.planner, planner);
+    this.settings = saved.settings;
     this.progress = read(this.file, "STEP", progressSchema.nullable());
   }
 
@@ -143,21 +149,11 @@ export class Checkpoint {
   }
 }
 
-function checkIdentity(saved: Identity, scene: Scene, expected: Identity): void {
-  const compare = (what: string, found: unknown, wanted: unknown): void => {
-    if (found === wanted) return;
-    const [theirs, ours] = [found, wanted].map((value) => JSON.stringify(value));
-    const message = `This checkpoint was made with ${what} ${theirs}, not ${ours}.`;
-    throw new WorldforkError("MISMATCH", message, {
-      hint: "Create the planner as it was made, or let continueRun do so.",
-    });
-  };
-  if (!hasFingerprint(scene, saved.fingerprint)) {
-    compare("the scene fingerprint", saved.fingerprint, scene.fingerprint);
-  }
-  compare("the planner", saved.planner, expected.planner);
-  // Only the saved keys: a later release may have more settings.
-  for (const [key, value] of Object.entries(saved.settings)) {
-    compare(key, value, expected.settings[key]);
-  }
+export function checkSame(what: string, found: unknown, wanted: unknown): void {
+  if (found === wanted) return;
+  const [theirs, ours] = [found, wanted].map((value) => JSON.stringify(value));
+  const message = `This checkpoint was made with ${what} ${theirs}, not ${ours}.`;
+  throw new WorldforkError("MISMATCH", message, {
+    hint: "Create the planner as it was made, or let continueRun do so.",
+  });
 }

@@ -6,7 +6,8 @@ import type { DecisionOptions, Futures, Plan, Planner, WarmStart, Wave } from ".
 import { Random } from "../core/random.js";
 import type { Scene } from "../core/scene.js";
 import { ActionSpace } from "./actions.js";
-import { Checkpoint, type Identity, writeCheckpoint } from "./checkpoint.js";
+import { Checkpoint, checkSame, writeCheckpoint } from "./checkpoint.js";
+import { asStored, formerChoices } from "./defaults.js";
 import {
   type Algorithm,
   type Context,
@@ -15,6 +16,7 @@ import {
   type Root,
   rootFutures,
   type Search,
+  type Settings,
 } from "./search.js";
 import type { CheckedSettings } from "./settings.js";
 
@@ -27,7 +29,10 @@ interface Decision {
 }
 
 interface Parts {
-  identity: Identity;
+  id: string;
+  algorithm: Algorithm;
+  /** As it was created. */
+  settings: Settings;
   seed: number;
   context: Context;
   search: Search;
@@ -59,8 +64,7 @@ export async function startPlanner(
   try {
     const search = await algorithm.create(context, settings);
     const probe = await createBatch(RISK_SAMPLES, 1);
-    const identity = { fingerprint: scene.fingerprint, planner: id, settings };
-    return new SearchPlanner({ identity, seed, context, search, probe, batches });
+    return new SearchPlanner({ id, algorithm, settings, seed, context, search, probe, batches });
   } catch (error) {
     for (const batch of batches) batch.dispose();
     throw error;
@@ -70,7 +74,7 @@ export async function startPlanner(
 /** What all algorithms share: the order of calls, seeds, the count of frames, checkpoints. */
 class SearchPlanner implements Planner {
   readonly id: string;
-  readonly settings: Planner["settings"];
+  settings: Settings;
   readonly threads: number;
   readonly wave?: Wave;
   private decision?: Decision;
@@ -78,10 +82,11 @@ class SearchPlanner implements Planner {
   private disposed = false;
 
   constructor(private readonly parts: Parts) {
-    this.id = parts.identity.planner;
-    this.settings = Object.freeze(parts.identity.settings);
+    this.id = parts.id;
+    this.settings = Object.freeze(parts.settings);
     this.threads = Math.max(...parts.batches.map((batch) => batch.threads));
-    if (parts.search.population) this.wave = this.openWave(parts.search.population);
+    if (parts.search.population)
+      this.wave = this.openWave(() => parts.search.population as Population);
   }
 
   get progress(): number {
@@ -167,7 +172,9 @@ class SearchPlanner implements Planner {
 
   checkpoint(): Uint8Array {
     this.checkOpen();
-    const { identity, context, search } = this.parts;
+    const { context, search } = this.parts;
+    const { fingerprint } = context.scene;
+    const identity = { fingerprint, planner: this.id, settings: this.settings };
     const saved = this.decision && {
       snapshot: this.decision.root.snapshot,
       seed: this.decision.seed,
@@ -179,14 +186,16 @@ class SearchPlanner implements Planner {
 
   restore(bytes: Uint8Array): void {
     this.checkOpen();
-    const { context, identity } = this.parts;
-    const checkpoint = new Checkpoint(bytes, context.scene, identity);
+    const { scene } = this.parts.context;
+    const checkpoint = new Checkpoint(bytes, scene, this.id);
+    const settings = this.settingsFor(checkpoint);
+    const before = this.settings;
     // Some faults show only while the state is being written, so keep a way back.
     const backup = this.checkpoint();
     try {
-      this.load(checkpoint);
+      this.load(checkpoint, settings);
     } catch (error) {
-      this.load(new Checkpoint(backup, context.scene, identity));
+      this.load(new Checkpoint(backup, scene, this.id), before);
       throw error;
     }
   }
@@ -197,7 +206,22 @@ class SearchPlanner implements Planner {
     for (const batch of this.parts.batches) batch.dispose();
   }
 
-  private load(checkpoint: Checkpoint): void {
+  /** Those of the checkpoint, which may differ from this planner's only where a default has changed. */
+  private settingsFor(checkpoint: Checkpoint): Settings {
+    const { algorithm, context, settings } = this.parts;
+    const saved = asStored(algorithm, checkpoint.settings);
+    const former = formerChoices(algorithm, context.scene, settings);
+    for (const [key, value] of Object.entries(saved)) {
+      if (value !== former[key]) checkSame(key, value, settings[key]);
+    }
+    return Object.freeze({ ...settings, ...saved });
+  }
+
+  private load(checkpoint: Checkpoint, settings: Settings): void {
+    if (Object.keys(settings).some((key) => settings[key] !== this.settings[key])) {
+      this.parts.search = this.parts.search.remake?.(settings) as Search;
+      this.settings = settings;
+    }
     const saved = checkpoint.load(this.parts.search);
     this.decision = saved && {
       root: this.rootOf(saved.snapshot),
@@ -231,18 +255,19 @@ class SearchPlanner implements Planner {
     };
   }
 
-  private openWave(population: Population): Wave {
+  private openWave(population: () => Population): Wave {
     return {
       step: () => this.work(this.current("wave.step")),
-      tree: () => population.tree(this.current("wave.tree").root),
+      tree: () => population().tree(this.current("wave.tree").root),
       figures: () => {
         this.current("wave.figures");
-        return population.figures();
+        return population().figures();
       },
       snapshot: (walker) => {
         this.current("wave.snapshot");
-        if (isWithin(walker, 0, population.walkers - 1)) return population.snapshot(walker);
-        throw usageError(`There is no walker ${walker}; expected 0 to ${population.walkers - 1}.`);
+        const last = population().walkers - 1;
+        if (isWithin(walker, 0, last)) return population().snapshot(walker);
+        throw usageError(`There is no walker ${walker}; expected 0 to ${last}.`);
       },
     };
   }

@@ -1,15 +1,31 @@
 /** What an algorithm provides. Order of calls, seeds and files are the business of planner.ts. */
 import type * as z from "zod";
 import type { Batch } from "../core/batch.js";
-import type { Futures, NumberArray, Plan, SearchTree, WaveFigures } from "../core/planner.js";
+import type {
+  Futures,
+  NumberArray,
+  Plan,
+  SearchTree,
+  SettingValue,
+  WaveFigures,
+} from "../core/planner.js";
 import type { Random } from "../core/random.js";
 import type { Scene } from "../core/scene.js";
 import type { ActionSpace } from "./actions.js";
+
+export type Settings = Readonly<Record<string, SettingValue>>;
 
 export interface Algorithm<Schema extends z.ZodObject = z.ZodObject> {
   readonly title: string;
   readonly description: string;
   readonly settings: Schema;
+  /** What a run gives it in this scene, beyond the scene's timing. Advice and users override it. */
+  suit?(scene: Scene): Settings;
+  /**
+   * Defaults that it used to have. A stored file that lacks one of these keys was made with this
+   * value. Its searches must have `remake`.
+   */
+  readonly formerDefaults?: Settings;
   create(context: Context, settings: z.output<Schema>): Promise<Search>;
 }
 
@@ -58,6 +74,8 @@ export interface Search {
   isSound?(): boolean;
   futures?(root: Root): Futures;
   readonly population?: Population;
+  /** A new search on the same batches, for settings that differ in `formerDefaults` alone. */
+  remake?(settings: Settings): Search;
 }
 
 export interface Population {
@@ -72,6 +90,12 @@ export function defineAlgorithm<Schema extends z.ZodObject>(
   algorithm: Algorithm<Schema>,
 ): Algorithm<Schema> {
   return algorithm;
+}
+
+/** The search that `make` gives for these settings, with a `remake`. */
+export function remakeable<S>(settings: S, make: (settings: S) => Search): Search {
+  const remake = (others: Settings) => remakeable(others as S, make);
+  return Object.assign(make(settings), { remake });
 }
 
 export function isWithin(value: number, low: number, high: number): boolean {

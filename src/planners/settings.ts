@@ -59,16 +59,34 @@ export const searchIterations = whole(3, 1, 128, {
   common: true,
 });
 
+export const discount = real(0.97, 0.5, 1, {
+  title: "Discount",
+  description: "Each action's reward counts this much of the one before, so sooner is better.",
+  common: true,
+});
+
+export const pessimism = real(0, 0, 1000, {
+  title: "Pessimism",
+  description: "If a future ends losing reward, count that loss for this many more actions.",
+});
+
+export const tail = choice(["repeat", "neutral"], {
+  title: "End of a plan",
+  description:
+    "What fills the last step when a plan moves up: its last action, or the neutral one.",
+});
+
 /** Every planner takes these. They do not shape the search, so checkpoints ignore them. */
 const GENERAL = z.object({
   threads: whole(1, 1, MAX_THREADS, { title: "Threads", description: "Threads to use at most." }),
   seed: whole(7, 0, 0xffffffff, { title: "Seed", description: "For a decision that names none." }),
-  // Experiment files give these to every planner, so one that has no use for them lets them pass.
+  // Scenes and experiment files give these to every planner, so one that has no use for them lets them pass.
   algorithm: z.string().optional(),
   walkers,
   horizon,
   frames,
   recording,
+  tail,
 });
 
 export const NO_SETTINGS = z.object({});

@@ -1,11 +1,10 @@
 /** Which planner drives a scene, with what settings, and for how long. */
-import * as z from "zod";
 import { Problem } from "../core/errors.js";
-import { clamp } from "../core/math.js";
 import { problemsError, show } from "../core/problems.js";
-import { actionFramesOf, type Goal, type Scene } from "../core/scene.js";
+import type { Goal, Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
 import { algorithmsOf, driversOf, NO_PLANNER } from "../planners/catalogue.js";
+import { suitedSettings } from "../planners/defaults.js";
 import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
 import { policyType } from "./policy.js";
 import type { Run } from "./run.js";
@@ -15,6 +14,8 @@ type Settings = Readonly<Record<string, unknown>>;
 const DEFAULT_PLANNER = "spline";
 /** Advice that names no algorithm comes from the Control Laboratory, which wrote it for these. */
 const WAVE_PLANNERS = ["fmc", "wave-jump"];
+/** The advice that is for every planner. */
+const TIMING = ["frames", "horizon", "tail"];
 const ADVICE_KEY = "controller_defaults";
 /** For a scene that allows no particular time. */
 const DEFAULT_SECONDS = 20;
@@ -24,44 +25,13 @@ export interface PlannerChoice {
   settings: Record<string, unknown>;
 }
 
-/** Several agents need more samples than one, but a crowd makes each sample dear. */
-function walkersFor(agents: number): number {
-  if (agents <= 1) return 32;
-  return clamp(4 * Math.floor(96 / agents), 16, 64);
-}
-
-/** Settings for the default planner that follow from a scene's time step and number of agents. */
-function generalSettings(scene: Scene): Settings {
-  const { agents, planner } = scene;
-  return {
-    walkers: walkersFor(agents.length),
-    horizon: 24,
-    frames: actionFramesOf(scene),
-    ...(planner.id ? {} : untunedSettings(agents.length)),
-  };
-}
-
-/**
- * For a scene that names no planner. Agents can drag each other into dead ends that none can leave
- * alone, which pessimism avoids; a lone agent it only makes timid.
- */
-function untunedSettings(agents: number): Settings {
-  return { search_iterations: 4, pessimism: agents > 1 ? 60 : 0 };
-}
-
-/** In a game of turns, any planner's shorter actions would mostly go unread. */
-function turnSettings(scene: Scene, id: string): Settings {
-  const frames = scene.turns?.frames;
-  const field = frames && algorithmsOf(scene).get(id)?.settings.shape.frames;
-  return field && z.safeParse(field, frames).success ? { frames } : {};
-}
-
 /** The scene's advice as settings for this planner, and what is wrong with it. */
 function readAdvice(scene: Scene, id: string): { settings: Settings; findings: Findings } {
   const findings = new Findings();
   if (policyType(scene, id)) {
     // A file must not choose where a user's key is sent.
     for (const key of Object.keys(scene.planner.settings)) {
+      if (TIMING.includes(key)) continue;
       findings.warn([key], "ignored: a policy takes no settings from a scene");
     }
     return { settings: {}, findings };
@@ -103,8 +73,8 @@ export function checkAdvice(scene: Scene): { errors: Problem[]; warnings: Proble
 
 /**
  * The planner that `id` or `overrides.algorithm` names, else the scene's, else a general one.
- * Its settings are, from the weakest: general ones, the scene's if they are meant for this
- * planner, and `overrides`.
+ * Its settings are, from the weakest: the scene's timing, general ones, the scene's advice if it is
+ * meant for this planner, and `overrides`.
  */
 export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
   const fallback = scene.channels.length > 0 ? DEFAULT_PLANNER : NO_PLANNER;
@@ -114,7 +84,8 @@ export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {
   if (advice?.findings.errors.length) {
     throw problemsError("INVALID_SCENE", "The scene", advice.findings.errors.map(inScene));
   }
-  const general = chosen === DEFAULT_PLANNER ? generalSettings(scene) : turnSettings(scene, chosen);
+  const algorithm = algorithmsOf(scene).get(chosen);
+  const general = algorithm && suitedSettings(algorithm, scene);
   const settings = { ...general, ...cutElites(advice?.settings ?? {}, overrides), ...overrides };
   return { id: chosen, settings };
 }

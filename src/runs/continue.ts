@@ -2,6 +2,7 @@ import { usageError } from "../core/arguments.js";
 import { hashJson } from "../core/hash.js";
 import type { Scene } from "../core/scene.js";
 import { algorithmsOf } from "../planners/catalogue.js";
+import { asStored } from "../planners/defaults.js";
 import { createRun, type Run, type RunOptions } from "./run.js";
 import type { SavedRun } from "./saved.js";
 import { loadStoredScene, type SceneLoader, withoutWording } from "./state.js";
@@ -35,7 +36,7 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
   };
 }
 
-function isSameDriver({ driver }: SavedRun, { driver: id, planner, seed }: Run): boolean {
+function isSameDriver(driver: SavedRun["driver"], { driver: id, planner, seed }: Run): boolean {
   if (driver?.planner !== id || driver.seed !== seed) return false;
   return Object.entries(driver.settings).every(([key, value]) => planner?.settings[key] === value);
 }
@@ -50,12 +51,16 @@ export async function continueSaved(
   if (!scene) {
     throw usageError("This file does not hold its scene.", "Name the scene that it was taken in.");
   }
-  const run = await createRun(scene, inherit(saved, scene, options));
+  const driver = saved.driver && {
+    ...saved.driver,
+    settings: asStored(algorithmsOf(scene).get(saved.driver.planner), saved.driver.settings),
+  };
+  const run = await createRun(scene, inherit({ ...saved, driver }, scene, options));
   try {
     const { world, totals } = state;
     const goalFrame =
       hashJson([run.goal]) === hashJson([setup?.goal]) ? state.goalFrame : undefined;
-    const plan = isSameDriver(saved, run) && !options.fresh ? state : { moves: [] };
+    const plan = isSameDriver(driver, run) && !options.fresh ? state : { moves: [] };
     run.resume({ ...plan, world, totals, goalFrame });
     return run;
   } catch (error) {

@@ -106,7 +106,7 @@ describe("choosing a planner", () => {
       id: "mppi",
       settings: { horizon: 5, mppi_sigma: 0.2 },
     });
-    expect(choosePlanner(scene, "cem")).toEqual({ id: "cem", settings: {} });
+    expect(choosePlanner(scene, "cem")).toEqual({ id: "cem", settings: { horizon: 9 } });
   });
 
   test("gives advice with no algorithm to the Wave alone, and cuts its elites", async () => {

@@ -34,7 +34,7 @@ export class ColouredNoise {
   }
 
   /** Fills `out` ([step][channel]) with one series per channel. */
-  fill(random: Random, out: Float32Array): void {
+  fill(random: Random, out: Float32Array | Float64Array): void {
     const { real, imaginary, amplitudes, steps } = this;
     const channels = out.length / steps;
     for (let c = 0; c < channels; c += 2) {
@@ -69,4 +69,20 @@ export class ColouredNoise {
       }
     }
   }
+}
+
+/** Gives a function that draws `length` numbers ([step][channel]) into one array. White noise needs no transform. */
+export function createNoise(
+  random: Random,
+  steps: number,
+  beta: number,
+  length: number,
+): () => Float64Array {
+  const noise = new Float64Array(length);
+  const coloured = beta > 0 && new ColouredNoise(steps, beta);
+  return () => {
+    if (coloured) coloured.fill(random, noise);
+    else for (let i = 0; i < length; i++) noise[i] = random.normal();
+    return noise;
+  };
 }

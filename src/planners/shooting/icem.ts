@@ -1,17 +1,16 @@
 import * as z from "zod";
 import { clamp, pow } from "../../core/math.js";
 import { type Context, defineAlgorithm } from "../search.js";
-import { frames, horizon, real, searchIterations, walkers } from "../settings.js";
+import { type Sequences, split } from "../sequences.js";
+import { real } from "../settings.js";
 import { ColouredNoise } from "./coloured-noise.js";
 import { EliteFit } from "./elites.js";
-import { type Strategy, shift, shoot, split } from "./loop.js";
+import { type Strategy, shoot } from "./loop.js";
+import { colour, FORMER_GAUSSIAN, gaussianFields } from "./settings.js";
 
 const schema = z
   .object({
-    walkers,
-    horizon,
-    frames,
-    search_iterations: searchIterations,
+    ...gaussianFields,
     icem_sigma: real(0.5, 0.001, 2, {
       title: "Noise",
       description: "Standard deviation at the start of a decision; 1 is half a channel's range.",
@@ -20,10 +19,7 @@ const schema = z
       title: "Least noise",
       description: "The floor under the fitted standard deviation.",
     }),
-    icem_beta: real(2, 0, 4, {
-      title: "Noise colour",
-      description: "The noise's power falls as 1/f^β: 0 is white, and higher is smoother.",
-    }),
+    icem_beta: colour(2),
     icem_elite_fraction: real(0.1, 0.01, 0.5, {
       title: "Elite fraction",
       description: "The share of walkers that the Gaussian is fitted to.",
@@ -47,7 +43,8 @@ const schema = z
     context.addIssue({ code: "custom", path: ["icem_min_sigma"], message });
   });
 
-function strategy(context: Context, settings: z.output<typeof schema>, length: number): Strategy {
+function strategy(context: Context, settings: z.output<typeof schema>, plans: Sequences): Strategy {
+  const { length } = plans;
   const { random, space } = context;
   const { walkers, icem_sigma: sigma, icem_alpha: alpha } = settings;
   const eliteCount = Math.max(1, Math.floor(walkers * settings.icem_elite_fraction));
@@ -64,13 +61,10 @@ function strategy(context: Context, settings: z.output<typeof schema>, length: n
     state: { mean, deviation, keptElites, keptCount },
     begin(warm) {
       deviation.fill(sigma);
-      if (!warm) {
-        mean.fill(0);
-        keptCount[0] = 0;
-      }
-      shift(mean, space.size);
+      plans.begin(mean, warm);
+      if (!warm) keptCount[0] = 0;
       for (const elite of kept.slice(0, keptCount[0])) {
-        shift(elite, space.size);
+        plans.shift(elite);
         for (let i = length - space.size; i < length; i++) {
           elite[i] = clamp(mean[i] + sigma * random.normal(), -1, 1);
         }
@@ -110,6 +104,6 @@ export const icem = defineAlgorithm({
   title: "Improved cross-entropy method",
   description: "CEM with smooth noise, a warm start, reused elites and a shrinking population.",
   settings: schema,
-  create: (context, settings) =>
-    shoot(context, settings, (length) => strategy(context, settings, length)),
+  formerDefaults: FORMER_GAUSSIAN,
+  create: (context, settings) => shoot(context, settings, strategy),
 });

@@ -1,38 +1,39 @@
 /**
  * The loop of the shooting planners: sample action sequences, roll them out from the root, score
- * them, update, repeat. A sequence is [step][channel], in units that run from −1 to 1 across each
- * channel's range.
+ * them, update, repeat.
  *
  * One `advance` samples and rolls out a few whole sequences, so no world outlives it and the
  * results do not depend on how a round is cut up.
  */
 import type { Batch, RolloutResult } from "../../core/batch.js";
-import { WorldforkError } from "../../core/errors.js";
-import { clamp } from "../../core/math.js";
 import { sum } from "../../core/numbers.js";
-import type { Futures, Move, NumberArray } from "../../core/planner.js";
+import type { Futures, NumberArray } from "../../core/planner.js";
 import { tracePointsOf } from "../../core/scene.js";
 import {
   type Context,
   type Decision,
   isWithin,
   type Root,
+  remakeable,
   type Search,
   type SearchState,
 } from "../search.js";
+import {
+  checkSequenceRoom,
+  lastingLoss,
+  type SequenceSettings,
+  Sequences,
+  split,
+} from "../sequences.js";
 import { SampledFutures } from "./futures.js";
 
-/** The most numbers in all sequences together: 128 MiB. */
-const MAX_NUMBERS = 1 << 25;
 /** Frames × agents in one `advance`: at most some tens of milliseconds. */
 const WORK_PER_ADVANCE = 1 << 15;
 /** Kernels step this many worlds at once, so a thread should get no fewer. */
 const LANES = 4;
 
-interface ShootingSettings {
+interface ShootingSettings extends SequenceSettings {
   walkers: number;
-  horizon: number;
-  frames: number;
   search_iterations: number;
   /** The weight of step t's reward in a score is discountᵗ. Default 1. */
   discount?: number;
@@ -60,26 +61,23 @@ export interface Strategy {
   choose(best: Float32Array | undefined): Float32Array;
 }
 
-export async function shoot(
+export async function shoot<S extends ShootingSettings>(
   context: Context,
-  settings: ShootingSettings,
-  createStrategy: (length: number) => Strategy,
+  given: S,
+  createStrategy: (context: Context, settings: S, plans: Sequences) => Strategy,
 ): Promise<Search> {
-  const { walkers, horizon, frames } = settings;
-  const length = horizon * context.space.size;
-  if (walkers * length > MAX_NUMBERS) {
-    throw new WorldforkError(
-      "LIMIT_EXCEEDED",
-      `walkers × horizon × channels is ${walkers * length}; the limit is ${MAX_NUMBERS}.`,
-      { hint: "Lower walkers or horizon." },
-    );
-  }
+  const { walkers, horizon, frames } = given;
+  checkSequenceRoom(context.space, walkers, horizon);
   // The batch is as large as one `advance`: an even share of a round, in whole groups per thread.
   const work = horizon * frames * Math.max(1, context.scene.agents.length);
   const advances = Math.ceil((walkers * work) / (WORK_PER_ADVANCE * context.threads));
   const group = LANES * context.threads;
   const worlds = Math.min(walkers, group * Math.ceil(walkers / advances / group));
-  return new Shooting(context, settings, await context.createBatch(worlds), createStrategy(length));
+  const batch = await context.createBatch(worlds);
+  return remakeable(given, (settings) => {
+    const plans = new Sequences(context.space, settings);
+    return new Shooting(context, settings, batch, plans, createStrategy(context, settings, plans));
+  });
 }
 
 class Shooting implements Search {
@@ -98,10 +96,11 @@ class Shooting implements Search {
     private readonly context: Context,
     private readonly settings: ShootingSettings,
     private readonly batch: Batch,
+    private readonly plans: Sequences,
     private readonly strategy: Strategy,
   ) {
-    const { walkers, horizon } = settings;
-    const length = horizon * context.space.size;
+    const { walkers } = settings;
+    const { length } = plans;
     this.samples = new Float32Array(walkers * length);
     this.sequences = split(this.samples, walkers);
     this.scores = new Float64Array(walkers);
@@ -159,9 +158,9 @@ class Shooting implements Search {
   result(): Decision {
     const best = this.counters.round > 0 ? this.best : undefined;
     return {
-      path: this.moves(this.strategy.choose(best), 1),
+      path: this.plans.moves(this.strategy.choose(best), 1),
       best: best && {
-        path: this.moves(best, this.settings.horizon),
+        path: this.plans.moves(best, this.settings.horizon),
         reward: this.counters.bestReward,
       },
     };
@@ -217,37 +216,4 @@ class Shooting implements Search {
     counters.round++;
     counters.sampled = 0;
   }
-
-  private moves(sequence: Float32Array, steps: number): Move[] {
-    const { space } = this.context;
-    return Array.from({ length: steps }, (_, step) => {
-      const units = sequence.subarray(step * space.size, (step + 1) * space.size);
-      const action = space.fromUnits(units, new Float32Array(space.size));
-      return { action, frames: this.settings.frames };
-    });
-  }
-}
-
-/**
- * The reward per step at which a future ends, if that is a loss. A slow loss that nothing stops,
- * such as sinking, often marks a dead end beyond the horizon. The median of the last three steps
- * ignores a single event, which does not last.
- */
-function lastingLoss(stepRewards: Float32Array, first: number, steps: number): number {
-  const last = first + steps - 1;
-  const a = stepRewards[last];
-  const b = stepRewards[Math.max(first, last - 1)];
-  const c = stepRewards[Math.max(first, last - 2)];
-  return Math.min(0, clamp(a, Math.min(b, c), Math.max(b, c)));
-}
-
-/** Views of `count` equal parts. */
-export function split(values: Float32Array, count: number): Float32Array[] {
-  const length = values.length / count;
-  return Array.from({ length: count }, (_, i) => values.subarray(i * length, (i + 1) * length));
-}
-
-/** Moves a sequence up one step. Its last step stays, and so appears twice. */
-export function shift(sequence: Float32Array, channels: number): void {
-  sequence.copyWithin(0, channels);
 }

@@ -6,10 +6,13 @@
 
 import * as z from "zod";
 import { clamp } from "../../core/math.js";
-import type { Agent } from "../../core/scene.js";
-import { type Context, defineAlgorithm } from "../search.js";
-import { frames, horizon, real, searchIterations, walkers, whole } from "../settings.js";
-import { type Strategy, shift, shoot } from "./loop.js";
+import type { Agent, Scene } from "../../core/scene.js";
+import { FORMER_TIMING, framesOf, horizonOf } from "../defaults.js";
+import { type Context, defineAlgorithm, type Settings } from "../search.js";
+import type { Sequences } from "../sequences.js";
+import { real, whole } from "../settings.js";
+import { type Strategy, shoot } from "./loop.js";
+import { shootingFields } from "./settings.js";
 
 /** Multiples of `spline_sigma`. */
 const NOISE_SCALES = [0.1, 0.3, 0.7, 1.5];
@@ -17,19 +20,7 @@ const NOISE_SCALES = [0.1, 0.3, 0.7, 1.5];
 const SPACING_SCALES = [1, 2, 8];
 
 const schema = z.object({
-  walkers,
-  horizon,
-  frames,
-  search_iterations: searchIterations,
-  discount: real(0.97, 0.5, 1, {
-    title: "Discount",
-    description: "Each action's reward counts this much of the one before, so sooner is better.",
-    common: true,
-  }),
-  pessimism: real(0, 0, 1000, {
-    title: "Pessimism",
-    description: "If a future ends losing reward, count that loss for this many more actions.",
-  }),
+  ...shootingFields,
   spline_sigma: real(1, 0.001, 4, {
     title: "Noise",
     description: "Samples use 0.1 to 1.5 times this deviation; 1 is half a channel's range.",
@@ -49,11 +40,11 @@ const schema = z.object({
   }),
 });
 
-function strategy(context: Context, settings: z.output<typeof schema>, length: number): Strategy {
+function strategy(context: Context, settings: z.output<typeof schema>, plans: Sequences): Strategy {
   const { random, space, scene } = context;
   const { agents } = scene;
   const everyone: Agent = { firstChannel: 0, channelCount: space.size };
-  const plan = new Float32Array(length);
+  const plan = new Float32Array(plans.length);
   const pick = <T>(options: readonly T[]): T => options[random.integer(options.length)];
   const chance = (share: number): boolean => random.uniform() < share;
 
@@ -81,11 +72,7 @@ function strategy(context: Context, settings: z.output<typeof schema>, length: n
 
   return {
     state: { plan },
-    begin(warm) {
-      if (warm) return shift(plan, space.size);
-      const neutral = space.toUnits(space.neutral());
-      for (let at = 0; at < length; at += space.size) plan.set(neutral, at);
-    },
+    begin: (warm) => plans.begin(plan, warm),
     sample(sequence, index) {
       sequence.set(plan);
       if (index === 0) return;
@@ -97,10 +84,32 @@ function strategy(context: Context, settings: z.output<typeof schema>, length: n
   };
 }
 
+/** Several agents need more samples than one, but a crowd makes each sample dear. */
+function walkersFor(agents: number): number {
+  if (agents <= 1) return 32;
+  return clamp(4 * Math.floor(96 / agents), 16, 64);
+}
+
+/**
+ * Agents can drag each other into dead ends that none can leave alone, which pessimism avoids; a
+ * lone agent it only makes timid. A scene that names this planner has said what it needs.
+ */
+function suit(scene: Scene): Settings {
+  const agents = scene.agents.length;
+  const untuned = { search_iterations: 4, pessimism: agents > 1 ? 60 : 0 };
+  const general = {
+    walkers: walkersFor(agents),
+    horizon: horizonOf(scene) ?? 24,
+    frames: framesOf(scene),
+  };
+  return scene.planner.id === "spline" ? general : { ...general, ...untuned };
+}
+
 export const spline = defineAlgorithm({
   title: "Spline sampling",
   description: "Keeps its best plan and tries smooth variations of it, large and small.",
   settings: schema,
-  create: (context, settings) =>
-    shoot(context, settings, (length) => strategy(context, settings, length)),
+  suit,
+  formerDefaults: { ...FORMER_TIMING, tail: "repeat" },
+  create: (context, settings) => shoot(context, settings, strategy),
 });

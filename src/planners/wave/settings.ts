@@ -1,5 +1,8 @@
 import * as z from "zod";
 import { MAX_WORLDS } from "../../core/batch.js";
+import type { Scene } from "../../core/scene.js";
+import { FORMER_TIMING, horizonOf } from "../defaults.js";
+import type { Settings } from "../search.js";
 import { choice, flag, frames, horizon, real, recording, walkers, whole } from "../settings.js";
 
 export const waveSettings = z
@@ -45,3 +48,9 @@ export const waveSettings = z
   });
 
 export type WaveSettings = z.output<typeof waveSettings>;
+
+/** Walkers that start afresh for each decision gain nothing from the long horizon of a kept plan. */
+export function keepHorizonShort(scene: Scene): Settings {
+  const { horizon } = FORMER_TIMING;
+  return (horizonOf(scene) ?? 0) > horizon ? { horizon } : {};
+}

@@ -40,6 +40,9 @@ function createGeneration(worlds: number, channels: number) {
 
 type Generation = ReturnType<typeof createGeneration>;
 
+const createTree = ({ space, scene }: Context): Tree =>
+  new Tree(space.size, tracePointsOf(scene) * TRACE_WIDTH);
+
 export class Walkers {
   /** N. */
   readonly count: number;
@@ -47,6 +50,7 @@ export class Walkers {
   readonly counters = { iterations: 0, banked: 0, cloned: 0, evaporated: 0, nodes: 0 };
   /** The world of each elite, best first. */
   readonly elites: Int32Array;
+  readonly tree: Tree | undefined;
   now: Generation;
   private next: Generation;
   /** The world in each slot of the population. */
@@ -57,23 +61,21 @@ export class Walkers {
   readonly traces: Float32Array;
   private readonly cloning: Cloning;
 
-  /** `depth` is the most iterations that one decision can take. */
-  static async create(context: Context, settings: WaveSettings, depth: number): Promise<Walkers> {
+  /** Refuses a Wave that is too large. `depth` is the most iterations that one decision can take. */
+  static createBatch(context: Context, settings: WaveSettings, depth: number): Promise<Batch> {
     const { walkers, elites, recording } = settings;
     const channels = context.space.size;
     checkMemory("The walkers' actions", 16 * (walkers + elites) * channels, "Lower walkers.");
-    const traceWidth = tracePointsOf(context.scene) * TRACE_WIDTH;
-    const tree = recording ? new Tree(channels, traceWidth) : undefined;
-    if (recording === FULL) tree?.checkRoom(1 + walkers * depth);
-    return new Walkers(context, settings, await context.createBatch(walkers + elites), tree);
+    if (recording === FULL) createTree(context).checkRoom(1 + walkers * depth);
+    return context.createBatch(walkers + elites);
   }
 
-  private constructor(
+  constructor(
     private readonly context: Context,
     private readonly settings: WaveSettings,
     readonly batch: Batch,
-    readonly tree: Tree | undefined,
   ) {
+    this.tree = settings.recording ? createTree(context) : undefined;
     this.count = settings.walkers;
     this.now = createGeneration(batch.worlds, context.space.size);
     this.next = createGeneration(batch.worlds, context.space.size);

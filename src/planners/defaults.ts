@@ -1,0 +1,63 @@
+/** The settings that nobody gives: those that follow from the scene, and those of earlier releases. */
+import * as z from "zod";
+import type { SettingValue } from "../core/planner.js";
+import { actionFramesOf, type Scene } from "../core/scene.js";
+import type { Algorithm, Settings } from "./search.js";
+
+/** Turns that a planner looks ahead, in a game that names no horizon. A turn lasts long. */
+const TURNS_AHEAD = 3;
+
+/** Of the fields that every planner had before it was given the scene's timing. */
+export const FORMER_TIMING = { frames: 6, horizon: 16 };
+
+/** Those of `wanted` that are valid for this algorithm, and not its own defaults. */
+function applicable({ settings: { shape } }: Algorithm, wanted: Record<string, unknown>): Settings {
+  const entries = Object.entries(wanted).filter(([key, value]) => {
+    const parse = (given: unknown) => z.safeParse(shape[key], given).data;
+    return (
+      key in shape && value !== undefined && parse(value) === value && parse(undefined) !== value
+    );
+  });
+  return Object.fromEntries(entries) as Settings;
+}
+
+export function framesOf(scene: Scene): number {
+  return (scene.planner.settings.frames as number | undefined) ?? actionFramesOf(scene);
+}
+
+/** How long an action lasts in this scene, and what follows a plan's last one. */
+export function actionTiming(algorithm: Algorithm, scene: Scene): Settings {
+  return applicable(algorithm, { frames: framesOf(scene), tail: scene.planner.settings.tail });
+}
+
+/** How many actions ahead a planner should look, if the scene says. */
+export function horizonOf({ planner, turns }: Scene): number | undefined {
+  const { horizon = turns && TURNS_AHEAD } = planner.id || turns ? planner.settings : {};
+  return horizon as number | undefined;
+}
+
+/** All that a run gives a planner that is named with no settings, the scene's advice apart. */
+export function suitedSettings(algorithm: Algorithm, scene: Scene): Settings {
+  const horizon = applicable(algorithm, { horizon: horizonOf(scene) });
+  return { ...actionTiming(algorithm, scene), ...horizon, ...algorithm.suit?.(scene) };
+}
+
+/** The settings of a stored file, with the values that those which it lacks had when it was made. */
+export function asStored(algorithm: Algorithm | undefined, stored: Settings): Settings {
+  const former = Object.entries(algorithm?.formerDefaults ?? {});
+  const known = former.filter(([key]) => algorithm && key in algorithm.settings.shape);
+  return { ...Object.fromEntries(known), ...stored };
+}
+
+/**
+ * The former defaults of the settings that stand at today's. A planner takes these over from a
+ * checkpoint, so that one which an earlier release made at its defaults resumes as it would have.
+ */
+export function formerChoices(algorithm: Algorithm, scene: Scene, settings: Settings): Settings {
+  if (!algorithm.formerDefaults) return {};
+  const plain = algorithm.settings.parse(actionTiming(algorithm, scene));
+  const suited = suitedSettings(algorithm, scene);
+  const isDefault = ([key]: [string, SettingValue]) =>
+    settings[key] === plain[key] || settings[key] === suited[key];
+  return Object.fromEntries(Object.entries(asStored(algorithm, {})).filter(isDefault));
+}
