@@ -57,6 +57,7 @@ export type {
 } from "./experiments/report/summary.js";
 export type { ExperimentSpec } from "./experiments/spec.js";
 export type { Outcome } from "./experiments/trial.js";
+export type { Tuning } from "./experiments/tuning.js";
 export { type Adjustments, adjustScene, readAdjustments } from "./kinds/arena/adjust/index.js";
 export { type AgentType, agentCatalogue } from "./kinds/arena/catalogue.js";
 export { type CircuitLayout, type CircuitPlan, layCircuit } from "./kinds/arena/circuit.js";

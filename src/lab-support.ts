@@ -18,14 +18,13 @@ export { Findings, isRecord, validate } from "./core/validate.js";
 // Single trials, and the parts of a report.
 export { cellsOf } from "./experiments/design.js";
 export { reportFiles } from "./experiments/report/files.js";
-export { number, signed } from "./experiments/report/format.js";
+export { number, signed, type Table } from "./experiments/report/format.js";
 export { readReport } from "./experiments/report/report.js";
 export {
   describeReport,
   METHOD,
   type Plot,
   sectionOf,
-  type Table,
 } from "./experiments/report/sections.js";
 export { ALL_PRESETS, MAX_TRIAL_FRAMES, MAX_TRIALS } from "./experiments/spec.js";
 export { prepare } from "./experiments/start.js";

@@ -131,6 +131,7 @@ export async function checkExperiment(file: string, bytes: Uint8Array, pluginFil
   if (!design) return { ...opened, facts: [] };
   const { variants, spec, tasks } = design;
   const sizes = [count(variants.length, "variant"), count(seedsOf(spec).length, "seed")];
+  if (spec.tuning) sizes.push(count(seedsOf(spec.tuning).length, "tuning seed"));
   const scenes = hasScenes ? count(tasks.length, "scene") : "scenes left to --scene";
   return { ...opened, facts: ["experiment", ...sizes, scenes] };
 }

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { WorldforkError } from "../core/errors.js";
+import { sum } from "../core/numbers.js";
 import type { Scene } from "../core/scene.js";
 import type { Progress } from "../experiments/conduct.js";
 import type { Report } from "../experiments/report/report.js";
 import { describeReport, sectionsOf, titleOf } from "../experiments/report/sections.js";
+import { countTuningTrials } from "../experiments/report/tuning-table.js";
 import { type Prepared, start } from "../experiments/start.js";
 import { openExperiment, openScenes } from "./experiment-file.js";
 import { Interrupt } from "./interrupt.js";
@@ -66,12 +68,14 @@ export async function experiment(file: string, flags: ExperimentFlags): Promise<
   let failures = 0;
   let latest: Progress | undefined;
   function onProgress(progress: Progress): void {
-    const { done, total, trial } = progress;
+    const { done, total, trial, isTuning } = progress;
     latest = progress;
     if (!trial && done > 0) complain(`Resuming: ${done} of ${count(total, "trial")} are done.`);
     if (trial?.error !== undefined && failures++ < MOST_FAILURES_SHOWN) {
       const { scene, variant, seed, error } = trial;
-      complain(oneLine(`error: ${scene}, ${variant}, seed ${seed}: ${error}`));
+      complain(
+        oneLine(`error: ${scene}, ${variant}, ${isTuning ? "tuning " : ""}seed ${seed}: ${error}`),
+      );
     }
     bar.update(done / total, () => `${done} of ${count(total, "trial")}`);
   }
@@ -91,15 +95,27 @@ export async function experiment(file: string, flags: ExperimentFlags): Promise<
 }
 
 function showReport(report: Report, { out, json }: ExperimentFlags): void {
-  const { results, summary, comparisons, perScene } = report;
+  const { results, summary, comparisons, perScene, tuning } = report;
   const failed = results.filter(({ error }) => error !== undefined).length;
-  if (json) printJson({ out, trials: results.length, failed, summary, comparisons, perScene });
+  if (json)
+    printJson({ out, trials: results.length, failed, summary, comparisons, perScene, tuning });
   else print(describe(report, out));
-  if (failed === 0) return;
-  complain(
-    `error: ${failed} of ${count(results.length, "trial")} failed. The same command tries them again.`,
-  );
+  const candidates = (tuning ?? []).flatMap((one) => one.candidates);
+  const failures = failed + sum(candidates.map((candidate) => candidate.failed));
+  if (failures === 0) return;
+  const trials = count(results.length + countTuningTrials(report), "trial");
+  complain(`error: ${failures} of ${trials} failed. The same command tries them again.`);
   process.exitCode = FAILED;
+}
+
+/** As JSON, to paste into a specification or a scene's `controller_defaults`. */
+function describeTuning({ tasks, tuning = [] }: Report): string[] {
+  if (tuning.length === 0) return [];
+  const rows = tuning.map(({ sceneIndex, variant, chosen, settings }) => [
+    ...[tasks[sceneIndex].label, variant, chosen > 0 ? "changed" : "kept"],
+    JSON.stringify(settings),
+  ]);
+  return [`Settings chosen by tuning\n${table(rows)}`];
 }
 
 function describe(report: Report, out: string): string {
@@ -116,5 +132,5 @@ function describe(report: Report, out: string): string {
   });
   const heading = oneLine(`${titleOf(report)}: ${describeReport(report)}`);
   const ending = `Ranges are 95% intervals. Plots and paired differences: ${join(out, "report.html")}`;
-  return [heading, ...sections, ending].join("\n\n");
+  return [heading, ...sections, ...describeTuning(report), ending].join("\n\n");
 }

@@ -2,11 +2,13 @@
 
 import { messageOf } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
-import { cellsOf, type Design } from "./design.js";
-import { createReport, type Ending, type Report, resultOf } from "./report/report.js";
+import { candidatesOf } from "./candidates.js";
+import type { Design } from "./design.js";
+import { createReport, type Report, resultOf } from "./report/report.js";
 import type { TrialResult } from "./report/summary.js";
-import { jobOf, type Outcome, runTrial, type Trial, type TrialJob } from "./trial.js";
-import { asItWasRun } from "./variants.js";
+import { type Ending, jobOf, type Outcome, runTrial, type Trial, type TrialJob } from "./trial.js";
+import { choose, type NumberedTrial, type Search, scoredTrials, searchOf } from "./tuning.js";
+import { asItWasRun, type Variant } from "./variants.js";
 
 export type Answer = Trial | { error: string };
 
@@ -28,11 +30,13 @@ export interface Store {
 }
 
 export interface Progress {
-  /** Failed trials and those of earlier runs included. */
+  /** Tuning trials, failed ones and those of earlier runs included. */
   done: number;
   total: number;
   /** The one that has just ended. Missing in the first call, which comes before any has begun. */
   trial?: TrialResult;
+  /** Set if `trial` is a tuning trial, which will not be among the results. */
+  isTuning?: true;
 }
 
 export interface ConductOptions {
@@ -40,6 +44,30 @@ export interface ConductOptions {
   onProgress?(progress: Progress): void;
 }
 
+/** [scene][variant]: each with the defaults that its finished trials had, which its tuned twin shares. */
+function variantsAsRun(design: Design, scenes: readonly Scene[], store?: Store): Variant[][] {
+  const variants = scenes.map(() => [...design.variants]);
+  const untuned = scenes.flatMap((_, sceneIndex) =>
+    design.variants.flatMap(({ tunedFrom: variantIndex }) =>
+      variantIndex === undefined ? [] : searchOf(design, { sceneIndex, variantIndex }, [{}]),
+    ),
+  );
+  for (const { sceneIndex, variantIndex, index } of [
+    ...trialsOf(untuned),
+    ...scoredTrials(design, []),
+  ]) {
+    const outcome = store?.finished.get(index);
+    const variant = variants[sceneIndex][variantIndex];
+    if (!outcome || variant !== design.variants[variantIndex]) continue;
+    variants[sceneIndex][variantIndex] = asItWasRun(scenes[sceneIndex], variant, outcome.settings);
+  }
+  return variants;
+}
+
+const trialsOf = (searches: readonly Search[]): NumberedTrial[] =>
+  searches.flatMap(({ candidates }) => candidates.flatMap(({ trials }) => trials));
+
+/** In two passes: the tuning trials, if there are any, and then those that are scored. */
 export async function conduct(
   design: Design,
   scenes: readonly Scene[],
@@ -47,35 +75,67 @@ export async function conduct(
   store: Store | undefined,
   { signal, onProgress }: ConductOptions,
 ): Promise<Report> {
-  const cells = cellsOf(design);
-  const endings: Ending[] = [];
-  const jobs = new Map<number, TrialJob>();
-  const variants = scenes.map(() => [...design.variants]);
-  for (const [index, { sceneIndex, variantIndex }] of cells.entries()) {
-    const outcome = store?.finished.get(index);
-    if (!outcome) continue;
-    endings[index] = outcome;
-    const variant = variants[sceneIndex][variantIndex];
-    if (variant !== design.variants[variantIndex]) continue;
-    variants[sceneIndex][variantIndex] = asItWasRun(scenes[sceneIndex], variant, outcome.settings);
+  const endings = new Map<number, Ending>(store?.finished);
+  const variants = variantsAsRun(design, scenes, store);
+  const most = design.spec.tuning?.candidates ?? 1;
+  const searches = scenes.flatMap((scene, sceneIndex) =>
+    design.variants.flatMap(({ tunedFrom: variantIndex, tune }) => {
+      if (variantIndex === undefined || !tune) return [];
+      const candidates = candidatesOf(
+        scene,
+        variants[sceneIndex][variantIndex].settings,
+        tune,
+        most,
+      );
+      return searchOf(design, { sceneIndex, variantIndex }, candidates);
+    }),
+  );
+  const chooseAll = () => searches.map((search) => choose(design, search, endings));
+  const tuningTrials = trialsOf(searches);
+  function progress(): Progress {
+    const all = [...tuningTrials, ...scoredTrials(design, chooseAll())];
+    return { done: all.filter(({ index }) => endings.has(index)).length, total: all.length };
   }
-  for (const [index, cell] of cells.entries()) {
-    const variant = variants[cell.sceneIndex][cell.variantIndex];
-    if (!endings[index]) jobs.set(index, { ...jobOf(design, cell), variant });
+
+  async function run(trials: readonly NumberedTrial[], isTuning: boolean): Promise<void> {
+    // A tuned variant that kept its settings waits for the same trials as the untuned one.
+    const waiting = new Map<number, NumberedTrial[]>();
+    const jobs = new Map<number, TrialJob>();
+    for (const trial of trials) {
+      if (endings.has(trial.index)) continue;
+      waiting.set(trial.index, [...(waiting.get(trial.index) ?? []), trial]);
+      if (jobs.has(trial.index)) continue;
+      const job = jobOf(design, trial);
+      const own = variants[trial.sceneIndex][job.variant.tunedFrom ?? trial.variantIndex];
+      const variant = { ...job.variant, settings: { ...own.settings, ...trial.changes } };
+      jobs.set(trial.index, { ...job, variant, record: job.record && !isTuning });
+    }
+    let { done, total } = progress();
+    function finish(index: number, answer: Answer): void {
+      // A failure is not stored, so the next run tries again.
+      if ("outcome" in answer) store?.add(index, answer);
+      const ending = "outcome" in answer ? answer.outcome : answer;
+      endings.set(index, ending);
+      for (const trial of waiting.get(index) ?? []) {
+        const result = resultOf(design, trial, ending, jobs.get(index)?.record);
+        onProgress?.({ done: ++done, total, trial: result, ...(isTuning && { isTuning }) });
+      }
+    }
+    signal?.throwIfAborted();
+    if (jobs.size > 0) await runner({ jobs, finish, signal });
   }
-  const total = cells.length;
-  let done = total - jobs.size;
-  function finish(index: number, answer: Answer): void {
-    // A failure is not stored, so the next run tries again.
-    if ("outcome" in answer) store?.add(index, answer);
-    endings[index] = "outcome" in answer ? answer.outcome : answer;
-    done++;
-    onProgress?.({ done, total, trial: resultOf(design, cells[index], index, endings[index]) });
-  }
+
   signal?.throwIfAborted();
-  onProgress?.({ done, total });
-  if (jobs.size > 0) await runner({ jobs, finish, signal });
-  const report = createReport(design, endings);
+  onProgress?.(progress());
+  await run(tuningTrials, true);
+  const tuning = chooseAll();
+  const scored = scoredTrials(design, tuning);
+  await run(scored, false);
+  const report = createReport(
+    design,
+    scored.map(({ index }) => endings.get(index) as Ending),
+    tuning,
+  );
   store?.complete(report);
   return report;
 }

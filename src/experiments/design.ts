@@ -17,6 +17,7 @@ import {
   seedsOf,
   specSchema,
 } from "./spec.js";
+import { addTunedVariants } from "./tuned-variants.js";
 import { distinctLabels, expandVariants, variantSchema } from "./variants.js";
 
 export const ENGINE = `worldfork ${VERSION}`;
@@ -45,7 +46,7 @@ export const designSchema = z.object({
 export type Design = z.output<typeof designSchema>;
 export type Task = z.output<typeof taskSchema>;
 
-/** A trial's place in the design. Trials are numbered in scene, variant, seed order. */
+/** A trial's place in the design. Results come in scene, variant, seed order. */
 export interface Cell {
   sceneIndex: number;
   variantIndex: number;
@@ -111,11 +112,13 @@ export async function createDesign(
   }
   throwIfFaultySpec(findings);
   await checkScenes(spec, scenes, findings);
-  const variants = expandVariants(spec, scenes, findings);
-  const trials = scenes.length * variants.length * seedsOf(spec).length;
+  const expanded = expandVariants(spec, scenes, findings);
+  const trials = scenes.length * expanded.length * seedsOf(spec).length;
   if (trials > MAX_TRIALS) {
     findings.error([], `scenes × variants × seeds is ${trials}; the limit is ${MAX_TRIALS}`);
   }
+  throwIfFaultySpec(findings);
+  const variants = addTunedVariants(spec, expanded, scenes, findings);
   throwIfFaultySpec(findings);
   const labels = distinctLabels(scenes.map(({ name }) => name));
   const design: Design = {

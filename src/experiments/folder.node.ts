@@ -16,6 +16,7 @@ import type { Design } from "./design.js";
 import { reportFiles } from "./report/files.js";
 import { recordingPath } from "./report/report.js";
 import { type Outcome, storedOutcomeSchema } from "./trial.js";
+import { firstTuningIndex } from "./tuning.js";
 
 const JOURNAL = "journal.jsonl";
 const VERSION = 1;
@@ -64,8 +65,9 @@ function readJournal(folder: string, design: Design): Map<number, Outcome> {
     refuse(folder, `holds a different experiment, made with ${other}`);
   }
   const sound = entries.flatMap((entry) => entrySchema.safeParse(entry).data ?? []);
+  const firstUnrecorded = design.spec.record ? firstTuningIndex(design) : 0;
   const isWhole = (index: number): boolean =>
-    !design.spec.record || fs.existsSync(join(folder, recordingPath(index)));
+    index >= firstUnrecorded || fs.existsSync(join(folder, recordingPath(index)));
   return new Map(sound.filter(({ index }) => isWhole(index)).map((at) => [at.index, at.outcome]));
 }
 

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { MAX_SEED } from "../core/arguments.js";
 import { flagField, numberField, schemaLinkField, textField, wholeField } from "../core/fields.js";
+import type { Path } from "../core/problems.js";
 import { goalSchema } from "../core/scene-fields.js";
 import { type Findings, isRecord, validate } from "../core/validate.js";
 
@@ -9,6 +10,7 @@ export const MAX_TRIALS = 100_000;
 export const MAX_VARIANTS = 1024;
 export const MAX_SCENES = 256;
 export const MAX_TRIAL_FRAMES = 10_000_000;
+const MAX_CANDIDATES = 256;
 /** Among the scenes, it stands for every preset. */
 export const ALL_PRESETS = "all";
 
@@ -30,15 +32,37 @@ const workList = z.array(work).min(1).max(32);
 
 const plannerId = z.string().min(1);
 
+export const tuneGridSchema = z.record(
+  z.string(),
+  z
+    .array(z.union([z.number(), z.boolean(), z.string()]))
+    .min(1)
+    .max(MAX_CANDIDATES),
+);
+
 const variant = z.looseObject({
   label: textField({ title: "Label", description: "Its name in the report." }).max(200).optional(),
   algorithm: z
     .union([plannerId, z.array(plannerId).min(1)])
     .meta({ title: "Planner", description: "A planner, a policy or `none`. Default: the scene's." })
     .optional(),
+  tune: tuneGridSchema
+    .meta({ title: "Tune", description: "For each setting to tune, the values to try." })
+    .optional(),
 });
 
 const seeds = { title: "Seeds", description: "A list, or `count` seeds in a row." };
+
+const tuning = z.object({
+  seeds: z.union([seedList, seedRange]).meta({
+    title: "Tuning seeds",
+    description: "A list, or `count` seeds in a row. None may be among those that are scored.",
+  }),
+  candidates: wholeField(1, MAX_CANDIDATES, {
+    title: "Candidates",
+    description: "The most settings to try for a variant on a scene, its own included.",
+  }).default(8),
+});
 
 const equalWork = {
   title: "Equal work",
@@ -66,6 +90,9 @@ export const specSchema = z
       description: "Planners with their settings. A list in place of a value makes a grid.",
     }),
     seeds: z.union([seedList, seedRange]).meta(seeds),
+    tuning: tuning
+      .meta({ title: "Tuning", description: "The seeds and the budget for variants with `tune`." })
+      .optional(),
     maxFrames: wholeField(1, MAX_TRIAL_FRAMES, {
       title: "Frame budget",
       description: "The longest trial. Default: the time that each scene allows.",
@@ -91,24 +118,50 @@ export const specSchema = z
 export type ExperimentSpec = z.input<typeof specSchema>;
 export type CheckedSpec = z.output<typeof specSchema>;
 
+function checkSeeds({ seeds }: Pick<CheckedSpec, "seeds">, path: Path, findings: Findings): void {
+  if (Array.isArray(seeds)) {
+    if (new Set(seeds).size < seeds.length && findings.errors.length === 0) {
+      const effect = path[0] === "tuning" ? "it counts twice" : "intervals count it once";
+      findings.warn(path, `a repeated seed repeats its result, so ${effect}`);
+    }
+  } else if (seeds.from + seeds.count - 1 > MAX_SEED) {
+    findings.error(path, `the last seed would pass ${MAX_SEED}`);
+  }
+}
+
+function checkTuning(spec: CheckedSpec, findings: Findings): void {
+  const tuned = spec.variants.findIndex(({ tune }) => tune);
+  if (!spec.tuning) {
+    const message = 'there are no seeds to tune on; add "tuning": { "seeds": [...] }';
+    if (tuned >= 0) findings.error(["variants", tuned, "tune"], message);
+    return;
+  }
+  checkSeeds(spec.tuning, ["tuning", "seeds"], findings);
+  if (findings.errors.length > 0) return;
+  if (tuned < 0) findings.warn(["tuning"], 'ignored: no variant has "tune"');
+  const scored = new Set(seedsOf(spec));
+  const shared = seedsOf(spec.tuning).find((one) => scored.has(one));
+  if (shared === undefined) return;
+  const message = `seed ${shared} is also scored, which would flatter the tuned variants; use others`;
+  findings.error(["tuning", "seeds"], message);
+}
+
 /** The result is only meaningful if `findings` gained no error. */
 export function readSpec(data: unknown, findings: Findings): CheckedSpec {
   // Zod reports a failed union as a whole, so its branch is chosen first: an error then names the entry.
   const given = isRecord(data) ? data : {};
+  const seedsIn = (owner: unknown) =>
+    isRecord(owner) && isRecord(owner.seeds) ? seedRange : seedList;
   const schema = specSchema.extend({
     // Each scene is checked when it is loaded.
     scenes: z.array(z.custom<string | Record<string, unknown>>()).max(MAX_SCENES).optional(),
-    seeds: isRecord(given.seeds) ? seedRange : seedList,
+    seeds: seedsIn(given),
+    tuning: tuning.extend({ seeds: seedsIn(given.tuning) }).optional(),
     equalWork: (Array.isArray(given.equalWork) ? workList : work).optional(),
   });
   const { $schema, ...spec } = validate(schema, data, findings).value;
-  if (Array.isArray(spec.seeds)) {
-    if (new Set(spec.seeds).size < spec.seeds.length && findings.errors.length === 0) {
-      findings.warn(["seeds"], "a repeated seed repeats its result, so intervals count it once");
-    }
-  } else if (spec.seeds.from + spec.seeds.count - 1 > MAX_SEED) {
-    findings.error(["seeds"], `the last seed would pass ${MAX_SEED}`);
-  }
+  checkSeeds(spec, ["seeds"], findings);
+  checkTuning(spec, findings);
   return spec;
 }
 

@@ -17,6 +17,9 @@ const Z = 1.959963984540054;
 
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
+export const meanOrNull = (values: readonly number[]): number | null =>
+  values.length > 0 ? mean(values) : null;
+
 /** Of a sample: it divides by n − 1. */
 export function deviation(values: readonly number[]): number {
   if (values.every((value) => value === values[0])) return 0;

@@ -62,6 +62,9 @@ export const storedOutcomeSchema = z
 export type TrialJob = z.output<typeof jobSchema>;
 export type Outcome = z.output<typeof outcomeSchema> & DeprecatedOutcome;
 
+/** How a trial ended. */
+export type Ending = Outcome | { error: string };
+
 export interface Trial {
   outcome: Outcome;
   recording?: Uint8Array;

@@ -11,7 +11,7 @@ import { asStored } from "../planners/defaults.js";
 import { checkSettings, explainUnknown, NO_SETTINGS, takesSetting } from "../planners/settings.js";
 import { choosePlanner } from "../runs/choose.js";
 import { policyType } from "../runs/policy.js";
-import { type CheckedSpec, MAX_VARIANTS } from "./spec.js";
+import { type CheckedSpec, MAX_VARIANTS, tuneGridSchema } from "./spec.js";
 
 export const variantSchema = z.object({
   /** No two are the same. */
@@ -21,11 +21,22 @@ export const variantSchema = z.object({
   /** As the specification gives them, with `algorithm` and `label` if it does. */
   settings: settingsSchema,
   work: z.number().positive().optional(),
+  /** Only in a tuned variant: the index of the one that it starts from, and the values to try. */
+  tunedFrom: z.int().min(0).optional(),
+  tune: tuneGridSchema.optional(),
 });
 
 export type Variant = z.output<typeof variantSchema>;
 export type Settings = Record<string, SettingValue>;
+export type TuneGrid = z.output<typeof tuneGridSchema>;
 
+export interface ExpandedVariant extends Variant {
+  /** The index of the specification's variant that it comes from. */
+  entry: number;
+}
+
+export const SHARED_SEEDS = "all variants share their seeds; list them under seeds";
+export const SECRET_SETTINGS = "a policy's settings may be secret, so no file supplies them";
 const UNNAMED = "scene's planner";
 
 /** What a variant hands to the planner. */
@@ -77,7 +88,7 @@ function gridOf(entry: object, path: Path, findings: Findings): Settings[] {
       const expected = "a number, a text, true or false, or a list of those";
       findings.error([...path, key], `found ${show(given)}; expected ${expected}`);
     } else if (key === "seed") {
-      findings.error([...path, key], "all variants share their seeds; list them under seeds");
+      findings.error([...path, key], SHARED_SEEDS);
     } else if (points.length * values.length > MAX_VARIANTS) {
       findings.error(path, `this grid has more than ${MAX_VARIANTS} variants`);
       return [];
@@ -117,7 +128,7 @@ function checkPoint(point: Settings, scenes: readonly Scene[], path: Path, findi
     }
     for (const key of Object.keys(policyType(scene, id)?.settings.shape ?? {})) {
       if (!Object.hasOwn(point, key)) continue;
-      findings.error([...path, key], "a policy's settings may be secret, so no file supplies them");
+      findings.error([...path, key], SECRET_SETTINGS);
     }
     for (const key of Object.keys(given)) taken.add(key);
   }
@@ -161,15 +172,17 @@ export function expandVariants(
   spec: CheckedSpec,
   scenes: readonly Scene[],
   findings: Findings,
-): Variant[] {
+): ExpandedVariant[] {
   const levels = [spec.equalWork].flat();
   const points: Settings[] = [];
-  for (const [index, entry] of spec.variants.entries()) {
+  const entries: number[] = [];
+  for (const [index, { tune, ...entry }] of spec.variants.entries()) {
     if (spec.equalWork !== undefined && Array.isArray(entry.walkers)) {
       const message = "equalWork chooses the walkers; give it a list in place of this grid";
       findings.error(["variants", index, "walkers"], message);
     }
     points.push(...readEntry(entry, scenes, ["variants", index], findings));
+    while (entries.length < points.length) entries.push(index);
     if (points.length * levels.length > MAX_VARIANTS) {
       findings.error(["variants"], `these make more than ${MAX_VARIANTS} variants`);
       return [];
@@ -182,6 +195,7 @@ export function expandVariants(
       series: series[index],
       settings,
       work,
+      entry: entries[index],
     })),
   );
   const labels = distinctLabels(variants.map(({ label }) => label));

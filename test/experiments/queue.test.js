@@ -8,11 +8,13 @@ import { runExperiment } from "worldfork";
 import { eventually, launch } from "../support/processes.js";
 import { systemProgram } from "../support/programs.js";
 import {
+  PUSHER_PLUGIN,
   SPEC,
   TASK,
   TASK_PLUGIN,
   TRAP_PLUGIN,
   TRAPPED,
+  TUNED_SPEC,
   useExperiments,
   withoutTimings,
 } from "./support.js";
@@ -85,6 +87,15 @@ async function expectComplete(coordinator, out) {
 }
 
 redis.describe("the queue", () => {
+  test("tunes and then scores, as a local run does", async () => {
+    const server = await startRedis();
+    startWorker(server, [PUSHER_PLUGIN]);
+    const run = (options) => runExperiment(TUNED_SPEC, { plugins: [PUSHER_PLUGIN], ...options });
+    const queued = await run({ queue: server.url });
+    expect(queued.tuning[0].settings.push).toBe(1);
+    expect(withoutTimings(queued)).toEqual(withoutTimings(await run({ jobs: 1 })));
+  });
+
   test("gives a user's own task the report of a local run, recordings that verify, and no password", async () => {
     const server = await startRedis();
     const workers = [[TASK_PLUGIN], [TRAP_PLUGIN, TASK_PLUGIN]].map((at) =>

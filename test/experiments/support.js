@@ -17,6 +17,22 @@ export const TRAP_PLUGIN = inProject("test/experiments/trap.js");
 
 export const TRAPPED = { ...COURSE, evaluation: { metric: "trap", target: 1 } };
 
+export const PUSHER_PLUGIN = inProject("test/experiments/pusher.js");
+
+/** The harder the push, the sooner the first gate and the higher the reward. */
+export const TUNED_SPEC = {
+  scenes: [COURSE],
+  variants: [
+    { algorithm: "pusher", tune: { push: [-1, 0.5, 1, 0.75] } },
+    { algorithm: "pusher", label: "hard", push: 1, tune: { push: [0, 1] } },
+    { algorithm: "none" },
+  ],
+  tuning: { seeds: [1, 2], candidates: 6 },
+  seeds: [11, 12, 13],
+  goal: { metric: "gates", target: 1 },
+  maxFrames: 300,
+};
+
 export const withoutTimings = (report) =>
   JSON.parse(
     JSON.stringify(report, (key, value) => (/planningMs$/i.test(key) ? undefined : value)),

@@ -97,6 +97,28 @@ describeInChromium("the Lab's experiments", () => {
     expect(await region(lab, "Means per trial").textContent()).toContain(label);
   });
 
+  test("a dropped specification is tuned as on the command line, and its report opens again", async () => {
+    const spec = {
+      scenes: ["racing"],
+      variants: [{ algorithm: "spline", walkers: 8, horizon: 4, tune: { frames: [2, 4] } }],
+      tuning: { seeds: [1] },
+      seeds: [2, 3],
+      maxFrames: 24,
+    };
+    const lab = await openLab(QUERY);
+    await lab.dropFile("tuned.json", spec);
+    const report = await exportReport(lab);
+    writeFileSync(path("tuned.json"), JSON.stringify(spec));
+    await runCli(["experiment", path("tuned.json"), ...PLUGIN, "--out", path("tuned")]);
+    expect(withoutTimings(report)).toEqual(withoutTimings(readJson(path("tuned/report.json"))));
+
+    report.tuning[0].variant = "<b>renamed</b>";
+    await lab.dropFile("report.json", report);
+    await lab.page.getByText("Tuning, on 1 other seed").click();
+    const table = () => region(lab, "Tuning, on 1 other seed").textContent();
+    await eventually(table).toContain("<b>renamed</b>frames=2");
+  });
+
   test("a fork and the probe start from the frame on show, and leave the run alone", async () => {
     const lab = await openLab(QUERY);
     await lab.runToEnd();

@@ -109,6 +109,11 @@ export function Results({ report }: { report: Report }) {
         <p class="note caution">{warning}</p>
       ))}
       <DataTable table={section.summary} />
+      {section.tuning && (
+        <Disclosure title={section.tuning.title}>
+          <DataTable table={section.tuning} names={2} />
+        </Disclosure>
+      )}
       <div class="figure-grid">
         {section.plots.map((plot) => (
           <Figure key={plot.name} {...plot} />

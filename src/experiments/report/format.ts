@@ -1,5 +1,18 @@
 /** Numbers and text for tables and plots, the same in every locale. */
 
+export interface TableCell {
+  text: string;
+  /** An interval, or another aside. */
+  detail?: string;
+  isStrong?: boolean;
+}
+
+export interface Table {
+  title: string;
+  columns: string[];
+  rows: TableCell[][];
+}
+
 export const MISSING = "–";
 
 /** Three digits, or all of the whole part: "0.0123", "45.7", "−12,346". */

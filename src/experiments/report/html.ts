@@ -1,15 +1,7 @@
 /** `report.html`: one file, with no script and nothing to fetch. */
-import { escapeMarkup as e } from "./format.js";
+import { escapeMarkup as e, type Table, type TableCell } from "./format.js";
 import type { Report } from "./report.js";
-import {
-  describeReport,
-  METHOD,
-  type Plot,
-  type Section,
-  type Table,
-  type TableCell,
-  titleOf,
-} from "./sections.js";
+import { describeReport, METHOD, type Plot, type Section, titleOf } from "./sections.js";
 
 const STYLE = `
 :root { color-scheme: light dark; --page: #fff; --card: #f6f7f9; --text: #171c26; --muted: #5b6577;
@@ -49,7 +41,7 @@ pre { margin-top: 12px; padding: 16px; border-radius: 10px; background: var(--ca
 `;
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
-/** A longer table of differences starts folded. */
+/** A longer table of differences or of candidates starts folded. */
 const OPEN_ROWS = 6;
 
 function cell({ text, detail, isStrong }: TableCell, column: number): string {
@@ -69,16 +61,18 @@ function figure({ name, title, svg }: Plot): string {
   return `<figure><figcaption><strong>${e(title)}</strong>${link}</figcaption>${svg}</figure>`;
 }
 
-function section({ title, facts, warnings, summary, plots, differences }: Section, at: number) {
-  const folded =
-    differences &&
-    `<details${differences.rows.length > OPEN_ROWS ? "" : " open"}>
-<summary>${e(differences.title)}</summary>${table(differences, "pairs")}</details>`;
+function folded(content: Table | undefined): string {
+  if (!content) return "";
+  return `<details${content.rows.length > OPEN_ROWS ? "" : " open"}>
+<summary>${e(content.title)}</summary>${table(content, "pairs")}</details>`;
+}
+
+function section({ title, facts, warnings, summary, plots, ...more }: Section, at: number) {
   return `<section id="section-${at}"><h2>${e(title)}</h2><p class="quiet">${e(facts)}</p>
 ${warnings.map((warning) => `<p class="warning">${e(warning)}</p>`).join("\n")}
-${table(summary)}
+${table(summary)}${folded(more.tuning)}
 <div class="plots">${plots.map(figure).join("\n")}</div>
-${folded ?? ""}</section>`;
+${folded(more.differences)}</section>`;
 }
 
 export function reportHtml(report: Report, sections: readonly Section[]): string {

@@ -2,23 +2,11 @@
 import { isEqualWork, WORK_TOLERANCE } from "../equal-work.js";
 import { seedsOf } from "../spec.js";
 import { type Interval, SIGNIFICANCE } from "../statistics.js";
-import { counted, MISSING, number, percent, signed } from "./format.js";
+import { counted, MISSING, number, percent, signed, type Table, type TableCell } from "./format.js";
 import { intervalPlot, type Row, workPlot } from "./plots.js";
 import type { Report } from "./report.js";
 import { type Analysis, type Comparison, isFinished, type Summary } from "./summary.js";
-
-export interface TableCell {
-  text: string;
-  /** An interval, or another aside. */
-  detail?: string;
-  isStrong?: boolean;
-}
-
-export interface Table {
-  title: string;
-  columns: string[];
-  rows: TableCell[][];
-}
+import { countTuningTrials, tuningTable, tuningWarnings } from "./tuning-table.js";
 
 export interface Plot {
   /** Safe as a file's name. */
@@ -35,6 +23,8 @@ export interface Section {
   plots: Plot[];
   /** Missing where there is nothing to compare. */
   differences?: Table;
+  /** Missing where nothing was tuned, and for all scenes together. */
+  tuning?: Table;
 }
 
 export const METHOD =
@@ -47,12 +37,14 @@ const MOST_ERRORS = 5;
 
 export const titleOf = ({ spec }: Report): string => spec.name || "Experiment";
 
-export function describeReport({ tasks, variants, spec, results, engine }: Report): string {
+export function describeReport(report: Report): string {
+  const { tasks, variants, spec, results, engine } = report;
   const factors = [counted(tasks.length, "scene"), counted(variants.length, "variant")];
   const design = [...factors, counted(seedsOf(spec).length, "seed")].join(" × ");
   const work = [spec.equalWork ?? []].flat().map(number).join(" and ");
   const facts = [`${design} = ${counted(results.length, "trial")}`, work && `equal work ${work}`];
-  return [...facts.filter(Boolean), engine].join(" · ");
+  const tuning = report.tuning && counted(countTuningTrials(report), "tuning trial");
+  return [...facts, tuning, engine].filter(Boolean).join(" · ");
 }
 
 const range = (interval: Interval | null, format: (end: number) => string): string | undefined =>
@@ -173,6 +165,7 @@ function warningsOf(report: Report, sceneIndex: number): string[] {
   const warnings = Array.from(failures, ([cause, times]) => `${counted(times, "trial")} ${cause}`);
   if (warnings.length > MOST_ERRORS)
     warnings.splice(MOST_ERRORS, Infinity, "trials.csv has more errors.");
+  warnings.push(...tuningWarnings(report, sceneIndex).slice(0, MOST_ERRORS));
   const unequal = report.perScene[sceneIndex].summary.filter(({ work, variantIndex }) => {
     const target = report.variants[variantIndex].work;
     return work && target && !isEqualWork(work, target);
@@ -200,7 +193,8 @@ export function sectionOf(report: Report, sceneIndex?: number): Section {
   const budget = `${counted(maxFrames, "frame")} (${number(maxFrames * dt)} s)`;
   const ending = report.spec.stopAtSuccess ? "stop at success" : "run on after success";
   const facts = `Goal: ${goal.metric} ≥ ${goal.target} within ${budget}. Trials ${ending}.`;
-  return { title: label, facts, warnings: warningsOf(report, sceneIndex), ...figures };
+  const tuning = tuningTable(report, sceneIndex);
+  return { title: label, facts, warnings: warningsOf(report, sceneIndex), ...figures, tuning };
 }
 
 export function sectionsOf(report: Report): Section[] {

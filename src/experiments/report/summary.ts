@@ -10,6 +10,7 @@ import {
   type Interval,
   mean,
   meanInterval,
+  meanOrNull,
   pairedMeans,
   pairedRates,
   rateInterval,
@@ -77,7 +78,7 @@ export interface Comparison {
   success: TestedDifference;
 }
 
-/** With more variants than this at one level of work, each is compared with the first only. */
+/** With more variants than this in one group, each is compared with the first only. */
 const MOST_FOR_ALL_PAIRS = 16;
 
 export const isFinished = (trial: TrialResult): trial is FinishedTrial => trial.error === undefined;
@@ -87,9 +88,6 @@ function bySeed(trials: readonly TrialResult[]): Map<string, FinishedTrial> {
   const finished = trials.filter(isFinished);
   return new Map(finished.map((trial) => [`${trial.sceneIndex} ${trial.seed}`, trial]));
 }
-
-const meanOrNull = (values: readonly number[]): number | null =>
-  values.length > 0 ? mean(values) : null;
 
 /** The mean of each metric that every trial has. */
 function meanMetrics(trials: readonly FinishedTrial[]): Record<string, number> {
@@ -132,12 +130,30 @@ function summarise(variant: Variant, variantIndex: number, all: readonly TrialRe
   return { ...summary, ...deprecatedFigures(summary) };
 }
 
-/** Variants are compared only with others at the same level of equal work. */
-function pairsOf(variants: readonly Variant[]): [number, number][] {
+type Pair = [number, number];
+
+function pairsAmong(peers: readonly number[]): Pair[] {
+  const firsts = peers.length > MOST_FOR_ALL_PAIRS ? peers.slice(0, 1) : peers;
+  return firsts.flatMap((a, rank) => peers.slice(rank + 1).map((b): Pair => [a, b]));
+}
+
+/**
+ * Like is compared with like: at one level of equal work, untuned with untuned and tuned with tuned,
+ * where a variant with nothing to tune is both. Each tuned variant also meets its own untuned one.
+ */
+function pairsOf(variants: readonly Variant[]): Pair[] {
+  const origins = new Set(variants.map(({ tunedFrom }) => tunedFrom));
   return [...new Set(variants.map(({ work }) => work))].flatMap((level) => {
     const peers = variants.flatMap(({ work }, index) => (work === level ? index : []));
-    const firsts = peers.length > MOST_FOR_ALL_PAIRS ? peers.slice(0, 1) : peers;
-    return firsts.flatMap((a, rank) => peers.slice(rank + 1).map((b): [number, number] => [a, b]));
+    const pairs = [
+      ...pairsAmong(peers.filter((index) => variants[index].tunedFrom === undefined)),
+      ...pairsAmong(peers.filter((index) => !origins.has(index))),
+      ...peers.flatMap((index): Pair[] => {
+        const { tunedFrom } = variants[index];
+        return tunedFrom === undefined ? [] : [[tunedFrom, index]];
+      }),
+    ];
+    return [...new Map(pairs.map((pair) => [pair.join(), pair])).values()];
   });
 }
 

@@ -1,0 +1,54 @@
+/** What tuning tried, as people read it. */
+import { sum } from "../../core/numbers.js";
+import { seedsOf } from "../spec.js";
+import type { Settings } from "../variants.js";
+import { counted, number, type Table } from "./format.js";
+import type { Report } from "./report.js";
+
+const countSeeds = ({ spec }: Report): number => (spec.tuning ? seedsOf(spec.tuning).length : 0);
+
+export const countTuningTrials = (report: Report): number =>
+  countSeeds(report) * sum((report.tuning ?? []).map(({ candidates }) => candidates.length));
+
+const tuningIn = ({ tuning = [] }: Report, sceneIndex: number) =>
+  tuning.filter((one) => one.sceneIndex === sceneIndex);
+
+const describe = (settings: Settings): string =>
+  Object.entries(settings)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(" ");
+
+export function tuningTable(report: Report, sceneIndex: number): Table | undefined {
+  const seeds = countSeeds(report);
+  const rows = tuningIn(report, sceneIndex).flatMap(({ variant, candidates, chosen }) =>
+    candidates.map(({ settings, successes, failed, reward, completionSeconds }, rank) => {
+      const notes = [
+        rank === 0 && "untuned",
+        rank === chosen && "chosen",
+        failed && `${failed} failed`,
+      ];
+      const texts = [
+        ...[variant, describe(settings), `${successes} of ${seeds}`],
+        ...[number(reward), number(completionSeconds), notes.filter(Boolean).join(", ")],
+      ];
+      return texts.map((text) => ({ text, isStrong: rank === chosen }));
+    }),
+  );
+  if (rows.length === 0) return undefined;
+  return {
+    title: `Tuning, on ${counted(seeds, "other seed")}`,
+    columns: ["Variant", "Settings", "Success", "Reward", "Time to goal (s)", "Note"],
+    rows,
+  };
+}
+
+export function tuningWarnings(report: Report, sceneIndex: number): string[] {
+  return tuningIn(report, sceneIndex).flatMap(({ variant, candidates }) =>
+    candidates
+      .filter(({ failed }) => failed > 0)
+      .map(({ settings, failed, error }) => {
+        const trials = counted(failed, "tuning trial");
+        return `${trials} of ${variant} with ${describe(settings)} failed: ${error}`;
+      }),
+  );
+}
