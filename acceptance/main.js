@@ -1,5 +1,6 @@
 /** The slow checks that planners solve their tasks: `npm run acceptance -- --help`. */
 import { InvalidArgumentError, Option, program } from "commander";
+import { explore } from "./explore.js";
 import { locomotion } from "./locomotion.js";
 import { presets } from "./presets.js";
 import { spatial } from "./spatial.js";
@@ -9,6 +10,7 @@ const PARTS = {
   presets: { check: presets, title: "Presets, with their own planners" },
   locomotion: { check: locomotion, title: "Locomotion, with its own planners" },
   spatial: { check: spatial, title: "3D presets that have a goal, with their own planners" },
+  explore: { check: explore, title: "Levels that need search, with explore on one thread" },
   defaults: { check: defaults, title: "Stock scenes, with the default planner", stock: true },
   waves: { check: waves, title: "Stock scenes, against the original Wave planners", stock: true },
 };

@@ -15,6 +15,8 @@ export type { FileReader } from "./core/kind.js";
 export * as math from "./core/math.js";
 export type {
   DecisionOptions,
+  Explorer,
+  ExplorerFigures,
   Futures,
   Move,
   NumberArray,
@@ -24,6 +26,8 @@ export type {
   PluginPlanner,
   PluginPlannerSetup,
   PluginSearch,
+  Reach,
+  ReachedCell,
   SearchTree,
   Setting,
   SettingValue,

@@ -62,7 +62,7 @@ export interface Futures {
   terminal: Uint8Array;
 }
 
-/** The Wave's history as plain data. From `root`, the moves down to a node reach it exactly. */
+/** A search's history as plain data. From `root`, the moves down to a node reach it exactly. */
 export interface SearchTree extends Futures {
   /** A snapshot. */
   root: Uint8Array;
@@ -71,7 +71,7 @@ export interface SearchTree extends Futures {
   /** The move that led to each node: [node][channel], and the frames really run. */
   actions: Float32Array;
   frames: Int32Array;
-  /** The virtual reward of the walker that each node continued. */
+  /** The virtual reward of the walker that each node continued; 0 outside a Wave. */
   fitness: Float64Array;
 }
 
@@ -96,6 +96,47 @@ export interface Wave {
   tree(): SearchTree | undefined;
 }
 
+export interface ExplorerFigures {
+  /** Looking `horizon` ahead, flooding for a prize, or shortening the way to one. */
+  stage: "sweeping" | "flooding" | "shortening";
+  /** Cells that this decision's flood has reached; 0 if it has needed none. */
+  cells: number;
+  /** Frames from the root to the first prize on the best path, if it has one. */
+  prizeFrames?: number;
+}
+
+/** The best way that a flood has found into one cell. */
+export interface ReachedCell {
+  /** Where it ends: x, y, z and the carrying flag of each agent, or the values of `cell_columns`. */
+  place: number[];
+  /** Its node in the tree: `branchPath(tree, id)` gives the moves. */
+  id: number;
+  frames: number;
+  reward: number;
+}
+
+/** What can be reached in a level, in a world that has not ended. */
+export interface Reach {
+  /** The side of a cell, for each number of a place. */
+  cellSize: number[];
+  /** In the order in which they were found. The first holds the root. */
+  cells: ReachedCell[];
+  /** True if new cells had long stopped coming; false if `flood_frames` or the memory ran out. */
+  complete: boolean;
+  simulatedFrames: number;
+  tree: SearchTree;
+}
+
+/** The search behind `explore`. */
+export interface Explorer {
+  /** Of the decision since the last `begin`. */
+  figures(): ExplorerFigures;
+  /** A copy of that decision's search tree. */
+  tree(): SearchTree;
+  /** Floods the whole level from a snapshot, whatever it pays. It also does what `reset` does. */
+  flood(snapshot: Uint8Array, options?: { seed?: number }): Reach;
+}
+
 /** Turns a snapshot into actions. Synchronous and deterministic. */
 export interface Planner {
   readonly id: string;
@@ -107,6 +148,10 @@ export interface Planner {
   readonly progress: number;
   /** Only for `fmc` and `wave-jump`. */
   readonly wave?: Wave;
+  /** Only for `explore`. */
+  readonly explorer?: Explorer;
+  /** Whether its searches or its plans vary so much in length that no clock can set it a deadline. */
+  readonly waitsForPlan?: boolean;
 
   /** `begin`, `advance` to the end, and `result`. */
   plan(snapshot: Uint8Array, options?: DecisionOptions): Plan;

@@ -50,6 +50,11 @@ export interface Scene<B extends Batch = Batch> {
   readonly agents: readonly Agent[];
   /** For how many frames an action is held where nobody says otherwise. Default: about 0.1 s. */
   readonly actionFrames?: number;
+  /**
+   * Roughly the microseconds that one world takes for a frame, for default budgets. It is a fixed
+   * estimate and never a measurement, so that plans are the same everywhere.
+   */
+  readonly frameCost?: number;
   readonly turns?: Turns;
   /** Points in a trace, for a kind that traces more than one for each agent. */
   readonly tracePoints?: number;

@@ -1,14 +1,16 @@
 /**
  * Equal settings are not equal work: rounds, shrinking populations, worlds that end and paths of
  * several moves all change it. So work is measured as a run goes, and `walkers` is fitted to it.
- * A planner with a steady cost keeps its first fit, and its trial is a plain run.
+ * A planner with a steady cost keeps its first fit, and its trial is a plain run. One that spends
+ * in bursts is told what is left of the whole trial's work, and fits its own settings.
  */
 import type * as z from "zod";
 import { MAX_WORLDS } from "../core/batch.js";
 import { clamp } from "../core/math.js";
 import { sum } from "../core/numbers.js";
 import type { Planner } from "../core/planner.js";
-import { createPlanner } from "../planners/catalogue.js";
+import { algorithmsOf, createPlanner } from "../planners/catalogue.js";
+import type { Settings } from "../planners/search.js";
 import { describeSettings } from "../planners/settings.js";
 import type { Run } from "../runs/run.js";
 
@@ -57,7 +59,7 @@ class Governor {
   async calibrate(): Promise<void> {
     const { run } = this;
     let [walkerFrames, simulated] = [0, 0];
-    for (let pilot = 0; pilot < MOST_PILOTS; pilot++) {
+    for (let pilot = 0; pilot < MOST_PILOTS && !(await this.allot()); pilot++) {
       const plan = this.planner.plan(run.world.snapshot(0), { seed: run.seed + pilot });
       this.planner.reset();
       // The first pilot may have had far more or fewer walkers, at another cost each, so it is dropped.
@@ -77,6 +79,7 @@ class Governor {
     this.walkerFrames += this.walkers * (frames - this.counted);
     this.counted = frames;
     if (simulatedFrames === 0) return;
+    if (await this.allot()) return this.noteWalkers();
     this.isSteering ||= !isEqualWork(simulatedFrames / frames, target);
     if (!this.isSteering) return;
     const excess = simulatedFrames - target * frames;
@@ -84,7 +87,22 @@ class Governor {
     // The bounds keep one costly decision from starving the next.
     const work = clamp(wanted, target / 2, target * 1.5);
     await this.resize((work * this.walkerFrames) / simulatedFrames);
+    this.noteWalkers();
+  }
+
+  private noteWalkers(): void {
     this.used = [Math.min(this.used[0], this.walkers), Math.max(this.used[1], this.walkers)];
+  }
+
+  /** Lets a planner with `fitWork` choose its next settings. False for any other. */
+  private async allot(): Promise<boolean> {
+    const { scene, totals, plan } = this.run;
+    const { target, maxFrames } = this.limits;
+    const simulatedFrames = target * maxFrames - totals.simulatedFrames;
+    const left = { simulatedFrames, frames: maxFrames - totals.frames, work: target, plan };
+    const fitted = algorithmsOf(scene).get(this.planner.id)?.fitWork?.(this.settings, left);
+    if (fitted) await this.replace(fitted);
+    return fitted !== undefined;
   }
 
   private get walkers(): number {
@@ -93,11 +111,16 @@ class Governor {
 
   /** Replaces the planner with one of about `wanted` walkers. False if it has that many already. */
   private async resize(wanted: number): Promise<boolean> {
-    const { run, planner: old, settings } = this;
     const walkers = clamp(Math.round(wanted), this.limits.min, this.limits.max);
     if (walkers === this.walkers) return false;
-    const elites = Number(settings.elites) > walkers && { elites: walkers };
-    const changed = { ...settings, ...elites, walkers, seed: run.seed, threads: old.threads };
+    const elites = Number(this.settings.elites) > walkers && { elites: walkers };
+    await this.replace({ ...elites, walkers });
+    return true;
+  }
+
+  private async replace(changes: Settings): Promise<void> {
+    const { run, planner: old, settings } = this;
+    const changed = { ...settings, ...changes, seed: run.seed, threads: old.threads };
     run.planner = this.planner = await createPlanner(old.id, run.scene, changed);
     try {
       const warmStart = old.warmStart();
@@ -106,6 +129,5 @@ class Governor {
       // This planner's warm start depends on the number of walkers, so the next decision starts cold.
     }
     old.dispose();
-    return true;
   }
 }

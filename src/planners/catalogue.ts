@@ -6,6 +6,7 @@ import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
 import { actionTiming } from "./defaults.js";
+import { explore } from "./explore/explore.js";
 import { startPlanner } from "./planner.js";
 import { pluginAlgorithm } from "./plugin.js";
 import { random } from "./random.js";
@@ -25,6 +26,7 @@ const BUILT_IN: Record<string, Algorithm> = {
   spline,
   fmc,
   "wave-jump": waveJump,
+  explore,
   cem,
   icem,
   mppi,

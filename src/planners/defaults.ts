@@ -25,9 +25,10 @@ export function framesOf(scene: Scene): number {
   return (scene.planner.settings.frames as number | undefined) ?? actionFramesOf(scene);
 }
 
-/** How long an action lasts in this scene, and what follows a plan's last one. */
+/** How long an action lasts in this scene, what follows a plan's last one, and `defaultsFor`. */
 export function actionTiming(algorithm: Algorithm, scene: Scene): Settings {
-  return applicable(algorithm, { frames: framesOf(scene), tail: scene.planner.settings.tail });
+  const timing = { frames: framesOf(scene), tail: scene.planner.settings.tail };
+  return applicable(algorithm, { ...timing, ...algorithm.defaultsFor?.(scene) });
 }
 
 /** How many actions ahead a planner should look, if the scene says. */

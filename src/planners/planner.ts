@@ -2,7 +2,15 @@ import { usageError } from "../core/arguments.js";
 import type { Batch } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { sum } from "../core/numbers.js";
-import type { DecisionOptions, Futures, Plan, Planner, WarmStart, Wave } from "../core/planner.js";
+import type {
+  DecisionOptions,
+  Explorer,
+  Futures,
+  Plan,
+  Planner,
+  WarmStart,
+  Wave,
+} from "../core/planner.js";
 import { Random } from "../core/random.js";
 import type { Scene } from "../core/scene.js";
 import { ActionSpace } from "./actions.js";
@@ -71,12 +79,22 @@ export async function startPlanner(
   }
 }
 
+function copyWarmStart(arrays: WarmStart, carried: WarmStart): void {
+  for (const [name, { length }] of Object.entries(carried)) {
+    if (arrays[name]?.length === length) continue;
+    throw new WorldforkError("MISMATCH", `This warm start lacks the ${length} numbers of ${name}.`);
+  }
+  for (const [name, array] of Object.entries(carried)) array.set(arrays[name]);
+}
+
 /** What all algorithms share: the order of calls, seeds, the count of frames, checkpoints. */
 class SearchPlanner implements Planner {
   readonly id: string;
   settings: Settings;
   readonly threads: number;
   readonly wave?: Wave;
+  readonly explorer?: Explorer;
+  readonly waitsForPlan?: boolean;
   private decision?: Decision;
   private isWarm = false;
   private disposed = false;
@@ -87,6 +105,8 @@ class SearchPlanner implements Planner {
     this.threads = Math.max(...parts.batches.map((batch) => batch.threads));
     if (parts.search.population)
       this.wave = this.openWave(() => parts.search.population as Population);
+    if (parts.search.explorer) this.explorer = this.openExplorer(parts.search.explorer);
+    this.waitsForPlan = parts.search.waitsForPlan;
   }
 
   get progress(): number {
@@ -103,10 +123,8 @@ class SearchPlanner implements Planner {
 
   begin(snapshot: Uint8Array, options: DecisionOptions = {}): void {
     this.checkOpen();
-    const { seed = this.parts.seed, futures = false } = options;
-    if (!Number.isSafeInteger(seed) || seed < 0) {
-      throw usageError(`The seed is ${String(seed)}; expected a whole number, 0 or more.`);
-    }
+    const { futures = false } = options;
+    const seed = this.seedOf(options);
     const root = this.rootOf(snapshot);
     this.parts.context.random.state = new Random(seed).state;
     this.parts.search.begin(root, { warm: this.isWarm, futures });
@@ -157,16 +175,11 @@ class SearchPlanner implements Planner {
   }
 
   setWarmStart(arrays: WarmStart): void {
-    const carried = Object.entries(this.parts.search.carried ?? {});
-    for (const [name, { length }] of carried) {
-      if (arrays[name]?.length === length) continue;
-      throw new WorldforkError(
-        "MISMATCH",
-        `This warm start lacks the ${length} numbers of ${name}.`,
-      );
-    }
+    this.checkOpen();
+    const { search } = this.parts;
+    if (search.carry) search.carry(arrays);
+    else copyWarmStart(arrays, search.carried ?? {});
     this.reset();
-    for (const [name, array] of carried) array.set(arrays[name]);
     this.isWarm = true;
   }
 
@@ -229,6 +242,7 @@ class SearchPlanner implements Planner {
       simulatedFrames: saved.simulatedFrames,
     };
     this.isWarm = saved !== undefined;
+    if (this.decision) this.parts.search.resume?.(this.decision.root);
     if (saved) this.parts.context.random.state = saved.random;
     const { warmStart } = checkpoint;
     if (warmStart) this.setWarmStart(warmStart);
@@ -243,6 +257,11 @@ class SearchPlanner implements Planner {
       random.state = before;
       throw error;
     }
+  }
+
+  private seedOf({ seed = this.parts.seed }: DecisionOptions): number {
+    if (Number.isSafeInteger(seed) && seed >= 0) return seed;
+    throw usageError(`The seed is ${String(seed)}; expected a whole number, 0 or more.`);
   }
 
   private rootOf(snapshot: Uint8Array): Root {
@@ -268,6 +287,19 @@ class SearchPlanner implements Planner {
         const last = population().walkers - 1;
         if (isWithin(walker, 0, last)) return population().snapshot(walker);
         throw usageError(`There is no walker ${walker}; expected 0 to ${last}.`);
+      },
+    };
+  }
+
+  private openExplorer({ figures, tree, flood }: NonNullable<Search["explorer"]>): Explorer {
+    return {
+      figures: () => this.current("explorer.figures") && figures(),
+      tree: () => this.current("explorer.tree") && tree(),
+      flood: (snapshot, options = {}) => {
+        this.checkOpen();
+        const [seed, root] = [this.seedOf(options), this.rootOf(snapshot)];
+        this.reset();
+        return flood(root, seed);
       },
     };
   }

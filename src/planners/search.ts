@@ -2,11 +2,14 @@
 import type * as z from "zod";
 import type { Batch } from "../core/batch.js";
 import type {
+  Explorer,
   Futures,
   NumberArray,
   Plan,
+  Reach,
   SearchTree,
   SettingValue,
+  WarmStart,
   WaveFigures,
 } from "../core/planner.js";
 import type { Random } from "../core/random.js";
@@ -19,6 +22,8 @@ export interface Algorithm<Schema extends z.ZodObject = z.ZodObject> {
   readonly title: string;
   readonly description: string;
   readonly settings: Schema;
+  /** Defaults that follow from the scene, wherever the planner is created. */
+  defaultsFor?(scene: Scene): Settings;
   /** What a run gives it in this scene, beyond the scene's timing. Advice and users override it. */
   suit?(scene: Scene): Settings;
   /**
@@ -26,7 +31,20 @@ export interface Algorithm<Schema extends z.ZodObject = z.ZodObject> {
    * value. Its searches must have `remake`.
    */
   readonly formerDefaults?: Settings;
+  /** For an algorithm whose decisions differ too much in cost for equal work to fit `walkers` alone. */
+  fitWork?(settings: z.output<Schema>, left: Allowance): Settings;
   create(context: Context, settings: z.output<Schema>): Promise<Search>;
+}
+
+/** What is left to a run under equal work. */
+export interface Allowance {
+  /** Frames that it may still simulate, and frames that it has still to execute. */
+  readonly simulatedFrames: number;
+  readonly frames: number;
+  /** The target: frames simulated for each frame executed. */
+  readonly work: number;
+  /** The plan that it has just executed. */
+  readonly plan?: Plan;
 }
 
 export interface Context {
@@ -68,12 +86,18 @@ export interface Search {
   state(): SearchState;
   /** Those arrays of `state()` that a warm `begin` reads. */
   readonly carried?: Record<string, NumberArray>;
+  /** Checks and takes a warm start, for a search whose `carried` varies in length. */
+  carry?(arrays: WarmStart): void;
   /** Called before a checkpoint is written into `state()`, to size what has no fixed size. */
   prepare?(counters: Readonly<Record<string, number>>): void;
   /** Whether a restored state keeps every index within its array. */
   isSound?(): boolean;
+  /** Called after a checkpoint has been written into `state()`, to rebuild what that leaves out. */
+  resume?(root: Root): void;
   futures?(root: Root): Futures;
   readonly population?: Population;
+  readonly explorer?: Omit<Explorer, "flood"> & { flood(root: Root, seed: number): Reach };
+  readonly waitsForPlan?: boolean;
   /** A new search on the same batches, for settings that differ in `formerDefaults` alone. */
   remake?(settings: Settings): Search;
 }

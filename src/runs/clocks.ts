@@ -9,8 +9,6 @@ export type ClockName = (typeof CLOCKS)[number];
 
 /** A world that is further behind than this gives the rest up, and runs slower than wall time. */
 const MAX_LAG_MS = 100;
-/** Its plans last for any number of moves, so no deadline can be set for the next one. */
-const WAITS_FOR_PLAN = "wave-jump";
 
 /** Whoever asks for a clock disposes of it. `now` gives the wall time in milliseconds. */
 export async function createClock(
@@ -19,7 +17,7 @@ export async function createClock(
   now: () => number = () => performance.now(),
 ): Promise<Clock> {
   const { planner } = run;
-  if (name === "reproducible" || !planner || planner.id === WAITS_FOR_PLAN) {
+  if (name === "reproducible" || !planner || planner.waitsForPlan) {
     return new Clock(run, now);
   }
   return new RealTimeClock(run, now, await run.scene.createBatch());

@@ -91,6 +91,7 @@ export async function runCases(threads, examples) {
     threads,
   );
   for (const { id } of listPlanners()) outcomes[id] = await planned(quarry, id, threads);
+  outcomes["explore in the maze"] = await planned("maze", "explore", threads);
 
   const probe = await createBatch(await loadScene(quarry), { worlds: 64, threads });
   const used = probe.threads;

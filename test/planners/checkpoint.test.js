@@ -13,6 +13,7 @@ const CASES = [
   ["wave-jump", { ...SMALL, elites: 2, recording: 1 }],
   // Enough work that a round takes several pieces.
   ...SHOOTERS.map((id) => [id, { walkers: 400, horizon: 16, frames: 12, search_iterations: 2 }]),
+  ["explore", { ...SMALL, flood_frames: 3000 }],
   ["random", {}],
 ];
 

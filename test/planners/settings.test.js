@@ -29,10 +29,10 @@ test.each(planners)(
 );
 
 test("the manual gives every setting with its default and range", () => {
-  const lines = textOf("docs/planners.md").split("\n");
+  const lines = ["planners", "explore"].flatMap((page) => textOf(`docs/${page}.md`).split("\n"));
   for (const [key, setting] of planners.flatMap((info) => Object.entries(info.settings))) {
     const range = "min" in setting ? ` ${setting.min}–${setting.max} |` : "";
-    const start = `| \`${key}\` | ${setting.default} |${range}`;
+    const start = `| \`${key}\` | ${setting.default} |${range}`.replace("|  |", "| |");
     expect(
       lines.some((line) => line.replace(/ +/g, " ").startsWith(start)),
       start,

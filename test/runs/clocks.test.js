@@ -116,8 +116,8 @@ test.each([
   expect(actions.slice(frames).map(isNeutral)).toEqual([...Array(6).fill(true), false]);
 });
 
-test("the world waits for wave-jump even in real time", async () => {
-  const { clock, runTo } = await start("real-time", { pieceMs: 500, planner: "wave-jump" });
+test.each(["wave-jump", "explore"])("the world waits for %s even in real time", async (planner) => {
+  const { clock, runTo } = await start("real-time", { pieceMs: 500, planner });
   runTo(60);
   expect(clock).toMatchObject({ name: "reproducible", missedDeadlines: 0 });
 });

@@ -83,6 +83,7 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     kind: "locomotion",
     dt: 1 / TICK_RATE,
     actionFrames: actionFramesOf({ dt: 1 / TICK_RATE }),
+    frameCost: mostLinks(spec),
     channels,
     agents: [{ firstChannel: 0, channelCount: channels.length }],
     tracePoints: mostLinks(spec),

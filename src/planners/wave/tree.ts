@@ -5,6 +5,9 @@ import { copyRecord, isWithin } from "../search.js";
 
 type Columns = Omit<SearchTree, "root">;
 
+/** What a step did in each world of a batch. */
+export type TreeStep = Pick<Columns, "actions" | "frames" | "terminal" | "trace">;
+
 /** Bytes per node in the columns that hold one number each, and in the scratch for pruning. */
 const NODE_BYTES = 33;
 
@@ -44,8 +47,12 @@ export class Tree {
     this.nodes = this.allocate(0);
   }
 
+  get nodeBytes(): number {
+    return NODE_BYTES + 4 * (this.channels + this.traceWidth);
+  }
+
   checkRoom(count: number): void {
-    const bytes = count * (NODE_BYTES + 4 * (this.channels + this.traceWidth));
+    const bytes = count * this.nodeBytes;
     const hint = "Lower walkers or horizon, or lower recording.";
     checkMemory(`A search tree of ${count} nodes`, bytes, hint);
   }
@@ -90,6 +97,20 @@ export class Tree {
     nodes.trace.set(moves.trace.subarray(0, count * traceWidth), first * traceWidth);
     this.size += count;
     return first;
+  }
+
+  /** Adds the move that one world of a step has made, and returns its index. */
+  add(parent: number, reward: number, step: TreeStep, world: number): number {
+    this.reserve(this.size + 1);
+    const { nodes, size: node } = this;
+    nodes.id[node] = nodes.id[node - 1] + 1;
+    nodes.parent[node] = parent;
+    nodes.reward[node] = reward;
+    nodes.frames[node] = step.frames[world];
+    nodes.terminal[node] = step.terminal[world];
+    copyRecord(step.actions, world, nodes.actions, node, this.channels);
+    copyRecord(step.trace, world, nodes.trace, node, this.traceWidth);
+    return this.size++;
   }
 
   path(node: number): Move[] {

@@ -67,7 +67,7 @@ function jumpSearch(context: Context, settings: JumpSettings, batch: Batch): Sea
     return [best.slice(0, 1), "horizon fallback"];
   }
 
-  return waveSearch(wave, {
+  const search = waveSearch(wave, {
     horizon,
     isUndecided: () => wave.counters.iterations < depthOf(settings) && sharedNode(wave, tree) === 0,
     decide() {
@@ -77,6 +77,8 @@ function jumpSearch(context: Context, settings: JumpSettings, batch: Batch): Sea
       return { path, executionMode };
     },
   });
+  // Its plans last for any number of moves.
+  return Object.assign(search, { waitsForPlan: true });
 }
 
 export const waveJump = defineAlgorithm({

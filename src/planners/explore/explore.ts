@@ -1,0 +1,79 @@
+import { MAX_WORLDS } from "../../core/batch.js";
+import { clamp } from "../../core/math.js";
+import type { Scene } from "../../core/scene.js";
+import { type Allowance, type Context, defineAlgorithm, type Settings } from "../search.js";
+import type { Tools } from "./exploration.js";
+import { History } from "./history.js";
+import { EXECUTED, ExploreSearch } from "./search.js";
+import { type ExploreSettings, exploreSettings } from "./settings.js";
+import { surveyScene } from "./survey.js";
+import { Worlds } from "./worlds.js";
+
+/** Of the archive's worlds, as snapshots. */
+const MAX_ARCHIVE_BYTES = 64 * 1024 * 1024;
+/** A step costs a little for each world at rest. With more than this, that would be most of it. */
+const KEPT_PER_WALKER = 16;
+/** A flood needs many steps more than wide ones, so it forks only this share of `walkers` at once. */
+const FLOOD_SHARE = 0.25;
+/** In microseconds, for a kind that does not say: about that of a small 3D scene. */
+const DEAR_FRAME = 100;
+/** Under equal work, floods leave this share of the work for each frame that is still to come. */
+const SWEEP_SHARE = 0.55;
+
+/** Budgets that keep a decision near real time, and a flood to some seconds, whatever a frame costs. */
+function budgetsFor({ frameCost = DEAR_FRAME }: Scene): Settings {
+  return {
+    walkers: clamp(4 * Math.round(250 / frameCost), 16, 256),
+    flood_frames: clamp(Math.round(4e6 / frameCost), 50_000, 30_000_000),
+    // Up to six bodies in an arena. In a dearer scene a flood in vain costs more than a detour.
+    eager_flood: frameCost < 0.75,
+  };
+}
+
+/** The settings for the next decision of a run that should use up its allowance as it ends. */
+function fitWork(
+  settings: ExploreSettings,
+  { plan, simulatedFrames, frames, work }: Allowance,
+): Settings {
+  const movesLeft = (plan?.best?.path.length ?? 0) - (plan?.path.length ?? 0);
+  const swept = Math.max(settings.horizon, movesLeft) * settings.frames;
+  const share = Math.min(1, (EXECUTED * swept) / frames);
+  const walkers = (share * simulatedFrames) / (settings.search_iterations * swept);
+  const spare = simulatedFrames - SWEEP_SHARE * work * frames;
+  // The replay of the best path costs as much as one walker.
+  return {
+    walkers: clamp(Math.round(walkers) - 1, 2, MAX_WORLDS),
+    flood_frames: clamp(Math.floor(spare), 0, settings.flood_frames),
+  };
+}
+
+async function createTools(context: Context, settings: ExploreSettings): Promise<Tools> {
+  const { scene, space } = context;
+  const { walkers } = settings;
+  const survey = await surveyScene(context, settings);
+  const fitting = Math.max(1, Math.floor(MAX_ARCHIVE_BYTES / survey.worldBytes));
+  const archive = Math.min(settings.archive, KEPT_PER_WALKER * walkers, fitting);
+  const worlds = async (moving: number, resting = 0) =>
+    new Worlds(await context.createBatch(moving + resting), moving, scene, survey);
+  return {
+    ...{ scene, space, settings, survey },
+    history: new History(space.size, survey.traceWidth),
+    flooding: await worlds(
+      Math.min(walkers, Math.max(16, Math.ceil(FLOOD_SHARE * walkers))),
+      archive,
+    ),
+    sweeping: await worlds(walkers),
+    replaying: await worlds(1),
+  };
+}
+
+export const explore = defineAlgorithm({
+  title: "Explore",
+  description:
+    "Floods a level from the least tried places until something pays, then shortens the way there.",
+  settings: exploreSettings,
+  defaultsFor: budgetsFor,
+  fitWork,
+  create: async (context, settings) =>
+    new ExploreSearch(await createTools(context, settings), context.random),
+});
