@@ -61,6 +61,15 @@ export class ActionSpace {
     return actions;
   }
 
+  /** The same for one step of `units`, into one world's row of `actions`. */
+  stepFromUnits(units: Float32Array, step: number, actions: Float32Array, world: number): void {
+    const { size, low, high, middle, halfRange } = this;
+    for (let c = 0; c < size; c++) {
+      const action = middle[c] + halfRange[c] * units[step * size + c];
+      actions[world * size + c] = clamp(action, low[c], high[c]);
+    }
+  }
+
   toUnits(action: Float32Array): Float32Array {
     return action.map(
       (value, c) => this.halfRange[c] && (value - this.middle[c]) / this.halfRange[c],

@@ -17,6 +17,7 @@ import { icem } from "./shooting/icem.js";
 import { mppi } from "./shooting/mppi.js";
 import { spline } from "./shooting/spline.js";
 import { fmc } from "./wave/fmc.js";
+import { fmcWarm } from "./wave/fmc-warm.js";
 import { waveJump } from "./wave/wave-jump.js";
 
 /** Not a planner: a run that names it holds the neutral action. */
@@ -25,6 +26,7 @@ export const NO_PLANNER = "none";
 const BUILT_IN: Record<string, Algorithm> = {
   spline,
   fmc,
+  "fmc-warm": fmcWarm,
   "wave-jump": waveJump,
   explore,
   cem,

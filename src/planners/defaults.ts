@@ -1,11 +1,15 @@
 /** The settings that nobody gives: those that follow from the scene, and those of earlier releases. */
 import * as z from "zod";
+import { clamp } from "../core/math.js";
 import type { SettingValue } from "../core/planner.js";
 import { actionFramesOf, type Scene } from "../core/scene.js";
 import type { Algorithm, Settings } from "./search.js";
 
-/** Turns that a planner looks ahead, in a game that names no horizon. A turn lasts long. */
-const TURNS_AHEAD = 3;
+/**
+ * Turns that a planner looks ahead, in a game that names no horizon. A turn is long, so random
+ * orders seldom last through more of them.
+ */
+const TURNS_AHEAD = 2;
 
 /** Of the fields that every planner had before it was given the scene's timing. */
 export const FORMER_TIMING = { frames: 6, horizon: 16 };
@@ -21,7 +25,7 @@ function applicable({ settings: { shape } }: Algorithm, wanted: Record<string, u
   return Object.fromEntries(entries) as Settings;
 }
 
-export function framesOf(scene: Scene): number {
+function framesOf(scene: Scene): number {
   return (scene.planner.settings.frames as number | undefined) ?? actionFramesOf(scene);
 }
 
@@ -35,6 +39,22 @@ export function actionTiming(algorithm: Algorithm, scene: Scene): Settings {
 export function horizonOf({ planner, turns }: Scene): number | undefined {
   const { horizon = turns && TURNS_AHEAD } = planner.id || turns ? planner.settings : {};
   return horizon as number | undefined;
+}
+
+/**
+ * For a planner that keeps one plan and varies it. Several agents need more samples than one, but a
+ * crowd makes each sample dear. Agents can also drag each other into dead ends that none can leave
+ * alone, which pessimism avoids; a lone agent it only makes timid.
+ */
+export function suitKeptPlan(scene: Scene, id: string): Settings {
+  const agents = scene.agents.length;
+  // Two turns are far less work than 24 actions, which leaves room for more samples.
+  const alone = scene.turns ? 128 : 32;
+  const walkers = agents > 1 ? clamp(4 * Math.floor(96 / agents), 16, 64) : alone;
+  const general = { walkers, horizon: horizonOf(scene) ?? 24, frames: framesOf(scene) };
+  // A scene that names this planner has said what more it needs.
+  if (scene.planner.id === id) return general;
+  return { ...general, search_iterations: 4, pessimism: agents > 1 ? 60 : 0 };
 }
 
 /** All that a run gives a planner that is named with no settings, the scene's advice apart. */

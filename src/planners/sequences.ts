@@ -5,6 +5,7 @@
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import type { Move } from "../core/planner.js";
+import type { Random } from "../core/random.js";
 import type { ActionSpace } from "./actions.js";
 
 /** The most numbers in all sequences together: 128 MiB. */
@@ -15,6 +16,18 @@ export interface SequenceSettings {
   frames: number;
   origin?: "neutral" | "middle";
   tail: "repeat" | "neutral";
+}
+
+/** Multiples of a planner's noise setting. Each sample draws one, so that both fine steering and a change of mind are tried. */
+export const NOISE_SCALES = [0.1, 0.3, 0.7, 1.5];
+
+interface SplineNoise {
+  /** The standard deviation at each knot. */
+  sigma: number;
+  /** Steps from knot to knot. */
+  spacing: number;
+  start: number;
+  end: number;
 }
 
 export class Sequences {
@@ -45,6 +58,26 @@ export class Sequences {
   shift(sequence: Float32Array): void {
     sequence.copyWithin(0, this.space.size);
     if (this.settings.tail === "neutral") sequence.set(this.neutral, this.length - this.space.size);
+  }
+
+  /** Adds noise that runs straight from knot to knot to one channel, from step `start` up to `end`. */
+  addSplineNoise(
+    sequence: Float32Array,
+    channel: number,
+    random: Random,
+    noise: SplineNoise,
+  ): void {
+    const { size } = this.space;
+    const { sigma, spacing } = noise;
+    const end = noise.end * size;
+    let value = sigma * random.normal();
+    for (let i = noise.start * size + channel; i < end; ) {
+      const slope = (sigma * random.normal() - value) / spacing;
+      for (let step = 0; step < spacing && i < end; step++, i += size) {
+        sequence[i] = clamp(sequence[i] + value, -1, 1);
+        value += slope;
+      }
+    }
   }
 
   /** The first `steps` steps. */

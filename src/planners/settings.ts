@@ -53,28 +53,39 @@ export const recording = whole(2, 0, 2, {
   description: "0 keeps no tree, 1 the branches of present walkers and elites, 2 every branch.",
 });
 
-export const searchIterations = whole(3, 1, 128, {
+const searchIterations = whole(3, 1, 128, {
   title: "Rounds",
   description: "Rounds of sampling in each decision.",
   common: true,
 });
 
-export const discount = real(0.97, 0.5, 1, {
+const discount = real(0.97, 0.5, 1, {
   title: "Discount",
   description: "Each action's reward counts this much of the one before, so sooner is better.",
   common: true,
 });
 
-export const pessimism = real(0, 0, 1000, {
+const pessimism = real(0, 0, 1000, {
   title: "Pessimism",
   description: "If a future ends losing reward, count that loss for this many more actions.",
 });
 
-export const tail = choice(["repeat", "neutral"], {
+const tail = choice(["repeat", "neutral"], {
   title: "End of a plan",
   description:
     "What fills the last step when a plan moves up: its last action, or the neutral one.",
 });
+
+/** Of every planner that scores whole action sequences, round after round. */
+export const sequenceFields = {
+  walkers,
+  horizon,
+  frames,
+  search_iterations: searchIterations,
+  discount,
+  pessimism,
+  tail,
+};
 
 /** Every planner takes these. They do not shape the search, so checkpoints ignore them. */
 const GENERAL = z.object({

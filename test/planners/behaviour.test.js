@@ -137,6 +137,7 @@ test.each(WAVES)("%s gives finite actions with one elite, or nothing but elites"
 
 test.each([
   ["fmc", { elites: 4 }, 24 * 6 * 4],
+  ["fmc-warm", {}, 3 * 24 * 6 * 4],
   ["cem", {}, 3 * 24 * 6 * 4],
   ["mppi", { search_iterations: 2 }, 2 * 24 * 6 * 4],
   ["icem", {}, (24 + 19 + 15) * 6 * 4],
@@ -155,7 +156,7 @@ test("a shooting planner cuts a large round into many pieces", async () => {
   expect(share).toBeLessThan(1 / 30);
 });
 
-test.each(["spline", "icem", "mppi"])("%s starts warm until it is reset", async (id) => {
+test.each([...SHOOTERS, "fmc-warm"])("%s starts warm until it is reset", async (id) => {
   const { planner, root } = await setUp(id);
   const cold = planner.plan(root);
   expect(planner.plan(root)).not.toEqual(cold);
@@ -163,10 +164,10 @@ test.each(["spline", "icem", "mppi"])("%s starts warm until it is reset", async 
   expect(planner.plan(root)).toEqual(cold);
 });
 
-test.each(["spline", "icem", "mppi"])("%s starts from its last plan, moved up", async (id) => {
+test.each([...SHOOTERS, "fmc-warm"])("%s starts from its last plan, moved up", async (id) => {
   // With one sample in one round, or a cold softmax, the mean becomes the best sequence.
   const settings = {
-    spline: {},
+    cem: { search_iterations: 1 },
     icem: { walkers: 2, search_iterations: 1, icem_alpha: 0 },
     mppi: { mppi_temperature: 1e-6, search_iterations: 1 },
   }[id];

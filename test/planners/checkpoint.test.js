@@ -11,6 +11,7 @@ const CASES = [
   ["fmc", { ...SMALL, elites: 3, recording: 0 }],
   ["fmc", { ...SMALL, elites: 3, recording: 2, cumulative: false }],
   ["wave-jump", { ...SMALL, elites: 2, recording: 1 }],
+  ["fmc-warm", { ...SMALL, search_iterations: 2, pessimism: 5, recording: 1 }],
   // Enough work that a round takes several pieces.
   ...SHOOTERS.map((id) => [id, { walkers: 400, horizon: 16, frames: 12, search_iterations: 2 }]),
   ["explore", { ...SMALL, flood_frames: 3000 }],
@@ -66,27 +67,30 @@ test("a checkpoint is refused by another scene, planner or setting, by name", as
   expect(() => planner.restore(root)).toThrow(failure("INVALID_FILE", "planner checkpoint"));
 });
 
-test.each(["wave-jump", "icem"])("%s: a damaged checkpoint changes nothing", async (id) => {
-  const { planner, root } = await setUp(id, { ...SMALL, walkers: 6 });
-  planner.plan(root, { seed: 1 });
-  const saved = planner.checkpoint();
-  planner.begin(root, { seed: 2 });
-  planner.advance();
-  const before = planner.checkpoint();
-  const expectRefusal = (bytes) => {
-    expect(() => planner.restore(bytes)).toThrow(failure("INVALID_FILE"));
-    expect(Buffer.compare(planner.checkpoint(), before)).toBe(0);
-  };
-  const flipped = fc.property(fc.nat(saved.length - 1), fc.nat(7), (at, bit) =>
-    expectRefusal(saved.with(at, saved[at] ^ (1 << bit))),
-  );
-  fc.assert(flipped, { seed: 1 });
-  // A cut between two chunks passes every checksum.
-  for (const { start: at } of chunksOf(saved)) {
-    expectRefusal(saved.subarray(0, at));
-    expectRefusal(saved.subarray(0, at + 5));
-  }
-});
+test.each(["wave-jump", "fmc-warm", "icem"])(
+  "%s: a damaged checkpoint changes nothing",
+  async (id) => {
+    const { planner, root } = await setUp(id, { ...SMALL, walkers: 6 });
+    planner.plan(root, { seed: 1 });
+    const saved = planner.checkpoint();
+    planner.begin(root, { seed: 2 });
+    planner.advance();
+    const before = planner.checkpoint();
+    const expectRefusal = (bytes) => {
+      expect(() => planner.restore(bytes)).toThrow(failure("INVALID_FILE"));
+      expect(Buffer.compare(planner.checkpoint(), before)).toBe(0);
+    };
+    const flipped = fc.property(fc.nat(saved.length - 1), fc.nat(7), (at, bit) =>
+      expectRefusal(saved.with(at, saved[at] ^ (1 << bit))),
+    );
+    fc.assert(flipped, { seed: 1 });
+    // A cut between two chunks passes every checksum.
+    for (const { start: at } of chunksOf(saved)) {
+      expectRefusal(saved.subarray(0, at));
+      expectRefusal(saved.subarray(0, at + 5));
+    }
+  },
+);
 
 test.each(["wave-jump", "spline"])("%s opens a checkpoint of format version 1", async (id) => {
   const stored = fixture(`checkpoints/${id}.v1`);
@@ -97,7 +101,7 @@ test.each(["wave-jump", "spline"])("%s opens a checkpoint of format version 1", 
   expect(finish(planner).best.reward).toBeGreaterThan(0);
 });
 
-test.each(["spline", "icem", "mppi"])(
+test.each([...SHOOTERS, "fmc-warm"])(
   "%s: a checkpoint keeps a warm start that was set",
   async (id) => {
     const { scene, planner, root } = await setUp(id, SMALL);

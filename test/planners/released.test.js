@@ -15,7 +15,7 @@ const SHOOTING = { origin: "middle", discount: 1 };
 const ORIGINAL = {
   cem: { ...SHOOTING, cem_sigma: 1, cem_beta: 0, cem_warm: false },
   icem: SHOOTING,
-  mppi: { ...SHOOTING, mppi_temperature: 1, mppi_beta: 0, mppi_control_cost: 1 },
+  mppi: { ...SHOOTING, mppi_sigma: 0.5, mppi_temperature: 1, mppi_beta: 0, mppi_control_cost: 1 },
 };
 
 const scene = await loadScene("cheetah");

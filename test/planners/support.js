@@ -4,7 +4,7 @@ import { batchOf, owned } from "../support/worlds.js";
 
 export const WAVES = ["fmc", "wave-jump"];
 export const SHOOTERS = ["spline", "cem", "icem", "mppi"];
-export const SEARCHERS = [...WAVES, ...SHOOTERS, "explore"];
+export const SEARCHERS = [...WAVES, "fmc-warm", ...SHOOTERS, "explore"];
 export const SMALL = { walkers: 24, horizon: 6, frames: 4 };
 
 export const puck = (position, more = {}) => ({

@@ -14,7 +14,7 @@ const MIN_DEVIATION = 0.03;
 
 const schema = z.object({
   ...gaussianFields,
-  cem_sigma: real(0.5, 0.001, 2, {
+  cem_sigma: real(0.3, 0.001, 2, {
     title: "Noise",
     description: "Standard deviation at the start of a decision; 1 is half a channel's range.",
   }),

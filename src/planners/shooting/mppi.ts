@@ -16,7 +16,7 @@ const MIN_TEMPERATURE = 1e-6;
 
 const schema = z.object({
   ...gaussianFields,
-  mppi_sigma: real(0.5, 0.001, 2, {
+  mppi_sigma: real(0.3, 0.001, 2, {
     title: "Noise",
     description: "Standard deviation of the samples; 1 is half a channel's range.",
   }),
@@ -26,7 +26,7 @@ const schema = z.object({
     description:
       "The gain in reward that makes a sample weigh e times more. 0 follows the spread of each round's rewards.",
   }),
-  mppi_control_cost: real(0.02, 0, 1, {
+  mppi_control_cost: real(0.01, 0, 1, {
     title: "Control cost",
     description:
       "How hard the plan is pulled towards the first plan's action, from 0 to the paper's full 1.",
@@ -98,6 +98,12 @@ export const mppi = defineAlgorithm({
   title: "Model predictive path integral",
   description: "Moves one action sequence towards the reward-weighted mean of noisy copies of it.",
   settings: schema,
-  formerDefaults: { ...FORMER_GAUSSIAN, mppi_beta: 0, mppi_temperature: 1, mppi_control_cost: 1 },
+  formerDefaults: {
+    ...FORMER_GAUSSIAN,
+    mppi_sigma: 0.5,
+    mppi_beta: 0,
+    mppi_temperature: 1,
+    mppi_control_cost: 1,
+  },
   create: (context, settings) => shoot(context, settings, strategy),
 });

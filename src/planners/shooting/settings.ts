@@ -1,30 +1,9 @@
 import { FORMER_TIMING } from "../defaults.js";
-import {
-  choice,
-  discount,
-  frames,
-  horizon,
-  pessimism,
-  real,
-  searchIterations,
-  tail,
-  walkers,
-} from "../settings.js";
+import { choice, real, sequenceFields } from "../settings.js";
 
-/** Of every shooting planner. */
-export const shootingFields = {
-  walkers,
-  horizon,
-  frames,
-  search_iterations: searchIterations,
-  discount,
-  pessimism,
-  tail,
-};
-
-/** Of those that sample from a Gaussian. */
+/** Of the shooting planners that sample from a Gaussian. */
 export const gaussianFields = {
-  ...shootingFields,
+  ...sequenceFields,
   origin: choice(["neutral", "middle"], {
     title: "First plan",
     description: "The neutral action, or the middle of each channel's range.",

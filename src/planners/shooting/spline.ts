@@ -5,22 +5,18 @@
  */
 
 import * as z from "zod";
-import { clamp } from "../../core/math.js";
-import type { Agent, Scene } from "../../core/scene.js";
-import { FORMER_TIMING, framesOf, horizonOf } from "../defaults.js";
-import { type Context, defineAlgorithm, type Settings } from "../search.js";
-import type { Sequences } from "../sequences.js";
-import { real, whole } from "../settings.js";
+import type { Agent } from "../../core/scene.js";
+import { FORMER_TIMING, suitKeptPlan } from "../defaults.js";
+import { type Context, defineAlgorithm } from "../search.js";
+import { NOISE_SCALES, type Sequences } from "../sequences.js";
+import { real, sequenceFields, whole } from "../settings.js";
 import { type Strategy, shoot } from "./loop.js";
-import { shootingFields } from "./settings.js";
 
-/** Multiples of `spline_sigma`. */
-const NOISE_SCALES = [0.1, 0.3, 0.7, 1.5];
 /** Multiples of `spline_spacing`. */
 const SPACING_SCALES = [1, 2, 8];
 
 const schema = z.object({
-  ...shootingFields,
+  ...sequenceFields,
   spline_sigma: real(1, 0.001, 4, {
     title: "Noise",
     description: "Samples use 0.1 to 1.5 times this deviation; 1 is half a channel's range.",
@@ -55,19 +51,11 @@ function strategy(context: Context, settings: z.output<typeof schema>, plans: Se
     const spacing = settings.spline_spacing * pick(SPACING_SCALES);
     // A change to the first action spoils all that follows it, so some samples keep a good start.
     const start = chance(local) ? random.integer(horizon) : 0;
-    const end = space.size * (chance(local / 2) ? Math.min(start + spacing, horizon) : horizon);
+    const end = chance(local / 2) ? Math.min(start + spacing, horizon) : horizon;
     const count = chance(local / 2) ? Math.min(1, agent.channelCount) : agent.channelCount;
     const first = agent.firstChannel + random.integer(agent.channelCount - count + 1);
-    for (let c = first; c < first + count; c++) {
-      let noise = sigma * random.normal();
-      for (let i = start * space.size + c; i < end; ) {
-        const slope = (sigma * random.normal() - noise) / spacing;
-        for (let step = 0; step < spacing && i < end; step++, i += space.size) {
-          sequence[i] = clamp(sequence[i] + noise, -1, 1);
-          noise += slope;
-        }
-      }
-    }
+    const noise = { sigma, spacing, start, end };
+    for (let c = first; c < first + count; c++) plans.addSplineNoise(sequence, c, random, noise);
   }
 
   return {
@@ -84,32 +72,11 @@ function strategy(context: Context, settings: z.output<typeof schema>, plans: Se
   };
 }
 
-/** Several agents need more samples than one, but a crowd makes each sample dear. */
-function walkersFor(agents: number): number {
-  if (agents <= 1) return 32;
-  return clamp(4 * Math.floor(96 / agents), 16, 64);
-}
-
-/**
- * Agents can drag each other into dead ends that none can leave alone, which pessimism avoids; a
- * lone agent it only makes timid. A scene that names this planner has said what it needs.
- */
-function suit(scene: Scene): Settings {
-  const agents = scene.agents.length;
-  const untuned = { search_iterations: 4, pessimism: agents > 1 ? 60 : 0 };
-  const general = {
-    walkers: walkersFor(agents),
-    horizon: horizonOf(scene) ?? 24,
-    frames: framesOf(scene),
-  };
-  return scene.planner.id === "spline" ? general : { ...general, ...untuned };
-}
-
 export const spline = defineAlgorithm({
   title: "Spline sampling",
   description: "Keeps its best plan and tries smooth variations of it, large and small.",
   settings: schema,
-  suit,
+  suit: (scene) => suitKeptPlan(scene, "spline"),
   formerDefaults: { ...FORMER_TIMING, tail: "repeat" },
   create: (context, settings) => shoot(context, settings, strategy),
 });

@@ -5,14 +5,14 @@
  */
 import { clamp, exp, log, pow } from "../../core/math.js";
 import type { Random } from "../../core/random.js";
-import type { WaveSettings } from "./settings.js";
+import type { PopulationSettings } from "./settings.js";
 
 /** The worlds of the batch, of which `slots` picks the population. */
 interface Worlds {
   /** The world in each slot. */
   slots: Int32Array;
-  /** This many leading slots hold elites, which never clone. */
-  elites: number;
+  /** For each slot, a factor on its chance to clone. At 0 it clones only once its world has ended. */
+  rates: Float64Array;
   /** [world][observation]. */
   observations: Float32Array;
   reward: Float64Array;
@@ -70,7 +70,7 @@ export class Cloning {
   private readonly living: Int32Array;
 
   constructor(
-    private readonly settings: WaveSettings,
+    private readonly settings: PopulationSettings,
     private readonly random: Random,
   ) {
     this.fitness = new Float64Array(settings.walkers);
@@ -82,10 +82,10 @@ export class Cloning {
 
   /**
    * Writes the world that each slot continues into `sources`, and returns how many cloned. A walker
-   * clones a second companion with probability (V′ − V)/V, and always if its own world has ended.
+   * clones a second companion with probability rate · (V′ − V)/V, and always if its own world has ended.
    */
   choose(worlds: Worlds, sources: Int32Array): number {
-    const { slots, elites, terminal } = worlds;
+    const { slots, rates, terminal } = worlds;
     const { virtual, companions, living, random } = this;
     let alive = 0;
     for (let i = 0; i < slots.length; i++) if (!terminal[slots[i]]) living[alive++] = i;
@@ -95,7 +95,8 @@ export class Cloning {
     let cloned = 0;
     for (let i = 0; i < slots.length; i++) {
       const gain = (virtual[companions[i]] - virtual[i]) / Math.max(virtual[i], 1e-8);
-      const clones = i >= elites && (gain > random.uniform() || terminal[slots[i]] === 1);
+      const clones =
+        (rates[i] > 0 && rates[i] * gain > random.uniform()) || terminal[slots[i]] === 1;
       const source = clones ? companions[i] : i;
       sources[i] = slots[source];
       this.fitness[i] = virtual[source];

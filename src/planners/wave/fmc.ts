@@ -1,6 +1,7 @@
 import type { ActionSpace } from "../actions.js";
 import { FORMER_TIMING } from "../defaults.js";
 import { defineAlgorithm, remakeable } from "../search.js";
+import { randomWalk } from "./random-walk.js";
 import { waveSearch } from "./search.js";
 import { keepHorizonShort, waveSettings } from "./settings.js";
 import { Walkers } from "./walkers.js";
@@ -25,7 +26,7 @@ export const fmc = defineAlgorithm({
     const batch = await Walkers.createBatch(context, given, given.horizon);
     return remakeable(given, (settings) => {
       const { horizon, frames } = settings;
-      const wave = new Walkers(context, settings, batch);
+      const wave = new Walkers(context, settings, batch, randomWalk(context, settings));
       return waveSearch(wave, {
         horizon,
         decide() {

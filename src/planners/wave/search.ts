@@ -19,10 +19,11 @@ interface WaveRule {
   decide(): Decision;
 }
 
+/** A search that grows one Wave from the root. */
 export function waveSearch(walkers: Walkers, rule: WaveRule): Search {
-  const { counters, tree } = walkers;
+  const { counters } = walkers;
   return {
-    population: populationOf(walkers),
+    ...waveParts(walkers),
     get done() {
       if (walkers.terminalCount === walkers.count) return true;
       return counters.iterations >= rule.horizon && !rule.isUndecided?.();
@@ -33,11 +34,19 @@ export function waveSearch(walkers: Walkers, rule: WaveRule): Search {
     begin: (root) => walkers.begin(root),
     advance: () => walkers.iterate(),
     result: () => ({ ...rule.decide(), best: bestFuture(walkers) }),
+  };
+}
+
+/** The members of a `Search` that every Wave has. */
+export function waveParts(walkers: Walkers) {
+  const { tree } = walkers;
+  return {
+    population: populationOf(walkers),
     futures: (root) => tree?.copy() ?? flatFutures(walkers, root),
     state: () => stateOf(walkers),
     prepare: ({ nodes }) => tree?.resize(nodes),
     isSound: () => isSound(walkers),
-  };
+  } satisfies Partial<Search>;
 }
 
 function populationOf(walkers: Walkers): Population {

@@ -12,12 +12,11 @@
  */
 import { checkMemory } from "../../core/arguments.js";
 import { type Batch, type StepResult, TRACE_WIDTH } from "../../core/batch.js";
-import { clamp } from "../../core/math.js";
 import { sum } from "../../core/numbers.js";
 import { tracePointsOf } from "../../core/scene.js";
 import { type Context, copyRecord, type Root } from "../search.js";
 import { Cloning } from "./cloning.js";
-import type { WaveSettings } from "./settings.js";
+import type { PopulationSettings } from "./settings.js";
 import { Tree } from "./tree.js";
 
 // Values of the setting `recording`.
@@ -40,6 +39,16 @@ function createGeneration(worlds: number, channels: number) {
 
 type Generation = ReturnType<typeof createGeneration>;
 
+/** What the walkers of one planner do in steps 2 and 3. */
+export interface Behaviour {
+  /** Returns each world's reward for the cloning rule, and sets each slot's cloning rate. */
+  judge(wave: Walkers, rates: Float64Array): Float64Array;
+  /** Fills `actions` ([walker][channel]), now that walker i is to continue world `sources[i]`. */
+  act(wave: Walkers, sources: Int32Array, actions: Float32Array): void;
+  /** Called once that step has succeeded. */
+  stepped?(wave: Walkers, sources: Int32Array): void;
+}
+
 const createTree = ({ space, scene }: Context): Tree =>
   new Tree(space.size, tracePointsOf(scene) * TRACE_WIDTH);
 
@@ -55,6 +64,7 @@ export class Walkers {
   private next: Generation;
   /** The world in each slot of the population. */
   private readonly slots: Int32Array;
+  private readonly rates: Float64Array;
   private readonly sources: Int32Array;
   private readonly frames: Int32Array;
   private readonly observations: Float32Array;
@@ -62,7 +72,11 @@ export class Walkers {
   private readonly cloning: Cloning;
 
   /** Refuses a Wave that is too large. `depth` is the most iterations that one decision can take. */
-  static createBatch(context: Context, settings: WaveSettings, depth: number): Promise<Batch> {
+  static createBatch(
+    context: Context,
+    settings: PopulationSettings,
+    depth: number,
+  ): Promise<Batch> {
     const { walkers, elites, recording } = settings;
     const channels = context.space.size;
     checkMemory("The walkers' actions", 16 * (walkers + elites) * channels, "Lower walkers.");
@@ -72,8 +86,9 @@ export class Walkers {
 
   constructor(
     private readonly context: Context,
-    private readonly settings: WaveSettings,
+    private readonly settings: PopulationSettings,
     readonly batch: Batch,
+    private readonly behaviour: Behaviour,
   ) {
     this.tree = settings.recording ? createTree(context) : undefined;
     this.count = settings.walkers;
@@ -81,6 +96,7 @@ export class Walkers {
     this.next = createGeneration(batch.worlds, context.space.size);
     this.elites = new Int32Array(settings.elites);
     this.slots = new Int32Array(this.count);
+    this.rates = new Float64Array(this.count);
     this.sources = new Int32Array(batch.worlds);
     this.frames = new Int32Array(batch.worlds).fill(settings.frames, 0, this.count);
     this.observations = batch.observe();
@@ -109,6 +125,7 @@ export class Walkers {
     if (tree) this.record(tree, result.frames);
     counters.banked = this.chooseElites();
     if (tree && this.settings.recording === PRUNED) counters.evaporated = this.prune(tree);
+    this.behaviour.stepped?.(this, this.sources);
     counters.cloned = cloned;
     counters.iterations++;
     return sum(result.frames);
@@ -126,7 +143,7 @@ export class Walkers {
 
   /** Returns how many walkers cloned. */
   private chooseSources(): number {
-    const { count, slots, sources, elites, now } = this;
+    const { count, slots, rates, sources, elites, now } = this;
     const { banked } = this.counters;
     for (let world = 0; world < count; world++) slots[world] = world;
     for (let spare = count; spare < sources.length; spare++) sources[spare] = spare;
@@ -135,28 +152,21 @@ export class Walkers {
       sources[count + rank] = elites[rank];
     }
     const observations = this.batch.observe(this.observations);
-    const reward = this.settings.cumulative ? now.reward : now.lastReward;
-    const population = { slots, elites: banked, observations, reward, terminal: now.terminal };
-    return this.cloning.choose(population, sources);
+    const reward = this.behaviour.judge(this, rates);
+    rates.fill(0, 0, banked);
+    return this.cloning.choose(
+      { slots, rates, observations, reward, terminal: now.terminal },
+      sources,
+    );
   }
 
-  /** Uniform draws or, if inertial, noise on the last action of each source. A spare keeps its own. */
+  /** A spare keeps the last action of its elite. */
   private sampleActions(): Float32Array {
     const { count, sources } = this;
-    const { random, space } = this.context;
-    const { size, low, high } = space;
-    const { inertial, noise } = this.settings;
+    const { size } = this.context.space;
     const last = this.now.lastAction;
     const actions = this.next.lastAction;
-    if (!inertial || this.counters.iterations === 0) {
-      space.fillUniform(random, actions, count * size);
-    } else {
-      for (let i = 0; i < count; i++) {
-        for (let c = 0, from = sources[i] * size; c < size; c++) {
-          actions[i * size + c] = clamp(last[from + c] + noise * random.normal(), low[c], high[c]);
-        }
-      }
-    }
+    this.behaviour.act(this, sources, actions);
     for (let i = count; i < sources.length; i++) copyRecord(last, sources[i], actions, i, size);
     return actions;
   }

@@ -10,6 +10,7 @@ import {
   type Search,
 } from "../search.js";
 import { flag, MAX_HORIZON, whole } from "../settings.js";
+import { randomWalk } from "./random-walk.js";
 import { waveSearch } from "./search.js";
 import { keepHorizonShort, waveSettings } from "./settings.js";
 import type { Tree } from "./tree.js";
@@ -55,7 +56,7 @@ const withTree = (given: JumpSettings) => ({ ...given, recording: Math.max(1, gi
 
 function jumpSearch(context: Context, settings: JumpSettings, batch: Batch): Search {
   const { horizon, frames, consensus_prefix: consensus } = settings;
-  const wave = new Walkers(context, withTree(settings), batch);
+  const wave = new Walkers(context, withTree(settings), batch, randomWalk(context, settings));
   const tree = wave.tree as Tree;
 
   function choose(): [Move[], Decision["executionMode"]] {
