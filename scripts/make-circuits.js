@@ -50,7 +50,7 @@ function sceneOf(id, { title, difficulty, character, plan, emblem, obstacles = [
       seconds: 5 * Math.ceil(lengthOf(environment.centerline) / PACE / 5),
     },
     controller_defaults: {
-      algorithm: "spline",
+      algorithm: "fmc-warm",
       walkers: 64,
       horizon: 24,
       frames: 6,

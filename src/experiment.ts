@@ -4,7 +4,7 @@ import type { Report } from "./experiments/report/report.js";
 import type { ExperimentSpec } from "./experiments/spec.js";
 import type { StartOptions } from "./experiments/start.js";
 import { type LoadOptions, loadScene } from "./load.js";
-import { listPresets } from "./presets.js";
+import { isPreset, listPresets } from "./presets.js";
 
 export interface ExperimentOptions extends StartOptions, Pick<LoadOptions, "plugins"> {
   /** Presets' names, `all`, or parsed scenes. They replace those of the specification. */
@@ -23,5 +23,5 @@ export async function runExperiment(
   const { prepare, start } = await import("./experiments/start.js");
   const presets = listPresets().map(({ name }) => name);
   const load = (source: string | object) => loadScene(source, { plugins });
-  return start(await prepare(spec, { scenes, presets, load }, onWarning), options);
+  return start(await prepare(spec, { scenes, presets, load }, onWarning), { ...options, isPreset });
 }

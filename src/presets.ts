@@ -24,3 +24,9 @@ export function presetSource(name: string): Record<string, unknown> {
   const message = `No preset is named ${show(name)}; the nearest is "${nearestName(String(name), names)}".`;
   throw new WorldforkError("NOT_FOUND", message, { hint: `The presets are ${names.join(", ")}.` });
 }
+
+/** @internal Whether a scene's JSON is that of a preset, unchanged. */
+export function isPreset(source: object): boolean {
+  const json = JSON.stringify(source);
+  return PRESETS.some((preset) => preset.json === json);
+}

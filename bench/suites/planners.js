@@ -2,7 +2,7 @@
 import { choosePlanner, createPlanner } from "worldfork";
 import { alone, timeOf } from "../measure.js";
 
-const PLANNERS = ["spline", "fmc", "wave-jump", "cem", "icem", "mppi"];
+const PLANNERS = ["spline", "fmc", "fmc-warm", "wave-jump", "cem", "icem", "mppi"];
 /** Decisions that are not counted, while the JavaScript is being compiled; and those that are. */
 const WARM_UP = 10;
 const DECISIONS = 40;

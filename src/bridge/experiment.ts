@@ -1,4 +1,5 @@
 /** An experiment under way. Its trials run on other threads, and the client polls for the report. */
+
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
 import { compileScene, pluginUrls } from "../cli/scene-file.js";
@@ -7,6 +8,7 @@ import type { Scene } from "../core/scene.js";
 import type { HostOptions } from "../experiments/host.js";
 import type { Report } from "../experiments/report/report.js";
 import type { Prepared } from "../experiments/start.js";
+import { isPreset } from "../presets.js";
 import { SLICE_MS } from "./runs.js";
 import { accept } from "./scenes.js";
 
@@ -53,6 +55,7 @@ export class Experiment {
     const experiment = new Experiment();
     const { start } = await import("../experiments/start.js");
     experiment.report = start(await prepare(request, experiment.warnings), {
+      isPreset,
       out: request.out,
       jobs: request.jobs,
       signal: experiment.stopper.signal,

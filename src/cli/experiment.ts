@@ -8,6 +8,7 @@ import type { Report } from "../experiments/report/report.js";
 import { describeReport, sectionsOf, titleOf } from "../experiments/report/sections.js";
 import { countTuningTrials } from "../experiments/report/tuning-table.js";
 import { type Prepared, start } from "../experiments/start.js";
+import { isPreset } from "../presets.js";
 import { openExperiment, openScenes } from "./experiment-file.js";
 import { Interrupt } from "./interrupt.js";
 import {
@@ -82,7 +83,7 @@ export async function experiment(file: string, flags: ExperimentFlags): Promise<
   try {
     const onWarning = (message: string): void => complain(oneLine(`warning: ${message}`));
     const options = { out, jobs, queue, onProgress, onWarning, signal: interrupt.signal };
-    showReport(await start(prepared, options).finally(bar.stop), flags);
+    showReport(await start(prepared, { ...options, isPreset }).finally(bar.stop), flags);
   } catch (error) {
     if (!interrupt.isRaised) reportFailure(error, latest ? FAILED : BAD_INPUT);
     if (latest)

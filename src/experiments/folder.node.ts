@@ -9,10 +9,11 @@ import { WorldforkError } from "../core/errors.js";
 import { hashJson } from "../core/hash.js";
 import { isRecord } from "../core/validate.js";
 import { attempt } from "../runs/file-faults.node.js";
-import { count, withoutWording } from "../runs/state.js";
+import { count, withoutAdvice, withoutWording } from "../runs/state.js";
 import { writeWhole } from "../runs/whole-file.node.js";
 import type { Store } from "./conduct.js";
 import type { Design } from "./design.js";
+import type { HostOptions } from "./host.js";
 import { reportFiles } from "./report/files.js";
 import { recordingPath } from "./report/report.js";
 import { type Outcome, storedOutcomeSchema } from "./trial.js";
@@ -47,21 +48,26 @@ function refuse(folder: string, fault: string): never {
   });
 }
 
-function hashOfPart(design: Record<string, unknown>, key: string): string {
-  const part = design[key] ?? null;
-  return hashJson(key === "scenes" && Array.isArray(part) ? part.map(withoutWording) : part);
+type IsPreset = NonNullable<HostOptions["isPreset"]>;
+
+function hashOfPart(part: unknown, essences?: readonly ((scene: object) => object)[]): string {
+  if (!essences || !Array.isArray(part)) return hashJson(part ?? null);
+  return hashJson(part.map((scene, index) => essences[index]?.(scene) ?? null));
 }
 
 /** A line that cannot be read is a trial to run again. */
-function readJournal(folder: string, design: Design): Map<number, Outcome> {
+function readJournal(folder: string, design: Design, isPreset: IsPreset): Map<number, Outcome> {
   const path = join(folder, JOURNAL);
   const text = attempt("STORAGE_FAILED", "read", path, () => fs.readFileSync(path, "utf8"));
   const [head, ...entries] = text.split("\n").map(parseLine);
   if (!isRecord(head) || head.version !== VERSION) {
     refuse(folder, `has a ${JOURNAL} that this release cannot read`);
   }
+  // A release may change what a preset recommends. Finished trials say which planner they had.
+  const essences = design.scenes.map((scene) => (isPreset(scene) ? withoutAdvice : withoutWording));
   for (const [key, other] of Object.entries(PARTS)) {
-    if (hashOfPart(head, key) === hashOfPart(design, key)) continue;
+    const hash = (part: unknown) => hashOfPart(part, key === "scenes" ? essences : undefined);
+    if (hash(head[key]) === hash(design[key as keyof Design])) continue;
     refuse(folder, `holds a different experiment, made with ${other}`);
   }
   const sound = entries.flatMap((entry) => entrySchema.safeParse(entry).data ?? []);
@@ -71,7 +77,11 @@ function readJournal(folder: string, design: Design): Map<number, Outcome> {
   return new Map(sound.filter(({ index }) => isWhole(index)).map((at) => [at.index, at.outcome]));
 }
 
-export function openFolder(folder: string, design: Design): Store {
+export function openFolder(
+  folder: string,
+  design: Design,
+  isPreset: IsPreset = () => false,
+): Store {
   function write(name: string, content: string | Uint8Array): void {
     const path = join(folder, name);
     attempt("INVALID_ARGUMENT", "write", path, () =>
@@ -89,7 +99,7 @@ export function openFolder(folder: string, design: Design): Store {
     write(JOURNAL, JSON.stringify({ version: VERSION, ...design }));
   }
   return {
-    finished: readJournal(folder, design),
+    finished: readJournal(folder, design, isPreset),
     add(index, { outcome, recording }) {
       if (recording) write(recordingPath(index), recording);
       // The line break comes first, so that a line which was cut short cannot spoil this one.

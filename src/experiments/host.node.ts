@@ -7,7 +7,8 @@ import { Coordinator } from "./queue/coordinator.node.js";
 import { connect } from "./queue/server.node.js";
 import { runOnThreads } from "./threads.node.js";
 
-export const host: Host = async (design, scenes, { out, jobs, queue, onWarning = () => {} }) => {
+export const host: Host = async (design, scenes, options) => {
+  const { out, jobs, queue, isPreset, onWarning = () => {} } = options;
   if (out !== undefined && (typeof out !== "string" || out === "")) {
     throw invalidArgument("out", out, "the path of a folder");
   }
@@ -15,7 +16,7 @@ export const host: Host = async (design, scenes, { out, jobs, queue, onWarning =
     throw usageError("Recordings need a folder: name one as out.");
   }
   if (jobs !== undefined) checkInteger("jobs", jobs, 1, MAX_JOBS);
-  const openStore = () => (out === undefined ? undefined : openFolder(out, design));
+  const openStore = () => (out === undefined ? undefined : openFolder(out, design, isPreset));
   if (queue === undefined) {
     const plugins = scenes[0].plugins.map(({ url }) => url);
     return { runner: runOnThreads(jobs ?? availableParallelism(), plugins), store: openStore() };

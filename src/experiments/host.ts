@@ -14,6 +14,8 @@ export interface HostOptions {
   queue?: string;
   /** Called with each problem that does not stop the experiment, such as a misspelt key or a lost server. */
   onWarning?(message: string): void;
+  /** @internal Experiments know no presets, so their host says which scenes are. */
+  isPreset?(source: object): boolean;
 }
 
 export interface Session {

@@ -45,8 +45,8 @@ export function plannerSettings({ label, ...settings }: Settings): Settings {
 }
 
 /** The settings of the planner that drives `scene` for a variant; undefined if there is none such. */
-export function schemaFor(scene: Scene, { algorithm }: Settings): z.ZodObject | undefined {
-  const { id } = choosePlanner(scene, algorithm as string | undefined);
+export function schemaFor(scene: Scene, settings: Settings): z.ZodObject | undefined {
+  const { id } = choosePlanner(scene, undefined, plannerSettings(settings));
   if (id === NO_PLANNER || policyType(scene, id)) return NO_SETTINGS;
   return algorithmsOf(scene).get(id)?.settings;
 }
@@ -56,15 +56,19 @@ export function schemaFor(scene: Scene, { algorithm }: Settings): z.ZodObject | 
  * change a default, and a resumed experiment must not pool two planners under one name.
  */
 export function asItWasRun(scene: Scene, variant: Variant, used: Settings): Variant {
-  const schema = schemaFor(scene, variant.settings) ?? NO_SETTINGS;
-  const given = takenSettings(schema, plannerSettings(variant.settings));
+  const isSamePlanner = choosePlanner(scene, undefined, variant.settings).id === used.algorithm;
+  const named = isSamePlanner
+    ? variant.settings
+    : { ...variant.settings, algorithm: used.algorithm };
+  const schema = schemaFor(scene, named) ?? NO_SETTINGS;
+  const given = takenSettings(schema, plannerSettings(named));
   const { id, settings } = choosePlanner(scene, undefined, given);
   const today = checkSettings(id, schema, settings, new Findings()).settings;
   const fitted = variant.work ? ["walkers", "elites"] : [];
   const changed = Object.entries(asStored(algorithmsOf(scene).get(id), used)).filter(
     ([key, value]) => key in today && today[key] !== value && !fitted.includes(key),
   );
-  return { ...variant, settings: { ...variant.settings, ...Object.fromEntries(changed) } };
+  return { ...variant, settings: { ...named, ...Object.fromEntries(changed) } };
 }
 
 /** Numbers the repeats: "a", "a (2)". */

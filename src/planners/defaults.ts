@@ -4,6 +4,7 @@ import { clamp } from "../core/math.js";
 import type { SettingValue } from "../core/planner.js";
 import { actionFramesOf, type Scene } from "../core/scene.js";
 import type { Algorithm, Settings } from "./search.js";
+import { sequenceFields } from "./settings.js";
 
 /**
  * Turns that a planner looks ahead, in a game that names no horizon. A turn is long, so random
@@ -42,19 +43,25 @@ export function horizonOf({ planner, turns }: Scene): number | undefined {
 }
 
 /**
- * For a planner that keeps one plan and varies it. Several agents need more samples than one, but a
- * crowd makes each sample dear. Agents can also drag each other into dead ends that none can leave
- * alone, which pessimism avoids; a lone agent it only makes timid.
+ * For `spline` and `fmc-warm`, which keep one plan and vary it. Several agents need more samples than
+ * one, but a crowd makes each sample dear. Agents can also drag each other into dead ends that none
+ * can leave alone, which pessimism avoids; a lone agent it only makes timid.
  */
-export function suitKeptPlan(scene: Scene, id: string): Settings {
+export function suitKeptPlan(scene: Scene): Settings {
   const agents = scene.agents.length;
   // Two turns are far less work than 24 actions, which leaves room for more samples.
   const alone = scene.turns ? 128 : 32;
   const walkers = agents > 1 ? clamp(4 * Math.floor(96 / agents), 16, 64) : alone;
   const general = { walkers, horizon: horizonOf(scene) ?? 24, frames: framesOf(scene) };
-  // A scene that names this planner has said what more it needs.
-  if (scene.planner.id === id) return general;
-  return { ...general, search_iterations: 4, pessimism: agents > 1 ? 60 : 0 };
+  const { id, settings } = scene.planner;
+  if (id !== "spline" && id !== "fmc-warm") {
+    return { ...general, search_iterations: 4, pessimism: agents > 1 ? 60 : 0 };
+  }
+  // The budget that a scene has found for one of the two suits the other as well.
+  const shared = Object.entries(settings).filter(
+    ([key, value]) => key in sequenceFields && value != null,
+  );
+  return { ...general, ...(Object.fromEntries(shared) as Settings) };
 }
 
 /** All that a run gives a planner that is named with no settings, the scene's advice apart. */

@@ -71,14 +71,20 @@ export function checkAdvice(scene: Scene): { errors: Problem[]; warnings: Proble
   return { errors: findings.errors.map(inScene), warnings: findings.warnings.map(inScene) };
 }
 
+function unnamedPlanner({ planner, channels }: Scene, overrides: Settings): string {
+  // Commands that set up `spline` keep working on a preset that has gone over to its sibling.
+  const isForSpline = Object.keys(overrides).some((key) => key.startsWith("spline_"));
+  if (isForSpline && planner.id === "fmc-warm") return "spline";
+  return planner.id ?? (channels.length > 0 ? DEFAULT_PLANNER : NO_PLANNER);
+}
+
 /**
  * The planner that `id` or `overrides.algorithm` names, else the scene's, else a general one.
  * Its settings are, from the weakest: the scene's timing, general ones, the scene's advice if it is
  * meant for this planner, and `overrides`.
  */
 export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
-  const fallback = scene.channels.length > 0 ? DEFAULT_PLANNER : NO_PLANNER;
-  const chosen = String(id ?? overrides.algorithm ?? scene.planner.id ?? fallback);
+  const chosen = String(id ?? overrides.algorithm ?? unnamedPlanner(scene, overrides));
   const advised = scene.planner.id ? scene.planner.id === chosen : WAVE_PLANNERS.includes(chosen);
   const advice = advised ? readAdvice(scene, chosen) : undefined;
   if (advice?.findings.errors.length) {

@@ -5,7 +5,7 @@ import { algorithmsOf } from "../planners/catalogue.js";
 import { asStored } from "../planners/defaults.js";
 import { createRun, type Run, type RunOptions } from "./run.js";
 import type { SavedRun } from "./saved.js";
-import { loadStoredScene, type SceneLoader, withoutWording } from "./state.js";
+import { loadStoredScene, type SceneLoader, withoutAdvice } from "./state.js";
 
 export interface ContinueOptions extends RunOptions {
   /** In place of the file's own; only its rewards, names and looks may differ. */
@@ -26,7 +26,7 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
   const settings = { ...(inherits && driver?.settings), ...options.settings };
   const seed = options.seed ?? (settings.seed as number | undefined) ?? driver?.seed;
   const isOwnScene =
-    setup && hashJson(withoutWording(setup.scene)) === hashJson(withoutWording(scene.source));
+    setup && hashJson(withoutAdvice(setup.scene)) === hashJson(withoutAdvice(scene.source));
   return {
     ...options,
     planner,

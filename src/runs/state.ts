@@ -56,6 +56,12 @@ export const withoutWording = (scene: object): object => ({
   presentation: null,
 });
 
+/** Also leaves out the planner that it recommends. */
+export const withoutAdvice = (scene: object): object => ({
+  ...withoutWording(scene),
+  controller_defaults: null,
+});
+
 /** Compiles a scene with the plugins that the user has chosen. A file never chooses code. */
 export type SceneLoader = (source: object) => Promise<Scene>;
 

@@ -127,7 +127,7 @@ test("list gives the presets and planners, a plugin's included", async () => {
   const { scenes, planners } = await json("list", "--plugin", EXAMPLE);
   expect(scenes).toContainEqual(expect.objectContaining({ name: "racing", kind: "arena" }));
   expect(planners.map(({ id }) => id).join(" ")).toBe(
-    "spline fmc wave-jump explore cem icem mppi random hill-climber",
+    "spline fmc fmc-warm wave-jump explore cem icem mppi random hill-climber",
   );
   expect((await worldfork("list")).stdout).toMatch(/^ {2}racing +arena/m);
 });

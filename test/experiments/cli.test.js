@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { presetSource } from "worldfork";
 import { openFolder } from "../../dist/experiments/folder.node.js";
 import { readReport } from "../../dist/experiments/report/report.js";
 import { COURSE } from "../planners/support.js";
@@ -92,6 +93,19 @@ test("a stored journal of version 1 resumes, even if its scene has been reworded
   expect([...finished.keys()]).toEqual([0, 1, 2, 3, 4, 5]);
   const { index, outcome } = JSON.parse(stored.split("\n")[1]);
   expect(finished.get(index)).toEqual(withCurrentNames(outcome));
+});
+
+test("a released experiment on a preset resumes with the planners that it had", async () => {
+  // Its first seed was finished when racing recommended spline, and mppi had other defaults.
+  mkdirSync(path("racing"));
+  save("racing/journal.jsonl", textOf("test/fixtures/experiments/racing.v1.jsonl"));
+  const { spec, hashes } = jsonOf("test/fixtures/experiments/racing.v1.json");
+  const resume = (scene) =>
+    worldfork("experiment", save("racing.json", spec), "--scene", scene, "--out", "racing");
+  const edited = { ...presetSource("racing"), controller_defaults: { algorithm: "cem" } };
+  expect((await resume(save("edited.json", edited))).output).toContain("made with other scenes");
+  expect((await resume("racing")).status).toBe(0);
+  expect(report("racing").results.map(({ hash }) => hash)).toEqual(hashes);
 });
 
 test("refuses a folder with another experiment, or someone else's report, and leaves it alone", {

@@ -123,7 +123,7 @@ describe("trials", () => {
 test("equal work holds for every planner, at each level, and compares only within one", {
   tags: "slow",
 }, async () => {
-  const algorithm = ["spline", "fmc", "wave-jump", "cem", "icem", "mppi"];
+  const algorithm = ["spline", "fmc", "fmc-warm", "wave-jump", "cem", "icem", "mppi"];
   const variants = [{ algorithm, horizon: 4, frames: 4 }, { algorithm: "random" }];
   const spec = { seeds: [1], maxFrames: 800, equalWork: [100, 250], variants };
   const report = await run(spec, { jobs: 2 });
@@ -132,7 +132,7 @@ test("equal work holds for every planner, at each level, and compares only withi
     expect(share, settings.algorithm).toBeCloseTo(settings.algorithm === "random" ? 0 : 1, 1);
   }
   expect(report.results[2]).toMatchObject({ variant: "fmc at 100", walkerRange: [25, 25] });
-  expect(report.comparisons).toHaveLength(2 * 21);
+  expect(report.comparisons).toHaveLength(2 * 28);
 });
 
 describe("a specification", () => {

@@ -1,6 +1,6 @@
 /** Files that the first release made with its defaults, some of which have changed since. */
 import { describe, expect, test } from "vitest";
-import { continueRun, createPlanner, loadScene, openRecording } from "worldfork";
+import { choosePlanner, continueRun, createPlanner, loadScene, openRecording } from "worldfork";
 import { chunksOf } from "../support/chunks.js";
 import { failure } from "../support/errors.js";
 import { fixture } from "../support/project.js";
@@ -64,4 +64,12 @@ describe.each(Object.entries(SEQUELS))("%s", (id, { action, nextAction, hash }) 
 test("a released recording continues from between two keyframes as it would have gone", async () => {
   const recording = await openRecording(fixture("checkpoints/cheetah-mppi.v1.wfr"));
   expect(hashAtEnd(owned(await continueRun(recording, { frame: 9 })))).toBe(SEQUELS.mppi.hash);
+});
+
+test("a circuit that now recommends fmc-warm gives spline its old budget, and its settings", async () => {
+  const racing = await loadScene("racing");
+  const budget = { walkers: 64, horizon: 24, frames: 6, search_iterations: 4 };
+  expect(choosePlanner(racing)).toEqual({ id: "fmc-warm", settings: budget });
+  expect(choosePlanner(racing, "spline").settings).toEqual(budget);
+  expect(choosePlanner(racing, undefined, { spline_sigma: 0.5 }).id).toBe("spline");
 });

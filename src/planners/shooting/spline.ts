@@ -76,7 +76,7 @@ export const spline = defineAlgorithm({
   title: "Spline sampling",
   description: "Keeps its best plan and tries smooth variations of it, large and small.",
   settings: schema,
-  suit: (scene) => suitKeptPlan(scene, "spline"),
+  suit: suitKeptPlan,
   formerDefaults: { ...FORMER_TIMING, tail: "repeat" },
   create: (context, settings) => shoot(context, settings, strategy),
 });

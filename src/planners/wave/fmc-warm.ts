@@ -108,7 +108,7 @@ export const fmcWarm = defineAlgorithm({
   title: "Warm Fractal Monte Carlo",
   description: "Keeps its best plan, and grows a wave of cloning walkers on variations of it.",
   settings: warmSettings,
-  suit: (scene) => suitKeptPlan(scene, "fmc-warm"),
+  suit: suitKeptPlan,
   async create(context, settings) {
     checkSequenceRoom(context.space, settings.walkers, settings.horizon);
     const batch = await Walkers.createBatch(context, { ...settings, elites: 0 }, settings.horizon);
