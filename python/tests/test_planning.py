@@ -76,6 +76,25 @@ def test_refuses_what_a_planner_cannot_do(world):
         planner.tree()
 
 
+def test_explore_gives_the_cells_of_a_level_with_paths_that_replay():
+    world = Batch("maze")
+    root = world.snapshot()
+    planner = Planner(world.scene)
+    reach = planner.flood(root, seed=1)
+    assert reach.complete
+    assert np.hypot(*(reach.places[:, :2] - [37.5, 4.5]).T).min() < 1
+    for cell in range(0, len(reach), 50):
+        assert sum(move.frames for move in reach.path(cell)) == reach.frames[cell]
+        reach.tree.replay(reach.nodes[cell], world)
+        assert_array_equal(world.kinematics(world.get_states())[0, 0, :2], reach.places[cell, :2])
+
+    assert planner.plan(root).best_reward == 100
+    assert planner.explorer_figures()["stage"] == "shortening"
+    assert planner.tree().reward.max() == 100
+    with refused("NOT_FOUND", "Only explore"):
+        Planner(world.scene, "mppi").flood(root)
+
+
 def test_the_wave_goes_on_past_its_horizon(world):
     planner = Planner(ROOM, "fmc", **SMALL)
     planner.plan(world.snapshot())

@@ -138,7 +138,7 @@ describe("a decision", () => {
       THREE_ROOMS,
     );
     const { simulatedFrames, best } = planner.plan(root);
-    const [sweep, floodStep] = [17 * 24 * 6, 16 * 36];
+    const [sweep, floodStep] = [17 * 24 * 6, 4 * 36];
     expect(simulatedFrames).toBeGreaterThanOrEqual(sweep + 5000);
     expect(simulatedFrames).toBeLessThan(sweep + 5000 + floodStep);
     expect(best.reward).toBe(0);

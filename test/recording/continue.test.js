@@ -40,8 +40,9 @@ describe.each([...SEARCHERS, "random", "hill-climber"])(
       while (!run.needsPlan) run.step();
       do files.push(saveCheckpoint(run));
       while (!run.think());
-      const whole = outcome(run, 50);
-      for (const file of files) expect(await ending(file, { plugins }, 50)).toEqual(whole);
+      const end = run.totals.frames + 33;
+      const whole = outcome(run, end);
+      for (const file of files) expect(await ending(file, { plugins }, end)).toEqual(whole);
     });
   },
 );

@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import { Waves } from "lucide-preact";
+import type { ExplorerFigures } from "worldfork";
 import { offeredPlanners } from "../../state/config.js";
 import { active, advanceWave, readout } from "../../state/run.js";
 import type { Status } from "../../state/worker/protocol.js";
@@ -17,6 +18,9 @@ const HELP = {
   "Dead walkers": "Walkers whose world has ended.",
   Cloned: "Walkers that cloned in the last iteration.",
   Evaporated: "Nodes that the last iteration pruned.",
+  Stage: "Sweeping looks ahead, flooding seeks a prize, and shortening improves the way to it.",
+  "Cells reached": "By this decision's flood, if it needed one.",
+  "Time to prize": "Simulated time from this decision to the first prize on the best path.",
   "Missed deadlines": "Moves that began with no acceptable plan, and coasted.",
 };
 
@@ -24,7 +28,15 @@ function row(label: keyof typeof HELP, value: number | undefined, format = figur
   return { label, value: value === undefined ? NONE : format(value), help: HELP[label] };
 }
 
-function rowsOf({ decision, decisions, exploring, ...status }: Status): Row[] {
+function explorerRows({ stage, cells, prizeFrames }: ExplorerFigures, dt: number): Row[] {
+  return [
+    { label: "Stage", value: stage, help: HELP.Stage },
+    row("Cells reached", cells || undefined),
+    row("Time to prize", prizeFrames, (frames) => `${figure(frames * dt, 1)} s`),
+  ];
+}
+
+function rowsOf({ decision, decisions, exploring, ...status }: Status, dt: number): Row[] {
   const finished = exploring || decisions === 0 ? undefined : decision;
   const wave = [
     row("Dead walkers", decision?.wave?.deadRatio, percent),
@@ -38,6 +50,7 @@ function rowsOf({ decision, decisions, exploring, ...status }: Status): Row[] {
     row("Budget used", decision?.budget, percent),
     row("Action risk", decision?.risk, percent),
     ...(status.hasWave ? wave : []),
+    ...(decision?.explorer ? explorerRows(decision.explorer, dt) : []),
     ...(status.clock === "real-time" ? [row("Missed deadlines", status.missedDeadlines)] : []),
   ];
 }
@@ -53,7 +66,7 @@ export function PlannerFigures() {
 
   return (
     <Section title="Planner" aside={<span class="note">{plannerTitle.value ?? "None"}</span>}>
-      <Figures rows={rowsOf(status)} />
+      <Figures rows={rowsOf(status, active.value?.scene.dt ?? 0)} />
       {status.hasWave && (
         <Button
           label="Advance Wave"

@@ -64,7 +64,7 @@ function Tools() {
   const decision = shown.value?.decision;
   if (!decision) return null;
   if (isSearchTree(decision.tree)) return <NodePicker key={decision.index} />;
-  if (decision.tree) return <p class="note">Branches replay with fmc and wave-jump.</p>;
+  if (decision.tree) return <p class="note">Branches replay with the Wave planners and explore.</p>;
   if (openedRecording.value || keepsAllTrees.value)
     return <p class="note">It has no recorded tree.</p>;
   return (

@@ -1,5 +1,5 @@
 /** What passes between the page and the worker that hosts the run. */
-import type { Futures, Inspection, Marker, Run, WaveFigures } from "worldfork";
+import type { ExplorerFigures, Futures, Inspection, Marker, Run, WaveFigures } from "worldfork";
 import type { ClockName } from "#lab-support";
 
 /** Simulated time that one point of a reward plot covers. */
@@ -59,6 +59,7 @@ export interface Decision {
   /** Undefined until there is a plan. */
   risk?: number;
   wave?: WaveFigures;
+  explorer?: ExplorerFigures;
 }
 
 export interface Status extends Totals {

@@ -60,7 +60,8 @@ export class Telemetry {
   addSearch(planner: Planner, futures = planner.futures()): void {
     const { ms = 0, simulatedFrames = 0, risk } = this.decision ?? {};
     const wave = planner.wave?.figures();
-    this.decision = { ms, simulatedFrames, risk, budget: planner.progress, wave };
+    const explorer = planner.explorer?.figures();
+    this.decision = { ms, simulatedFrames, risk, budget: planner.progress, wave, explorer };
     this.futures = futures;
   }
 

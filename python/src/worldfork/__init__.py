@@ -7,6 +7,7 @@ from ._episodes import EnvOptions
 from ._errors import WorldforkError
 from ._experiment import Report, run_experiment
 from ._planner import Plan, Planner, list_planners
+from ._reach import Reach
 from ._recording import Recording
 from ._run import Run
 from ._scene import Channel, Scene, WorldforkWarning, list_presets
@@ -23,6 +24,7 @@ __all__ = [
     "Plan",
     "Planner",
     "Profile",
+    "Reach",
     "Recording",
     "Report",
     "Run",

@@ -5,6 +5,7 @@ from typing import Any
 from ._arguments import FilePath, Floats, Json, given, plain
 from ._engine import Remote, Resource, call
 from ._errors import WorldforkError
+from ._reach import Reach, read_reach
 from ._scene import SceneSource, as_scene, reference_to
 from ._tree import Futures, Move, SearchTree, read_futures
 
@@ -110,8 +111,8 @@ class Planner(Resource):
         self._remote.call("restore", checkpoint)
 
     def tree(self) -> SearchTree:
-        """A copy of the Wave's search tree."""
-        reply = self._wave("tree")
+        """A copy of the search tree of a Wave or of `explore`."""
+        reply = self._explorer("tree") if self.id == "explore" else self._wave("tree")
         tree = reply and read_futures(reply)
         if not isinstance(tree, SearchTree):
             raise WorldforkError("NOT_FOUND", "With recording=0 the planner keeps no search tree.")
@@ -124,6 +125,19 @@ class Planner(Resource):
     def wave_figures(self) -> Json:
         """`iterations`, `deadRatio`, `cloned` and `evaporated`."""
         return dict(self._wave("figures"))
+
+    def flood(self, snapshot: bytes, *, seed: int | None = None) -> Reach:
+        """Floods the whole level with `explore`, whatever it pays. It also resets the planner."""
+        return read_reach(self._explorer("flood", snapshot, given(seed=seed)))
+
+    def explorer_figures(self) -> Json:
+        """`stage`, `cells` and, if the best path wins a prize, `prizeFrames`."""
+        return dict(self._explorer("figures"))
+
+    def _explorer(self, method: str, *args: Any) -> Any:
+        if self.id != "explore":
+            raise WorldforkError("NOT_FOUND", f"Only explore floods a level; this is {self.id}.")
+        return self._remote.call(f"explorer.{method}", *args)
 
     def _wave(self, method: str) -> Any:
         if not self._remote.apply("hasWave"):

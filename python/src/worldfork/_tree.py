@@ -54,7 +54,7 @@ class Futures:
 
 @dataclass(frozen=True, eq=False)
 class SearchTree(Futures):
-    """The history of `fmc` or `wave-jump`. From `root`, the moves to a node reach it exactly."""
+    """The history of a Wave or of `explore`. From `root`, the moves to a node reach it exactly."""
 
     #: A snapshot.
     root: bytes
@@ -121,13 +121,17 @@ class SearchTree(Futures):
         return cls(root=root.tobytes(), **arrays)
 
 
-def read_futures(reply: Json) -> Futures:
-    nodes = len(reply["parent"])
-    arrays = reply | {
+def _read_columns(reply: Json) -> Json:
+    return reply | {
         "terminal": reply["terminal"].view(np.bool_),
-        "trace": reply["trace"].reshape(nodes, -1, TRACE_WIDTH),
+        "trace": reply["trace"].reshape(len(reply["parent"]), -1, TRACE_WIDTH),
     }
-    if "root" not in reply:
-        return Futures(**arrays)
-    moves = {"root": bytes(reply["root"]), "actions": reply["actions"].reshape(nodes, -1)}
-    return SearchTree(**(arrays | moves))
+
+
+def read_tree(reply: Json) -> SearchTree:
+    actions = reply["actions"].reshape(len(reply["parent"]), -1)
+    return SearchTree(**(_read_columns(reply) | {"root": bytes(reply["root"]), "actions": actions}))
+
+
+def read_futures(reply: Json) -> Futures:
+    return read_tree(reply) if "root" in reply else Futures(**_read_columns(reply))

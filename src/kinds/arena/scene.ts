@@ -64,6 +64,7 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     kind: "arena",
     dt: spec.dt,
     actionFrames: actionFramesOf(spec),
+    // A tether counts twice, as it may bring a hook and its contacts.
     frameCost: 0.03 * spec.substeps * (spec.bodies.length + 2 * spec.tethers.length),
     channels: spec.vehicles.flatMap(({ channels }) => channels),
     agents: agentsOf(spec),

@@ -91,9 +91,10 @@ export class Exploration {
 
   private needsFlood(): boolean {
     const { failures, wait } = this.memory;
-    if (this.guide || wait > 0) return false;
+    if (this.guide || wait > 0 || this.tools.space.size === 0) return false;
     const { settings, survey } = this.tools;
-    const isDeadEnd = survey.hasLure && Number(this.reward) <= 0;
+    // An agent that is about to fall gains nothing either, but what it needs is another sweep.
+    const isDeadEnd = survey.hasLure && Number(this.reward) <= 0 && !this.hasMishap;
     return isDeadEnd || this.sweep?.isFlat || (settings.eager_flood && failures === 0);
   }
 

@@ -13,20 +13,23 @@ import { Worlds } from "./worlds.js";
 const MAX_ARCHIVE_BYTES = 64 * 1024 * 1024;
 /** A step costs a little for each world at rest. With more than this, that would be most of it. */
 const KEPT_PER_WALKER = 16;
-/** A flood needs many steps more than wide ones, so it forks only this share of `walkers` at once. */
+/** A flood needs many steps more than wide ones, so it forks only this share of `walkers`, in whole vectors. */
 const FLOOD_SHARE = 0.25;
 /** In microseconds, for a kind that does not say: about that of a small 3D scene. */
 const DEAR_FRAME = 100;
+/** The microseconds allowed for one frame of all walkers, and for a flood. */
+const STEP_COST = 1000;
+const FLOOD_COST = 5e6;
 /** Under equal work, floods leave this share of the work for each frame that is still to come. */
 const SWEEP_SHARE = 0.55;
 
 /** Budgets that keep a decision near real time, and a flood to some seconds, whatever a frame costs. */
-function budgetsFor({ frameCost = DEAR_FRAME }: Scene): Settings {
+function budgetsFor({ frameCost = DEAR_FRAME, agents }: Scene): Settings {
   return {
-    walkers: clamp(4 * Math.round(250 / frameCost), 16, 256),
-    flood_frames: clamp(Math.round(4e6 / frameCost), 50_000, 30_000_000),
-    // Up to six bodies in an arena. In a dearer scene a flood in vain costs more than a detour.
-    eager_flood: frameCost < 0.75,
+    walkers: clamp(4 * Math.round(STEP_COST / 4 / frameCost), 16, 256),
+    flood_frames: clamp(Math.round(FLOOD_COST / frameCost), 1000, 30_000_000),
+    // With dear frames, or the many cells of several agents, a flood in vain costs more than a detour.
+    eager_flood: frameCost < (agents.length > 1 ? 0.75 : 4),
   };
 }
 
@@ -58,10 +61,7 @@ async function createTools(context: Context, settings: ExploreSettings): Promise
   return {
     ...{ scene, space, settings, survey },
     history: new History(space.size, survey.traceWidth),
-    flooding: await worlds(
-      Math.min(walkers, Math.max(16, Math.ceil(FLOOD_SHARE * walkers))),
-      archive,
-    ),
+    flooding: await worlds(4 * Math.ceil((FLOOD_SHARE * walkers) / 4), archive),
     sweeping: await worlds(walkers),
     replaying: await worlds(1),
   };

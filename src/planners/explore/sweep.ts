@@ -81,10 +81,10 @@ export class Sweep {
     return ended && !(living[0]?.score >= ended.score) ? ended : living[0];
   }
 
-  /** Whether the rewards have given it no hint: the two leading walkers are level. */
+  /** Whether the rewards have given it no hint: the first quarter of its ranking is level. */
   get isFlat(): boolean {
-    const [first, second = first] = this.living;
-    return first?.score === second?.score;
+    const { living } = this;
+    return living.length > 0 && living[0].score === living[living.length >> 2].score;
   }
 
   /** Whatever refers to a node of the tree. */

@@ -84,12 +84,15 @@ export async function compileModel(
     const presentation = compilePresentation(written.presentation, readout, plugins, findings);
     throwIfFaulty(findings, HINT);
 
+    const first = world.core.save();
     let former: string[] | undefined;
     const scene: SpatialScene = Object.freeze({
       ...facts,
       kind: "spatial",
       dt: world.dt,
       actionFrames: actionFramesOf(world),
+      // The presets take 1 µs for about every 100 bytes of a world.
+      frameCost: first.engine.bytes.length / 100,
       channels: rig.channels,
       agents: rig.agents.map(({ firstChannel, channelCount }) => ({ firstChannel, channelCount })),
       rewardTerms: [...Object.keys(written.rewards), ...extensions.map(({ kind }) => kind)],
@@ -112,7 +115,7 @@ export async function compileModel(
     const moving = rig.parts.flatMap(({ handle }, index) =>
       world.bodies.type(handle) !== "fixed" || shifted.has(handle) ? [index] : [],
     );
-    const model = storedModel({ scene, rig, moving, extensions, first: world.core.save() });
+    const model = storedModel({ scene, rig, moving, extensions, first });
     return { ...model, scene };
   } finally {
     world.dispose();
