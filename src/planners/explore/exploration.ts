@@ -17,6 +17,11 @@ const FLOOD_SCALES = [1, 1 / 2, 1 / 4];
 const SECOND_LOOK = 0.25;
 /** A flood's path wanders, so it gets this many more sweeps before any of it is executed. */
 const FIRST_SWEEPS = 3;
+/**
+ * How far ahead on a route walkers aim, in cells. Far smooths a flood's path, but draws walkers
+ * against thin walls. So later sweeps draw a shorter reach, and the best result stays.
+ */
+const MOST_REACH = 2.5;
 /** A path that ends its world or pays a penalty gets up to this many more sweeps to avoid that. */
 const RETRIES = 2;
 /** After a flood in vain, this many decisions go without one; twice as many after the next. */
@@ -143,7 +148,8 @@ export class Exploration {
   private *improve(until: number): Work {
     const { tools, memory, random, progress: start } = this;
     const { frames, horizon } = tools.settings;
-    const guide = memory.isGuided ? this.guide : undefined;
+    const reach = this.isRaw ? MOST_REACH : MOST_REACH * random.uniform();
+    const guide = memory.isGuided ? this.guide && { ...this.guide, reach } : undefined;
     const sweep = new Sweep({ ...tools, random }, this.root.snapshot, memory.path, guide);
     this.sweep = sweep;
     this.prune();

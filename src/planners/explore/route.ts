@@ -2,8 +2,6 @@
 
 /** The least distance between two waypoints, in cells. */
 const SPACING = 1;
-/** A walker this near a waypoint aims for the next, so it may cut a corner by as much. In cells. */
-const REACH = 2;
 
 export class Route {
   private readonly points: Float32Array[] = [];
@@ -32,14 +30,15 @@ export class Route {
 
   /**
    * The waypoint to aim for after `waypoint`, from the place at `places[at]`. It moves on only one
-   * by one, so a later stretch that lies just behind a wall does not count as near.
+   * by one, so a later stretch that lies just behind a wall does not count as near. It passes
+   * those within `reach` cells, so a walker may cut a corner by as much.
    */
-  aim(waypoint: number, places: Float32Array, at: number): number {
+  aim(waypoint: number, places: Float32Array, at: number, reach: number): number {
     const { points } = this;
     let aim = waypoint;
     for (let gap = distance(points[aim], places, at); aim < points.length - 1; aim++) {
       const next = distance(points[aim + 1], places, at);
-      if (gap > REACH && next > gap) break;
+      if (gap > reach && next > gap) break;
       gap = next;
     }
     return aim;

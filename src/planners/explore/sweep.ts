@@ -60,7 +60,7 @@ export class Sweep {
     private readonly setup: Tools & { random: Random },
     snapshot: Uint8Array,
     private readonly path: readonly Move[],
-    private readonly guide?: Guide,
+    private readonly guide?: Guide & { reach: number },
   ) {
     const { sweeping: worlds, space } = setup;
     worlds.restore(snapshot);
@@ -165,7 +165,7 @@ export class Sweep {
     const at = world * worlds.width;
     const earned = parent.earned + worlds.merit[world];
     const wonAt = parent.wonAt || (worlds.prize[world] > 0 ? depth : 0);
-    const waypoint = route.aim(parent.waypoint, worlds.places, at);
+    const waypoint = route.aim(parent.waypoint, worlds.places, at, guide.reach);
     const lead = wonAt
       ? (depth - wonAt) / moves
       : -route.remaining(waypoint, worlds.places, at) / (1 + route.length);
