@@ -19,6 +19,8 @@ from worldfork import Env, VectorEnv
 PINNED = {
     "worldfork/Ants-v0": [-0.0026, 49.1945],
     "worldfork/Bipeds-v0": [7.5501, 3.944],
+    "worldfork/Caves-v0": [-96.7057, 2.39],
+    "worldfork/Maze-v0": [0.0, 3.5546],
     "worldfork/Cheetah-v0": [-17.6221, 15.5941],
     "worldfork/Harvest-v0": [-2.6792, 6.4001],
     "worldfork/Hopper-v0": [-50.376, -12.0915],

@@ -82,7 +82,7 @@ def test_explore_gives_the_cells_of_a_level_with_paths_that_replay():
     planner = Planner(world.scene)
     reach = planner.flood(root, seed=1)
     assert reach.complete
-    assert np.hypot(*(reach.places[:, :2] - [37.5, 4.5]).T).min() < 1
+    assert np.hypot(*(reach.places[:, :2] - [37.5, 4.5]).T).min() < reach.cell_size[0]
     for cell in range(0, len(reach), 50):
         assert sum(move.frames for move in reach.path(cell)) == reach.frames[cell]
         reach.tree.replay(reach.nodes[cell], world)

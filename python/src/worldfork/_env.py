@@ -16,6 +16,8 @@ PRESET_STEPS = {
     "mining": 300,
     "rocket": 300,
     "tandem": 300,
+    "maze": 300,
+    "caves": 250,
     "racing": 250,
     "racing-delta": 250,
     "racing-harbour": 400,

@@ -110,7 +110,8 @@ export class ExploreSearch implements Search {
 
   isSound(): boolean {
     const { seed, pieces } = this.counters;
-    return isWithin(seed, 0, 0xffffffff) && isWithin(pieces, 0, Infinity);
+    const hasActions = this.inherited.actions.every(Number.isFinite);
+    return hasActions && isWithin(seed, 0, 0xffffffff) && isWithin(pieces, 0, Infinity);
   }
 
   private get exploration(): Exploration {
