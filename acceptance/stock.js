@@ -22,14 +22,14 @@ const SCENES = {
 const ORIGINAL_SEEDS = [7, 19, 42];
 const FMC_GATES = 8;
 
-const load = (folder, name) =>
+export const loadStock = (folder, name) =>
   loadScene(JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8")));
 
 /** The default planner, with the settings that it picks for a scene that it has not met. */
 export async function defaults({ folder, seeds, threads, wanted }) {
   for (const [name, { metric, target }] of Object.entries(SCENES)) {
     if (!target || !wanted(name)) continue;
-    const scene = await load(folder, name);
+    const scene = await loadStock(folder, name);
     const trials = await runTrials(scene, { seeds, threads, seconds: SECONDS });
     const counts = trials.map(({ metrics }) => metrics[metric]);
     const figure = `${mean(counts).toFixed(1)} ${metric} (${Math.min(...counts)} to ${Math.max(...counts)})`;
@@ -42,7 +42,7 @@ export async function defaults({ folder, seeds, threads, wanted }) {
 /** Our Wave planners are the same algorithms if they do about as well, and about as badly. */
 export async function waves({ folder, threads, wanted }) {
   for (const [name, marks] of Object.entries(SCENES).filter(([name]) => wanted(name))) {
-    const scene = await load(folder, name);
+    const scene = await loadStock(folder, name);
     for (const planner of ["fmc", "wave-jump"]) {
       const trials = await runTrials(scene, {
         seeds: ORIGINAL_SEEDS,

@@ -54,7 +54,7 @@ export { nearEnd, ONE } from "./kinds/locomotion/q16.js";
 export { locomotionSchema } from "./kinds/locomotion/schema.js";
 export { LINE } from "./kinds/locomotion/spec.js";
 export { ActionSpace } from "./planners/actions.js";
-export { NO_PLANNER } from "./planners/catalogue.js";
+export { NO_PLANNER, storedSettings } from "./planners/catalogue.js";
 export { describeCheckpoint } from "./planners/checkpoint.js";
 export { describeField, describeSettings, fieldOf } from "./planners/settings.js";
 export { CLOCKS, type Clock, type ClockName, createClock } from "./runs/clocks.js";

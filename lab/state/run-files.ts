@@ -8,6 +8,7 @@ import {
   type RunSetup,
   readSaved,
   type SavedRun,
+  storedSettings,
   toSource,
   typeOfFile,
 } from "#lab-support";
@@ -33,7 +34,8 @@ function changesOf(
 ): Changes {
   const isKnown =
     planner === NO_PLANNER || offeredPlanners(task.scene).some(({ id }) => id === planner);
-  const stored = Object.entries(settings).map(([key, value]) => [`set.${key}`, String(value)]);
+  const all = storedSettings(task.scene, planner, settings);
+  const stored = Object.entries(all).map(([key, value]) => [`set.${key}`, String(value)]);
   return effectiveChanges(task, {
     ...(isKnown && { planner, ...Object.fromEntries(stored) }),
     ...(seed !== undefined && { seed: String(seed) }),

@@ -85,7 +85,7 @@ export interface WaveFigures {
   evaporated: number;
 }
 
-/** The population of walkers behind `fmc` and `wave-jump`, from the last `begin`. */
+/** The population of walkers behind `fmc`, `fmc-warm` and `wave-jump`, from the last `begin`. */
 export interface Wave {
   /** Runs one more iteration, whatever the horizon. */
   step(): void;
@@ -146,7 +146,7 @@ export interface Planner {
   readonly threads: number;
   /** The share of this decision's budget that is spent, from 0 to 1. */
   readonly progress: number;
-  /** Only for `fmc` and `wave-jump`. */
+  /** Only for `fmc`, `fmc-warm` and `wave-jump`. */
   readonly wave?: Wave;
   /** Only for `explore`. */
   readonly explorer?: Explorer;

@@ -5,9 +5,8 @@ import { type Path, parsePath, show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { unknownName } from "../core/scene-fields.js";
 import { Findings } from "../core/validate.js";
-import { algorithmsOf, driversOf, NO_PLANNER } from "../planners/catalogue.js";
+import { algorithmsOf, driversOf, NO_PLANNER, storedSettings } from "../planners/catalogue.js";
 import { settingsSchema } from "../planners/checkpoint.js";
-import { asStored } from "../planners/defaults.js";
 import { checkSettings, explainUnknown, NO_SETTINGS, takesSetting } from "../planners/settings.js";
 import { choosePlanner } from "../runs/choose.js";
 import { policyType } from "../runs/policy.js";
@@ -65,7 +64,7 @@ export function asItWasRun(scene: Scene, variant: Variant, used: Settings): Vari
   const { id, settings } = choosePlanner(scene, undefined, given);
   const today = checkSettings(id, schema, settings, new Findings()).settings;
   const fitted = variant.work ? ["walkers", "elites"] : [];
-  const changed = Object.entries(asStored(algorithmsOf(scene).get(id), used)).filter(
+  const changed = Object.entries(storedSettings(scene, id, used)).filter(
     ([key, value]) => key in today && today[key] !== value && !fitted.includes(key),
   );
   return { ...variant, settings: { ...named, ...Object.fromEntries(changed) } };

@@ -5,12 +5,12 @@ import { pluginError } from "../core/plugin-parts.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
-import { actionTiming } from "./defaults.js";
+import { actionTiming, formerSettings } from "./defaults.js";
 import { explore } from "./explore/explore.js";
 import { startPlanner } from "./planner.js";
 import { pluginAlgorithm } from "./plugin.js";
 import { random } from "./random.js";
-import type { Algorithm } from "./search.js";
+import type { Algorithm, Settings } from "./search.js";
 import { describeSettings, requireSettings } from "./settings.js";
 import { cem } from "./shooting/cem.js";
 import { icem } from "./shooting/icem.js";
@@ -64,6 +64,12 @@ function findAlgorithm(id: string, scene: Scene): Algorithm {
   throw new WorldforkError("NOT_FOUND", `There is no planner ${show(id)}.`, {
     hint: `Choose one of ${driversOf(scene).join(", ")}, or load the plugin that has it.`,
   });
+}
+
+/** The settings of a stored file, with the values that those which it lacks had when it was made. */
+export function storedSettings(scene: Scene, id: string, stored: Settings): Settings {
+  const algorithm = algorithmsOf(scene).get(id);
+  return { ...(algorithm && formerSettings(algorithm)), ...stored };
 }
 
 /** A planner or a policy, by its id, as plain data. */

@@ -70,11 +70,11 @@ export function suitedSettings(algorithm: Algorithm, scene: Scene): Settings {
   return { ...actionTiming(algorithm, scene), ...horizon, ...algorithm.suit?.(scene) };
 }
 
-/** The settings of a stored file, with the values that those which it lacks had when it was made. */
-export function asStored(algorithm: Algorithm | undefined, stored: Settings): Settings {
-  const former = Object.entries(algorithm?.formerDefaults ?? {});
-  const known = former.filter(([key]) => algorithm && key in algorithm.settings.shape);
-  return { ...Object.fromEntries(known), ...stored };
+/** Its `formerDefaults`, less those that it shares with other planners but has no setting for. */
+export function formerSettings({ formerDefaults = {}, settings }: Algorithm): Settings {
+  return Object.fromEntries(
+    Object.entries(formerDefaults).filter(([key]) => key in settings.shape),
+  );
 }
 
 /**
@@ -87,5 +87,5 @@ export function formerChoices(algorithm: Algorithm, scene: Scene, settings: Sett
   const suited = suitedSettings(algorithm, scene);
   const isDefault = ([key]: [string, SettingValue]) =>
     settings[key] === plain[key] || settings[key] === suited[key];
-  return Object.fromEntries(Object.entries(asStored(algorithm, {})).filter(isDefault));
+  return Object.fromEntries(Object.entries(formerSettings(algorithm)).filter(isDefault));
 }

@@ -15,7 +15,7 @@ import { Random } from "../core/random.js";
 import type { Scene } from "../core/scene.js";
 import { ActionSpace } from "./actions.js";
 import { Checkpoint, checkSame, writeCheckpoint } from "./checkpoint.js";
-import { asStored, formerChoices } from "./defaults.js";
+import { formerChoices, formerSettings } from "./defaults.js";
 import {
   type Algorithm,
   type Context,
@@ -222,7 +222,7 @@ class SearchPlanner implements Planner {
   /** Those of the checkpoint, which may differ from this planner's only where a default has changed. */
   private settingsFor(checkpoint: Checkpoint): Settings {
     const { algorithm, context, settings } = this.parts;
-    const saved = asStored(algorithm, checkpoint.settings);
+    const saved = { ...formerSettings(algorithm), ...checkpoint.settings };
     const former = formerChoices(algorithm, context.scene, settings);
     for (const [key, value] of Object.entries(saved)) {
       if (value !== former[key]) checkSame(key, value, settings[key]);

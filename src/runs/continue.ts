@@ -1,8 +1,7 @@
 import { usageError } from "../core/arguments.js";
 import { hashJson } from "../core/hash.js";
 import type { Scene } from "../core/scene.js";
-import { algorithmsOf } from "../planners/catalogue.js";
-import { asStored } from "../planners/defaults.js";
+import { algorithmsOf, storedSettings } from "../planners/catalogue.js";
 import { createRun, type Run, type RunOptions } from "./run.js";
 import type { SavedRun } from "./saved.js";
 import { loadStoredScene, type SceneLoader, withoutAdvice } from "./state.js";
@@ -53,7 +52,7 @@ export async function continueSaved(
   }
   const driver = saved.driver && {
     ...saved.driver,
-    settings: asStored(algorithmsOf(scene).get(saved.driver.planner), saved.driver.settings),
+    settings: storedSettings(scene, saved.driver.planner, saved.driver.settings),
   };
   const run = await createRun(scene, inherit({ ...saved, driver }, scene, options));
   try {

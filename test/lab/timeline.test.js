@@ -6,6 +6,7 @@ import { branchPath, createBatch, loadScene, openRecording, verifyRecording } fr
 import { replay } from "../planners/support.js";
 import { drive, record, startRun } from "../recording/support.js";
 import { describeInChromium } from "../support/chromium.js";
+import { inProject } from "../support/project.js";
 import { owned } from "../support/worlds.js";
 import { openFile, saveFile, seek, useFolder, verdictOf } from "./files.js";
 import { eventually, PHONE, runCli, useLab } from "./support.js";
@@ -103,6 +104,18 @@ describeInChromium("the Lab's timeline and files", () => {
     await lab.click("Close");
     await openFile(lab, path("wrong.wfr"));
     expect(await verdictOf(lab)).toBe("Differs at frame 7");
+  });
+
+  test("a released checkpoint continues with the defaults that it was made with", async () => {
+    const file = inProject("test/fixtures/checkpoints/cheetah-mppi.v1.wfc");
+    const lab = await openLab("?preset=harvest");
+    await openFile(lab, file);
+    await lab.advance();
+    await lab.advance();
+    const seconds = String(((await lab.number("Frame")) - 12) / 24);
+    const { hash } = await runCli(["run", "--from", file, "--seconds", seconds]);
+    expect(await lab.figure("Hash")).toBe(hash);
+    expect(lab.page.url()).toContain("set.origin=middle");
   });
 
   test("checkpoints go both ways, and continue as the uninterrupted run", async () => {

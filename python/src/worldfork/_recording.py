@@ -40,7 +40,7 @@ class Recording(Resource):
         return dict(self._remote.call("decision", index))
 
     def tree(self, decision: int) -> Futures:
-        """A `SearchTree` if the planner was `fmc` or `wave-jump`."""
+        """A `SearchTree` if the planner was a Wave or `explore`."""
         if decision not in self.trees:
             message = f"The tree of decision {decision} was not kept."
             raise WorldforkError("NOT_FOUND", message, hint="Record with trees=True.")

@@ -41,7 +41,7 @@ async function findTree(
 ): Promise<RecordedTree> {
   if (decision === undefined || recording.trees.length === 0) {
     throw new WorldforkError("NOT_FOUND", "This recording has no search trees.", {
-      hint: "Record with --trees. For fmc and wave-jump, the setting recording must not be 0.",
+      hint: "Record with --trees. For a Wave planner, the setting recording must not be 0.",
     });
   }
   const tree = await recording.tree(checkInteger("decision", decision, 0, recording.decisions - 1));
