@@ -1,6 +1,7 @@
 /** Sees a design through to its report, wherever the trials run and wherever they are kept. */
 
 import { messageOf } from "../core/errors.js";
+import { hashJson } from "../core/hash.js";
 import type { Scene } from "../core/scene.js";
 import { candidatesOf } from "./candidates.js";
 import type { Design } from "./design.js";
@@ -42,6 +43,7 @@ export interface Progress {
 export interface ConductOptions {
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+  onWarning?(message: string): void;
 }
 
 /** [scene][variant]: each with the defaults that its finished trials had, which its tuned twin shares. */
@@ -64,6 +66,16 @@ function variantsAsRun(design: Design, scenes: readonly Scene[], store?: Store):
   return variants;
 }
 
+const MIXED_DEFAULTS =
+  "Some trials were finished under defaults that have changed since. Their variants keep those, " +
+  "but variants that had not begun get today's. To compare them, start afresh in another folder.";
+
+function mixesDefaults(design: Design, asRun: readonly Variant[][]): boolean {
+  const all = asRun.flatMap((row) => row.map((variant, i) => [variant, design.variants[i]]));
+  const hasChanged = ([a, b]: Variant[]) => hashJson(a.settings) !== hashJson(b.settings);
+  return all.some(hasChanged) && all.some(([a, b]) => a === b && b.tunedFrom === undefined);
+}
+
 const trialsOf = (searches: readonly Search[]): NumberedTrial[] =>
   searches.flatMap(({ candidates }) => candidates.flatMap(({ trials }) => trials));
 
@@ -73,10 +85,11 @@ export async function conduct(
   scenes: readonly Scene[],
   runner: Runner,
   store: Store | undefined,
-  { signal, onProgress }: ConductOptions,
+  { signal, onProgress, onWarning }: ConductOptions,
 ): Promise<Report> {
   const endings = new Map<number, Ending>(store?.finished);
   const variants = variantsAsRun(design, scenes, store);
+  if (mixesDefaults(design, variants)) onWarning?.(MIXED_DEFAULTS);
   const most = design.spec.tuning?.candidates ?? 1;
   const searches = scenes.flatMap((scene, sceneIndex) =>
     design.variants.flatMap(({ tunedFrom: variantIndex, tune }) => {

@@ -106,6 +106,10 @@ test("a released experiment on a preset resumes with the planners that it had", 
   expect((await resume(save("edited.json", edited))).output).toContain("made with other scenes");
   expect((await resume("racing")).status).toBe(0);
   expect(report("racing").results.map(({ hash }) => hash)).toEqual(hashes);
+
+  const [head, first] = textOf("test/fixtures/experiments/racing.v1.jsonl").split("\n");
+  save("racing/journal.jsonl", `${head}\n${first}`);
+  expect((await resume("racing")).output).toContain("variants that had not begun get today's");
 });
 
 test("refuses a folder with another experiment, or someone else's report, and leaves it alone", {

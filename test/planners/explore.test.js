@@ -6,6 +6,7 @@ import { sum } from "../support/numbers.js";
 import { owned, runOf } from "../support/worlds.js";
 import { finish, replay, setUp } from "./support.js";
 
+const EXIT = new URL("./exit-plugin.js", import.meta.url);
 const LETHAL = { physics: { lethal_walls: true } };
 const gates = (target) => ({ metric: "gates", target });
 const framesOf = (path) => sum(path.map(({ frames }) => frames));
@@ -195,4 +196,100 @@ describe("the level tester", () => {
     const { planner, root } = await setUp("explore", { flood_frames: 5000 }, THREE_ROOMS);
     expect(planner.explorer.flood(root).complete).toBe(false);
   });
+});
+
+describe("rewards as strangers write them", () => {
+  const wall = (position, size) => ({
+    type: "fixed",
+    position,
+    colliders: [{ shape: { kind: "box", size } }],
+  });
+  const force = (direction) => ({ kind: "force", body: "ball", direction, range: [-12, 12] });
+  /** A ball with a cup-shaped wall between it and its target, which is too far to stumble on. */
+  const cup = (more) => ({
+    kind: "spatial",
+    physics: { dt: 0.05, gravity: [0, 0, 0] },
+    bodies: [
+      {
+        name: "ball",
+        linear_damping: 2,
+        colliders: [{ shape: { kind: "sphere", radius: 0.5 }, mass: 1 }],
+      },
+      wall([2, 0, 0], [1, 4, 9]),
+      wall([-1, 0, 4], [6, 4, 1]),
+      wall([-1, 0, -4], [6, 4, 1]),
+    ],
+    agents: [{ body: "ball", actions: [force([1, 0, 0]), force([0, 0, 1])] }],
+    measures: [
+      { name: "miss", kind: "distance", body: "ball", to: [6, 0, 0] },
+      { name: "in", kind: "all", conditions: [{ measure: "miss", below: 2 }] },
+      { name: "alive", kind: "all", conditions: [{ measure: "miss", above: -1 }] },
+    ],
+    ...more,
+  });
+  const arrives = async (source) => {
+    const run = await runOf(source, { planner: "explore" });
+    return drive(run, 15, () => run.world.inspect(0).metrics.in === 1).metrics.in;
+  };
+
+  test("a cost of distance that holds it against a wall", { tags: "slow" }, async () => {
+    const rewards = {
+      near: { measure: "miss", weight: -1 },
+      win: { measure: "in", per: "change", weight: 100 },
+    };
+    expect(await arrives(cup({ rewards }))).toBe(1);
+  });
+
+  test("a cost of time, which only the ending stops", { tags: "slow" }, async () => {
+    const rewards = { time: { measure: "alive", weight: -1 } };
+    expect(await arrives(cup({ rewards, endings: [{ measure: "miss", below: 2 }] }))).toBe(1);
+  });
+
+  test("a cost of time and a prize in one term", async () => {
+    const source = { ...THREE_ROOMS, gates: [], extensions: [{ kind: "exit" }] };
+    const run = await runOf(
+      { ...source, evaluation: undefined },
+      { planner: "explore", plugins: [EXIT] },
+    );
+    expect(drive(run, 10, () => run.totals.reward > 0).reward).toBeGreaterThan(0);
+  });
+});
+
+test("executing one move at a time costs little more than executing whole plans", async () => {
+  async function work(movesOf) {
+    const { world, planner } = await setUp("explore", {}, THREE_ROOMS);
+    let simulated = 0;
+    for (let seed = 0; world.inspect(0).metrics.gates === 0 && seed < 100; seed++) {
+      const plan = planner.plan(world.snapshot(0), { seed });
+      simulated += plan.simulatedFrames;
+      for (const { action, frames } of movesOf(plan)) world.step(action, frames);
+    }
+    expect(world.inspect(0).metrics.gates).toBe(1);
+    return simulated;
+  }
+  expect(await work((plan) => [plan])).toBeLessThan(1.5 * (await work((plan) => plan.path)));
+});
+
+test("a search goes on to the same plan after a step has failed", async () => {
+  const real = await loadScene(THREE_ROOMS);
+  let isBroken = false;
+  async function createBatch(options) {
+    const batch = await real.createBatch(options);
+    const step = batch.step.bind(batch);
+    batch.step = (...args) => {
+      if (isBroken) throw new Error("broken");
+      return step(...args);
+    };
+    return batch;
+  }
+  const root = owned(await real.createBatch()).snapshot(0);
+  const planner = owned(await createPlanner("explore", { ...real, createBatch }));
+  const expected = planner.plan(root);
+  planner.reset();
+  planner.begin(root);
+  for (let piece = 0; piece < 40; piece++) planner.advance();
+  isBroken = true;
+  for (let attempt = 0; attempt < 2; attempt++) expect(() => planner.advance()).toThrow("broken");
+  isBroken = false;
+  expect(finish(planner)).toEqual(expected);
 });

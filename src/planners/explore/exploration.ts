@@ -26,6 +26,10 @@ const MOST_REACH = 2.5;
 const RETRIES = 2;
 /** After a flood in vain, this many decisions go without one; twice as many after the next. */
 const FIRST_WAIT = 8;
+/** A best path that ends within this many cells of its start goes nowhere. */
+const STALL_CELLS = 2;
+/** The share of the best path that is executed before the next decision. */
+export const EXECUTED = 0.25;
 /** Moves of a path that are replayed in one piece of work. */
 const REPLAY_PIECE = 32;
 
@@ -54,6 +58,7 @@ export class Exploration {
   /** Frames spent of `flood_frames`. */
   private extra = 0;
   private hasMishap = false;
+  private isStalled = false;
   private stage: ExplorerFigures["stage"] = "sweeping";
 
   constructor(
@@ -79,6 +84,8 @@ export class Exploration {
     const { memory } = this;
     let sweeps = this.tools.settings.search_iterations;
     if (memory.isGuided) yield* this.take(memory.path);
+    // A caller who executes one move at a time would otherwise pay for a whole sweep with each.
+    if (this.guide && memory.due > 0 && !this.hasMishap) return;
     if (!this.guide) {
       memory.isGuided = false;
       yield* this.improve(0.1 / sweeps);
@@ -92,6 +99,17 @@ export class Exploration {
       yield* this.improveIfAffordable();
     }
     memory.wait = Math.max(0, memory.wait - 1);
+    memory.due = this.movesToExecute;
+  }
+
+  /** A route ends at its prize, and the next decision starts there to look for another. */
+  get movesToExecute(): number {
+    const { memory, guide, isRaw, tools } = this;
+    const planned = Math.max(isRaw ? 0 : memory.path.length, tools.settings.horizon);
+    return Math.min(
+      Math.ceil(EXECUTED * planned),
+      memory.isGuided && guide ? guide.moves : Infinity,
+    );
   }
 
   private needsFlood(): boolean {
@@ -99,7 +117,8 @@ export class Exploration {
     if (this.guide || wait > 0 || this.tools.space.size === 0) return false;
     const { settings, survey } = this.tools;
     // An agent that is about to fall gains nothing either, but what it needs is another sweep.
-    const isDeadEnd = survey.hasLure && Number(this.reward) <= 0 && !this.hasMishap;
+    const isLost = survey.terms.includes("lure") && Number(this.reward) <= 0;
+    const isDeadEnd = (isLost || this.isStalled) && !this.hasMishap;
     return isDeadEnd || this.sweep?.isFlat || (settings.eager_flood && failures === 0);
   }
 
@@ -189,7 +208,8 @@ export class Exploration {
       yield simulated;
       simulated = 0;
     }
-    Object.assign(this, { reward: best.reward, guide, hasMishap });
+    const isStalled = world.placeOf(0).every((x, c) => Math.abs(x - places[0][c]) < STALL_CELLS);
+    Object.assign(this, { reward: best.reward, guide, hasMishap, isStalled });
     this.memory.path = path.slice(0, moves);
     yield simulated;
   }

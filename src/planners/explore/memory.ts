@@ -12,16 +12,18 @@ export interface Memory {
   failures: number;
   /** Decisions until the next flood is allowed. */
   wait: number;
+  /** Moves that the last sweep offered for execution, and that have not been executed yet. */
+  due: number;
 }
 
 export type StoredMemory = {
   /** The path, [move][channel]. */
   actions: Float32Array;
-  /** The frame number at which the path starts, its moves, `isGuided`, `failures` and `wait`. */
+  /** The frame number at which the path starts, its moves, `isGuided`, `failures`, `wait` and `due`. */
   notes: Float64Array;
 };
 
-const NOTES = 5;
+const NOTES = 6;
 
 /** A memory of nothing, with room for so many numbers of actions. */
 export const forget = (room = 0): StoredMemory => ({
@@ -29,10 +31,13 @@ export const forget = (room = 0): StoredMemory => ({
   notes: new Float64Array(NOTES),
 });
 
-export function remember({ path, isGuided, failures, wait }: Memory, frame: number): StoredMemory {
+export function remember(
+  { path, isGuided, failures, wait, due }: Memory,
+  frame: number,
+): StoredMemory {
   return {
     actions: Float32Array.from(path.flatMap(({ action }) => [...action])),
-    notes: Float64Array.of(frame, path.length, Number(isGuided), failures, wait),
+    notes: Float64Array.of(frame, path.length, Number(isGuided), failures, wait, due),
   };
 }
 
@@ -45,16 +50,17 @@ export function recall(
   frame: number,
   { space, settings: { frames } }: { space: ActionSpace; settings: { frames: number } },
 ): Memory {
-  const [start, moves, isGuided, failures, wait] = notes;
+  const [start, moves, isGuided, failures, wait, due] = notes;
   const used = Math.round((frame - start) / frames);
   const stored = Math.min(moves, actions.length / space.size || 0);
   // A world from before the path, or long after it, has nothing to do with what was learned.
-  if (!(used >= 0 && used <= moves)) return { path: [], isGuided: false, failures: 0, wait: 0 };
+  if (!(used >= 0 && used <= moves))
+    return { path: [], isGuided: false, failures: 0, wait: 0, due: 0 };
   const path: Move[] = [];
   for (let move = used; move < stored; move++) {
     path.push({ action: space.clamp(actions.subarray(move * space.size)), frames });
   }
-  return { path, isGuided: isGuided === 1, failures, wait };
+  return { path, isGuided: isGuided === 1, failures, wait, due: used > 0 ? due - used : 0 };
 }
 
 export function checkWarmStart({ actions, notes }: WarmStart, { size }: ActionSpace): StoredMemory {

@@ -12,12 +12,10 @@ import { Exploration, type Tools } from "./exploration.js";
 import { floodLevel } from "./level.js";
 import { checkWarmStart, forget, recall, remember, type StoredMemory } from "./memory.js";
 
-/** The share of the best path that is executed before the next decision. */
-export const EXECUTED = 0.25;
-
 export class ExploreSearch implements Search {
   readonly waitsForPlan = true;
   done = false;
+  private hasFailed = false;
   private readonly counters = { seed: 0, pieces: 0, inherited: 0 };
   /** What this decision took over, or the next one will if none has begun. */
   private inherited = forget();
@@ -63,36 +61,29 @@ export class ExploreSearch implements Search {
     const memory = recall(this.inherited, frame, tools);
     const exploration = new Exploration(tools, root, new Random(counters.seed), memory);
     const work = exploration.run();
+    let done = false;
+    for (let piece = 0; piece < counters.pieces && !done; piece++) done = work.next().done === true;
     this.current = { exploration, work, frame };
-    this.done = false;
-    for (let piece = 0; piece < counters.pieces && !this.done; piece++) {
-      this.done = work.next().done === true;
-    }
+    this.done = done;
+    this.hasFailed = false;
   }
 
   advance(root: Root): number {
-    try {
-      const { done, value } = this.current?.work.next() ?? {};
-      this.counters.pieces++;
-      this.done = done === true;
-      return value ?? 0;
-    } catch (error) {
-      // A generator ends with its first error. Going back to before it lets the caller try again.
-      this.resume(root);
-      throw error;
-    }
+    // A generator ends with its first error, so trying again takes a new one.
+    if (this.hasFailed) this.resume(root);
+    this.hasFailed = true;
+    const { done, value } = this.current?.work.next() ?? {};
+    this.hasFailed = false;
+    this.counters.pieces++;
+    this.done = done === true;
+    return value ?? 0;
   }
 
   result(): Decision {
     const { space, settings } = this.tools;
-    const { memory, reward, guide, isRaw } = this.exploration;
+    const { memory, reward, movesToExecute } = this.exploration;
     const copy = (moves: Move[]) => moves.map((move) => ({ ...move, action: move.action.slice() }));
-    // A route ends at its prize, and the next decision starts there to look for another.
-    const moves = Math.min(
-      Math.ceil(EXECUTED * Math.max(isRaw ? 0 : memory.path.length, settings.horizon)),
-      memory.isGuided && guide ? guide.moves : Infinity,
-    );
-    const path: Move[] = copy(memory.path.slice(0, moves));
+    const path: Move[] = copy(memory.path.slice(0, movesToExecute));
     if (path.length === 0) path.push({ action: space.neutral(), frames: settings.frames });
     return { path, best: reward === undefined ? reward : { path: copy(memory.path), reward } };
   }

@@ -2,6 +2,7 @@
 import { type Batch, TRACE_WIDTH } from "../../core/batch.js";
 import { Problem } from "../../core/errors.js";
 import { clamp } from "../../core/math.js";
+import { sum } from "../../core/numbers.js";
 import { nearestName, problemsError, show } from "../../core/problems.js";
 import { Random } from "../../core/random.js";
 import { tracePointsOf } from "../../core/scene.js";
@@ -18,6 +19,16 @@ const LURE_SHARE = 0.25;
 /** One that only costs, and in nearly all of them, is a running cost. A wall can be hit often. */
 const RUNNING_SHARE = 0.9;
 
+/**
+ * A `lure`, such as progress, and a running `cost`, such as effort, are steady: almost any move changes
+ * them. What an `event` pays is a prize, such as a gate's, and what it costs is a penalty. A cost that
+ * pays for once has paid a prize too.
+ */
+export type TermKind = "lure" | "cost" | "event";
+
+/** An ending that stops the clock is worth what this many seconds cost. */
+const ENDING_SECONDS = 100;
+
 export interface Survey {
   /** Whether a place is read from observations, and not from the trace. */
   readonly isObserved: boolean;
@@ -25,13 +36,10 @@ export interface Survey {
   readonly columns: readonly number[];
   /** For each coordinate: the side of a cell. */
   readonly cellSize: readonly number[];
-  /**
-   * For each reward term: whether almost any move changes it, as with progress or effort. What the
-   * other terms pay is a prize, such as a gate's, and what they cost is a penalty.
-   */
-  readonly isSteady: readonly boolean[];
-  /** Whether a steady term can pay, and so draw an agent on. */
-  readonly hasLure: boolean;
+  /** For each reward term. */
+  readonly terms: readonly TermKind[];
+  /** The prize for ending a world with no penalty. It is 0 unless all that is steady is a cost of time. */
+  readonly endingPrize: number;
   /** Numbers in one world's trace. */
   readonly traceWidth: number;
   /** Of one snapshot. */
@@ -86,9 +94,13 @@ function watchTerms(
   batch: Batch,
   { scene }: Context,
   actions: Float32Array,
-): Pick<Survey, "isSteady" | "hasLure"> {
+): Pick<Survey, "terms" | "endingPrize"> {
   const frames = clamp(Math.round(SECONDS / STEPS / scene.dt), 1, 1000);
-  const seen = scene.rewardTerms.map(() => ({ moved: 0, hasPaid: false }));
+  const seen = scene.rewardTerms.map(() => ({
+    moved: 0,
+    hasPaid: false,
+    amounts: new Set<number>(),
+  }));
   let moves = 0;
   for (let step = 0; step < STEPS; step++) {
     const result = batch.step(actions, frames);
@@ -97,12 +109,19 @@ function watchTerms(
       const term = seen[at % seen.length];
       term.moved += Number(amount !== 0);
       term.hasPaid ||= amount > 0;
+      if (result.frames[Math.floor(at / seen.length)] === frames) term.amounts.add(amount);
     });
   }
-  const isSteady = seen.map(
-    ({ moved, hasPaid }) => moved > (hasPaid ? LURE_SHARE : RUNNING_SHARE) * moves,
-  );
-  return { isSteady, hasLure: seen.some(({ hasPaid }, term) => hasPaid && isSteady[term]) };
+  const terms = seen.map(({ moved, hasPaid }): TermKind => {
+    if (moved <= (hasPaid ? LURE_SHARE : RUNNING_SHARE) * moves) return "event";
+    return hasPaid ? "lure" : "cost";
+  });
+  const steady = seen
+    .filter((_, term) => terms[term] !== "event")
+    .map(({ amounts }) => [...amounts]);
+  const isClock = steady.every((amounts) => amounts.length === 1 && amounts[0] < 0);
+  const perSecond = isClock ? -sum(steady.flat()) / (frames * scene.dt) : 0;
+  return { terms, endingPrize: ENDING_SECONDS * perSecond };
 }
 
 /** Half the range of one column over the worlds. */

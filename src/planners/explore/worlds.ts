@@ -62,7 +62,7 @@ export class Worlds implements TreeStep {
   /** Each walker forks its source and holds its action. Returns the frames simulated. */
   step(frames: number): number {
     const { walkers, width, merit, prize } = this;
-    const { isSteady } = this.survey;
+    const { terms, endingPrize } = this.survey;
     const result = this.batch.step(this.actions, this.held.fill(frames, 0, walkers), this.sources);
     let simulated = 0;
     for (let i = 0; i < walkers; i++) {
@@ -71,11 +71,14 @@ export class Worlds implements TreeStep {
       this.terminal[i] = result.terminal[i];
       this.reward[i] = result.reward[i];
       merit[i] = prize[i] = 0;
-      for (let term = 0; term < isSteady.length; term++) {
-        const amount = isSteady[term] ? 0 : result.terms[i * isSteady.length + term];
+      for (let term = 0; term < terms.length; term++) {
+        const amount = result.terms[i * terms.length + term];
+        if (terms[term] === "lure" || (terms[term] === "cost" && amount < 0)) continue;
         merit[i] += amount;
         prize[i] += Math.max(0, amount);
       }
+      if (endingPrize > 0 && result.terminal[i] && merit[i] === 0)
+        merit[i] = prize[i] = endingPrize;
     }
     this.locate(walkers);
     return simulated;
