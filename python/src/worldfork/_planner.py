@@ -141,7 +141,7 @@ class Planner(Resource):
 
     def _wave(self, method: str) -> Any:
         if not self._remote.apply("hasWave"):
-            message = f"Only fmc, fmc-warm and wave-jump have a Wave; this is {self.id}."
+            message = f"Only fmc-warm, fmc and wave-jump have a Wave; this is {self.id}."
             hint = "Plan with futures=True, and read futures()."
             raise WorldforkError("NOT_FOUND", message, hint=hint)
         return self._remote.call(f"wave.{method}")
