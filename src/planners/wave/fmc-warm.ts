@@ -105,7 +105,7 @@ function warmSearch(context: Context, settings: WarmSettings, batch: Batch): Sea
 }
 
 export const fmcWarm = defineAlgorithm({
-  title: "Warm Fractal Monte Carlo",
+  title: "Warm FMC",
   description: "Keeps its best plan, and grows a wave of cloning walkers on variations of it.",
   settings: warmSettings,
   suit: suitKeptPlan,
