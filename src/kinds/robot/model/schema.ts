@@ -1,0 +1,16 @@
+/** The keys of a robot scene that say what its model is. */
+import type * as z from "zod";
+import { textField } from "../../../core/fields.js";
+
+export const modelFields = {
+  model: textField({
+    title: "Model",
+    description: "An MJCF or URDF file, by its path from the scene's file.",
+  }).optional(),
+  xml: textField({
+    title: "XML",
+    description: "The model's text, in place of `model`.",
+  }).optional(),
+};
+
+export type WrittenModel = z.output<z.ZodObject<typeof modelFields>>;
