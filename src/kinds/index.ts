@@ -50,3 +50,8 @@ export function kindOf(source: unknown, wanted?: Kind): Kind {
 export async function sceneSchema(kind: Kind): Promise<object> {
   return toJsonSchema((await importKind(kind)).schema);
 }
+
+/** The scene that a bare MJCF or URDF file stands for. Undefined for any other name. */
+export function sceneOfFile(name: string): object | undefined {
+  return /\.(xml|mjcf|urdf|xacro)$/i.test(name) ? { kind: "robot", model: name } : undefined;
+}
