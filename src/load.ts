@@ -1,5 +1,5 @@
 import { platform } from "#platform";
-import { invalidArgument } from "./core/arguments.js";
+import { invalidArgument, usageError } from "./core/arguments.js";
 import { type BatchOptions, MAX_WORLDS } from "./core/batch.js";
 import { WorldforkError } from "./core/errors.js";
 import { hashJson } from "./core/hash.js";
@@ -31,7 +31,10 @@ export async function loadPlugins(locations: readonly (string | URL)[]): Promise
 }
 
 const readNothing: FileReader = async () => {
-  throw new Error("this scene did not come from a file; give loadScene a readFile function");
+  throw usageError(
+    "this scene did not come from a file; give loadScene a readFile function, " +
+      'or use loadSceneFile from "worldfork/node"',
+  );
 };
 
 /** Validates and compiles a preset, by its name, or a parsed scene. */

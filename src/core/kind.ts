@@ -5,8 +5,12 @@ import type { LoadedPlugin } from "./plugin.js";
 import type { RunEvent } from "./policy.js";
 import type { Scene } from "./scene.js";
 
-/** Reads a file that a scene names, by its path from the scene's folder. */
-export type FileReader = (path: string) => Promise<Uint8Array>;
+/**
+ * Reads a file that a scene names, by its path from the scene's folder. `model` is the path of the
+ * model that the file is or belongs to. A reader that refuses a file says why in a `WorldforkError`;
+ * any other error means that there is no such file.
+ */
+export type FileReader = (path: string, model?: string) => Promise<Uint8Array>;
 
 /** A batch that takes commands, as those of `src/batch` do: `push`, and any of the kind's own. */
 export type WithCommands<B extends Batch> = B & Required<Pick<Batch, "command">>;

@@ -2,10 +2,10 @@
 import { extname } from "node:path";
 import { usageError } from "../../core/arguments.js";
 import { WorldforkError } from "../../core/errors.js";
-import type { TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
+import { readStl } from "../../core/meshes/stl.js";
+import { checkTriangleCount, type TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
 import { fileSource } from "../../runs/files.node.js";
 import { readObj } from "./obj.js";
-import { readStl } from "./stl.js";
 
 const MAX_BYTES = 128 * 2 ** 20;
 
@@ -15,7 +15,7 @@ const readGltf: Reader = async (bytes, path) =>
   (await import("./gltf.js")).readGltf(bytes, path, readWhole);
 const READERS: Record<string, Reader> = {
   ".obj": readObj,
-  ".stl": readStl,
+  ".stl": (bytes, path) => ({ positions: readStl(bytes, path, checkTriangleCount) }),
   ".gltf": readGltf,
   ".glb": readGltf,
 };

@@ -1,10 +1,10 @@
 /** Wavefront OBJ. The common readers cut every face into a fan, which folds a concave one over itself. */
 import { WorldforkError } from "../../core/errors.js";
+import { type Line, linesOf } from "../../core/meshes/text.js";
 import { show } from "../../core/problems.js";
 import { checkTriangleCount, type TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
 import { loadManifold, triangulate } from "../../kinds/spatial/destruction/solid.js";
 import { add, cross, subtract, type Vec3, ZERO } from "../../kinds/spatial/vector.js";
-import { type Line, linesOf } from "./text.js";
 
 interface Corner {
   readonly position: Vec3;

@@ -1,6 +1,9 @@
 /** The keys of a robot scene that say what its model is. */
 import type * as z from "zod";
 import { textField } from "../../../core/fields.js";
+import { filesField } from "./files/stored.js";
+import { optionsField } from "./options.js";
+import { urdfField } from "./urdf/settings.js";
 
 export const modelFields = {
   model: textField({
@@ -11,6 +14,9 @@ export const modelFields = {
     title: "XML",
     description: "The model's text, in place of `model`.",
   }).optional(),
+  files: filesField.optional(),
+  options: optionsField.optional(),
+  urdf: urdfField.optional(),
 };
 
 export type WrittenModel = z.output<z.ZodObject<typeof modelFields>>;

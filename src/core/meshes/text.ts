@@ -1,7 +1,7 @@
 /** What the two formats of text have in common: a keyword and its numbers on each line. */
-import { WorldforkError } from "../../core/errors.js";
-import { decodeText } from "../../core/json.js";
-import { show } from "../../core/problems.js";
+import { WorldforkError } from "../errors.js";
+import { decodeText } from "../json.js";
+import { show } from "../problems.js";
 
 const MAX_LINE = 1_000_000;
 

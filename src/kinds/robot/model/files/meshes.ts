@@ -1,0 +1,42 @@
+/** Turns meshes as tools save them into what MuJoCo reads. Any that it reads already stay as they are. */
+import { decodeText } from "../../../../core/json.js";
+import { binarySize, countBinaryTriangles, readStl } from "../../../../core/meshes/stl.js";
+
+export interface Content {
+  readonly bytes: Uint8Array;
+  readonly extension: string;
+}
+
+/** MuJoCo's, for STL alone. */
+const MAX_STL_TRIANGLES = 200_000;
+
+/** MuJoCo's own format: the counts of vertices, normals, UVs and faces, then those lists. */
+function writeMsh(corners: ArrayLike<number>): Uint8Array {
+  const points = Float32Array.from(corners);
+  const indices = new Map<string, number>();
+  const vertices: number[] = [];
+  const faces = Int32Array.from({ length: 3 * Math.floor(points.length / 9) }, (_, corner) => {
+    const point = [points[3 * corner], points[3 * corner + 1], points[3 * corner + 2]];
+    const key = point.join();
+    if (!indices.has(key)) indices.set(key, vertices.push(...point) / 3 - 1);
+    return indices.get(key) as number;
+  });
+  const words = new Int32Array(4 + vertices.length + faces.length);
+  words.set([indices.size, 0, 0, faces.length / 3]);
+  new Float32Array(words.buffer).set(vertices, 4);
+  words.set(faces, 4 + vertices.length);
+  return new Uint8Array(words.buffer);
+}
+
+export function mendStl(bytes: Uint8Array): Content {
+  const count = countBinaryTriangles(bytes);
+  if (count > 0 && count <= MAX_STL_TRIANGLES) {
+    return { bytes: bytes.subarray(0, binarySize(count)), extension: ".stl" };
+  }
+  return { bytes: writeMsh(readStl(bytes, "it")), extension: ".msh" };
+}
+
+/** MuJoCo reads only an OBJ's first object or group, where ROS takes all of them. */
+export function joinObjects(bytes: Uint8Array): Uint8Array {
+  return new TextEncoder().encode(decodeText(bytes).replace(/^[ \t]*[og]\b.*/gm, ""));
+}

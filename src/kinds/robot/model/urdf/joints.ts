@@ -1,0 +1,109 @@
+/** A URDF's joints: their limits, where they start, and which follow others. */
+import { clamp } from "../../../../core/math.js";
+import { show } from "../../../../core/problems.js";
+import { childOf, createElement, type Element, ModelFault } from "../element.js";
+import { numberOr, numbersOr, readText, required } from "./values.js";
+
+const TYPES = ["revolute", "continuous", "prismatic", "fixed", "floating", "planar", "spherical"];
+/** Exporters write limits such as ±1e16 where they mean none. */
+const ENDLESS = 1000;
+
+export interface Joint {
+  readonly source: Element;
+  readonly name: string;
+  readonly type: string;
+  readonly parent: string;
+  readonly child: string;
+  /** Of unit length. */
+  readonly axis: number[];
+  readonly range?: [low: number, high: number];
+  /** Infinite if the file gives none, or 0. */
+  readonly effort: number;
+  readonly damping: number;
+  readonly friction: number;
+  /** This joint is at `offset + multiplier × leader`. */
+  readonly mimic?: { source: Element; leader: string; multiplier: number; offset: number };
+}
+
+export const hasOneAxis = ({ type }: Joint): boolean => TYPES.indexOf(type) < 3;
+
+function axisOf(source: Element): number[] {
+  const axis = numbersOr(childOf(source, "axis"), "xyz", [1, 0, 0]);
+  const length = Math.sqrt(axis.reduce((sum, part) => sum + part * part, 0));
+  if (length > 0) return axis.map((part) => part / length);
+  throw new ModelFault(source, "its axis has no length");
+}
+
+function rangeOf(limit: Element | undefined): Joint["range"] {
+  if (/inf/i.test(`${limit?.attributes.lower} ${limit?.attributes.upper}`)) return undefined;
+  const [low, high] = [numberOr(limit, "lower", 0), numberOr(limit, "upper", 0)];
+  return low < high && (low > -ENDLESS || high < ENDLESS) ? [low, high] : undefined;
+}
+
+export function readJoint(source: Element): Joint {
+  const type = readText(source, "type");
+  if (!TYPES.includes(type)) {
+    throw new ModelFault(source, `found the type ${show(type)}; expected ${TYPES.join(", ")}`);
+  }
+  const [limit, dynamics, mimic] = ["limit", "dynamics", "mimic"].map((tag) =>
+    type === "fixed" ? undefined : childOf(source, tag),
+  );
+  const isEndless = /inf/i.test(limit?.attributes.effort ?? "");
+  return {
+    source,
+    name: readText(source, "name"),
+    type,
+    parent: readText(required(source, "parent"), "link"),
+    child: readText(required(source, "child"), "link"),
+    axis: ["fixed", "floating", "spherical"].includes(type) ? [1, 0, 0] : axisOf(source),
+    range: type === "revolute" || type === "prismatic" ? rangeOf(limit) : undefined,
+    effort: (!isEndless && Math.abs(numberOr(limit, "effort", 0))) || Infinity,
+    damping: numberOr(dynamics, "damping", 0),
+    friction: numberOr(dynamics, "friction", 0),
+    mimic: mimic && {
+      source: mimic,
+      leader: readText(mimic, "joint"),
+      multiplier: numberOr(mimic, "multiplier", 1),
+      offset: numberOr(mimic, "offset", 0),
+    },
+  };
+}
+
+/** As near to 0 as the limits allow: outside them, the robot would start with a jolt. */
+export function startOf(joint: Joint, joints: ReadonlyMap<string, Joint>, depth = 0): number {
+  const { mimic, range } = joint;
+  if (!hasOneAxis(joint)) return 0;
+  if (!mimic) return range ? clamp(0, ...range) : 0;
+  const leader = joints.get(mimic.leader);
+  if (!leader || !hasOneAxis(leader)) {
+    throw new ModelFault(
+      mimic.source,
+      `there is no joint ${show(mimic.leader)} that it can follow`,
+    );
+  }
+  if (depth > joints.size) throw new ModelFault(mimic.source, "these joints follow each other");
+  return mimic.offset + mimic.multiplier * startOf(leader, joints, depth + 1);
+}
+
+function cross([ax, ay, az]: number[], [bx, by, bz]: number[]): number[] {
+  return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+}
+
+/** In MJCF. A planar joint is three, named as MuJoCo's own reader names them. */
+export function jointElements(joint: Joint, start: number): Element[] {
+  const { source, name, type, axis, range, damping, friction: frictionloss } = joint;
+  const make = (values: Parameters<typeof createElement>[2]) =>
+    createElement("joint", source, { name, axis, damping, frictionloss, ...values });
+  if (type === "fixed") return [];
+  if (type === "floating") return [createElement("freejoint", source, { name })];
+  if (type === "spherical") return [make({ type: "ball" })];
+  if (type !== "planar") {
+    return [make({ type: type === "prismatic" ? "slide" : "hinge", range, ref: start })];
+  }
+  const second = cross(axis, Math.abs(axis[0]) < 0.9 ? [1, 0, 0] : [0, 0, -1]);
+  return [
+    make({ name: `${name}_TX`, type: "slide", axis: cross(second, axis) }),
+    make({ name: `${name}_TY`, type: "slide", axis: second }),
+    make({ name: `${name}_RZ`, type: "hinge" }),
+  ];
+}
