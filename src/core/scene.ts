@@ -48,6 +48,15 @@ export interface Scene<B extends Batch = Batch> {
   readonly dt: number;
   readonly channels: readonly Channel[];
   readonly agents: readonly Agent[];
+  /** The action that does nothing, which for a servo is to hold its pose. Default: zeros. */
+  readonly neutralAction?: readonly number[];
+  /** What steps its worlds, for a kind that has a choice. Stored runs are loaded with the same one. */
+  readonly engine?: string;
+  /**
+   * Whether planners should avoid an ending, whatever the rewards say. Where all rewards are costs,
+   * the best future by their sum alone is the one that ends first.
+   */
+  readonly endsInFailure?: boolean;
   /** For how many frames an action is held where nobody says otherwise. Default: about 0.1 s. */
   readonly actionFrames?: number;
   /**

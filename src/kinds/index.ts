@@ -18,6 +18,7 @@ const MODULES = register({
   arena: () => import("./arena/kind.js"),
   locomotion: () => import("./locomotion/kind.js"),
   spatial: () => import("./spatial/kind.js"),
+  robot: () => import("./robot/kind.js"),
 });
 
 /** Of a scene that names none. */

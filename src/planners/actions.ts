@@ -23,7 +23,10 @@ export class ActionSpace {
   /** It may be 0. */
   readonly halfRange: Float64Array;
 
-  constructor(channels: readonly Channel[]) {
+  constructor(
+    channels: readonly Channel[],
+    private readonly neutralAction?: readonly number[],
+  ) {
     this.size = channels.length;
     this.low = Float32Array.from(channels, ({ low, high }) => roundInwards(low, high));
     this.high = Float32Array.from(channels, ({ low, high }) => roundInwards(high, low));
@@ -35,9 +38,9 @@ export class ActionSpace {
     return this.low.map((low, c) => clamp(action[c], low, this.high[c]));
   }
 
-  /** Zero, clamped into each channel. */
+  /** The scene's neutral action or else zero, clamped into each channel. */
   neutral(): Float32Array {
-    return this.clamp(new Float32Array(this.size));
+    return this.clamp(this.neutralAction ?? new Float32Array(this.size));
   }
 
   /** Fills `actions` ([any][channel]) up to `end` with uniform draws. */

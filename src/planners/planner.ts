@@ -64,7 +64,7 @@ export async function startPlanner(
   };
   const context: Context = {
     scene,
-    space: new ActionSpace(scene.channels),
+    space: new ActionSpace(scene.channels, scene.neutralAction),
     random: new Random(seed),
     threads,
     createBatch: (worlds) => createBatch(worlds, threads),

@@ -126,7 +126,10 @@ class RealTimeClock extends Clock {
     const wait = super.tick();
     const { plan, totals, scene } = this.run;
     if (plan && totals.decisions > decisions) {
-      const move = { action: new ActionSpace(scene.channels).neutral(), frames: plan.frames };
+      const move = {
+        action: new ActionSpace(scene.channels, scene.neutralAction).neutral(),
+        frames: plan.frames,
+      };
       this.coasting = { ...move, path: [move], simulatedFrames: 0 };
       this.start();
       this.lookAhead(plan.path);

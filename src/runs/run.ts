@@ -70,7 +70,7 @@ export class Run {
     this.seed = options.seed;
     this.goal = options.goal ?? scene.goal;
     this.futures = options.futures;
-    this.neutral = new ActionSpace(scene.channels).neutral();
+    this.neutral = new ActionSpace(scene.channels, scene.neutralAction).neutral();
     const start = world.inspect(0);
     if (this.goal) checkGoal(this.goal, start);
     this.terminal = start.terminal;

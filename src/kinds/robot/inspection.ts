@@ -23,6 +23,8 @@ export interface RobotContact {
 /** The first two are what the task asked for; the others are faults. */
 export const ENDINGS = ["terminal", "plugin", "unstable", "memory", "reward"] as const;
 export type Ending = (typeof ENDINGS)[number];
+/** The endings that an engine reports. */
+export type Fault = Extract<Ending, "unstable" | "memory">;
 
 export interface RobotInspection extends Inspection {
   /** MuJoCo's bodies in order, without the world's own. */

@@ -151,7 +151,8 @@ export class Recorder {
       toRow({
         ...{ world, commands, cut, reward, contacts, decisions },
         hash: run.world.hash(0),
-        action: step.action ?? new ActionSpace(run.scene.channels).neutral(),
+        action:
+          step.action ?? new ActionSpace(run.scene.channels, run.scene.neutralAction).neutral(),
         terms: step.terms ?? new Float32Array(run.scene.rewardTerms.length),
         totalReward: run.totals.reward,
       }),

@@ -1,0 +1,165 @@
+/** Compiles a robot scene. */
+import { createStoredBatch } from "../../batch/stored/batch.js";
+import type { StoredModel } from "../../batch/stored/model.js";
+import { hashJson } from "../../core/hash.js";
+import type { LoadedPlugin, PluginPart } from "../../core/plugin.js";
+import { identifyPart } from "../../core/plugin-parts.js";
+import { parsePath } from "../../core/problems.js";
+import { compileCommon, compilePresentation, throwIfFaulty } from "../../core/scene-fields.js";
+import { Findings, validate } from "../../core/validate.js";
+import { actionFramesFor, adviceFor } from "./advice.js";
+import { compileChannels, neutralActionOf } from "./channels.js";
+import { startFieldsOf } from "./extensions.js";
+import type { RobotInspection } from "./inspection.js";
+import { looksOf, type RobotLooks } from "./looks.js";
+import { Engine } from "./mujoco/engine.js";
+import { type CompiledModel, ModelSource } from "./mujoco/models.js";
+import { startMuJoCo } from "./mujoco/runtime.js";
+import { stateObservation } from "./observations.js";
+import type { RobotScene } from "./scene.js";
+import { robotSchema, type WrittenScene } from "./schema.js";
+import { RobotSimulator } from "./simulator.js";
+import { compileJitter, firstState, type Jitter, keyframeOf } from "./start.js";
+import { type Layout, layOut, put, type RobotState } from "./state.js";
+import { namesIn } from "./task/names.js";
+import { Task } from "./task/task.js";
+
+const PHYSICS_VERSION = 1;
+const HINT = "docs/robots.md describes the keys, and docs/robot-expressions.md the expressions.";
+
+/** A compiled robot scene, as its batches need it. */
+export interface Robot {
+  readonly scene: RobotScene;
+  readonly models: ModelSource;
+  readonly task: Task;
+  readonly extensions: readonly PluginPart[];
+  readonly substeps: number;
+  readonly layout: Layout;
+  /** The world before any seed. */
+  readonly first: RobotState;
+  readonly jitters: readonly Jitter[];
+}
+
+/** Scenes that differ only in their task share these, which may be many megabytes. */
+const looksByModel = new WeakMap<CompiledModel, RobotLooks>();
+
+function sharedLooks(compiled: CompiledModel): RobotLooks {
+  const looks = looksByModel.get(compiled) ?? looksOf(compiled.model);
+  looksByModel.set(compiled, looks);
+  return looks;
+}
+
+export function storedModel(robot: Robot): StoredModel<RobotState, RobotInspection> {
+  const { scene, task, layout, extensions } = robot;
+  return {
+    scene,
+    stateBytes: 8 * layout.length,
+    observationNames: (set) => [
+      ...namesIn(set === "state" ? stateObservation(task, layout) : task.observations),
+      ...extensions.flatMap(({ kind, sensors }) => sensors.map((name) => `${kind}.${name}`)),
+    ],
+    createSimulator: () => new RobotSimulator(robot),
+  };
+}
+
+export async function compileRobot(
+  source: unknown,
+  plugins: readonly LoadedPlugin[],
+): Promise<Robot> {
+  const findings = new Findings();
+  const written = validate(robotSchema, source, findings).value;
+  throwIfFaulty(findings, HINT);
+  const models = new ModelSource(await startMuJoCo(), written);
+  return models.use((compiled) => build({ source, written, plugins, models, compiled, findings }));
+}
+
+interface Parts {
+  source: unknown;
+  written: WrittenScene;
+  plugins: readonly LoadedPlugin[];
+  models: ModelSource;
+  compiled: CompiledModel;
+  findings: Findings;
+}
+
+function build({ source, written, plugins, models, compiled, findings }: Parts): Robot {
+  const { structure } = compiled;
+  const { substeps } = written;
+  for (const { path, message } of compiled.warnings) findings.warn(parsePath(path), message);
+  const task = new Task(written, structure, findings);
+  const counters = namesIn(task.metrics);
+  const name = written.name ?? structure.name;
+  const { facts, extensions } = compileCommon({ ...written, name }, counters, plugins, findings);
+  const readout = { taskLabel: "Robot", metric: "reward", counters };
+  const presentation = compilePresentation(written.presentation, readout, plugins, findings);
+  const channels = compileChannels(written, structure, findings);
+  const jitters = compileJitter(written, structure, findings);
+
+  const pluginFields = startFieldsOf(extensions);
+  const sizes = {
+    targets: task.targets.length,
+    parameters: task.parameters.length,
+    memory: task.graph.memory.length,
+    extensions: pluginFields.length,
+  };
+  const layout = layOut(structure, sizes);
+  const engine = new Engine(compiled, layout, substeps);
+  const keyframe = keyframeOf(written, structure, findings);
+  const first = firstState(written, task, keyframe, engine, layout, findings);
+  throwIfFaulty(findings, HINT);
+  const isPosed = Object.keys(written.pose).length > 0;
+  const neutralAction = neutralActionOf(
+    first,
+    channels,
+    structure,
+    keyframe,
+    layout,
+    engine,
+    isPosed,
+  );
+  put(first, layout.ctrl.first, neutralAction);
+  put(first, layout.extensions.first, pluginFields);
+
+  const dt = substeps * structure.timestep;
+  const rewardTerms = [...namesIn(task.rewards), ...extensions.map(({ kind }) => kind)];
+  const hasTask = channels.length > 0 && (rewardTerms.length > 0 || written.terminal !== undefined);
+  let looks: RobotLooks | undefined;
+  const scene: RobotScene = Object.freeze({
+    ...facts,
+    ...{
+      kind: "robot",
+      engine: "mujoco",
+      dt,
+      channels,
+      neutralAction,
+      rewardTerms,
+      plugins,
+      presentation,
+    },
+    planner: adviceFor(facts.planner, structure, dt, hasTask),
+    actionFrames: actionFramesFor(dt),
+    frameCost: substeps * structure.stepCost,
+    agents: channels.length > 0 ? [{ firstChannel: 0, channelCount: channels.length }] : [],
+    endsInFailure: !task.rewards.some(({ per, weight }) => per === "end" && weight > 0),
+    fingerprint: hashJson([compiled.physicsHash, substeps, sizes, extensions.map(identifyPart)]),
+    physicsVersion: PHYSICS_VERSION,
+    source: JSON.parse(JSON.stringify(source)),
+    get looks() {
+      looks ??= models.use(sharedLooks);
+      return looks;
+    },
+    bodyNames: structure.bodies.slice(1).map(({ name }, index) => name || `body${index + 1}`),
+    leadBody: Math.max(0, (structure.joints[0]?.body ?? 0) - 1),
+    keyframes: namesIn(structure.keyframes),
+    targets: task.targets.map(({ name, body }) => ({ name, body })),
+    parameters: task.parameters,
+    rewards: task.rewards.map(({ node, ...term }) => term),
+    createBatch: (options) => createStoredBatch(storedModel(robot), options),
+    results(world) {
+      const { ending, reason } = world as RobotInspection;
+      return { engine: scene.engine, ...(ending && { ending, reason }) };
+    },
+  } satisfies RobotScene);
+  const robot = { scene, models, task, extensions, substeps, layout, first, jitters };
+  return robot;
+}

@@ -1,0 +1,17 @@
+import { storedProgram } from "../../batch/stored/program.js";
+import type { KindDefinition } from "../../core/kind.js";
+import { compileRobot, storedModel } from "./compile.js";
+import { embedModel } from "./model/embed.js";
+import type { RobotScene } from "./scene.js";
+import { robotSchema } from "./schema.js";
+
+export const kind: KindDefinition<RobotScene> = {
+  schema: robotSchema,
+  embedFiles: embedModel,
+  createScene: async (source, plugins) => (await compileRobot(source, plugins)).scene,
+  createProgram: async (memory, source, plugins) =>
+    storedProgram(memory, storedModel(await compileRobot(source, plugins))),
+  draw: undefined,
+  describeResults: ({ reason }) => (reason ? [["Ended", String(reason)]] : []),
+  streamEvents: undefined,
+};
