@@ -6,8 +6,8 @@ import type { StartOptions } from "./experiments/start.js";
 import { type LoadOptions, loadScene } from "./load.js";
 import { isPreset, listPresets } from "./presets.js";
 
-export interface ExperimentOptions extends StartOptions, Pick<LoadOptions, "plugins"> {
-  /** Presets' names, `all`, or parsed scenes. They replace those of the specification. */
+export interface ExperimentOptions extends StartOptions, Pick<LoadOptions, "plugins" | "readFile"> {
+  /** Presets' names, `all`, parsed scenes, or models' paths for `readFile`. They replace those of the specification. */
   scenes?: readonly (string | object)[];
 }
 
@@ -16,12 +16,12 @@ export async function runExperiment(
   spec: ExperimentSpec,
   options: ExperimentOptions = {},
 ): Promise<Report> {
-  const { scenes, plugins, onWarning } = options;
+  const { scenes, plugins, readFile, onWarning } = options;
   if (scenes !== undefined && !Array.isArray(scenes)) {
     throw invalidArgument("scenes", scenes, "a list of presets' names or parsed scenes");
   }
   const { prepare, start } = await import("./experiments/start.js");
   const presets = listPresets().map(({ name }) => name);
-  const load = (source: string | object) => loadScene(source, { plugins });
+  const load = (source: string | object) => loadScene(source, { plugins, readFile });
   return start(await prepare(spec, { scenes, presets, load }, onWarning), { ...options, isPreset });
 }

@@ -7,13 +7,13 @@ import type { FileReader } from "./core/kind.js";
 import type { LoadedPlugin } from "./core/plugin.js";
 import { importPlugins } from "./core/plugin-loader.js";
 import type { Scene } from "./core/scene.js";
-import { type AnyScene, importKind, type Kind, kindOf } from "./kinds/index.js";
+import { type AnyScene, importKind, type Kind, kindOf, sceneOfFile } from "./kinds/index.js";
 import { presetSource } from "./presets.js";
 
 export interface LoadOptions<K extends Kind = Kind> {
   /** Modules to import: URLs, or paths from the working directory or the page. */
   plugins?: readonly (string | URL)[];
-  /** Reads a file that the scene names, such as an asset. Without it, a scene can name none. */
+  /** Reads a file that the scene names, such as a model or an asset. Without it, a scene can name none. */
   readFile?: FileReader;
   /** Refuses a scene of any other kind, and narrows the type of the result. */
   kind?: K;
@@ -37,13 +37,13 @@ const readNothing: FileReader = async () => {
   );
 };
 
-/** Validates and compiles a preset, by its name, or a parsed scene. */
+/** Validates and compiles a parsed scene, a preset by its name, or a model by its path for `readFile`. */
 export async function loadScene<K extends Kind = Kind>(
   source: string | object,
   { plugins = [], readFile = readNothing, kind: wanted }: LoadOptions<K> = {},
 ): Promise<AnyScene<K>> {
   if (!Array.isArray(plugins)) throw invalidArgument("plugins", plugins, "a list of module URLs");
-  const json = typeof source === "string" ? presetSource(source) : source;
+  const json = typeof source === "string" ? (sceneOfFile(source) ?? presetSource(source)) : source;
   const { embedFiles, createScene } = await importKind(kindOf(json, wanted));
   const whole = embedFiles ? await embedFiles(json, readFile) : json;
   return createScene(whole, await loadPlugins(plugins)) as AnyScene<K>;

@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers/promises";
-import { compileScene, pluginUrls } from "../cli/scene-file.js";
+import { allowanceOf, compileScene } from "../cli/scene-file.js";
 import { messageOf, WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import type { HostOptions } from "../experiments/host.js";
@@ -18,6 +18,9 @@ interface Request extends HostOptions {
   spec?: object;
   scenes?: (string | object)[];
   plugins: string[];
+  assets: string[];
+  /** From which the paths in parsed `scenes` count. */
+  folder: string;
 }
 
 async function readSpec({ file, spec }: Request): Promise<Uint8Array> {
@@ -29,18 +32,20 @@ async function readSpec({ file, spec }: Request): Promise<Uint8Array> {
 
 async function prepare(request: Request, warnings: string[]): Promise<Prepared> {
   const { openExperiment, openScenes } = await import("../cli/experiment-file.js");
-  const plugins = pluginUrls(request.plugins);
+  const allowance = allowanceOf({ plugin: request.plugins, assets: request.assets });
   const given: Scene[] = [];
   for (const entry of request.scenes ?? []) {
     const name = typeof entry === "string" ? entry : undefined;
-    const all = name ? await openScenes(name, plugins) : [await compileScene(entry, plugins)];
+    const all = name
+      ? await openScenes(name, allowance)
+      : [await compileScene(entry, request.folder, allowance)];
     for (const opened of all) {
       warnings.push(...accept("INVALID_SCENE", opened, name));
       given.push(opened.scene as Scene);
     }
   }
   const bytes = await readSpec(request);
-  const opened = await openExperiment(request.file, bytes, plugins, request.scenes && given);
+  const opened = await openExperiment(request.file, bytes, allowance, request.scenes && given);
   warnings.push(...accept("INVALID_SETTINGS", opened, request.spec ? undefined : request.file));
   return opened as Prepared;
 }

@@ -1,5 +1,5 @@
 /** Opens scenes as the command line does, so that a problem names its file and line. */
-import { compileScene, type OpenedScene, openScene, pluginUrls, tell } from "../cli/scene-file.js";
+import { allowanceOf, compileScene, type OpenedScene, openScene, tell } from "../cli/scene-file.js";
 import { type ErrorCode, Problem, WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import { allowedFrames } from "../runs/choose.js";
@@ -16,12 +16,18 @@ export function accept(code: ErrorCode, opened: OpenedScene, file?: string): str
 }
 
 export const scenes = {
-  /** `source` is a preset's name, a file's path or a parsed scene. */
-  async loadScene(source: string | object, plugins: string[]): Promise<Scene> {
+  /** `source` is a preset's name, a file's path or a parsed scene, whose paths count from `folder`. */
+  async loadScene(
+    source: string | object,
+    plugin: string[],
+    assets: string[],
+    folder: string,
+  ): Promise<Scene> {
+    const allowance = allowanceOf({ plugin, assets });
     const file = typeof source === "string" ? source : undefined;
     const opened = await (file === undefined
-      ? compileScene(source, pluginUrls(plugins))
-      : openScene(file, plugins));
+      ? compileScene(source, folder, allowance)
+      : openScene(file, allowance));
     const warnings = accept("INVALID_SCENE", opened, file);
     warningsOf.set(opened.scene as Scene, warnings);
     return opened.scene as Scene;

@@ -1,11 +1,18 @@
 import { readJson } from "../core/json.js";
 import { isRecord } from "../core/validate.js";
 import { count, FAILED, oneLine, print, printJson } from "./output.js";
-import { type OpenedScene, openScene, readNamed, reportFindings } from "./scene-file.js";
+import {
+  type Allowance,
+  allowanceOf,
+  type LoadFlags,
+  type OpenedScene,
+  openScene,
+  readNamed,
+  reportFindings,
+} from "./scene-file.js";
 
-interface CheckOptions {
+interface CheckOptions extends LoadFlags {
   strict?: boolean;
-  plugin?: string[];
   json?: boolean;
 }
 
@@ -24,7 +31,7 @@ function fieldsOf(bytes: Uint8Array | undefined): Record<string, unknown> {
   }
 }
 
-async function examine(file: string, plugins?: string[]): Promise<Checked> {
+async function examine(file: string, allowance: Allowance): Promise<Checked> {
   const bytes = await readNamed(file);
   const fields = fieldsOf(bytes);
   if (bytes && (fields.kind === "destructible" || "chunks" in fields)) {
@@ -32,12 +39,12 @@ async function examine(file: string, plugins?: string[]): Promise<Checked> {
   }
   // No scene has these keys, and every experiment has both.
   if (bytes && ("variants" in fields || "seeds" in fields)) {
-    return (await import("./experiment-file.js")).checkExperiment(file, bytes, plugins);
+    return (await import("./experiment-file.js")).checkExperiment(file, bytes, allowance);
   }
   if (bytes && ["bones", "skeleton", "total_mass"].some((key) => key in fields)) {
     return (await import("./ragdoll-file.js")).checkRagdoll(bytes);
   }
-  const opened = await openScene(file, plugins, bytes);
+  const opened = await openScene(file, allowance, bytes);
   if (!opened.scene) return { ...opened, facts: [] };
   const { kind, name, agents, channels } = opened.scene;
   const sizes = [count(agents.length, "agent"), count(channels.length, "channel")];
@@ -45,7 +52,7 @@ async function examine(file: string, plugins?: string[]): Promise<Checked> {
 }
 
 export async function check(file: string, options: CheckOptions): Promise<void> {
-  const { facts, ...opened } = await examine(file, options.plugin);
+  const { facts, ...opened } = await examine(file, allowanceOf(options));
   const errors = options.strict ? [...opened.errors, ...opened.warnings] : opened.errors;
   const warnings = options.strict ? [] : opened.warnings;
   const valid = errors.length === 0;

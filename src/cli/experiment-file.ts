@@ -6,17 +6,18 @@ import type { Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
 import { createDesign, type Design, throwIfFaultySpec } from "../experiments/design.js";
 import { ALL_PRESETS, type CheckedSpec, readSpec, seedsOf } from "../experiments/spec.js";
+import { sceneOfFile } from "../kinds/index.js";
 import { loadScene } from "../load.js";
 import { listPresets, presetSource } from "../presets.js";
 import { count } from "./output.js";
 import {
+  type Allowance,
   compileScene,
   type Finding,
-  filesBeside,
   findingsOf,
   type OpenedScene,
+  openScene,
   placeIn,
-  pluginUrls,
   readNamed,
   tell,
 } from "./scene-file.js";
@@ -27,13 +28,14 @@ export interface OpenedExperiment extends OpenedScene {
   scenes: Scene[];
 }
 
-/** A preset, all of them, or a file with one scene or a list of scenes. */
-export async function openScenes(name: string, plugins: string[]): Promise<OpenedScene[]> {
+/** A preset, all of them, a bare model, or a file with one scene or a list of scenes. */
+export async function openScenes(name: string, allowance: Allowance): Promise<OpenedScene[]> {
+  if (sceneOfFile(name)) return [await openScene(name, allowance)];
   const opened: OpenedScene[] = [];
   const bytes = name === ALL_PRESETS ? undefined : await readNamed(name);
   if (!bytes) {
     for (const preset of name === ALL_PRESETS ? listPresets() : [{ name }]) {
-      opened.push(await compileScene(presetSource(preset.name), plugins));
+      opened.push(await compileScene(presetSource(preset.name), ".", allowance));
     }
     return opened;
   }
@@ -43,7 +45,7 @@ export async function openScenes(name: string, plugins: string[]): Promise<Opene
     const isList = Array.isArray(value) && value.length > 0;
     for (const [index, source] of (isList ? value : [value]).entries()) {
       const place = placeIn(document, isList ? [index] : []);
-      opened.push(await compileScene(source, plugins, place, filesBeside(name)));
+      opened.push(await compileScene(source, dirname(name), allowance, place));
     }
     return opened;
   } catch (error) {
@@ -57,16 +59,15 @@ async function openEntry(
   document: JsonDocument,
   index: number,
   entry: unknown,
-  plugins: string[],
+  allowance: Allowance,
 ) {
   const here = placeIn(document, ["scenes", index]);
-  if (typeof entry !== "string")
-    return [await compileScene(entry, plugins, here, filesBeside(file))];
+  if (typeof entry !== "string") return [await compileScene(entry, dirname(file), allowance, here)];
   const isPreset = entry === ALL_PRESETS || listPresets().some(({ name }) => name === entry);
   const name = isPreset || isAbsolute(entry) ? entry : join(dirname(file), entry);
   const retell = (finding: Finding): Finding => here(new Problem("", tell(finding, name)));
   try {
-    return (await openScenes(name, plugins)).map((one) => ({
+    return (await openScenes(name, allowance)).map((one) => ({
       ...one,
       errors: one.errors.map(retell),
       warnings: one.warnings.map(retell),
@@ -80,7 +81,7 @@ async function openEntry(
 export async function openExperiment(
   file: string,
   bytes: Uint8Array,
-  plugins: string[],
+  allowance: Allowance,
   given?: Scene[],
 ): Promise<OpenedExperiment> {
   const findings = new Findings();
@@ -93,7 +94,7 @@ export async function openExperiment(
     const spec = readSpec(document.value, findings);
     throwIfFaultySpec(findings);
     for (const [index, entry] of (given ? [] : (spec.scenes ?? [])).entries()) {
-      opened.push(...(await openEntry(file, document, index, entry, plugins)));
+      opened.push(...(await openEntry(file, document, index, entry, allowance)));
     }
     scenes = given ?? opened.flatMap(({ scene }) => scene ?? []);
     if (opened.every(({ scene }) => scene)) design = await createDesign(spec, scenes, findings);
@@ -111,23 +112,24 @@ export async function openExperiment(
 }
 
 /** A file that leaves its scenes to `--scene` is sound if it fits a preset of any kind. */
-async function openAlone(file: string, bytes: Uint8Array, plugins: string[]) {
+async function openAlone(file: string, bytes: Uint8Array, allowance: Allowance) {
   const attempts: OpenedExperiment[] = [];
   const presets = listPresets();
   for (const { name, kind } of presets) {
     if (presets.find((preset) => preset.kind === kind)?.name !== name) continue;
-    const opened = await openExperiment(file, bytes, plugins, [await loadScene(name, { plugins })]);
+    const opened = await openExperiment(file, bytes, allowance, [
+      await loadScene(name, { plugins: allowance.plugins }),
+    ]);
     if (opened.design) return opened;
     attempts.push(opened);
   }
   return attempts.sort((a, b) => a.errors.length - b.errors.length)[0];
 }
 
-export async function checkExperiment(file: string, bytes: Uint8Array, pluginFiles?: string[]) {
-  const plugins = pluginUrls(pluginFiles);
+export async function checkExperiment(file: string, bytes: Uint8Array, allowance: Allowance) {
   const hasScenes = (readJson(bytes).value as Partial<CheckedSpec>).scenes != null;
   const open = hasScenes ? openExperiment : openAlone;
-  const { design, ...opened } = await open(file, bytes, plugins);
+  const { design, ...opened } = await open(file, bytes, allowance);
   if (!design) return { ...opened, facts: [] };
   const { variants, spec, tasks } = design;
   const sizes = [count(variants.length, "variant"), count(seedsOf(spec).length, "seed")];

@@ -23,14 +23,13 @@ import {
   table,
 } from "./output.js";
 import { startProgress } from "./progress.js";
-import { pluginUrls, readNamed, reportFindings } from "./scene-file.js";
+import { allowanceOf, type LoadFlags, readNamed, reportFindings } from "./scene-file.js";
 
-interface ExperimentFlags {
+interface ExperimentFlags extends LoadFlags {
   scene?: string[];
   out: string;
   jobs?: number;
   queue?: string;
-  plugin?: string[];
   json?: boolean;
 }
 
@@ -41,18 +40,18 @@ const MOST_FAILURES_SHOWN = 20;
 
 /** Undefined if a file has errors, which have been reported. */
 async function open(file: string, flags: ExperimentFlags): Promise<Prepared | undefined> {
-  const plugins = pluginUrls(flags.plugin);
+  const allowance = allowanceOf(flags);
   const bytes = existsSync(file) ? await readNamed(file) : undefined;
   if (!bytes) throw new WorldforkError("NOT_FOUND", `There is no experiment file ${file}.`);
   const given: Scene[] = [];
   for (const name of flags.scene ?? []) {
-    for (const opened of await openScenes(name, plugins)) {
+    for (const opened of await openScenes(name, allowance)) {
       reportFindings(name, opened);
       if (!opened.scene) return undefined;
       given.push(opened.scene);
     }
   }
-  const opened = await openExperiment(file, bytes, plugins, flags.scene && given);
+  const opened = await openExperiment(file, bytes, allowance, flags.scene && given);
   reportFindings(file, opened);
   return opened.design && { design: opened.design, scenes: opened.scenes };
 }

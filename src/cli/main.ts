@@ -31,6 +31,11 @@ const collect = (text: string, texts: string[] = []): string[] => [...texts, tex
 const pluginOption = (): Option =>
   new Option("--plugin <file>", "load a plugin module; may be repeated").argParser(collect);
 
+const assetsOption = (): Option =>
+  new Option("--assets <dir>", "let a model read from this folder too; may be repeated").argParser(
+    collect,
+  );
+
 const jobsOption = (): Option =>
   new Option("--jobs <n>", "trials at a time (default: one per core)").argParser(
     wholeNumber(1, MAX_JOBS),
@@ -57,8 +62,11 @@ program
 
 program
   .command("run")
-  .description("let a planner drive a preset or a scene file")
-  .argument("[scene]", "a preset's name or a JSON file; with --from, by default that file's own")
+  .description("let a planner drive a preset, a scene file or a robot's model")
+  .argument(
+    "[scene]",
+    "a preset's name, or a JSON, MJCF or URDF file; with --from, by default that file's own",
+  )
   .option(
     "--planner <id>",
     'a planner, a policy or its .js file, or "none" for the neutral action (default: the scene\'s)',
@@ -74,6 +82,7 @@ program
   .option("--checkpoint <file>", "at the end, save the world and the planner's whole search")
   .option("--from <file>", "continue from a snapshot, a checkpoint or a recording")
   .option("--frame <n>", "the recording's frame to continue from (default: its last)", anyIndex)
+  .addOption(assetsOption())
   .addOption(pluginOption())
   .option("--json", "print the result as one JSON object")
   .action(async (scene, options) => (await import("./run.js")).run(scene, options));
@@ -87,9 +96,10 @@ program
 
 program
   .command("check")
-  .description("find the errors in a scene or an experiment")
-  .argument("<file>", "a JSON file or a preset's name")
+  .description("find the errors in a scene, a robot's model or an experiment")
+  .argument("<file>", "a JSON, MJCF or URDF file, or a preset's name")
   .option("--strict", "count warnings as errors")
+  .addOption(assetsOption())
   .addOption(pluginOption())
   .option("--json", "print the findings as one JSON object")
   .action(async (file, options) => (await import("./check.js")).check(file, options));
@@ -126,6 +136,7 @@ program
   .requiredOption("--out <dir>", "for the report; an unfinished experiment there is resumed")
   .addOption(jobsOption())
   .option("--queue <url>", "send the trials to workers through this Redis or Valkey server")
+  .addOption(assetsOption())
   .addOption(pluginOption())
   .option("--json", "print the summaries as one JSON object")
   .action(async (spec, options) => (await import("./experiment.js")).experiment(spec, options));

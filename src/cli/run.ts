@@ -23,7 +23,13 @@ import {
 import { importPolicy } from "./policy-file.js";
 import { startProgress } from "./progress.js";
 import type { FileFlags, RunFiles } from "./run-files.js";
-import { openScene, pluginUrls, reportFindings } from "./scene-file.js";
+import {
+  allowanceOf,
+  type LoadFlags,
+  openScene,
+  pluginUrls,
+  reportFindings,
+} from "./scene-file.js";
 
 /** A decision is a few milliseconds of work, which more threads than this do not share well. */
 const MOST_THREADS = 8;
@@ -31,7 +37,7 @@ const MOST_THREADS = 8;
 const BRIEF_SECONDS = 0.25;
 const POLICY_FILE = /\.[cm]?js$/;
 
-interface RunFlags extends FileFlags {
+interface RunFlags extends FileFlags, LoadFlags {
   from?: string;
   frame?: number;
   planner?: string;
@@ -39,7 +45,6 @@ interface RunFlags extends FileFlags {
   seconds?: number;
   seed?: number;
   threads?: number;
-  plugin?: string[];
   json?: boolean;
 }
 
@@ -110,7 +115,7 @@ async function start(name: string | undefined, flags: RunFlags): Promise<Run | u
   const options = { planner, policy, settings, seed, threads, futures: flags.trees };
   let scene: Scene | undefined;
   if (name !== undefined) {
-    const opened = await openScene(name, flags.plugin);
+    const opened = await openScene(name, allowanceOf(flags));
     reportFindings(name, opened);
     scene = opened.scene;
     if (!scene) return undefined;

@@ -1,23 +1,22 @@
 /** Opens what a command line names as a scene, and says where in the file each problem is. */
 
-import { createReadStream, existsSync } from "node:fs";
-import { realpath } from "node:fs/promises";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { usageError } from "../core/arguments.js";
-import { messageOf, Problem, WorldforkError } from "../core/errors.js";
-import { type JsonDocument, MAX_JSON_BYTES, readJson, type TextPosition } from "../core/json.js";
-import type { FileReader } from "../core/kind.js";
+import { Problem, WorldforkError } from "../core/errors.js";
+import { type JsonDocument, readJson, type TextPosition } from "../core/json.js";
 import { formatPath, nearestName, type Path, parsePath, show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
 import { loadScene } from "../load.js";
 import { listPresets, presetSource } from "../presets.js";
 import { checkAdvice } from "../runs/choose.js";
-import { REASONS } from "../runs/file-faults.node.js";
+import { assetFolders, bareScene, filesIn, readSceneFile } from "../scene-files.node.js";
 import { complain, oneLine } from "./output.js";
 
 export interface Finding extends Partial<TextPosition> {
+  /** Where the line and the column count in a file that the scene names. */
+  file?: string;
   path: string;
   message: string;
 }
@@ -37,36 +36,21 @@ export function pluginUrls(files: readonly string[] = []): string[] {
   });
 }
 
-/** Reads one byte past the limit at most, so that an endless file is refused too. */
-async function readFile(file: string, presets: readonly string[]): Promise<Uint8Array> {
-  try {
-    return Buffer.concat(await createReadStream(file, { end: MAX_JSON_BYTES }).toArray());
-  } catch (error) {
-    const { code = "" } = error as NodeJS.ErrnoException;
-    if (code !== "ENOENT") {
-      const reason = REASONS[code] ?? messageOf(error);
-      throw usageError(`Cannot read ${file}: ${reason}.`);
-    }
-    const hint = `The nearest preset is "${nearestName(file, presets)}"; "worldfork list" shows all.`;
-    throw new WorldforkError("NOT_FOUND", `There is no file or preset ${file}.`, {
-      hint: /[./\\]/.test(file) ? undefined : hint,
-    });
-  }
+/** The flags of every command that loads a scene. */
+export interface LoadFlags {
+  plugin?: string[];
+  assets?: string[];
 }
 
-/** A stranger's scene must not reach beyond its folder: what it reads ends up in recordings. */
-export function filesBeside(file: string): FileReader {
-  return async (path) => {
-    const folder = await realpath(dirname(file));
-    const target = await realpath(resolve(folder, path)).catch(() => {
-      throw new Error(`there is no such file in ${dirname(file)}`);
-    });
-    const way = relative(folder, target);
-    if (way.split(sep)[0] === ".." || isAbsolute(way)) {
-      throw new Error("it is outside the scene's folder");
-    }
-    return readFile(target, []);
-  };
+/** What the user, and never a file, lets a scene use. */
+export interface Allowance {
+  /** URLs. */
+  plugins: string[];
+  assets: string[];
+}
+
+export function allowanceOf({ plugin, assets }: LoadFlags): Allowance {
+  return { plugins: pluginUrls(plugin), assets: assetFolders(assets) };
 }
 
 type Place = (problem: Problem) => Finding;
@@ -87,16 +71,37 @@ export function placeIn(document?: JsonDocument, parent: Path = []): Place {
   };
 }
 
+/** Moves a problem that is in one of the scene's own files to its place there. */
+function followInto(folder: string, place: Place): Place {
+  return (problem) => {
+    const { path, message } = problem;
+    const [start, name, line, column] = /^(.+?), line (\d+), column (\d+): /.exec(message) ?? [];
+    const file = start && join(folder, name);
+    if (!file || !existsSync(file)) return place(problem);
+    const position = { line: Number(line), column: Number(column) };
+    return { path, message: message.slice(start.length), file, ...position };
+  };
+}
+
 /** As compilers do, `file:line:column: severity: …`, which editors turn into links. */
-export function tell({ path, message, line, column }: Finding, file?: string, severity?: string) {
+export function tell(finding: Finding, sceneFile?: string, severity?: string): string {
+  const { path, message, line, column, file = sceneFile } = finding;
   const place = file && line ? `${file}:${line}:${column}` : file;
-  return [place, severity, new Problem(path, message)].filter(Boolean).join(": ");
+  const problem = finding.file ? message : new Problem(path, message);
+  return [place, severity, problem].filter(Boolean).join(": ");
 }
 
 /** Undefined for a preset, whose name wins over a file of that name. */
 export async function readNamed(name: string): Promise<Uint8Array | undefined> {
   const presets = listPresets().map((preset) => preset.name);
-  return presets.includes(name) ? undefined : readFile(name, presets);
+  if (presets.includes(name)) return undefined;
+  return readSceneFile(name).catch((error: WorldforkError) => {
+    if (error.code !== "NOT_FOUND") throw error;
+    const hint = `The nearest preset is "${nearestName(name, presets)}"; "worldfork list" shows all.`;
+    throw new WorldforkError("NOT_FOUND", `There is no file or preset ${name}.`, {
+      hint: /[./\\]/.test(name) ? undefined : hint,
+    });
+  });
 }
 
 /** The faults of a file's content as findings. Any other error is thrown again. */
@@ -107,17 +112,19 @@ export function findingsOf(error: unknown, place = placeIn()): OpenedScene {
   return { errors: errors.map(place), warnings: [], hint };
 }
 
+/** The paths in `source` count from `folder`. */
 export async function compileScene(
   source: unknown,
-  plugins: readonly string[],
-  place = placeIn(),
-  readFile?: FileReader,
+  folder: string,
+  { plugins, assets }: Allowance,
+  placeInSource = placeIn(),
 ): Promise<OpenedScene> {
+  const place = followInto(folder, placeInSource);
   try {
     if (!isRecord(source)) {
       throw new WorldforkError("INVALID_SCENE", `found ${show(source)}; expected an object`);
     }
-    const scene = await loadScene(source, { plugins, readFile });
+    const scene = await loadScene(source, { plugins, readFile: filesIn(folder, assets) });
     const advice = checkAdvice(scene);
     return {
       scene: advice.errors.length > 0 ? undefined : scene,
@@ -132,11 +139,12 @@ export async function compileScene(
 /** Throws only if there is nothing to check. `bytes` spares a second reading of the file. */
 export async function openScene(
   name: string,
-  pluginFiles?: string[],
+  allowance: Allowance,
   bytes?: Uint8Array,
 ): Promise<OpenedScene> {
-  const plugins = pluginUrls(pluginFiles);
   const content = bytes ?? (await readNamed(name));
+  const bare = bareScene(name);
+  if (bare) return compileScene(bare.source, bare.folder, allowance);
   let document: JsonDocument | undefined;
   try {
     document = content && readJson(content);
@@ -144,7 +152,7 @@ export async function openScene(
     return findingsOf(error);
   }
   const source = document ? document.value : presetSource(name);
-  return compileScene(source, plugins, placeIn(document), filesBeside(name));
+  return compileScene(source, dirname(name), allowance, placeIn(document));
 }
 
 export function reportFindings(file: string, { errors, warnings, hint }: OpenedScene): void {

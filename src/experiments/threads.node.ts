@@ -10,16 +10,29 @@ export interface Order {
   plugins: readonly string[];
 }
 
+/** A scene may hold megabytes of meshes, so it is left out if the thread's last order had the same. */
+export interface Message extends Omit<Order, "job"> {
+  job: Omit<TrialJob, "scene">;
+  scene?: TrialJob["scene"];
+}
+
 /** Runs one trial at a time. After a crash, the next one gets a fresh thread. */
 export class TrialThread {
   private worker?: Worker;
+  private scene?: object;
   private answer?: (answer: Answer) => void;
 
-  run(order: Order): Promise<Answer> {
+  run({ job: { scene, ...job }, plugins }: Order): Promise<Answer> {
     return new Promise((resolve) => {
       this.answer = resolve;
+      const isKnown = this.worker && scene === this.scene;
+      this.scene = scene;
       this.worker ??= this.spawn();
-      this.worker.postMessage(order);
+      this.worker.postMessage({
+        job,
+        plugins,
+        scene: isKnown ? undefined : scene,
+      } satisfies Message);
     });
   }
 

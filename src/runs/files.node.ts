@@ -1,4 +1,4 @@
-/** Recordings on disk: `worldfork/node`. */
+/** Recordings on disk. */
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";

@@ -4,16 +4,18 @@ import { WorldforkError } from "../core/errors.js";
 import { hashJson } from "../core/hash.js";
 import type { Scene } from "../core/scene.js";
 import { failure } from "../experiments/conduct.js";
-import type { Order } from "../experiments/threads.node.js";
-import { runTrial, type Trial } from "../experiments/trial.js";
+import type { Message } from "../experiments/threads.node.js";
+import { runTrial, type Trial, type TrialJob } from "../experiments/trial.js";
 import { loadScene } from "../load.js";
 
 /** Trials come scene by scene, so the last one is the only one worth keeping. */
 let last: { key: string; scene: Scene } | undefined;
+let source: { json: TrialJob["scene"]; hash: string };
 
-async function serve({ job, plugins }: Order): Promise<Trial> {
-  const key = hashJson([job.scene, plugins]);
-  if (last?.key !== key) last = { key, scene: await loadScene(job.scene, { plugins }) };
+async function serve({ job, plugins, scene }: Message): Promise<Trial> {
+  if (scene) source = { json: scene, hash: hashJson(scene) };
+  const key = hashJson([source.hash, plugins]);
+  if (last?.key !== key) last = { key, scene: await loadScene(source.json, { plugins }) };
   const { physicsVersion = 1, plugins: loaded } = last.scene;
   if (physicsVersion !== job.task.physicsVersion) {
     throw new WorldforkError("MISMATCH", "It was planned for another version of the physics.");
@@ -21,9 +23,9 @@ async function serve({ job, plugins }: Order): Promise<Trial> {
   if (loaded.some(({ hash }, index) => hash !== job.plugins[index].hash)) {
     throw new WorldforkError("MISMATCH", "The file of a plugin has changed since it was loaded.");
   }
-  return runTrial(last.scene, job);
+  return runTrial(last.scene, { ...job, scene: source.json });
 }
 
-parentPort?.on("message", async (order: Order) => {
-  parentPort?.postMessage(await serve(order).catch(failure));
+parentPort?.on("message", async (message: Message) => {
+  parentPort?.postMessage(await serve(message).catch(failure));
 });

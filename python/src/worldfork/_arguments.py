@@ -49,10 +49,14 @@ def absolute(path: FilePath) -> str:
     return str(Path(path).absolute())
 
 
+def absolute_paths(name: str, paths: Iterable[FilePath]) -> list[str]:
+    if isinstance(paths, str | os.PathLike):
+        raise invalid_argument(name, repr(paths), "a list of paths")
+    return [absolute(path) for path in paths]
+
+
 def plugin_paths(plugins: Iterable[FilePath]) -> list[str]:
-    if isinstance(plugins, str | os.PathLike):
-        raise invalid_argument("plugins", repr(plugins), "a list of paths")
-    return [absolute(path) for path in plugins]
+    return absolute_paths("plugins", plugins)
 
 
 def numbers(name: str, values: ArrayLike, kinds: str = "biuf") -> NDArray[Any]:

@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._arguments import FilePath, Json, absolute, given, plain, plugin_paths
+from ._arguments import FilePath, Json, absolute, absolute_paths, given, plain, plugin_paths
 from ._engine import Remote
 from ._errors import invalid_argument
 from ._scene import Scene, SceneSource, WorldforkWarning, for_engine
@@ -41,12 +41,14 @@ def run_experiment(
     out: FilePath | None = None,
     jobs: int | None = None,
     plugins: Iterable[FilePath] = (),
+    assets: Iterable[FilePath] = (),
     progress: Callable[[int, int], object] | None = None,
 ) -> Report:
     """Compares planners, as `worldfork experiment` does.
 
     `scenes` replace those of the specification. `out` is a folder for the reports, from which an
     experiment that was interrupted resumes. `progress` hears of the trials done, and their total.
+    `assets` are more folders that the scenes' models may read.
     """
     if isinstance(scenes, str | Mapping) or not isinstance(scenes, Iterable | None):
         raise invalid_argument("scenes", f"a {type(scenes).__name__}", "a list of scenes")
@@ -59,6 +61,8 @@ def run_experiment(
         out=None if out is None else absolute(out),
         jobs=jobs,
         plugins=[*plugin_paths(plugins), *brought],
+        assets=absolute_paths("assets", assets),
+        folder=absolute("."),
     )
     with closing(Remote("startExperiment", request)) as experiment:
         done = None

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from ._arguments import FilePath, Floats, Json, absolute, plain, plugin_paths
+from ._arguments import FilePath, Floats, Json, absolute, absolute_paths, plain, plugin_paths
 from ._engine import Remote, call
 from ._errors import invalid_argument
 
@@ -46,11 +46,21 @@ def for_engine(source: SceneSource) -> object:
 
 
 class Scene:
-    """A preset's name, a scene file or a dict, validated and compiled. It never changes."""
+    """A preset's name, a scene file, an MJCF or URDF file or a dict, compiled. It never changes.
 
-    def __init__(self, source: SceneSource, *, plugins: Iterable[FilePath] = ()) -> None:
+    Paths in a dict count from the working directory. `assets` are more folders that it may read.
+    """
+
+    def __init__(
+        self,
+        source: SceneSource,
+        *,
+        plugins: Iterable[FilePath] = (),
+        assets: Iterable[FilePath] = (),
+    ) -> None:
         self.plugins = plugin_paths(plugins)
-        remote = Remote("loadScene", for_engine(source), self.plugins)
+        folders = absolute_paths("assets", assets)
+        remote = Remote("loadScene", for_engine(source), self.plugins, folders, absolute("."))
         facts = remote.apply("describeScene")
         self._remote: Remote | None = remote
         #: The physics behind it, such as `arena`.
@@ -104,5 +114,5 @@ def as_scene(source: SceneSource, plugins: Iterable[FilePath] = ()) -> Scene:
 def reference_to(scene: Scene) -> dict[str, int]:
     """Compiles the scene again if it came from another process, or its engine has died."""
     if scene._remote is None or scene._remote.engine.end:
-        scene._remote = Remote("loadScene", scene._source, scene.plugins)
+        scene._remote = Remote("loadScene", scene._source, scene.plugins, [], absolute("."))
     return scene._remote.reference

@@ -9,7 +9,8 @@ import { WorldforkError } from "../../core/errors.js";
 import type { Answer, Work } from "../conduct.js";
 import type { TrialJob } from "../trial.js";
 import { type Reply, replySchema } from "./reply.js";
-import { QUEUE_NAME, type Server, within } from "./server.node.js";
+import { type QueuedJob, SceneSender } from "./scenes.node.js";
+import { KEEP_SECONDS, QUEUE_NAME, type Server, within } from "./server.node.js";
 
 const POLL_MS = 100;
 /** The queue holds twice the trials that are running, plus this many, so it grows with the workers. */
@@ -20,11 +21,11 @@ const OUTAGE_MS = 60_000;
 const REFUSAL_MS = 5000;
 const RETRY_MS = 500;
 const IDLE_WARNING_MS = 10_000;
-/** The server forgets a result that no coordinator has fetched. */
-const KEEP = { age: 7 * 24 * 3600 };
+const KEEP = { age: KEEP_SECONDS };
 
 export class Coordinator {
-  private readonly queue: Queue<TrialJob, unknown>;
+  private readonly queue: Queue<QueuedJob, unknown>;
+  private readonly scenes: SceneSender;
   /** The trials on the queue, and the state that each was last seen in. */
   private readonly open = new Map<number, string>();
   private readonly warned = new Set<string>();
@@ -37,6 +38,7 @@ export class Coordinator {
     private readonly warn: (message: string) => void,
   ) {
     this.queue = new server.bullmq.Queue(QUEUE_NAME, { connection: server.connection });
+    this.scenes = new SceneSender(server, experiment);
     // The command that met the error rejects too, and is handled there.
     this.queue.on("error", () => {});
   }
@@ -71,7 +73,8 @@ export class Coordinator {
   /** Removes the trials that no worker has begun. */
   async close(): Promise<void> {
     const unclaimed = [...this.open].filter(([, state]) => state !== "completed");
-    await within(1000, this.remove(unclaimed.map(([index]) => index))).catch(() => {});
+    const removed = this.remove(unclaimed.map(([index]) => index)).then(() => this.scenes.clear());
+    await within(1000, removed).catch(() => {});
     this.server.close();
   }
 
@@ -83,9 +86,9 @@ export class Coordinator {
     return Promise.all(indices.map((index) => this.queue.remove(this.idOf(index))));
   }
 
-  private send(index: number, job: TrialJob, delay = 0): Promise<unknown> {
+  private async send(index: number, job: TrialJob, delay = 0): Promise<unknown> {
     const options = { jobId: this.idOf(index), delay, removeOnComplete: KEEP, removeOnFail: KEEP };
-    return this.queue.add("trial", job, options);
+    return this.queue.add("trial", await this.scenes.pack(job), options);
   }
 
   /** Returns the trial's answer if it has one, and otherwise sees that it is on its way. */

@@ -5,6 +5,8 @@ import { usageError } from "../../core/arguments.js";
 import { messageOf, WorldforkError } from "../../core/errors.js";
 
 export const QUEUE_NAME = "worldfork";
+/** The server forgets a result or a scene that no coordinator has asked for. */
+export const KEEP_SECONDS = 7 * 24 * 3600;
 const CONNECT_MS = 4000;
 const RECONNECT_MS = 250;
 

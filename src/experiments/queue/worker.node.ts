@@ -8,6 +8,7 @@ import { ENGINE } from "../design.js";
 import { type Order, TrialThread } from "../threads.node.js";
 import { jobSchema, type TrialJob } from "../trial.js";
 import type { Reply } from "./reply.js";
+import { SceneFetcher } from "./scenes.node.js";
 import { QUEUE_NAME, type Server, within } from "./server.node.js";
 
 /**
@@ -42,7 +43,8 @@ function admit(data: unknown, loaded: readonly LoadedPlugin[]): Order | { refuse
     if (!plugin) return { refused: `the worker ${fault} the plugin ${show(name)}` };
     plugins.push(plugin.url);
   }
-  return { job, plugins };
+  // The very same object, by which a thread knows a scene that it has.
+  return { job: { ...job, scene: (data as TrialJob).scene }, plugins };
 }
 
 export async function serve(server: Server, options: WorkerOptions): Promise<void> {
@@ -50,6 +52,7 @@ export async function serve(server: Server, options: WorkerOptions): Promise<voi
   const { Worker, WaitingError } = server.bullmq;
   const threads = Array.from({ length: jobs }, () => new TrialThread());
   const idle = [...threads];
+  const scenes = new SceneFetcher(server);
 
   async function run(order: Order): Promise<Reply> {
     const thread = idle.pop() as TrialThread;
@@ -61,7 +64,8 @@ export async function serve(server: Server, options: WorkerOptions): Promise<voi
   }
 
   async function handle(job: Job, token?: string): Promise<Reply> {
-    const order = admit(job.data, plugins);
+    const data = await scenes.unpack(job.data);
+    const order = data ? admit(data, plugins) : { refused: "the server has lost the job's scene" };
     const reply = "refused" in order ? order : signal.aborted ? undefined : await run(order);
     if (!reply || signal.aborted) {
       await job.moveToWait(token);

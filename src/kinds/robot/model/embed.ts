@@ -16,6 +16,7 @@ import {
   type Folders,
   faultOfFormat,
   foldersOf,
+  isInPackage,
   PATH_SETTINGS,
   type Reference,
   referencesOf,
@@ -33,6 +34,9 @@ interface Found {
 
 /** The key of the scene's `xml`, while it is among the files. */
 const INLINE = "";
+
+const NO_PACKAGE =
+  "there is no such file nearby; name its package's folder with --assets, or the option assets";
 
 const sceneError = (key: string, message: string): WorldforkError =>
   problemsError("INVALID_SCENE", "The scene", [new Problem(key, message)]);
@@ -145,9 +149,10 @@ class Embedding {
       if (bytes) return this.keep(path, bytes, isXml);
     }
     // Under the name by which the author would look for it.
-    const isPlain = !/:\/|^\$\(/.test(reference.path);
-    const path = isPlain ? candidates[0] : reference.path.replace(/^file:\/\//, "");
-    return { key: this.add(path, { unread: reason ?? "there is no such file" }), path };
+    const isPackaged = isInPackage(reference.path);
+    const path = isPackaged ? reference.path : candidates[0];
+    reason ??= isPackaged ? NO_PACKAGE : "there is no such file";
+    return { key: this.add(path, { unread: reason }), path };
   }
 
   private keep(path: string, bytes: Uint8Array, isXml: boolean): Found {

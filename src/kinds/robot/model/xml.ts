@@ -6,7 +6,7 @@ import { MAX_DEPTH, MAX_ELEMENTS } from "./limits.js";
 /** Comments may hold "--", and a declaration may follow one. Without a DOCTYPE no entity expands. */
 const IGNORED = /<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)|<!DOCTYPE[^[>]*(?:\[.*?(?:\]|$))?\s*>?/gs;
 const PREFIX = /[<\s]([A-Za-z_][\w.-]*):/g;
-const FORGIVEN = /^(entity|unicode|attribute space)/i;
+const FORGIVEN = /^(entity|unicode|attribute space|extra content at the end)/i;
 
 export interface XmlDocument {
   readonly root: Element;

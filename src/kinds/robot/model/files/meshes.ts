@@ -36,7 +36,10 @@ export function mendStl(bytes: Uint8Array): Content {
   return { bytes: writeMsh(readStl(bytes, "it")), extension: ".msh" };
 }
 
-/** MuJoCo reads only an OBJ's first object or group, where ROS takes all of them. */
+/**
+ * MuJoCo reads only an OBJ's first object or group, where ROS takes all of them. Their normals and
+ * UVs go too, since it refuses a mesh in which some faces have them and others do not.
+ */
 export function joinObjects(bytes: Uint8Array): Uint8Array {
-  return new TextEncoder().encode(decodeText(bytes).replace(/^[ \t]*[og]\b.*/gm, ""));
+  return new TextEncoder().encode(decodeText(bytes).replace(/^[ \t]*(o|g|vt|vn)\b.*|\/\S*/gm, ""));
 }

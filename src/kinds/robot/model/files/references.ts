@@ -67,6 +67,8 @@ export function assetFolders(compilers: readonly Element[], tag: string): Partia
 const IN_PACKAGE = /^(?:(?:package|model):\/+|(?:file:\/\/)?\$\(find\s+)([^/)]+)\)?\/(.*)/;
 const LEVELS_UP = 5;
 
+export const isInPackage = (path: string): boolean => IN_PACKAGE.test(path);
+
 const withAncestors = (folder: string): string[] =>
   Array.from({ length: LEVELS_UP + 1 }, (_, levels) => join(folder, "../".repeat(levels)));
 

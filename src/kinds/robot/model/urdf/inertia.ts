@@ -7,6 +7,8 @@ type Matrix = number[][];
 
 /** Of the solid ball that stands in for a point mass, m. */
 const BALL_RADIUS = 0.01;
+/** What authors give a mere frame, to please some other program, kg. */
+const TOKEN_MASS = 0.001;
 const AXES = [0, 1, 2];
 
 /** R I Rᵀ, where R turns by `angle` about one axis. */
@@ -44,7 +46,7 @@ export function inertialOf(link: Element, warn: Warn): Element | undefined {
     if (Math.min(xx, yy, zz) > 1e-13) {
       return createElement("inertial", link, { pos, mass, fullinertia: [xx, yy, zz, xy, xz, yz] });
     }
-  } else if (mass > 0 && tensor.flat().some((value) => value !== 0)) {
+  } else if (mass > TOKEN_MASS && tensor.flat().some((value) => value !== 0)) {
     warn(link, "its inertia is not positive definite, so it gets that of a ball");
   }
   const mean = (tensor[0][0] + tensor[1][1] + tensor[2][2]) / 3;

@@ -27,6 +27,21 @@ class Survey {
     return this.mujoco.mj_name2id(this.model, this.mujoco.mjtObj[`mjOBJ_${kind}`].value, name);
   }
 
+  /** The body at the top of those that are fixed to this link. 0 is the world. */
+  weldOf(link: string): number {
+    return this.model.body_weldid[this.idOf("BODY", link)];
+  }
+
+  jointsBetween(one: string, other: string): number {
+    const { body_weldid: welds, body_parentid: parents } = this.model;
+    let count = 0;
+    // A parent's index is below its child's, so the later of the two climbs.
+    for (let [a, b] = [this.weldOf(one), this.weldOf(other)]; a !== b; count++) {
+      [a, b] = [Math.min(a, b), welds[parents[Math.max(a, b)]]];
+    }
+    return count;
+  }
+
   /** The height of the lowest shape that can move, over the floor. Infinite if there is none. */
   lowestPoint(): number {
     const { mujoco, model, data } = this;
@@ -94,18 +109,22 @@ function couplingsOf({ joints }: Urdf, timestep: number): Element[] {
  * that overlap at rest, mostly because a mesh collides as its convex hull, would jam as well.
  */
 function exclusionsOf({ root, joints }: Urdf, survey: Survey, warn: Warn): Element[] {
-  const weldOf = (link: string): number => survey.model.body_weldid[survey.idOf("BODY", link)];
   const mounts = joints
-    .filter(({ type, parent }) => type !== "floating" && parent !== "world" && weldOf(parent) === 0)
-    .filter(({ child }) => weldOf(child) !== 0)
+    .filter(
+      ({ type, parent }) =>
+        type !== "floating" && parent !== "world" && survey.weldOf(parent) === 0,
+    )
+    .filter(({ child }) => survey.weldOf(child) !== 0)
     .map(({ parent, child }) => [parent, child]);
   const byKey = (pairs: string[][]) =>
     new Map(pairs.map((pair) => [pair.toSorted().join("\n"), pair]));
   const [expected, overlapping] = [byKey(mounts), byKey(survey.overlaps())];
   const others = [...overlapping].filter(([key]) => !expected.has(key)).map(([, pair]) => pair);
-  if (others.length > 0) {
-    const listed = others.slice(0, 3).map((pair) => pair.map(show).join(" and "));
-    if (others.length > 3) listed.push(`${others.length - 3} more pairs`);
+  // Within a shoulder or a wrist it is the rule. Further apart, it may be a pose that was never meant.
+  const distant = others.filter(([one, other]) => survey.jointsBetween(one, other) > 2);
+  if (distant.length > 0) {
+    const listed = distant.slice(0, 3).map((pair) => pair.map(show).join(" and "));
+    if (distant.length > 3) listed.push(`${distant.length - 3} more pairs`);
     warn(
       root,
       `these links overlap at rest, so they pass through each other: ${listed.join("; ")}`,
