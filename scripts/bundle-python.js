@@ -1,6 +1,6 @@
 // Bundles the engine, with all its dependencies, into the Python package: a wheel has no node_modules.
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
 import { DIST, keepOwnUrl, licenceOf } from "./bundling.js";
@@ -25,9 +25,10 @@ const { output } = await build({
   },
 });
 
-// Manifold looks for its binary beside the chunk that its script has become.
-const manifold = fileURLToPath(import.meta.resolve("manifold-3d/manifold.wasm"));
-cpSync(manifold, join(ENGINE, "chunks/manifold.wasm"));
+// Each looks for its binary beside the chunk that its script has become.
+for (const binary of ["manifold-3d/manifold.wasm", "@mujoco/mujoco/mujoco.wasm"]) {
+  cpSync(fileURLToPath(import.meta.resolve(binary)), join(ENGINE, "chunks", basename(binary)));
+}
 
 const packages = output
   .flatMap(({ moduleIds = [] }) => moduleIds)

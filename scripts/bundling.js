@@ -15,8 +15,11 @@ export const keepOwnUrl = {
   },
 };
 
+/** For packages that come without theirs. MuJoCo's is from its Python package of the same version. */
+const LICENCES = { "@mujoco/mujoco": new URL("licences/mujoco.txt", import.meta.url) };
+
 export function licenceOf(name) {
   const folder = join(dirname(DIST), "node_modules", name);
   const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name}\n\n${readFileSync(join(folder, file), "utf8")}`;
+  return `${name}\n\n${readFileSync(LICENCES[name] ?? join(folder, file), "utf8")}`;
 }
