@@ -6,6 +6,7 @@ import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import type { Move } from "../core/planner.js";
 import type { Random } from "../core/random.js";
+import type { Scene } from "../core/scene.js";
 import type { ActionSpace } from "./actions.js";
 
 /** The most numbers in all sequences together: 128 MiB. */
@@ -115,4 +116,15 @@ export function lastingLoss(stepRewards: Float32Array, first: number, steps: num
   const b = stepRewards[Math.max(first, last - 1)];
   const c = stepRewards[Math.max(first, last - 2)];
   return Math.min(0, clamp(a, Math.min(b, c), Math.max(b, c)));
+}
+
+/** More than any future earns, yet a sum with it keeps five decimals of the reward. */
+const LOSS_PER_LOST_STEP = 1e9;
+
+/**
+ * What a future loses by ending in step `step`, where that is a failure. It then ranks below all
+ * that end later, and among those that end with it by its reward.
+ */
+export function endingLoss({ endsInFailure }: Scene, step: number, horizon: number): number {
+  return endsInFailure ? LOSS_PER_LOST_STEP * (horizon - step) : 0;
 }

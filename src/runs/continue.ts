@@ -4,7 +4,7 @@ import type { Scene } from "../core/scene.js";
 import { algorithmsOf, storedSettings } from "../planners/catalogue.js";
 import { createRun, type Run, type RunOptions } from "./run.js";
 import type { SavedRun } from "./saved.js";
-import { loadStoredScene, type SceneLoader, withoutAdvice } from "./state.js";
+import { loadStoredScene, type SceneLoader, storedSource, withoutAdvice } from "./state.js";
 
 export interface ContinueOptions extends RunOptions {
   /** In place of the file's own; only its rewards, names and looks may differ. */
@@ -25,7 +25,7 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
   const settings = { ...(inherits && driver?.settings), ...options.settings };
   const seed = options.seed ?? (settings.seed as number | undefined) ?? driver?.seed;
   const isOwnScene =
-    setup && hashJson(withoutAdvice(setup.scene)) === hashJson(withoutAdvice(scene.source));
+    setup && hashJson(withoutAdvice(setup.scene)) === hashJson(withoutAdvice(storedSource(scene)));
   return {
     ...options,
     planner,

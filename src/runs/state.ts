@@ -36,6 +36,11 @@ export const setupSchema = z.object({
 /** `scene` is the JSON to load; the fields beside it let a file be read without loading that. */
 export type RunSetup = z.output<typeof setupSchema>;
 
+/** With the engine spelt out, as a later release might choose another and get other bits. */
+export function storedSource({ source, engine }: Scene): Scene["source"] {
+  return engine === undefined ? source : { ...source, engine };
+}
+
 export function setupOf({ scene, planner, driver, seed, goal }: Run): RunSetup {
   const { kind, name, fingerprint, physicsVersion = 1, hashVersion, dt } = scene;
   return {
@@ -45,7 +50,7 @@ export function setupOf({ scene, planner, driver, seed, goal }: Run): RunSetup {
     plugins: scene.plugins.map(({ name, hash }) => ({ name, hash })),
     planner: driver,
     settings: { ...planner?.settings },
-    scene: scene.source,
+    scene: storedSource(scene),
   };
 }
 

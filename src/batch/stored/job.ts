@@ -23,7 +23,8 @@ export function jobBytes(scene: Scene, shape: RolloutShape): number {
 
 export class Job {
   /** Tells this job from an earlier one at the same address. */
-  readonly serial: number;
+  private readonly serial: number;
+  private readonly header: Int32Array;
   readonly rollout: Rollout;
   /** Per world: the address and length of its source, and of its result. */
   private readonly entries: Int32Array;
@@ -38,9 +39,15 @@ export class Job {
     if (fresh) header.set([fresh.serial, fresh.worlds, fresh.steps, Number(fresh.hasTrace)]);
     const [serial, worlds, steps, hasTrace] = header;
     this.serial = serial;
+    this.header = header;
     this.entries = new Int32Array(buffer, address + header.byteLength, ENTRY_WORDS * worlds);
     const arrays = this.entries.byteOffset + this.entries.byteLength;
     this.rollout = new Rollout(scene, { worlds, steps, hasTrace: hasTrace === 1 }, buffer, arrays);
+  }
+
+  /** Whether the job at this address is still this one. */
+  isAt(address: number): boolean {
+    return address === this.header.byteOffset && this.header[0] === this.serial;
   }
 
   assign(world: number, source: Uint8Array, resultAddress: number): void {
@@ -51,8 +58,8 @@ export class Job {
   }
 
   source(world: number): Uint8Array {
-    const [address, length] = this.entries.subarray(ENTRY_WORDS * world);
-    return new Uint8Array(this.buffer, address, length);
+    const at = ENTRY_WORDS * world;
+    return new Uint8Array(this.buffer, this.entries[at], this.entries[at + 1]);
   }
 
   putResult(world: number, bytes: Uint8Array): void {
@@ -63,12 +70,13 @@ export class Job {
 
   /** A copy. */
   result(world: number): Uint8Array | undefined {
-    const [, , address, length] = this.entries.subarray(ENTRY_WORDS * world);
+    const address = this.entries[ENTRY_WORDS * world + 2];
+    const length = this.entries[ENTRY_WORDS * world + 3];
     return length === NOTHING ? undefined : new Uint8Array(this.buffer, address, length).slice();
   }
 }
 
 /** For the state that comes out. It may be larger than its source, for instance by new contacts. */
 export function roomFor(source: Uint8Array): number {
-  return 2 * source.length + 16_384;
+  return 2 * source.length + Math.min(16 * source.length, 16_384);
 }

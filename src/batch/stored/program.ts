@@ -9,15 +9,17 @@ export function storedProgram<State>(
   model: StoredModel<State>,
 ): Program {
   const simulator = model.createSimulator();
+  let job: Job | undefined;
   /** A shooting planner starts all its worlds from one state, which is then decoded once. */
-  let last: { serial: number; address: number; state: State } | undefined;
+  let last: { address: number; state: State } | undefined;
 
   const program: Program = (address, world, _thread, pulse) => {
-    const job = new Job(model.scene, memory.buffer, address);
+    if (!job?.isAt(address))
+      [job, last] = [new Job(model.scene, memory.buffer, address), undefined];
     const from = job.source(world);
-    if (last?.serial !== job.serial || last.address !== from.byteOffset) {
+    if (last?.address !== from.byteOffset) {
       const { state } = new LazyState(simulator, { bytes: from.slice() });
-      last = { serial: job.serial, address: from.byteOffset, state };
+      last = { address: from.byteOffset, state };
     }
     const heart = new Int32Array(memory.buffer, pulse, 1);
     const state = job.rollout.run(world, simulator, last.state, () => Atomics.add(heart, 0, 1));

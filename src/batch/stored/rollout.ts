@@ -38,6 +38,9 @@ export class Rollout {
   readonly bytes: Uint8Array;
   /** Each is [world][…]. `actions` and `framesPerStep` go in, and the rest come out. */
   readonly arrays = {} as Record<Name, Float32Array | Int32Array> satisfies RolloutArrays;
+  /** Scratch, for one world at a time. */
+  private readonly action: number[];
+  private readonly terms: number[];
 
   constructor(
     private readonly scene: Scene,
@@ -45,6 +48,8 @@ export class Rollout {
     buffer: ArrayBufferLike = new ArrayBuffer(rolloutBytes(scene, shape)),
     address = 0,
   ) {
+    this.action = scene.channels.map(({ low }) => low);
+    this.terms = scene.rewardTerms.map(() => 0);
     let at = address;
     for (const [name, words] of Object.entries(wordsPerWorld(scene, shape))) {
       const type = COUNTS.includes(name) ? Int32Array : Float32Array;
@@ -61,23 +66,32 @@ export class Rollout {
     from: State,
     heartbeat?: () => void,
   ): State {
-    const { arrays } = this;
-    const { channels, rewardTerms } = this.scene;
+    const { arrays, action, terms } = this;
+    const { channels } = this.scene;
     const { steps, hasTrace } = this.shape;
-    const terms = new Float64Array(rewardTerms.length);
-    let [reward, frames, contacts] = [0, 0, 0];
+    const framesPerStep = arrays.framesPerStep[world];
+    let reward = 0;
+    let frames = 0;
+    let contacts = 0;
     let terminal = simulator.isTerminal(from);
+    terms.fill(0);
     // Loading a world is dear, so one that will not move stays as it is.
-    const live = arrays.framesPerStep[world] > 0 && !terminal ? simulator.resume(from) : undefined;
+    const live = framesPerStep > 0 && !terminal ? simulator.resume(from) : undefined;
+    // A frame of a small robot takes a few microseconds, so these loops allocate nothing.
     for (let step = world * steps; step < (world + 1) * steps; step++) {
-      const action = channels.map(({ low, high }, i) =>
-        clamp(arrays.actions[step * channels.length + i], low, high),
-      );
+      for (let i = 0; i < action.length; i++) {
+        const { low, high } = channels[i];
+        action[i] = clamp(arrays.actions[step * action.length + i], low, high);
+      }
       let stepReward = 0;
-      for (let held = 0; live && !terminal && held < arrays.framesPerStep[world]; held++) {
+      for (let held = 0; live && !terminal && held < framesPerStep; held++) {
         const frame = live.step(action);
-        for (const [index, value] of frame.terms.entries()) terms[index] += value;
-        stepReward += sum(frame.terms);
+        let frameReward = 0;
+        for (let i = 0; i < terms.length; i++) {
+          terms[i] += frame.terms[i];
+          frameReward += frame.terms[i];
+        }
+        stepReward += frameReward;
         contacts += frame.contacts;
         terminal = frame.terminal;
         frames++;
@@ -85,10 +99,11 @@ export class Rollout {
       }
       arrays.stepRewards[step] = stepReward;
       reward += arrays.stepRewards[step];
-      const trace = hasTrace ? (live?.trace() ?? simulator.trace(from)) : [];
+      if (!hasTrace) continue;
+      const trace = live?.trace() ?? simulator.trace(from);
       arrays.trace.set(trace, step * trace.length);
     }
-    arrays.terms.set(terms, world * terms.length);
+    for (let i = 0; i < terms.length; i++) arrays.terms[world * terms.length + i] = terms[i];
     arrays.reward[world] = reward;
     arrays.frames[world] = frames;
     arrays.terminal[world] = Number(terminal);

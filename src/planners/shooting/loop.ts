@@ -20,6 +20,7 @@ import {
 } from "../search.js";
 import {
   checkSequenceRoom,
+  endingLoss,
   lastingLoss,
   type SequenceSettings,
   Sequences,
@@ -188,7 +189,8 @@ class Shooting implements Search {
     );
   }
 
-  private score({ stepRewards }: RolloutResult, first: number, count: number): void {
+  private score(result: RolloutResult, first: number, count: number): void {
+    const { stepRewards, terminal, frames } = result;
     const { horizon, discount = 1, pessimism = 0 } = this.settings;
     for (let i = 0; i < count; i++) {
       let reward = 0;
@@ -196,6 +198,10 @@ class Shooting implements Search {
       for (let step = 0, weight = 1; step < horizon; step++, weight *= discount) {
         reward += stepRewards[i * horizon + step];
         score += weight * stepRewards[i * horizon + step];
+      }
+      if (terminal[i]) {
+        const last = Math.ceil(frames[i] / this.settings.frames) - 1;
+        score -= endingLoss(this.context.scene, last, horizon);
       }
       this.rewards[first + i] = reward;
       this.scores[first + i] = score + pessimism * lastingLoss(stepRewards, i * horizon, horizon);

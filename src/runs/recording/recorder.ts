@@ -7,7 +7,7 @@ import type { Scene } from "../../core/scene.js";
 import { ActionSpace } from "../../planners/actions.js";
 import type { Cut, Frame, RunEvent } from "../observer.js";
 import type { Run } from "../run.js";
-import { setupOf, storeMoves, storeState } from "../state.js";
+import { setupOf, storedSource, storeMoves, storeState } from "../state.js";
 import type { ByteSink } from "./bytes.js";
 import {
   KEYFRAME_INTERVAL,
@@ -142,7 +142,7 @@ export class Recorder {
     const world = run.world.inspect(0);
     const frame = this.frames++;
     if (run.scene !== this.scene)
-      this.keep(packChunk("SCEN", frame, 1, { scene: run.scene.source }));
+      this.keep(packChunk("SCEN", frame, 1, { scene: storedSource(run.scene) }));
     this.scene = run.scene;
     if (cut || frame % KEYFRAME_INTERVAL === 0) {
       this.keep(packChunk("KEYF", frame, 1, storeState(run.state())));
