@@ -4,11 +4,17 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 const folder = new URL("../scenes/", import.meta.url);
 const DIFFICULTIES = ["Easy", "Medium", "Hard"];
 
+const read = (path) => readFileSync(new URL(path, folder), "utf8");
+
+/** A robot's preset is one file of XML, which goes inside it as `loadScene` would put it there. */
+const withModel = (scene) =>
+  scene.model ? { ...scene, files: { [scene.model]: read(scene.model) } } : scene;
+
 const presets = readdirSync(folder)
   .filter((file) => file.endsWith(".json"))
   .map((file) => file.slice(0, -".json".length))
   .sort()
-  .map((name) => [name, JSON.parse(readFileSync(new URL(`${name}.json`, folder), "utf8"))])
+  .map((name) => [name, withModel(JSON.parse(read(`${name}.json`)))])
   .sort(([, a], [, b]) => rank(a) - rank(b))
   .map(([name, scene]) => ({
     name,

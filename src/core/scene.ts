@@ -64,6 +64,8 @@ export interface Scene<B extends Batch = Batch> {
    * estimate and never a measurement, so that plans are the same everywhere.
    */
   readonly frameCost?: number;
+  /** A factor on the noise that planners sample with by default, for channels far wider than a useful move. */
+  readonly noiseScale?: number;
   readonly turns?: Turns;
   /** Points in a trace, for a kind that traces more than one for each agent. */
   readonly tracePoints?: number;

@@ -64,10 +64,19 @@ export function suitKeptPlan(scene: Scene): Settings {
   return { ...general, ...(Object.fromEntries(shared) as Settings) };
 }
 
+/** Each planner's settings of noise end in `_sigma`. */
+function suitedNoise(algorithm: Algorithm, { noiseScale = 1 }: Scene): Settings {
+  const scaled = Object.entries(algorithm.settings.shape)
+    .filter(([key]) => key.endsWith("_sigma"))
+    .map(([key, field]) => [key, noiseScale * Number(z.safeParse(field, undefined).data)]);
+  return applicable(algorithm, Object.fromEntries(scaled));
+}
+
 /** All that a run gives a planner that is named with no settings, the scene's advice apart. */
 export function suitedSettings(algorithm: Algorithm, scene: Scene): Settings {
   const horizon = applicable(algorithm, { horizon: horizonOf(scene) });
-  return { ...actionTiming(algorithm, scene), ...horizon, ...algorithm.suit?.(scene) };
+  const noise = suitedNoise(algorithm, scene);
+  return { ...actionTiming(algorithm, scene), ...horizon, ...noise, ...algorithm.suit?.(scene) };
 }
 
 /** Its `formerDefaults`, less those that it shares with other planners but has no setting for. */

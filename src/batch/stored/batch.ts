@@ -18,7 +18,7 @@ export async function createStoredBatch<State, I extends Inspection>(
   const { worlds } = options;
   checkMemory(`${worlds} worlds of this scene`, worlds * model.stateBytes, "Use fewer worlds.");
   const threads = Math.min(availableThreads(options.threads), worlds);
-  const workers = threads > 1 ? await RolloutWorkers.start(model.scene, threads) : undefined;
+  const workers = threads > 1 ? await RolloutWorkers.start(model, threads) : undefined;
   return new CheckedBatch(model.scene, options, storedBackend(model, options, workers));
 }
 

@@ -10,6 +10,8 @@ export interface StoredModel<State, I extends Inspection = Inspection> {
   readonly scene: Scene;
   /** About how large a state is. */
   readonly stateBytes: number;
+  /** Sending a world to another thread and back costs as much as this many frames. Default 4. */
+  readonly transferFrames?: number;
   observationNames(set: ObservationSet): string[];
   /** Each batch has one on each of its threads. */
   createSimulator(): Simulator<State, I>;

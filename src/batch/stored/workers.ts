@@ -1,32 +1,28 @@
 /** Shares the worlds of a rollout among the caller and the workers of the pool. */
 import { MAX_BATCH_BYTES } from "../../core/batch.js";
 import { sum } from "../../core/numbers.js";
-import type { Scene } from "../../core/scene.js";
 import { type LoadedProgram, sharedPool } from "../../threads/pool.js";
 import { Job, jobBytes, roomFor, type SceneSpec } from "./job.js";
 import { LazyState } from "./lazy-state.js";
-import type { Simulator } from "./model.js";
+import type { Simulator, StoredModel } from "./model.js";
 import type { Rollout } from "./rollout.js";
-
-/** Sending a world there and back costs about as much as this many frames. */
-const MIN_FRAMES = 4;
 
 export class RolloutWorkers {
   private serial = 0;
 
   private constructor(
-    private readonly scene: Scene,
+    private readonly model: Pick<StoredModel<unknown>, "scene" | "transferFrames">,
     readonly program: LoadedProgram,
     /** The caller's part in the job that is running. */
     private readonly own: { run?(world: number): void },
   ) {}
 
-  static async start(scene: Scene, threads: number): Promise<RolloutWorkers> {
-    const { kind, source, plugins } = scene;
+  static async start(model: RolloutWorkers["model"], threads: number): Promise<RolloutWorkers> {
+    const { kind, source, plugins } = model.scene;
     const spec: SceneSpec = { kind, source, plugins: plugins.map(({ url }) => url) };
     const own: RolloutWorkers["own"] = {};
     const program = await sharedPool().load((_, world) => own.run?.(world), spec, threads);
-    return new RolloutWorkers(scene, program, own);
+    return new RolloutWorkers(model, program, own);
   }
 
   /** Fills in `rollout` and returns the new worlds, or undefined for a job that is not worth sharing. */
@@ -35,10 +31,11 @@ export class RolloutWorkers {
     from: readonly LazyState<State>[],
     rollout: Rollout,
   ): LazyState<State>[] | undefined {
-    const { scene, program } = this;
+    const { program } = this;
+    const { scene, transferFrames = 4 } = this.model;
     const { shape } = rollout;
     const frames = shape.steps * sum(rollout.arrays.framesPerStep);
-    if (program.threads === 1 || frames < MIN_FRAMES * shape.worlds) return undefined;
+    if (program.threads === 1 || frames < transferFrames * shape.worlds) return undefined;
     const sources = new Set(from.map(({ bytes }) => bytes));
     const front = jobBytes(scene, shape);
     const size =

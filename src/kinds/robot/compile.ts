@@ -7,7 +7,7 @@ import { identifyPart } from "../../core/plugin-parts.js";
 import { parsePath } from "../../core/problems.js";
 import { compileCommon, compilePresentation, throwIfFaulty } from "../../core/scene-fields.js";
 import { Findings, validate } from "../../core/validate.js";
-import { actionFramesFor, adviceFor } from "./advice.js";
+import { adviceFor } from "./advice.js";
 import { compileChannels, neutralActionOf } from "./channels.js";
 import { startFieldsOf } from "./extensions.js";
 import type { RobotInspection } from "./inspection.js";
@@ -25,6 +25,7 @@ import { namesIn } from "./task/names.js";
 import { Task } from "./task/task.js";
 
 const PHYSICS_VERSION = 1;
+const TRANSFER_MICROSECONDS = 10;
 const HINT = "docs/robots.md describes the keys, and docs/robot-expressions.md the expressions.";
 
 /** A compiled robot scene, as its batches need it. */
@@ -54,6 +55,7 @@ export function storedModel(robot: Robot): StoredModel<RobotState, RobotInspecti
   return {
     scene,
     stateBytes: 8 * layout.length,
+    transferFrames: TRANSFER_MICROSECONDS / scene.frameCost,
     observationNames: (set) => [
       ...namesIn(set === "state" ? stateObservation(task, layout) : task.observations),
       ...extensions.flatMap(({ kind, sensors }) => sensors.map((name) => `${kind}.${name}`)),
@@ -136,8 +138,7 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
       plugins,
       presentation,
     },
-    planner: adviceFor(facts.planner, structure, dt, hasTask),
-    actionFrames: actionFramesFor(dt),
+    ...adviceFor(facts.planner, structure, dt, hasTask),
     frameCost: substeps * structure.stepCost,
     agents: channels.length > 0 ? [{ firstChannel: 0, channelCount: channels.length }] : [],
     endsInFailure: !task.rewards.some(({ per, weight }) => per === "end" && weight > 0),

@@ -12,6 +12,7 @@ export interface RobotBatch extends Batch<RobotInspection> {
 export interface RobotScene extends KindScene<RobotBatch> {
   readonly kind: "robot";
   readonly engine: "mujoco";
+  readonly frameCost: number;
   readonly neutralAction: readonly number[];
   readonly looks: RobotLooks;
   readonly presentation: Presentation;

@@ -42,6 +42,8 @@ export interface Geom extends Attachment {
 }
 
 export interface Actuator extends Named {
+  /** Undefined if it pulls on a tendon, a site or a body. */
+  readonly joint?: number;
   readonly ctrl: Span;
   readonly force: Span;
 }

@@ -84,8 +84,10 @@ function describeControl(
 function describeActuators(mujoco: MuJoCo, model: MjModel, joints: readonly Joint[]) {
   const actuators = namesOf(model, model.name_actuatoradr).map((name, i) => {
     const isOnJoint = model.actuator_trntype[i] === mujoco.mjtTrn.mjTRN_JOINT.value;
+    const joint: number | undefined = isOnJoint ? model.actuator_trnid[2 * i] : undefined;
     return {
-      name: name || (isOnJoint ? joints[model.actuator_trnid[2 * i]].name : ""),
+      name: name || (joint === undefined ? "" : joints[joint].name),
+      joint,
       ctrl: { first: model.actuator_ctrladr[i], count: model.actuator_ctrlnum[i] },
       force: { first: model.actuator_outadr[i], count: model.actuator_outnum[i] },
     };
@@ -104,7 +106,7 @@ function describeActuators(mujoco: MuJoCo, model: MjModel, joints: readonly Join
   return { actuators, controls };
 }
 
-/** A fit to the public models in the tests' range, within a factor of about two. */
+/** Fitted to nine public models, from a cart-pole to a humanoid. It is within a factor of about two. */
 function estimateStepCost(mujoco: MuJoCo, model: MjModel): number {
   const { integrator, disableflags } = model.opt;
   const hasContacts = (disableflags & mujoco.mjtDisableBit.mjDSBL_CONTACT.value) === 0;
