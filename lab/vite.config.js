@@ -7,13 +7,15 @@ import { workerEntry } from "./build/worker-entry.js";
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 const LIBRARY = normalizePath(here("../dist/"));
+/** Manifold and MuJoCo import these only where they run in Node. */
+const NODE_ONLY = ["node:module", "module"];
 
 export default defineConfig({
   // Relative addresses let the built folder work under any path.
   base: "./",
   logLevel: "warn",
   plugins: [workerEntry(), guide(), offline()],
-  worker: { format: "es", rolldownOptions: { external: ["node:module"] } },
+  worker: { format: "es", rolldownOptions: { external: NODE_ONLY } },
   build: {
     outDir: "../dist/lab",
     emptyOutDir: true,
@@ -24,8 +26,7 @@ export default defineConfig({
     chunkSizeWarningLimit: Infinity,
     reportCompressedSize: false,
     rolldownOptions: {
-      // Manifold imports from Node only where it runs in Node.
-      external: ["node:module"],
+      external: NODE_ONLY,
       // The library does nothing on import, so a name from an entry point brings only its own module.
       treeshake: { moduleSideEffects: (id) => !id.startsWith(LIBRARY) },
       // This check counts a re-export as a use, though the module does stay in a chunk of its own.

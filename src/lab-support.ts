@@ -46,13 +46,14 @@ export {
 export { multiplier } from "./kinds/arena/schema/actuator.js";
 export { arenaSchema, MAX_AGENT_TYPES } from "./kinds/arena/schema/index.js";
 export { fullRewards } from "./kinds/arena/schema/rewards.js";
-export { kindOf } from "./kinds/index.js";
+export { kindOf, sceneOfFile } from "./kinds/index.js";
 // Locomotion's forms, and its bodies at rest in Q16.
 export { compileLocomotion } from "./kinds/locomotion/compile.js";
 export { placeBody } from "./kinds/locomotion/pose.js";
 export { nearEnd, ONE } from "./kinds/locomotion/q16.js";
 export { locomotionSchema } from "./kinds/locomotion/schema.js";
 export { LINE } from "./kinds/locomotion/spec.js";
+export { urdfField } from "./kinds/robot/model/urdf/settings.js";
 export { ActionSpace } from "./planners/actions.js";
 export { NO_PLANNER, storedSettings } from "./planners/catalogue.js";
 export { describeCheckpoint } from "./planners/checkpoint.js";

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { openFile } from "./open-file.js";
+import { openDropped } from "./open-file.js";
 
-/** Opens a file that is dropped anywhere on the page. */
+/** Opens what is dropped anywhere on the page. */
 export function DropTarget() {
   const hovering = useSignal(false);
   useEffect(() => {
@@ -11,13 +11,14 @@ export function DropTarget() {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       hovering.value = event.type === "dragover" || event.relatedTarget !== null;
-      const [file] = event.dataTransfer.files;
-      if (event.type === "drop" && file) void openFile(file);
+      if (event.type === "drop") void openDropped(event.dataTransfer);
     }
     for (const type of ["dragover", "dragleave", "drop"] as const) {
       addEventListener(type, onDrag, { signal: listening.signal });
     }
     return () => listening.abort();
   }, []);
-  return hovering.value ? <div class="drop-target">Drop the file to open it</div> : null;
+  return hovering.value ? (
+    <div class="drop-target">Drop a file, a folder or a zip to open it</div>
+  ) : null;
 }

@@ -13,7 +13,7 @@ import { ShareDialog } from "../features/share/share.js";
 import { active } from "../state/run.js";
 import { type DialogComponent, mode, openDialog } from "../state/shell.js";
 import { lazy } from "../ui/lazy.js";
-import { chooseFile } from "./open-file.js";
+import { chooseFile, chooseFolder } from "./open-file.js";
 
 export interface Panel {
   id: string;
@@ -79,10 +79,11 @@ export const READOUTS: ComponentType[] = [
 ];
 
 const build = async () => (await editor()).startBuilding();
+const OPENERS = { onOpenFile: chooseFile, onOpenFolder: chooseFolder };
 export const Tasks: DialogComponent = (props) => (
-  <Chooser {...props} onOpenFile={chooseFile} onBuild={build} />
+  <Chooser {...props} {...OPENERS} onBuild={build} />
 );
-const Files: DialogComponent = (props) => <FilesDialog {...props} onOpenFile={chooseFile} />;
+const Files: DialogComponent = (props) => <FilesDialog {...props} {...OPENERS} />;
 const Experiments = lazy(
   async () => (await import("../features/experiments/dialog.js")).ExperimentsDialog,
 );

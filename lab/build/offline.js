@@ -2,7 +2,10 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, sep } from "node:path";
 
-/** A Vite plugin that writes the service worker, with the list of all that was built. */
+/** Larger than all the rest together, so it is stored only once a robot has needed it. */
+const ON_DEMAND = /^assets\/mujoco/;
+
+/** A Vite plugin that writes the service worker, with the list of the files to store. */
 export function offline() {
   return {
     name: "offline",
@@ -13,7 +16,8 @@ export function offline() {
         .sort();
       const hash = createHash("sha256");
       for (const file of files) hash.update(readFileSync(join(dir, file)));
-      const build = { version: hash.digest("hex").slice(0, 16), files };
+      const version = hash.digest("hex").slice(0, 16);
+      const build = { version, files: files.filter((file) => !ON_DEMAND.test(file)) };
       const code = readFileSync(
         new URL("../app/offline/service-worker.js", import.meta.url),
         "utf8",

@@ -172,7 +172,8 @@ export class CameraRig {
     if (!(factor > 0)) return;
     const before = this.goal.distance;
     const farthest = FARTHEST * this.fitDistance;
-    this.goal.distance = clamp(before / factor, this.distanceFor(CLOSEST_SPAN), farthest);
+    const closest = this.distanceFor(CLOSEST_SPAN * (this.framing.scale ?? 1));
+    this.goal.distance = clamp(before / factor, closest, farthest);
     const [dx, dy] = [x - this.size.x / 2, this.size.y / 2 - y];
     if (!this.following && (dx || dy)) this.shift(dx, dy, before - this.goal.distance);
     this.changed();

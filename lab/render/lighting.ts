@@ -4,6 +4,8 @@ import type { Framing } from "./framing.js";
 import type { Theme } from "./theme.js";
 
 const SHADOW_TEXELS = 2048;
+/** Things this far outside the picture still cast shadows into it, m. */
+const SHADOW_MARGIN = 4;
 
 /** Light from the sky, and a sun whose shadows cover what the camera sees. */
 export class Lighting {
@@ -34,7 +36,8 @@ export class Lighting {
   update(rig: CameraRig): void {
     const { shadow, target, position } = this.sun;
     const seen = (0.62 * rig.size.length()) / rig.pixelsPerMetre;
-    const reach = 1.25 ** Math.ceil(Math.log(seen + 4) / Math.log(1.25));
+    const margin = SHADOW_MARGIN * (rig.framing.scale ?? 1);
+    const reach = 1.25 ** Math.ceil(Math.log(seen + margin) / Math.log(1.25));
     const texel = (2 * reach) / SHADOW_TEXELS;
     const centre = target.position.copy(rig.shown.target);
     centre.addScaledVector(this.across, -(centre.dot(this.across) % texel));

@@ -80,6 +80,11 @@ export class Materials {
     uniforms.fadeColor.value.set(theme.background).convertLinearToSRGB();
   }
 
+  /** Moves the area that has not faded, for a floor with no end. */
+  fadeAround(x: number, y: number, halfSize: number): void {
+    this.uniforms.fadeArea.value.set(x, y, 1 / halfSize, 1 / halfSize);
+  }
+
   private light(shader: Shader): void {
     Object.assign(shader.uniforms, this.uniforms);
     shade(shader);

@@ -62,7 +62,10 @@ export class StageView {
     this.controls = new PointerControls(
       canvas,
       rig,
-      { grab: (x, y) => this.grab(x, y), click: (x, y) => this.click(x, y) },
+      {
+        grab: (x, y) => this.grabHandle(x, y) ?? this.grabBody(x, y),
+        click: (x, y) => this.click(x, y),
+      },
       signal,
     );
     this.drawing = {
@@ -72,6 +75,7 @@ export class StageView {
       animations: this.appearance.animations,
       cut: true,
       pixelsPerMetre: 1,
+      shot: rig.shown,
       frustum: rig.frustum,
       lines: new Lines(rig.size),
       marks: new Marks(),
@@ -105,6 +109,8 @@ export class StageView {
 
   /** Cheap: drawing waits for the next animation frame. The view keeps `frame`, and never changes it. */
   show(frame: ViewFrame): void {
+    const framing = this.frame ? undefined : this.content?.frameWorld?.(frame.world);
+    if (framing) this.stage.rig.frame(framing);
     this.drawing.cut ||= frame.cut === true;
     this.frame = frame;
     this.shownAt = performance.now();
@@ -207,6 +213,7 @@ export class StageView {
     this.scene = scene;
     this.content = content;
     this.drawing.cut = true;
+    this.futures.lines.mesh.material.depthTest = !content.futuresOnTop;
     stage.scene.add(content.root);
     stage.light(theme, content);
     return content;
@@ -263,7 +270,19 @@ export class StageView {
     return this.content && this.frame && this.picker.pick(this.content, this.frame.world, x, y);
   }
 
-  private grab(x: number, y: number): Drag | undefined {
+  private grabHandle(x: number, y: number): Drag | undefined {
+    const { content, frame, stage } = this;
+    const { onCommand } = this.events;
+    if (!content || !frame || !onCommand) return undefined;
+    stage.invalidate();
+    const send: typeof onCommand = (subject, command) => {
+      onCommand(subject, command);
+      stage.invalidate();
+    };
+    return content.grab?.(frame.world, { x, y, rig: stage.rig, send });
+  }
+
+  private grabBody(x: number, y: number): Drag | undefined {
     const body = this.events.onPush && this.bodyAt(x, y);
     if (body === undefined) return undefined;
     const push = () => {

@@ -1,5 +1,5 @@
 /** The plain data that goes into a view and comes out of it, whatever the kind of scene. */
-import type { Inspection } from "worldfork";
+import type { Command, Inspection } from "worldfork";
 
 /** One frame of a world. */
 export interface ViewFrame<I extends Inspection = Inspection> {
@@ -101,6 +101,8 @@ export interface ViewEvents {
   onSelect?(body: number | undefined): void;
   /** A body was dragged and let go: add `velocity` (m/s) to its own. Without this, drags pan. */
   onPush?(body: number, velocity: Velocity): void;
+  /** A handle is being dragged. Of the commands about one `subject`, only the latest matters. */
+  onCommand?(subject: string, command: Command): void;
   /** A click near a branch: the index of its node in the futures on show. */
   onBranch?(node: number): void;
   onCamera?(state: CameraState): void;

@@ -63,3 +63,10 @@ export async function apply(): Promise<void> {
     applying.value = false;
   }
 }
+
+let liveChanges = Promise.resolve();
+
+/** Applies the draft if that keeps the world. A slider may be let go again before it is done. */
+export function applyIfLive(): void {
+  liveChanges = liveChanges.then(() => (keepsWorld.peek() ? apply() : undefined));
+}

@@ -19,6 +19,16 @@ export interface ShownProps<S extends Scene> {
   world: ReturnType<BatchOf<S>["inspect"]>;
 }
 
+/** For a kind whose scenes name a model file, and carry it and all that it names once loaded. */
+export interface ModelFiles {
+  /** Of files that `sceneOfFile` takes, by path: those that are whole models, the likeliest first. */
+  find(texts: ReadonlyMap<string, string>): string[];
+  /** The scene without the files. */
+  strip(source: Json): Json;
+  /** `source` with the files of `from`, if it names the same model and has none of its own. */
+  lend(from: Json, source: Json): Json;
+}
+
 export interface LabKind<S extends Scene = Scene> {
   /** The heading of its presets in the chooser. */
   title: string;
@@ -35,17 +45,20 @@ export interface LabKind<S extends Scene = Scene> {
   /** The body that each agent is. Without this, every body belongs to the first. */
   agentBodies?(scene: S): readonly number[];
   /** A name for each body of `world.bodies`, for the inspector's list. */
-  bodyNames(scene: S): string[];
+  bodyNames(scene: S): readonly string[];
   /** The keys for each of an agent's channels, from their names. Any other has only its slider. */
   driveKeys?(channels: readonly string[]): KeyBinding[][];
   /** Controls of its own for the Drive mode, in place of the keys and sliders. */
   drive?(scene: S): { Overlay: ComponentType; Side: ComponentType } | undefined;
+  models?: ModelFiles;
   /** Presets of one family stand under one heading in the chooser, and share their changes. */
   family?(source: Json): string | undefined;
   /** For a preset's card: a word beside its title, and a shorter text than its description. */
   card?(source: Json): { badge?: string; text?: string };
   /** The picture on a preset's card. The chooser loads it for every kind, so keep it light. */
   Picture: ComponentType<{ source: Json }>;
+  /** Why a world has ended, as a sentence. */
+  whyEnded?(world: ShownProps<S>["world"]): string;
   /** In place of the figures over the picture. */
   Score?: ComponentType<ShownProps<S>>;
   /** Stands at the top of the readouts, live and in a replay. */

@@ -1,7 +1,7 @@
 /** The live run as signals, and the commands that steer it. */
 import { batch, signal } from "@preact/signals";
 import { type Remote, transfer } from "comlink";
-import { type Futures, type Inspection, loadScene, type Scene } from "worldfork";
+import { type Command, type Futures, type Inspection, loadScene, type Scene } from "worldfork";
 import type { Velocity, ViewFrame } from "../render/view.js";
 import type { Changes } from "../ui/field.js";
 import { dismiss, notices, notify, report } from "../ui/notices.js";
@@ -259,6 +259,11 @@ export async function restart(): Promise<void> {
 
 export function push(body: number, velocity: Velocity): void {
   void command((host) => host.push(body, velocity));
+}
+
+/** For a control that is being dragged. A command may be overtaken by a later one about its `subject`. */
+export function send(subject: string, order: Command): void {
+  void command((host) => host.send(subject, order));
 }
 
 export function advanceWave(): void {

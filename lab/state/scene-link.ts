@@ -9,13 +9,20 @@ const KEY = "#scene=";
 const VERSION = 1;
 /** Every current browser opens an address of this length. */
 const MAX_CHARACTERS = 60_000;
+const MAX_BYTES = 0.75 * MAX_CHARACTERS;
+const SAMPLE = 8 * MAX_CHARACTERS;
+
+const pack = (text: string): Uint8Array => zlibSync(strToU8(text));
 
 export const holdsScene = (fragment: string): boolean => fragment.startsWith(KEY);
 
 /** `undefined` if the scene is too large for a link. */
 export function fragmentOf(source: Json): string | undefined {
-  const bytes = zlibSync(strToU8(JSON.stringify(source)));
-  if (bytes.length > 0.75 * MAX_CHARACTERS) return undefined;
+  const text = JSON.stringify(source);
+  // Megabytes of meshes take seconds to pack, and their start already shows that they will not fit.
+  if (text.length > SAMPLE && pack(text.slice(0, SAMPLE)).length > MAX_BYTES) return undefined;
+  const bytes = pack(text);
+  if (bytes.length > MAX_BYTES) return undefined;
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return `${KEY}${VERSION}.${base64.replaceAll("+", "-").replaceAll("/", "_").replace(/=+$/, "")}`;
 }

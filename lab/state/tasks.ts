@@ -1,6 +1,6 @@
 /** Opens presets and scenes. */
 import { effect } from "@preact/signals";
-import { loadScene, presetSource } from "worldfork";
+import { type LoadOptions, loadScene, presetSource } from "worldfork";
 import { type Changes, pick, readField } from "../ui/field.js";
 import { report, warn } from "../ui/notices.js";
 import { fieldsOf, type Task } from "./config.js";
@@ -11,8 +11,12 @@ import { active, openRun } from "./run.js";
 
 const MAX_LISTED = 8;
 
-export async function loadTask(source: Json, origin: Pick<Task, "preset" | "file">): Promise<Task> {
-  const scene = await loadScene(source, { plugins: await pluginAddresses() });
+export async function loadTask(
+  source: Json,
+  origin: Pick<Task, "preset" | "file">,
+  readFile?: LoadOptions["readFile"],
+): Promise<Task> {
+  const scene = await loadScene(source, { plugins: await pluginAddresses(), readFile });
   return { ...origin, scene, kind: await loadKind(scene.kind) };
 }
 

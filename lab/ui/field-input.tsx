@@ -61,13 +61,16 @@ function Control({ field, text, onEdit, ...props }: Props & ControlProps) {
   );
 }
 
+interface InputProps extends Props {
+  error?: string;
+  edited?: boolean;
+  /** The slider of a field with a `span` has been let go. */
+  onSettle?(): void;
+}
+
 /** A field with its label, its help and any error. */
-export function FieldInput({
-  error,
-  edited,
-  ...props
-}: Props & { error?: string; edited?: boolean }) {
-  const { key, title = key, unit, description = "" } = props.field;
+export function FieldInput({ error, edited, onSettle, ...props }: InputProps) {
+  const { key, title = key, unit, description = "", span } = props.field;
   return (
     <SettingRow
       label={unit ? `${title} (${unit})` : title}
@@ -75,7 +78,20 @@ export function FieldInput({
       error={error}
       edited={edited}
       control={(control) => <Control {...control} {...props} />}
-    />
+    >
+      {span && (
+        <input
+          type="range"
+          aria-label={`Slider: ${title}`}
+          min={span[0]}
+          max={span[1]}
+          step={(span[1] - span[0]) / SLIDER_STEPS}
+          value={props.text}
+          onInput={(event) => props.onEdit(event.currentTarget.value)}
+          onChange={onSettle}
+        />
+      )}
+    </SettingRow>
   );
 }
 
@@ -84,16 +100,17 @@ interface RowProps {
   changes: Changes;
   edited?: boolean;
   edit(field: Field, text: string): void;
+  onSettle?(): void;
 }
 
 /** A field whose text is kept among `changes`. */
-export function FieldRow({ field, edit, changes, edited }: RowProps) {
+export function FieldRow({ field, edit, changes, ...rest }: RowProps) {
   return (
     <FieldInput
       field={field}
       text={changes[field.key] ?? String(field.default)}
       error={readField(field, changes).error}
-      edited={edited}
+      {...rest}
       onEdit={(text) => edit(field, text)}
     />
   );

@@ -12,6 +12,8 @@ export interface Field extends Setting {
   /** What to show for each of `options`. */
   labels?: Readonly<Record<string, string>>;
   slider?: boolean;
+  /** The ends of a slider under its text box, which also takes numbers beyond them. */
+  span?: readonly [low: number, high: number];
 }
 
 /** Reads text by the same rules as `--set`. After an error, the value is the default. */

@@ -1,15 +1,21 @@
 import { MAX_JSON_BYTES, textOf } from "#lab-support";
 
-export function pickFile(accept: string): Promise<File | undefined> {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept });
+type PickerOptions = Partial<Pick<HTMLInputElement, "accept" | "multiple" | "webkitdirectory">>;
+
+export function pickFiles(options: PickerOptions): Promise<File[]> {
+  const input = Object.assign(document.createElement("input"), { type: "file", ...options });
   return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => resolve(input.files?.[0]);
+    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
     input.click();
   });
 }
 
+export async function pickFile(accept: string): Promise<File | undefined> {
+  return (await pickFiles({ accept }))[0];
+}
+
 /** Decodes a JSON file. It reads one byte past the size limit, so that a larger file is refused. */
-export async function readText(file: File): Promise<string> {
+export async function readText(file: Blob): Promise<string> {
   return textOf(new Uint8Array(await file.slice(0, MAX_JSON_BYTES + 1).arrayBuffer()));
 }
 

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { CircleAlert, Info, TriangleAlert, X } from "lucide-preact";
+import { CircleAlert, Hourglass, Info, TriangleAlert, X } from "lucide-preact";
 import { Button, IconButton } from "./button.js";
 import { describeError } from "./errors.js";
 
@@ -7,7 +7,7 @@ export interface Notice {
   /** A newer notice with the same title takes this one's place. */
   title: string;
   text?: string;
-  tone: "error" | "warning" | "info";
+  tone: "error" | "warning" | "info" | "busy";
   actions?: readonly { label: string; run(): void }[];
 }
 
@@ -21,7 +21,7 @@ export function dismiss(title: string): void {
   if (rest.length < notices.peek().length) notices.value = rest;
 }
 
-/** Errors and warnings stay until they are dismissed or another run starts. */
+/** All but `info` stay until they are dismissed or another run starts. */
 export function notify(notice: Notice): void {
   dismiss(notice.title);
   notices.value = [...notices.peek(), notice].slice(-MAX_NOTICES);
@@ -34,7 +34,7 @@ export function report(title: string, error: unknown): void {
   notify({ title, text: describeError(error), tone: "error" });
 }
 
-const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
+const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info, busy: Hourglass };
 
 export function Notices() {
   return (

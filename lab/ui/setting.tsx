@@ -15,6 +15,8 @@ interface Props {
   error?: string;
   edited?: boolean;
   control(props: ControlProps): ComponentChildren;
+  /** On a line of their own. */
+  children?: ComponentChildren;
 }
 
 /** Schemas mark names of the JSON with backticks. */
@@ -23,7 +25,7 @@ function withCode(text: string): ComponentChildren {
 }
 
 /** A labelled control, with its help and its error. */
-export function SettingRow({ label, help, error, edited, control }: Props) {
+export function SettingRow({ label, help, error, edited, control, children }: Props) {
   const id = useId();
   const helping = useSignal(false);
   const described = `${id}-${error ? "error" : "help"}`;
@@ -44,6 +46,7 @@ export function SettingRow({ label, help, error, edited, control }: Props) {
         )}
       </div>
       {control({ id, "aria-describedby": described, "aria-invalid": Boolean(error) })}
+      {children}
       <p id={`${id}-help`} class="note" hidden={!helping.value}>
         {withCode(help ?? "")}
       </p>

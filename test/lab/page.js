@@ -87,16 +87,16 @@ export class LabPage {
     await this.page.locator("dialog").waitFor({ state: "detached" });
   }
 
-  /** `contents` is text, or an object to send as JSON. */
+  /** `contents` is text, bytes, or an object to send as JSON. */
   async dropFile(name, contents) {
-    const text = typeof contents === "string" ? contents : JSON.stringify(contents);
+    const isJson = typeof contents !== "string" && !(contents instanceof Uint8Array);
     await this.page.evaluate(
-      ([name, text]) => {
+      ([name, data]) => {
         const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([text], name));
+        dataTransfer.items.add(new File([data], name));
         document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
       },
-      [name, text],
+      [name, isJson ? JSON.stringify(contents) : contents],
     );
   }
 }

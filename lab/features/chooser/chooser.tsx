@@ -1,6 +1,6 @@
 /** The presets as cards with pictures. */
 import { signal } from "@preact/signals";
-import { FolderOpen, PencilRuler } from "lucide-preact";
+import { FileUp, FolderOpen, PencilRuler } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { listPresets, presetSource } from "worldfork";
 import type { Json } from "../../state/fields.js";
@@ -58,10 +58,11 @@ function TaskCard({ card, onClose }: { card: Card; onClose(): void }) {
 interface Props {
   onClose(): void;
   onOpenFile(): void;
+  onOpenFolder(): void;
   onBuild(): Promise<void>;
 }
 
-export function Chooser({ onClose, onOpenFile, onBuild }: Props) {
+export function Chooser({ onClose, onOpenFile, onOpenFolder, onBuild }: Props) {
   useEffect(() => void loadCards().catch((error) => report("Cannot list the tasks", error)), []);
   const build = () => onBuild().then(onClose, (error) => report("Cannot open the editor", error));
   return (
@@ -85,8 +86,11 @@ export function Chooser({ onClose, onOpenFile, onBuild }: Props) {
       ))}
       <footer class="row wrap">
         <Button label="Build your own" glyph={PencilRuler} onClick={build} />
-        <Button label="Open a scene file" glyph={FolderOpen} onClick={onOpenFile} />
-        <span class="note">or drop one anywhere on this page</span>
+        <Button label="Open a scene or a robot" glyph={FileUp} onClick={onOpenFile} />
+        <Button label="Open a folder" glyph={FolderOpen} onClick={onOpenFolder} />
+        <span class="note">
+          or drop a scene, an MJCF or URDF file, a folder or a zip on this page
+        </span>
       </footer>
     </Dialog>
   );

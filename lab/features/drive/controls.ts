@@ -33,11 +33,11 @@ export function pressureOn(codes: DriveKey["codes"]): number {
 }
 
 export const action = computed(() => {
-  const channels = active.value?.scene.channels ?? [];
+  const { channels = [], neutralAction } = active.value?.scene ?? {};
   const down = keys.value.filter(({ codes }) => pressureOn(codes) > 0);
   const values = channels.map((bounds, channel) => {
     const own = down.filter((key) => key.channel === channel);
-    if (own.length === 0) return sliders.value[channel] ?? 0;
+    if (own.length === 0) return sliders.value[channel] ?? neutralAction?.[channel] ?? 0;
     return own.reduce((sum, key) => sum + pressureOn(key.codes) * bounds[key.towards], 0);
   });
   return new ActionSpace(channels).clamp(values);

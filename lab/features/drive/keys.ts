@@ -1,6 +1,7 @@
 /** The keys that kinds bind to their channels. Each is named for its letter on a QWERTY keyboard. */
 import type { Scene } from "worldfork";
-import type { LabKind } from "../../state/kind.js";
+import type { KeyBinding, LabKind } from "../../state/kind.js";
+import { words } from "../../ui/format.js";
 
 const KEYS = {
   W: { codes: ["KeyW", "ArrowUp"], thumb: "right" },
@@ -11,6 +12,21 @@ const KEYS = {
   E: { codes: ["KeyE"], thumb: "left" },
   Space: { codes: ["Space"], thumb: "right" },
 } as const;
+
+/** The keys towards the low end and the high end. */
+const PAIRS = [
+  ["A", "D"],
+  ["W", "S"],
+  ["Q", "E"],
+] as const;
+
+/** A pair of keys for each of the first three channels, whatever they do. */
+export function pairedKeys(names: readonly string[]): KeyBinding[][] {
+  return PAIRS.slice(0, names.length).map(([low, high], index) => [
+    [low, `${words(names[index])} −`, "low"],
+    [high, `${words(names[index])} +`, "high"],
+  ]);
+}
 
 /** A key, or its button on a touch screen, that holds a channel at one of its bounds. */
 export interface DriveKey {

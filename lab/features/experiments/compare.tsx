@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { Download, FolderOpen, Play } from "lucide-preact";
 import { type ExperimentSpec, type Report, readJson, WorldforkError } from "worldfork";
 import { isRecord, MAX_JSON_BYTES, readReport } from "#lab-support";
+import { savedSource } from "../../state/model-files.js";
 import type { ActiveRun } from "../../state/run.js";
 import { Button } from "../../ui/button.js";
 import { download, pickFile } from "../../ui/files.js";
@@ -51,7 +52,7 @@ export async function openExperimentFile(run: ActiveRun, file: File | undefined)
 /** The file includes the scene, so that the command line gives the same report. */
 function saveSpec(run: ActiveRun): void {
   try {
-    const { scenes = [run.scene.source], ...spec } = comparisonSpec(run.scene);
+    const { scenes = [savedSource(run).source], ...spec } = comparisonSpec(run.scene);
     download("experiment.json", `${JSON.stringify({ ...spec, scenes }, null, 2)}\n`);
   } catch (error) {
     report("Cannot save the specification", error);

@@ -1,4 +1,12 @@
-import { Clapperboard, Download, FolderOpen, Globe, type LucideIcon, Network } from "lucide-preact";
+import {
+  Clapperboard,
+  Download,
+  FileUp,
+  FolderOpen,
+  Globe,
+  type LucideIcon,
+  Network,
+} from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { NO_PLANNER } from "#lab-support";
 import { playing, position } from "../../state/playback.js";
@@ -45,7 +53,13 @@ function whyNoCheckpoint(): string | undefined {
   return active.value?.spec.planner === NO_PLANNER ? "This run has no planner." : undefined;
 }
 
-export function FilesDialog({ onClose, onOpenFile }: { onClose(): void; onOpenFile(): void }) {
+interface Props {
+  onClose(): void;
+  onOpenFile(): void;
+  onOpenFolder(): void;
+}
+
+export function FilesDialog({ onClose, onOpenFile, onOpenFolder }: Props) {
   useEffect(() => {
     pause();
     playing.value = false;
@@ -76,9 +90,13 @@ export function FilesDialog({ onClose, onOpenFile }: { onClose(): void; onOpenFi
             />
           </ul>
         )}
-        <div class="row">
-          <Button label="Open a file" glyph={FolderOpen} look="primary" onClick={onOpenFile} />
-          <p class="note">Any of these, or a scene. You can also drop one on the page.</p>
+        <div class="row wrap">
+          <Button label="Open a file" glyph={FileUp} look="primary" onClick={onOpenFile} />
+          <Button label="Open a folder" glyph={FolderOpen} onClick={onOpenFolder} />
+          <p class="note">
+            Any of these, a scene, or a robot as MJCF, URDF or a zip. You can also drop one on the
+            page.
+          </p>
         </div>
         <SavedRuns />
         <div>

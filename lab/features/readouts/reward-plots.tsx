@@ -62,7 +62,7 @@ function Plot({ samples, column }: { samples: readonly number[][]; column: numbe
 
 export function RewardPlots() {
   const run = active.value;
-  if (!run || !readout.value) return null;
+  if (!run?.scene.rewardTerms.length || !readout.value) return null;
   const { status, samples } = readout.value;
   return (
     <Section title="Reward" aside={<span class="note">Last {SPAN_SECONDS} s, and totals</span>}>

@@ -1,6 +1,7 @@
 /** The panels that are made of fields, and the bar that applies their draft. */
 import {
   apply,
+  applyIfLive,
   applying,
   discard,
   draft,
@@ -29,6 +30,7 @@ const inputs = (group: Field[]) =>
       field={field}
       changes={draft.value}
       edit={edit}
+      onSettle={applyIfLive}
       edited={editedKeys.value.includes(field.key)}
     />
   ));

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import { Check, Copy, Download } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { addressOf } from "../../state/address.js";
+import { savedSource } from "../../state/model-files.js";
 import { active, pause, readout } from "../../state/run.js";
 import { Button } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
@@ -40,11 +41,12 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
   const status = readout.value?.status;
   if (!run || !status) return null;
   const file = sceneFileOf(run);
-  const save = () =>
-    download(
-      file ?? run.task.file ?? `${run.task.preset}.json`,
-      `${JSON.stringify(run.scene.source, null, 2)}\n`,
-    );
+  const { source, isWhole } = savedSource(run);
+  const name = (file ?? run.task.file ?? `${run.task.preset}.json`).replace(
+    /\.(?!json)\w+$/i,
+    ".json",
+  );
+  const save = () => download(name, `${JSON.stringify(source, null, 2)}\n`);
   const link = addressOf(run);
   const isExact = !status.touched && status.clock === "reproducible";
   return (
@@ -67,14 +69,15 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
         )}
         {!isExact && (
           <p class="note">
-            Both start as this run did, and may end elsewhere: neither holds pushes, driving, a
-            change of rewards under way, or the timing of the real-time clock.
+            Both start as this run did, and may end elsewhere: neither holds pushes, driving, moved
+            targets, a change of rewards under way, or the timing of the real-time clock.
           </p>
         )}
         <footer class="row">
           <p class="note">
             {file && "You changed the scene, so the command needs this file."}
             {!file && run.task.file && "The command needs the scene as a file."}
+            {!isWhole && " The model is too large to go into it, so save it where the original is."}
           </p>
           <Button label="Download scene" glyph={Download} onClick={save} />
         </footer>

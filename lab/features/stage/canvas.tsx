@@ -7,7 +7,7 @@ import type { ViewEvents } from "../../render/view.js";
 import { appearance } from "../../state/appearance.js";
 import type { LabKind } from "../../state/kind.js";
 import { chooseBranch, track } from "../../state/playback.js";
-import { type ActiveRun, active, futures, push } from "../../state/run.js";
+import { type ActiveRun, active, futures, push, send } from "../../state/run.js";
 import { camera, drawnRun, layers, replay, selected, shownFrame, view } from "../../state/view.js";
 import { describeError } from "../../ui/errors.js";
 
@@ -17,6 +17,9 @@ const EVENTS: ViewEvents = {
   // A recorded world is only a picture.
   get onPush() {
     return replay.peek() ? undefined : push;
+  },
+  get onCommand() {
+    return replay.peek() ? undefined : send;
   },
   get onBranch() {
     return replay.peek() && track.peek() === "decisions" ? chooseBranch : undefined;

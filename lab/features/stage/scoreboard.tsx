@@ -45,12 +45,12 @@ export function Scoreboard() {
 
 /** Says why the picture stands still, where that is not plain. */
 export function StateBanner() {
-  const status = readout.value?.status;
+  const { status, world } = readout.value ?? {};
   if (replay.value) return <ReplayBanner />;
   if (status?.terminal) {
     return (
       <div class="banner" role="status">
-        The world has ended.
+        The world has ended. {world && active.value?.task.kind.whyEnded?.(world)}
         <Button label="Start again" onClick={restart} />
       </div>
     );

@@ -1,5 +1,5 @@
+import { pairedKeys } from "../../features/drive/keys.js";
 import type { KeyBinding } from "../../state/kind.js";
-import { words } from "../../ui/format.js";
 
 const PEDAL: KeyBinding[] = [
   ["W", "Throttle", "high"],
@@ -25,19 +25,8 @@ const BY_CHANNEL = new Map<string, KeyBinding[]>([
   ["jump", [["Space", "Jump", "high"]]],
 ]);
 
-/** For any other channels in turn: the keys towards the low end and the high end. */
-const PAIRS = [
-  ["A", "D"],
-  ["W", "S"],
-  ["Q", "E"],
-] as const;
-
 export function driveKeys(names: readonly string[]): KeyBinding[][] {
   // An action's own name stands in front of its channels'.
   const known = names.slice(0, 3).map((name) => BY_CHANNEL.get(name.replace(/.*\./, "")));
-  if (known.every((keys) => keys !== undefined)) return known;
-  return PAIRS.slice(0, names.length).map(([low, high], index) => [
-    [low, `${words(names[index])} −`, "low"],
-    [high, `${words(names[index])} +`, "high"],
-  ]);
+  return known.every((keys) => keys !== undefined) ? known : pairedKeys(names);
 }

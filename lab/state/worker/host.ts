@@ -3,6 +3,7 @@
  * holds up the run, and a fast run never floods the page.
  */
 import {
+  type Command,
   type Futures,
   loadScene,
   type Move,
@@ -81,6 +82,11 @@ export class Host {
 
   push(body: number, velocity: Velocity): void {
     this.current.push(body, velocity);
+    this.announce();
+  }
+
+  send(subject: string, command: Command): void {
+    this.current.send(subject, command);
     this.announce();
   }
 

@@ -1,6 +1,7 @@
 /** One run on its clock. Every change to its world goes through `Run`, whose observers see it. */
 import {
   type Batch,
+  type Command,
   type Cut,
   continueRun,
   createRun,
@@ -17,6 +18,8 @@ import { Telemetry } from "./telemetry.js";
 
 /** A search that takes longer than this shows its futures as they grow. */
 const SEARCH_GLANCE_MS = 150;
+/** A plan that lasts longer than this is cut short for a command, in simulated seconds. */
+const COMMAND_PATIENCE = 0.25;
 
 export class Session {
   running = false;
@@ -29,6 +32,9 @@ export class Session {
   private movedAt = 0;
   /** While the Wave is advanced by hand: the planner as the run left it. */
   private savedPlanner?: Uint8Array;
+  /** Commands that wait for the present move to end, by their subjects; and since which frame. */
+  private readonly waiting = new Map<string, Command>();
+  private waitingSince = 0;
 
   private constructor(
     readonly spec: RunSpec,
@@ -90,7 +96,7 @@ export class Session {
   tick(): number {
     const { run, clock } = this;
     const { frames } = run.totals;
-    const wait = clock.tick();
+    const wait = this.areCommandsDue() ? this.sendBetweenMoves() : clock.tick();
     const hasDriven = clock.action && run.totals.frames > frames;
     const order = hasDriven && run.scene.turns?.eventOf(run.world.inspect(0));
     if (order) run.log(order);
@@ -108,6 +114,17 @@ export class Session {
     run.command({ type: "push", body, velocity });
     // A command is recorded with the next frame. This cut is one, so a paused run keeps it too.
     run.restore(run.world.snapshot(0), { type: "push", label: `Body ${body} pushed` });
+  }
+
+  /**
+   * A command ends the plan and any search, so a stream of them would hold the world still.
+   * While it runs they wait for the next decision.
+   */
+  send(subject: string, command: Command): void {
+    this.leaveWave();
+    if (this.waiting.size === 0) this.waitingSince = this.run.totals.frames;
+    this.waiting.set(subject, command);
+    if (!this.running || this.clock.action || this.run.driver === NO_PLANNER) this.sendWaiting();
   }
 
   /** Jumps to a world, and then makes `moves` at once. */
@@ -156,6 +173,7 @@ export class Session {
 
   takeUpdate(): Omit<Update, "run"> {
     const { running, telemetry, jumped: cut } = this;
+    if (!running) this.sendWaiting();
     const world = (this.savedPlanner ? this.walker : this.run.world).inspect(0);
     this.jumped = false;
     const { action } = telemetry;
@@ -169,6 +187,36 @@ export class Session {
     this.clock.dispose();
     this.walker.dispose();
     this.run.dispose();
+  }
+
+  private areCommandsDue(): boolean {
+    const { run } = this;
+    if (this.waiting.size === 0 || run.isThinking) return false;
+    const waited = (run.totals.frames - this.waitingSince) * run.scene.dt;
+    return run.needsPlan || waited > COMMAND_PATIENCE;
+  }
+
+  private sendWaiting(): void {
+    for (const [subject, command] of this.waiting) {
+      this.waiting.delete(subject);
+      this.touched = true;
+      this.run.command(command);
+    }
+  }
+
+  /** Like a tick of the clock, it returns the milliseconds until there is more to do. */
+  private sendBetweenMoves(): number {
+    const { clock } = this;
+    this.sendWaiting();
+    if (clock.name === "reproducible" || clock.action) return 0;
+    // In real time the plan made ahead is now for another world, and every move of a drag would
+    // coast. One tick under a held action makes the clock drop that plan and wait for a new one.
+    clock.action = this.telemetry.action;
+    try {
+      return clock.tick();
+    } finally {
+      clock.action = undefined;
+    }
   }
 
   private leaveWave(): void {

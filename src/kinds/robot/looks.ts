@@ -20,6 +20,10 @@ const CUBE_TEXTURE = 1;
 const TEXTURE_ROLES = 10;
 const COLOR_ROLES = [1, 8];
 
+/** From `mjtJoint`. */
+const FREE_JOINT = 0;
+const SLIDE_JOINT = 2;
+
 /** What MJCF gives a part that names no colour. Any other overrules the part's material. */
 const PLAIN_COLOR = [0.5, 0.5, 0.5, 1];
 
@@ -96,15 +100,24 @@ export interface RobotFlex extends Part {
   indices: Int32Array;
 }
 
+export interface RobotBodyLooks {
+  mass: number;
+  /** The first body of its tree. */
+  root: number;
+  /** Whether it is welded to the world, or to a mocap body. */
+  isFixed: boolean;
+  /** Whether a joint of its own lets it travel without limit. */
+  roams: boolean;
+}
+
 export interface RobotLooks {
-  /** `isFixed` if it is welded to the world, as a mocap body is too. */
-  bodies: { mass: number; isFixed: boolean }[];
+  /** As `inspect().bodies`. */
+  bodies: RobotBodyLooks[];
   geoms: (RobotShape & { collides: boolean })[];
   sites: RobotShape[];
   flexes: RobotFlex[];
   tendons: (Part & { radius: number })[];
-  /** The middle and the size of the model, m. */
-  centre: Vec3;
+  /** MuJoCo's measure of the model's size, m. */
   extent: number;
   /** Of MuJoCo's free camera, in degrees: it looks along +x at 0, 0, and down at negative elevations. */
   azimuth: number;
@@ -166,6 +179,20 @@ function readHeightField(model: MjModel, id: number): RobotHeightField {
   const columns: number = model.hfield_ncol[id];
   const heights = rowsOf<Float32Array>(model.hfield_data, model.hfield_adr[id], rows * columns, 1);
   return { rows, columns, size: rowOf(model.hfield_size, id, 4), heights };
+}
+
+function readBody(model: MjModel, id: number): RobotBodyLooks {
+  const weld: number = model.body_weldid[id];
+  const joints = listOf(model.body_jntnum[id], (joint): number => model.body_jntadr[id] + joint);
+  const isEndless = (joint: number): boolean =>
+    model.jnt_type[joint] === FREE_JOINT ||
+    (model.jnt_type[joint] === SLIDE_JOINT && !model.jnt_limited[joint]);
+  return {
+    mass: model.body_mass[id],
+    root: model.body_rootid[id] - 1,
+    isFixed: weld === 0 || model.body_mocapid[weld] >= 0,
+    roams: joints.some(isEndless),
+  };
 }
 
 class LooksReader {
@@ -248,12 +275,8 @@ class LooksReader {
 export function looksOf(model: MjModel): RobotLooks {
   const read = new LooksReader(model);
   const { azimuth, elevation } = model.vis.global;
-  const isMocap = (id: number): boolean => model.body_mocapid[model.body_weldid[id]] >= 0;
   return {
-    bodies: listOf(model.nbody, (id) => ({
-      mass: model.body_mass[id],
-      isFixed: model.body_weldid[id] === 0 || isMocap(id),
-    })).slice(1),
+    bodies: listOf(model.nbody, (id) => readBody(model, id)).slice(1),
     geoms: listOf(model.ngeom, (id) => ({
       ...read.shape("geom", id),
       collides: model.geom_contype[id] !== 0 || model.geom_conaffinity[id] !== 0,
@@ -264,7 +287,6 @@ export function looksOf(model: MjModel): RobotLooks {
       ...read.part("tendon", id),
       radius: model.tendon_width[id],
     })),
-    centre: rowOf(model.stat.center, 0, 3),
     extent: model.stat.extent,
     azimuth,
     elevation,

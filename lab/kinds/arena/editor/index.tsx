@@ -2,6 +2,7 @@
 import { Download, FilePlus2, Play, Redo2, Undo2, Upload } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Copyable } from "../../../features/share/share.js";
+import { withOpenModel } from "../../../state/model-files.js";
 import { fragmentOf } from "../../../state/scene-link.js";
 import { compact, roomy } from "../../../state/shell.js";
 import { Button } from "../../../ui/button.js";
@@ -126,7 +127,7 @@ export function EditorTransport() {
 export function ShareDraft({ onClose }: { onClose(): void }) {
   const { source } = draft.value;
   const isValid = source && verdict.value.errors.length === 0;
-  const fragment = isValid && fragmentOf(source);
+  const fragment = isValid && fragmentOf(withOpenModel(source));
   const whyNot = isValid
     ? "This scene is too large for a link."
     : "A draft with errors has no link.";

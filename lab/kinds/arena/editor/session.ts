@@ -1,6 +1,7 @@
 /** How scenes come into the editor and leave it: to and from the run, and as files. */
 import { batch, computed, signal, untracked } from "@preact/signals";
 import { hashJson } from "#lab-support";
+import { withOpenModel, writtenSource } from "../../../state/model-files.js";
 import { backToLive } from "../../../state/playback.js";
 import { active, pause, play } from "../../../state/run.js";
 import { fileNameOf } from "../../../state/scene-link.js";
@@ -15,7 +16,8 @@ import { draft, replaceDraft, text, wantedView } from "./state.js";
 import { chooseTool } from "./tools.js";
 
 const runningScene = computed(() => active.value?.scene);
-const runningHash = computed(() => runningScene.value && hashJson(runningScene.value.source));
+const runningSource = computed(() => active.value && writtenSource(active.value));
+const runningHash = computed(() => runningSource.value && hashJson(runningSource.value));
 /** The running scene's hash when the user last copied it, replaced it or chose to keep the draft. */
 const acknowledged = signal<string | undefined>(undefined);
 /** The draft as it was last opened or run. Leaving the editor applies only one that differs. */
@@ -41,8 +43,8 @@ function open(next: Draft): void {
 }
 
 export function editRunningScene(): void {
-  const scene = runningScene.peek();
-  if (scene) open({ source: scene.source, isCopy: true });
+  const source = runningSource.peek();
+  if (source) open({ source, isCopy: true });
   settled = draft.peek();
 }
 
@@ -69,7 +71,7 @@ async function apply(): Promise<boolean> {
   const { source } = draft.peek();
   try {
     if (!source) throw new Error("The draft's JSON cannot be read.");
-    await openTask(await loadTask(source, { file: fileNameOf(source) }));
+    await openTask(await loadTask(withOpenModel(source), { file: fileNameOf(source) }));
     keepDraft();
     return true;
   } catch (error) {

@@ -1,6 +1,7 @@
 /** The draft, its history and its selection as signals, and the one way to change them. */
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Json } from "../../../state/fields.js";
+import { withOpenModel } from "../../../state/model-files.js";
 import { pluginAddresses } from "../../../state/plugins.js";
 import { dismiss, report } from "../../../ui/notices.js";
 import { blankArena } from "./model/additions.js";
@@ -44,7 +45,7 @@ export const verdict = signal<Verdict & { of?: Draft }>({ errors: [], warnings: 
 effect(() => {
   const of = draft.value;
   async function check(): Promise<void> {
-    const found = await checkDraft(of, await pluginAddresses());
+    const found = await checkDraft(of, await pluginAddresses(), withOpenModel);
     if (of === draft.peek()) verdict.value = { ...found, of };
   }
   const timer = setTimeout(check, of.typed === undefined ? 0 : REST_MS);

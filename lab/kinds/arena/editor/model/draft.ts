@@ -29,11 +29,15 @@ export function draftOf(text: string): Draft {
   }
 }
 
-/** Loads the draft as a scene, and returns what that finds. */
-export async function checkDraft(draft: Draft, plugins: readonly string[]): Promise<Verdict> {
+/** Loads the draft as a scene, and returns what that finds. `complete` adds the files that it names. */
+export async function checkDraft(
+  draft: Draft,
+  plugins: readonly string[],
+  complete = (source: Json) => source,
+): Promise<Verdict> {
   try {
     const source = draft.source ?? asScene(readJson(draftText(draft)).value);
-    return { errors: [], warnings: (await loadScene(source, { plugins })).warnings };
+    return { errors: [], warnings: (await loadScene(complete(source), { plugins })).warnings };
   } catch (error) {
     const problems = error instanceof WorldforkError ? error.problems : [];
     const errors = problems.length > 0 ? problems : [new Problem("", messageOf(error))];

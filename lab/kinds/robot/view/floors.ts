@@ -1,0 +1,71 @@
+import { Group, Mesh, Vector3 } from "three";
+import type { RobotInspection, RobotLooks } from "worldfork";
+import type { Drawing } from "../../../render/content.js";
+import { floorMaterial } from "../../../render/floor.js";
+import type { Materials } from "../../../render/materials.js";
+import type { Theme } from "../../../render/theme.js";
+import { type Shape, sortGeoms } from "../parts.js";
+import { placeAt, placeBody, shapeGeometry } from "./geometry.js";
+import type { Surfaces } from "./surfaces.js";
+import { layFlat, periodOf } from "./textures.js";
+
+/** How far an endless plane is drawn, in sizes of the model. The fade ends well before that. */
+const ENDLESS = 150;
+/** Where the fade begins, in distances of the camera. */
+const CLEAR = 1.3;
+/** The style's floor is made for vehicles: it repeats after this many of its own units. */
+const TILES_REPEAT = 16;
+
+interface Floor {
+  readonly shape: Shape;
+  readonly frame: Group;
+  readonly mesh: Mesh;
+  /** Of its texture, along x and y, m. */
+  readonly period: readonly number[];
+}
+
+const beneath = new Vector3();
+
+/** A model's planes. One with no end moves along under the camera, by whole repeats of its texture. */
+export class Floors {
+  readonly root = new Group();
+  private readonly floors: Floor[];
+
+  constructor(
+    private readonly looks: RobotLooks,
+    private readonly theme: Theme,
+    private readonly materials: Materials,
+    surfaces: Surfaces,
+  ) {
+    const planes = sortGeoms(looks).worn.filter(({ type }) => type === "plane");
+    this.floors = planes.map((shape) => {
+      const { rgba, map } = shape.surface;
+      const geometry = shapeGeometry(shape, ENDLESS * looks.extent);
+      const period = map ? periodOf(map, shape) : [2 * looks.extent, 2 * looks.extent];
+      layFlat(geometry, map ? period : period.map((metres) => metres / TILES_REPEAT));
+      // The sky in a polished floor would outshine the robot.
+      const material = rgba
+        ? surfaces.materialOf({ ...shape.surface, roughness: 1 }, theme.finishes.trim)
+        : floorMaterial(materials, theme);
+      const mesh = new Mesh(geometry, material);
+      mesh.receiveShadow = true;
+      const frame = new Group().add(placeAt(new Group(), shape).add(mesh));
+      this.root.add(frame);
+      return { shape, frame, mesh, period };
+    });
+  }
+
+  update({ bodies }: RobotInspection, { shot, marks }: Drawing): void {
+    const { extent } = this.looks;
+    const { target, distance } = shot;
+    this.materials.fadeAround(target.x, target.y, Math.max(CLEAR * distance, extent));
+    // With no floor, a pool of light shows where the level ground would be.
+    if (this.floors.length === 0) marks.pool(0, 0, 0, extent, this.theme.horizon, 0.5);
+    for (const { shape, frame, mesh, period } of this.floors) {
+      if (shape.body >= 0) placeBody(frame, bodies[shape.body]);
+      mesh.parent?.worldToLocal(beneath.copy(target));
+      if (shape.size[0] === 0) mesh.position.x = period[0] * Math.round(beneath.x / period[0]);
+      if (shape.size[1] === 0) mesh.position.y = period[1] * Math.round(beneath.y / period[1]);
+    }
+  }
+}

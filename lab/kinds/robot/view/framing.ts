@@ -1,0 +1,74 @@
+/** The first view of a robot, which may be as small as a finger or about to walk away. */
+import { Box3, MathUtils, Vector3 } from "three";
+import type { RobotInspection, RobotScene } from "worldfork";
+import { cornersOf, type Framing } from "../../../render/framing.js";
+
+/** Room to move on every side, as a share of the model's size. */
+const ROOM = { fixed: 0.08, travelling: 0.2 };
+/** Scenery that is this many times as large as the robot, such as a terrain, need not fit. */
+const SCENERY = 5;
+/** What MJCF gives a model that names no angles. A three-quarter view from lower down shows more. */
+const UNNAMED = { azimuth: 90, elevation: -45 };
+
+const sizeOf = (box: Box3): number => box.getSize(new Vector3()).length();
+
+/** A walker or a flyer is followed, but not a block that an arm pushes about. */
+function travels({ looks: { bodies }, leadBody }: RobotScene): boolean {
+  const root = bodies[leadBody]?.root;
+  const own = bodies.filter((body) => body.root === root);
+  const isAlone = bodies.every((body) => body.isFixed || body.root === root);
+  return own.some(({ roams }) => roams) && (isAlone || own.length > 2);
+}
+
+function anglesOf({ looks: { azimuth, elevation } }: RobotScene) {
+  if (azimuth === UNNAMED.azimuth && elevation === UNNAMED.elevation)
+    return { azimuth: 25, elevation: 22 };
+  return { azimuth: azimuth - 90, elevation: MathUtils.clamp(-elevation, 5, 89) };
+}
+
+export function framingOf(scene: RobotScene, bounds: Box3): Framing {
+  const size = sizeOf(bounds);
+  return {
+    up: "z",
+    planar: false,
+    outline: cornersOf(bounds),
+    presets: [
+      { id: "3d", label: "3D", ...anglesOf(scene) },
+      { id: "side", label: "Side", azimuth: 0, elevation: 4 },
+      { id: "top", label: "Top", azimuth: 0, elevation: 89 },
+    ],
+    elevation: [-20, 89],
+    followSpan: size,
+    follows: travels(scene),
+    scale: size / 20,
+  };
+}
+
+/** Around all that moves, the targets, and the scenery near them. `parts` are the geoms' boxes. */
+export function boundsOf(
+  scene: RobotScene,
+  world: RobotInspection,
+  parts: readonly { body: number; box: Box3 }[],
+): Box3 {
+  const { bodies, extent } = scene.looks;
+  const bounds = new Box3().setFromArray(world.flexes);
+  for (const { body, box } of parts) if (bodies[body]?.isFixed === false) bounds.union(box);
+  const robot = sizeOf(bounds) || extent;
+  const near = bounds.clone().expandByScalar(2 * robot);
+  for (const { box } of parts) {
+    if (sizeOf(box) < SCENERY * robot && (near.isEmpty() || near.intersectsBox(box)))
+      bounds.union(box);
+  }
+  for (const { position } of Object.values(world.targets))
+    bounds.expandByPoint(new Vector3(...position));
+  if (bounds.isEmpty()) bounds.expandByPoint(new Vector3());
+  bounds.expandByScalar(ROOM[travels(scene) ? "travelling" : "fixed"] * robot);
+  const lead = world.bodies[scene.leadBody];
+  if (!lead || !travels(scene)) return bounds;
+  // The camera will centre on the robot, so there must be as much room behind it as before it.
+  const opposite = (corner: Vector3) =>
+    new Vector3(2 * lead.x - corner.x, 2 * lead.y - corner.y, corner.z);
+  return bounds.setFromPoints(
+    [bounds.min, bounds.max].flatMap((end) => [end.clone(), opposite(end)]),
+  );
+}
