@@ -1,11 +1,10 @@
+import { viewOf } from "../bundle.js";
 import { WorldforkError } from "../errors.js";
 import { linesOf } from "./text.js";
 
 const HEADER = 84;
 /** A normal, three corners and two spare bytes. */
 const RECORD = 50;
-
-const viewOf = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** 0 for any other file. A binary one may start with "solid" too, so its length tells them apart. */
 export function countBinaryTriangles(bytes: Uint8Array): number {

@@ -3,7 +3,7 @@ import { messageOf } from "../../../core/errors.js";
 import { show } from "../../../core/problems.js";
 import { childrenOf, type Element, ModelFault, type Warn } from "./element.js";
 import { type StoredFile, textOf } from "./files/stored.js";
-import { MAX_DEPTH, MAX_ELEMENTS, MAX_XML_BYTES, MIB, MODEL_DEPTH } from "./limits.js";
+import { checkCount, checkDepth, MAX_XML_BYTES, MIB, MODEL_DEPTH } from "./limits.js";
 import type { UrdfSettings } from "./urdf/settings.js";
 import { translateUrdf, type Urdf } from "./urdf/translate.js";
 import { parseXml } from "./xml.js";
@@ -54,13 +54,8 @@ export class Assembler {
 
   /** Replaces each `<include>` below `element` by the children of its file's root. */
   private expand(element: Element, depth: number): Element[] {
-    if (depth > MAX_DEPTH) throw new ModelFault(element, `nests deeper than ${MAX_DEPTH} levels`);
-    if (++this.elements > MAX_ELEMENTS) {
-      throw new ModelFault(
-        element,
-        `the model has more than the limit of ${MAX_ELEMENTS} elements`,
-      );
-    }
+    checkDepth(element, depth);
+    checkCount(element, "elements", ++this.elements);
     element.children = element.children.flatMap((child) => {
       if (child.tag === "include")
         return this.follow(child, (root) => this.expand(root, depth + 1));

@@ -9,12 +9,13 @@ import { Compiler } from "./compiler.js";
 import { atPlace, ModelFault, type Warn } from "./element.js";
 import { Assets } from "./files/assets.js";
 import { sizeOf, textOf } from "./files/stored.js";
-import { checkCompiledSize, checkLimits, limitArena, MAX_BYTES, MIB } from "./limits.js";
+import { checkCount, checkLimits, limitArena, MAX_BYTES, MIB } from "./limits.js";
 import { applyOptions } from "./options.js";
 import type { WrittenModel } from "./schema.js";
 import { showBareCollisions } from "./urdf/links.js";
 import { rigRobot } from "./urdf/rig.js";
 import { checkJointNames } from "./urdf/settings.js";
+import { warnOfLooseFlexes, warnOfLostOptions } from "./warnings.js";
 
 function mainTextOf({ model, xml, files = {} }: WrittenModel, findings: Findings) {
   if ((model === undefined) === (xml === undefined)) {
@@ -49,9 +50,11 @@ function build(
 
   const assets = new Assets(files, warn);
   for (const model of [root, ...submodels.values()]) assets.add(model, urdfs.has(model));
-  checkLimits(root, submodels, (element) => assets.pixelsIn(element));
+  checkLimits(root, submodels, assets);
   limitArena(root, warn);
   applyOptions(root, written.options);
+  warnOfLostOptions(assembly, warn);
+  warnOfLooseFlexes(root, warn);
 
   const compiler = new Compiler(mujoco, assembly, assets);
   if (urdf) rigRobot(compiler, urdf, settings, warn);
@@ -59,7 +62,9 @@ function build(
     for (const translated of urdfs.keys()) showBareCollisions(translated);
   });
   try {
-    checkCompiledSize(root, model.nbody, model.nv);
+    // A joint's type may come from its class, and a flex's points from a file.
+    checkCount(root, "bodies", model.nbody - 1);
+    checkCount(root, "degrees of freedom", model.nv);
     return model;
   } catch (error) {
     model.delete();

@@ -17,24 +17,24 @@ const MAX_UNREADABLE = 64;
 /** MuJoCo caches assets by path and time, and every model uses the same paths. */
 let models = 0;
 
+const REWORDINGS: [RegExp, string][] = [
+  [/\nElement (name )?'.*/g, ""],
+  [/\b(MuJoCo |Loading |XML |engine )?error: |Schema violation: /gi, ""],
+  [/( in \w+ file| file)? '\/tmp\/[^']*'/g, ""],
+  [/^plugin (\S+) not found/, "the plugin $1 is not in MuJoCo's WebAssembly build, which has none"],
+  [/\s+$/, ""],
+  [/\.? *\n\s*/g, "; "],
+];
+/** Such a fault is in the element itself, and not in the file that it names. */
+const OF_XML = /attribute|keyword|repeated name|default class|unrecognized/;
+
 /** MuJoCo's message, without its wrapping, at the element that it blames. */
 function faultOf(error: unknown, lines: readonly Element[], root: Element): ModelFault {
   const message = messageOf(error);
   // The binding keeps every error that it throws, and with it the whole stack trace.
   if (error instanceof Error) error.stack = "";
   const [, line] = /\bline (\d+)/.exec(message.slice(message.indexOf("\nElement"))) ?? [];
-  const reason = message
-    .replace(
-      /\nElement (name )?'.*|\b(MuJoCo |Loading |XML |engine )?error: |Schema violation: /gi,
-      "",
-    )
-    .replace(/( in \w+ file| file)? '\/tmp\/[^']*'/g, "")
-    .replace(
-      /^plugin (\S+) not found/,
-      "the MuJoCo plugin $1 is not available: MuJoCo's WebAssembly build has no plugins",
-    )
-    .trim()
-    .replace(/\.?\s*\n\s*/g, "; ");
+  const reason = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), message);
   return new ModelFault(lines[Number(line) - 1] ?? root, reason);
 }
 
@@ -54,11 +54,8 @@ export class Compiler {
       const outcome = this.attempt();
       if (!(outcome instanceof ModelFault)) return outcome;
       const element = outcome.subject as Element;
-      const isOfXml = /attribute|keyword|repeated name|default class|unrecognized/.test(
-        outcome.reason,
-      );
-      if (isOfXml || !this.assets.readsFile(element) || unreadable === MAX_UNREADABLE)
-        throw outcome;
+      const isOfFile = this.assets.readsFile(element) && !OF_XML.test(outcome.reason);
+      if (!isOfFile || unreadable === MAX_UNREADABLE) throw outcome;
       this.assets.giveUp(element, outcome.reason);
     }
   }
@@ -68,7 +65,7 @@ export class Compiler {
     const { root, submodels } = this.assembly;
     const lines: Element[] = [];
     const files = new Map<string, Uint8Array | string>(this.assets.contents);
-    // A model comes before any that names it.
+    // Each is listed before the model that names it, whose text needs its path.
     for (const [asset, submodel] of submodels) {
       asset.attributes.file = stagedPath(`${files.size}.xml`);
       files.set(asset.attributes.file, writeXml(submodel, lines));

@@ -45,6 +45,8 @@ class Embedding {
   readonly files: Map<string, unknown>;
   private readonly given: ReadonlySet<string>;
   private readonly keysByPath = new Map<string, string>();
+  /** The paths that were tried in vain, each with the reason if it was refused. */
+  private readonly misses = new Map<string, string | undefined>();
   private readonly documents = new Map<string, XmlDocument | undefined>();
   private bytes = 0;
 
@@ -83,9 +85,14 @@ class Embedding {
     const [root] = parts[0] ?? [];
     const meshes = root?.tag === "robot" ? new Set(urdfMeshesOf(root)) : undefined;
     for (const [element, file] of parts) {
-      if (meshes && !meshes.has(element)) continue;
-      const folders = foldersOf(main.path, file.path);
       const { tag, attributes } = element;
+      if (meshes && !meshes.has(element)) {
+        // No other file of a URDF is read, but its path may name this machine's folders.
+        const path = join(attributes.filename?.replace(/^file:\/\//, "") ?? "");
+        if (isAbsolute(path)) attributes.filename = nameOf(path);
+        continue;
+      }
+      const folders = foldersOf(main.path, file.path);
       if (tag === "model" && attributes.file) {
         const reference = { element, attribute: "file", path: attributes.file };
         await this.addModel(await this.find(reference, folders, true));
@@ -142,17 +149,26 @@ class Embedding {
     for (const path of reason ? [] : candidates) {
       const key = this.given.has(path) ? path : this.keysByPath.get(path);
       if (key !== undefined) return { key, path };
-      const bytes = await this.read(path, this.model).catch((error) => {
-        // Other errors mean that there is no such file, and may quote this machine's folders.
-        if (error instanceof WorldforkError) reason ??= error.message;
-      });
+      const bytes = await this.tryToRead(path);
       if (bytes) return this.keep(path, bytes, isXml);
+      reason ??= this.misses.get(path);
     }
     // Under the name by which the author would look for it.
     const isPackaged = isInPackage(reference.path);
     const path = isPackaged ? reference.path : candidates[0];
     reason ??= isPackaged ? NO_PACKAGE : "there is no such file";
     return { key: this.add(path, { unread: reason }), path };
+  }
+
+  private async tryToRead(path: string): Promise<Uint8Array | undefined> {
+    if (this.misses.has(path)) return undefined;
+    try {
+      return await this.read(path, this.model);
+    } catch (error) {
+      // Other errors mean that there is no such file, and may quote this machine's folders.
+      this.misses.set(path, error instanceof WorldforkError ? error.message : undefined);
+      return undefined;
+    }
   }
 
   private keep(path: string, bytes: Uint8Array, isXml: boolean): Found {

@@ -7,11 +7,9 @@ export const MAX_BYTES = 128 * MIB;
 export const MAX_XML_BYTES = 16 * MIB;
 export const MAX_ELEMENTS = 100_000;
 /** MuJoCo recurses on a stack of 64 kB, at up to 416 bytes a level, and nothing guards its end. */
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 /** A `<model>` within a model takes as much of that stack as this many levels. */
 export const MODEL_DEPTH = 10;
-/** Of all textures and height fields together. */
-const MAX_PIXELS = 128 * MIB;
 const MAX_ARENA = 256 * MIB;
 
 const MAX_COUNTS = {
@@ -19,8 +17,21 @@ const MAX_COUNTS = {
   bodies: 2048,
   "degrees of freedom": 4096,
   geoms: 16384,
+  /** Of all textures and height fields together. */
+  pixels: 128 * MIB,
+  /** MuJoCo finds the range of a muscle by simulating it. */
+  "steps to find a length range": 100_000,
 };
-type Counts = Record<keyof typeof MAX_COUNTS, number>;
+type Counted = keyof typeof MAX_COUNTS;
+
+export function checkCount(subject: Element, what: Counted, count: number): void {
+  if (count <= MAX_COUNTS[what]) return;
+  throw new ModelFault(subject, `the model has more than the limit of ${MAX_COUNTS[what]} ${what}`);
+}
+
+export function checkDepth(subject: Element, depth: number): void {
+  if (depth > MAX_DEPTH) throw new ModelFault(subject, `nests deeper than ${MAX_DEPTH} levels`);
+}
 
 /** The largest number in each of these attributes. Each sizes an array or a loop. */
 const MAX_VALUES: Record<string, [attributes: RegExp, limit: number]> = {
@@ -42,37 +53,64 @@ function dofsOf({ tag, attributes: { type } }: Element): number {
   return tag === "joint" ? (type === "ball" ? 3 : 1) : 0;
 }
 
+/** What only an element's files can tell. Both are 0 for an element that has none. */
+export interface FileSizes {
+  pixelsIn(element: Element): number;
+  verticesIn(element: Element): number;
+}
+
+function pixelsOf(element: Element, files: FileSizes): number {
+  const { width, height, nrow, ncol, type } = element.attributes;
+  if (element.tag === "hfield") return files.pixelsIn(element) || productOf(nrow) * productOf(ncol);
+  // A cube's height is ignored: it has six square sides.
+  const rows = type === "2d" ? productOf(height) : 6 * productOf(width);
+  return files.pixelsIn(element) || productOf(width) * rows;
+}
+
+function pointsOf(flex: Element, files: FileSizes): number {
+  const { point, count = "10 10 10" } = flex.attributes;
+  return files.verticesIn(flex) || numbersOf(point).length / 3 || productOf(count);
+}
+
+/** What one element adds to each count. */
+function sizeOf(element: Element, isPart: boolean, files: FileSizes): [Counted, number][] {
+  const { tag, attributes } = element;
+  if (tag === "texture" || tag === "hfield") return [["pixels", pixelsOf(element, files)]];
+  if (tag === "lengthrange") {
+    const steps = Number(attributes.inttotal ?? 10) / Number(attributes.timestep ?? 0.01);
+    return [["steps to find a length range", steps || 0]];
+  }
+  if (!isPart) return [];
+  if (tag === "body") return [["bodies", 1]];
+  if (tag === "geom") return [["geoms", 1]];
+  if (tag !== "flexcomp") return [["degrees of freedom", dofsOf(element)]];
+  const points = pointsOf(element, files);
+  const sharesBodies = attributes.rigid === "true" || /linear|quadratic/.test(attributes.dof ?? "");
+  return [[sharesBodies ? "elements" : "bodies", points]];
+}
+
 /** Counts what `replicate`, `attach` and `flexcomp` will make, without making it. */
 class Census {
-  private readonly counts: Counts = { elements: 0, bodies: 0, "degrees of freedom": 0, geoms: 0 };
+  private readonly counts = new Map<Counted, number>();
+  private readonly attached = new Map<Element, [model: Element, part: Element] | undefined>();
 
-  constructor(private readonly submodels: ReadonlyMap<Element, Element>) {}
-
-  private add(subject: Element, what: keyof Counts, count: number): void {
-    this.counts[what] += count;
-    if (this.counts[what] <= MAX_COUNTS[what]) return;
-    throw new ModelFault(
-      subject,
-      `the model has more than the limit of ${MAX_COUNTS[what]} ${what}`,
-    );
-  }
+  constructor(
+    private readonly submodels: ReadonlyMap<Element, Element>,
+    private readonly files: FileSizes,
+  ) {}
 
   /** `copies` of `element` of `model` are made, `depth` levels down, inside a `worldbody` or not. */
-  visit(model: Element, element: Element, copies: number, depth: number, isPart: boolean): void {
+  visit(model: Element, element: Element, copies = 1, depth = 0, isPart = false): void {
     const { tag, attributes } = element;
-    if (depth > MAX_DEPTH) throw new ModelFault(element, `nests deeper than ${MAX_DEPTH} levels`);
+    checkDepth(element, depth);
     this.add(element, "elements", copies);
-    if (isPart) {
-      const points = tag === "flexcomp" && !attributes.dof && attributes.rigid !== "true";
-      const bodies = points ? productOf(attributes.count) : Number(tag === "body");
-      this.add(element, "bodies", copies * bodies);
-      this.add(element, "degrees of freedom", copies * (points ? 3 * bodies : dofsOf(element)));
-      this.add(element, "geoms", copies * Number(tag === "geom"));
-      if (tag === "flexcomp") this.add(element, "elements", copies * productOf(attributes.count));
+    for (const [what, count] of sizeOf(element, isPart, this.files)) {
+      this.add(element, what, copies * count);
     }
     if (tag === "attach") {
-      const attached = this.attachedBy(model, element);
-      if (attached) this.visit(attached, attached, copies, depth + 1, false);
+      if (!this.attached.has(element)) this.attached.set(element, this.find(model, element));
+      const [owner, part] = this.attached.get(element) ?? [];
+      if (owner && part) this.visit(owner, part, copies, depth + 1, true);
     }
     const each = tag === "replicate" ? productOf(attributes.count) : 1;
     for (const child of element.children) {
@@ -80,13 +118,26 @@ class Census {
     }
   }
 
-  private attachedBy(model: Element, { attributes }: Element): Element | undefined {
-    for (const asset of childrenOf(model, "asset").flatMap((list) => childrenOf(list, "model"))) {
-      const submodel = this.submodels.get(asset);
-      const name = asset.attributes.name ?? submodel?.attributes.model;
-      if (name === attributes.model) return submodel;
-    }
-    return undefined;
+  private add(subject: Element, what: Counted, count: number): void {
+    const total = (this.counts.get(what) ?? 0) + count;
+    checkCount(subject, what, total);
+    this.counts.set(what, total);
+  }
+
+  /** What an `<attach>` copies: a body, a frame or all bodies, of a named model or else of its own. */
+  private find(model: Element, { attributes }: Element): [Element, Element] | undefined {
+    const assets = childrenOf(model, "asset").flatMap((list) => childrenOf(list, "model"));
+    const nameOf = (asset: Element) =>
+      asset.attributes.name ?? this.submodels.get(asset)?.attributes.model;
+    const asset = assets.find((one) => nameOf(one) === attributes.model) ?? assets[0];
+    const owner = attributes.model === undefined ? model : this.submodels.get(asset);
+    if (!owner) return undefined;
+    const worlds = { ...owner, children: childrenOf(owner, "worldbody") };
+    const name = attributes.body ?? attributes.frame;
+    const named = elementsOf(worlds).find(
+      (one) => ["body", "frame"].includes(one.tag) && name && one.attributes.name === name,
+    );
+    return named || owner !== model ? [owner, named ?? worlds] : undefined;
   }
 }
 
@@ -99,37 +150,19 @@ function checkValues(element: Element, kind: string): void {
   }
 }
 
-/** `pixelsIn` gives the size of the pictures that an element reads from files. */
 export function checkLimits(
   root: Element,
   submodels: ReadonlyMap<Element, Element>,
-  pixelsIn: (element: Element) => number,
+  files: FileSizes,
 ): void {
-  new Census(submodels).visit(root, root, 1, 0, false);
-  const unattached = new Census(submodels);
-  for (const model of submodels.values()) unattached.visit(model, model, 1, 0, false);
-  let pixels = 0;
+  new Census(submodels, files).visit(root, root);
+  // These are built whether or not they are attached.
+  const others = new Census(submodels, files);
+  for (const model of submodels.values()) others.visit(model, model);
   for (const element of [root, ...submodels.values()].flatMap((model) => elementsOf(model))) {
-    const { tag, attributes, children } = element;
+    const { tag, children } = element;
     checkValues(element, tag);
     if (tag === "sensor" || tag === "actuator") for (const one of children) checkValues(one, tag);
-    if (tag !== "texture" && tag !== "hfield") continue;
-    const { width, height, nrow, ncol, type } = attributes;
-    // A cube's height is ignored: it has six square sides.
-    const rows = type === "2d" ? productOf(height) : 6 * productOf(width);
-    const made = tag === "hfield" ? productOf(nrow) * productOf(ncol) : productOf(width) * rows;
-    pixels += pixelsIn(element) || made;
-    if (pixels <= MAX_PIXELS) continue;
-    throw new ModelFault(element, `the model has more than the limit of ${MAX_PIXELS} pixels`);
-  }
-}
-
-/** For what only the compiler can count, such as the points of a flex that is read from a file. */
-export function checkCompiledSize(root: Element, bodies: number, dofs: number): void {
-  const found = { bodies: bodies - 1, "degrees of freedom": dofs };
-  for (const [what, count] of Object.entries(found) as [keyof Counts, number][]) {
-    if (count <= MAX_COUNTS[what]) continue;
-    throw new ModelFault(root, `the model has more than the limit of ${MAX_COUNTS[what]} ${what}`);
   }
 }
 

@@ -1,7 +1,7 @@
 /** Reads and writes XML. MuJoCo and ROS forgive more than the standard does, and so must we. */
 import { DOMParser, type Element as DomElement, type Node } from "@xmldom/xmldom";
 import { type Element, labelOf, ModelFault, type Place } from "./element.js";
-import { MAX_DEPTH, MAX_ELEMENTS } from "./limits.js";
+import { checkDepth, MAX_ELEMENTS } from "./limits.js";
 
 /** Comments may hold "--", and a declaration may follow one. Without a DOCTYPE no entity expands. */
 const IGNORED = /<!--.*?(?:-->|$)|<\?.*?(?:\?>|$)|<!DOCTYPE[^[>]*(?:\[.*?(?:\]|$))?\s*>?/gs;
@@ -60,7 +60,7 @@ export function parseXml(source: string, file: string): XmlDocument {
     const attributes: Element["attributes"] = Object.fromEntries(values);
     const place = placeOf(file, node, labelOf(node.tagName, attributes.name));
     const element: Element = { tag: node.tagName, attributes, children: [], place };
-    if (depth > MAX_DEPTH) throw new ModelFault(element, `nests deeper than ${MAX_DEPTH} levels`);
+    checkDepth(element, depth);
     pairs.push([node, element]);
     for (let child = node.firstChild; child; child = child.nextSibling) {
       if (child.nodeType !== child.ELEMENT_NODE) continue;

@@ -1,9 +1,11 @@
 /** A model's meshes, textures and other assets, as MuJoCo is to read them. */
+import { viewOf } from "../../../../core/bundle.js";
 import { messageOf } from "../../../../core/errors.js";
 import { show } from "../../../../core/problems.js";
 import { type Element, elementsOf, ModelFault, type Warn } from "../element.js";
-import { omitVisual } from "../visuals.js";
-import { type Content, joinObjects, mendStl } from "./meshes.js";
+import type { FileSizes } from "../limits.js";
+import { Visuals } from "../visuals.js";
+import { type Content, countVertices, joinObjects, mendStl } from "./meshes.js";
 import { extensionOf, stemOf } from "./paths.js";
 import { faultOfFormat, PATH_SETTINGS, type Reference, referencesOf } from "./references.js";
 import { bytesOf, type StoredFile } from "./stored.js";
@@ -15,16 +17,16 @@ const PNG_SIGNATURE = 0x89504e47;
 export const stagedPath = (name: string): string => `/tmp/${name}`;
 
 function pixelsOfPng(bytes: Uint8Array): number {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = viewOf(bytes);
   const isPng = bytes.length >= 24 && view.getUint32(0) === PNG_SIGNATURE;
   return isPng ? view.getUint32(16) * view.getUint32(20) : 0;
 }
 
-export class Assets {
+export class Assets implements FileSizes {
   /** By their paths in MuJoCo's file system. Numbers for names keep any two files apart. */
   readonly contents = new Map<string, Uint8Array>();
   private readonly staged = new Map<string, string>();
-  private readonly owners = new Map<Element, { model: Element; path: string }>();
+  private readonly owners = new Map<Element, { visuals: Visuals; path: string }>();
 
   constructor(
     private readonly files: ReadonlyMap<string, StoredFile>,
@@ -33,13 +35,14 @@ export class Assets {
 
   /** Points the elements of `model` at their files' new paths. */
   add(model: Element, isUrdf: boolean): void {
+    const visuals = new Visuals(model);
     for (const element of elementsOf(model)) {
       const { tag, attributes } = element;
       if (tag === "compiler") for (const name of PATH_SETTINGS) attributes[name] = undefined;
       for (const reference of referencesOf(element)) {
         const { attribute, path } = reference;
         if (attribute === "file" && tag !== "flexcomp") attributes.name ??= stemOf(path);
-        this.owners.set(element, { model, path });
+        this.owners.set(element, { visuals, path });
         try {
           attributes[attribute] = this.stage(reference, isUrdf);
         } catch (error) {
@@ -55,16 +58,21 @@ export class Assets {
     return pictures.reduce((sum, bytes) => sum + (bytes ? pixelsOfPng(bytes) : 0), 0);
   }
 
+  verticesIn({ attributes: { file = "" } }: Element): number {
+    const bytes = this.contents.get(file);
+    return bytes ? countVertices({ bytes, extension: extensionOf(file) }) : 0;
+  }
+
   readsFile(element: Element): boolean {
     return this.owners.has(element);
   }
 
   /** Goes on without an element's file if it is only for show, and throws otherwise. */
   giveUp(element: Element, reason: string): void {
-    const { model, path } = this.owners.get(element) ?? {};
+    const { visuals, path } = this.owners.get(element) ?? {};
     this.owners.delete(element);
     const fault = `cannot read ${show(path)}: ${reason}`;
-    if (!model || !omitVisual(model, element)) throw new ModelFault(element, fault);
+    if (!visuals?.omit(element)) throw new ModelFault(element, fault);
     this.warn(element, `${fault}. It is not shown`);
   }
 

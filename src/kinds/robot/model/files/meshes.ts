@@ -9,6 +9,8 @@ export interface Content {
 
 /** MuJoCo's, for STL alone. */
 const MAX_STL_TRIANGLES = 200_000;
+/** A generous guess for other formats, with each vertex's share of the faces or tetrahedra. */
+const BYTES_PER_VERTEX = 200;
 
 /** MuJoCo's own format: the counts of vertices, normals, UVs and faces, then those lists. */
 function writeMsh(corners: ArrayLike<number>): Uint8Array {
@@ -42,4 +44,11 @@ export function mendStl(bytes: Uint8Array): Content {
  */
 export function joinObjects(bytes: Uint8Array): Uint8Array {
   return new TextEncoder().encode(decodeText(bytes).replace(/^[ \t]*(o|g|vt|vn)\b.*|\/\S*/gm, ""));
+}
+
+/** Roughly, and without reading the mesh. */
+export function countVertices({ bytes, extension }: Content): number {
+  if (extension === ".stl") return countBinaryTriangles(bytes) / 2;
+  if (extension === ".obj") return decodeText(bytes).match(/^[ \t]*v\s/gm)?.length ?? 0;
+  return bytes.length / BYTES_PER_VERTEX;
 }

@@ -37,7 +37,9 @@ export function burdensOf(model: MjModel, slide: number): Burden[] {
     reaches[parent] = Math.max(reaches[parent], offset + reaches[body]);
   }
   const weight = GRAVITY * masses[0];
-  const size = Math.max(reaches[0], ...(model.geom_rbound as Float64Array), 0.01);
+  // A link without shapes still tells its size, by its radius of gyration.
+  const gyration = Math.sqrt(Math.max(...(model.body_inertia as Float64Array)) / masses[0]);
+  const size = Math.max(reaches[0], ...(model.geom_rbound as Float64Array), gyration, 0.01);
   return Array.from(model.jnt_bodyid as Int32Array, (body, joint) => {
     const slides = model.jnt_type[joint] === slide;
     return {

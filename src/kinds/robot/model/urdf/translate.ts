@@ -11,7 +11,7 @@ import {
   ModelFault,
   type Warn,
 } from "../element.js";
-import { MAX_DEPTH } from "../limits.js";
+import { checkCount, checkDepth } from "../limits.js";
 import { inertialOf } from "./inertia.js";
 import { hasOneAxis, type Joint, jointElements, readJoint, startOf } from "./joints.js";
 import { Shapes } from "./links.js";
@@ -89,6 +89,7 @@ export function translateUrdf(robot: Element, settings: UrdfSettings, warn: Warn
   refuseXacro(robot);
   required(robot, "link");
   const links = byName(childrenOf(robot, "link"));
+  checkCount(robot, "bodies", links.size);
   const joints = [...byName(childrenOf(robot, "joint")).values()].map(readJoint);
   const jointsByName = new Map(joints.map((joint) => [joint.name, joint]));
   // Many files hang from a link "world" that they never declare.
@@ -102,9 +103,7 @@ export function translateUrdf(robot: Element, settings: UrdfSettings, warn: Warn
 
   function addChildren(body: Element, name: string, depth: number): void {
     for (const joint of joints.filter(({ parent }) => parent === name)) {
-      if (depth > MAX_DEPTH) {
-        throw new ModelFault(joint.source, `nests deeper than ${MAX_DEPTH} levels`);
-      }
+      checkDepth(joint.source, depth);
       placed.add(joint);
       // MuJoCo frees only children of the world, and a fixed root is where the world is.
       const isLoose = joint.type === "floating" && depth === 0;
@@ -141,6 +140,10 @@ export function translateUrdf(robot: Element, settings: UrdfSettings, warn: Warn
   }
   const looped = joints.find((joint) => !placed.has(joint));
   if (looped) throw new ModelFault(looped.source, "it closes a loop, and a URDF must be a tree");
+
+  if (settings.free_base && bases.length === 0 && !joints.some(({ type }) => type === "floating")) {
+    warn(robot, '"free_base" has no effect, since no link is fixed to the link "world"');
+  }
 
   const asset = createElement("asset", robot, {}, [...shapes.meshes.values()]);
   const sections = [...settingsOf(robot, warn), asset, world];
