@@ -4,6 +4,19 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as worldfork from "worldfork";
+import {
+  ARM_PART,
+  asciiStl,
+  binaryStl,
+  box,
+  EVERY_ASSET,
+  mesh,
+  obj,
+  png,
+  readerOf,
+  TOOL,
+  urdf,
+} from "../test/robot/model-files.js";
 import { addMesh } from "../test/spatial/solids.js";
 import { fixture, textOf } from "../test/support/project.js";
 import { mutateContainer } from "./containers.js";
@@ -185,8 +198,8 @@ async function meshes() {
     const folder = mkdtempSync(join(tmpdir(), "worldfork-fuzz-"));
     const path = join(folder, `mesh.${ending}`);
     writeFileSync(path, mutate(random, sample));
-    const mesh = await readMesh(path).finally(() => rmSync(folder, { recursive: true }));
-    assertFinite(await fracture(mesh, { pattern: { kind: "uniform", count: 2 } }));
+    const solid = await readMesh(path).finally(() => rmSync(folder, { recursive: true }));
+    assertFinite(await fracture(solid, { pattern: { kind: "uniform", count: 2 } }));
   };
 }
 
@@ -201,6 +214,67 @@ async function gltfOf(geometry) {
   return json;
 }
 
+/** One file of a model is damaged, as text or in one of its attributes. */
+function models() {
+  const cube = box([0.1, 0.1, 0.1]);
+  const samples = [
+    {
+      "arm.urdf": urdf({ visual: mesh("a.obj"), collision: mesh("package://arm/b.stl") }),
+      "a.obj": obj(cube),
+      "b.stl": binaryStl(cube),
+    },
+    {
+      "scene.xml": EVERY_ASSET,
+      "parts/arm.xml": ARM_PART,
+      "tool.xml": TOOL,
+      "assets/a.stl": asciiStl(cube),
+      "assets/a.png": png(2, 2),
+    },
+  ];
+  const values = [
+    "",
+    "0",
+    "-1",
+    "1e9",
+    "1e-300",
+    "nan",
+    "1 1",
+    "9999 9999 9999",
+    "world",
+    "scene.xml",
+    "tool.xml",
+    "../a.stl",
+  ];
+  function damage(random, content) {
+    if (typeof content !== "string") return mutateBytes(random, content);
+    const attributes = [...content.matchAll(/"[^"]*"/g)];
+    if (attributes.length === 0 || below(random, 3) === 0) return mutateText(random, content);
+    const { 0: old, index } = pick(random, attributes);
+    const value = below(random, 3) ? `"${pick(random, values)}"` : pick(random, attributes)[0];
+    return content.slice(0, index) + value + content.slice(index + old.length);
+  }
+  return async (random) => {
+    const files = { ...pick(random, samples) };
+    const [model] = Object.keys(files);
+    const name = pick(random, [model, ...Object.keys(files)]);
+    files[name] = damage(random, files[name]);
+    const settings = { free_base: below(random, 2) === 1 };
+    const scene = await loadScene(
+      { kind: "robot", model, urdf: settings },
+      { readFile: readerOf(files) },
+    );
+    assert.deepEqual((await loadScene(scene.source)).source, scene.source);
+    await using(worldfork.createBatch(scene, { threads: 1 }), (batch) => {
+      assertFinite(
+        batch.step(
+          Float32Array.from(scene.channels, (c) => c.high),
+          5,
+        ).reward,
+      );
+    });
+  };
+}
+
 export const TARGETS = {
   json,
   arena: scenes("arena"),
@@ -213,4 +287,5 @@ export const TARGETS = {
   worlds,
   assets,
   meshes,
+  models,
 };

@@ -35,7 +35,7 @@ SAMPLES = [
     for index, code in enumerate(programs_of(page))
 ]
 
-#: Uses each file of the engine that is found by its path: threads' scripts, and 3D's binaries.
+#: Uses each file of the engine that is found by its path: threads' scripts, and the binaries.
 EVERY_PART = """
 import worldfork
 assert "site-packages" in worldfork.__file__
@@ -45,6 +45,9 @@ with worldfork.Batch({"kind": "spatial", "destructibles": [wall]}) as batch:
 spec = {"seeds": [1], "maxFrames": 2, "variants": [{"algorithm": "random"}]}
 report = worldfork.run_experiment(spec, scenes=["racing", "cheetah", "crane"], jobs=1)
 print([trial["frames"] for trial in report.trials])  # [2, 2, 2]
+ball = "<mujoco><worldbody><body><freejoint/><geom size='1'/></body></worldbody></mujoco>"
+with worldfork.Batch({"kind": "robot", "xml": ball}, 2, threads=2) as batch:
+    print(batch.step([[], []], 2).frames)  # [2 2]
 """
 
 

@@ -5,6 +5,7 @@ import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, test } from "vitest";
 import { runExperiment } from "worldfork";
+import { binaryStl, box, mesh, urdf } from "../robot/model-files.js";
 import { eventually, launch } from "../support/processes.js";
 import { systemProgram } from "../support/programs.js";
 import {
@@ -139,6 +140,27 @@ redis.describe("the queue", () => {
     release();
     await server.start();
     await expectComplete(coordinator, "restart");
+  });
+
+  test("keeps one copy of a robot's meshes for all its trials, and none afterwards", async () => {
+    const server = await startRedis();
+    const connection = new Redis(server.url);
+    onTestFinished(() => connection.disconnect());
+    save("link.stl", binaryStl(box([0.1, 0.1, 0.1], 5000)));
+    const robot = save("robot.urdf", urdf({ collision: mesh("link.stl") }));
+    const args = ["experiment", spec, "--scene", robot, "--out"];
+    const coordinator = start([...args, "robot", "--queue", server.url]);
+
+    const queue = new Queue("worldfork", { connection });
+    await eventually(() => queue.getWaitingCount()).toBe(6);
+    expect(JSON.stringify(await queue.getWaiting()).length).toBeLessThan(20_000);
+    expect(await connection.keys("worldfork:scenes:*")).toHaveLength(1);
+
+    startWorker(server, []);
+    expect((await coordinator.ended).status).toBe(0);
+    await worldfork(...args, "robot-here");
+    expect(withoutTimings(report("robot"))).toEqual(withoutTimings(report("robot-here")));
+    expect(await connection.keys("worldfork:scenes:*")).toEqual([]);
   });
 
   test("has a worker without the plugin leave the trials to one that has it", async () => {

@@ -9,7 +9,7 @@ import { promisify, stripVTControlCharacters } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { describeInChromium, launchChromium } from "../support/chromium.js";
 import { jsonOf, ROOT } from "../support/project.js";
-import { describeWorlds } from "./project/worlds.js";
+import { describeWorlds, PENDULUM } from "./project/worlds.js";
 
 const { devDependencies } = jsonOf("package.json");
 const { typescript, vite } = devDependencies;
@@ -56,11 +56,12 @@ describe.each(Object.keys(SOURCES))("installed from %s", (source) => {
     cpSync(new URL("project", import.meta.url), folder, { recursive: true });
     const dependencies = { worldfork: await SOURCES[source](folder, shell), typescript, vite };
     writeFileSync(join(folder, "package.json"), JSON.stringify({ type: "module", dependencies }));
+    writeFileSync(join(folder, "pendulum.urdf"), PENDULUM);
     await shell("npm install --no-audit --no-fund --prefer-offline");
   }, 600_000);
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  test.each(["racing", "cheetah", "crane"])(
+  test.each(["racing", "cheetah", "crane", "pendulum.urdf --planner mppi"])(
     "the command line plans %s on two threads",
     async (name) => {
       const printed = await shell(
