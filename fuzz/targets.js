@@ -63,7 +63,7 @@ const scenes = (kind) => async () => {
 /** For each kind and two planners, the bytes that `write` makes of a run. */
 async function filesOfRuns(write) {
   const files = [];
-  for (const name of ["mining", "ants", "cheetah", "crane"]) {
+  for (const name of ["mining", "ants", "cheetah", "crane", "push-t"]) {
     for (const planner of ["fmc", "icem"]) {
       const options = { planner, settings: { ...TINY, ...(planner === "fmc" && { elites: 1 }) } };
       const run = createRun(await loadScene(name), { ...options, threads: 1 });
@@ -280,6 +280,7 @@ export const TARGETS = {
   arena: scenes("arena"),
   locomotion: scenes("locomotion"),
   spatial: scenes("spatial"),
+  robot: scenes("robot"),
   saved,
   recordings,
   orders,

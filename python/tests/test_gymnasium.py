@@ -1,5 +1,6 @@
 import copy
 import json
+import math
 import multiprocessing
 import pickle
 from functools import partial
@@ -35,6 +36,10 @@ PINNED = {
     "worldfork/RacingOrchard-v0": [0.0864, 7.3005],
     "worldfork/RacingQuarry-v0": [0.0864, 6.2542],
     "worldfork/RacingSerpent-v0": [0.0867, 3.5638],
+    "worldfork/Arm-v0": [-3.5276, 0.497],
+    "worldfork/Cartpole-v0": [-10.2605, -0.9687],
+    "worldfork/PushT-v0": [-21.574, 2.1328],
+    "worldfork/Quadruped-v0": [-1.4345, 5.3268],
 }
 
 
@@ -54,13 +59,14 @@ def same(a, b):
     return data_equivalence(tuple(a), tuple(b), exact=True)
 
 
-def test_each_2d_preset_has_an_id_whose_meaning_is_pinned():
+def test_each_2d_and_robot_preset_has_an_id_whose_meaning_is_pinned():
     found = {}
     for preset in [one for one in worldfork.list_presets() if one["kind"] != "spatial"]:
         name = f"worldfork/{preset['name'].title().replace('-', '')}-v0"
         with gymnasium.make(name) as env:
             scene = env.unwrapped.batch.scene
-            assert env.spec.max_episode_steps == scene.allowed_frames / scene.action_frames
+            allowed = math.ceil(scene.allowed_frames / scene.action_frames)
+            assert env.spec.max_episode_steps == allowed
             env.reset(seed=1)
             *steps, _ = future(env)
             totals = sum(step[1] for step in steps), steps[-1][0].sum(dtype=float)

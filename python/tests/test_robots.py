@@ -56,7 +56,7 @@ def test_a_model_reads_another_folder_only_if_it_is_named():
 
 
 def test_a_planner_solves_a_task_in_a_dict():
-    with Batch(TASK) as batch, Planner("cem", batch.scene, walkers=16, horizon=3) as planner:
+    with Batch(TASK) as batch, Planner(batch.scene, "cem", walkers=16, horizon=3) as planner:
         for seed in range(20):
             plan = planner.plan(batch.snapshot(), seed=seed)
             batch.step(plan.action[np.newaxis], plan.frames)

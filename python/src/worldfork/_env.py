@@ -29,6 +29,10 @@ PRESET_STEPS = {
     "walker": 234,
     "ladder": 42,
     "bipeds": 42,
+    "cartpole": 200,
+    "push-t": 167,
+    "arm": 100,
+    "quadruped": 250,
 }
 SCENE_STEPS = 1000
 VERSION = 0
