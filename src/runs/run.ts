@@ -215,7 +215,9 @@ export class Run {
     if (!world.command) throw usageError(`A ${scene.kind} scene takes no commands.`);
     this.checkReady();
     // The world gets what a recording would send it again: JSON has no −0, NaN or typed arrays.
-    const sent = JSON.parse(JSON.stringify(command ?? null));
+    const asList = (_: string, value: unknown) =>
+      ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+    const sent = JSON.parse(JSON.stringify(command ?? null, asList));
     const before = world.hash(0);
     const answer = world.command(sent, 0);
     if (world.hash(0) !== before) this.takeNewWorld();

@@ -11,6 +11,7 @@ describe.each([
   ["mining", 1, 1],
   ["walker", 2, 7],
   ["ragdoll-pile", 3, 16],
+  ["quadruped", 2, 9],
 ])("a push on %s", (name, body, moved) => {
   const push = { type: "push", body, velocity: [1.5, 0.25] };
 

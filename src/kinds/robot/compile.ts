@@ -141,7 +141,7 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
     ...adviceFor(facts.planner, structure, dt, hasTask),
     frameCost: substeps * structure.stepCost,
     agents: channels.length > 0 ? [{ firstChannel: 0, channelCount: channels.length }] : [],
-    endsInFailure: !task.rewards.some(({ per, weight }) => per === "end" && weight > 0),
+    endsInFailure: !task.seeksEnding(written.evaluation),
     fingerprint: hashJson([compiled.physicsHash, substeps, sizes, extensions.map(identifyPart)]),
     physicsVersion: PHYSICS_VERSION,
     source: JSON.parse(JSON.stringify(source)),

@@ -75,9 +75,10 @@ export class Sweep {
     return this.depth >= this.setup.settings.horizon + (guide ? living[0].wonAt || guide.moves : 0);
   }
 
-  /** The end of the best path. One that ends its world must be better than all that go on. */
+  /** The end of the best path. One that ends its world must be better than all that go on, and no failure. */
   get best(): Walker {
     const { living, ended } = this;
+    if (living.length > 0 && this.setup.scene.endsInFailure) return living[0];
     return ended && !(living[0]?.score >= ended.score) ? ended : living[0];
   }
 
@@ -102,6 +103,8 @@ export class Sweep {
     this.weight *= DISCOUNT;
     this.follower = this.follower && !worlds.terminal[0] ? walkers[0] : undefined;
     this.living = [];
+    // Of two failures, the later leaves more time to find a way out.
+    if (this.setup.scene.endsInFailure) this.ended = undefined;
     const crowds = new Map<number, number>();
     for (const walker of walkers.sort((a, b) => b.score - a.score)) {
       if (worlds.terminal[walker.world]) {

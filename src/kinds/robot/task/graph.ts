@@ -100,6 +100,21 @@ export class Graph {
     return "constant" in node ? node.constant : undefined;
   }
 
+  /** The value that `output` has whenever `given` has `value`, if that alone decides it. */
+  valueGiven(output: NodeId, given: NodeId, value: number): number | undefined {
+    const values: (number | undefined)[] = [];
+    for (const id of this.needed([output])) {
+      const node = this.nodes[id];
+      values[id] = id === given ? value : this.valueOf(id);
+      if (id === given || !("operands" in node)) continue;
+      const [a, b, c] = node.operands.map((operand) => values[operand]);
+      if (node.operation === "select") values[id] = a === undefined ? (b === c ? b : a) : a ? b : c;
+      else if (node.operands.every((operand) => values[operand] !== undefined))
+        values[id] = OPERATIONS[node.operation](a as number, b as number);
+    }
+    return values[output];
+  }
+
   /** The nodes that `outputs` depend on, in order. */
   needed(outputs: readonly NodeId[]): NodeId[] {
     const needed = new Set(outputs);

@@ -112,6 +112,18 @@ export class Task {
       ) ?? this.defaultObservations();
   }
 
+  /** Whether an ending is wanted: a reward pays for it, or reaching the goal brings it about. */
+  seeksEnding(goal: WrittenScene["evaluation"]): boolean {
+    const { graph, terminal, metrics, rewards } = this;
+    if (rewards.some(({ per, weight }) => per === "end" && weight > 0)) return true;
+    const metric = metrics.find(({ name }) => name === goal?.metric);
+    if (!goal || !metric) return false;
+    // Just past the target too, for a `terminal` that is written with > where the goal means ≥.
+    return [goal.target, goal.target * 1.001].some((value) =>
+      graph.valueGiven(terminal, metric.node, value),
+    );
+  }
+
   private declareInputs(written: WrittenScene): void {
     const { graph } = this;
     for (const [index, { name }] of this.targets.entries()) {
