@@ -16,15 +16,12 @@ import { withOpenModel } from "../state/model-files.js";
 import { openRunFile } from "../state/run-files.js";
 import { asScene } from "../state/scene-link.js";
 import { dialog, sheet } from "../state/shell.js";
-import { loadTask, openTask } from "../state/tasks.js";
+import { openScene } from "../state/tasks.js";
 import { pickFiles, readText } from "../ui/files.js";
-import { dismiss, notify, report } from "../ui/notices.js";
+import { report } from "../ui/notices.js";
 
 async function open(folder: Folder, path: string): Promise<void> {
   const name = baseNameOf(path);
-  // A model with large meshes takes seconds to compile.
-  const title = `Opening ${name}…`;
-  notify({ title, tone: "busy" });
   try {
     const file = await (folder.get(path) as () => Promise<File>)();
     if (await openRunFile(file)) return;
@@ -35,12 +32,10 @@ async function open(folder: Folder, path: string): Promise<void> {
     }
     // A model that arrives again may have been edited, so only a lone scene borrows the open one.
     const source = !model && folder.size === 1 ? withOpenModel(written) : written;
-    await openTask(await loadTask(source, { file: name }, readerOf(folder, path)));
+    await openScene(source, name, readerOf(folder, path));
     dialog.value = sheet.value = undefined;
   } catch (error) {
     report(`Cannot open ${name}`, error);
-  } finally {
-    dismiss(title);
   }
 }
 

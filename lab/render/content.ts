@@ -25,6 +25,7 @@ export interface Drawing {
   readonly pixelsPerMetre: number;
   /** The point that the camera looks at, and from how far. */
   readonly shot: { readonly target: Vector3; readonly distance: number };
+  readonly eye: Vector3;
   readonly frustum: Frustum;
   readonly lines: Lines;
   readonly marks: Marks;
@@ -52,6 +53,8 @@ export interface Content<I extends Inspection = Inspection> {
   readonly idles?: boolean;
   /** Added to the z of futures, to lift them off a floor. */
   readonly futuresLift?: number;
+  /** Whether its traces tell when an agent carries cargo. */
+  readonly hasCargo?: boolean;
   /** Whether futures show through things, as they must where they begin inside a body. */
   readonly futuresOnTop?: boolean;
   readonly fade?: FadeArea;

@@ -76,6 +76,7 @@ export class StageView {
       cut: true,
       pixelsPerMetre: 1,
       shot: rig.shown,
+      eye: rig.camera.position,
       frustum: rig.frustum,
       lines: new Lines(rig.size),
       marks: new Marks(),
@@ -159,9 +160,8 @@ export class StageView {
   /** What the colours of the visible layers mean in this scene. */
   legend(): LegendEntry[] {
     const { layers } = this.drawing;
-    // A content that reads its own traces has no cargo in them.
     const futures = FUTURES_LEGEND.filter(
-      ([, label]) => label !== "Carrying" || !this.content?.takeFutures,
+      ([, label]) => label !== "Carrying" || this.content?.hasCargo,
     );
     return [...futures, ...(this.content?.legend() ?? [])].filter(
       ([layer]) => layers[layer] && !layers.clean,

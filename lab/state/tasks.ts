@@ -2,7 +2,7 @@
 import { effect } from "@preact/signals";
 import { type LoadOptions, loadScene, presetSource } from "worldfork";
 import { type Changes, pick, readField } from "../ui/field.js";
-import { report, warn } from "../ui/notices.js";
+import { report, warn, whileBusy } from "../ui/notices.js";
 import { fieldsOf, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
 import { loadKind } from "./kind.js";
@@ -50,6 +50,13 @@ export async function openTask(task: Task, changes = carriedChanges(task)): Prom
   const lines = warnings.slice(0, MAX_LISTED).map(String);
   if (warnings.length > MAX_LISTED) lines.push(`… and ${warnings.length - MAX_LISTED} more`);
   warn("The scene runs, with warnings", lines.join("\n"));
+}
+
+/** It says that it is at work, since a model with large meshes takes seconds to compile. */
+export function openScene(source: Json, file: string, readFile?: LoadOptions["readFile"]) {
+  return whileBusy(`Opening ${file}…`, async () =>
+    openTask(await loadTask(source, { file }, readFile)),
+  );
 }
 
 /** Reports its own failure, and returns whether the task is open. */

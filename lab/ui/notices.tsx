@@ -34,6 +34,16 @@ export function report(title: string, error: unknown): void {
   notify({ title, text: describeError(error), tone: "error" });
 }
 
+/** Shows `title` until `work` is done. */
+export async function whileBusy<T>(title: string, work: () => Promise<T>): Promise<T> {
+  notify({ title, tone: "busy" });
+  try {
+    return await work();
+  } finally {
+    dismiss(title);
+  }
+}
+
 const ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info, busy: Hourglass };
 
 export function Notices() {

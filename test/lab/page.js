@@ -66,7 +66,7 @@ export class LabPage {
 
   /** Runs at full speed until the run pauses by itself, as it does at `seconds` in the address. */
   async runToEnd() {
-    await this.field("Speed").selectOption("Max");
+    await this.page.getByRole("combobox", { name: "Speed", exact: true }).selectOption("Max");
     await this.advance("Run");
   }
 

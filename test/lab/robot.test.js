@@ -62,10 +62,12 @@ async function opened(lab, title) {
 async function lookFrom(lab, angle, title) {
   const canvas = lab.page.getByRole("img", { name: `The world: ${title}` });
   await canvas.waitFor();
+  await eventually(() => lab.number("Triangles")).toBeGreaterThan(0);
+  // The pointer meets the picture that was last drawn, and the gizmo turns with that.
+  const gizmo = () => lab.page.locator(".stage").innerHTML();
+  const before = await gizmo();
   await lab.click(angle);
-  await lab.page.evaluate(
-    () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
-  );
+  await eventually(gizmo).not.toBe(before);
   const { x, y, width, height } = await canvas.boundingBox();
   return [x + width / 2, y + height / 2];
 }
@@ -82,8 +84,8 @@ describeInChromium("robots in the Lab", () => {
   const openLab = useLab([], { webgl: false });
   const QUERY = "?preset=racing&seconds=0.5";
 
-  function writeCrane() {
-    for (const [path, text] of Object.entries(CRANE)) {
+  function writeAll(files) {
+    for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(inFolder(path)), { recursive: true });
       writeFileSync(inFolder(path), text);
     }
@@ -106,13 +108,13 @@ describeInChromium("robots in the Lab", () => {
     await opened(lab, "Yard");
     expect(urls.filter((url) => /mujoco.*\.wasm/.test(url))).not.toEqual([]);
     await lab.runToEnd();
-    writeCrane();
+    writeAll(CRANE);
     const { hash } = await runCli(["run", inFolder("crane/scene.xml"), "--seconds=0.5"]);
     expect(await lab.figure("Hash")).toBe(hash);
   });
 
   test("a folder opens, then takes a task from a file, and from the editor", async () => {
-    writeCrane();
+    writeAll(CRANE);
     const lab = await openLab(QUERY);
     await lab.click("Save / Open");
     const [picker] = await Promise.all([
@@ -151,14 +153,43 @@ describeInChromium("robots in the Lab", () => {
     );
   });
 
+  test("a dropped URDF folder gets a free base and a floor to stand on", async () => {
+    const inertial = `<inertial><mass value="1"/>
+      <inertia ixx=".01" iyy=".01" izz=".01" ixy="0" ixz="0" iyz="0"/></inertial>`;
+    const mesh = '<geometry><mesh filename="package://tripod/meshes/foot.obj"/></geometry>';
+    writeAll({
+      "tripod/urdf/tripod.urdf": `<robot name="Tripod">
+        <link name="foot">${inertial}<collision>${mesh}</collision></link></robot>`,
+      "tripod/meshes/foot.obj": TETRAHEDRON,
+    });
+    const lab = await openLab(QUERY, { webgl: true });
+    const browser = await lab.page.context().newCDPSession(lab.page);
+    const data = { items: [], files: [inFolder("tripod")], dragOperationsMask: 1 };
+    const send = (type) => browser.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
+    // As a person does, it lets go only once the page has shown that it will take the folder.
+    await eventually(async () => {
+      await send("dragEnter");
+      await send("dragOver");
+      return lab.page.locator(".drop-target").count();
+    }).toBe(1);
+    await send("drop");
+    await opened(lab, "Tripod");
+    await lab.field("Free base").click();
+    expect(await lab.field("Floor").isChecked()).toBe(true);
+    await lab.click("Apply and restart");
+    await lab.page.waitForURL(/free_base=true/);
+    await lab.runToEnd();
+    await eventually(() => lab.number("Contact force")).toBeCloseTo(9.81, 0);
+  });
+
   test("what cannot be opened says why, and several models are offered", async () => {
     const lab = await openLab(QUERY);
     // The size that a zip's directory gives for its last entry.
-    const bomb = Buffer.from(zipOf({ "a.xml": CRATE }));
+    const bomb = Buffer.from(zipSync({ "a.xml": strToU8(CRATE) }, { level: 0 }));
     bomb.writeUInt32LE(2 ** 31, bomb.lastIndexOf("PK\x01\x02") + 24);
     for (const [name, contents, message] of [
       ["crane.xml", CRANE["crane/crane.xml"], /crane\.xml.*hook\.obj.*drop the whole folder/s],
-      ["bomb.zip", bomb, /bomb\.zip.*1024 MiB once unpacked/s],
+      ["bomb.zip", new Uint8Array(bomb), /bomb\.zip.*1024 MiB once unpacked/s],
       ["cut.zip", zipOf(CRANE).slice(0, 200), /cut\.zip.*damaged/s],
       ["notes.zip", zipOf({ "a.txt": "", "b.xml": "<a/>" }), /notes\.zip.*no scene, MJCF or URDF/s],
     ]) {

@@ -43,7 +43,7 @@ export async function unzip(zip: File): Promise<Folder> {
   let [count, unpacked] = [0, 0];
   // Only the directory is read here. An entry never unpacks to more than it declares there.
   extract(({ name, originalSize }) => {
-    const path = name.replaceAll("\\", "/");
+    const path = resolvePath("", name);
     unpacked += originalSize;
     checkCount(++count);
     checkLimit(unpacked, MAX_UNPACKED_BYTES, `${MAX_UNPACKED_BYTES / MIB} MiB once unpacked`);
@@ -52,7 +52,7 @@ export async function unzip(zip: File): Promise<Folder> {
         extract((entry) => entry.name === name),
         baseNameOf(path),
       );
-    if (!path.endsWith("/") && !CLUTTER.test(path)) folder.set(path, read);
+    if (baseNameOf(name) !== "" && !CLUTTER.test(path)) folder.set(path, read);
     return false;
   });
   return folder;
@@ -61,8 +61,8 @@ export async function unzip(zip: File): Promise<Folder> {
 /** From a file picker, which tells the paths if a folder was picked. */
 export function folderOfFiles(files: readonly File[]): Folder {
   const entries = files
-    .map((file) => [file.webkitRelativePath || file.name, async () => file] as const)
-    .filter(([path]) => !CLUTTER.test(path));
+    .filter((file) => !CLUTTER.test(file.webkitRelativePath))
+    .map((file) => [file.webkitRelativePath || file.name, async () => file] as const);
   checkCount(entries.length);
   return new Map(entries);
 }

@@ -13,7 +13,7 @@ export function Score({ scene, world }: ShownProps<RobotScene>) {
   const rows = [
     Object.hasOwn(world.metrics, metric) && {
       label,
-      value: precise(world.metrics[metric] / divisor),
+      value: figure(world.metrics[metric] / divisor, 2),
     },
     { label: "Time", value: figure(frames * scene.dt, 1), suffix: "s" },
     scene.rewardTerms.length > 0 && { label: "Reward", value: figure(reward, 1) },

@@ -5,7 +5,7 @@ import type { RobotInspection, RobotScene } from "worldfork";
 import { active, frame, send } from "../../state/run.js";
 import { fileNameOf } from "../../state/scene-link.js";
 import { mode, sheet } from "../../state/shell.js";
-import { loadTask, openTask } from "../../state/tasks.js";
+import { openScene } from "../../state/tasks.js";
 import { replay, selected, shownReadout } from "../../state/view.js";
 import { Button } from "../../ui/button.js";
 import { figure, words } from "../../ui/format.js";
@@ -118,7 +118,7 @@ function LiveControls({ scene }: { scene: RobotScene }) {
 async function startReaching(scene: RobotScene, body: number): Promise<void> {
   try {
     const source = reachingTask(scene, frame.peek()?.world as RobotInspection, body);
-    await openTask(await loadTask(source, { file: fileNameOf({ name: `${scene.name} task` }) }));
+    await openScene(source, fileNameOf({ name: `${scene.name} task` }));
   } catch (error) {
     report("Cannot add that task", error);
   }

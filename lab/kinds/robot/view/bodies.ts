@@ -53,7 +53,7 @@ export class BodyMeshes {
       const around = (mesh.geometry.boundingSphere as Sphere).clone().applyMatrix4(mesh.matrix);
       this.spheres[shape.body]?.union(around);
     }
-    const glass = Object.assign(materials.plain({ color: SIGNALS.middling, glow: 0.3 }), {
+    const glass = Object.assign(materials.plain({ color: SIGNALS.carrying, glow: 0.3 }), {
       transparent: true,
       opacity: 0.3,
       depthTest: false,

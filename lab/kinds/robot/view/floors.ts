@@ -7,7 +7,7 @@ import type { Theme } from "../../../render/theme.js";
 import { type Shape, sortGeoms } from "../parts.js";
 import { placeAt, placeBody, shapeGeometry } from "./geometry.js";
 import type { Surfaces } from "./surfaces.js";
-import { layFlat, periodOf } from "./textures.js";
+import { layFlat, periodOf, type SurfaceMap } from "./textures.js";
 
 /** How far an endless plane is drawn, in sizes of the model. The fade ends well before that. */
 const ENDLESS = 150;
@@ -22,6 +22,15 @@ interface Floor {
   readonly mesh: Mesh;
   /** Of its texture, along x and y, m. */
   readonly period: readonly number[];
+}
+
+/** On a floor of one colour, no motion could be seen from a camera that follows. */
+function faintSquares(period: number): SurfaceMap {
+  const side = 128;
+  const isLight = (at: number) => at % side < side / 2 === at < (side * side) / 2;
+  const data = Uint8Array.from({ length: side * side }, (_, at) => (isLight(at) ? 255 : 235));
+  const texture = { width: side, height: side, isCube: false, data };
+  return { texture, repeat: [2 / period, 2 / period], isUniform: true };
 }
 
 const beneath = new Vector3();
@@ -39,13 +48,13 @@ export class Floors {
   ) {
     const planes = sortGeoms(looks).worn.filter(({ type }) => type === "plane");
     this.floors = planes.map((shape) => {
-      const { rgba, map } = shape.surface;
+      const { rgba, map = faintSquares(looks.extent) } = shape.surface;
       const geometry = shapeGeometry(shape, ENDLESS * looks.extent);
-      const period = map ? periodOf(map, shape) : [2 * looks.extent, 2 * looks.extent];
-      layFlat(geometry, map ? period : period.map((metres) => metres / TILES_REPEAT));
+      const period = rgba ? periodOf(map, shape) : [2 * looks.extent, 2 * looks.extent];
+      layFlat(geometry, rgba ? period : period.map((metres) => metres / TILES_REPEAT));
       // The sky in a polished floor would outshine the robot.
       const material = rgba
-        ? surfaces.materialOf({ ...shape.surface, roughness: 1 }, theme.finishes.trim)
+        ? surfaces.materialOf({ ...shape.surface, map, roughness: 1 }, theme.finishes.trim)
         : floorMaterial(materials, theme);
       const mesh = new Mesh(geometry, material);
       mesh.receiveShadow = true;

@@ -12,7 +12,7 @@ const UNNAMED = { azimuth: 90, elevation: -45 };
 
 const sizeOf = (box: Box3): number => box.getSize(new Vector3()).length();
 
-/** A walker or a flyer is followed, but not a block that an arm pushes about. */
+/** As a walker or a flyer does, but not a block that an arm pushes about. */
 function travels({ looks: { bodies }, leadBody }: RobotScene): boolean {
   const root = bodies[leadBody]?.root;
   const own = bodies.filter((body) => body.root === root);
@@ -39,7 +39,8 @@ export function framingOf(scene: RobotScene, bounds: Box3): Framing {
     ],
     elevation: [-20, 89],
     followSpan: size,
-    follows: travels(scene),
+    // A target tells where it is going, and is easier to drag under a camera that stands still.
+    follows: travels(scene) && scene.targets.length === 0,
     scale: size / 20,
   };
 }
@@ -62,13 +63,5 @@ export function boundsOf(
   for (const { position } of Object.values(world.targets))
     bounds.expandByPoint(new Vector3(...position));
   if (bounds.isEmpty()) bounds.expandByPoint(new Vector3());
-  bounds.expandByScalar(ROOM[travels(scene) ? "travelling" : "fixed"] * robot);
-  const lead = world.bodies[scene.leadBody];
-  if (!lead || !travels(scene)) return bounds;
-  // The camera will centre on the robot, so there must be as much room behind it as before it.
-  const opposite = (corner: Vector3) =>
-    new Vector3(2 * lead.x - corner.x, 2 * lead.y - corner.y, corner.z);
-  return bounds.setFromPoints(
-    [bounds.min, bounds.max].flatMap((end) => [end.clone(), opposite(end)]),
-  );
+  return bounds.expandByScalar(robot * (travels(scene) ? ROOM.travelling : ROOM.fixed));
 }

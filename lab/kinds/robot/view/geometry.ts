@@ -12,7 +12,7 @@ import {
 import type { RobotInspection } from "worldfork";
 import type { Shape } from "../parts.js";
 
-const SEGMENTS = 28;
+const SEGMENTS = 36;
 
 /** One value for each corner of each triangle. */
 function expanded(values: Float32Array, indices: Int32Array, width: number): BufferAttribute {

@@ -11,7 +11,7 @@ import type { BodyMeshes } from "./bodies.js";
 export const TARGET_COLOR = SIGNALS.middling;
 
 /** Sizes on the screen, in pixels. */
-const DOT = 7;
+const DOT = 6;
 const RING = 42;
 const ARROW = 62;
 const REACH = 13;
@@ -21,7 +21,11 @@ const EDGE_ON = 0.2;
 /** A pointer near the horizon would throw a target further than this many camera distances. */
 const FARTHEST = 2;
 
+/** The share of the camera's distance at which a dot is drawn. */
+const NEARER = 0.15;
+
 const UP = new Vector3(0, 0, 1);
+const nearEye = new Vector3();
 
 type Handle = "dot" | "arrow" | "ring";
 
@@ -44,6 +48,18 @@ function pixelsTo(point: Vector3, { x, y, rig }: Press): number {
   return rig.toScreen(point) > 0 ? Math.hypot(point.x - x, point.y - y) : Infinity;
 }
 
+/** It is brought close to the eye, or the robot would hide it just when it has got there. */
+function drawDot({ position }: Pose, { eye, shot, marks, pixelsPerMetre }: Drawing): void {
+  const { x, y, z } = nearEye
+    .fromArray(position)
+    .sub(eye)
+    .setLength(NEARER * shot.distance)
+    .add(eye);
+  const radius = (NEARER * DOT) / pixelsPerMetre;
+  marks.glow(x, y, z, 3.5 * radius, TARGET_COLOR, 0.5);
+  marks.disc(x, y, z, radius, TARGET_COLOR, 1).facing();
+}
+
 export class TargetHandles {
   /** The one that has an arrow and a ring: the last to be touched. */
   private current: string | undefined;
@@ -59,16 +75,11 @@ export class TargetHandles {
   }
 
   draw(world: RobotInspection, drawing: Drawing): void {
-    const { marks, layers, pixelsPerMetre } = drawing;
-    this.isShown = layers.targets === true;
+    this.isShown = drawing.layers.targets === true;
     for (const { name, body } of this.targets) {
       const isCurrent = name === this.current;
       const pose = (isCurrent && this.held) || world.targets[name];
-      const [x, y, z] = pose.position;
-      if (this.isShown || body === undefined) {
-        marks.glow(x, y, z, (3.5 * DOT) / pixelsPerMetre, TARGET_COLOR, 0.5);
-        marks.disc(x, y, z, DOT / pixelsPerMetre, TARGET_COLOR, 1).facing();
-      }
+      if (this.isShown || body === undefined) drawDot(pose, drawing);
       if (this.isShown && isCurrent) this.drawHandles(pose, drawing);
     }
   }
