@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option, program } from "commander";
 import { explore } from "./explore.js";
 import { locomotion } from "./locomotion.js";
-import { presets } from "./presets.js";
+import { presets, robots } from "./presets.js";
 import { spatial } from "./spatial.js";
 import { defaults, waves } from "./stock.js";
 import { unaided } from "./unaided.js";
@@ -11,6 +11,7 @@ const PARTS = {
   presets: { check: presets, title: "Presets, with their own planners" },
   locomotion: { check: locomotion, title: "Locomotion, with its own planners" },
   spatial: { check: spatial, title: "3D presets that have a goal, with their own planners" },
+  robots: { check: robots, title: "Robot presets, with their own planners" },
   explore: { check: explore, title: "Levels that need search, with explore on one thread" },
   unaided: { check: unaided, title: "Planners that are named with no settings" },
   defaults: { check: defaults, title: "Stock scenes, with the default planner", stock: true },

@@ -1,5 +1,5 @@
 import { createRun } from "worldfork";
-import { sum } from "../test/support/numbers.js";
+import { mean, sum } from "../test/support/numbers.js";
 
 /**
  * Runs a scene once for each seed, for `seconds` or, with `untilGoal`, until it succeeds. Each
@@ -35,6 +35,12 @@ export function reportShare(subject, what, trials, passes) {
   const [passed, needed] = [trials.filter(passes).length, Math.ceil(0.9 * trials.length)];
   const figure = `${what} on ${passed} of ${trials.length} seeds`;
   report(subject, figure, `≥ ${needed}`, passed >= needed);
+}
+
+export function reportGoal(subject, { metric, target, seconds }, trials) {
+  const times = trials.map((trial) => trial.seconds);
+  const time = `${mean(times).toFixed(1)} s (slowest ${Math.max(...times).toFixed(1)} of ${seconds})`;
+  reportShare(subject, `${target} ${metric} in ${time}`, trials, ({ success }) => success);
 }
 
 /** Planning must take less wall time than it simulates. CPU time tells if the machine was busy. */

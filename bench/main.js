@@ -1,10 +1,11 @@
 // npm run bench -- [preset or scene file]… [--only SUITE]… [--samples N] [--json]
 // A scene file that is named like a preset, such as mining.json, stands in for it in every suite.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { loadScene, readJson, WorldforkError } from "worldfork";
+import { loadScene, WorldforkError } from "worldfork";
+import { loadSceneFile } from "worldfork/node";
 
 /** Each module of suites/ is a generator of the rows of measure.js. The headline comes first. */
 const SUITES = readdirSync(new URL("suites", import.meta.url))
@@ -20,7 +21,7 @@ const { values: options, positionals: scenes } = parseArgs({
   },
 });
 
-const open = (name) => loadScene(existsSync(name) ? readJson(readFileSync(name)).value : name);
+const open = (name) => (existsSync(name) ? loadSceneFile(name) : loadScene(name));
 const context = {
   scenes,
   open,

@@ -9,6 +9,13 @@ import { agentCatalogue } from "../dist/kinds/arena/catalogue.js";
 import { arenaSchema } from "../dist/kinds/arena/schema/index.js";
 import { llmSettings } from "../dist/kinds/locomotion/policies/llm-settings.js";
 import { locomotionSchema } from "../dist/kinds/locomotion/schema.js";
+import { robotSchema } from "../dist/kinds/robot/schema.js";
+import {
+  COMPONENT_FUNCTIONS,
+  NORMS,
+  VECTOR_FUNCTIONS,
+} from "../dist/kinds/robot/task/functions.js";
+import { SOURCES, TIMERS } from "../dist/kinds/robot/task/sources.js";
 import { assetSchema } from "../dist/kinds/spatial/destruction/asset.js";
 import { impactSchema } from "../dist/kinds/spatial/destruction/schema.js";
 import { commandSchema, spatialSchema } from "../dist/kinds/spatial/scene/schema.js";
@@ -22,6 +29,8 @@ const PAGES = [
   "policies.md",
   "spatial-scenes.md",
   "spatial-features.md",
+  "robots.md",
+  "robot-expressions.md",
   "formats.md",
   "experiments.md",
 ];
@@ -82,7 +91,8 @@ function unionTable({ oneOf: options }) {
 /** The object at a path such as `bodies.actuator.kart`; a step into a union names a `kind`. */
 function objectAt(json, [step, ...rest]) {
   const options = json.anyOf ?? json.oneOf;
-  if (options && step === undefined) return json;
+  if (options && step === undefined)
+    return json.oneOf ? json : options.find((option) => option.properties);
   if (options)
     return objectAt(
       options.find((option) => tagOf(option) === step),
@@ -92,8 +102,8 @@ function objectAt(json, [step, ...rest]) {
   return step === undefined ? json : objectAt(json.properties[step], rest);
 }
 
-function presetTable() {
-  const presets = listPresets().filter(({ kind }) => kind === "arena");
+function presetTable(ofKind = "arena") {
+  const presets = listPresets().filter(({ kind }) => kind === ofKind);
   const rows = presets.map(({ name, title, description }) => {
     const { circuit } = presetSource(name);
     return [
@@ -117,16 +127,32 @@ function catalogueTable() {
   return table(["Type", "Actuator", "Radius (m)", "Mass (kg)", "Thrust (N)", "Flies"], rows);
 }
 
+function functionTable(group) {
+  const functions = {
+    sources: SOURCES,
+    timers: TIMERS,
+    components: COMPONENT_FUNCTIONS,
+    vectors: VECTOR_FUNCTIONS,
+    norms: NORMS,
+  }[group];
+  return table(
+    ["Function", "Meaning"],
+    functions.map(({ usage, about }) => [code(usage), about]),
+  );
+}
+
 function tableNamed(name) {
-  if (name === "presets") return presetTable();
-  if (name === "catalogue") return catalogueTable();
   const [root, ...path] = name.split(".");
+  if (root === "presets") return presetTable(...path);
+  if (root === "catalogue") return catalogueTable();
+  if (root === "functions") return functionTable(...path);
   const schema = {
     scene: arenaSchema,
     adjustments: adjustmentsSchema,
     locomotion: locomotionSchema,
     llm: llmSettings,
     spatial: spatialSchema,
+    robot: robotSchema,
     commands: commandSchema,
     experiment: specSchema,
     asset: assetSchema,

@@ -21,7 +21,7 @@ function linkXml(body, link, name) {
   return `<geom type="capsule" ${shape} contype="1" conaffinity="0"/>${children.join("")}`;
 }
 
-function modelXml(body, drive, height) {
+export function modelXml(body, drive, height) {
   const actuators = body.limbs.map(({ joint, torque }) =>
     drive === "torques"
       ? `<motor joint="${joint}" gear="${torque}"/>`

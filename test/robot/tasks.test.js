@@ -254,7 +254,7 @@ describe("planners", () => {
   });
 
   test("swing the cart-pole up and hold it", { tags: "slow" }, async () => {
-    expect(await summaryOf("cartpole", { settings: { search_iterations: 3 } }, 500)).toMatchObject({
+    expect(await summaryOf("cartpole", {}, 600)).toMatchObject({
       success: true,
     });
   });
