@@ -9,6 +9,7 @@ import {
   asciiStl,
   binaryStl,
   box,
+  collada,
   EVERY_ASSET,
   mesh,
   obj,
@@ -222,6 +223,10 @@ function models() {
       "arm.urdf": urdf({ visual: mesh("a.obj"), collision: mesh("package://arm/b.stl") }),
       "a.obj": obj(cube),
       "b.stl": binaryStl(cube),
+    },
+    {
+      "arm.urdf": urdf({ collision: mesh("a.dae") }),
+      "a.dae": collada(cube, { node: "<rotate>0 0 1 90</rotate>" }),
     },
     {
       "scene.xml": EVERY_ASSET,

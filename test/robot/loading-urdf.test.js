@@ -158,6 +158,17 @@ describe("a URDF", () => {
     ]);
   });
 
+  test("drives a mimic joint whose leader is missing, with a warning", async () => {
+    const scene = await load(urdf().replace("<axis", '<mimic joint="gone"/><axis'));
+    expect(scene.channels.map(({ name }) => name)).toEqual(["hinge"]);
+    expect(scene.warnings.map(String)).toEqual([expect.stringContaining('no joint "gone"')]);
+  });
+
+  test("may have commas between numbers", async () => {
+    const after = async (xml) => (await drive(await load(xml)))([1], 0.1).qpos;
+    expect(await after(urdf().replace("0.2 0 0", "0.2, 0, 0"))).toEqual(await after(urdf()));
+  });
+
   test.each([
     ["no inertial", ""],
     ["zeros", inertial(0, 0)],
@@ -216,6 +227,7 @@ describe("a URDF", () => {
       joint("j", "fixed", "bas", "a"),
       'line 2, column 1 of the text: <joint name="j">: there is no link "bas"; the nearest valid name is "base"',
     ],
+    ["a macro", joint("j", "fixed", "base", "a", '<origin xyz="$(arg at)"/>'), "this is xacro"],
     ["a type", joint("j", "hinge", "base", "a"), 'found the type "hinge"; expected revolute'],
     [
       "a number",

@@ -7,11 +7,13 @@ import {
   asciiStl,
   binaryStl,
   box,
+  collada,
   EVERY_ASSET,
   mesh,
   obj,
   png,
   readerOf,
+  shape,
   TOOL,
   urdf,
 } from "./model-files.js";
@@ -122,10 +124,24 @@ describe("a model's files", () => {
     ['binary STL that begins with "solid"', "a.stl", binaryStl(CUBE, "solid part")],
     ["binary STL with bytes to spare", "a.stl", Buffer.concat([binaryStl(CUBE), Buffer.alloc(7)])],
     ["OBJ of many objects", "a.obj", `\uFEFF${obj(CUBE, true)}`],
+    ["COLLADA in centimetres", "a.DAE", collada(box([10, 10, 10]), { metres: 0.01 })],
     ["mirrored millimetres", "a.stl", asciiStl(box([100, 100, 100])), 'scale="-0.001 0.001 0.001"'],
   ])("a litre as %s weighs 1 kg", async (_, name, content, more) => {
     const files = { "arm.urdf": urdf({ collision: mesh(name, more) }), [name]: content };
     expect(await massOf(files)).toBeCloseTo(1, 3);
+  });
+
+  test("COLLADA's nodes place a mesh, the last transform first", async () => {
+    const node = `<matrix>1 0 0 0.1  0 1 0 0  0 0 1 0  0 0 0 1</matrix>
+      <rotate>0 0 2 -90</rotate><translate>0 0.1 0</translate><scale>3 1 1</scale>`;
+    // Three litres, at twice the distance from the hinge.
+    const files = {
+      "arm.urdf": urdf({ collision: mesh("a.dae") }),
+      "a.dae": collada(CUBE, { node }),
+    };
+    expect(await massOf(files)).toBeCloseTo(6, 2);
+    files["a.dae"] = collada(CUBE, { node: '<instance_node url="#top"/>' });
+    expect(await faultOf(load(files))).toContain('cannot read "a.dae"');
   });
 
   test("an STL may have more than MuJoCo's 200,000 triangles", { tags: "slow" }, async () => {
@@ -162,7 +178,7 @@ describe("a model's files", () => {
 describe("what is only for show", () => {
   test.each([
     ["a.stl", undefined, "there is no such file"],
-    ["a.dae", "<COLLADA/>", "its format is not read; save it as STL or OBJ"],
+    ["a.fbx", "Kaydara", "its format is not read; save it as STL or OBJ"],
     ["a.stl", "solid\nvertex 0,5 1 1", "decimal comma"],
     ["a.stl", "version https://git-lfs.github.com/spec/v1", "git lfs pull"],
     ["a.obj", "v 0 0 0", "at least 4 vertices"],
@@ -196,6 +212,22 @@ describe("what is only for show", () => {
     const sections = `<default><default class="visual">${visual}</default></default><asset><mesh file="a.stl"/></asset>`;
     const told = isForgiven ? "It loaded." : 'cannot read "a.stl"';
     expect(await faultOf(load({ "a.xml": mjcf(bodies, sections) }))).toContain(told);
+  });
+
+  test("COLLADA is left out of the scene with one warning, unless it also collides", async () => {
+    const shapes = ["b.dae", "c.dae"].map((name) => shape("visual", mesh(name))).join("");
+    const xml = urdf({ visual: mesh("a.dae"), collision: mesh("a.dae") });
+    const scene = await load({
+      "arm.urdf": xml.replace("</link>", `${shapes}</link>`),
+      ...Object.fromEntries(["a.dae", "b.dae", "c.dae"].map((name) => [name, collada(CUBE)])),
+    });
+    expect(warningsOf(scene)).toEqual([
+      expect.stringContaining(
+        'cannot read "b.dae" and 1 more: COLLADA is read only for collisions',
+      ),
+    ]);
+    expect(JSON.stringify(scene.source).match(/<COLLADA/g)).toHaveLength(1);
+    expect((await loadScene(scene.source)).warnings).toEqual(scene.warnings);
   });
 
   test("a texture that cannot be read is a warning, and a height field an error", async () => {

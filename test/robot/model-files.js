@@ -55,6 +55,25 @@ export function obj(triangles, isSplit = false) {
   return triangles.map(face).join("");
 }
 
+/** COLLADA with a normal for each corner. `node` holds the transforms of the node that shows it. */
+export function collada(triangles, { metres = 1, node = "" } = {}) {
+  const corners = triangles.flat();
+  return `<COLLADA><asset><unit meter="${metres}"/><up_axis>Y_UP</up_axis></asset>
+  <library_geometries><geometry id="g"><mesh>
+    <source id="p"><float_array>${corners.flat().join(" ")}</float_array></source>
+    <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+    <triangles>
+      <input semantic="NORMAL" source="#n" offset="0"/><input semantic="VERTEX" source="#v" offset="1"/>
+      <p>${corners.map((_, at) => `0 ${at}`).join(" ")}</p>
+    </triangles>
+  </mesh></geometry></library_geometries>
+  <library_nodes><node id="part"><instance_geometry url="#g"/></node></library_nodes>
+  <library_visual_scenes><visual_scene id="s">
+    <node id="top">${node}<instance_node url="#part"/></node>
+  </visual_scene></library_visual_scenes>
+  <scene><instance_visual_scene url="#s"/></scene></COLLADA>`;
+}
+
 /** Black. With `rows`, it holds fewer than its header says. */
 export function png(width, height, rows = height) {
   const word = (value) => Buffer.from(Uint32Array.of(value).buffer).reverse();

@@ -6,6 +6,7 @@ import { type StoredFile, textOf } from "./files/stored.js";
 import { checkCount, checkDepth, MAX_XML_BYTES, MIB, MODEL_DEPTH } from "./limits.js";
 import type { UrdfSettings } from "./urdf/settings.js";
 import { translateUrdf, type Urdf } from "./urdf/translate.js";
+import { refuseXacro } from "./xacro.js";
 import { parseXml } from "./xml.js";
 
 export interface Assembly {
@@ -35,6 +36,7 @@ export class Assembler {
   }
 
   private model(root: Element, depth: number, settings: UrdfSettings): Element {
+    refuseXacro(root);
     if (root.tag === "robot") {
       const urdf = translateUrdf(root, settings, this.warn);
       this.urdfs.set(urdf.root, urdf);

@@ -48,7 +48,7 @@ function build(
   if (written.urdf && !urdf) findings.warn(["urdf"], "ignored, since the model is MJCF");
   if (urdf && !checkJointNames(settings, urdf.driven, findings)) return undefined;
 
-  const assets = new Assets(files, warn);
+  const assets = new Assets(files);
   for (const model of [root, ...submodels.values()]) assets.add(model, urdfs.has(model));
   checkLimits(root, submodels, assets);
   limitArena(root, warn);
@@ -61,6 +61,7 @@ function build(
   const model = compiler.compile(() => {
     for (const translated of urdfs.keys()) showBareCollisions(translated);
   });
+  assets.warnOfOmissions(warn);
   try {
     // A joint's type may come from its class, and a flex's points from a file.
     checkCount(root, "bodies", model.nbody - 1);

@@ -20,7 +20,7 @@ import {
   PATH_SETTINGS,
   type Reference,
   referencesOf,
-  urdfMeshesOf,
+  urdfReferencesOf,
 } from "./files/references.js";
 import { type StoredFile, storeBytes } from "./files/stored.js";
 import { MAX_BYTES, MAX_FILES, MAX_XML_BYTES, MIB } from "./limits.js";
@@ -83,29 +83,35 @@ class Embedding {
     const parts = await this.withIncludes(main, main);
     const compilers = parts.map(([element]) => element).filter(({ tag }) => tag === "compiler");
     const [root] = parts[0] ?? [];
-    const meshes = root?.tag === "robot" ? new Set(urdfMeshesOf(root)) : undefined;
-    for (const [element, file] of parts) {
-      const { tag, attributes } = element;
-      if (meshes && !meshes.has(element)) {
-        // No other file of a URDF is read, but its path may name this machine's folders.
-        const path = join(attributes.filename?.replace(/^file:\/\//, "") ?? "");
-        if (isAbsolute(path)) attributes.filename = nameOf(path);
-        continue;
-      }
-      const folders = foldersOf(main.path, file.path);
-      if (tag === "model" && attributes.file) {
-        const reference = { element, attribute: "file", path: attributes.file };
-        await this.addModel(await this.find(reference, folders, true));
-      }
-      for (const reference of referencesOf(element)) {
-        await this.find(reference, { ...folders, ...assetFolders(compilers, tag) }, false);
-      }
-    }
+    if (root?.tag === "robot") await this.addUrdfFiles(root, main, compilers);
+    else for (const [element, file] of parts) await this.addFilesOf(element, main, file, compilers);
     // They have done their work, and may name this machine's folders.
     for (const { attributes } of compilers) {
       for (const name of PATH_SETTINGS) {
         if (isAbsolute(join(attributes[name] ?? ""))) attributes[name] = "";
       }
+    }
+  }
+
+  private async addFilesOf(element: Element, main: Found, file: Found, compilers: Element[]) {
+    const { tag, attributes } = element;
+    const folders = foldersOf(main.path, file.path);
+    if (tag === "model" && attributes.file) {
+      const reference = { element, attribute: "file", path: attributes.file };
+      await this.addModel(await this.find(reference, folders, true));
+    }
+    for (const reference of referencesOf(element)) {
+      await this.find(reference, { ...folders, ...assetFolders(compilers, tag) }, false);
+    }
+  }
+
+  private async addUrdfFiles(robot: Element, { path }: Found, compilers: Element[]) {
+    const folders = { ...foldersOf(path, path), ...assetFolders(compilers, "mesh") };
+    for (const reference of urdfReferencesOf(robot)) await this.find(reference, folders, false);
+    // No other file of a URDF is read, but its path may name this machine's folders.
+    for (const { attributes } of elementsOf(robot)) {
+      const other = join(attributes.filename?.replace(/^file:\/\//, "") ?? "");
+      if (isAbsolute(other)) attributes.filename = nameOf(other);
     }
   }
 
@@ -145,7 +151,7 @@ class Embedding {
   private async search(reference: Reference, folders: Folders, isXml: boolean): Promise<Found> {
     if (this.given.has(reference.path)) return { key: reference.path, path: reference.path };
     const candidates = [...new Set(candidatesFor(reference.path, folders))];
-    let reason = faultOfFormat(reference);
+    let reason = reference.refusal ?? faultOfFormat(reference);
     for (const path of reason ? [] : candidates) {
       const key = this.given.has(path) ? path : this.keysByPath.get(path);
       if (key !== undefined) return { key, path };
@@ -174,7 +180,7 @@ class Embedding {
   private keep(path: string, bytes: Uint8Array, isXml: boolean): Found {
     this.bytes += bytes.length;
     if (this.bytes > MAX_BYTES) this.refuse(`${MAX_BYTES / MIB} MiB`);
-    const isText = isXml || extensionOf(path) === ".obj";
+    const isText = isXml || [".obj", ".dae"].includes(extensionOf(path));
     const key = this.add(path, isText ? decodeText(bytes) : storeBytes(bytes));
     this.keysByPath.set(path, key);
     return { key, path };

@@ -5,7 +5,7 @@ import { show } from "../../../../core/problems.js";
 import { type Element, elementsOf, ModelFault, type Warn } from "../element.js";
 import type { FileSizes } from "../limits.js";
 import { Visuals } from "../visuals.js";
-import { type Content, countVertices, joinObjects, mendStl } from "./meshes.js";
+import { type Content, convertCollada, countVertices, joinObjects, mendStl } from "./meshes.js";
 import { extensionOf, stemOf } from "./paths.js";
 import { faultOfFormat, PATH_SETTINGS, type Reference, referencesOf } from "./references.js";
 import { bytesOf, type StoredFile } from "./stored.js";
@@ -15,6 +15,9 @@ const PNG_SIGNATURE = 0x89504e47;
 
 /** Where a file goes in MuJoCo's file system. */
 export const stagedPath = (name: string): string => `/tmp/${name}`;
+
+/** `show` would cut off the end of a long path, which is the part that tells most. */
+const showPath = (path: string): string => show(path.length > 80 ? `…${path.slice(-79)}` : path);
 
 function pixelsOfPng(bytes: Uint8Array): number {
   const view = viewOf(bytes);
@@ -27,11 +30,10 @@ export class Assets implements FileSizes {
   readonly contents = new Map<string, Uint8Array>();
   private readonly staged = new Map<string, string>();
   private readonly owners = new Map<Element, { visuals: Visuals; path: string }>();
+  /** By the reason, the first element that was left out for it, and the files of all. */
+  private readonly omitted = new Map<string, { element: Element; paths: Set<string> }>();
 
-  constructor(
-    private readonly files: ReadonlyMap<string, StoredFile>,
-    private readonly warn: Warn,
-  ) {}
+  constructor(private readonly files: ReadonlyMap<string, StoredFile>) {}
 
   /** Points the elements of `model` at their files' new paths. */
   add(model: Element, isUrdf: boolean): void {
@@ -69,11 +71,24 @@ export class Assets implements FileSizes {
 
   /** Goes on without an element's file if it is only for show, and throws otherwise. */
   giveUp(element: Element, reason: string): void {
-    const { visuals, path } = this.owners.get(element) ?? {};
+    const { visuals, path = "" } = this.owners.get(element) ?? {};
     this.owners.delete(element);
-    const fault = `cannot read ${show(path)}: ${reason}`;
-    if (!visuals?.omit(element)) throw new ModelFault(element, fault);
-    this.warn(element, `${fault}. It is not shown`);
+    if (!visuals?.omit(element)) {
+      throw new ModelFault(element, `cannot read ${showPath(path)}: ${reason}`);
+    }
+    const group = this.omitted.get(reason) ?? { element, paths: new Set() };
+    this.omitted.set(reason, group);
+    group.paths.add(path);
+  }
+
+  /** Once for each reason, since one reason mostly holds for all of a robot's links. */
+  warnOfOmissions(warn: Warn): void {
+    for (const [reason, { element, paths }] of this.omitted) {
+      const [first] = paths;
+      const [more, subject] =
+        paths.size > 1 ? [` and ${paths.size - 1} more`, "They are"] : ["", "It is"];
+      warn(element, `cannot read ${showPath(first)}${more}: ${reason}. ${subject} not shown`);
+    }
   }
 
   private stage(reference: Reference, isUrdf: boolean): string {
@@ -100,6 +115,7 @@ export class Assets implements FileSizes {
     }
     const extension = element.attributes.content_type === "model/stl" ? ".stl" : extensionOf(path);
     if (extension === ".stl") return mendStl(bytes);
+    if (extension === ".dae") return convertCollada(bytes);
     return { bytes: isUrdf && extension === ".obj" ? joinObjects(bytes) : bytes, extension };
   }
 }

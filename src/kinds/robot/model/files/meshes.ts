@@ -1,5 +1,6 @@
 /** Turns meshes as tools save them into what MuJoCo reads. Any that it reads already stay as they are. */
 import { decodeText } from "../../../../core/json.js";
+import { readCollada } from "../../../../core/meshes/collada.js";
 import { binarySize, countBinaryTriangles, readStl } from "../../../../core/meshes/stl.js";
 
 export interface Content {
@@ -36,6 +37,10 @@ export function mendStl(bytes: Uint8Array): Content {
     return { bytes: bytes.subarray(0, binarySize(count)), extension: ".stl" };
   }
   return { bytes: writeMsh(readStl(bytes, "it")), extension: ".msh" };
+}
+
+export function convertCollada(bytes: Uint8Array): Content {
+  return { bytes: writeMsh(readCollada(bytes)), extension: ".msh" };
 }
 
 /**

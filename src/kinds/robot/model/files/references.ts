@@ -4,7 +4,7 @@ import { extensionOf, folderOf, isAbsolute, join, nameOf } from "./paths.js";
 
 const CUBE_SIDES = ["right", "left", "up", "down", "front", "back"].map((side) => `file${side}`);
 const ASSETS = ["mesh", "texture", "hfield", "skin", "flexcomp"];
-const MESH_FORMATS = [".stl", ".obj", ".ply", ".msh"];
+const MESH_FORMATS = [".stl", ".obj", ".ply", ".msh", ".dae"];
 const TEXTURE_FORMATS = [".png", ".ktx"];
 
 /** The attributes of `<compiler>` that say where files are. */
@@ -14,6 +14,8 @@ export interface Reference {
   readonly element: Element;
   readonly attribute: string;
   readonly path: string;
+  /** Why the file is to be left unread. */
+  readonly refusal?: string;
 }
 
 export function referencesOf(element: Element): Reference[] {
@@ -25,9 +27,26 @@ export function referencesOf(element: Element): Reference[] {
 }
 
 /** Meshes within `<gazebo>` and the like are other programs' business. */
-export function urdfMeshesOf(robot: Element): Element[] {
-  const parts = childrenOf(robot, "link").flatMap((link) => elementsOf(link));
-  return parts.filter(({ tag }) => tag === "mesh");
+function urdfMeshesOf(robot: Element, use: "visual" | "collision"): Reference[] {
+  const parts = childrenOf(robot, "link").flatMap((link) => childrenOf(link, use));
+  const elements = parts.flatMap((part) => elementsOf(part));
+  return elements.filter(({ tag }) => tag === "mesh").flatMap(referencesOf);
+}
+
+/**
+ * A robot's COLLADA visuals often come to tens of megabytes, which every thread would have to parse
+ * and every recording to carry. So such a file is read only if something collides with it.
+ */
+export function urdfReferencesOf(robot: Element): Reference[] {
+  const collisions = urdfMeshesOf(robot, "collision");
+  const solids = new Set(collisions.map(({ path }) => path));
+  const refusal = "COLLADA is read only for collisions; save a visual as STL or OBJ";
+  const visuals = urdfMeshesOf(robot, "visual").map((visual) =>
+    extensionOf(visual.path) === ".dae" && !solids.has(visual.path)
+      ? { ...visual, refusal }
+      : visual,
+  );
+  return [...collisions, ...visuals];
 }
 
 /** Why MuJoCo could not read the file, as far as its name tells. */

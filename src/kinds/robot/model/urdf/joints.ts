@@ -1,7 +1,7 @@
 /** A URDF's joints: their limits, where they start, and which follow others. */
 import { clamp } from "../../../../core/math.js";
 import { show } from "../../../../core/problems.js";
-import { childOf, createElement, type Element, ModelFault } from "../element.js";
+import { childOf, createElement, type Element, ModelFault, type Warn } from "../element.js";
 import { numberOr, numbersOr, readText, required } from "./values.js";
 
 const TYPES = ["revolute", "continuous", "prismatic", "fixed", "floating", "planar", "spherical"];
@@ -40,7 +40,24 @@ function rangeOf(limit: Element | undefined): Joint["range"] {
   return low < high && (low > -ENDLESS || high < ENDLESS) ? [low, high] : undefined;
 }
 
-export function readJoint(source: Element): Joint {
+function mimicOf(
+  source: Element,
+  joints: ReadonlyMap<string, Element>,
+  warn: Warn,
+): Joint["mimic"] {
+  const leader = readText(source, "joint");
+  const [multiplier, offset] = [numberOr(source, "multiplier", 1), numberOr(source, "offset", 0)];
+  if (joints.has(leader)) return { source, leader, multiplier, offset };
+  // ROS loads such a file, so there are some about.
+  warn(source, `there is no joint ${show(leader)} to follow, so this one gets its own actuator`);
+  return undefined;
+}
+
+export function readJoint(
+  source: Element,
+  joints: ReadonlyMap<string, Element>,
+  warn: Warn,
+): Joint {
   const type = readText(source, "type");
   if (!TYPES.includes(type)) {
     throw new ModelFault(source, `found the type ${show(type)}; expected ${TYPES.join(", ")}`);
@@ -60,12 +77,7 @@ export function readJoint(source: Element): Joint {
     effort: (!isEndless && Math.abs(numberOr(limit, "effort", 0))) || Infinity,
     damping: numberOr(dynamics, "damping", 0),
     friction: numberOr(dynamics, "friction", 0),
-    mimic: mimic && {
-      source: mimic,
-      leader: readText(mimic, "joint"),
-      multiplier: numberOr(mimic, "multiplier", 1),
-      offset: numberOr(mimic, "offset", 0),
-    },
+    mimic: mimic && mimicOf(mimic, joints, warn),
   };
 }
 
@@ -76,10 +88,7 @@ export function startOf(joint: Joint, joints: ReadonlyMap<string, Joint>, depth 
   if (!mimic) return range ? clamp(0, ...range) : 0;
   const leader = joints.get(mimic.leader);
   if (!leader || !hasOneAxis(leader)) {
-    throw new ModelFault(
-      mimic.source,
-      `there is no joint ${show(mimic.leader)} that it can follow`,
-    );
+    throw new ModelFault(mimic.source, `${show(mimic.leader)} has no single axis to follow`);
   }
   if (depth > joints.size) throw new ModelFault(mimic.source, "these joints follow each other");
   return mimic.offset + mimic.multiplier * startOf(leader, joints, depth + 1);

@@ -3,14 +3,7 @@
  * no actuators, merges meshes of one name, and gives its compiler no lines to blame.
  */
 import { nearestName, show } from "../../../../core/problems.js";
-import {
-  childrenOf,
-  createElement,
-  type Element,
-  elementsOf,
-  ModelFault,
-  type Warn,
-} from "../element.js";
+import { childrenOf, createElement, type Element, ModelFault, type Warn } from "../element.js";
 import { checkCount, checkDepth } from "../limits.js";
 import { inertialOf } from "./inertia.js";
 import { hasOneAxis, type Joint, jointElements, readJoint, startOf } from "./joints.js";
@@ -36,16 +29,6 @@ const LENIENT = { boundmass: "1e-6", boundinertia: "1e-12", balanceinertia: "tru
 const FIXED = { angle: "radian", eulerseq: "XYZ", autolimits: "true", fusestatic: "false" };
 /** What MuJoCo's own reader takes from a URDF's `<mujoco>`. */
 const SECTIONS = ["compiler", "option", "size"];
-
-function refuseXacro(robot: Element): void {
-  const macro = elementsOf(robot).find(
-    ({ tag, attributes }) =>
-      tag.startsWith("xacro:") ||
-      Object.values(attributes).some((text) => /\$\{.*\}/.test(text ?? "")),
-  );
-  if (!macro) return;
-  throw new ModelFault(macro, 'this is xacro; run "xacro FILE > robot.urdf" first, and load that');
-}
 
 function byName(elements: readonly Element[]): Map<string, Element> {
   const named = new Map<string, Element>();
@@ -86,11 +69,11 @@ function settingsOf(robot: Element, warn: Warn): Element[] {
 }
 
 export function translateUrdf(robot: Element, settings: UrdfSettings, warn: Warn): Urdf {
-  refuseXacro(robot);
   required(robot, "link");
   const links = byName(childrenOf(robot, "link"));
   checkCount(robot, "bodies", links.size);
-  const joints = [...byName(childrenOf(robot, "joint")).values()].map(readJoint);
+  const sources = byName(childrenOf(robot, "joint"));
+  const joints = [...sources.values()].map((source) => readJoint(source, sources, warn));
   const jointsByName = new Map(joints.map((joint) => [joint.name, joint]));
   // Many files hang from a link "world" that they never declare.
   if (!links.has("world") && joints.some(({ parent }) => parent === "world")) {

@@ -1,6 +1,7 @@
 /** Reads the attributes of a URDF's elements, and blames the element for a fault. */
 import { show } from "../../../../core/problems.js";
 import { childOf, type Element, ModelFault } from "../element.js";
+import { xacroFault } from "../xacro.js";
 
 export function required(parent: Element, tag: string): Element {
   const child = childOf(parent, tag);
@@ -16,8 +17,10 @@ export function readText(element: Element, name: string): string {
 
 export function readNumbers(element: Element, name: string, count: number): number[] {
   const text = readText(element, name);
-  const numbers = text.split(/\s+/).filter(Boolean).map(Number);
+  // PyBullet's models may have commas between numbers. A decimal comma has no space after it.
+  const numbers = text.split(/,?\s+/).filter(Boolean).map(Number);
   if (numbers.length === count && numbers.every(Number.isFinite)) return numbers;
+  if (/\$[({]/.test(text)) throw xacroFault(element);
   const expected = count === 1 ? "a number" : `${count} numbers`;
   throw new ModelFault(element, `found ${show(text)} in "${name}"; expected ${expected}`);
 }
