@@ -22,6 +22,8 @@ export class FuturesLayer {
   readonly lines: Lines;
   segments = 0;
   totalSegments = 0;
+  /** As the scene says. A future that has ended pays no more costs, so its reward would look best. */
+  endsInFailure = false;
   private futures: Futures | undefined;
   private highlight: number | undefined;
   private lift = 0;
@@ -90,7 +92,8 @@ export class FuturesLayer {
     for (let pass = 0; pass < 2; pass++) {
       for (let node = 1; node < nodes; node++) {
         const level = this.depth[node];
-        const good = reward[node] > this.sums[level] / this.counts[level] + 1e-9;
+        const average = this.sums[level] / this.counts[level];
+        const good = !this.hasFailed(futures, node) && reward[node] > average + 1e-9;
         if (!this.kept[node] || Number(good) !== pass) continue;
         for (let at = 0; at < width; at += TRACE_WIDTH) {
           let color: number = good ? SIGNALS.good : SIGNALS.other;
@@ -116,17 +119,24 @@ export class FuturesLayer {
     this.lines.segment(trace[from], trace[from + 1], z0, trace[to], trace[to + 1], z1);
   }
 
-  /** Of the deepest nodes, the one with the highest reward. */
-  private best({ reward }: Futures): number {
+  private hasFailed({ terminal }: Futures, node: number): boolean {
+    return this.endsInFailure && terminal[node] > 0;
+  }
+
+  /** Of the deepest nodes that have not failed, the one with the highest reward. */
+  private best(futures: Futures): number {
+    const { reward } = futures;
     let best = 0;
     for (let node = 1; node < reward.length; node++) {
+      if (this.hasFailed(futures, node)) continue;
       if ((this.depth[node] - this.depth[best] || reward[node] - reward[best]) > 0) best = node;
     }
     return best;
   }
 
   /** Rewards add up along a path, so a node is compared with the others of its depth. */
-  private rank({ parent, reward }: Futures): void {
+  private rank(futures: Futures): void {
+    const { parent, reward } = futures;
     const nodes = parent.length;
     if (this.kept.length < nodes) {
       this.kept = new Uint8Array(2 * nodes);
@@ -139,6 +149,7 @@ export class FuturesLayer {
     for (let node = 1; node < nodes; node++) {
       const level = this.depth[parent[node]] + 1;
       this.depth[node] = level;
+      if (this.hasFailed(futures, node)) continue;
       this.sums[level] += reward[node];
       this.counts[level]++;
     }

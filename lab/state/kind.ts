@@ -46,6 +46,8 @@ export interface LabKind<S extends Scene = Scene> {
   agentBodies?(scene: S): readonly number[];
   /** A name for each body of `world.bodies`, for the inspector's list. */
   bodyNames(scene: S): readonly string[];
+  /** The body that the inspector shows while none is selected, where that is no agent. */
+  leadName?(scene: S): string | undefined;
   /** The keys for each of an agent's channels, from their names. Any other has only its slider. */
   driveKeys?(channels: readonly string[]): KeyBinding[][];
   /** Controls of its own for the Drive mode, in place of the keys and sliders. */

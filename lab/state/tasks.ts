@@ -9,7 +9,8 @@ import { loadKind } from "./kind.js";
 import { pluginAddresses } from "./plugins.js";
 import { active, openRun } from "./run.js";
 
-const MAX_LISTED = 8;
+/** As many as a notice shows without scrolling. The editor lists them all. */
+const MAX_LISTED = 3;
 
 export async function loadTask(
   source: Json,

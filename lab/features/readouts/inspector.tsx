@@ -7,12 +7,13 @@ import { Figures, Section } from "../../ui/section.js";
 import { Select } from "../../ui/select.js";
 
 const names = computed(() => active.value?.task.kind.bodyNames(active.value.scene) ?? []);
+const lead = computed(() => active.value?.task.kind.leadName?.(active.value.scene));
 
 function BodyList() {
   return (
     <Select<number | "">
       aria-label="Selected body"
-      options={[["", "First agent"], ...names.value.entries()]}
+      options={[["", lead.value ? `(${lead.value})` : "First agent"], ...names.value.entries()]}
       value={selected.value ?? ""}
       onChange={(body) => select(typeof body === "number" ? body : undefined)}
     />

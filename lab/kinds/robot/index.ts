@@ -26,6 +26,7 @@ export const robot: LabKind<RobotScene> = {
     SELECTION,
   ],
   bodyNames: ({ bodyNames }) => bodyNames,
+  leadName: ({ bodyNames, leadBody }) => bodyNames[leadBody],
   driveKeys: (names) => (names.length > MAX_KEYED ? [] : pairedKeys(names)),
   models,
   Picture,

@@ -9,6 +9,8 @@ const ROOM = { fixed: 0.08, travelling: 0.2 };
 const SCENERY = 5;
 /** What MJCF gives a model that names no angles. A three-quarter view from lower down shows more. */
 const UNNAMED = { azimuth: 90, elevation: -45 };
+/** Over the left shoulder of the first view, so that whichever side a model asks to show is lit. */
+const SUN = { azimuth: -50, slope: 1.4 };
 
 const sizeOf = (box: Box3): number => box.getSize(new Vector3()).length();
 
@@ -28,12 +30,15 @@ function anglesOf({ looks: { azimuth, elevation } }: RobotScene) {
 
 export function framingOf(scene: RobotScene, bounds: Box3): Framing {
   const size = sizeOf(bounds);
+  const angles = anglesOf(scene);
+  const sun = MathUtils.degToRad(angles.azimuth + SUN.azimuth);
   return {
     up: "z",
+    sun: [Math.sin(sun), -Math.cos(sun), SUN.slope],
     planar: false,
     outline: cornersOf(bounds),
     presets: [
-      { id: "3d", label: "3D", ...anglesOf(scene) },
+      { id: "3d", label: "3D", ...angles },
       { id: "side", label: "Side", azimuth: 0, elevation: 4 },
       { id: "top", label: "Top", azimuth: 0, elevation: 89 },
     ],

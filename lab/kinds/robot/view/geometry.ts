@@ -8,11 +8,15 @@ import {
   type Object3D,
   PlaneGeometry,
   SphereGeometry,
+  Triangle,
+  Vector3,
 } from "three";
 import type { RobotInspection } from "worldfork";
 import type { Shape } from "../parts.js";
 
 const SEGMENTS = 36;
+/** The cosine of the widest angle between a face and a normal that still shades it as a curve. */
+const SMOOTH = 0.8;
 
 /** One value for each corner of each triangle. */
 function expanded(values: Float32Array, indices: Int32Array, width: number): BufferAttribute {
@@ -22,10 +26,25 @@ function expanded(values: Float32Array, indices: Int32Array, width: number): Buf
   return new BufferAttribute(corners, width);
 }
 
+/** An STL gets one normal for each vertex, which on a sharp edge suits only one of its faces. */
+function sharpenEdges(positions: BufferAttribute, normals: BufferAttribute): void {
+  const [triangle, face, normal] = [new Triangle(), new Vector3(), new Vector3()];
+  for (let first = 0; first < positions.count; first += 3) {
+    triangle.setFromAttributeAndIndices(positions, first, first + 1, first + 2).getNormal(face);
+    for (let corner = first; corner < first + 3; corner++) {
+      if (normal.fromBufferAttribute(normals, corner).dot(face) < SMOOTH)
+        normals.setXYZ(corner, face.x, face.y, face.z);
+    }
+  }
+}
+
 function meshGeometry(mesh: NonNullable<Shape["mesh"]>): BufferGeometry {
+  const positions = expanded(mesh.positions, mesh.positionIndices, 3);
+  const normals = expanded(mesh.normals, mesh.normalIndices, 3);
+  sharpenEdges(positions, normals);
   const geometry = new BufferGeometry()
-    .setAttribute("position", expanded(mesh.positions, mesh.positionIndices, 3))
-    .setAttribute("normal", expanded(mesh.normals, mesh.normalIndices, 3));
+    .setAttribute("position", positions)
+    .setAttribute("normal", normals);
   if (mesh.uvs.length > 0) geometry.setAttribute("uv", expanded(mesh.uvs, mesh.uvIndices, 2));
   return geometry;
 }
