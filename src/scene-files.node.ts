@@ -46,7 +46,10 @@ function contains(folder: string, path: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-/** The real path. Where letter case is all that is wrong, as it often is from Windows, that is mended. */
+/** Windows ignores letter case, and macOS how an accent is encoded, so models from there may too. */
+const folded = (name: string): string => name.normalize().toLowerCase();
+
+/** The real path, of a file with the same folded name if there is none with the very same. */
 async function locate(path: string): Promise<string | undefined> {
   const real = await realpath(path).catch(() => undefined);
   if (real || dirname(path) === path) return real;
@@ -55,7 +58,7 @@ async function locate(path: string): Promise<string | undefined> {
   const wanted = basename(path);
   const name = names.includes(wanted)
     ? wanted
-    : names.sort().find((other) => other.toLowerCase() === wanted.toLowerCase());
+    : names.sort().find((other) => folded(other) === folded(wanted));
   return folder && name && (await realpath(join(folder, name)).catch(() => undefined));
 }
 

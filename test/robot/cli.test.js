@@ -26,9 +26,9 @@ const OUTSIDE = failure(
 describe("a model on disk", () => {
   save("private/a.stl", CUBE);
 
-  test("reads its own folder, whatever the letter case", async () => {
-    save("own/meshes/Link.STL", CUBE);
-    const file = path(saveArm("own/arm.urdf", "Meshes\\link.stl"));
+  test("reads its own folder, whatever the letter case and the form of accents", async () => {
+    save("own/meshes/Pièce.STL".normalize("NFD"), CUBE);
+    const file = path(saveArm("own/arm.urdf", "Meshes\\pièce.stl"));
     const scene = await loadSceneFile(pathToFileURL(file));
     expect([scene.name, scene.source.model]).toEqual(["arm", "arm.urdf"]);
   });
@@ -73,6 +73,10 @@ describe("a model on disk", () => {
     for (const keys of [
       { model: "../private/a.stl" },
       { xml: urdf({ collision: mesh("../robots/a.stl") }) },
+      {
+        model: "../private/arm.urdf",
+        files: { "../private/arm.urdf": urdf({ collision: mesh("a.stl") }) },
+      },
     ]) {
       await expect(task(keys)).rejects.toEqual(
         failure("INVALID_SCENE", "outside the scene's folder"),

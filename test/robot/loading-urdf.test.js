@@ -210,6 +210,11 @@ describe("a URDF", () => {
     expect(fall([0, 0, 0, 0], 1).qpos[2]).toBeCloseTo(-4.9, 1);
   });
 
+  test("with a free base and nothing to stand on is warned of", async () => {
+    const { warnings } = await load(robot(link("top", inertial(5, 0.1))), { free_base: true });
+    expect(warnings.map(String)).toEqual([expect.stringContaining("falls through the floor")]);
+  });
+
   test("with a fixed base gets a floor below all that hangs down", async () => {
     const { qpos, contacts } = (await drive(await load(urdf(), { floor: true, kp: 10 })))([1], 2);
     expect(qpos[0]).toBeLessThan(0.02);

@@ -168,8 +168,10 @@ class Embedding {
 
   private async tryToRead(path: string): Promise<Uint8Array | undefined> {
     if (this.misses.has(path)) return undefined;
+    // A model that the scene holds itself could claim to lie in any folder, and so opens none.
+    const model = this.given.has(this.model ?? "") ? undefined : this.model;
     try {
-      return await this.read(path, this.model);
+      return await this.read(path, model);
     } catch (error) {
       // Other errors mean that there is no such file, and may quote this machine's folders.
       this.misses.set(path, error instanceof WorldforkError ? error.message : undefined);

@@ -4,7 +4,7 @@ import { extensionOf, folderOf, isAbsolute, join, nameOf } from "./paths.js";
 
 const CUBE_SIDES = ["right", "left", "up", "down", "front", "back"].map((side) => `file${side}`);
 const ASSETS = ["mesh", "texture", "hfield", "skin", "flexcomp"];
-const MESH_FORMATS = [".stl", ".obj", ".ply", ".msh", ".dae"];
+const MESH_FORMATS = [".stl", ".obj", ".msh", ".dae"];
 const TEXTURE_FORMATS = [".png", ".ktx"];
 
 /** The attributes of `<compiler>` that say where files are. */

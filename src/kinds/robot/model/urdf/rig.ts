@@ -136,8 +136,11 @@ function exclusionsOf({ root, joints }: Urdf, survey: Survey, warn: Warn): Eleme
 }
 
 /** A free base is set down on the floor. Under a fixed one, the floor makes room for what hangs down. */
-function meetFloor({ bases }: Urdf, floor: Element, lowest: number): void {
-  if (!Number.isFinite(lowest)) return;
+function meetFloor({ root, bases }: Urdf, floor: Element, lowest: number, warn: Warn): void {
+  if (!Number.isFinite(lowest)) {
+    if (bases.length > 0) warn(root, "no link has a <collision>, so it falls through the floor");
+    return;
+  }
   if (bases.length === 0 && lowest < 0) floor.attributes.pos = `0 0 ${lowest - CLEARANCE}`;
   for (const { attributes } of bases) {
     const [x, y, z] = (attributes.pos ?? "0 0 0").split(" ").map(Number);
@@ -169,7 +172,7 @@ export function rigRobot(compiler: Compiler, urdf: Urdf, settings: UrdfSettings,
       createElement("equality", root, {}, couplingsOf(urdf, model.opt.timestep)),
       createElement("contact", root, {}, exclusionsOf(urdf, survey, warn)),
     );
-    if (floor) meetFloor(urdf, floor, survey.lowestPoint());
+    if (floor) meetFloor(urdf, floor, survey.lowestPoint(), warn);
   } finally {
     data.delete();
     model.delete();
