@@ -31,6 +31,7 @@ const PAGES = [
   "spatial-features.md",
   "robots.md",
   "robot-expressions.md",
+  "robot-models.md",
   "formats.md",
   "experiments.md",
 ];
