@@ -10,10 +10,12 @@ export function DropTarget() {
     function onDrag(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      hovering.value = event.type === "dragover" || event.relatedTarget !== null;
+      const hasLeft = event.type === "dragleave" && event.relatedTarget === null;
+      hovering.value = !hasLeft && event.type !== "drop";
       if (event.type === "drop") void openDropped(event.dataTransfer);
     }
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
+    // Without "dragenter", a file let go just as it crosses into another element would be refused.
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) {
       addEventListener(type, onDrag, { signal: listening.signal });
     }
     return () => listening.abort();

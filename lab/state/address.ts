@@ -2,15 +2,23 @@
 import { computed, effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lab-support";
-import { changedKeys } from "../ui/field.js";
-import { report, warn } from "../ui/notices.js";
+import { type Changes, changedKeys } from "../ui/field.js";
+import { report, warn, whileBusy } from "../ui/notices.js";
 import { effectiveChanges, type Task } from "./config.js";
 import { withFields } from "./draft.js";
 import { type ActiveRun, active } from "./run.js";
 import { openLinkedRecording } from "./run-files.js";
-import { fileNameOf, fragmentOf, holdsScene, sceneIn } from "./scene-link.js";
+import { asScene, fileNameOf, fragmentOf, holdsScene, sceneIn } from "./scene-link.js";
 import { mode } from "./shell.js";
+import { findLargeScene, keepLargeScene } from "./storage/large-scene.js";
 import { loadTask, openTask } from "./tasks.js";
+
+/** A run whose scene is too large for the address. */
+interface LargeRun {
+  id: string;
+  file?: string;
+  changes: Changes;
+}
 
 /** The planner and the seed are always spelt out, so a link outlives a change of defaults. */
 export function addressOf({ task, changes, spec, opened }: ActiveRun): string {
@@ -30,13 +38,38 @@ async function loadLinkedTask(preset: string | undefined, fragment: string): Pro
   return loadTask(source, { file: fileNameOf(source) });
 }
 
-/** The editor's mode is kept in `history.state`, so a reload returns to it and a shared link does not. */
+/** `history.state` holds what a reload returns to and a link does not: the editor, and a large scene. */
 function keepAddress(): void {
   if (history.state?.isEditing) mode.value = "edit";
   const address = computed(() => active.value && addressOf(active.value));
-  effect(() => history.replaceState({ isEditing: mode.value === "edit" }, "", address.value));
+  const unlinked = computed(() => {
+    const run = active.value;
+    return run && !run.opened && !/[?#]/.test(address.value ?? "") ? run.task : undefined;
+  });
+  const id = computed(() => unlinked.value && keepLargeScene(unlinked.value.scene.source));
+  effect(() => {
+    const run = active.value;
+    const large = run
+      ? id.value && { id: id.value, file: run.task.file, changes: run.changes }
+      : history.state?.large;
+    history.replaceState({ isEditing: mode.value === "edit", large }, "", address.value);
+  });
   // A pasted link that differs only in its scene loads no page by itself.
   addEventListener("hashchange", () => holdsScene(location.hash) && location.reload());
+}
+
+async function reopen({ id, file = "the scene", changes }: LargeRun): Promise<boolean> {
+  try {
+    const source = await findLargeScene(id);
+    if (source === undefined) throw new Error("This browser has not kept it. Open it again.");
+    await whileBusy(`Opening ${file}…`, async () =>
+      openTask(await loadTask(asScene(source), { file }), changes),
+    );
+    return true;
+  } catch (error) {
+    report(`Cannot return to ${file}`, error);
+    return false;
+  }
 }
 
 /** Opens what the address names. Returns false if it names nothing that could be opened. */
@@ -45,7 +78,10 @@ export async function openAddress(): Promise<boolean> {
   const { hash } = location;
   keepAddress();
   if (given.recording !== undefined) return openLinkedRecording(given.recording, given.frame);
-  if (preset === undefined && !holdsScene(hash)) return false;
+  if (preset === undefined && !holdsScene(hash)) {
+    const large: LargeRun | undefined = history.state?.large;
+    return large !== undefined && reopen(large);
+  }
   let task: Task | undefined;
   try {
     task = await loadLinkedTask(preset, hash);

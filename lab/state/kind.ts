@@ -67,6 +67,8 @@ export interface LabKind<S extends Scene = Scene> {
   Readout?: ComponentType<ShownProps<S>>;
   /** Stands at the top of the Setup panel. */
   Setup?: ComponentType<{ scene: S }>;
+  /** Stands beside the editor's text, unless that is a draft of another scene. */
+  Reference?: ComponentType<{ scene: S }>;
   /** A panel of its own, beside the common ones. */
   panel?: { label: string; Body: ComponentType };
 }

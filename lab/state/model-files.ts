@@ -1,16 +1,17 @@
 /** A scene may carry its model's files, which are too large to edit, and often to save as JSON. */
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
+import { WorldforkError } from "worldfork";
 import { MAX_JSON_BYTES } from "#lab-support";
 import type { Task } from "./config.js";
 import type { Json } from "./fields.js";
 import { type ActiveRun, active } from "./run.js";
 
 /** The latest task with a model. A draft for it still runs after a visit to another kind. */
-let lender: Task | undefined;
+const lender = signal<Task | undefined>(undefined);
 
 effect(() => {
   const task = active.value?.task;
-  if (task?.kind.models) lender = task;
+  if (task?.kind.models) lender.value = task;
 });
 
 /** The scene as a person writes it: it names its files, and does not hold them. */
@@ -20,7 +21,16 @@ export function writtenSource({ task, scene }: ActiveRun): Json {
 
 /** A scene that names the model which is open gets that model's files. Any other stays as it is. */
 export function withOpenModel(source: Json): Json {
-  return lender?.kind.models?.lend(lender.scene.source, source) ?? source;
+  const task = lender.value;
+  return task?.kind.models?.lend(task.scene.source, source) ?? source;
+}
+
+/** The `readFile` of a scene that came with no files. */
+export async function readNoFile(): Promise<never> {
+  throw new WorldforkError(
+    "NOT_FOUND",
+    "it is not open; drop the model, or its folder, on this page",
+  );
 }
 
 /** For a JSON file: with the model's files, unless nothing would then read it. */

@@ -6,6 +6,7 @@ import { report, warn, whileBusy } from "../ui/notices.js";
 import { fieldsOf, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
 import { loadKind } from "./kind.js";
+import { readNoFile } from "./model-files.js";
 import { pluginAddresses } from "./plugins.js";
 import { active, openRun } from "./run.js";
 
@@ -15,7 +16,7 @@ const MAX_LISTED = 3;
 export async function loadTask(
   source: Json,
   origin: Pick<Task, "preset" | "file">,
-  readFile?: LoadOptions["readFile"],
+  readFile: LoadOptions["readFile"] = readNoFile,
 ): Promise<Task> {
   const scene = await loadScene(source, { plugins: await pluginAddresses(), readFile });
   return { ...origin, scene, kind: await loadKind(scene.kind) };

@@ -80,6 +80,6 @@ test.each([
   ['{ "kind": "space" }', "kind: found"],
   ['{ "bodies": [{ "position": [1, 1], "mass": 0 }] }', "bodies[0].mass"],
 ])("the draft %j is judged by its fault", async (text, fault) => {
-  const { errors } = await checkDraft(draftOf(text), []);
+  const { errors } = await checkDraft(draftOf(text));
   expect(errors.map(String)).toEqual([expect.stringContaining(fault)]);
 });

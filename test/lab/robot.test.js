@@ -9,6 +9,9 @@ import { eventually, runCli, useLab } from "./support.js";
 
 const TETRAHEDRON = "v 0 0 0\nv .2 0 0\nv 0 .2 0\nv 0 0 .2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
 
+/** It makes a model too large for a link, as real meshes do. */
+const BALLAST = Array.from({ length: 10_000 }, (_, i) => `# ${Math.sin(i)}\n`).join("");
+
 /** As a model's repository has it, with what an archiver adds. */
 const CRANE = {
   "crane/scene.xml": `<mujoco model="Yard"><include file="crane.xml"/>
@@ -19,7 +22,7 @@ const CRANE = {
       <geom type="mesh" mesh="hook" pos=".3 0 0"/></body></worldbody>
     <actuator><position name="luff" joint="luff" kp="50" ctrlrange="-1 1"/></actuator>
     <keyframe><key name="raised" qpos="-.5" ctrl="-.5"/></keyframe></mujoco>`,
-  "crane/assets/hook.obj": TETRAHEDRON,
+  "crane/assets/hook.obj": TETRAHEDRON + BALLAST,
   "crane/package.xml": "<package><name>crane</name></package>",
   "__MACOSX/crane/._scene.xml": "\0\u0005\u0016\u0007",
 };
@@ -113,7 +116,7 @@ describeInChromium("robots in the Lab", () => {
     expect(await lab.figure("Hash")).toBe(hash);
   });
 
-  test("a folder opens, then takes a task from a file, and from the editor", async () => {
+  test("a folder opens, takes a task from a file and from the editor, and outlasts a reload", async () => {
     writeAll(CRANE);
     const lab = await openLab(QUERY);
     await lab.click("Save / Open");
@@ -139,11 +142,18 @@ describeInChromium("robots in the Lab", () => {
     expect(await lab.number("Angle")).toBe(-0.5);
     await lab.click("Drive");
     expect(await lab.page.getByRole("slider", { name: "Luff" }).inputValue()).toBe("-0.5");
+    await lab.click("Share");
+    await lab.page.getByText("too large for a link").waitFor();
+    await lab.click("Close");
 
     await lab.click("Edit the task");
     const editor = lab.field("Scene JSON");
     expect(JSON.parse(await editor.innerText())).toEqual(task);
-    await editor.fill(JSON.stringify({ ...task, terminal: "qpos('luf') > 0" }));
+    expect(await lab.field("Joints").textContent()).toBe("luff");
+    await editor.fill(JSON.stringify({ ...task, terminal: `qpos("luff") > qpos('luf')` }));
+    const marked = () => lab.page.locator(".cm-lintRange-error").allTextContents();
+    await eventually(marked).toEqual(["'luf'"]);
+    await lab.page.reload();
     await eventually(() => lab.field("Problems").textContent()).toMatch(/terminal.*"luff"/);
     await editor.fill(JSON.stringify({ ...task, terminal: "time > 0.1" }));
     await lab.page.getByText("Ready to run").waitFor();
@@ -165,14 +175,8 @@ describeInChromium("robots in the Lab", () => {
     const lab = await openLab(QUERY, { webgl: true });
     const browser = await lab.page.context().newCDPSession(lab.page);
     const data = { items: [], files: [inFolder("tripod")], dragOperationsMask: 1 };
-    const send = (type) => browser.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
-    // As a person does, it lets go only once the page has shown that it will take the folder.
-    await eventually(async () => {
-      await send("dragEnter");
-      await send("dragOver");
-      return lab.page.locator(".drop-target").count();
-    }).toBe(1);
-    await send("drop");
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await browser.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
     await opened(lab, "Tripod");
     await lab.field("Free base").click();
     expect(await lab.field("Floor").isChecked()).toBe(true);

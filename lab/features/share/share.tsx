@@ -59,7 +59,10 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
         {run.task.preset || link.includes("#") ? (
           <Copyable title="Link" text={link} />
         ) : (
-          <p class="note">No link holds this scene. Pass its file on with the command.</p>
+          <p class="note">
+            {run.opened ? "No link holds a recording." : "This scene is too large for a link."} Pass
+            its file on with the command.
+          </p>
         )}
         <Copyable title="Command" text={commandOf(run, status.frames)} />
         {isExact && status.frames > 0 && (
@@ -69,8 +72,9 @@ export function ShareDialog({ onClose }: { onClose(): void }) {
         )}
         {!isExact && (
           <p class="note">
-            Both start as this run did, and may end elsewhere: neither holds pushes, driving, moved
-            targets, a change of rewards under way, or the timing of the real-time clock.
+            It starts as this run did, and may end elsewhere: no link or command holds pushes,
+            driving, moved targets, a change of rewards under way, or the timing of the real-time
+            clock.
           </p>
         )}
         <footer class="row">

@@ -34,4 +34,5 @@ export const robot: LabKind<RobotScene> = {
   Score: lazy(async () => (await import("./readouts.js")).Score),
   Readout: lazy(async () => (await import("./readouts.js")).Measures),
   Setup: lazy(async () => (await import("./setup.js")).Setup),
+  Reference: lazy(async () => (await import("./names.js")).Names),
 };

@@ -1,6 +1,7 @@
 /** What a viewer needs to draw a model, copied out of MuJoCo's heap so that it outlives the model. */
 import type { MjModel } from "@mujoco/mujoco";
 import type { Quaternion, Vec3 } from "./inspection.js";
+import { namesOf } from "./mujoco/describe.js";
 
 /** In the order of `mjtGeom`. A signed distance field comes with a mesh of its surface. */
 const SHAPES = [
@@ -117,6 +118,8 @@ export interface RobotLooks {
   sites: RobotShape[];
   flexes: RobotFlex[];
   tendons: (Part & { radius: number })[];
+  /** Of the things that have one, to offer to someone who writes a task. */
+  names: Record<"bodies" | "joints" | "sites" | "geoms" | "actuators" | "sensors", string[]>;
   /** MuJoCo's measure of the model's size, m. */
   extent: number;
   /** Of MuJoCo's free camera, in degrees: it looks along +x at 0, 0, and down at negative elevations. */
@@ -275,6 +278,7 @@ class LooksReader {
 export function looksOf(model: MjModel): RobotLooks {
   const read = new LooksReader(model);
   const { azimuth, elevation } = model.vis.global;
+  const named = (addresses: Numbers) => namesOf(model, addresses).filter(Boolean);
   return {
     bodies: listOf(model.nbody, (id) => readBody(model, id)).slice(1),
     geoms: listOf(model.ngeom, (id) => ({
@@ -287,6 +291,14 @@ export function looksOf(model: MjModel): RobotLooks {
       ...read.part("tendon", id),
       radius: model.tendon_width[id],
     })),
+    names: {
+      bodies: named(model.name_bodyadr).slice(1),
+      joints: named(model.name_jntadr),
+      sites: named(model.name_siteadr),
+      geoms: named(model.name_geomadr),
+      actuators: named(model.name_actuatoradr),
+      sensors: named(model.name_sensoradr),
+    },
     extent: model.stat.extent,
     azimuth,
     elevation,

@@ -3,6 +3,7 @@ import { Download, FilePlus2, Play, Redo2, Undo2, Upload } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Copyable } from "../../../features/share/share.js";
 import { withOpenModel } from "../../../state/model-files.js";
+import { active } from "../../../state/run.js";
 import { fragmentOf } from "../../../state/scene-link.js";
 import { compact, roomy } from "../../../state/shell.js";
 import { Button } from "../../../ui/button.js";
@@ -66,6 +67,17 @@ function OtherScene() {
   );
 }
 
+function Reference() {
+  const run = active.value;
+  const Body = run?.task.kind.Reference;
+  if (!Body || otherScene.value !== undefined) return null;
+  return (
+    <aside class="editor-properties scroll" aria-label="Reference">
+      <Body scene={run.scene} />
+    </aside>
+  );
+}
+
 export function Editor() {
   useLayoutEffect(enter, []);
   useLayoutEffect(() => {
@@ -97,6 +109,7 @@ export function Editor() {
           <Properties />
         </aside>
       )}
+      {!plan.value && !compact.value && <Reference />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 /** How scenes come into the editor and leave it: to and from the run, and as files. */
 import { batch, computed, signal, untracked } from "@preact/signals";
-import { hashJson } from "#lab-support";
+import { hashJson, sceneOfFile } from "#lab-support";
 import { withOpenModel, writtenSource } from "../../../state/model-files.js";
 import { backToLive } from "../../../state/playback.js";
 import { active, pause, play } from "../../../state/run.js";
@@ -66,6 +66,12 @@ function isRunning({ source }: Draft): boolean {
   return source !== undefined && hashJson(source) === runningHash.peek();
 }
 
+/** Whether a bare model is running, and the draft holds work on a task for it. */
+function isForRunningModel({ source, isCopy }: Draft): boolean {
+  const isBare = sceneOfFile(active.peek()?.task.file ?? "") !== undefined;
+  return isBare && !isCopy && source !== undefined && withOpenModel(source) !== source;
+}
+
 /** A faulty draft throws before the run is touched. */
 async function apply(): Promise<boolean> {
   const { source } = draft.peek();
@@ -104,7 +110,8 @@ export function enter(): () => void {
       if (!task || isStarting.peek()) return;
       // A task that is chosen from within the editor is meant for it, but a recording is not.
       if (!isFirst && active.peek()?.opened) mode.value = "inspect";
-      else if (isRunning(draft.peek())) keepDraft();
+      else if (isRunning(draft.peek()) || (!isFirst && isForRunningModel(draft.peek())))
+        keepDraft();
       else if (!isFirst || (draft.peek().isCopy && !isBuilding)) editRunningScene();
       else if (isBuilding) keepDraft();
       isFirst = isBuilding = false;

@@ -1,7 +1,7 @@
 /** The draft, its history and its selection as signals, and the one way to change them. */
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Json } from "../../../state/fields.js";
-import { withOpenModel } from "../../../state/model-files.js";
+import { readNoFile, withOpenModel } from "../../../state/model-files.js";
 import { pluginAddresses } from "../../../state/plugins.js";
 import { dismiss, report } from "../../../ui/notices.js";
 import { blankArena } from "./model/additions.js";
@@ -44,12 +44,21 @@ export const verdict = signal<Verdict & { of?: Draft }>({ errors: [], warnings: 
 
 effect(() => {
   const of = draft.value;
+  // Read here, so that the draft is checked again when its model arrives.
+  const whole = { ...of, source: of.source && withOpenModel(of.source) };
+  let isLatest = true;
   async function check(): Promise<void> {
-    const found = await checkDraft(of, await pluginAddresses(), withOpenModel);
-    if (of === draft.peek()) verdict.value = { ...found, of };
+    const found = await checkDraft(whole, {
+      plugins: await pluginAddresses(),
+      readFile: readNoFile,
+    });
+    if (isLatest) verdict.value = { ...found, of };
   }
   const timer = setTimeout(check, of.typed === undefined ? 0 : REST_MS);
-  return () => clearTimeout(timer);
+  return () => {
+    isLatest = false;
+    clearTimeout(timer);
+  };
 });
 
 function advance(next: History<Step>): void {

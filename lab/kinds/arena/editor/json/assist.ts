@@ -1,7 +1,7 @@
 /** What the JSON view knows of scenes: what may be typed, and where a problem is written. */
 import type { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete";
 import type { Text } from "@codemirror/state";
-import { createScanner, parse } from "jsonc-parser";
+import { createScanner, type JSONScanner, parse } from "jsonc-parser";
 import { type Kind, type Problem, sceneSchema } from "worldfork";
 import { createLocator, kindOf } from "#lab-support";
 import { type Schema, suggest } from "../model/completion.js";
@@ -43,10 +43,24 @@ export async function complete(context: CompletionContext): Promise<CompletionRe
   return { from, options };
 }
 
+/** The word at a column of an expression, which is the scanner's token or the value of that key. */
+function wordAt(column: number, text: string, scanner: JSONScanner) {
+  if (/^\s*:/.test(text.slice(scanner.getPosition()))) {
+    scanner.scan();
+    scanner.scan();
+  }
+  const start = scanner.getTokenOffset() + 1;
+  // An escape is several characters of the JSON, but one column of the expression.
+  const letters = text.slice(start, scanner.getPosition()).match(/\\u.{4}|\\.|./g) ?? [];
+  const [word] = /^(?:'[^']*'|\w+|.?)/.exec(letters.slice(column - 1).join("")) ?? [""];
+  const from = start + letters.slice(0, column - 1).join("").length;
+  return { from, to: from + word.length };
+}
+
 /** Returns a function from a problem to the token that it is about. */
 export function createRangeFinder(doc: Text): (problem: Problem) => { from: number; to: number } {
   const text = doc.toString();
-  const [locate, scanner] = [createLocator(text), createScanner(text)];
+  const [locate, scanner] = [createLocator(text), createScanner(text, true)];
   return ({ path, message }) => {
     // Faulty syntax has no path, so its message says where it is.
     const [, line, column] = /^line (\d+), column (\d+)/.exec(message) ?? [];
@@ -57,6 +71,8 @@ export function createRangeFinder(doc: Text): (problem: Problem) => { from: numb
     );
     scanner.setPosition(from);
     scanner.scan();
+    const [, inExpression] = /^at column (\d+)/.exec(message) ?? [];
+    if (inExpression) return wordAt(Number(inExpression), text, scanner);
     return { from, to: scanner.getPosition() };
   };
 }

@@ -1,5 +1,5 @@
 /** The scene under edit. It may be faulty in any way, down to its syntax. */
-import { loadScene, readJson, WorldforkError } from "worldfork";
+import { type LoadOptions, loadScene, readJson, WorldforkError } from "worldfork";
 import { formatJson, messageOf, Problem } from "#lab-support";
 import type { Json } from "../../../../state/fields.js";
 import { asScene } from "../../../../state/scene-link.js";
@@ -29,15 +29,11 @@ export function draftOf(text: string): Draft {
   }
 }
 
-/** Loads the draft as a scene, and returns what that finds. `complete` adds the files that it names. */
-export async function checkDraft(
-  draft: Draft,
-  plugins: readonly string[],
-  complete = (source: Json) => source,
-): Promise<Verdict> {
+/** Loads the draft as a scene, and returns what that finds. */
+export async function checkDraft(draft: Draft, options: LoadOptions = {}): Promise<Verdict> {
   try {
     const source = draft.source ?? asScene(readJson(draftText(draft)).value);
-    return { errors: [], warnings: (await loadScene(complete(source), { plugins })).warnings };
+    return { errors: [], warnings: (await loadScene(source, options)).warnings };
   } catch (error) {
     const problems = error instanceof WorldforkError ? error.problems : [];
     const errors = problems.length > 0 ? problems : [new Problem("", messageOf(error))];
