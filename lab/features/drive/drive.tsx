@@ -39,6 +39,8 @@ export function DrivePad() {
         ))}
     </div>
   );
+  if (active.value?.scene.channels.length === 0)
+    return <p class="banner">This scene has no actuators to drive.</p>;
   if (keys.value.length === 0)
     return <p class="banner">No key drives this agent. Use its sliders.</p>;
   return (

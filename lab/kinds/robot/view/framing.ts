@@ -50,12 +50,35 @@ export function framingOf(scene: RobotScene, bounds: Box3): Framing {
   };
 }
 
-/** Around all that moves, the targets, and the scenery near them. `parts` are the geoms' boxes. */
-export function boundsOf(
-  scene: RobotScene,
+/** The box of a geom, in the world's axes. */
+interface Part {
+  body: number;
+  box: Box3;
+}
+
+/** How far up and down each mounted mechanism could swing, as a pendulum will from its first pose. */
+function swingsOf(
+  { looks: { bodies } }: RobotScene,
   world: RobotInspection,
-  parts: readonly { body: number; box: Box3 }[],
-): Box3 {
+  parts: readonly Part[],
+) {
+  const moving = parts.filter(({ body }) => bodies[body]?.isFixed === false);
+  return [...new Set(moving.map(({ body }) => bodies[body].root))].flatMap((tree) => {
+    if (bodies.some(({ root, roams }) => root === tree && roams)) return [];
+    const { x, y, z } =
+      world.bodies[bodies.findIndex(({ root, isFixed }) => root === tree && !isFixed)];
+    const own = new Box3();
+    for (const { body, box } of moving) if (bodies[body].root === tree) own.union(box);
+    own.translate(new Vector3(-x, -y, -z));
+    const reach = Math.max(...own.min.negate(), ...own.max);
+    // What stands on the ground does not swing into it.
+    const lowest = z >= 0 ? Math.max(0, z - reach) : z - reach;
+    return [new Vector3(x, y, lowest), new Vector3(x, y, z + reach)];
+  });
+}
+
+/** Around all that moves, the targets, and the scenery near them. */
+export function boundsOf(scene: RobotScene, world: RobotInspection, parts: readonly Part[]): Box3 {
   const { bodies, extent } = scene.looks;
   const bounds = new Box3().setFromArray(world.flexes);
   for (const { body, box } of parts) if (bodies[body]?.isFixed === false) bounds.union(box);
@@ -65,6 +88,7 @@ export function boundsOf(
     if (sizeOf(box) < SCENERY * robot && (near.isEmpty() || near.intersectsBox(box)))
       bounds.union(box);
   }
+  for (const point of swingsOf(scene, world, parts)) bounds.expandByPoint(point);
   for (const { position } of Object.values(world.targets))
     bounds.expandByPoint(new Vector3(...position));
   if (bounds.isEmpty()) bounds.expandByPoint(new Vector3());

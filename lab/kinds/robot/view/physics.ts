@@ -57,11 +57,26 @@ function forcesOn(body: number, { contacts }: RobotInspection): Map<number, Vect
   return forces;
 }
 
+function totalOn(body: number, world: RobotInspection): number {
+  return [...forcesOn(body, world).values()]
+    .reduce((sum, force) => sum.add(force), new Vector3())
+    .length();
+}
+
+/** The other parts of a body's robot that touch something, as the feet do when it is the trunk. */
+function touchingParts(
+  { looks: { bodies } }: RobotScene,
+  { contacts }: RobotInspection,
+  body: number,
+) {
+  return [...new Set(contacts.flatMap((contact) => contact.bodies))]
+    .filter((part) => part !== body && bodies[part]?.root === bodies[body].root)
+    .sort((a, b) => a - b);
+}
+
 export function readingsOf(scene: RobotScene, world: RobotInspection, body: number): Reading[] {
   const state = world.bodies[body];
   if (!state) return [];
-  const forces = [...forcesOn(body, world)];
-  const total = forces.reduce((sum, [, force]) => sum.add(force), new Vector3());
   return [
     ["Mass", scene.looks.bodies[body].mass, "kg"],
     ["x", state.x, "m"],
@@ -69,13 +84,16 @@ export function readingsOf(scene: RobotScene, world: RobotInspection, body: numb
     ["Height", state.z, "m"],
     ["Speed", Math.hypot(state.vx, state.vy, state.vz), "m/s"],
     ["Spin", Math.hypot(state.wx, state.wy, state.wz), "rad/s"],
-    ["Contact force", total.length(), "N"],
-    ...forces.map(
+    ["Contact force", totalOn(body, world), "N"],
+    ...[...forcesOn(body, world)].map(
       ([other, force]): Reading => [
         `From ${scene.bodyNames[other] ?? "the world"}`,
         force.length(),
         "N",
       ],
+    ),
+    ...touchingParts(scene, world, body).map(
+      (part): Reading => [`On ${scene.bodyNames[part]}`, totalOn(part, world), "N"],
     ),
   ];
 }
