@@ -1,7 +1,8 @@
 /** Reads the shapes of a COLLADA (.dae) file, as ROS does: in metres, and whatever its `<up_axis>` says. */
-import { DOMParser, type Element } from "@xmldom/xmldom";
+import type { Element } from "@xmldom/xmldom";
 import { decodeText } from "../json.js";
 import { cos, sin } from "../math.js";
+import { DOMParser } from "../xml-parser.js";
 
 /**
  * Nodes may repeat each other, so a small file can stand for a mesh of any size. This bounds the

@@ -1,5 +1,6 @@
 /** Reads and writes XML. MuJoCo and ROS forgive more than the standard does, and so must we. */
-import { DOMParser, type Element as DomElement, type Node } from "@xmldom/xmldom";
+import type { Element as DomElement, Node } from "@xmldom/xmldom";
+import { DOMParser } from "../../../core/xml-parser.js";
 import { type Element, labelOf, ModelFault, type Place } from "./element.js";
 import { checkDepth, MAX_ELEMENTS } from "./limits.js";
 
