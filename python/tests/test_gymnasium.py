@@ -36,10 +36,10 @@ PINNED = {
     "worldfork/RacingOrchard-v0": [0.0864, 7.3005],
     "worldfork/RacingQuarry-v0": [0.0864, 6.2542],
     "worldfork/RacingSerpent-v0": [0.0867, 3.5638],
-    "worldfork/Arm-v0": [-3.5276, 0.497],
-    "worldfork/Cartpole-v0": [-10.2605, -0.9687],
-    "worldfork/PushT-v0": [-21.574, 2.1328],
-    "worldfork/Quadruped-v0": [-1.4345, 5.3268],
+    "worldfork/Arm-v0": [-3.5276, 18.4605],
+    "worldfork/Cartpole-v0": [-10.2605, 2.8967],
+    "worldfork/PushT-v0": [-21.574, 1.1163],
+    "worldfork/Quadruped-v0": [-1.4345, -22.4724],
 }
 
 

@@ -73,3 +73,9 @@ def test_a_run_has_the_hash_of_the_command_line():
 def test_passes_check_env():
     with Env({**TASK, "model": Path("robot/pointer.urdf")}) as env:
         check_env(env, skip_render_check=True)
+
+
+def test_an_environment_observes_the_state_unless_the_scene_lists_observations():
+    with Env("robot/pointer.urdf") as bare, Env({**TASK, "observations": ["time"]}) as listed:
+        assert bare.batch.observation_names == ("hinge.qpos", "hinge.qvel")
+        assert listed.batch.observation_names == ("time",)

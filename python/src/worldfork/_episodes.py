@@ -13,7 +13,7 @@ from ._arguments import Bytes, Doubles, FilePath, Flags, Floats, Ints
 from ._batch import Batch, Observation
 from ._engine import call
 from ._errors import WorldforkError, invalid_argument
-from ._scene import SceneSource, reference_to
+from ._scene import Scene, SceneSource, as_scene, reference_to
 
 #: Values of `ended` and `rules`, as in src/bridge/episodes.ts.
 TERMINATED, TIMED_OUT = 1, 2
@@ -28,7 +28,7 @@ class EnvOptions(TypedDict, total=False):
     frames: int
     #: Steps until truncation, or -1. Default: the time that the scene allows for its goal.
     max_episode_steps: int
-    #: Default: `sensors`.
+    #: Default: `sensors`, but `state` for a robot whose scene lists no `observations`.
     observation: Observation
     #: Whether the seed varies the start poses. Default: True.
     jitter: bool
@@ -62,6 +62,12 @@ def _whole(name: str, value: int, most: float = math.inf) -> int:
     raise invalid_argument(name, value, f"a whole number {bounds}")
 
 
+def _usual_observation(scene: Scene) -> Observation:
+    # Unless they are listed, a robot's sensors may well be none, or too few to act on.
+    is_unlisted = scene.kind == "robot" and not scene._source.get("observations")
+    return "state" if is_unlisted else "sensors"
+
+
 class Episodes:
     def __init__(self, source: SceneSource, worlds: int, options: EnvOptions) -> None:
         for key in options.keys() - EnvOptions.__annotations__:
@@ -70,15 +76,14 @@ class Episodes:
         if self.render_mode not in (None, "rgb_array"):
             raise invalid_argument("render_mode", self.render_mode, '"rgb_array" or None')
         self._size = options.get("width", 640), options.get("height", 480)
+        scene = as_scene(source, options.get("plugins", ()))
         self.batch = Batch(
-            source,
+            scene,
             worlds,
             threads=options.get("threads", 1),
-            observation=options.get("observation", "sensors"),
+            observation=options.get("observation", _usual_observation(scene)),
             jitter=options.get("jitter", True),
-            plugins=options.get("plugins", ()),
         )
-        scene = self.batch.scene
         self._render_modes = ["rgb_array"] if call("hasPicture", scene.kind) else []
         if self.render_mode and not self._render_modes:
             raise invalid_argument("render_mode", self.render_mode, "None: only the Lab draws it")
