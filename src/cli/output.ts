@@ -50,7 +50,8 @@ export function table(rows: readonly (readonly string[])[]): string {
 
 /** "1,234.57". Not `toLocaleString`, whose first call takes as long as Node takes to start. */
 export function figure(value: number): string {
-  const [whole, ...decimals] = String(Number(value.toFixed(2))).split(".");
+  const rounded = Math.abs(value) < 0.1 ? value.toPrecision(2) : value.toFixed(2);
+  const [whole, ...decimals] = String(Number(rounded)).split(".");
   return [whole.replace(/\B(?=(\d{3})+$)/g, ","), ...decimals].join(".");
 }
 

@@ -38,7 +38,12 @@ export async function importKind(name: string): Promise<KindDefinition> {
 
 /** The kind that a scene's JSON names, which must be `wanted` if that is given. */
 export function kindOf(source: unknown, wanted?: Kind): Kind {
-  const named = (isRecord(source) ? source.kind : undefined) ?? DEFAULT_KIND;
+  const { kind: given, bodies, model, xml } = isRecord(source) ? source : {};
+  if (!given && !bodies && (model || xml)) {
+    const problem = new Problem("kind", 'found nothing; a scene with a model needs "robot" here');
+    throw problemsError("INVALID_SCENE", "The scene", [problem]);
+  }
+  const named = given ?? DEFAULT_KIND;
   const allowed = KINDS.filter((kind) => kind === (wanted ?? kind));
   const kind = allowed.find((candidate) => candidate === named);
   if (kind) return kind;
@@ -52,7 +57,7 @@ export async function sceneSchema(kind: Kind): Promise<object> {
   return toJsonSchema((await importKind(kind)).schema);
 }
 
-/** The scene that a bare MJCF or URDF file stands for. Undefined for any other name. */
+/** The scene that a bare model file stands for; its reader explains the last two formats. Else undefined. */
 export function sceneOfFile(name: string): object | undefined {
-  return /\.(xml|mjcf|urdf|xacro)$/i.test(name) ? { kind: "robot", model: name } : undefined;
+  return /\.(xml|mjcf|urdf|xacro|sdf)$/i.test(name) ? { kind: "robot", model: name } : undefined;
 }

@@ -126,6 +126,12 @@ test("contacts read as a ball at rest makes them", () =>
     3,
   ));
 
+test("a name is found however its accents are stored", () =>
+  expectValues(
+    { xml: PENDULUM.replace('"tip"', '"t\u00eate"') },
+    { "position('te\u0302te').z": 1 },
+  ));
+
 describe("a fault is reported when the scene loads", () => {
   const load = (value) =>
     loadScene({

@@ -7,6 +7,10 @@ import { BALL, HOPPER, mjcf, PENDULUM } from "./models.js";
 
 const pendulum = (more, options) => open({ kind: "robot", xml: PENDULUM, ...more }, options);
 
+test("a scene with a model and no kind is told what it lacks", async () => {
+  await expect(loadScene({ xml: PENDULUM })).rejects.toThrow('needs "robot" here');
+});
+
 describe("channels", () => {
   test("are the actuators, in order, with their ranges", async () => {
     const scene = await loadScene({

@@ -1,4 +1,7 @@
-/** How to plan for a robot whose scene does not say. The figures were chosen on nine public models. */
+/**
+ * How to plan for a robot whose scene does not say. The figures were chosen on public models: a
+ * cart-pole, a pusher, a cheetah, an ant, two arms and a quadruped.
+ */
 import { clamp } from "../../core/math.js";
 import type { PlannerAdvice, Scene } from "../../core/scene.js";
 import type { Structure } from "./structure.js";
@@ -8,7 +11,7 @@ const STYLES = {
   /** Forces and velocities: the whole range is of use, and the effect builds up slowly. */
   motors: { action: 0.05, horizon: 20, noise: 1, tail: "repeat" },
   /** A servo reaches its target within a few actions, and keeps it until it is told otherwise. */
-  arm: { action: 0.06, horizon: 10, noise: 0.2, tail: "repeat" },
+  arm: { action: 0.1, horizon: 5, noise: 0.2, tail: "repeat" },
   /** Plans that drift from the standing pose end in a crouch or a fall, so each new step starts there. */
   legs: { action: 0.04, horizon: 10, noise: 0.1, tail: "neutral" },
 };
@@ -16,7 +19,7 @@ const STYLES = {
 /** Microseconds of physics to spend on a simulated second, by `Structure.stepCost`. */
 const BUDGET = 700_000;
 const WALKERS = 16;
-const [MIN_ROUNDS, MAX_ROUNDS] = [2, 8];
+const [MIN_ROUNDS, MAX_ROUNDS] = [2, 4];
 
 function styleOf({ controls, joints, bodies, actuators }: Structure): keyof typeof STYLES {
   if (controls.filter(({ servo }) => servo).length <= controls.length / 2) return "motors";

@@ -275,6 +275,7 @@ class LooksReader {
   }
 }
 
+/** @internal MuJoCo's own declarations do not compile, so the public ones must not import them. */
 export function looksOf(model: MjModel): RobotLooks {
   const read = new LooksReader(model);
   const { azimuth, elevation } = model.vis.global;

@@ -16,12 +16,17 @@ export function unknown(what: string, name: string, names: readonly string[]): s
   return `no ${what} is named ${show(name)}; ${names.length > 0 ? advice : "there are none"}`;
 }
 
+/** An accent is the same whether it is stored with its letter or after it. */
+const indexIn = (names: readonly string[], name: string): number =>
+  name ? names.findIndex((each) => each.normalize() === name.normalize()) : -1;
+
 export function find(what: string, { name, at }: Reference, names: readonly string[]): number {
   if (typeof name === "number") {
     if (name in names) return name;
     throw new ExpressionFault(`there is no ${what} ${name}; the model has ${names.length}`, at);
   }
-  if (name && names.includes(name)) return names.indexOf(name);
+  const index = indexIn(names, name);
+  if (index >= 0) return index;
   throw new ExpressionFault(unknown(what, name, names), at);
 }
 
@@ -39,7 +44,8 @@ export function findAmong<Sort extends string>(
   }
   const all = Object.entries(sorts) as [Sort, readonly string[]][];
   for (const [sort, names] of all) {
-    if (name && names.includes(name)) return { sort, index: names.indexOf(name) };
+    const index = indexIn(names, name);
+    if (index >= 0) return { sort, index };
   }
   for (const [sort, names] of all) {
     if (!name.startsWith(`${sort}:`)) continue;
