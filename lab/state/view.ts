@@ -4,7 +4,7 @@ import type { Futures } from "worldfork";
 import type { StageView } from "../render/stage-view.js";
 import type { CameraState, Layer, ViewFrame } from "../render/view.js";
 import { preference } from "../ui/preferences.js";
-import { type ActiveRun, active, frame, readout } from "./run.js";
+import { type ActiveRun, active, frame, futures, readout } from "./run.js";
 import type { Status } from "./worker/protocol.js";
 
 /** Undefined until it shows the run's scene, and for good where WebGL is missing. */
@@ -17,6 +17,7 @@ export const replay = signal<
   { frame: ViewFrame; futures?: Futures; highlight?: number; status?: Partial<Status> } | undefined
 >(undefined);
 export const shownFrame = computed(() => replay.value?.frame ?? frame.value);
+export const shownFutures = computed(() => (replay.value ? replay.value.futures : futures.value));
 /** The run's figures, as they were at the frame on show. */
 export const shownReadout = computed(() => {
   const [live, past] = [readout.value, replay.value];

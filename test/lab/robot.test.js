@@ -85,7 +85,7 @@ async function drag({ page: { mouse } }, from, to) {
 describeInChromium("robots in the Lab", () => {
   const inFolder = useFolder();
   const openLab = useLab([], { webgl: false });
-  const QUERY = "?preset=racing&seconds=0.5";
+  const QUERY = "?preset=cartpole&seconds=0.5";
 
   function writeAll(files) {
     for (const [path, text] of Object.entries(files)) {
@@ -97,7 +97,7 @@ describeInChromium("robots in the Lab", () => {
   test("MuJoCo is fetched only for a robot, and a zip runs as its folder does on the command line", async () => {
     const urls = [];
     const prepare = (context) => context.on("request", (sent) => urls.push(sent.url()));
-    const lab = await openLab(QUERY, { prepare });
+    const lab = await openLab("?preset=racing&seconds=0.5", { prepare });
     await lab.page.getByTitle("Choose a task").click();
     await lab.page.getByRole("heading", { name: "Robots" }).waitFor();
     expect(urls.filter((url) => /mujoco/i.test(url))).toEqual([]);
@@ -156,6 +156,9 @@ describeInChromium("robots in the Lab", () => {
     await lab.page.reload();
     await eventually(() => lab.field("Problems").textContent()).toMatch(/terminal.*"luff"/);
     await editor.fill(JSON.stringify({ ...task, terminal: "time > 0.1" }));
+    // The model arrives anew, as after an edit to its XML, and the draft stays.
+    await lab.dropFile("crane.zip", zipOf(CRANE));
+    await opened(lab, "Yard");
     await lab.page.getByText("Ready to run").waitFor();
     await lab.click("Run");
     await eventually(() => lab.page.locator(".banner").textContent()).toMatch(
@@ -208,7 +211,7 @@ describeInChromium("robots in the Lab", () => {
   });
 
   test("sliders set actuators, parameters and weights in one world, which replays", async () => {
-    const lab = await openLab("?preset=racing&planner=none");
+    const lab = await openLab("?preset=cartpole&planner=none");
     await lab.dropFile("puck.json", PUCK);
     await opened(lab, "Puck");
     const slide = (name, value) => lab.page.getByRole("slider", { name, exact: true }).fill(value);
@@ -243,7 +246,7 @@ describeInChromium("robots in the Lab", () => {
   test.each(["reproducible", "real-time"])(
     "on the %s clock, the robot follows a target while it is being dragged",
     async (clock) => {
-      const lab = await openLab(`?preset=racing&clock=${clock}`, { webgl: true });
+      const lab = await openLab(`?preset=cartpole&clock=${clock}`, { webgl: true });
       await lab.dropFile("puck.json", PUCK);
       await opened(lab, "Puck");
       const [x, y] = await lookFrom(lab, "Top", "Puck");

@@ -7,8 +7,17 @@ import type { ViewEvents } from "../../render/view.js";
 import { appearance } from "../../state/appearance.js";
 import type { LabKind } from "../../state/kind.js";
 import { chooseBranch, track } from "../../state/playback.js";
-import { type ActiveRun, active, futures, push, send } from "../../state/run.js";
-import { camera, drawnRun, layers, replay, selected, shownFrame, view } from "../../state/view.js";
+import { type ActiveRun, active, push, send } from "../../state/run.js";
+import {
+  camera,
+  drawnRun,
+  layers,
+  replay,
+  selected,
+  shownFrame,
+  shownFutures,
+  view,
+} from "../../state/view.js";
 import { describeError } from "../../ui/errors.js";
 
 const EVENTS: ViewEvents = {
@@ -26,7 +35,6 @@ const EVENTS: ViewEvents = {
   },
 };
 
-const shownFutures = computed(() => (replay.value ? replay.value.futures : futures.value));
 const highlight = computed(() => replay.value?.highlight);
 const failure = signal<string | undefined>(undefined);
 

@@ -1,9 +1,8 @@
 import { computed } from "@preact/signals";
 import { cssColor } from "../../render/theme.js";
-import { futures } from "../../state/run.js";
-import { drawnRun, layers, view } from "../../state/view.js";
+import { drawnRun, layers, shownFutures, view } from "../../state/view.js";
 
-const hasFutures = computed(() => futures.value !== undefined);
+const hasFutures = computed(() => shownFutures.value !== undefined);
 
 const gradient = (colors: string[]) => `linear-gradient(90deg, ${colors}, ${colors.at(-1)})`;
 
