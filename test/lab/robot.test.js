@@ -243,38 +243,37 @@ describeInChromium("robots in the Lab", () => {
     expect(await verdictOf(lab)).toBe("Verified");
   });
 
-  test.each(["reproducible", "real-time"])(
-    "on the %s clock, the robot follows a target while it is being dragged",
-    async (clock) => {
-      const lab = await openLab(`?preset=cartpole&clock=${clock}`, { webgl: true });
-      await lab.dropFile("puck.json", PUCK);
-      await opened(lab, "Puck");
-      const [x, y] = await lookFrom(lab, "Top", "Puck");
-      const { mouse } = lab.page;
-      await lab.click("Run");
-      await mouse.move(x, y);
-      await mouse.down();
-      let shake = 1;
-      await eventually(async () => {
-        shake = -shake;
-        await mouse.move(x + 120 + shake, y, { steps: 4 });
-        return (await lab.number("East")) > 0.2 && (await lab.number("Miss")) < 0.05;
-      }).toBe(true);
-      await mouse.up();
-      expect(await lab.number("Lift")).toBe(0);
-    },
-  );
-
-  test("a target's ring turns it, and its arrow lifts it", async () => {
-    const lab = await openLab(QUERY, { webgl: true });
+  test("the robot follows a target while it is being dragged", async () => {
+    const lab = await openLab("?preset=cartpole", { webgl: true });
     await lab.dropFile("puck.json", PUCK);
     await opened(lab, "Puck");
     const [x, y] = await lookFrom(lab, "Top", "Puck");
-    await drag(lab, [x + 42, y], [x, y - 42]);
-    await eventually(() => lab.number("Turn")).toBeCloseTo(Math.PI / 2, 0.7);
-    await lookFrom(lab, "Side", "Puck");
+    const { mouse } = lab.page;
+    await lab.click("Run");
+    await mouse.move(x, y);
+    await mouse.down();
+    let shake = 1;
+    await eventually(async () => {
+      shake = -shake;
+      await mouse.move(x + 120 + shake, y, { steps: 4 });
+      return (await lab.number("East")) > 0.2 && (await lab.number("Miss")) < 0.05;
+    }).toBe(true);
+    await mouse.up();
+    expect(await lab.number("Lift")).toBe(0);
+  });
+
+  test("a target's arrow lifts it in a pause, and its ring turns it in real time", async () => {
+    const lab = await openLab("?preset=cartpole&clock=real-time", { webgl: true });
+    await lab.dropFile("puck.json", PUCK);
+    await opened(lab, "Puck");
+    const [x, y] = await lookFrom(lab, "Side", "Puck");
     await drag(lab, [x, y - 55], [x + 30, y - 120]);
     await eventually(() => lab.number("Lift")).toBeGreaterThan(0.1);
+    await lookFrom(lab, "Top", "Puck");
+    await lab.click("Run");
+    await eventually(() => lab.number("Decisions")).toBeGreaterThan(1);
+    await drag(lab, [x + 42, y], [x, y - 42]);
+    await eventually(() => lab.number("Turn")).toBeCloseTo(Math.PI / 2, 0.7);
     expect(await lab.number("East")).toBe(0);
   });
 
