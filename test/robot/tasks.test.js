@@ -11,6 +11,11 @@ test("a scene with a model and no kind is told what it lacks", async () => {
   await expect(loadScene({ xml: PENDULUM })).rejects.toThrow('needs "robot" here');
 });
 
+test("a model with no name goes by its file's", async () => {
+  const source = { kind: "robot", model: "rigs/swing.xml", files: { "rigs/swing.xml": PENDULUM } };
+  expect((await loadScene(source)).name).toBe("swing.xml");
+});
+
 describe("channels", () => {
   test("are the actuators, in order, with their ranges", async () => {
     const scene = await loadScene({

@@ -30,8 +30,8 @@ PRESET_STEPS = {
     "ladder": 42,
     "bipeds": 42,
     "cartpole": 200,
-    "push-t": 167,
-    "arm": 100,
+    "push-t": 125,
+    "arm": 84,
     "quadruped": 250,
 }
 SCENE_STEPS = 1000

@@ -21,6 +21,7 @@ import { robotSchema, type WrittenScene } from "./schema.js";
 import { RobotSimulator } from "./simulator.js";
 import { compileJitter, firstState, type Jitter, keyframeOf } from "./start.js";
 import { type Layout, layOut, put, type RobotState } from "./state.js";
+import type { Structure } from "./structure.js";
 import { namesIn } from "./task/names.js";
 import { Task } from "./task/task.js";
 
@@ -84,13 +85,18 @@ interface Parts {
   findings: Findings;
 }
 
+/** MuJoCo has one name for all models that give none. Their file's says more. */
+function titleOf({ model }: WrittenScene, { name }: Structure): string {
+  return name === "MuJoCo Model" && model ? model.replace(/.*[/\\]/, "") : name;
+}
+
 function build({ source, written, plugins, models, compiled, findings }: Parts): Robot {
   const { structure } = compiled;
   const { substeps } = written;
   for (const { path, message } of compiled.warnings) findings.warn(parsePath(path), message);
   const task = new Task(written, structure, findings);
   const counters = namesIn(task.metrics);
-  const name = written.name ?? structure.name;
+  const name = written.name ?? titleOf(written, structure);
   const { facts, extensions } = compileCommon({ ...written, name }, counters, plugins, findings);
   const readout = { taskLabel: "Robot", metric: "reward", counters };
   const presentation = compilePresentation(written.presentation, readout, plugins, findings);
