@@ -1,6 +1,6 @@
 <mujoco model="Arm">
   <compiler angle="radian"/>
-  <option timestep="0.01" integrator="implicitfast"/>
+  <option timestep="0.02" integrator="implicitfast"/>
 
   <default>
     <joint axis="0 1 0" armature="0.05" damping="1"/>

@@ -1,5 +1,5 @@
 <mujoco model="Cart-pole">
-  <option timestep="0.01">
+  <option timestep="0.02">
     <flag contact="disable"/>
   </option>
 

@@ -5,6 +5,7 @@
     <geom friction="0.4" solref="0.04 1"/>
     <default class="stem"><geom type="box" pos="0 -0.03 0" size="0.02 0.06 0.015"/></default>
     <default class="bar"><geom type="box" pos="0 0.05 0" size="0.08 0.02 0.015"/></default>
+    <default class="foot"><geom size="0.005" mass="0" contype="2" conaffinity="0" group="3"/></default>
   </default>
 
   <asset>
@@ -19,12 +20,16 @@
   <visual><global azimuth="90" elevation="-55"/></visual>
 
   <worldbody>
-    <geom name="table" type="plane" size="0.6 0.6 1" material="table"/>
+    <geom name="table" type="plane" size="0.6 0.6 1" contype="0" conaffinity="2" material="table"/>
     <!-- The block's origin is near its centre of mass. -->
     <body name="block" pos="-0.12 0.04 0.015">
       <freejoint name="block"/>
       <geom class="stem" mass="0.09" material="amber"/>
       <geom class="bar" mass="0.12" material="amber"/>
+      <!-- It slides on three feet, which cost far less to simulate than the boxes' eight corners. -->
+      <geom class="foot" pos="0 -0.08 -0.01"/>
+      <geom class="foot" pos="-0.07 0.06 -0.01"/>
+      <geom class="foot" pos="0.07 0.06 -0.01"/>
     </body>
     <body name="finger" pos="0 -0.16 0.015">
       <joint name="x" type="slide" axis="1 0 0" range="-0.55 0.55"/>

@@ -263,7 +263,7 @@ describe("planners", () => {
   });
 
   test("swing the cart-pole up and hold it", { tags: "slow" }, async () => {
-    expect(await summaryOf("cartpole", {}, 600)).toMatchObject({
+    expect(await summaryOf("cartpole", {}, 400)).toMatchObject({
       success: true,
     });
   });

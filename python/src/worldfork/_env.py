@@ -29,7 +29,7 @@ PRESET_STEPS = {
     "walker": 234,
     "ladder": 42,
     "bipeds": 42,
-    "cartpole": 200,
+    "cartpole": 167,
     "push-t": 125,
     "arm": 84,
     "quadruped": 250,
