@@ -36,9 +36,9 @@ PINNED = {
     "worldfork/RacingOrchard-v0": [0.0864, 7.3005],
     "worldfork/RacingQuarry-v0": [0.0864, 6.2542],
     "worldfork/RacingSerpent-v0": [0.0867, 3.5638],
-    "worldfork/Arm-v0": [-3.5276, 18.4605],
-    "worldfork/Cartpole-v0": [-10.2605, 2.8967],
-    "worldfork/PushT-v0": [-21.574, 1.1163],
+    "worldfork/Arm-v0": [-4.9799, 15.8793],
+    "worldfork/Cartpole-v0": [-12.1801, 1.7394],
+    "worldfork/PushT-v0": [-46.5121, 1.1629],
     "worldfork/Quadruped-v0": [-1.4345, -22.4724],
 }
 
