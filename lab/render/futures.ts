@@ -23,7 +23,7 @@ export class FuturesLayer {
   segments = 0;
   totalSegments = 0;
   /** As the scene says. A future that has ended pays no more costs, so its reward would look best. */
-  endsInFailure = false;
+  avoidsEndings = false;
   private futures: Futures | undefined;
   private highlight: number | undefined;
   private lift = 0;
@@ -120,7 +120,7 @@ export class FuturesLayer {
   }
 
   private hasFailed({ terminal }: Futures, node: number): boolean {
-    return this.endsInFailure && terminal[node] > 0;
+    return this.avoidsEndings && terminal[node] > 0;
   }
 
   /** Of the deepest nodes that have not failed, the one with the highest reward. */

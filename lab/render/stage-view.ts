@@ -213,7 +213,7 @@ export class StageView {
     this.scene = scene;
     this.content = content;
     this.drawing.cut = true;
-    this.futures.endsInFailure = scene.endsInFailure === true;
+    this.futures.avoidsEndings = scene.reportsFailures === true;
     this.futures.lines.mesh.material.depthTest = !content.futuresOnTop;
     stage.scene.add(content.root);
     stage.light(theme, content);

@@ -3,7 +3,7 @@ import type { Command, Inspection, RolloutOptions, RolloutResult } from "../core
 export type Velocity = readonly [x: number, y: number, z: number];
 
 /** Views of a back end's own memory, which are valid until its next call. */
-export type RolloutArrays = Readonly<Record<keyof RolloutResult, ArrayLike<number>>>;
+export type RolloutArrays = { readonly [Name in keyof RolloutResult]: ArrayLike<number> };
 
 /**
  * Keeps and steps the worlds of a batch. `CheckedBatch` has checked every argument but the contents

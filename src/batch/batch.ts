@@ -52,6 +52,7 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
       reward: new Float32Array(worlds),
       frames: new Int32Array(worlds),
       terminal: new Uint8Array(worlds),
+      ...(scene.reportsFailures && { failed: new Uint8Array(worlds) }),
       contacts: new Int32Array(worlds),
       terms: new Float32Array(worlds * scene.rewardTerms.length),
     };
@@ -167,6 +168,7 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
     result.reward.set(arrays.reward);
     result.frames.set(arrays.frames);
     result.terminal.set(arrays.terminal);
+    if (arrays.failed) result.failed?.set(arrays.failed);
     result.contacts.set(arrays.contacts);
     result.terms.set(arrays.terms);
     return arrays;

@@ -28,6 +28,8 @@ export interface StepResult {
   /** Frames really run: fewer than asked for once a world has ended. */
   readonly frames: Int32Array;
   readonly terminal: Uint8Array;
+  /** For a scene that `reportsFailures`: 1 if the world ended in this call, and not as its task wants. */
+  readonly failed?: Uint8Array;
   /** Contacts that involve an agent, counted in every substep. */
   readonly contacts: Int32Array;
   /** The reward term by term, [world][term], in the order of `scene.rewardTerms`. */

@@ -53,10 +53,10 @@ export interface Scene<B extends Batch = Batch> {
   /** What steps its worlds, for a kind that has a choice. Stored runs are loaded with the same one. */
   readonly engine?: string;
   /**
-   * Whether planners should avoid an ending, whatever the rewards say. Where all rewards are costs,
-   * the best future by their sum alone is the one that ends first.
+   * Whether its steps say which worlds have `failed`. Planners avoid those whatever the rewards say:
+   * where all rewards are costs, the best future by their sum alone is the one that ends first.
    */
-  readonly endsInFailure?: boolean;
+  readonly reportsFailures?: boolean;
   /** For how many frames an action is held where nobody says otherwise. Default: about 0.1 s. */
   readonly actionFrames?: number;
   /**
@@ -97,6 +97,8 @@ export interface Scene<B extends Batch = Batch> {
   adoptPolicy?(policy: PolicyFunction): Policy;
   /** Whether a world that has ended has only run out of time, which a learner treats differently. */
   isTruncated?(world: Inspection): boolean;
+  /** Whether the goal still counts in the frame in which this world ended. By default it does not. */
+  canEndAtGoal?(world: Inspection): boolean;
   /** What this kind adds to the summary of a run that stops in this world. */
   results?(world: Inspection): Record<string, unknown>;
 }

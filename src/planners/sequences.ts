@@ -6,7 +6,6 @@ import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import type { Move } from "../core/planner.js";
 import type { Random } from "../core/random.js";
-import type { Scene } from "../core/scene.js";
 import type { ActionSpace } from "./actions.js";
 
 /** The most numbers in all sequences together: 128 MiB. */
@@ -122,9 +121,9 @@ export function lastingLoss(stepRewards: Float32Array, first: number, steps: num
 const LOSS_PER_LOST_STEP = 1e9;
 
 /**
- * What a future loses by ending in step `step`, where that is a failure. It then ranks below all
- * that end later, and among those that end with it by its reward.
+ * What a future loses by failing in step `step`. It then ranks below all that fail later, and
+ * among those that fail with it by its reward.
  */
-export function endingLoss({ endsInFailure }: Scene, step: number, horizon: number): number {
-  return endsInFailure ? LOSS_PER_LOST_STEP * (horizon - step) : 0;
+export function failureLoss(step: number, horizon: number): number {
+  return LOSS_PER_LOST_STEP * (horizon - step);
 }

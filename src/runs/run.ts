@@ -313,7 +313,8 @@ export class Run {
 
   private testGoal(): void {
     const { goal, totals } = this;
-    if (!goal || this.goalFrame !== undefined || this.terminal) return;
+    if (!goal || this.goalFrame !== undefined) return;
+    if (this.terminal && !this.scene.canEndAtGoal?.(this.world.inspect(0))) return;
     if (this.measure(goal.metric) >= goal.target) this.goalFrame = totals.frames;
   }
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadScene, WorldforkError } from "worldfork";
 import { coast, open } from "../support/worlds.js";
-import { BALL, PENDULUM } from "./models.js";
+import { BALL, mjcf, PENDULUM } from "./models.js";
 
 const { PI, SQRT1_2, sqrt, sin, cos } = Math;
 
@@ -34,6 +34,7 @@ test("operators have their usual meaning and order", () =>
     "[[a, b], 5].zx": [5, 3],
     "[a, 0, 0, b].w": 3,
     "2 * pi": 2 * PI,
+    "010 + 0.5": 10.5,
   }));
 
 test("functions give known answers", () =>
@@ -126,6 +127,18 @@ test("contacts read as a ball at rest makes them", () =>
     3,
   ));
 
+test.each([
+  [0.25, 0.095],
+  [0.1, -0.055],
+])("a box %f m up clears a sloping height field by %f m", (z, gap) => {
+  const xml = mjcf(
+    `<geom name="hill" type="hfield" hfield="h"/>
+    <body name="box" pos="0 0.1 ${z}"><freejoint/><geom type="box" size="0.1 0.1 0.1"/></body>`,
+    '<asset><hfield name="h" nrow="3" ncol="3" size="1 1 0.1 0.1" elevation="0 1 2 0 1 2 0 1 2"/></asset>',
+  );
+  return expectValues({ xml }, { "clearance('box', 'hill')": gap }, undefined, 3);
+});
+
 test("a name is found however its accents are stored", () =>
   expectValues(
     { xml: PENDULUM.replace('"tip"', '"t\u00eate"') },
@@ -151,6 +164,7 @@ describe("a fault is reported when the scene loads", () => {
     ["position('tip').q", 17, 'no component "q"'],
     ["position('tip')[3]", 17, "the indices 0 to 2"],
     ["norm([1, 2] + [1, 2, 3])", 13, "3"],
+    ["sum(slice([1, 2], 2))", 5, "leaves no components"],
     ["clamp(1, 2)", 1, "found 2 arguments; expected clamp(x, low, high)"],
     ["up ^ 2", 4, "write ** for a power"],
     ["-up ** 2", 5, "in brackets"],

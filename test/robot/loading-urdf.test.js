@@ -144,6 +144,18 @@ describe("a URDF", () => {
     );
   });
 
+  test.each([
+    [0.5, 0.5, [0.5, 0.5], 0],
+    [-0.5, "inf", [-0.5, Math.PI], 0],
+    [0, 0, [-Math.PI, Math.PI], 0],
+    [1, -1, [-Math.PI, Math.PI], 1],
+  ])("gives a servo a range from the limits %s and %s", async (lower, upper, range, warned) => {
+    const { channels, warnings } = await load(urdf().replace(/<limit.*?>/, limit(lower, upper, 9)));
+    expect([channels[0].low, channels[0].high, warnings.length]).toEqual(
+      near([...range, warned], 5),
+    );
+  });
+
   test("couples a mimic joint to its leader, and gives it no actuator", async () => {
     const mimic = '<mimic joint="hinge" multiplier="-0.5" offset="0.1"/>';
     const finger =

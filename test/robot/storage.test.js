@@ -44,6 +44,7 @@ describe("a snapshot", () => {
     ["mass", edited('size="0.15 0.1 0.05"', 'size="0.15 0.1 0.05" density="900"')],
     ["gain", edited('kp="15"', 'kp="16"')],
     ["gravity", { options: { gravity: [0, 0, -1.6] } }],
+    ["contact margin", { options: { flag: { override: "enable" }, o_margin: 0.1 } }],
     ["frame", { substeps: 3 }],
   ])("is refused by a scene with another %s", async (_, change) => {
     const [batch, other] = [await open(hopping), await open({ ...hopping, ...change })];

@@ -49,6 +49,25 @@ describe("channels", () => {
     ]);
   });
 
+  test("cannot be widened past the model's ctrlrange", async () => {
+    const source = { kind: "robot", xml: PENDULUM, control_ranges: { torque: [-5, 1] } };
+    expect(await loadScene(source)).toMatchObject({
+      channels: [{ low: -2, high: 1 }],
+      warnings: [{ path: "control_ranges.torque" }],
+    });
+  });
+
+  test.each([
+    '<position joint="j" kp="100" timeconst="0.3"/>',
+    '<intvelocity joint="j" kp="100" actrange="-2 2" ctrlrange="-1 1"/>',
+  ])("hold a pose through the activation of %s", async (actuator) => {
+    const body = '<body><joint name="j"/><geom size="0.2"/></body>';
+    const xml = mjcf(body, `<actuator>${actuator}</actuator>`);
+    const batch = await open({ kind: "robot", xml, pose: { j: 1 } });
+    batch.step(batch.scene.neutralAction, 75);
+    expect(batch.inspect(0).qpos[0]).toBeCloseTo(1, 6);
+  });
+
   test("rest where a servo holds the start pose", async () => {
     const run = await runOf("arm", { planner: "none", jitter: false });
     for (let frame = 0; frame < 100; frame++) run.step();
@@ -249,17 +268,42 @@ describe("planners", () => {
     });
   });
 
-  test.each([
-    [{ rewards: { ...hold.rewards, prize: { value: "1", per: "end" } } }],
-    [{ evaluation: { metric: "angle", target: 0.2 } }],
-  ])("end a world that is meant to end: %j", async (more) => {
-    const measures = [{ name: "angle", value: "qpos" }];
-    const source = { ...hold, measures, terminal: "qvel > 9 || angle > 0.2", ...more };
-    expect(await summaryOf(source, {}, 60)).toMatchObject({ terminal: true });
+  describe.each(["spline", "fmc-warm", "explore"])("%s", (planner) => {
+    const far = { ...hold.rewards, toll: { value: "-5" } };
+
+    test.each([
+      ["pays", { rewards: { ...far, prize: { value: "ok", per: "end" } } }],
+      ["is the goal", { rewards: far, evaluation: { metric: "ok", target: 1 } }],
+    ])("takes the ending that %s, and not a nearer one", async (_, task) => {
+      const measures = [{ name: "ok", value: "qpos >= 0.2" }];
+      const source = { ...hold, measures, terminal: "qpos > 0.2 || qpos < -0.01", ...task };
+      const summary = await summaryOf(source, { planner, settings: SMALL }, 60);
+      expect(summary).toMatchObject({ terminal: true, metrics: { ok: 1 } });
+      expect(summary.success).toBe("evaluation" in task);
+    });
+  });
+
+  test("are told of a fault, and of a fall after the goal, as failures", async () => {
+    const task = {
+      measures: [{ name: "t", value: "time" }],
+      evaluation: { metric: "t", target: 0.095 },
+    };
+    const prize = { value: "1", per: "end" };
+    const failed = [];
+    for (const more of [
+      { terminal: "t > 0.095" },
+      { terminal: "t > 0.2" },
+      { terminal: "0", rewards: { prize, root: { value: "sqrt(0.095 - t)" } } },
+    ]) {
+      failed.push((await pendulum({ ...task, ...more })).step([0], 99).failed[0]);
+    }
+    expect(failed).toEqual([0, 1, 1]);
   });
 
   test("are not called for where there is nothing to earn", async () => {
-    expect((await loadScene({ kind: "robot", xml: PENDULUM })).planner.id).toBe("none");
+    const evaluation = { metric: "survival", target: 9 };
+    const { planner, warnings } = await loadScene({ kind: "robot", xml: PENDULUM, evaluation });
+    expect([planner.id, warnings]).toMatchObject(["none", [{ path: "rewards" }]]);
   });
 
   test("swing the cart-pole up and hold it", { tags: "slow" }, async () => {

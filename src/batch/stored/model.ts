@@ -41,7 +41,13 @@ export interface Simulator<State, I extends Inspection = Inspection> {
 
 export interface LiveWorld<State> {
   /** Runs one frame under a clamped action. `terms` are its reward, as `scene.rewardTerms` lists them. */
-  step(action: readonly number[]): { terms: number[]; contacts: number; terminal: boolean };
+  step(action: readonly number[]): {
+    terms: number[];
+    contacts: number;
+    terminal: boolean;
+    /** For a scene that `reportsFailures`. */
+    failed?: boolean;
+  };
   trace(): number[];
   save(): State;
 }

@@ -19,6 +19,7 @@ function wordsPerWorld(scene: Scene, { steps, hasTrace }: RolloutShape) {
     reward: 1,
     frames: 1,
     terminal: 1,
+    failed: 1,
     contacts: 1,
     terms: scene.rewardTerms.length,
     stepRewards: steps,
@@ -28,7 +29,7 @@ function wordsPerWorld(scene: Scene, { steps, hasTrace }: RolloutShape) {
 
 type Name = keyof ReturnType<typeof wordsPerWorld>;
 
-const COUNTS: readonly string[] = ["framesPerStep", "frames", "terminal", "contacts"];
+const COUNTS: readonly string[] = ["framesPerStep", "frames", "terminal", "failed", "contacts"];
 
 export function rolloutBytes(scene: Scene, shape: RolloutShape): number {
   return 4 * shape.worlds * sum(Object.values(wordsPerWorld(scene, shape)));
@@ -74,6 +75,7 @@ export class Rollout {
     let frames = 0;
     let contacts = 0;
     let terminal = simulator.isTerminal(from);
+    let failed = false;
     terms.fill(0);
     // Loading a world is dear, so one that will not move stays as it is.
     const live = framesPerStep > 0 && !terminal ? simulator.resume(from) : undefined;
@@ -94,6 +96,7 @@ export class Rollout {
         stepReward += frameReward;
         contacts += frame.contacts;
         terminal = frame.terminal;
+        failed = frame.failed === true;
         frames++;
         heartbeat?.();
       }
@@ -107,6 +110,7 @@ export class Rollout {
     arrays.reward[world] = reward;
     arrays.frames[world] = frames;
     arrays.terminal[world] = Number(terminal);
+    arrays.failed[world] = Number(failed);
     arrays.contacts[world] = contacts;
     return live ? live.save() : from;
   }

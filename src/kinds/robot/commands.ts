@@ -67,7 +67,7 @@ export function applyCommand(state: number[], given: Command, task: Task, layout
       }
       put(state, first, values ?? []);
     }
-    // What follows must depend on these numbers alone, as in a fresh `mjData`.
+    // The solver starts cold, as in a fresh `mjData`, and not from the state that this replaces.
     const { first, count } = layout.qacc_warmstart;
     state.fill(0, first, first + count);
     state[ENDING] = state[FAULTY_TERM] = 0;

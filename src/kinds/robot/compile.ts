@@ -8,7 +8,7 @@ import { parsePath } from "../../core/problems.js";
 import { compileCommon, compilePresentation, throwIfFaulty } from "../../core/scene-fields.js";
 import { Findings, validate } from "../../core/validate.js";
 import { adviceFor } from "./advice.js";
-import { compileChannels, neutralActionOf } from "./channels.js";
+import { compileChannels, restActuators } from "./channels.js";
 import { startFieldsOf } from "./extensions.js";
 import type { RobotInspection } from "./inspection.js";
 import { looksOf, type RobotLooks } from "./looks.js";
@@ -21,7 +21,7 @@ import { robotSchema, type WrittenScene } from "./schema.js";
 import { RobotSimulator } from "./simulator.js";
 import { compileJitter, firstState, type Jitter, keyframeOf } from "./start.js";
 import { type Layout, layOut, put, type RobotState } from "./state.js";
-import type { Structure } from "./structure.js";
+import { type Structure, sliceOf } from "./structure.js";
 import { namesIn } from "./task/names.js";
 import { Task } from "./task/task.js";
 
@@ -116,21 +116,16 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
   const first = firstState(written, task, keyframe, engine, layout, findings);
   throwIfFaulty(findings, HINT);
   const isPosed = Object.keys(written.pose).length > 0;
-  const neutralAction = neutralActionOf(
-    first,
-    channels,
-    structure,
-    keyframe,
-    layout,
-    engine,
-    isPosed,
-  );
-  put(first, layout.ctrl.first, neutralAction);
+  restActuators(first, channels, structure, layout, engine, isPosed);
+  const neutralAction = sliceOf(first, layout.ctrl);
   put(first, layout.extensions.first, pluginFields);
 
   const dt = substeps * structure.timestep;
   const rewardTerms = [...namesIn(task.rewards), ...extensions.map(({ kind }) => kind)];
   const hasTask = channels.length > 0 && (rewardTerms.length > 0 || written.terminal !== undefined);
+  if (facts.goal && channels.length > 0 && !hasTask) {
+    findings.warn(["rewards"], "there are none, so no planner will work towards the goal");
+  }
   let looks: RobotLooks | undefined;
   const scene: RobotScene = Object.freeze({
     ...facts,
@@ -147,7 +142,8 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
     ...adviceFor(facts.planner, structure, dt, hasTask),
     frameCost: substeps * structure.stepCost,
     agents: channels.length > 0 ? [{ firstChannel: 0, channelCount: channels.length }] : [],
-    endsInFailure: !task.seeksEnding(written.evaluation),
+    reportsFailures: true,
+    canEndAtGoal: (world) => ["terminal", "plugin"].includes((world as RobotInspection).ending),
     fingerprint: hashJson([compiled.physicsHash, substeps, sizes, extensions.map(identifyPart)]),
     physicsVersion: PHYSICS_VERSION,
     source: JSON.parse(JSON.stringify(source)),

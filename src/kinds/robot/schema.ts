@@ -137,7 +137,7 @@ export const robotSchema = z
         .refine(([low, high]) => low <= high, "expected the lower bound first"),
       {
         title: "Control ranges",
-        description: "Low and high, by actuator, in place of the model's.",
+        description: "Low and high, by actuator. The model's own `ctrlrange` can only be narrowed.",
       },
     ),
     keyframe: z

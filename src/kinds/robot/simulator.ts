@@ -32,7 +32,7 @@ export class RobotSimulator
   readonly decode = decodeState;
   private readonly engine: Engine;
   private readonly extensions?: Extensions;
-  /** `frame` gives the rewards' values, then `terminal`, then the memory; `before` only the first. */
+  /** Both `frame` and `before` give the rewards' values and `atGoal`; `frame` then `terminal` and the memory. */
   private readonly programs: Record<"frame" | "metrics" | "sensors" | "trace", Program> & {
     before?: Program;
   };
@@ -40,7 +40,7 @@ export class RobotSimulator
   private readonly observed: readonly number[];
   /** The world that is being stepped. After a fault it stays at its last sound frame. */
   private world: number[] = [];
-  /** Each reward's value at the end of the last frame. */
+  /** Each reward's value, then `atGoal`, at the end of the last frame. */
   private readonly lastValues: Float64Array;
   private readonly frame: ReturnType<LiveWorld<RobotState>["step"]>;
 
@@ -51,17 +51,23 @@ export class RobotSimulator
       new Program(task.graph, outputs, layout, (inputs) => inputReader(engine, inputs));
     const zero = task.graph.constant(0);
     const changes = task.rewards.map(({ per, node }) => (per === "change" ? node : zero));
+    const compared = [...changes, task.atGoal];
     this.engine = engine;
     this.programs = {
-      frame: program([...nodesOf(task.rewards), task.terminal, ...task.graph.memory]),
-      before: changes.some((node) => node !== zero) ? program(changes) : undefined,
+      frame: program([...nodesOf(task.rewards), task.atGoal, task.terminal, ...task.graph.memory]),
+      before: compared.some((node) => node !== zero) ? program(compared) : undefined,
       metrics: program(nodesOf(task.metrics)),
       sensors: program(nodesOf(task.observations)),
       trace: program(task.trace),
     };
     this.observed = stateObservation(task, layout).map(({ index }) => index);
-    this.lastValues = new Float64Array(task.rewards.length);
-    this.frame = { terms: scene.rewardTerms.map(() => 0), contacts: 0, terminal: false };
+    this.lastValues = new Float64Array(compared.length);
+    this.frame = {
+      terms: scene.rewardTerms.map(() => 0),
+      contacts: 0,
+      terminal: false,
+      failed: false,
+    };
     if (robot.extensions.length > 0)
       this.extensions = new Extensions(robot.extensions, scene.plugins, layout);
   }
@@ -95,7 +101,10 @@ export class RobotSimulator
       fault = program.run(world, this.robot.scene.dt);
     }
     if (fault) end(world, fault);
-    if (fault || !this.settle(program.results, action)) frame.terms.fill(0);
+    if (fault || !this.settle(program.results, action)) {
+      frame.terms.fill(0);
+      frame.failed = true;
+    }
     if (fault) engine.load(world);
     frame.contacts = fault ? 0 : engine.contacts;
     frame.terminal = this.isTerminal(world);
@@ -212,16 +221,17 @@ export class RobotSimulator
     const { task, layout, scene } = this.robot;
     const { length } = task.rewards;
     for (let i = 0; i < layout.memory.count; i++) {
-      const value = values[length + 1 + i];
+      const value = values[length + 2 + i];
       if (!Number.isFinite(value)) return end(world, "reward", length);
       world[layout.memory.first + i] = value;
     }
-    if (Number.isNaN(values[length])) return end(world, "reward", length);
-    if (values[length] !== 0) end(world, "terminal");
+    if (Number.isNaN(values[length + 1])) return end(world, "reward", length);
+    if (values[length + 1] !== 0) end(world, "terminal");
     if (extensions) {
       const paid = extensions.step(this.view(world, Float32Array.from(action)), world);
       put(frame.terms, length, paid);
     }
+    let prize = 0;
     for (let i = 0; i < length; i++) {
       const { weight, per } = task.rewards[i];
       const value = values[i];
@@ -236,7 +246,12 @@ export class RobotSimulator
       frame.terms[i] = weight * amount;
       lastValues[i] = value;
       if (!isStorable(frame.terms[i])) return end(world, "reward", i);
+      if (per === "end") prize += frame.terms[i];
     }
+    // A goal that was met before does not excuse a fall, which would then be a way to end all costs.
+    const hasWon = prize > 0 || values[length] > lastValues[length];
+    lastValues[length] = values[length];
+    frame.failed = this.isTerminal(world) && !hasWon;
     return true;
   }
 

@@ -1,5 +1,4 @@
 /** What a task needs to know of a model, as plain data. Every index is MuJoCo's own. */
-import type { Quaternion, Vec3 } from "./inspection.js";
 
 export type Range = readonly [low: number, high: number];
 
@@ -48,25 +47,29 @@ export interface Actuator extends Named {
   readonly force: Span;
 }
 
+/** A position servo rests where its setpoint is offset + slope × `actuator_length[length]`. */
+export interface Servo {
+  readonly offset: number;
+  readonly slope: number;
+  readonly length: number;
+}
+
 /** One number of `ctrl`. */
 export interface Control extends Named {
   /** The model's own, or else what follows from a joint's limits or a force's. */
   readonly range?: Range;
-  /** Set for a position servo: it is at rest where ctrl = offset + slope × the actuator's length. */
-  readonly servo?: { readonly offset: number; readonly slope: number; readonly length: number };
+  /** Whether MuJoCo clamps it to that range. */
+  readonly isLimited: boolean;
+  /** Set if it is the setpoint of a position servo. */
+  readonly servo?: Servo;
+  /** Set if a servo follows this number of `act`, which filters or integrates the control. */
+  readonly activation?: Servo & { readonly index: number };
 }
 
 export interface Sensor extends Named {
   readonly data: Span;
   /** Whether it reads a force or an acceleration. */
   readonly needsForces: boolean;
-}
-
-/** A body that the user moves, and the physics does not. */
-export interface Mocap {
-  readonly body: number;
-  readonly position: Vec3;
-  readonly quaternion: Quaternion;
 }
 
 export interface Keyframe extends Named {
@@ -103,7 +106,8 @@ export interface Structure extends Named {
   readonly controls: readonly Control[];
   /** Empty if the model has switched its sensors off. */
   readonly sensors: readonly Sensor[];
-  readonly mocaps: readonly Mocap[];
+  /** The bodies that the user moves, and the physics does not. */
+  readonly mocaps: readonly number[];
   readonly keyframes: readonly Keyframe[];
 }
 

@@ -120,7 +120,7 @@ function watchTerms(
     .filter((_, term) => terms[term] !== "event")
     .map(({ amounts }) => [...amounts]);
   const isClock = steady.every((amounts) => amounts.length === 1 && amounts[0] < 0);
-  const perSecond = isClock && !scene.endsInFailure ? -sum(steady.flat()) / (frames * scene.dt) : 0;
+  const perSecond = isClock ? -sum(steady.flat()) / (frames * scene.dt) : 0;
   return { terms, endingPrize: ENDING_SECONDS * perSecond };
 }
 

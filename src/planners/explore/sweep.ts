@@ -3,9 +3,11 @@
  * never loses it. The others fork the leaders of as many cells and velocities as possible: the
  * fastest walker is often the one that can no longer brake.
  */
+import { MAX_STEPS } from "../../core/batch.js";
 import type { Move } from "../../core/planner.js";
 import type { Random } from "../../core/random.js";
 import { copyRecord } from "../search.js";
+import { failureLoss } from "../sequences.js";
 import type { Tools } from "./exploration.js";
 import type { Route } from "./route.js";
 import { nudge, redraw } from "./sampling.js";
@@ -75,10 +77,9 @@ export class Sweep {
     return this.depth >= this.setup.settings.horizon + (guide ? living[0].wonAt || guide.moves : 0);
   }
 
-  /** The end of the best path. One that ends its world must be better than all that go on, and no failure. */
+  /** The end of the best path. One that ends its world must be better than all that go on. */
   get best(): Walker {
     const { living, ended } = this;
-    if (living.length > 0 && this.setup.scene.endsInFailure) return living[0];
     return ended && !(living[0]?.score >= ended.score) ? ended : living[0];
   }
 
@@ -103,8 +104,6 @@ export class Sweep {
     this.weight *= DISCOUNT;
     this.follower = this.follower && !worlds.terminal[0] ? walkers[0] : undefined;
     this.living = [];
-    // Of two failures, the later leaves more time to find a way out.
-    if (this.setup.scene.endsInFailure) this.ended = undefined;
     const crowds = new Map<number, number>();
     for (const walker of walkers.sort((a, b) => b.score - a.score)) {
       if (worlds.terminal[walker.world]) {
@@ -158,9 +157,10 @@ export class Sweep {
     const { guide, depth } = this;
     const reward = parent.reward + worlds.reward[world];
     const node = history.tree.add(parent.node, reward, worlds, world);
+    const loss = worlds.failed?.[world] ? failureLoss(depth, MAX_STEPS) : 0;
     if (!guide) {
       const earned = parent.earned + this.weight * worlds.reward[world];
-      return { node, world, reward, earned, score: earned, waypoint: 0, wonAt: 0, rank: 0 };
+      return { node, world, reward, earned, score: earned - loss, waypoint: 0, wonAt: 0, rank: 0 };
     }
     // Steady terms are left out. In their place, the whole route is worth as much as its prize, and a
     // walker that has won goes on gaining at the old path's pace: the sooner, the better.
@@ -172,7 +172,7 @@ export class Sweep {
     const lead = wonAt
       ? (depth - wonAt) / moves
       : -route.remaining(waypoint, worlds.places, at) / (1 + route.length);
-    const score = earned + prize * lead;
+    const score = earned + prize * lead - loss;
     return { node, world, reward, earned, score, waypoint, wonAt, rank: 0 };
   }
 }

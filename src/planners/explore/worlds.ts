@@ -14,6 +14,7 @@ export class Worlds implements TreeStep {
   readonly sources: Int32Array;
   readonly frames: Int32Array;
   readonly terminal: Uint8Array;
+  failed?: Uint8Array;
   readonly reward: Float64Array;
   /** The reward without the steady terms: prizes, less penalties. */
   readonly merit: Float64Array;
@@ -64,6 +65,7 @@ export class Worlds implements TreeStep {
     const { walkers, width, merit, prize } = this;
     const { terms, endingPrize } = this.survey;
     const result = this.batch.step(this.actions, this.held.fill(frames, 0, walkers), this.sources);
+    this.failed = result.failed;
     let simulated = 0;
     for (let i = 0; i < walkers; i++) {
       copyRecord(this.places, this.sources[i], this.origins, i, width);
@@ -77,7 +79,7 @@ export class Worlds implements TreeStep {
         merit[i] += amount;
         prize[i] += Math.max(0, amount);
       }
-      if (endingPrize > 0 && result.terminal[i] && merit[i] === 0)
+      if (endingPrize > 0 && result.terminal[i] && !result.failed?.[i] && merit[i] === 0)
         merit[i] = prize[i] = endingPrize;
     }
     this.locate(walkers);

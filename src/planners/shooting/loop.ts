@@ -20,7 +20,7 @@ import {
 } from "../search.js";
 import {
   checkSequenceRoom,
-  endingLoss,
+  failureLoss,
   lastingLoss,
   type SequenceSettings,
   Sequences,
@@ -190,7 +190,7 @@ class Shooting implements Search {
   }
 
   private score(result: RolloutResult, first: number, count: number): void {
-    const { stepRewards, terminal, frames } = result;
+    const { stepRewards, failed, frames } = result;
     const { horizon, discount = 1, pessimism = 0 } = this.settings;
     for (let i = 0; i < count; i++) {
       let reward = 0;
@@ -199,9 +199,9 @@ class Shooting implements Search {
         reward += stepRewards[i * horizon + step];
         score += weight * stepRewards[i * horizon + step];
       }
-      if (terminal[i]) {
+      if (failed?.[i]) {
         const last = Math.ceil(frames[i] / this.settings.frames) - 1;
-        score -= endingLoss(this.context.scene, last, horizon);
+        score -= failureLoss(last, horizon);
       }
       this.rewards[first + i] = reward;
       this.scores[first + i] = score + pessimism * lastingLoss(stepRewards, i * horizon, horizon);

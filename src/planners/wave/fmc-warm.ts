@@ -6,7 +6,7 @@
 import type { Batch } from "../../core/batch.js";
 import { suitKeptPlan } from "../defaults.js";
 import { type Context, defineAlgorithm, isWithin, type Search } from "../search.js";
-import { checkSequenceRoom, endingLoss, Sequences } from "../sequences.js";
+import { checkSequenceRoom, failureLoss, Sequences } from "../sequences.js";
 import { PlannedWalk } from "./planned-walk.js";
 import { waveParts } from "./search.js";
 import { type WarmSettings, warmSettings } from "./settings.js";
@@ -39,9 +39,8 @@ function warmSearch(context: Context, settings: WarmSettings, batch: Batch): Sea
     // Downwards, so that among equals the plan's own walker wins.
     for (let i = wave.count - 1; i >= 0; i--) {
       if (!terminal[i] && counters.depth < horizon) continue;
-      const score = terminal[i]
-        ? walk.load.scores[i] - endingLoss(context.scene, counters.depth - 1, horizon)
-        : walk.finalScore(i);
+      const loss = wave.failed?.[i] ? failureLoss(counters.depth - 1, horizon) : 0;
+      const score = terminal[i] ? walk.load.scores[i] - loss : walk.finalScore(i);
       if (counters.ended++ > 0 && score < counters.bestScore) continue;
       counters.bestScore = score;
       counters.bestReward = reward[i];

@@ -61,6 +61,8 @@ export class Walkers {
   readonly elites: Int32Array;
   readonly tree: Tree | undefined;
   now: Generation;
+  /** Of the step that has just run. No checkpoint holds it. */
+  failed: StepResult["failed"];
   private next: Generation;
   /** The world in each slot of the population. */
   private readonly slots: Int32Array;
@@ -184,6 +186,7 @@ export class Walkers {
       copyRecord(now.firstAction, source, next.firstAction, world, size);
     }
     if (this.counters.iterations === 0) next.firstAction.set(next.lastAction);
+    this.failed = result.failed;
     this.now = next;
     this.next = now;
   }

@@ -1,6 +1,5 @@
 /** Reads the structure out of a compiled model. */
 import type { MjData, MjModel } from "@mujoco/mujoco";
-import type { Quaternion, Vec3 } from "../inspection.js";
 import {
   type Control,
   type Joint,
@@ -57,28 +56,28 @@ function describeControl(
   model: MjModel,
   joints: readonly Joint[],
   index: number,
-): Omit<Control, "name"> {
+): Omit<Control, "name" | "isLimited"> {
   const { mjtGain, mjtBias, mjtDyn, mjtTrn, mjNGAIN, mjNBIAS } = mujoco;
   const gain = model.actuator_gainprm[mjNGAIN * index];
-  const isPlain =
-    gain !== 0 &&
-    model.actuator_gaintype[index] === mjtGain.mjGAIN_FIXED.value &&
-    model.actuator_dyntype[index] !== mjtDyn.mjDYN_INTEGRATOR.value;
-  if (!isPlain) return {};
+  if (gain === 0 || model.actuator_gaintype[index] !== mjtGain.mjGAIN_FIXED.value) return {};
+  const integrates = model.actuator_dyntype[index] === mjtDyn.mjDYN_INTEGRATOR.value;
   const output = model.actuator_outadr[index];
   if (model.actuator_biastype[index] === mjtBias.mjBIAS_NONE.value) {
     const forces = model.actuator_forcelimited[index] && rangeOf(model.actuator_forcerange, index);
-    return { range: forces ? scaled(forces, 1 / gain) : undefined };
+    return { range: forces && !integrates ? scaled(forces, 1 / gain) : undefined };
   }
   const [constant, stiffness] = rowOf(model.actuator_biasprm, index, mjNBIAS);
   if (model.actuator_biastype[index] !== mjtBias.mjBIAS_AFFINE.value || stiffness >= 0) return {};
   const servo = { offset: -constant / gain + 0, slope: -stiffness / gain, length: output };
-  if (model.actuator_trntype[index] !== mjtTrn.mjTRN_JOINT.value) return { servo };
+  const hasAct = model.actuator_actnum[index] === 1;
+  const activation = hasAct ? { ...servo, index: model.actuator_actadr[index] } : undefined;
+  if (integrates) return { activation };
+  if (model.actuator_trntype[index] !== mjtTrn.mjTRN_JOINT.value) return { servo, activation };
   const joint = joints[model.actuator_trnid[2 * index]];
   const turn: Range | undefined = joint.type === "hinge" ? [-Math.PI, Math.PI] : undefined;
   const travel = joint.range ?? turn;
   const gear = model.actuator_gear[6 * output];
-  return { servo, range: travel && scaled(travel, gear * servo.slope, servo.offset) };
+  return { servo, activation, range: travel && scaled(travel, gear * servo.slope, servo.offset) };
 }
 
 function describeActuators(mujoco: MuJoCo, model: MjModel, joints: readonly Joint[]) {
@@ -94,12 +93,13 @@ function describeActuators(mujoco: MuJoCo, model: MjModel, joints: readonly Join
   });
   const controls = actuators.flatMap(({ name, ctrl: { first, count } }, index) =>
     Array.from({ length: count }, (_, input): Control => {
-      const { servo, range } = count === 1 ? describeControl(mujoco, model, joints, index) : {};
-      const isLimited = model.actuator_ctrllimited[first + input];
+      const { range, ...servos } = count === 1 ? describeControl(mujoco, model, joints, index) : {};
+      const isLimited = Boolean(model.actuator_ctrllimited[first + input]);
       return {
         name: count > 1 && name ? `${name}[${input}]` : name,
         range: isLimited ? rangeOf(model.actuator_ctrlrange, first + input) : range,
-        servo,
+        isLimited,
+        ...servos,
       };
     }),
   );
@@ -147,11 +147,7 @@ export function describeModel(mujoco: MuJoCo, model: MjModel, data: MjData): Str
       data: { first: model.sensor_adr[i], count: model.sensor_dim[i] },
       needsForces: model.sensor_needstage[i] === mujoco.mjtStage.mjSTAGE_ACC.value,
     })),
-    mocaps: Array.from({ length: model.nmocap }, (_, mocap) => {
-      const body = mocapIds.indexOf(mocap);
-      const position = rowOf(model.body_pos, body, 3) as Vec3;
-      return { body, position, quaternion: rowOf(model.body_quat, body, 4) as Quaternion };
-    }),
+    mocaps: Array.from({ length: model.nmocap }, (_, mocap) => mocapIds.indexOf(mocap)),
     keyframes: namesOf(model, model.name_keyadr).map((name, i) => ({
       name,
       qpos: rowOf(model.key_qpos, i, model.nq),

@@ -10,20 +10,23 @@ import { rowOf } from "./describe.js";
 const words = (prefix: string, list: string): string[] =>
   list.split(" ").map((word) => prefix + word);
 
-const OPTIONS = words(
-  "",
-  "timestep gravity wind density viscosity impratio integrator cone solver iterations tolerance noslip_iterations disableflags disableactuator",
-) as (keyof MjOption)[];
+const OPTIONS = [
+  ...words("", "timestep gravity wind density viscosity impratio integrator cone jacobian solver"),
+  ...words("", "disableflags enableflags disableactuator"),
+  ...["", "ls_", "noslip_", "ccd_"].flatMap((prefix) => words(prefix, "iterations tolerance")),
+  ...words("o_", "margin solref solimp friction"),
+] as (keyof MjOption)[];
 
 const ARRAYS = [
   ...words("body_", "parentid mocapid pos quat ipos mass inertia gravcomp"),
-  ...words("jnt_", "type bodyid pos axis limited range stiffness solref solimp actfrcrange"),
+  ...words("jnt_", "type bodyid pos axis limited range margin stiffness solref solimp actfrcrange"),
   ...words("dof_", "armature damping frictionloss"),
-  ...words("actuator_", "trntype dyntype gaintype biastype dynprm gainprm biasprm gear"),
+  ...words("actuator_", "trntype trnid dyntype gaintype biastype dynprm gainprm biasprm gear"),
   ...words("actuator_", "ctrllimited ctrlrange forcelimited forcerange actrange delay"),
   ...words("tendon_", "num limited range stiffness damping frictionloss lengthspring"),
-  ...words("eq_", "type active0 data solref solimp"),
-  ...words("pair_", "dim friction solref solimp margin"),
+  ...words("wrap_", "type objid prm"),
+  ...words("eq_", "type obj1id obj2id active0 data solref solimp"),
+  ...words("pair_", "geom1 geom2 dim friction solref solimp margin"),
   ...words("hfield_", "size data"),
   ...words("flex_", "dim vert radius stiffness damping"),
   ...words("", "qpos0 qpos_spring exclude_signature actuator_acc0 tendon_length0"),

@@ -18,7 +18,6 @@ const STAGES: Record<Derived | GeomQuery["from"], number> = {
   subtree_com: Stage.centres,
   cvel: Stage.velocities,
   subtree_linvel: Stage.velocities,
-  actuator_length: Stage.contacts,
   energy: Stage.contacts,
   sensordata: Stage.contacts,
   touching: Stage.contacts,
@@ -38,13 +37,13 @@ function answerTo(
   const { mujoco, model, data } = engine;
   if (from === "clearance") {
     const pairs = geoms.flatMap((a) => (others ?? []).flatMap((b) => (a === b ? [] : [[a, b]])));
+    const isField = (geom: number) => model.geom_type[geom] === mujoco.mjtGeom.mjGEOM_HFIELD.value;
+    const withFields = pairs.filter((pair) => pair.some(isField));
     // Each answer bounds the next search.
-    return () =>
-      pairs.reduce(
-        (least, [a, b]) =>
-          Math.min(least, mujoco.mj_geomDistance(model, data, a, b, Math.max(least, 0), null)),
-        MAX_CLEARANCE,
-      );
+    const nearer = (least: number, [a, b]: number[]): number =>
+      Math.min(least, mujoco.mj_geomDistance(model, data, a, b, Math.max(least, 0), null));
+    // A wide search of a height field can miss an overlap, and report a far cell.
+    return () => pairs.reduce(nearer, withFields.reduce(nearer, 0) || MAX_CLEARANCE);
   }
   const [own, other] = [new Set(geoms), others && new Set(others)];
   const joins = (a: number, b: number): boolean => own.has(a) && (other?.has(b) ?? true);

@@ -110,6 +110,8 @@ class Compiler {
       case "ParenthesizedExpression":
         return this.value(node.expression);
       case "Literal":
+        // JavaScript reads 010 as octal.
+        if (/^0\d+$/.test(node.raw ?? "")) return g.of(Number(node.raw));
         if (["number", "boolean"].includes(typeof node.value)) return g.of(Number(node.value));
         throw new ExpressionFault(`found ${node.raw}; expected a number, or a function of a name`);
       case "Identifier":

@@ -79,9 +79,11 @@ export const COMPONENT_FUNCTIONS: readonly MathFunction[] = [
 export const VECTOR_FUNCTIONS: readonly MathFunction[] = [
   define("sum(v)", "Of the components.", (g, v) => g.sum(v)),
   define("mean(v)", "Of the components.", (g, v) => g.divide(g.sum(v), v.length || 1)),
-  define("slice(v, from, to?)", "The components from `from` up to `to`.", (g, v, from, to) =>
-    v.slice(whole(g, from, v.length), to && whole(g, to, v.length)),
-  ),
+  define("slice(v, from, to?)", "The components from `from` up to `to`.", (g, v, from, to) => {
+    const [start, end] = [whole(g, from, v.length), to ? whole(g, to, v.length) : v.length];
+    if (start < end) return v.slice(start, end);
+    throw new ExpressionFault(`from ${start} up to ${end} leaves no components`);
+  }),
   define("dot(a, b)", "The scalar product.", (g, a, b) => g.dot(a, sized(b, a.length, "b"))),
   define("cross(a, b)", "The vector product.", (g, a, b) =>
     g.cross(sized(a, 3, "a"), sized(b, 3, "b")),

@@ -16,7 +16,6 @@ export type Derived =
   | "subtree_com"
   | "subtree_linvel"
   | "cvel"
-  | "actuator_length"
   | "actuator_force"
   | "energy"
   | "sensordata";
@@ -98,21 +97,6 @@ export class Graph {
   valueOf(id: NodeId): number | undefined {
     const node = this.nodes[id];
     return "constant" in node ? node.constant : undefined;
-  }
-
-  /** The value that `output` has whenever `given` has `value`, if that alone decides it. */
-  valueGiven(output: NodeId, given: NodeId, value: number): number | undefined {
-    const values: (number | undefined)[] = [];
-    for (const id of this.needed([output])) {
-      const node = this.nodes[id];
-      values[id] = id === given ? value : this.valueOf(id);
-      if (id === given || !("operands" in node)) continue;
-      const [a, b, c] = node.operands.map((operand) => values[operand]);
-      if (node.operation === "select") values[id] = a === undefined ? (b === c ? b : a) : a ? b : c;
-      else if (node.operands.every((operand) => values[operand] !== undefined))
-        values[id] = OPERATIONS[node.operation](a as number, b as number);
-    }
-    return values[output];
   }
 
   /** The nodes that `outputs` depend on, in order. */

@@ -43,7 +43,7 @@ export interface Output {
 const RESERVED = ["reward", "survival", "__proto__"];
 
 function targetsOf(written: WrittenScene, { mocaps, bodies }: Structure): Target[] {
-  const own = mocaps.map(({ body }) => ({
+  const own = mocaps.map((body) => ({
     name: bodies[body].name || `body${body}`,
     body: body - 1,
   }));
@@ -73,6 +73,8 @@ export class Task {
   readonly metrics: Output[] = [];
   readonly rewards: readonly (RewardTerm & Output)[];
   readonly terminal: NodeId;
+  /** Whether the goal is met. It is only worked out for a task that can end. */
+  readonly atGoal: NodeId;
   /** The set `sensors`. */
   readonly observations: readonly Output[];
   readonly trace: Value;
@@ -104,24 +106,18 @@ export class Task {
     }
     this.rewards = Object.entries(written.rewards).map(([name, term]) => this.reward(name, term));
     [this.terminal] = this.compile(["terminal"], written.terminal ?? "0", 1) ?? [0];
+    const goal = written.terminal ? written.evaluation : undefined;
+    const metric = this.metrics.find(({ name }) => name === goal?.metric);
+    this.atGoal =
+      goal && metric
+        ? graph.apply("atMost", graph.constant(goal.target), metric.node)
+        : graph.constant(0);
     this.trace =
       (written.trace && this.compile(["trace"], written.trace, 3)) || this.defaultTrace();
     this.observations =
       written.observations?.flatMap((text, index) =>
         outputsOf(text, this.compile(["observations", index], text) ?? []),
       ) ?? this.defaultObservations();
-  }
-
-  /** Whether an ending is wanted: a reward pays for it, or reaching the goal brings it about. */
-  seeksEnding(goal: WrittenScene["evaluation"]): boolean {
-    const { graph, terminal, metrics, rewards } = this;
-    if (rewards.some(({ per, weight }) => per === "end" && weight > 0)) return true;
-    const metric = metrics.find(({ name }) => name === goal?.metric);
-    if (!goal || !metric) return false;
-    // Just past the target too, for a `terminal` that is written with > where the goal means ≥.
-    return [goal.target, goal.target * 1.001].some((value) =>
-      graph.valueGiven(terminal, metric.node, value),
-    );
   }
 
   private declareInputs(written: WrittenScene): void {

@@ -6,7 +6,7 @@ import { numberOr, numbersOr, readText, required } from "./values.js";
 
 const TYPES = ["revolute", "continuous", "prismatic", "fixed", "floating", "planar", "spherical"];
 /** Exporters write limits such as ±1e16 where they mean none. */
-const ENDLESS = 1000;
+export const ENDLESS = 1000;
 
 export interface Joint {
   readonly source: Element;
@@ -34,9 +34,13 @@ function axisOf(source: Element): number[] {
   throw new ModelFault(source, "its axis has no length");
 }
 
-function rangeOf(limit: Element | undefined): Joint["range"] {
-  if (/inf/i.test(`${limit?.attributes.lower} ${limit?.attributes.upper}`)) return undefined;
-  const [low, high] = [numberOr(limit, "lower", 0), numberOr(limit, "upper", 0)];
+function rangeOf(limit: Element | undefined, warn: Warn): Joint["range"] {
+  const bound = (name: string, endless: number): number =>
+    /inf/i.test(limit?.attributes[name] ?? "") ? endless : numberOr(limit, name, 0);
+  const [low, high] = [bound("lower", -ENDLESS), bound("upper", ENDLESS)];
+  if (limit && low > high) warn(limit, "lower is above upper, so the joint gets no limits");
+  // Exporters also write 0 and 0 for none. Other equal limits lock a joint, and MuJoCo wants a gap.
+  if (low === high && low !== 0) return [low, low + 1e-6];
   return low < high && (low > -ENDLESS || high < ENDLESS) ? [low, high] : undefined;
 }
 
@@ -73,7 +77,7 @@ export function readJoint(
     parent: readText(required(source, "parent"), "link"),
     child: readText(required(source, "child"), "link"),
     axis: ["fixed", "floating", "spherical"].includes(type) ? [1, 0, 0] : axisOf(source),
-    range: type === "revolute" || type === "prismatic" ? rangeOf(limit) : undefined,
+    range: type === "revolute" || type === "prismatic" ? rangeOf(limit, warn) : undefined,
     effort: (!isEndless && Math.abs(numberOr(limit, "effort", 0))) || Infinity,
     damping: numberOr(dynamics, "damping", 0),
     friction: numberOr(dynamics, "friction", 0),

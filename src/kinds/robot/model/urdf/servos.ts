@@ -1,7 +1,7 @@
 /** Sizes each joint's actuator from the robot itself, so that one rule fits a toy and a tonne. */
 import type { MjModel } from "@mujoco/mujoco";
 import { createElement, type Element } from "../element.js";
-import type { Joint } from "./joints.js";
+import { ENDLESS, type Joint } from "./joints.js";
 import { gainOf, type UrdfSettings } from "./settings.js";
 
 /** On Earth, whatever the scene's gravity: the motors are the same anywhere. */
@@ -79,7 +79,11 @@ export function gainsOf(joint: Joint, burden: Burden, settings: UrdfSettings, h:
 
 export function servoOf({ source, name, type, range, effort }: Joint, { kp, kv }: Gains): Element {
   const reach = type === "prismatic" ? 1 : Math.PI;
-  const ctrlrange = range ?? [-reach, reach];
+  const [low, high] = range ?? [-reach, reach];
+  const ctrlrange = [
+    low > -ENDLESS ? low : Math.min(0, high) - reach,
+    high < ENDLESS ? high : Math.max(0, low) + reach,
+  ];
   const forcerange = Number.isFinite(effort) ? [-effort, effort] : undefined;
   return createElement("position", source, { name, joint: name, kp, kv, ctrlrange, forcerange });
 }
