@@ -170,7 +170,10 @@ describeInChromium("the scene editor", () => {
         "scene.json",
         `\uFEFF${JSON.stringify(source, null, 2).replaceAll("\n", "\r\n")}`,
       );
-      await page.locator(".cm-line", { hasText: source.name }).first().waitFor();
+      await page
+        .locator(".cm-line", { hasText: `"name": "${source.name}"` })
+        .first()
+        .waitFor();
       await lab.field("Scene JSON").press("Control+Home");
       await editor.press("End", "Enter");
       await page.keyboard.type('"evalu');

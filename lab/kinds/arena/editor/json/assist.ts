@@ -28,9 +28,11 @@ export async function complete(context: CompletionContext): Promise<CompletionRe
   const after = state.sliceDoc(pos, state.doc.lineAt(pos).to);
   const [rest] = (word.startsWith('"') ? /^[\w$]*"?/ : /^\w*/).exec(after) ?? [""];
   const hasColon = /^\s*:/.test(after.slice(rest.length));
+  const [head, tail] = [state.sliceDoc(0, from), state.sliceDoc(pos + rest.length)];
+  // A key that is half typed would swallow the next one, which may be `kind`.
+  const schema = await schemaFor(head + tail);
   // An empty text in place of the word keeps the JSON around it readable.
-  const text = `${state.sliceDoc(0, from)}""${state.sliceDoc(pos + rest.length)}`;
-  const options = suggest(await schemaFor(text), text, from + 1).map(
+  const options = suggest(schema, `${head}""${tail}`, from + 1).map(
     ({ isKey, ...option }): Completion => ({
       ...option,
       apply(view, _completion, start, end) {
