@@ -3,7 +3,7 @@ import { computed, effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lab-support";
 import { type Changes, changedKeys } from "../ui/field.js";
-import { report, warn, whileBusy } from "../ui/notices.js";
+import { report, warn } from "../ui/notices.js";
 import { effectiveChanges, type Task } from "./config.js";
 import { withFields } from "./draft.js";
 import { type ActiveRun, active } from "./run.js";
@@ -11,7 +11,7 @@ import { openLinkedRecording } from "./run-files.js";
 import { asScene, fileNameOf, fragmentOf, holdsScene, sceneIn } from "./scene-link.js";
 import { mode } from "./shell.js";
 import { findLargeScene, keepLargeScene } from "./storage/large-scene.js";
-import { loadTask, openTask } from "./tasks.js";
+import { loadTask, openScene, openTask } from "./tasks.js";
 
 /** A run whose scene is too large for the address. */
 interface LargeRun {
@@ -62,9 +62,7 @@ async function reopen({ id, file = "the scene", changes }: LargeRun): Promise<bo
   try {
     const source = await findLargeScene(id);
     if (source === undefined) throw new Error("This browser has not kept it. Open it again.");
-    await whileBusy(`Opening ${file}…`, async () =>
-      openTask(await loadTask(asScene(source), { file }), changes),
-    );
+    await openScene(asScene(source), file, undefined, changes);
     return true;
   } catch (error) {
     report(`Cannot return to ${file}`, error);

@@ -55,9 +55,14 @@ export async function openTask(task: Task, changes = carriedChanges(task)): Prom
 }
 
 /** It says that it is at work, since a model with large meshes takes seconds to compile. */
-export function openScene(source: Json, file: string, readFile?: LoadOptions["readFile"]) {
+export function openScene(
+  source: Json,
+  file: string,
+  readFile?: LoadOptions["readFile"],
+  changes?: Changes,
+) {
   return whileBusy(`Opening ${file}…`, async () =>
-    openTask(await loadTask(source, { file }, readFile)),
+    openTask(await loadTask(source, { file }, readFile), changes),
   );
 }
 

@@ -39,6 +39,7 @@ export const scenes = {
       ...{ kind, name, description, dt, channels, rewardTerms, goal, fingerprint, source },
       allowedFrames: allowedFrames(scene, goal),
       actionFrames: scene.actionFrames,
+      usualObservation: scene.usualObservation ?? "sensors",
       warnings: warningsOf.get(scene) ?? [],
     };
   },

@@ -6,6 +6,10 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+/** A typed array as a plain list, for JSON and schemas. Anything else stays as it is. */
+export const asList = (value: unknown): unknown =>
+  ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
+
 /** The index of the last item whose key is at most `value`; −1 if there is none. Keys must rise. */
 export function lastAtMost<T>(
   items: readonly T[],

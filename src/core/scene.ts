@@ -57,6 +57,8 @@ export interface Scene<B extends Batch = Batch> {
    * where all rewards are costs, the best future by their sum alone is the one that ends first.
    */
   readonly reportsFailures?: boolean;
+  /** What a learner observes where nobody says otherwise. Default: `sensors`. */
+  readonly usualObservation?: BatchOptions["observation"];
   /** For how many frames an action is held where nobody says otherwise. Default: about 0.1 s. */
   readonly actionFrames?: number;
   /**

@@ -2,7 +2,7 @@ import { checkFinite, checkLength, usageError } from "../core/arguments.js";
 import type { Batch, Command } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
-import { MAX_FLOAT32 } from "../core/numbers.js";
+import { asList, MAX_FLOAT32 } from "../core/numbers.js";
 import type { DecisionOptions, Futures, Move, Plan, Planner } from "../core/planner.js";
 import type { Goal, Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
@@ -215,9 +215,7 @@ export class Run {
     if (!world.command) throw usageError(`A ${scene.kind} scene takes no commands.`);
     this.checkReady();
     // The world gets what a recording would send it again: JSON has no −0, NaN or typed arrays.
-    const asList = (_: string, value: unknown) =>
-      ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;
-    const sent = JSON.parse(JSON.stringify(command ?? null, asList));
+    const sent = JSON.parse(JSON.stringify(command ?? null, (_, value) => asList(value)));
     const before = world.hash(0);
     const answer = world.command(sent, 0);
     if (world.hash(0) !== before) this.takeNewWorld();

@@ -99,8 +99,8 @@ describe("a model's files", () => {
     ["package://hand/meshes/a.stl", "arm/urdf/arm.urdf", "hand/meshes/a.stl"],
     ["package://arm/meshes/a.stl", "flat/arm.urdf", "flat/a.stl"],
     ["$(find arm)/meshes/a.stl", "urdf/arm.urdf", "meshes/a.stl"],
-    ["file:///home/ann/arm/meshes/a.stl", "arm/urdf/arm.urdf", "arm/meshes/a.stl"],
-    ["C:\\Users\\ann\\meshes\\A.STL", "arm.urdf", "meshes/A.STL"],
+    ["file:///home/someone/arm/meshes/a.stl", "arm/urdf/arm.urdf", "arm/meshes/a.stl"],
+    ["C:\\Users\\someone\\meshes\\A.STL", "arm.urdf", "meshes/A.STL"],
   ])("%s, from %s, is %s", async (written, model, path) => {
     const files = { [model]: urdf({ collision: mesh(written) }), [path]: binaryStl(CUBE) };
     expect(await massOf(files)).toBeCloseTo(1, 3);
@@ -108,13 +108,13 @@ describe("a model's files", () => {
 
   test("leave no absolute path in the scene", async () => {
     const assets =
-      '<asset><mesh file="a.stl"/><mesh name="b" file="/home/ann/b/a.stl"/><mesh file="/home/ann/gone.stl"/></asset>';
+      '<asset><mesh file="a.stl"/><mesh name="b" file="/home/someone/b/a.stl"/><mesh file="/home/someone/gone.stl"/></asset>';
     const scene = await load({
-      "/home/ann/arm/arm.xml": mjcf("", `<compiler meshdir="/home/ann/a"/>${assets}`),
-      "/home/ann/a/a.stl": binaryStl(CUBE),
-      "/home/ann/b/a.stl": asciiStl(CUBE),
+      "/home/someone/arm/arm.xml": mjcf("", `<compiler meshdir="/home/someone/a"/>${assets}`),
+      "/home/someone/a/a.stl": binaryStl(CUBE),
+      "/home/someone/b/a.stl": asciiStl(CUBE),
     });
-    expect(JSON.stringify(scene.source)).not.toContain("ann");
+    expect(JSON.stringify(scene.source)).not.toContain("someone");
     expect(Object.keys(scene.source.files)).toEqual(["arm.xml", "a.stl", "2/a.stl", "gone.stl"]);
     expect((await loadScene(scene.source)).warnings).toEqual(scene.warnings);
   });

@@ -13,7 +13,7 @@ from ._arguments import Bytes, Doubles, FilePath, Flags, Floats, Ints
 from ._batch import Batch, Observation
 from ._engine import call
 from ._errors import WorldforkError, invalid_argument
-from ._scene import Scene, SceneSource, as_scene, reference_to
+from ._scene import SceneSource, as_scene, reference_to
 
 #: Values of `ended` and `rules`, as in src/bridge/episodes.ts.
 TERMINATED, TIMED_OUT = 1, 2
@@ -62,12 +62,6 @@ def _whole(name: str, value: int, most: float = math.inf) -> int:
     raise invalid_argument(name, value, f"a whole number {bounds}")
 
 
-def _usual_observation(scene: Scene) -> Observation:
-    # Unless they are listed, a robot's sensors may well be none, or too few to act on.
-    is_unlisted = scene.kind == "robot" and not scene._source.get("observations")
-    return "state" if is_unlisted else "sensors"
-
-
 class Episodes:
     def __init__(self, source: SceneSource, worlds: int, options: EnvOptions) -> None:
         for key in options.keys() - EnvOptions.__annotations__:
@@ -81,7 +75,7 @@ class Episodes:
             scene,
             worlds,
             threads=options.get("threads", 1),
-            observation=options.get("observation", _usual_observation(scene)),
+            observation=options.get("observation", scene._usual_observation),
             jitter=options.get("jitter", True),
         )
         self._render_modes = ["rgb_array"] if call("hasPicture", scene.kind) else []

@@ -3,7 +3,7 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -51,6 +51,9 @@ class Scene:
     Paths in a dict count from the working directory. `assets` are more folders that it may read.
     """
 
+    #: For a scene that an earlier release pickled without it.
+    _usual_observation: Literal["state", "sensors"] = "sensors"
+
     def __init__(
         self,
         source: SceneSource,
@@ -77,6 +80,7 @@ class Scene:
         #: The frames that the scene allows for its goal, and for which an action is usually held.
         self.allowed_frames: int = facts["allowedFrames"]
         self.action_frames: int = facts["actionFrames"]
+        self._usual_observation = facts["usualObservation"]
         self._source: Json = facts["source"]
         for text in facts["warnings"]:
             warnings.warn(text, WorldforkWarning, stacklevel=2)

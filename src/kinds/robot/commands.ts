@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { argumentError } from "../../core/arguments.js";
 import type { Command } from "../../core/batch.js";
+import { asList } from "../../core/numbers.js";
 import { problemsError, show } from "../../core/problems.js";
 import { validate } from "../../core/validate.js";
 import { parameterValue, positionSchema, quaternionSchema } from "./schema.js";
@@ -26,10 +27,7 @@ const commandSchema = z.discriminatedUnion("type", [
 ]);
 
 function readCommand(command: Command): z.output<typeof commandSchema> {
-  const fields = Object.entries(command ?? {}).map(([key, value]) => [
-    key,
-    ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value,
-  ]);
+  const fields = Object.entries(command ?? {}).map(([key, value]) => [key, asList(value)]);
   const { value, errors, warnings } = validate(commandSchema, Object.fromEntries(fields));
   const problems = [...warnings, ...errors];
   if (problems.length > 0) throw problemsError("INVALID_ARGUMENT", "The command", problems, HINT);

@@ -12,6 +12,7 @@ import { compileChannels, restActuators } from "./channels.js";
 import { startFieldsOf } from "./extensions.js";
 import type { RobotInspection } from "./inspection.js";
 import { looksOf, type RobotLooks } from "./looks.js";
+import { join, nameOf } from "./model/files/paths.js";
 import { Engine } from "./mujoco/engine.js";
 import { type CompiledModel, ModelSource } from "./mujoco/models.js";
 import { startMuJoCo } from "./mujoco/runtime.js";
@@ -87,7 +88,7 @@ interface Parts {
 
 /** MuJoCo has one name for all models that give none. Their file's says more. */
 function titleOf({ model }: WrittenScene, { name }: Structure): string {
-  return name === "MuJoCo Model" && model ? model.replace(/.*[/\\]/, "") : name;
+  return name === "MuJoCo Model" && model ? nameOf(join(model)) : name;
 }
 
 function build({ source, written, plugins, models, compiled, findings }: Parts): Robot {
@@ -142,6 +143,8 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
     ...adviceFor(facts.planner, structure, dt, hasTask),
     frameCost: substeps * structure.stepCost,
     agents: channels.length > 0 ? [{ firstChannel: 0, channelCount: channels.length }] : [],
+    // Unless they are listed, its sensors may well be none, or too few to act on.
+    usualObservation: written.observations?.length ? "sensors" : "state",
     reportsFailures: true,
     canEndAtGoal: (world) => ["terminal", "plugin"].includes((world as RobotInspection).ending),
     fingerprint: hashJson([compiled.physicsHash, substeps, sizes, extensions.map(identifyPart)]),

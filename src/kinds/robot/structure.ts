@@ -74,7 +74,6 @@ export interface Sensor extends Named {
 
 export interface Keyframe extends Named {
   readonly qpos: readonly number[];
-  readonly ctrl: readonly number[];
 }
 
 /** The arrays of MuJoCo's state that a step changes, by their names there. */

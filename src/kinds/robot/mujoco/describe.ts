@@ -151,7 +151,6 @@ export function describeModel(mujoco: MuJoCo, model: MjModel, data: MjData): Str
     keyframes: namesOf(model, model.name_keyadr).map((name, i) => ({
       name,
       qpos: rowOf(model.key_qpos, i, model.nq),
-      ctrl: rowOf(model.key_ctrl, i, model.nu),
     })),
   };
 }
