@@ -1,6 +1,30 @@
 /** A plane against other shapes. It has no edges, and everything behind it is solid. */
-import { abs, add, less, mul, select, sub, type Value } from "../../tracer/arithmetic.js";
-import { along, dot, minus, plus, scaled, type Vector } from "../algebra.js";
+import {
+  abs,
+  add,
+  div,
+  less,
+  mul,
+  neg,
+  select,
+  square,
+  sub,
+  type Value,
+} from "../../tracer/arithmetic.js";
+import {
+  along,
+  choose,
+  combine,
+  dot,
+  minus,
+  norm,
+  plus,
+  project,
+  scaled,
+  TINY,
+  unit,
+  type Vector,
+} from "../algebra.js";
 import type { Shape, Touch } from "./shape.js";
 
 const heightOver = (plane: Shape, point: Vector): Value =>
@@ -37,4 +61,32 @@ export function planeBox(plane: Shape, { position, rotation, size }: Shape): Tou
       const corner = along(position, diagonal, select(less(0, rise), -1, 1));
       return ballOver(plane, corner, sub(height, abs(rise)));
     });
+}
+
+/** With semi-axes h, and the normal n in its own frame, its lowest point is −h² n / |h n|, part by part. */
+export function planeEllipsoid(plane: Shape, { position, rotation, size }: Shape): Touch[] {
+  const stretched = (a: Vector) => a.map((part, i) => mul(part, size[i]));
+  const up = stretched(project(rotation, plane.rotation[2]));
+  const reach = norm(up);
+  const lowest = along(position, combine(rotation, stretched(up)), div(-1, reach));
+  return [ballOver(plane, lowest, sub(heightOver(plane, position), reach))];
+}
+
+/**
+ * The lowest point of each rim, and two more that make an equilateral triangle of the lower rim's.
+ * A level rim has no lowest point, so the one on the cylinder's x axis stands in.
+ */
+export function planeCylinder(plane: Shape, { position, rotation, size }: Shape): Touch[] {
+  const [x, y, axis] = rotation;
+  const [upX, upY, upAxis] = project(rotation, plane.rotation[2]);
+  const isLevel = less(add(square(upX), square(upY)), square(TINY));
+  const [downX, downY] = scaled(choose(isLevel, [1, 0], unit([neg(upX), neg(upY)])), size[0]);
+  const down = combine([x, y], [downX, downY]);
+  const aside = scaled(combine([x, y], [neg(downY), downX]), Math.sqrt(3) / 2);
+  const half = scaled(axis, select(less(0, upAxis), neg(size[1]), size[1]));
+  const [lower, upper] = [plus(position, half), minus(position, half)];
+  const behind = along(lower, down, -0.5);
+  return [plus(lower, down), plus(upper, down), plus(behind, aside), minus(behind, aside)].map(
+    (point) => ballOver(plane, point, heightOver(plane, point)),
+  );
 }

@@ -32,7 +32,7 @@ import type { Shape, Touch } from "./shape.js";
 const [X] = IDENTITY;
 
 /** MuJoCo takes two axes as parallel if the squared sine of their angle is less than this. */
-export const PARALLEL = 1e-8;
+const PARALLEL = 1e-8;
 
 export const within = (x: Value, limit: Value): Value => clamp(x, neg(limit), limit);
 
@@ -49,7 +49,7 @@ function balls(centre: Vector, gap: Vector, first: Value, second: Value, way: Ve
 }
 
 /** At right angles to both shapes' axes, or along x if those are parallel. */
-function acrossBoth(first: Shape, second: Shape): Vector {
+export function acrossBoth(first: Shape, second: Shape): Vector {
   const across = cross(first.rotation[2], second.rotation[2]);
   return choose(isNoise(across), X, across);
 }
