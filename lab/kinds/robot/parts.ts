@@ -28,13 +28,18 @@ export function isShown({ group, surface }: Pick<Shape, "group" | "surface">): b
 }
 
 /** A body with nothing else to show wears its collision geoms. */
-export function sortGeoms({ geoms }: RobotLooks): { worn: Geom[]; colliders: Geom[] } {
+export function sortGeoms({ geoms, simplified = geoms }: RobotLooks): {
+  worn: Geom[];
+  colliders: Geom[];
+} {
   const bodiesOf = (some: Geom[]) => new Set(some.map(({ body }) => body));
   const dressed = bodiesOf(geoms.filter(isShown));
   const isWorn = (geom: Geom): boolean =>
     isShown(geom) || (geom.collides && !dressed.has(geom.body));
   return {
     worn: geoms.filter(isWorn),
-    colliders: geoms.filter((geom) => geom.collides && !isWorn(geom)),
+    colliders: simplified.filter(
+      ({ collides, type }, id) => collides && !(isWorn(geoms[id]) && type === geoms[id].type),
+    ),
   };
 }

@@ -115,6 +115,8 @@ export interface RobotLooks {
   /** As `inspect().bodies`. */
   bodies: RobotBodyLooks[];
   geoms: (RobotShape & { collides: boolean })[];
+  /** If the scene has `simplify`, `geoms` are as the full model has them, and these as they collide. */
+  simplified?: RobotLooks["geoms"];
   sites: RobotShape[];
   flexes: RobotFlex[];
   tendons: (Part & { radius: number })[];
@@ -234,6 +236,14 @@ class LooksReader {
     };
   }
 
+  geoms(): RobotLooks["geoms"] {
+    const { model } = this;
+    return listOf(model.ngeom, (id) => ({
+      ...this.shape("geom", id),
+      collides: model.geom_contype[id] !== 0 || model.geom_conaffinity[id] !== 0,
+    }));
+  }
+
   flex(id: number): RobotFlex {
     const { model } = this;
     const dimensions: number = model.flex_dim[id];
@@ -275,17 +285,24 @@ class LooksReader {
   }
 }
 
+const kept = new WeakMap<MjModel, { read: LooksReader; geoms: RobotLooks["geoms"] }>();
+
+/** @internal The model goes on looking as it does now, when its geoms are simplified. */
+export function keepLooks(model: MjModel): void {
+  const read = new LooksReader(model);
+  kept.set(model, { read, geoms: read.geoms() });
+}
+
 /** @internal MuJoCo's own declarations do not compile, so the public ones must not import them. */
 export function looksOf(model: MjModel): RobotLooks {
-  const read = new LooksReader(model);
+  const full = kept.get(model);
+  const read = full?.read ?? new LooksReader(model);
   const { azimuth, elevation } = model.vis.global;
   const named = (addresses: Numbers) => namesOf(model, addresses).filter(Boolean);
   return {
     bodies: listOf(model.nbody, (id) => readBody(model, id)).slice(1),
-    geoms: listOf(model.ngeom, (id) => ({
-      ...read.shape("geom", id),
-      collides: model.geom_contype[id] !== 0 || model.geom_conaffinity[id] !== 0,
-    })),
+    geoms: full?.geoms ?? read.geoms(),
+    ...(full && { simplified: read.geoms() }),
     sites: listOf(model.nsite, (id) => read.shape("site", id)),
     flexes: listOf(model.nflex, (id) => read.flex(id)),
     tendons: listOf(model.ntendon, (id) => ({

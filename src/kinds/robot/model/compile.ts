@@ -57,7 +57,7 @@ function build(
   warnOfLooseFlexes(root, warn);
 
   const compiler = new Compiler(mujoco, assembly, assets);
-  if (urdf) rigRobot(compiler, urdf, settings, warn);
+  if (urdf) rigRobot(compiler, urdf, settings, written.simplify?.meshes === "box", warn);
   const model = compiler.compile(() => {
     for (const translated of urdfs.keys()) showBareCollisions(translated);
   });

@@ -1,6 +1,7 @@
 /** The keys of a robot scene that say what its model is. */
 import type * as z from "zod";
 import { textField } from "../../../core/fields.js";
+import { simplifyField } from "../simplify/settings.js";
 import { filesField } from "./files/stored.js";
 import { optionsField } from "./options.js";
 import { urdfField } from "./urdf/settings.js";
@@ -17,6 +18,7 @@ export const modelFields = {
   files: filesField.optional(),
   options: optionsField.optional(),
   urdf: urdfField.optional(),
+  simplify: simplifyField.optional(),
 };
 
 export type WrittenModel = z.output<z.ZodObject<typeof modelFields>>;

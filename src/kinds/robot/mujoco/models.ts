@@ -10,6 +10,7 @@ import { throwIfFaulty } from "../../../core/scene-fields.js";
 import { Findings } from "../../../core/validate.js";
 import { compileModel } from "../model/compile.js";
 import { modelFields, type WrittenModel } from "../model/schema.js";
+import { simplifyModel } from "../simplify/simplify.js";
 import type { Structure } from "../structure.js";
 import { describeModel } from "./describe.js";
 import { hashPhysics } from "./fingerprint.js";
@@ -45,6 +46,14 @@ function compile(mujoco: MuJoCo, written: WrittenModel): CompiledModel {
     model.delete();
     findings.error(parsePath("model"), `there is no room to simulate it: ${messageOf(error)}`);
     throw throwIfFaulty(findings, "Dispose of batches and planners that are no longer in use.");
+  }
+  try {
+    if (written.simplify) simplifyModel({ mujoco, model, data }, written.simplify, findings);
+    throwIfFaulty(findings);
+  } catch (error) {
+    data.delete();
+    model.delete();
+    throw error;
   }
   const structure = describeModel(mujoco, model, data);
   const physicsHash = hashPhysics(model, structure);

@@ -2,6 +2,7 @@
 import type { MjData, MjModel } from "@mujoco/mujoco";
 import { show } from "../../../../core/problems.js";
 import { guarded, type MuJoCo } from "../../mujoco/runtime.js";
+import { boxMeshes, overlapsOf } from "../../simplify/boxes.js";
 import type { Compiler } from "../compiler.js";
 import { createElement, type Element, elementsOf, type Warn } from "../element.js";
 import { hasOneAxis, type Joint } from "./joints.js";
@@ -11,8 +12,6 @@ import type { Urdf } from "./translate.js";
 
 /** Between a free base's lowest point and the floor, m. */
 const CLEARANCE = 0.002;
-/** Shapes that are closer than this only touch, m. */
-const OVERLAP = -1e-5;
 const FAR = 1e6;
 
 /** The robot at rest. */
@@ -62,16 +61,9 @@ class Survey {
     const floor = this.idOf("GEOM", "floor");
     const nameOf = (geom: number) =>
       mujoco.mj_id2name(model, mujoco.mjtObj.mjOBJ_BODY.value, model.geom_bodyid[geom]);
-    const contacts = data.contact;
-    const pairs: string[][] = [];
-    for (let index = 0; index < data.ncon; index++) {
-      const contact = contacts.get(index);
-      const geoms = contact && contact.dist < OVERLAP ? [contact.geom1, contact.geom2] : [floor];
-      contact?.delete();
-      if (!geoms.includes(floor)) pairs.push(geoms.map(nameOf));
-    }
-    contacts.delete();
-    return pairs;
+    return overlapsOf(mujoco, model, data)
+      .filter((geoms) => !geoms.includes(floor))
+      .map((geoms) => geoms.map(nameOf));
   }
 }
 
@@ -148,7 +140,13 @@ function meetFloor({ root, bases }: Urdf, floor: Element, lowest: number, warn: 
   }
 }
 
-export function rigRobot(compiler: Compiler, urdf: Urdf, settings: UrdfSettings, warn: Warn): void {
+export function rigRobot(
+  compiler: Compiler,
+  urdf: Urdf,
+  settings: UrdfSettings,
+  hasBoxes: boolean,
+  warn: Warn,
+): void {
   const { mujoco } = compiler;
   const { root, world } = urdf;
   const plane = { name: "floor", type: "plane", size: [0, 0, 1], rgba: [0.6, 0.62, 0.65, 1] };
@@ -161,10 +159,9 @@ export function rigRobot(compiler: Compiler, urdf: Urdf, settings: UrdfSettings,
   root.children.pop();
   const data = new mujoco.MjData(model);
   try {
-    guarded(mujoco, () => {
-      mujoco.mj_kinematics(model, data);
-      mujoco.mj_collision(model, data);
-    });
+    // What overlaps, and what is lowest, depends on the shapes that will collide.
+    if (hasBoxes) boxMeshes(mujoco, model);
+    guarded(mujoco, () => mujoco.mj_kinematics(model, data));
     const survey = new Survey(mujoco, model, data);
     const slide = mujoco.mjtJoint.mjJNT_SLIDE.value;
     root.children.push(
