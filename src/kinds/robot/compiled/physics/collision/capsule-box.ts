@@ -4,6 +4,9 @@
  *
  * The work is done in the box's frame, mirrored so that the capsule's axis u rises in x, y and z. A box is
  * where three slabs overlap, and the capsule's centre line p + t u crosses each of them once.
+ *
+ * An exactly level capsule with neither end over a face has no one nearest ball. MuJoCo then often keeps
+ * a single contact, for the one step that it takes to tip; this usually keeps both.
  */
 import {
   abs,

@@ -6,6 +6,7 @@ import {
   add,
   clamp,
   div,
+  equal,
   less,
   mul,
   neg,
@@ -71,9 +72,9 @@ export function sphereCapsule(sphere: Shape, capsule: Shape): Touch[] {
 /**
  * With unit axes a and b and the offset d between the centres, the gap is d + t b − s a. For a given s it
  * is shortest at t = s a·b − d·b, for a given t at s = t a·b + d·a, and for endless lines at
- * t = (d × a)·(a × b) / |a × b|². Clamping that t, then its s, then that s's t, gives the nearest points
- * of the segments. Parallel capsules touch twice, at the ends of the stretch that they share, which the
- * same steps find from each end of the second.
+ * t = (d × a)·(a × b) / |a × b|². Clamping that t, then its s, and if s had to be clamped then its t,
+ * gives the nearest points of the segments. Parallel capsules touch twice, at the ends of the stretch that
+ * they share, which the same steps find from each end of the second.
  */
 export function capsuleCapsule(first: Shape, second: Shape): Touch[] {
   const [a, b] = [first.rotation[2], second.rotation[2]];
@@ -86,8 +87,9 @@ export function capsuleCapsule(first: Shape, second: Shape): Touch[] {
   const isParallel = less(sineSquared, PARALLEL);
 
   const touchFrom = (start: Value, way: Vector): Touch => {
-    const s = within(add(mul(start, cosine), onA), halfA);
-    const t = within(sub(mul(s, cosine), onB), halfB);
+    const opposite = add(mul(start, cosine), onA);
+    const s = within(opposite, halfA);
+    const t = select(equal(s, opposite), start, within(sub(mul(s, cosine), onB), halfB));
     const arm = scaled(a, s);
     const gap = minus(along(offset, b, t), arm);
     return balls(plus(first.position, arm), gap, first.size[0], second.size[0], way);
