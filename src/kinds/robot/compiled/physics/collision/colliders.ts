@@ -1,5 +1,6 @@
 /** Which collider serves which pair of shapes. */
 import { min, select, type Value } from "../../tracer/arithmetic.js";
+import { boxBox, boxBoxDistance } from "./box-box.js";
 import { capsuleBox } from "./capsule-box.js";
 import { planeBox, planeCapsule, planeCylinder, planeEllipsoid, planeSphere } from "./planes.js";
 import { capsuleCapsule, sphereCapsule, sphereSphere } from "./round.js";
@@ -18,19 +19,21 @@ const COLLIDERS: Partial<Record<`${ShapeType} ${ShapeType}`, Collider>> = {
   "sphere box": sphereBox,
   "capsule capsule": capsuleCapsule,
   "capsule box": capsuleBox,
+  "box box": boxBox,
 };
 
 /** The types must be in MuJoCo's order. */
 export const colliderOf = (first: ShapeType, second: ShapeType): Collider | undefined =>
   COLLIDERS[`${first} ${second}`];
 
-/** The signed distance of `mj_geomDistance`. These colliders' first touch exists however far it is. */
+/** The signed distance of `mj_geomDistance`. But for two boxes, a first touch exists at any distance. */
 export function distanceOf(
   first: ShapeType,
   second: ShapeType,
 ): ((a: Shape, b: Shape) => Value) | undefined {
   const collider = colliderOf(first, second);
   if (!collider) return undefined;
+  if (collider === boxBox) return boxBoxDistance;
   return (a, b) => {
     const [touch, ...others] = collider(a, b, Number.POSITIVE_INFINITY);
     return others.reduce(
