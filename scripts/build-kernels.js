@@ -7,7 +7,7 @@ import { recordLayout } from "./kernels/layout.js";
 import { vectorOperators } from "./kernels/operators.js";
 
 // What the arithmetic operators of each kernel work on.
-const KINDS = { arena: "f32x4", locomotion: "f64x2" };
+const KINDS = { arena: "f32x4", locomotion: "f64x2", robot: "f32x4" };
 // Structs that the kind-neutral host code fills in.
 const SHARED_STRUCTS = ["Job", "Group", "Cell", "Channel", "Term"];
 const FLAGS =
@@ -66,7 +66,7 @@ if (!isCurrent(CLOTH)) writeKernel(CLOTH, await compile("cloth", "f32x4"));
 
 const STRUCTS = "src/batch/rows/structs.generated.ts";
 for (const [kind, lanes] of Object.entries(KINDS)) {
-  const path = `src/kinds/${kind}/engine/kernel.generated.ts`;
+  const path = `src/kinds/${kind}/${kind === "robot" ? "compiled" : "engine"}/kernel.generated.ts`;
   if (isCurrent(path) && isCurrent(STRUCTS)) continue;
   const { binary, structs } = await compile(kind, lanes, SHARED_MEMORY);
   writeKernel(path, { binary, structs });

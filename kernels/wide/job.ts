@@ -33,6 +33,11 @@ function transpose(
   v128.store(to3, v128.shuffle<i64>(high01, high23, 1, 3));
 }
 
+function storeBytes(address: usize, values: Ints): void {
+  const halves = i16x8.narrow_i32x4_s(values, values);
+  v128.store32_lane(address, i8x16.narrow_i16x8_s(halves, halves), 0);
+}
+
 function cell(group: Group, word: i32): usize {
   return changetype<usize>(group.words.at(word));
 }
@@ -59,6 +64,7 @@ export class Job {
   reward: usize;
   framesRun: usize;
   terminal: usize;
+  failed: usize;
   contacts: usize;
   terms: usize;
   stepRewards: usize;
@@ -154,12 +160,15 @@ export class Job {
     storeAcross(this.stepRewards + 4 * (first * this.steps + step), 4 * this.steps, reward);
   }
 
+  reportFailures(failed: Ints, first: i32): void {
+    storeBytes(this.failed + first, failed);
+  }
+
   endCall(group: Group, first: i32): void {
     v128.store(this.reward + 4 * first, group.reward);
     v128.store(this.framesRun + 4 * first, group.framesRun);
     v128.store(this.contacts + 4 * first, group.contactCount);
-    const halves = i16x8.narrow_i32x4_s(group.terminal, group.terminal);
-    v128.store32_lane(this.terminal + first, i8x16.narrow_i16x8_s(halves, halves), 0);
+    storeBytes(this.terminal + first, group.terminal);
     const count = group.terms.length;
     for (let i = 0; i < count; i++) {
       storeAcross(this.terms + 4 * (first * count + i), 4 * count, group.terms.at(i).total);

@@ -52,6 +52,8 @@ export interface Scene<B extends Batch = Batch> {
   readonly neutralAction?: readonly number[];
   /** What steps its worlds, for a kind that has a choice. Stored runs are loaded with the same one. */
   readonly engine?: string;
+  /** What kept it from a faster engine, where it left the choice open. */
+  readonly engineReasons?: readonly string[];
   /**
    * Whether its steps say which worlds have `failed`. Planners avoid those whatever the rewards say:
    * where all rewards are costs, the best future by their sum alone is the one that ends first.

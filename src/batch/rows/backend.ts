@@ -5,7 +5,7 @@ import { hashWords } from "../../core/hash.js";
 import { tracePointsOf } from "../../core/scene.js";
 import { availableThreads, type LoadedProgram, sharedPool } from "../../threads/pool.js";
 import type { Backend, RolloutArrays, Velocity } from "../backend.js";
-import { compileKernel, loadKernel } from "./kernel.js";
+import { compileKernel, compileTraced, loadKernel } from "./kernel.js";
 import type { PackedModel } from "./model.js";
 import type { Words } from "./row-format.js";
 import { readStates, writeStates } from "./state-file.js";
@@ -19,13 +19,18 @@ const CHUNKS_PER_THREAD = 16;
 const SMALL_JOB_BYTES = 256 * 1024;
 
 export class RowBackend<I extends Inspection> implements Backend<I> {
+  readonly command?: Backend<I>["command"];
+
   private constructor(
     private readonly model: PackedModel<I>,
     private readonly options: CheckedBatchOptions,
     readonly observationNames: readonly string[],
     private readonly storage: Storage,
     private readonly kernel: LoadedProgram,
-  ) {}
+  ) {
+    const command = model.command?.bind(model);
+    this.command = command && ((world, given) => command(this.rows, this.rowOf(world), given));
+  }
 
   static async create<I extends Inspection>(
     model: PackedModel<I>,
@@ -35,7 +40,8 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
     const names = model.observationNames(options.observation);
     const threads = threadsThatFit(model, worlds, availableThreads(options.threads), names.length);
     const module = await compileKernel(model.wasm);
-    const spec = { kind: model.scene.kind, module, plugins: model.plugins };
+    const traced = model.traced && (await compileTraced(model.traced));
+    const spec = { kind: model.scene.kind, module, traced, plugins: model.plugins };
     const pool = sharedPool();
     const storage = new Storage(pool.heap, model, worlds, threads);
     try {
@@ -85,12 +91,15 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
   }
 
   snapshot(world: number): Uint8Array {
-    return writeStates(this.model, this.rows, this.rowOf(world), 1);
+    const { model, rows } = this;
+    const row = this.rowOf(world);
+    return model.snapshots?.write(rows, row) ?? writeStates(model, rows, row, 1);
   }
 
   restore(snapshot: Uint8Array, world?: number): void {
     const { bytes, i32 } = this.rows;
-    i32.set(readStates(this.model, snapshot, 1).i32, this.rowOf(world ?? 0));
+    const row = this.model.snapshots?.read(snapshot) ?? readStates(this.model, snapshot, 1);
+    i32.set(row.i32, this.rowOf(world ?? 0));
     if (world !== undefined) return;
     // Each copy doubles the worlds that are done.
     for (let done = this.model.format.rowBytes; done < bytes.length; done *= 2) {
@@ -114,6 +123,7 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
   dispose(): void {
     this.kernel.unload();
     this.storage.free();
+    this.model.dispose?.();
   }
 
   private get traceSize(): number {

@@ -110,6 +110,15 @@ export class Image {
     return list;
   }
 
+  /** Puts words that were laid out elsewhere at `bytes`, and then scratch, so it must come last. */
+  append(words: Int32Array, pointers: readonly number[], scratch: number): void {
+    this.filled = this.bytes;
+    const first = this.take(words.byteLength) >> 2;
+    this.words.set(words, first);
+    for (const word of pointers) this.pointers.add(first + word);
+    this.scratch = scratch;
+  }
+
   install(memory: WebAssembly.Memory, address: number): void {
     const target = new Int32Array(memory.buffer, address, this.filled / 4);
     target.set(this.words.subarray(0, target.length));

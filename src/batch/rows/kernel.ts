@@ -4,9 +4,10 @@ import { bindPlugins, type PluginBindings, type PluginHook } from "./plugin-host
 
 /** Plain data, so that it can be sent to workers. */
 export interface KernelSpec {
-  /** Names the kernel: each thread keeps one instance per name. */
+  /** Names the kernel: each thread keeps one instance per name, unless it has a traced part. */
   readonly kind: string;
   readonly module: WebAssembly.Module;
+  readonly traced?: WebAssembly.Module;
   readonly plugins?: PluginBindings;
 }
 
@@ -20,20 +21,21 @@ const kernels = new Map<string, Promise<Kernel>>();
 
 async function instantiate(
   memory: WebAssembly.Memory,
-  module: WebAssembly.Module,
+  { module, traced }: KernelSpec,
 ): Promise<Kernel> {
   const plugins: Kernel["plugins"] = {};
   const callPlugins: PluginHook = (hook, group) => plugins.hook?.(hook, group);
   const instance = await WebAssembly.instantiate(module, {
     env: { memory },
     group: { callPlugins },
+    traced: traced ? (await WebAssembly.instantiate(traced, { env: { memory } })).exports : {},
   });
   return { run: instance.exports.run as Program, plugins };
 }
 
 export async function loadKernel(memory: WebAssembly.Memory, spec: KernelSpec): Promise<Program> {
-  const kernel = kernels.get(spec.kind) ?? instantiate(memory, spec.module);
-  kernels.set(spec.kind, kernel);
+  const kernel = kernels.get(spec.kind) ?? instantiate(memory, spec);
+  if (!spec.traced) kernels.set(spec.kind, kernel);
   const { run, plugins } = await kernel;
   if (!spec.plugins) return run;
   const hook = await bindPlugins(memory, spec.plugins);
@@ -54,5 +56,14 @@ export function compileKernel(base64: string): Promise<WebAssembly.Module> {
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   const module = WebAssembly.compile(bytes);
   modules.set(base64, module);
+  return module;
+}
+
+const tracedModules = new WeakMap<Uint8Array, Promise<WebAssembly.Module>>();
+
+/** Once for as long as its scene lives, so that all its batches share the optimised code. */
+export function compileTraced(bytes: Uint8Array<ArrayBuffer>): Promise<WebAssembly.Module> {
+  const module = tracedModules.get(bytes) ?? WebAssembly.compile(bytes);
+  tracedModules.set(bytes, module);
   return module;
 }

@@ -1,4 +1,4 @@
-import type { BatchOptions, Inspection } from "../../core/batch.js";
+import type { BatchOptions, Command, Inspection } from "../../core/batch.js";
 import type { Scene } from "../../core/scene.js";
 import type { Velocity } from "../backend.js";
 import type { Image } from "./image.js";
@@ -16,6 +16,8 @@ export interface PackedModel<I extends Inspection = Inspection> {
   readonly image: Image;
   /** The kernel, as base64. */
   readonly wasm: string;
+  /** A module made for this scene alone, whose exports the kernel imports as `traced`. */
+  readonly traced?: Uint8Array<ArrayBuffer>;
   readonly plugins?: PluginBindings;
 
   observationNames(set: NonNullable<BatchOptions["observation"]>): string[];
@@ -26,4 +28,13 @@ export interface PackedModel<I extends Inspection = Inspection> {
   inspect(words: Words, row: number): I;
   /** The `push` command. It must keep every word within its bounds. */
   push(words: Words, row: number, body: number, velocity: Velocity): void;
+  /** Any other command. One that throws must leave the row as it was. */
+  command?(words: Words, row: number, command: Command): unknown;
+  /** For a kind whose snapshots are not rows. `read` returns one row. */
+  readonly snapshots?: {
+    write(words: Words, row: number): Uint8Array;
+    read(snapshot: Uint8Array): Words;
+  };
+  /** Called when its batch is disposed of. */
+  dispose?(): void;
 }

@@ -11,7 +11,15 @@ import { structs } from "./structs.generated.js";
 export const LANES = 4;
 
 /** The arrays that a job points at for as long as the batch lives. */
-const JOB_ARRAYS = ["frames", "reward", "framesRun", "terminal", "contacts", "terms"] as const;
+const JOB_ARRAYS = [
+  "frames",
+  "reward",
+  "framesRun",
+  "terminal",
+  "failed",
+  "contacts",
+  "terms",
+] as const;
 
 type Part = (typeof JOB_ARRAYS)[number] | "job" | "from" | "to" | "identity" | "sources";
 type JobField = keyof typeof structs.Job.fields;
@@ -37,6 +45,7 @@ function fixedSizes({ format, scene }: PackedModel, slots: number): Record<Part,
     reward: 4 * slots,
     framesRun: 4 * slots,
     terminal: slots,
+    failed: slots,
     contacts: 4 * slots,
     terms: 4 * slots * scene.rewardTerms.length,
   };
@@ -106,6 +115,7 @@ export class Storage {
       reward: new Float32Array(buffer, at.reward, worlds),
       frames: new Int32Array(buffer, at.framesRun, worlds),
       terminal: new Uint8Array(buffer, at.terminal, worlds),
+      failed: new Uint8Array(buffer, at.failed, worlds),
       contacts: new Int32Array(buffer, at.contacts, worlds),
       terms: new Float32Array(buffer, at.terms, worlds * model.scene.rewardTerms.length),
     };

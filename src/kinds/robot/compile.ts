@@ -9,6 +9,8 @@ import { compileCommon, compilePresentation, throwIfFaulty } from "../../core/sc
 import { Findings, validate } from "../../core/validate.js";
 import { adviceFor } from "./advice.js";
 import { compileChannels, restActuators } from "./channels.js";
+import { createCompiledBatch } from "./compiled/batch.js";
+import { chooseEngine } from "./compiled/choice.js";
 import { startFieldsOf } from "./extensions.js";
 import type { RobotInspection } from "./inspection.js";
 import { looksOf, type RobotLooks } from "./looks.js";
@@ -16,7 +18,7 @@ import { join, nameOf } from "./model/files/paths.js";
 import { Engine } from "./mujoco/engine.js";
 import { type CompiledModel, ModelSource } from "./mujoco/models.js";
 import { startMuJoCo } from "./mujoco/runtime.js";
-import { stateObservation } from "./observations.js";
+import { observationNames } from "./observations.js";
 import type { RobotScene } from "./scene.js";
 import { robotSchema, type WrittenScene } from "./schema.js";
 import { RobotSimulator } from "./simulator.js";
@@ -29,6 +31,8 @@ import { Task } from "./task/task.js";
 const PHYSICS_VERSION = 1;
 const TRANSFER_MICROSECONDS = 10;
 const HINT = "docs/robots.md describes the keys, and docs/robot-expressions.md the expressions.";
+const ENGINE_HINT =
+  'With "engine": "auto" it runs on MuJoCo. docs/robot-engines.md tells how to simplify a model.';
 
 /** A compiled robot scene, as its batches need it. */
 export interface Robot {
@@ -53,15 +57,12 @@ function sharedLooks(compiled: CompiledModel): RobotLooks {
 }
 
 export function storedModel(robot: Robot): StoredModel<RobotState, RobotInspection> {
-  const { scene, task, layout, extensions } = robot;
+  const { scene, layout } = robot;
   return {
     scene,
     stateBytes: 8 * layout.length,
     transferFrames: TRANSFER_MICROSECONDS / scene.frameCost,
-    observationNames: (set) => [
-      ...namesIn(set === "state" ? stateObservation(task, layout) : task.observations),
-      ...extensions.flatMap(({ kind, sensors }) => sensors.map((name) => `${kind}.${name}`)),
-    ],
+    observationNames: (set) => observationNames(robot, set),
     createSimulator: () => new RobotSimulator(robot),
   };
 }
@@ -127,12 +128,17 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
   if (facts.goal && channels.length > 0 && !hasTask) {
     findings.warn(["rewards"], "there are none, so no planner will work towards the goal");
   }
+  const parts = { task, extensions, substeps, layout, first, channels, dt };
+  const { kernel, reasons } = chooseEngine(written.engine, compiled, parts, findings);
+  throwIfFaulty(findings, ENGINE_HINT);
+  const stepCost = kernel?.stepCost ?? structure.stepCost;
   let looks: RobotLooks | undefined;
   const scene: RobotScene = Object.freeze({
     ...facts,
     ...{
       kind: "robot",
-      engine: "mujoco",
+      engine: kernel ? "compiled" : "mujoco",
+      engineReasons: reasons,
       dt,
       channels,
       neutralAction,
@@ -140,8 +146,8 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
       plugins,
       presentation,
     },
-    ...adviceFor(facts.planner, structure, dt, hasTask),
-    frameCost: substeps * structure.stepCost,
+    ...adviceFor(facts.planner, { ...structure, stepCost }, dt, hasTask),
+    frameCost: substeps * stepCost,
     agents: channels.length > 0 ? [{ firstChannel: 0, channelCount: channels.length }] : [],
     // Unless they are listed, its sensors may well be none, or too few to act on.
     usualObservation: written.observations?.length ? "sensors" : "state",
@@ -160,7 +166,10 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
     targets: task.targets.map(({ name, body }) => ({ name, body })),
     parameters: task.parameters,
     rewards: task.rewards.map(({ node, ...term }) => term),
-    createBatch: (options) => createStoredBatch(storedModel(robot), options),
+    createBatch: (options) =>
+      kernel
+        ? createCompiledBatch(robot, kernel, options)
+        : createStoredBatch(storedModel(robot), options),
     results(world) {
       const { ending, reason } = world as RobotInspection;
       return { engine: scene.engine, ...(ending && { ending, reason }) };

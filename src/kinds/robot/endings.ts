@@ -4,9 +4,11 @@ import { ENDINGS, type Ending, type RobotInspection } from "./inspection.js";
 import { ENDING, FAULTY_TERM, type RobotState } from "./state.js";
 import type { Task } from "./task/task.js";
 
+export const codeOf = (ending: Ending): number => 1 + ENDINGS.indexOf(ending);
+
 /** Returns false, for a caller that has nothing more to do. */
 export function end(world: number[], ending: Ending, faultyTerm = 0): false {
-  world[ENDING] = 1 + ENDINGS.indexOf(ending);
+  world[ENDING] = codeOf(ending);
   world[FAULTY_TERM] = faultyTerm;
   return false;
 }

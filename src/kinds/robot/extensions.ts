@@ -5,10 +5,10 @@ import { end } from "./endings.js";
 import { type Layout, put, type RobotState } from "./state.js";
 
 /** Sorted, as the fingerprint does not cover the order in which a plugin declares them. */
-const namesOf = ({ state }: PluginPart): string[] => Object.keys(state).sort();
+export const fieldNamesOf = ({ state }: PluginPart): string[] => Object.keys(state).sort();
 
 export const startFieldsOf = (parts: readonly PluginPart[]): number[] =>
-  parts.flatMap((part) => namesOf(part).map((name) => Math.fround(part.state[name]) + 0));
+  parts.flatMap((part) => fieldNamesOf(part).map((name) => Math.fround(part.state[name]) + 0));
 
 export class Extensions {
   private readonly all: { host: ExtensionHost; names: string[]; first: number }[] = [];
@@ -17,7 +17,7 @@ export class Extensions {
     let { first } = layout.extensions;
     for (const part of parts) {
       const plugin = plugins.find(({ url }) => url === part.url) as LoadedPlugin;
-      const names = namesOf(part);
+      const names = fieldNamesOf(part);
       this.all.push({ host: new ExtensionHost(part, plugin), names, first });
       first += names.length;
     }

@@ -1,5 +1,7 @@
+import type { Robot } from "./compile.js";
 import type { Field, Layout } from "./state.js";
 import type { Span } from "./structure.js";
+import { namesIn } from "./task/names.js";
 import type { Task } from "./task/task.js";
 
 /** The set `state`: `qpos`, `qvel` and `act`, then the targets. Each column has its index in a state. */
@@ -26,3 +28,12 @@ export function stateObservation(
     ]),
   ];
 }
+
+/** The sensors of plugins come last in both sets. */
+export const observationNames = (
+  { task, layout, extensions }: Robot,
+  set: "state" | "sensors",
+): string[] => [
+  ...namesIn(set === "state" ? stateObservation(task, layout) : task.observations),
+  ...extensions.flatMap(({ kind, sensors }) => sensors.map((name) => `${kind}.${name}`)),
+];

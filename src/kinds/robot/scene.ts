@@ -11,7 +11,8 @@ export interface RobotBatch extends Batch<RobotInspection> {
 
 export interface RobotScene extends KindScene<RobotBatch> {
   readonly kind: "robot";
-  readonly engine: "mujoco";
+  readonly engine: "mujoco" | "compiled";
+  readonly engineReasons: readonly string[];
   readonly frameCost: number;
   readonly neutralAction: readonly number[];
   readonly looks: RobotLooks;

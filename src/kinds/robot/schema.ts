@@ -121,10 +121,11 @@ export const robotSchema = z
     }).optional(),
     ...modelFields,
     engine: z
-      .enum(["auto", "mujoco"])
+      .enum(["auto", "compiled", "mujoco"])
       .meta({
         title: "Engine",
-        description: "What steps the model. `scene.engine` names the one in use.",
+        description:
+          "What steps the model. `auto` takes `compiled` where that covers the whole scene.",
       })
       .default("auto"),
     substeps: wholeField(1, 1000, {

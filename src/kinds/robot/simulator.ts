@@ -15,14 +15,12 @@ import { Engine, Stage } from "./mujoco/engine.js";
 import { inputReader } from "./mujoco/inputs.js";
 import { inspectBodies, inspectDeformables, responseTo } from "./mujoco/motion.js";
 import { stateObservation } from "./observations.js";
-import { jittered } from "./start.js";
+import { startOf } from "./start.js";
 import { ENDING, FRAME, MAX_MAGNITUDE, put, type RobotState, TIME } from "./state.js";
 import { decodeState, encodeState, hashState, readState, writeState } from "./state-file.js";
 import { sliceOf } from "./structure.js";
-import type { NodeId } from "./task/graph.js";
+import { type NodeId, nodesOf } from "./task/graph.js";
 import { Program } from "./task/program.js";
-
-const nodesOf = (outputs: readonly { node: NodeId }[]): NodeId[] => outputs.map(({ node }) => node);
 
 export class RobotSimulator
   implements Simulator<RobotState, RobotInspection>, LiveWorld<RobotState>
@@ -72,9 +70,8 @@ export class RobotSimulator
       this.extensions = new Extensions(robot.extensions, scene.plugins, layout);
   }
 
-  start(seed: number, jitter = true): RobotState {
-    const { first, layout, jitters, task } = this.robot;
-    return jitter ? jittered(first, layout, jitters, task.targets, seed) : first;
+  start(seed: number, jitter?: boolean): RobotState {
+    return startOf(this.robot, seed, jitter);
   }
 
   isTerminal(state: RobotState): boolean {

@@ -4,12 +4,13 @@ import { sum } from "../../core/numbers.js";
 import type { Path } from "../../core/problems.js";
 import { Random } from "../../core/random.js";
 import type { Findings } from "../../core/validate.js";
+import type { Robot } from "./compile.js";
 import type { Engine } from "./mujoco/engine.js";
 import type { WrittenScene } from "./schema.js";
 import { type Layout, put, type RobotState } from "./state.js";
 import { type Joint, jointNames, type Structure } from "./structure.js";
 import { find, namesIn } from "./task/names.js";
-import type { Target, Task } from "./task/task.js";
+import type { Task } from "./task/task.js";
 import { ExpressionFault } from "./task/vectors.js";
 
 /** The most by which each degree of freedom of a joint varies. */
@@ -150,13 +151,9 @@ function turned([w, x, y, z]: readonly number[], turn: readonly number[]): numbe
 }
 
 /** Each draw is uniform. */
-export function jittered(
-  first: RobotState,
-  layout: Layout,
-  jitters: readonly Jitter[],
-  targets: readonly Target[],
-  seed: number,
-): number[] {
+export function startOf(robot: Robot, seed: number, jitter = true): RobotState {
+  const { first, layout, jitters, task } = robot;
+  if (!jitter) return first;
   const state = first.slice();
   const random = new Random(seed);
   const draw = (spread: readonly number[]) =>
@@ -185,7 +182,7 @@ export function jittered(
     }
     shift(layout.qvel.first + joint.qvel.first, draw(velocity));
   }
-  for (const [index, { jitter }] of targets.entries())
+  for (const [index, { jitter }] of task.targets.entries())
     shift(layout.target_pos.first + 3 * index, draw(jitter));
   return state;
 }

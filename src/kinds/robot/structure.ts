@@ -116,6 +116,10 @@ export const indicesOf = ({ first, count }: Span): number[] =>
 export const sliceOf = <T>(values: readonly T[], { first, count }: Span): T[] =>
   values.slice(first, first + count);
 
+/** The sensor that this number of `sensordata` belongs to. */
+export const sensorAt = ({ sensors }: Structure, index: number): number =>
+  sensors.findLastIndex(({ data }) => data.first <= index);
+
 /** A free joint seldom has a name, so a joint without one goes by that of its body. */
 export function jointNames({ joints, bodies }: Structure): string[] {
   const given = joints.map(({ name }) => name);

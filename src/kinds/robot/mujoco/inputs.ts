@@ -1,11 +1,8 @@
 /** Supplies a task's inputs from MuJoCo. */
-import type { Derived, GeomQuery } from "../task/graph.js";
+import { type Derived, type GeomQuery, MAX_CLEARANCE } from "../task/graph.js";
 import type { EngineInput, InputReader } from "../task/program.js";
 import { readTouches, type Touch } from "./contacts.js";
 import { type Engine, Stage } from "./engine.js";
-
-/** m. */
-const MAX_CLEARANCE = 10;
 
 const STAGES: Record<Derived | GeomQuery["from"], number> = {
   xpos: Stage.poses,

@@ -20,6 +20,9 @@ export type Derived =
   | "energy"
   | "sensordata";
 
+/** m. */
+export const MAX_CLEARANCE = 10;
+
 /** Lists of geoms. Without `others`, any geom counts. */
 export interface GeomQuery {
   readonly from: "touching" | "contact_force" | "clearance";
@@ -67,6 +70,9 @@ export type Operation = keyof typeof OPERATIONS;
 /** An index into `Graph.nodes`. A node comes after its operands. */
 export type NodeId = number;
 
+export const nodesOf = (outputs: readonly { node: NodeId }[]): NodeId[] =>
+  outputs.map(({ node }) => node);
+
 export type Node =
   | { readonly constant: number }
   | { readonly input: Input }
@@ -107,6 +113,11 @@ export class Graph {
       if (needed.has(id) && "operands" in node) for (const each of node.operands) needed.add(each);
     }
     return [...needed].sort((a, b) => a - b);
+  }
+
+  inputsOf(outputs: readonly NodeId[]): Input[] {
+    const nodes = this.needed(outputs).map((id) => this.nodes[id]);
+    return nodes.flatMap((node) => ("input" in node ? [node.input] : []));
   }
 
   private intern(key: string, node: Node): NodeId {

@@ -18,9 +18,9 @@ export type Arithmetic =
 
 /**
  * A `load` sees memory as it is at that point. A `read` is of memory that does not change while its
- * pointer is in use, so it can be done at any time. `first`, `cursor` and `next` point at records.
+ * pointer is in use, so it can be done at any time. The rest point at records.
  */
-export type Operation = Arithmetic | "load" | "read" | "first" | "cursor" | "next";
+export type Operation = Arithmetic | "load" | "read" | "first" | "last" | "cursor" | "next";
 
 /** Room for one value, in the workspace or in each record of a list. */
 export class Place {
@@ -32,6 +32,8 @@ export class Place {
   source?: Node;
   /** For a column of a table: what each record holds, or points at. */
   column?: readonly (number | Place)[];
+  /** What it holds from the start, in every lane. */
+  constant?: number;
 
   constructor(
     readonly sort: Sort | "scalar",
@@ -69,7 +71,7 @@ export class Node<S extends Sort = Sort> {
     readonly operation: Operation,
     readonly operands: readonly Operand[],
     /** What a `load` or `read` names, unless its pointer says all; or what a pointer runs through. */
-    readonly subject?: Place | Records,
+    public subject?: Place | Records,
   ) {
     this.block.statements.push(this);
   }
@@ -115,6 +117,7 @@ export class Trace {
   /** The stores that count even if no traced code reads them back. */
   readonly effects: Store[] = [];
   readonly shared = new Map<string, Node>();
+  readonly constants = new Map<string, Place>();
   block = new Block();
   nodes = 0;
 
@@ -169,13 +172,23 @@ export function slotOf(source: Node): Place {
   return source.slot;
 }
 
+export function constantPlace(sort: "scalar" | "float", value: number): Place {
+  const constant = Math.fround(value);
+  const { constants } = current();
+  const key = `${sort} ${constant}`;
+  const place = constants.get(key) ?? Object.assign(new Place(sort), { constant });
+  constants.set(key, place);
+  return place;
+}
+
 export function store(value: Operand, place?: Place, pointer?: Pointer): void {
   const { block, effects } = current();
   const operands = pointer ? [value, pointer] : [value];
   checkScope(operands);
   const statement: Store = { kind: "store", block, place, operands, isLive: false };
   block.statements.push(statement);
-  (place?.stores ?? effects).push(statement);
+  // A place that has its offset already is the host's, and one behind a pointer could be any.
+  (place && place.offset < 0 ? place.stores : effects).push(statement);
 }
 
 /** Traces `body` into a block of its own, which starts with the open block's mask. */

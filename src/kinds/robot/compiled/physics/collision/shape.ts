@@ -3,7 +3,8 @@ import type { Mask, Value } from "../../tracer/arithmetic.js";
 import type { Rotation, Vector } from "../algebra.js";
 
 /** In MuJoCo's order, which decides which geom of a pair is the first. */
-export type ShapeType = "plane" | "sphere" | "capsule" | "ellipsoid" | "cylinder" | "box";
+export const SHAPE_TYPES = ["plane", "sphere", "capsule", "ellipsoid", "cylinder", "box"] as const;
+export type ShapeType = (typeof SHAPE_TYPES)[number];
 
 /** A geom where it now is. Its axes are the world's, but its origin may be any point near the pair. */
 export interface Shape {

@@ -1,0 +1,69 @@
+/** Chooses a scene's engine, and traces its kernel if that is the compiled one. */
+import type { Image } from "../../../batch/rows/image.js";
+import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
+import type { Findings } from "../../../core/validate.js";
+import type { CompiledModel } from "../mujoco/models.js";
+import type { WrittenScene } from "../schema.js";
+import { ModelArrays } from "./model/arrays.js";
+import { uncovered } from "./model/coverage.js";
+import { readPairs } from "./model/pairs.js";
+import { readMechanism } from "./model/read.js";
+import { outputsOf, traceKernel } from "./task/frame.js";
+import { assemble } from "./tracer/assemble.js";
+import { TraceTooLarge } from "./tracer/graph.js";
+import { layOutWorkspace, type Parts } from "./workspace.js";
+
+/** Beyond these a kernel takes too long to trace and optimise. They are counts, so the choice is the same everywhere. */
+const MAX_DOFS = 64;
+const MAX_PAIRS = 2000;
+const MAX_OPERATIONS = 250_000;
+
+export interface Kernel {
+  readonly traced: Uint8Array<ArrayBuffer>;
+  readonly image: Image;
+  readonly plugins?: PluginBindings;
+  /** As `Structure.stepCost`. */
+  readonly stepCost: number;
+}
+
+/** Else what keeps the scene from having one. */
+function kernelOf(compiled: CompiledModel, parts: Parts): Kernel | string[] {
+  const { structure } = compiled;
+  const arrays = new ModelArrays(compiled);
+  const { qvel: dofs } = structure.sizes;
+  if (dofs > MAX_DOFS) return [`${dofs} degrees of freedom, where the limit is ${MAX_DOFS}`];
+  const pairs = readPairs(arrays, MAX_PAIRS);
+  if (!pairs) return [`more than ${MAX_PAIRS} pairs of geoms that may touch`];
+  const inputs = parts.task.graph.inputsOf(Object.values(outputsOf(parts)).flat());
+  const reasons = uncovered(arrays, structure, pairs, inputs);
+  if (reasons.length > 0) return reasons;
+
+  const mechanism = readMechanism(arrays, structure, pairs);
+  const workspace = layOutWorkspace(parts);
+  const { image, plugins } = workspace;
+  try {
+    const define = () => traceKernel(mechanism, parts, workspace);
+    const { wasm, words, pointers, scratch } = assemble(define, image.bytes, MAX_OPERATIONS);
+    image.append(words, pointers, scratch);
+    return { traced: wasm, image, plugins, stepCost: structure.stepCost / 8 };
+  } catch (error) {
+    if (!(error instanceof TraceTooLarge)) throw error;
+    return [
+      `its size: more than ${MAX_OPERATIONS} operations, with ${dofs} degrees of freedom and ${pairs.length} pairs of geoms that may touch`,
+    ];
+  }
+}
+
+/** @internal */
+export function chooseEngine(
+  wanted: WrittenScene["engine"],
+  compiled: CompiledModel,
+  parts: Parts,
+  findings: Findings,
+): { kernel?: Kernel; reasons: string[] } {
+  const outcome = wanted === "mujoco" ? [] : kernelOf(compiled, parts);
+  if (!Array.isArray(outcome)) return { kernel: outcome, reasons: [] };
+  for (const reason of wanted === "compiled" ? outcome : [])
+    findings.error(["engine"], `the compiled engine does not cover ${reason}`);
+  return { reasons: outcome };
+}

@@ -1,0 +1,161 @@
+/**
+ * Finds the acceleration a that minimises ½ aᵀM a − τᵀa + Σ cost(J a − a_ref), by Newton's method: the
+ * problem that all of MuJoCo's solvers solve. Near the present a each constraint's force is c − W x, so
+ * the next guess solves
+ *
+ *     (M + Σ JᵀW J) a⁺ = τ + Σ Jᵀ(c + W a_ref).
+ *
+ * If the true forces at a⁺ are those that this assumed, a⁺ is the answer. That is so as soon as no limit
+ * or edge has changed sides. If not, a line search finds how far to go towards it.
+ */
+import { abs, add, div, less, mul, select, square, sub, type Value } from "../tracer/arithmetic.js";
+import { type Cell, repeat, variable, when } from "../tracer/control.js";
+import type { List } from "../tracer/lists.js";
+import { along, dot, minus, plus, project, TINY, type Vector } from "./algebra.js";
+import { forceOf, type Law, respond } from "./laws.js";
+import { type Matrix, quadraticForm, solve, symmetric } from "./matrix.js";
+import { pick } from "./state.js";
+
+/** Most steps take one to five passes. After the last, the guess stands. */
+const MAX_PASSES = 40;
+const MAX_SEARCHES = Number(globalThis.process?.env.LS ?? 12);
+/** By what share the assumed forces may be off. A round cone never settles exactly. */
+const TOLERANCE = Number(globalThis.process?.env.TOL ?? 2e-5);
+/** A line search ends once it corrects its step by less than this share. */
+const SEARCH_TOLERANCE = Number(globalThis.process?.env.LT ?? 0.1);
+
+/** The solver's cells for the degrees of freedom that one constraint involves. */
+export interface Support {
+  readonly guess: readonly Cell[];
+  readonly next: readonly Cell[];
+  readonly right: readonly Cell[];
+  /** The lower triangle. */
+  readonly hessian: readonly (readonly Cell[])[];
+}
+
+export interface Constraint {
+  readonly support: Support;
+  readonly jacobian: readonly Vector[];
+  readonly reference: Vector;
+  readonly law: Law;
+}
+
+const valuesOf = (cells: readonly Cell[]): Vector => cells.map((cell) => cell.get());
+
+export const surplusOf = ({ jacobian, reference }: Constraint, cells: readonly Cell[]): Vector =>
+  minus(project(jacobian, valuesOf(cells)), reference);
+
+/** Adds a constraint's part to both sides of the equation, and returns what it assumed. */
+function linearise(constraint: Constraint) {
+  const { support, jacobian, reference, law } = constraint;
+  const surplus = surplusOf(constraint, support.guess);
+  const { offset, curvature } = respond(law, surplus);
+  const push = plus(offset, project(curvature, reference));
+  const columns = support.right.map((_, i) => jacobian.map((row) => row[i]));
+  for (const [i, column] of columns.entries()) {
+    support.right[i].add(dot(column, push));
+    const weighted = project(curvature, column);
+    for (const [j, cell] of support.hessian[i].entries()) cell.add(dot(weighted, columns[j]));
+  }
+  return { constraint, surplus, assumed: { offset, curvature } };
+}
+
+/** A constraint on the way from the guess to the next one. */
+interface Course {
+  readonly law: Law;
+  readonly surplus: Vector;
+  readonly change: Vector;
+  /** The force that was assumed at the end of the way. */
+  readonly assumed: Vector;
+}
+
+/**
+ * The share s of the way p at which the total cost is least. Its slope there is
+ * (s − 1) pᵀM p + Σ J p · (assumed force − true force), which only ever rises. Newton's method finds the
+ * root, and halves the bracket instead where it would leave it, as dry friction can make it do.
+ */
+function searchLine(inertia: Value, courses: List<Course>): Value {
+  const [share, low, high] = [variable(1), variable(0), variable(1e6)];
+  repeat(MAX_SEARCHES, () => {
+    const at = share.get();
+    const slope = variable(mul(sub(at, 1), inertia));
+    const bend = variable(add(inertia, TINY));
+    courses.forEach(({ law, surplus, change, assumed }) => {
+      const there = along(surplus, change, at);
+      const response = respond(law, there);
+      slope.add(dot(change, minus(assumed, forceOf(response, there))));
+      bend.add(quadraticForm(response.curvature, change));
+    });
+    const isShort = less(slope.get(), 0);
+    const [from, to] = [select(isShort, at, low.get()), select(isShort, high.get(), at)];
+    const root = sub(at, div(slope.get(), bend.get()));
+    const isInside = less(mul(sub(root, from), sub(root, to)), TINY);
+    const next = select(isInside, root, mul(add(from, to), 0.5));
+    low.reset(from);
+    high.reset(to);
+    share.set(next);
+    return less(mul(next, SEARCH_TOLERANCE), abs(sub(next, at)));
+  });
+  return share.get();
+}
+
+/** Constraints take their supports from it, and then it solves them. */
+export class Solver {
+  private readonly cells: Record<"guess" | "next" | "right", Cell[]>;
+  /** The entries that some constraint may add to. */
+  private readonly hessian: (Cell | undefined)[][];
+
+  constructor(size: number) {
+    const fresh = () => Array.from({ length: size }, () => variable());
+    this.cells = { guess: fresh(), next: fresh(), right: fresh() };
+    this.hessian = this.cells.guess.map(() => []);
+  }
+
+  /** `dofs` must be in rising order. */
+  support(dofs: readonly number[]): Support {
+    const { guess, next, right } = this.cells;
+    const hessian = dofs.map((i, row) =>
+      dofs.slice(0, row + 1).map((j) => (this.hessian[i][j] ??= variable())),
+    );
+    return { guess: pick(guess, dofs), next: pick(next, dofs), right: pick(right, dofs), hessian };
+  }
+
+  /** Afterwards the answer is in each support's `guess` too. */
+  solve(mass: Matrix, force: Vector, constraints: List<Constraint>, start: Vector): Vector {
+    if (constraints.isEmpty) return solve(mass, force);
+    const { guess, next, right } = this.cells;
+    for (const [i, cell] of guess.entries()) cell.reset(start[i]);
+    repeat(MAX_PASSES, () => {
+      for (const [i, row] of this.hessian.entries()) {
+        right[i].reset(force[i]);
+        for (const [j, cell] of row.entries()) cell?.reset(mass[i][j]);
+      }
+      const linearised = constraints.map(linearise);
+      const matrix = symmetric(force.length, (i, j) => this.hessian[i][j]?.get() ?? mass[i][j]);
+      const answer = solve(matrix, valuesOf(right));
+      for (const [i, cell] of next.entries()) cell.reset(answer[i]);
+
+      const [error, scale] = [variable(0), variable(0)];
+      const courses = linearised.map(({ constraint, surplus, assumed: response }): Course => {
+        const { law, support } = constraint;
+        const there = surplusOf(constraint, support.next);
+        const [assumed, actual] = [forceOf(response, there), forceOf(respond(law, there), there)];
+        const miss = minus(assumed, actual);
+        const compliance = div(1, law.stiffness);
+        error.add(mul(dot(miss, miss), compliance));
+        scale.add(mul(dot(actual, actual), compliance));
+        return { law, surplus, change: minus(there, surplus), assumed };
+      });
+      const isOff = less(mul(scale.get(), square(TOLERANCE)), error.get());
+      when(isOff, () => {
+        const before = valuesOf(guess);
+        const way = minus(answer, before);
+        const after = along(before, way, searchLine(quadraticForm(mass, way), courses));
+        for (const [i, cell] of next.entries()) cell.set(after[i]);
+      });
+      for (const [i, cell] of guess.entries()) cell.set(next[i].get());
+      return isOff;
+    });
+    return valuesOf(guess);
+  }
+}
