@@ -6,6 +6,7 @@ import type { CompiledModel } from "../mujoco/models.js";
 import type { WrittenScene } from "../schema.js";
 import { ModelArrays } from "./model/arrays.js";
 import { uncovered } from "./model/coverage.js";
+import type { Mechanism } from "./model/mechanism.js";
 import { readPairs } from "./model/pairs.js";
 import { readMechanism } from "./model/read.js";
 import { outputsOf, traceKernel } from "./task/frame.js";
@@ -24,6 +25,13 @@ export interface Kernel {
   readonly plugins?: PluginBindings;
   /** As `Structure.stepCost`. */
   readonly stepCost: number;
+}
+
+/** Fitted to nine models, from a cart-pole to a humanoid. Dry friction and round cones take more passes. */
+function stepCostOf({ integrator, cone, dofs, pairs }: Mechanism): number {
+  const isHard = cone === "elliptic" || dofs.some(({ friction }) => friction);
+  const evaluation = 0.005 * dofs.length * dofs.length * (isHard ? 2.5 : 1) + 0.0015 * pairs.length;
+  return 0.02 + (integrator === "RK4" ? 4 : 1) * evaluation;
 }
 
 /** Else what keeps the scene from having one. */
@@ -45,7 +53,7 @@ function kernelOf(compiled: CompiledModel, parts: Parts): Kernel | string[] {
     const define = () => traceKernel(mechanism, parts, workspace);
     const { wasm, words, pointers, scratch } = assemble(define, image.bytes, MAX_OPERATIONS);
     image.append(words, pointers, scratch);
-    return { traced: wasm, image, plugins, stepCost: structure.stepCost / 8 };
+    return { traced: wasm, image, plugins, stepCost: stepCostOf(mechanism) };
   } catch (error) {
     if (!(error instanceof TraceTooLarge)) throw error;
     return [

@@ -30,24 +30,33 @@ export function quadraticForm(matrix: Matrix, x: Vector): Value {
  * A must be near enough to positive definite to need no pivoting.
  */
 export function solve(matrix: Matrix, right: Vector): Vector {
-  const a = matrix.map((row) => [...row]);
-  const b = [...right];
-  const inverses: Value[] = [];
-  for (let k = b.length - 1; k >= 0; k--) {
-    inverses[k] = div(1, a[k][k]);
-    const coupled = [...b.keys()].filter((i) => i < k && (a[i][k] !== 0 || a[k][i] !== 0));
-    const reduced = (i: number, j: number) => sub(a[i][j], mul(mul(a[i][k], inverses[k]), a[k][j]));
-    for (const i of coupled) {
-      b[i] = sub(b[i], mul(mul(a[i][k], inverses[k]), b[k]));
-      for (const j of coupled.filter((j) => j <= i)) {
-        const isShared = a[i][j] === a[j][i] && a[i][k] === a[k][i] && a[j][k] === a[k][j];
-        const lower = reduced(i, j);
-        a[j][i] = isShared || i === j ? lower : reduced(j, i);
-        a[i][j] = lower;
-      }
-    }
+  /** Equation k, without the unknowns after its own; and the multiples of it that the earlier ones lose. */
+  const done: {
+    row: Vector;
+    rest: Value;
+    inverse: Value;
+    multiples: Vector;
+    isSymmetric: boolean;
+  }[] = [];
+  for (let k = right.length - 1; k >= 0; k--) {
+    // Each entry is finished in one go, which spares the registers.
+    const later = done.filter(({ row, multiples }) => row[k] !== 0 || multiples[k] !== 0);
+    const reduced = (i: number, j: number) =>
+      later.reduce(
+        (entry, { row, multiples }) => sub(entry, mul(multiples[i], row[j])),
+        matrix[i][j],
+      );
+    const row = matrix[k].slice(0, k + 1).map((_, j) => reduced(k, j));
+    const isSymmetric =
+      later.every((each) => each.isSymmetric) && row.every((_, j) => matrix[k][j] === matrix[j][k]);
+    const inverse = div(1, row[k]);
+    const multiples = row
+      .slice(0, k)
+      .map((entry, i) => mul(isSymmetric ? entry : reduced(i, k), inverse));
+    const rest = later.reduce((b, each) => sub(b, mul(each.multiples[k], each.rest)), right[k]);
+    done.push({ row, rest, inverse, multiples, isSymmetric });
   }
   const x: Value[] = [];
-  for (const [k, row] of a.entries()) x[k] = mul(sub(b[k], dot(x, row)), inverses[k]);
+  for (const { row, rest, inverse } of done.reverse()) x.push(mul(sub(rest, dot(x, row)), inverse));
   return x;
 }

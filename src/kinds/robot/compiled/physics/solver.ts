@@ -18,11 +18,11 @@ import { pick } from "./state.js";
 
 /** Most steps take one to five passes. After the last, the guess stands. */
 const MAX_PASSES = 40;
-const MAX_SEARCHES = Number(globalThis.process?.env.LS ?? 12);
+const MAX_SEARCHES = 12;
 /** By what share the assumed forces may be off. A round cone never settles exactly. */
-const TOLERANCE = Number(globalThis.process?.env.TOL ?? 2e-5);
+const TOLERANCE = 2e-5;
 /** A line search ends once it corrects its step by less than this share. */
-const SEARCH_TOLERANCE = Number(globalThis.process?.env.LT ?? 0.1);
+const SEARCH_TOLERANCE = 0.1;
 
 /** The solver's cells for the degrees of freedom that one constraint involves. */
 export interface Support {

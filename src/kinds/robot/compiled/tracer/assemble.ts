@@ -82,15 +82,6 @@ export function assemble(
     const workspace = workspaceOf(trace, start);
     const indices = new Map(functions.map((body, index) => [body, index]));
     const bodies = functions.map((body) => new FunctionWriter(indices).write(body));
-    if (globalThis.process?.env.STATS)
-      console.log({
-        nodes: trace.nodes,
-        functions: functions.length,
-        bytes: bodies.reduce((s, b) => s + b.length, 0),
-        scratch: workspace.scratch,
-        words: workspace.words.length,
-        slots: trace.places.filter((p) => p.isLive).length,
-      });
     return { wasm: encodeModule(Object.keys(entries), bodies), ...workspace };
   });
 }

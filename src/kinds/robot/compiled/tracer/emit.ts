@@ -17,8 +17,6 @@ export class FunctionWriter {
   private readonly types: number[] = [];
   /** The nodes that a local holds at this point of the code. */
   private locals = new Map<Node, number>();
-  /** Loads wait for their first use, or for a store, so that they do not all take a register at once. */
-  private readonly waiting = new Set<Node>();
 
   constructor(private readonly functions: ReadonlyMap<Block, number>) {}
 
@@ -31,31 +29,17 @@ export class FunctionWriter {
   private block({ statements }: Block): void {
     for (const statement of statements) {
       if (statement.kind === "node") this.define(statement);
-      else {
-        this.flush();
-        if (statement.kind !== "store") this.control(statement);
-        else this.store(statement.operands[0], statement.place, statement.operands[1]);
-      }
+      else if (statement.kind !== "store") this.control(statement);
+      else this.store(statement.operands[0], statement.place, statement.operands[1]);
     }
-    this.flush();
   }
 
   private define(node: Node): void {
-    const isKept = node.slot?.isLive;
-    if (node.operation === "load" && !isKept) this.waiting.add(node);
-    else if (node.operation !== "cursor" && (node.operation !== "read" || isKept)) {
+    if (node.operation !== "cursor" && node.operation !== "read") {
       this.compute(node);
       this.assign(wasm.LOCAL_SET, node);
     }
-    if (isKept) this.store(node, node.slot);
-  }
-
-  private flush(): void {
-    for (const node of this.waiting) {
-      this.compute(node);
-      this.assign(wasm.LOCAL_SET, node);
-    }
-    this.waiting.clear();
+    if (node.slot?.isLive) this.store(node, node.slot);
   }
 
   private control({ kind, body, operands: [operand] }: Control): void {
@@ -98,14 +82,10 @@ export class FunctionWriter {
     else if (typeof operand === "number") this.load("scalar", constantPlace("scalar", operand));
     else if (this.locals.has(operand))
       code.push(wasm.LOCAL_GET, ...wasm.leb(this.locals.get(operand) as number));
-    else if (this.waiting.delete(operand)) {
-      this.compute(operand);
-      this.assign(wasm.LOCAL_TEE, operand);
-    } else {
+    else {
       if (operand.operation === "read") this.compute(operand);
       else this.load(operand.sort, operand.slot);
-      if (operand.sort === "pointer" || globalThis.process?.env.TEE)
-        this.assign(wasm.LOCAL_TEE, operand);
+      this.assign(wasm.LOCAL_TEE, operand);
     }
   }
 

@@ -15,7 +15,7 @@ import {
  * Statements in one function. An optimising compiler takes more than twice as long for twice as many,
  * and only optimises the functions that are run often.
  */
-const MAX_WEIGHT = Number(globalThis.process?.env.W ?? 600);
+const MAX_WEIGHT = 400;
 
 /** Marks all that the effects depend on: their operands, the stores that those read, and their branches. */
 function markLive({ effects }: Trace): void {
@@ -35,11 +35,27 @@ function markLive({ effects }: Trace): void {
 
 const isControl = (statement: Statement): statement is Control => "body" in statement;
 
+/** A load waits for its first use, or for anything that may store, so that few take a register at once. */
+function liveStatements({ statements }: Block): Statement[] {
+  const ordered: Statement[] = [];
+  const waiting = new Set<Operand>();
+  for (const statement of statements) {
+    const { operation, slot } = statement as Node;
+    if (!statement.isLive && operation !== "cursor") continue;
+    if (operation === "load" && !slot) {
+      waiting.add(statement as Node);
+      continue;
+    }
+    const due = statement.kind === "node" ? statement.operands : [...waiting];
+    for (const load of due) if (waiting.delete(load)) ordered.push(load as Node);
+    ordered.push(statement);
+  }
+  return [...ordered, ...(waiting as Set<Node>)];
+}
+
 /** Moves runs of a long block's statements into functions of their own. Returns the weight that stays. */
 function split(block: Block, functions: Set<Block>): number {
-  const live = block.statements.filter(
-    (statement) => statement.isLive || (statement as Node).operation === "cursor",
-  );
+  const live = liveStatements(block);
   const weights = live.map((statement) => {
     if (!isControl(statement)) return Number((statement as Node).operation !== "read");
     if (statement.kind !== "call") return 1 + split(statement.body, functions);
