@@ -31,7 +31,9 @@ export function dynamicsOf<T>(mechanism: Mechanism, state: State, about: (pair: 
   const solver = new Solver(force.length);
   const contacts = contactsOf(mechanism, kinematics, state, solver, about);
   const count = variable(0);
-  contacts.forEach(() => count.add(1));
+  contacts.forEach(() => {
+    count.add(1);
+  });
   const constraints = List.join<Constraint>(
     frictionConstraints(mechanism, state, solver),
     limitConstraints(mechanism, state, solver),

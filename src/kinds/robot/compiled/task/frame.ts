@@ -35,7 +35,7 @@ const MOTION = ["qpos", "qvel", "act", "qacc_warmstart"] as const;
 /** Smaller numbers in a state become 0. Their products would be subnormal, and a hundred times slower. */
 const NEGLIGIBLE = 1e-12;
 
-const isFinite = (value: Value): Mask => atMost(abs(value), MAX_FLOAT32);
+const isFiniteFloat = (value: Value): Mask => atMost(abs(value), MAX_FLOAT32);
 
 function write(cells: readonly Cell[], values: Vector, how: "set" | "reset" = "set"): void {
   for (const [i, cell] of cells.entries()) cell[how](values[i]);
@@ -112,7 +112,7 @@ export function traceKernel(mechanism: Mechanism, parts: Parts, at: Workspace) {
       const results = evaluator.evaluate(outputs.frame, dt);
       const [terminal, ...memory] = results.slice(length + 1);
       write(values, results, "reset");
-      const isNumber = memory.map(isFinite).reduce(and, equal(terminal, terminal));
+      const isNumber = memory.map(isFiniteFloat).reduce(and, equal(terminal, terminal));
       when(not(isNumber), () => fail("reward", length));
       when(isNumber, () => write(state("memory"), memory));
       when(and(isNumber, not(equal(terminal, 0))), () => ending.set(codeOf("terminal")));
@@ -127,7 +127,10 @@ export function traceKernel(mechanism: Mechanism, parts: Parts, at: Workspace) {
       return per === "change" ? sub(now[i], last[i]) : select(hasEnded, now[i], 0);
     });
     const earned = amounts.map((amount, i) => mul(amount, cellAt(at.weights[i]).get()));
-    const faulty = earned.reduceRight((later, each, i) => select(isFinite(each), later, i), -1);
+    const faulty = earned.reduceRight(
+      (later, each, i) => select(isFiniteFloat(each), later, i),
+      -1,
+    );
     when(atMost(0, faulty), () => fail("reward", faulty));
     when(less(faulty, 0), () => {
       const all = [...amounts, ...cellsAt(at.pluginRewards).map((cell) => cell.get())];

@@ -130,7 +130,9 @@ export class World {
     const { mechanism } = this;
     const pairs = mechanism.pairs.filter((pair) => isAskedFor(query, pair));
     const answer = variable(0);
-    touchesOf(mechanism, this.kinematics(), pairs, () => undefined).forEach(() => answer.set(1));
+    touchesOf(mechanism, this.kinematics(), pairs, () => undefined).forEach(() => {
+      answer.set(1);
+    });
     return answer.get();
   }
 
