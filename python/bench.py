@@ -1,4 +1,4 @@
-"""The Python side of bench/suites/python.js. Each line of input asks for one sample."""
+"""The Python side of bench/peers/python.js. Each line of input asks for one sample."""
 
 import functools
 import importlib
@@ -59,9 +59,29 @@ def half_cheetah(worlds: int) -> Work:
     return stepping(envs, envs.get_attr("dt")[0])
 
 
+def native(path: str, keyframe: int, steps: int, controls: str) -> Work:
+    """In time steps, by `mujoco.rollout` on one thread. `controls` is a file of float32."""
+    mujoco = importlib.import_module("mujoco")
+    rollout = importlib.import_module("mujoco.rollout").rollout
+    mujoco.set_mju_user_warning(lambda _: None)
+    model = mujoco.MjModel.from_xml_path(path)
+    data = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, data, keyframe)
+    fields = mujoco.mjtState.mjSTATE_FULLPHYSICS
+    start = np.empty(mujoco.mj_stateSize(model, fields))
+    mujoco.mj_getState(model, data, start, fields)
+    control = np.fromfile(controls, np.float32).astype(float).reshape(-1, steps, model.nu)
+
+    def run() -> float:
+        states, _ = rollout(model, data, start, control)
+        return len(states) * steps
+
+    return run
+
+
 @functools.cache
 def prepare(name: str, *args: object) -> Work:
-    workloads: list[Callable[..., Work]] = [rollouts, cheetah, half_cheetah]
+    workloads: list[Callable[..., Work]] = [rollouts, cheetah, half_cheetah, native]
     return next(workload for workload in workloads if workload.__name__ == name)(*args)
 
 

@@ -1,29 +1,14 @@
 /** The Python client, beside the same work in Node and beside Gymnasium's MuJoCo cheetah. */
-import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { createBatch, Random } from "worldfork";
-import { FOLDER, install, MISSING, PYTHON, prepareEnvironment } from "../../scripts/python.js";
+import { MISSING } from "../../scripts/python.js";
 import { scratchFolder } from "../../test/support/scratch.js";
 import { row, samplerOf, takeTurns } from "../measure.js";
+import { startPython } from "../peers/python.js";
 import { actionRanges, WORKLOAD } from "../workload.js";
 
 const WORLDS = 4096;
-
-function startPython() {
-  const child = spawn(PYTHON, [join(FOLDER, "bench.py")], { stdio: ["pipe", "pipe", "inherit"] });
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  return {
-    sampler: (workload) => async (milliseconds) => {
-      child.stdin.write(`${JSON.stringify([milliseconds, ...workload])}\n`);
-      const { value, done } = await lines.next();
-      if (done) throw new Error("python/bench.py failed.");
-      return Number(value);
-    },
-    stop: () => child.stdin.end(),
-  };
-}
 
 /** Both sides step through the same actions, which are drawn before the clock starts. */
 async function rollouts(python, scene, file, timing) {
@@ -52,10 +37,9 @@ async function rollouts(python, scene, file, timing) {
 }
 
 export default async function* ({ task, timing }) {
-  if (!prepareEnvironment()) return console.error(`Skipping the suite "python". ${MISSING}`);
-  install("gymnasium[mujoco]");
-  const folder = scratchFolder();
   const python = startPython();
+  if (!python) return console.error(`Skipping the suite "python". ${MISSING}`);
+  const folder = scratchFolder();
   try {
     for (const name of ["racing", "mining"]) {
       const [ours, node] = await rollouts(python, await task(name), join(folder, name), timing);

@@ -1,13 +1,13 @@
 /** What Worldfork adds to MuJoCo's own step, and that using it over and over takes no memory. */
 import { readFileSync } from "node:fs";
-import loadMujoco from "@mujoco/mujoco";
-import { bodyCatalogue, createBatch, loadScene, presetSource, Random } from "worldfork";
+import { bodyCatalogue, createBatch, loadScene, presetSource } from "worldfork";
 import { race, row } from "../measure.js";
 import { MIB, memoryInUse } from "../memory.js";
 import { modelXml } from "../peers/mujoco.js";
+import { bareLoop, randomActions, rolloutOf } from "../peers/robots.js";
 
 /** Five time steps to an action, as in Gymnasium's HalfCheetah. */
-const [WORLDS, STEPS, FRAMES] = [16, 32, 5];
+const WORKLOAD = { worlds: 16, steps: 32, frames: 5 };
 
 const TASKS = {
   "no task": {},
@@ -16,43 +16,13 @@ const TASKS = {
   },
 };
 
-/** The same worlds under the same actions, in the least that a program could do. */
-async function bareLoop(xml, actions) {
-  const mujoco = await loadMujoco();
-  const model = mujoco.MjModel.from_xml_string(xml);
-  const data = new mujoco.MjData(model);
-  const { ctrl } = data;
-  return () => {
-    for (let world = 0, at = 0; world < WORLDS; world++) {
-      mujoco.mj_resetData(model, data);
-      for (let step = 0; step < STEPS; step++) {
-        for (let i = 0; i < ctrl.length; i++) ctrl[i] = actions[at++];
-        for (let frame = 0; frame < FRAMES; frame++) mujoco.mj_step(model, data);
-      }
-    }
-    return WORLDS * STEPS * FRAMES;
-  };
-}
-
 async function* overheadRows(name, xml, timing) {
   for (const [title, task] of Object.entries(TASKS)) {
     const scene = await loadScene({ kind: "robot", xml, engine: "mujoco", ...task });
-    const batch = await createBatch(scene, { worlds: WORLDS });
-    const random = new Random(1);
-    const actions = Float32Array.from(
-      { length: WORLDS * STEPS * scene.channels.length },
-      (_, i) => {
-        const { low, high } = scene.channels[i % scene.channels.length];
-        return low + (high - low) * random.uniform();
-      },
-    );
-    const rollout = () => {
-      batch.reset();
-      return batch
-        .rollout(actions, { steps: STEPS, frames: FRAMES })
-        .frames.reduce((a, b) => a + b);
-    };
-    const rates = await race([rollout, await bareLoop(xml, actions)], timing);
+    const batch = await createBatch(scene, { worlds: WORKLOAD.worlds });
+    const actions = randomActions(scene, WORKLOAD);
+    const runs = [rolloutOf(batch, actions, WORKLOAD), await bareLoop(scene, actions, WORKLOAD)];
+    const rates = await race(runs, timing);
     batch.dispose();
     const [ours, bare] = rates.map(({ best, worst }) => ({ best: 1e6 / best, worst: 1e6 / worst }));
     yield row(
@@ -104,6 +74,7 @@ async function failToLoad(i) {
 async function createAndDispose(i) {
   const scene = await loadScene({
     ...presetSource("quadruped"),
+    engine: i % 2 ? "mujoco" : "compiled",
     options: { gravity: [0, 0, -9 - i / 1e4] },
   });
   const batch = await createBatch(scene, { worlds: 8, threads: 2 });
@@ -111,9 +82,9 @@ async function createAndDispose(i) {
   batch.dispose();
 }
 
-/** An MJCF file that is named on the command line stands in for our own cheetah. */
+/** A half_cheetah.xml that is named on the command line stands in for our own cheetah. */
 export default async function* ({ scenes, timing }) {
-  const file = scenes.find((name) => name.endsWith(".xml"));
+  const file = scenes.find((name) => name.endsWith("cheetah.xml"));
   const xml = file ? readFileSync(file, "utf8") : modelXml(bodyCatalogue().cheetah, "torques", 0.7);
   yield* overheadRows("half cheetah", xml, timing);
   yield await memoryRow("after 10,000 failed loads", 10_000, failToLoad);

@@ -1,3 +1,4 @@
+import json
 import pickle
 from pathlib import Path
 
@@ -63,10 +64,20 @@ def test_a_planner_solves_a_task_in_a_dict():
         assert batch.inspect(0)["qpos"][0] == pytest.approx(0.5, abs=0.1)
 
 
-def test_a_run_has_the_hash_of_the_command_line():
-    expected = cli("run", "robot/pointer.urdf", "--planner", "random", "--seconds", 1, "--seed", 3)
-    with Run("robot/pointer.urdf", planner="random", seed=3) as run:
+@pytest.mark.parametrize("engine", ["compiled", "mujoco"])
+def test_a_run_has_the_hash_of_the_command_line(engine):
+    source = "task.json"
+    Path(source).write_text(json.dumps({**TASK, "engine": engine, "urdf": {"free_base": True}}))
+    expected = cli("run", source, "--planner", "random", "--seconds", 1, "--seed", 3)
+    assert Scene(source).engine == engine
+    with Run(source, planner="random", seed=3, threads=2) as run:
         assert run.play(seconds=1)["hash"] == expected["hash"]
+
+
+def test_a_scene_says_what_keeps_it_on_mujoco():
+    scene = Scene({**TASK, "options": {"viscosity": 0.1, "noslip_iterations": 3}})
+    assert scene.engine == "mujoco"
+    assert "the option noslip_iterations" in scene.engine_reasons
 
 
 @pytest.mark.filterwarnings("ignore:.*Box (observation|action) space")

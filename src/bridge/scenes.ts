@@ -39,6 +39,8 @@ export const scenes = {
       ...{ kind, name, description, dt, channels, rewardTerms, goal, fingerprint, source },
       allowedFrames: allowedFrames(scene, goal),
       actionFrames: scene.actionFrames,
+      engine: scene.engine,
+      engineReasons: scene.engineReasons,
       usualObservation: scene.usualObservation ?? "sensors",
       warnings: warningsOf.get(scene) ?? [],
     };

@@ -46,9 +46,12 @@ async function examine(file: string, allowance: Allowance): Promise<Checked> {
   }
   const opened = await openScene(file, allowance, bytes);
   if (!opened.scene) return { ...opened, facts: [] };
-  const { kind, name, agents, channels } = opened.scene;
+  const { kind, name, agents, channels, engine } = opened.scene;
   const sizes = [count(agents.length, "agent"), count(channels.length, "channel")];
-  return { ...opened, facts: [`${kind} scene "${name}"`, ...sizes] };
+  return {
+    ...opened,
+    facts: [`${kind} scene "${name}"`, ...sizes, ...(engine ? [`engine ${engine}`] : [])],
+  };
 }
 
 export async function check(file: string, options: CheckOptions): Promise<void> {
@@ -57,10 +60,15 @@ export async function check(file: string, options: CheckOptions): Promise<void> 
   const warnings = options.strict ? [] : opened.warnings;
   const valid = errors.length === 0;
   if (!valid) process.exitCode = FAILED;
-  if (options.json) return printJson({ file, valid, errors, warnings });
+  const { engine, engineReasons } = opened.scene ?? {};
+  if (options.json) return printJson({ file, valid, errors, warnings, engine, engineReasons });
 
   reportFindings(file, { ...opened, errors, warnings });
   if (!valid) return print(oneLine(`${file}: ${count(errors.length, "error")}`));
   if (warnings.length > 0) facts.push(count(warnings.length, "warning"));
   print(oneLine(`${file}: valid ${facts.join(", ")}`));
+  if (!engineReasons?.length) return;
+  print("The faster, compiled engine does not cover:");
+  for (const reason of engineReasons) print(`  ${oneLine(reason)}`);
+  print('The scene\'s "simplify" or "options" may remove these; see docs/robot-engines.md.');
 }

@@ -1,7 +1,7 @@
 /** Work whose outcome is pinned in pinned.json, and must be the same on every platform. */
 import { createBatch, createRun, listPlanners, loadScene, presetSource, Random } from "worldfork";
 import { createWorld, fromAxisAngle } from "worldfork/spatial";
-import { hopping } from "../robot/models.js";
+import { compiledHopping, hopping } from "../robot/models.js";
 import { quarry, yard } from "../support/scenes.js";
 
 /** Steps and forks nine worlds under random actions. */
@@ -82,6 +82,7 @@ export async function runCases(threads, examples) {
     playground: await stepped("playground", threads, [], 14),
     robot: await stepped(hopping, threads),
     "spline on a robot": await planned(hopping, "spline", threads),
+    "compiled robot": await stepped(compiledHopping, threads),
   };
   for (const drive of ["gaits", "targets", "torques"]) {
     const ladder = { ...presetSource("ladder"), drive, stage_ticks: 80, hold_ticks: 6 };

@@ -12,7 +12,7 @@ async function expectValues(source, known, prepare = () => {}, digits = 9) {
     Array.isArray(value) ? value.map((each, i) => [`(${text})[${i}]`, each]) : [[text, value]],
   );
   const measures = parts.map(([text]) => ({ name: text.slice(-64), value: text }));
-  const batch = await open({ kind: "robot", ...source, measures });
+  const batch = await open({ kind: "robot", engine: "mujoco", ...source, measures });
   prepare(batch);
   const expected = parts.map(([text, value]) => [text.slice(-64), expect.closeTo(value, digits)]);
   expect(batch.inspect(0).metrics).toEqual(Object.fromEntries(expected));

@@ -125,7 +125,7 @@ describe("a URDF", () => {
     const model = mujoco.MjModel.from_xml_string(xml);
     const data = new mujoco.MjData(model);
     for (let step = 0; step < 250; step++) mujoco.mj_step(model, data);
-    const hold = await drive(await load(xml, { actuators: "torque" }));
+    const hold = await drive(await load(xml, { actuators: "torque" }, { engine: "mujoco" }));
     expect(hold([0, 0], 0.5).qpos).toEqual(near([...data.qpos], 6));
   });
 
@@ -216,7 +216,7 @@ describe("a URDF", () => {
       ]),
     );
     const hold = await drive(await load(table, { free_base: true }));
-    expect(hold([], 0).qpos.slice(0, 7)).toEqual(near([0, 0, 0.502, 1, 0, 0, 0], 9));
+    expect(hold([], 0).qpos.slice(0, 7)).toEqual(near([0, 0, Math.fround(0.502), 1, 0, 0, 0], 9));
     expect(hold([0, 0, 0, 0], 2).qpos[2]).toBeCloseTo(0.5, 2);
     const fall = await drive(await load(table, { free_base: true, floor: false }));
     expect(fall([0, 0, 0, 0], 1).qpos[2]).toBeCloseTo(-4.9, 1);

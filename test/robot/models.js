@@ -2,6 +2,8 @@
 
 export const mjcf = (world, more = "") => `<mujoco><worldbody>${world}</worldbody>${more}</mujoco>`;
 
+export const ENGINES = ["mujoco", "compiled"];
+
 export const FLOOR = '<geom name="floor" type="plane" size="0 0 1"/>';
 
 /** A bob of 2 kg that hangs 1 m below a hinge, which is 2 m up. */
@@ -68,4 +70,15 @@ export const hopping = {
     soft: { value: "smooth_abs(sensor('toe') + norm(force), 1)", weight: -0.01 },
     air: { measure: "airborne", per: "change" },
   },
+};
+
+/** The same with a fixed tendon, which the compiled engine covers, and a round cone of friction. */
+export const compiledHopping = {
+  ...hopping,
+  engine: "compiled",
+  xml: HOPPER.replace(
+    /<spatial.*<\/spatial>/,
+    '<fixed name="cord" stiffness="2"><joint joint="knee" coef="0.2"/></fixed>',
+  ),
+  options: { cone: "elliptic" },
 };

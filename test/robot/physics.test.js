@@ -4,7 +4,16 @@ import { loadScene, presetSource } from "worldfork";
 import { times } from "../support/numbers.js";
 import { runScript } from "../support/processes.js";
 import { actionSource, batchOf, coast, hashes, open } from "../support/worlds.js";
-import { BALL, FLOOR, HOPPER, hopping, mjcf, PENDULUM } from "./models.js";
+import {
+  BALL,
+  compiledHopping,
+  ENGINES,
+  FLOOR,
+  HOPPER,
+  hopping,
+  mjcf,
+  PENDULUM,
+} from "./models.js";
 
 const mujoco = await loadMujoco();
 
@@ -35,7 +44,7 @@ const SLEEPY = HOPPER.replace("/>\n  <tendon>", '><flag sleep="enable"/></option
 
 describe("states equal those of a bare mj_step loop", () => {
   async function expectBare(source, xml = source.xml) {
-    const batch = await open({ kind: "robot", ...source });
+    const batch = await open({ kind: "robot", engine: "mujoco", ...source });
     const actions = times(40, () => 1).map(actionSource(batch.scene, 1));
     for (const action of actions) {
       batch.step(action, 3);
@@ -71,6 +80,7 @@ describe("states equal those of a bare mj_step loop", () => {
 
 describe.each([
   ["a hopper", hopping],
+  ["a compiled hopper", compiledHopping],
   ["a flex", { kind: "robot", xml: CLOTH }],
   ["a model that asks for sleep", { kind: "robot", xml: SLEEPY }],
   ["push-t", presetSource("push-t")],
@@ -95,10 +105,10 @@ describe.each([
   });
 });
 
-test("three threads give the bits of one", async () => {
+test.each([hopping, compiledHopping])("three threads give the bits of one (%#)", async (source) => {
   const outcomes = [];
   for (const threads of [1, 3]) {
-    const batch = await open(hopping, { worlds: 12, threads });
+    const batch = await open(source, { worlds: 12, threads });
     const actions = actionSource(batch.scene, 3)(12 * 10);
     const { stepRewards, trace } = batch.rollout(actions, { steps: 10, frames: 5, trace: true });
     outcomes.push([hashes(batch), stepRewards.slice(), trace.slice(), batch.observe()]);
@@ -122,15 +132,21 @@ test("a ball at rest presses on the floor with its weight", async () => {
 });
 
 describe("a world that MuJoCo would pass over in silence ends, and says why", () => {
-  const stiff = (stiffness) => ({
+  const stiff = (stiffness, engine) => ({
     kind: "robot",
+    engine,
     xml: PENDULUM.replace("<joint", `<joint stiffness="${stiffness}"`),
     pose: { hinge: 1 },
     rewards: { alive: { value: "1" } },
   });
 
-  test.each([1, 7])("when it goes unstable, at %i substeps", async (substeps) => {
-    const batch = await open({ ...stiff(1e6), substeps });
+  test.each(
+    ENGINES.flatMap((engine) => [
+      [engine, 1],
+      [engine, 7],
+    ]),
+  )("when it goes unstable on %s, at %i substeps", async (engine, substeps) => {
+    const batch = await open({ ...stiff(1e6, engine), substeps });
     const { frames, terminal, reward } = batch.step([0], 100);
     const world = batch.inspect(0);
     expect([terminal[0], world.ending]).toEqual([1, "unstable"]);
@@ -144,8 +160,8 @@ describe("a world that MuJoCo would pass over in silence ends, and says why", ()
     expect([batch.step([0], 1).frames[0], batch.hash(0)]).toEqual([0, hash]);
   });
 
-  test("and its neighbours go on as they would alone", async () => {
-    const source = { ...stiff(1e6), pose: {} };
+  test.each(ENGINES)("and on %s its neighbours go on as they would alone", async (engine) => {
+    const source = { ...stiff(1e6, engine), pose: {} };
     const [batch, lone] = [await open(source, { worlds: 2 }), await open(source)];
     batch.command({ type: "setState", qpos: [1] }, 0);
     expect([...batch.step([0, 0], 50).terminal]).toEqual([1, 0]);

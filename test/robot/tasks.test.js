@@ -3,7 +3,7 @@ import { listPlanners, loadScene } from "worldfork";
 import { errorOf, failure } from "../support/errors.js";
 import { times } from "../support/numbers.js";
 import { coast, hashes, observed, open, presetsOf, runOf } from "../support/worlds.js";
-import { BALL, HOPPER, mjcf, PENDULUM } from "./models.js";
+import { BALL, compiledHopping, ENGINES, HOPPER, hopping, mjcf, PENDULUM } from "./models.js";
 
 const pendulum = (more, options) => open({ kind: "robot", xml: PENDULUM, ...more }, options);
 
@@ -77,9 +77,10 @@ describe("channels", () => {
   });
 });
 
-describe("rewards", () => {
+describe.each(ENGINES)("on %s, rewards", (engine) => {
   test("are paid each second, for each change, or once at the end", async () => {
     const batch = await pendulum({
+      engine,
       substeps: 5,
       measures: [{ name: "angle", value: "qpos('hinge')" }],
       rewards: {
@@ -99,6 +100,7 @@ describe("rewards", () => {
 
   test("end the world by name if one is not a number", async () => {
     const batch = await pendulum({
+      engine,
       rewards: { fine: { value: "1" }, root: { value: "sqrt(0.055 - time)" } },
     });
     const { reward, frames } = batch.step([0], 99);
@@ -110,8 +112,9 @@ describe("rewards", () => {
   });
 });
 
-describe("commands", () => {
+describe.each(ENGINES)("on %s, commands", (engine) => {
   const task = {
+    engine,
     targets: { goal: [0, 0, 1] },
     parameters: { gain: { value: 1, min: 0, max: 5 } },
     measures: [{ name: "far", value: "gain * norm(goal - position('tip'))" }],
@@ -134,13 +137,17 @@ describe("commands", () => {
       "</worldbody>",
       '<body name="bat" mocap="true" pos="-1 0 0.1"><geom size="0.1"/></body></worldbody>',
     );
-    const batch = await open({ kind: "robot", xml });
+    const batch = await open({ kind: "robot", xml, engine });
     batch.command({ type: "setTarget", name: "bat", position: [-0.15, 0, 0.1] });
     expect(coast(batch, 50).bodies[0].vx).toBeGreaterThan(0.1);
   });
 
   test("set a state, after which the past has no effect", async () => {
-    const source = { kind: "robot", xml: HOPPER };
+    const source = {
+      kind: "robot",
+      xml: (engine === "mujoco" ? hopping : compiledHopping).xml,
+      engine,
+    };
     const [used, fresh] = [await open(source), await open(source)];
     used.step([1, 1, 1], 80);
     const { qpos, qvel, act, contacts } = used.inspect(0);
@@ -153,7 +160,7 @@ describe("commands", () => {
   });
 
   test("push a jointed body as far as its joints allow", async () => {
-    const batch = await pendulum();
+    const batch = await pendulum({ engine });
     batch.command({ type: "push", body: 0, velocity: [2, 5, 5] });
     expect(batch.inspect(0).qvel).toEqual([expect.closeTo(-2, 6)]);
   });
@@ -178,7 +185,7 @@ describe("the start", () => {
     const starts = [{}, { keyframe: "level" }, { keyframe: 0, pose: { hinge: 0.3 } }];
     const angles = [];
     for (const start of starts) angles.push((await pendulum(start)).inspect(0).qpos[0]);
-    expect(angles).toEqual([0, Math.PI / 2, 0.3]);
+    expect(angles).toEqual([0, Math.PI / 2, 0.3].map(Math.fround));
     await expect(pendulum({ keyframe: "levle" })).rejects.toThrow('nearest valid name is "level"');
   });
 
@@ -201,15 +208,17 @@ describe("the start", () => {
   });
 });
 
-test("observations are the state, or what the scene lists", async () => {
-  const source = { keyframe: "level", targets: { goal: [1, 2, 3] } };
+test.each(ENGINES)("on %s, observations are the state, or what the scene lists", async (engine) => {
+  const source = { engine, keyframe: "level", targets: { goal: [1, 2, 3] } };
   expect(observed(await pendulum(source))).toMatchObject({
     "hinge.qpos": expect.closeTo(Math.PI / 2),
     "hinge.qvel": 0,
     "goal.position[2]": 3,
   });
   const sensors = { observation: "sensors" };
-  expect(observed(await pendulum({ measures: [{ name: "two", value: "2" }] }, sensors))).toEqual({
+  expect(
+    observed(await pendulum({ engine, measures: [{ name: "two", value: "2" }] }, sensors)),
+  ).toEqual({
     two: 2,
     speed: 0,
   });
@@ -219,10 +228,11 @@ test("observations are the state, or what the scene lists", async () => {
   });
 });
 
-test("a plugin's extension pays, senses, forks and ends a world, as on any kind", async () => {
+test.each(ENGINES)("on %s, a plugin pays, senses, forks and ends a world", async (engine) => {
   const plugins = [new URL("../../examples/plugins/speed-limit.js", import.meta.url).href];
   const source = {
     kind: "robot",
+    engine,
     xml: BALL,
     pose: { ball: [0, 0, 50] },
     extensions: [{ kind: "speed-limit", limit: 1, licence: 10 }],
@@ -283,8 +293,9 @@ describe("planners", () => {
     });
   });
 
-  test("are told of a fault, and of a fall after the goal, as failures", async () => {
+  test.each(ENGINES)("are told by %s of a fault, and of a fall after the goal", async (engine) => {
     const task = {
+      engine,
       measures: [{ name: "t", value: "time" }],
       evaluation: { metric: "t", target: 0.095 },
     };

@@ -15,6 +15,7 @@ import { SettingRow, Slider } from "../../ui/setting.js";
 import { spanAround } from "./fields.js";
 import { headingOf, type Pose, setTarget, turned } from "./poses.js";
 import { likelyBody, reachingTask } from "./starter.js";
+import "./setup.css";
 
 const STEPS = 200;
 const DEGREES = 180 / Math.PI;
@@ -156,11 +157,31 @@ function Task({ scene }: { scene: RobotScene }) {
   );
 }
 
+function Engine({ scene: { engine, engineReasons } }: { scene: RobotScene }) {
+  const name = engine === "compiled" ? "Compiled for this robot" : "MuJoCo";
+  return (
+    <Section title="Engine" aside={<span class="note">{name}</span>}>
+      {engineReasons.length > 0 && (
+        <div class="note">
+          The compiled engine, which is many times faster, does not cover:
+          <ul class="reasons">
+            {engineReasons.map((reason) => (
+              <li key={reason}>{reason}</li>
+            ))}
+          </ul>
+          The keys <code>simplify</code> and <code>options</code> of the task may remove these.
+        </div>
+      )}
+    </Section>
+  );
+}
+
 export function Setup({ scene }: { scene: RobotScene }) {
   return (
     <>
       <Task scene={scene} />
       <LiveControls scene={scene} />
+      <Engine scene={scene} />
     </>
   );
 }

@@ -51,7 +51,9 @@ class Scene:
     Paths in a dict count from the working directory. `assets` are more folders that it may read.
     """
 
-    #: For a scene that an earlier release pickled without it.
+    #: For a scene that an earlier release pickled without these.
+    engine: str | None = None
+    engine_reasons: tuple[str, ...] = ()
     _usual_observation: Literal["state", "sensors"] = "sensors"
 
     def __init__(
@@ -68,6 +70,9 @@ class Scene:
         self._remote: Remote | None = remote
         #: The physics behind it, such as `arena`.
         self.kind: str = facts["kind"]
+        #: What steps a robot, `compiled` or `mujoco`, and what kept `auto` from the first.
+        self.engine = facts.get("engine")
+        self.engine_reasons = tuple(facts.get("engineReasons", ()))
         self.name: str = facts["name"]
         self.description: str = facts["description"]
         #: Seconds per frame.

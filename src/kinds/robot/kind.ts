@@ -12,6 +12,9 @@ export const kind: KindDefinition<RobotScene> = {
   createProgram: async (memory, source, plugins) =>
     storedProgram(memory, storedModel(await compileRobot(source, plugins))),
   draw: undefined,
-  describeResults: ({ reason }) => (reason ? [["Ended", String(reason)]] : []),
+  describeResults: ({ engine, reason }) => [
+    ["Engine", String(engine)],
+    ...(reason ? [["Ended", String(reason)]] : []),
+  ],
   streamEvents: undefined,
 };

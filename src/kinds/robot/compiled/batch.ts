@@ -7,8 +7,10 @@ import type { PackedModel } from "../../../batch/rows/model.js";
 import { COUNT, within } from "../../../batch/rows/ranges.js";
 import { type BoundedBlock, RowFormat, Words } from "../../../batch/rows/row-format.js";
 import type { BatchOptions } from "../../../core/batch.js";
+import { WorldforkError } from "../../../core/errors.js";
 import { MAX_FLOAT32 } from "../../../core/numbers.js";
 import type { Robot } from "../compile.js";
+import { codeOf } from "../endings.js";
 import { ENDINGS, type RobotInspection } from "../inspection.js";
 import { observationNames } from "../observations.js";
 import { RobotSimulator } from "../simulator.js";
@@ -46,11 +48,13 @@ function packedModel(
   let made: RobotSimulator | undefined;
   const simulator = () => (made ??= new RobotSimulator(robot));
 
-  const read = ({ i32, f32 }: Words, row: number): RobotState => [
-    i32[row],
-    first[TIME] + i32[row] * scene.dt,
-    ...f32.subarray(row + 1, row + format.words),
-  ];
+  const read = ({ i32, f32 }: Words, row: number): RobotState => {
+    const state = [i32[row], 0, ...f32.subarray(row + 1, row + format.words)];
+    // The frame in which a world went unstable counts, but took it nowhere.
+    const frames = state[FRAME] - Number(state[ENDING] === codeOf("unstable"));
+    state[TIME] = first[TIME] + frames * scene.dt;
+    return state;
+  };
   const write = ({ i32, f32 }: Words, row: number, state: RobotState): void => {
     i32[row] = state[FRAME];
     for (let i = 1; i < format.words; i++) f32[row + i] = Math.fround(state[i + 1]) + 0;
@@ -77,7 +81,12 @@ function packedModel(
       read(snapshot) {
         const words = new Words(new Uint8Array(format.rowBytes));
         write(words, 0, readState(scene, layout, snapshot));
-        return words;
+        const fault = format.fault(words, 0);
+        if (!fault) return words;
+        const message = `This snapshot does not fit the compiled engine's single precision: ${fault}.`;
+        throw new WorldforkError("MISMATCH", message, {
+          hint: 'Load the scene with "engine": "mujoco".',
+        });
       },
     },
     dispose: () => made?.dispose(),

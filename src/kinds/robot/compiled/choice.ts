@@ -4,15 +4,16 @@ import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
 import type { Findings } from "../../../core/validate.js";
 import type { CompiledModel } from "../mujoco/models.js";
 import type { WrittenScene } from "../schema.js";
+import { TIME } from "../state.js";
 import { ModelArrays } from "./model/arrays.js";
 import { uncovered } from "./model/coverage.js";
 import type { Mechanism } from "./model/mechanism.js";
 import { readPairs } from "./model/pairs.js";
 import { readMechanism } from "./model/read.js";
 import { outputsOf, traceKernel } from "./task/frame.js";
-import { assemble } from "./tracer/assemble.js";
+import { type Assembly, assemble } from "./tracer/assemble.js";
 import { TraceTooLarge } from "./tracer/graph.js";
-import { layOutWorkspace, type Parts } from "./workspace.js";
+import { layOutWorkspace, type Parts, type Workspace } from "./workspace.js";
 
 /** Beyond these a kernel takes too long to trace and optimise. They are counts, so the choice is the same everywhere. */
 const MAX_DOFS = 64;
@@ -34,8 +35,10 @@ function stepCostOf({ integrator, cone, dofs, pairs }: Mechanism): number {
   return 0.02 + (integrator === "RK4" ? 4 : 1) * evaluation;
 }
 
-/** Else what keeps the scene from having one. */
-function kernelOf(compiled: CompiledModel, parts: Parts): Kernel | string[] {
+type Traced = Assembly & { readonly stepCost: number };
+
+/** Else what keeps the scene from being traced. */
+function trace(compiled: CompiledModel, parts: Parts, workspace: Workspace): Traced | string[] {
   const { structure } = compiled;
   const arrays = new ModelArrays(compiled);
   const { qvel: dofs } = structure.sizes;
@@ -47,19 +50,36 @@ function kernelOf(compiled: CompiledModel, parts: Parts): Kernel | string[] {
   if (reasons.length > 0) return reasons;
 
   const mechanism = readMechanism(arrays, structure, pairs);
-  const workspace = layOutWorkspace(parts);
-  const { image, plugins } = workspace;
   try {
     const define = () => traceKernel(mechanism, parts, workspace);
-    const { wasm, words, pointers, scratch } = assemble(define, image.bytes, MAX_OPERATIONS);
-    image.append(words, pointers, scratch);
-    return { traced: wasm, image, plugins, stepCost: stepCostOf(mechanism) };
+    const assembly = assemble(define, workspace.image.bytes, MAX_OPERATIONS);
+    return { ...assembly, stepCost: stepCostOf(mechanism) };
   } catch (error) {
     if (!(error instanceof TraceTooLarge)) throw error;
-    return [
-      `its size: more than ${MAX_OPERATIONS} operations, with ${dofs} degrees of freedom and ${pairs.length} pairs of geoms that may touch`,
-    ];
+    const sizes = `${dofs} degrees of freedom and ${pairs.length} pairs of geoms that may touch`;
+    return [`a kernel of more than ${MAX_OPERATIONS} operations, for ${sizes}`];
   }
+}
+
+/** Weights, targets and parameters are not in the code, so a scene that only changes those keeps it. */
+const lastTraced = new WeakMap<CompiledModel, { key: string; outcome: Traced | string[] }>();
+
+function kernelOf(compiled: CompiledModel, parts: Parts): Kernel | string[] {
+  const workspace = layOutWorkspace(parts);
+  const { image, plugins, ...offsets } = workspace;
+  const { task, substeps, first } = parts;
+  const payments = task.rewards.map(({ per }) => per);
+  const outputs = outputsOf(parts);
+  const key = JSON.stringify(
+    [task.graph.nodes, outputs, payments, substeps, first[TIME], offsets, image.bytes],
+    (_, value) => (typeof value === "number" ? String(value) : value),
+  );
+  const last = lastTraced.get(compiled);
+  const outcome = last?.key === key ? last.outcome : trace(compiled, parts, workspace);
+  lastTraced.set(compiled, { key, outcome });
+  if (Array.isArray(outcome)) return outcome;
+  image.append(outcome.words, outcome.pointers, outcome.scratch);
+  return { traced: outcome.wasm, image, plugins, stepCost: outcome.stepCost };
 }
 
 /** @internal */
