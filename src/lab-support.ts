@@ -54,6 +54,7 @@ export { nearEnd, ONE } from "./kinds/locomotion/q16.js";
 export { locomotionSchema } from "./kinds/locomotion/schema.js";
 export { LINE } from "./kinds/locomotion/spec.js";
 export { urdfField } from "./kinds/robot/model/urdf/settings.js";
+export { simplifyField } from "./kinds/robot/simplify/settings.js";
 export { ActionSpace } from "./planners/actions.js";
 export { NO_PLANNER, storedSettings } from "./planners/catalogue.js";
 export { describeCheckpoint } from "./planners/checkpoint.js";

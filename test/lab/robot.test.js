@@ -181,12 +181,19 @@ describeInChromium("robots in the Lab", () => {
     for (const type of ["dragEnter", "dragOver", "drop"])
       await browser.send("Input.dispatchDragEvent", { type, x: 500, y: 300, data });
     await opened(lab, "Tripod");
+    await lab.page.getByText("Compiled for this robot").waitFor();
     await lab.field("Free base").click();
     expect(await lab.field("Floor").isChecked()).toBe(true);
     await lab.click("Apply and restart");
     await lab.page.waitForURL(/free_base=true/);
     await lab.runToEnd();
     await eventually(() => lab.number("Contact force")).toBeCloseTo(9.81, 0);
+    expect(await lab.page.locator(".reasons li").allTextContents()).toEqual([
+      expect.stringMatching(/mesh.*"foot"/),
+    ]);
+    await lab.field("Meshes").selectOption("box");
+    await lab.click("Apply and restart");
+    await lab.page.getByText("Compiled for this robot").waitFor();
   });
 
   test("what cannot be opened says why, and several models are offered", async () => {

@@ -1,6 +1,6 @@
 /** The fields of a robot's Setup and Rewards panels. */
 import type { RobotScene } from "worldfork";
-import { describeSettings, urdfField } from "#lab-support";
+import { describeSettings, simplifyField, urdfField } from "#lab-support";
 import { type Json, type RunField, writeInto } from "../../state/fields.js";
 import type { Changes } from "../../ui/field.js";
 import { words } from "../../ui/format.js";
@@ -39,6 +39,25 @@ function urdfFields({ source }: RobotScene, changes: Changes): RunField[] {
     labels: { position: "Servos", torque: "Motors" },
     common: true,
     write: writeInto("urdf", name),
+  }));
+}
+
+const SIMPLIFY = describeSettings(simplifyField.pick({ self_collision: true, meshes: true }));
+
+/** The two that most often bring a model onto the compiled engine. */
+function simplifyFields({ source, engineReasons }: RobotScene): RunField[] {
+  if (engineReasons.length === 0 && !source.simplify) return [];
+  const { self_collision = true, meshes = "hull" } = (source.simplify ?? {}) as Json;
+  const defaults = { self_collision: Boolean(self_collision), meshes: String(meshes) };
+  return Object.entries(defaults).map(([name, value]) => ({
+    ...SIMPLIFY[name],
+    key: `scene.${name}`,
+    panel: "setup",
+    group: "Model",
+    default: value,
+    labels: { hull: "Convex hulls", box: "Boxes" },
+    common: true,
+    write: writeInto("simplify", name),
   }));
 }
 
@@ -85,5 +104,10 @@ function weightFields({ rewards }: RobotScene): RunField[] {
 }
 
 export function fields(scene: RobotScene, changes: Changes): RunField[] {
-  return [...urdfFields(scene, changes), ...keyframeFields(scene), ...weightFields(scene)];
+  return [
+    ...urdfFields(scene, changes),
+    ...keyframeFields(scene),
+    ...simplifyFields(scene),
+    ...weightFields(scene),
+  ];
 }

@@ -169,7 +169,7 @@ function Engine({ scene: { engine, engineReasons } }: { scene: RobotScene }) {
               <li key={reason}>{reason}</li>
             ))}
           </ul>
-          The keys <code>simplify</code> and <code>options</code> of the task may remove these.
+          Simplify the model below, or with the task’s key <code>simplify</code>.
         </div>
       )}
     </Section>
