@@ -1,17 +1,30 @@
 /**
  * Finds the acceleration a that minimises ½ aᵀM a − τᵀa + Σ cost(J a − a_ref), by Newton's method: the
- * problem that all of MuJoCo's solvers solve. Near the present a each constraint's force is c − W x, so
- * the next guess solves
+ * problem that all of MuJoCo's solvers solve. At the present a each constraint has a force f, which falls
+ * at the rate W, so the way p to the next guess solves
  *
- *     (M + Σ JᵀW J) a⁺ = τ + Σ Jᵀ(c + W a_ref).
+ *     (M + Σ JᵀW J) p = τ − M a + Σ Jᵀf.
  *
- * If the true forces at a⁺ are those that this assumed, a⁺ is the answer. That is so as soon as no limit
- * or edge has changed sides. If not, a line search finds how far to go towards it.
+ * If the true forces at a + p are those that this assumed, a + p is the answer. That is so as soon as no
+ * limit or edge has changed sides. If not, a line search finds how far to go towards it. Rounding errors
+ * are a share of p and not of a, so each pass, and a warm start, also refines what came before.
  */
-import { abs, add, div, less, mul, select, square, sub, type Value } from "../tracer/arithmetic.js";
+import {
+  abs,
+  add,
+  atMost,
+  div,
+  less,
+  max,
+  mul,
+  select,
+  square,
+  sub,
+  type Value,
+} from "../tracer/arithmetic.js";
 import { type Cell, repeat, variable, when } from "../tracer/control.js";
 import type { List } from "../tracer/lists.js";
-import { along, dot, minus, plus, project, TINY, type Vector } from "./algebra.js";
+import { along, dot, minus, plus, project, scaled, TINY, type Vector } from "./algebra.js";
 import { forceOf, type Law, respond } from "./laws.js";
 import { type Matrix, quadraticForm, solve, symmetric } from "./matrix.js";
 import { pick } from "./state.js";
@@ -19,15 +32,17 @@ import { pick } from "./state.js";
 /** Most steps take one to five passes. After the last, the guess stands. */
 const MAX_PASSES = 40;
 const MAX_SEARCHES = 12;
-/** By what share the assumed forces may be off. A round cone never settles exactly. */
-const TOLERANCE = 2e-5;
+/** A round cone never settles exactly. The cost of the forces' misses may be this share, squared, of aᵀM a. */
+const TOLERANCE = 1e-5;
+/** A miss of this share of a constraint's surplus is only rounding. */
+const ROUNDING = 3e-7;
 /** A line search ends once it corrects its step by less than this share. */
 const SEARCH_TOLERANCE = 0.1;
 
 /** The solver's cells for the degrees of freedom that one constraint involves. */
 export interface Support {
   readonly guess: readonly Cell[];
-  readonly next: readonly Cell[];
+  readonly way: readonly Cell[];
   readonly right: readonly Cell[];
   /** The lower triangle. */
   readonly hessian: readonly (readonly Cell[])[];
@@ -42,15 +57,15 @@ export interface Constraint {
 
 const valuesOf = (cells: readonly Cell[]): Vector => cells.map((cell) => cell.get());
 
-export const surplusOf = ({ jacobian, reference }: Constraint, cells: readonly Cell[]): Vector =>
-  minus(project(jacobian, valuesOf(cells)), reference);
+export const surplusOf = ({ jacobian, reference, support }: Constraint): Vector =>
+  minus(project(jacobian, valuesOf(support.guess)), reference);
 
 /** Adds a constraint's part to both sides of the equation, and returns what it assumed. */
 function linearise(constraint: Constraint) {
-  const { support, jacobian, reference, law } = constraint;
-  const surplus = surplusOf(constraint, support.guess);
+  const { support, jacobian, law } = constraint;
+  const surplus = surplusOf(constraint);
   const { offset, curvature } = respond(law, surplus);
-  const push = plus(offset, project(curvature, reference));
+  const push = forceOf({ offset, curvature }, surplus);
   const columns = support.right.map((_, i) => jacobian.map((row) => row[i]));
   for (const [i, column] of columns.entries()) {
     support.right[i].add(dot(column, push));
@@ -72,7 +87,8 @@ interface Course {
 /**
  * The share s of the way p at which the total cost is least. Its slope there is
  * (s − 1) pᵀM p + Σ J p · (assumed force − true force), which only ever rises. Newton's method finds the
- * root, and halves the bracket instead where it would leave it, as dry friction can make it do.
+ * root, and halves the bracket instead where it would all but cross it: with dry friction it can leap from
+ * end to end for ever.
  */
 function searchLine(inertia: Value, courses: List<Course>): Value {
   const [share, low, high] = [variable(1), variable(0), variable(1e6)];
@@ -89,7 +105,7 @@ function searchLine(inertia: Value, courses: List<Course>): Value {
     const isShort = less(slope.get(), 0);
     const [from, to] = [select(isShort, at, low.get()), select(isShort, high.get(), at)];
     const root = sub(at, div(slope.get(), bend.get()));
-    const isInside = less(mul(sub(root, from), sub(root, to)), TINY);
+    const isInside = atMost(abs(sub(root, at)), mul(sub(to, from), 0.9));
     const next = select(isInside, root, mul(add(from, to), 0.5));
     low.reset(from);
     high.reset(to);
@@ -101,59 +117,58 @@ function searchLine(inertia: Value, courses: List<Course>): Value {
 
 /** Constraints take their supports from it, and then it solves them. */
 export class Solver {
-  private readonly cells: Record<"guess" | "next" | "right", Cell[]>;
+  private readonly cells: Record<"guess" | "way" | "right", Cell[]>;
   /** The entries that some constraint may add to. */
   private readonly hessian: (Cell | undefined)[][];
 
   constructor(size: number) {
     const fresh = () => Array.from({ length: size }, () => variable());
-    this.cells = { guess: fresh(), next: fresh(), right: fresh() };
+    this.cells = { guess: fresh(), way: fresh(), right: fresh() };
     this.hessian = this.cells.guess.map(() => []);
   }
 
   /** `dofs` must be in rising order. */
   support(dofs: readonly number[]): Support {
-    const { guess, next, right } = this.cells;
+    const { guess, way, right } = this.cells;
     const hessian = dofs.map((i, row) =>
       dofs.slice(0, row + 1).map((j) => (this.hessian[i][j] ??= variable())),
     );
-    return { guess: pick(guess, dofs), next: pick(next, dofs), right: pick(right, dofs), hessian };
+    return { guess: pick(guess, dofs), way: pick(way, dofs), right: pick(right, dofs), hessian };
   }
 
   /** Afterwards the answer is in each support's `guess` too. */
   solve(mass: Matrix, force: Vector, constraints: List<Constraint>, start: Vector): Vector {
     if (constraints.isEmpty) return solve(mass, force);
-    const { guess, next, right } = this.cells;
+    const { guess, way, right } = this.cells;
     for (const [i, cell] of guess.entries()) cell.reset(start[i]);
     repeat(MAX_PASSES, () => {
+      const present = valuesOf(guess);
+      const inertial = project(mass, present);
+      const unbalanced = minus(force, inertial);
       for (const [i, row] of this.hessian.entries()) {
-        right[i].reset(force[i]);
+        right[i].reset(unbalanced[i]);
         for (const [j, cell] of row.entries()) cell?.reset(mass[i][j]);
       }
       const linearised = constraints.map(linearise);
       const matrix = symmetric(force.length, (i, j) => this.hessian[i][j]?.get() ?? mass[i][j]);
-      const answer = solve(matrix, valuesOf(right));
-      for (const [i, cell] of next.entries()) cell.reset(answer[i]);
+      const whole = solve(matrix, valuesOf(right));
+      for (const [i, cell] of way.entries()) cell.reset(whole[i]);
 
-      const [error, scale] = [variable(0), variable(0)];
+      const error = variable(0);
       const courses = linearised.map(({ constraint, surplus, assumed: response }): Course => {
-        const { law, support } = constraint;
-        const there = surplusOf(constraint, support.next);
+        const { law, support, jacobian } = constraint;
+        const change = project(jacobian, valuesOf(support.way));
+        const there = plus(surplus, change);
         const [assumed, actual] = [forceOf(response, there), forceOf(respond(law, there), there)];
         const miss = minus(assumed, actual);
-        const compliance = div(1, law.stiffness);
-        error.add(mul(dot(miss, miss), compliance));
-        scale.add(mul(dot(actual, actual), compliance));
-        return { law, surplus, change: minus(there, surplus), assumed };
+        const noise = mul(mul(dot(there, there), law.stiffness), square(ROUNDING));
+        error.add(max(sub(div(dot(miss, miss), law.stiffness), noise), 0));
+        return { law, surplus, change, assumed };
       });
-      const isOff = less(mul(scale.get(), square(TOLERANCE)), error.get());
-      when(isOff, () => {
-        const before = valuesOf(guess);
-        const way = minus(answer, before);
-        const after = along(before, way, searchLine(quadraticForm(mass, way), courses));
-        for (const [i, cell] of next.entries()) cell.set(after[i]);
-      });
-      for (const [i, cell] of guess.entries()) cell.set(next[i].get());
+      const isOff = less(mul(add(dot(present, inertial), TINY), square(TOLERANCE)), error.get());
+      const share = variable(1);
+      when(isOff, () => share.set(searchLine(quadraticForm(mass, whole), courses)));
+      for (const [i, each] of scaled(whole, share.get()).entries()) guess[i].add(each);
       return isOff;
     });
     return valuesOf(guess);

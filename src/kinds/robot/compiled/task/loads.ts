@@ -106,8 +106,8 @@ export class Loads {
     const { contacts, qacc } = dynamicsOf(mechanism, state, (pair) => this.about(pair));
     this.movements = movementsOf(mechanism, world.kinematics(), state.qvel, qacc);
     contacts.forEach((contact) => {
-      const { law, support, directions, about } = contact;
-      const surplus = surplusOf(contact, support.guess);
+      const { law, directions, about } = contact;
+      const surplus = surplusOf(contact);
       const rows = forceOf(respond(law, surplus), surplus);
       const [normalForce] = rows;
       const force = combine(directions.slice(0, 3), rows);
