@@ -1,5 +1,5 @@
 /** Copies of a compiled model's arrays and flags. Each look at the binding's own costs a microsecond. */
-import type { MjModel } from "@mujoco/mujoco";
+import type { MjData, MjModel } from "@mujoco/mujoco";
 import { rowOf } from "../../mujoco/describe.js";
 import type { CompiledModel } from "../../mujoco/models.js";
 import type { MuJoCo } from "../../mujoco/runtime.js";
@@ -11,12 +11,15 @@ type Suffixes<Names, Prefix extends string> = Names extends `${Prefix}${infer Re
 export class ModelArrays {
   readonly mujoco: MuJoCo;
   readonly model: MjModel;
+  /** Scratch: whoever else uses it loads a whole world first. */
+  readonly data: MjData;
   private readonly copies = new Map<keyof MjModel, number[]>();
   private readonly disabled: number;
 
-  constructor({ mujoco, model }: CompiledModel) {
+  constructor({ mujoco, model, data }: CompiledModel) {
     this.mujoco = mujoco;
     this.model = model;
+    this.data = data;
     this.disabled = model.opt.disableflags;
   }
 

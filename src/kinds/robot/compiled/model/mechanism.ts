@@ -71,16 +71,18 @@ export interface Body extends Offset {
   readonly gravcomp: number;
 }
 
-/** A weighted sum of degrees of freedom: a row of a Jacobian that never changes. */
+/** A weighted sum of degrees of freedom: a row of a Jacobian. A mechanism's own never change. */
 export interface Row {
   readonly dofs: readonly number[];
-  readonly weights: readonly number[];
+  readonly weights: Vector;
 }
 
 /** One degree of freedom, or a fixed tendon. Both have the same springs, dampers and constraints. */
 export interface Coordinate extends Row {
   /** For each degree of freedom, its index in `qpos`. Empty for those of ball and free joints. */
   readonly qpos: readonly number[];
+  /** As that of a `Softness`. */
+  readonly mobility: number;
   readonly armature: number;
   readonly damping: number;
   readonly stiffness: number;
@@ -95,6 +97,8 @@ export interface Actuator extends Row {
   readonly qpos: readonly number[];
   /** Set if it drives that joint, and not a tendon. */
   readonly joint?: Joint;
+  /** Set if it pushes there. The weights are then a force and a torque in the site's axes. */
+  readonly site?: Attachment;
   readonly gain: readonly number[];
   readonly bias: readonly number[];
   readonly forceRange?: Range;
@@ -111,6 +115,24 @@ export interface Activation {
   readonly range?: Range;
   /** Whether the force follows the activation at the end of the step. */
   readonly isEarly: boolean;
+}
+
+/** A joint or tendon, as far as it has moved from the model's reference pose. */
+type Travel = Pick<Coordinate, "dofs" | "weights" | "qpos"> & { readonly reference: number };
+
+/** One travel is held to a polynomial of another, whose lowest power comes first. */
+export interface Coupling {
+  readonly follower: Travel;
+  readonly leader: Travel;
+  readonly polynomial: readonly number[];
+  readonly softness: Softness;
+}
+
+/** Two frames are held at one point, and by a weld in one orientation too. */
+export interface Tie {
+  readonly ends: readonly (Offset & { readonly body: number })[];
+  readonly softness: Softness;
+  readonly weld?: { readonly scale: number; readonly softness: Softness };
 }
 
 /** Two geoms that may touch. */
@@ -144,6 +166,7 @@ export interface Mechanism {
   /** Whether Euler takes the joints' damping implicitly. */
   readonly dampsImplicitly: boolean;
   readonly gravity: Vector;
+  readonly fluid?: { readonly density: number; readonly viscosity: number; readonly wind: Vector };
   readonly cone: "pyramidal" | "elliptic";
   readonly impratio: number;
   readonly bodies: readonly Body[];
@@ -152,6 +175,8 @@ export interface Mechanism {
   readonly dofs: readonly (Coordinate & { body: number; chain: readonly number[] })[];
   readonly tendons: readonly Coordinate[];
   readonly actuators: readonly Actuator[];
+  readonly couplings: readonly Coupling[];
+  readonly ties: readonly Tie[];
   readonly sites: readonly Attachment[];
   /** With the radius of a sphere around each. */
   readonly geoms: readonly (Attachment & { radius: number })[];

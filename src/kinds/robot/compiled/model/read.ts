@@ -3,9 +3,10 @@ import type { MjModel } from "@mujoco/mujoco";
 import { exp } from "../../../../core/math.js";
 import { sum } from "../../../../core/numbers.js";
 import { indicesOf, type Range, type Structure } from "../../structure.js";
-import { rotationOf } from "../physics/algebra.js";
+import { rotationOf, scaled } from "../physics/algebra.js";
 import type { ShapeType } from "../physics/collision/shape.js";
 import type { ModelArrays } from "./arrays.js";
+import { readEqualities } from "./equalities.js";
 import type {
   Activation,
   Actuator,
@@ -82,6 +83,7 @@ function lossesOf(m: ModelArrays, sort: "dof" | "tendon", i: number) {
   const mobility = m.at(`${sort}_invweight0`, i);
   const softness = soften(m, sort === "dof" ? "dof_*" : "tendon_*_fri", i, mobility);
   return {
+    mobility,
     armature: total("armature"),
     damping: m.has("DAMPER") ? total("damping") : 0,
     friction: loss > 0 ? { loss, softness } : undefined,
@@ -158,18 +160,25 @@ function readActuators(
   tendons: readonly Coordinate[],
 ): Actuator[] {
   const { mjtTrn, mjtGain, mjtBias, mjNGAIN, mjNBIAS } = m.mujoco;
+  const transmissionOf = (type: number, target: number, gear: number[]) => {
+    if (type === mjtTrn.mjTRN_SITE.value)
+      return { site: attachmentOf(m, "site", target), dofs: [], qpos: [], weights: gear };
+    if (type === mjtTrn.mjTRN_TENDON.value) {
+      const { dofs, qpos, weights } = tendons[target];
+      return { dofs, qpos, weights: scaled(weights, gear[0]) };
+    }
+    const [joint, dofs] = [joints[target], indicesOf(structure.joints[target].qvel)];
+    const qpos = dofs.length === 1 ? [joint.qpos] : [];
+    return { joint, dofs, qpos, weights: gear.slice(0, dofs.length) };
+  };
   return m.all("actuator_trntype").map((type, i) => {
     const target = m.at("actuator_trnid", 2 * i);
     const gear = m.row("actuator_gear", i, 6);
-    const tendon = type === mjtTrn.mjTRN_TENDON.value ? tendons[target] : undefined;
-    const joint = tendon ? undefined : joints[target];
-    const dofs = tendon?.dofs ?? indicesOf(structure.joints[target].qvel);
     const gain = m.row("actuator_gainprm", i, mjNGAIN).slice(0, 3);
     const bias = m.row("actuator_biasprm", i, mjNBIAS).slice(0, 3);
     return {
-      ...{ joint, dofs, activation: activationOf(m, i) },
-      qpos: tendon?.qpos ?? (joint && dofs.length === 1 ? [joint.qpos] : []),
-      weights: tendon?.weights.map((weight) => gear[0] * weight) ?? gear.slice(0, dofs.length),
+      ...transmissionOf(type, target, gear),
+      activation: activationOf(m, i),
       gain: m.at("actuator_gaintype", i) === mjtGain.mjGAIN_AFFINE.value ? gain : [gain[0], 0, 0],
       bias: m.at("actuator_biastype", i) === mjtBias.mjBIAS_AFFINE.value ? bias : [0, 0, 0],
       forceRange: m.range("actuator_forcerange", "actuator_forcelimited", i),
@@ -177,13 +186,17 @@ function readActuators(
   });
 }
 
+/** Without both springs and dampers, MuJoCo leaves out drag and the compensation of gravity too. */
+const hasPassiveForces = (m: ModelArrays): boolean => m.has("SPRING") || m.has("DAMPER");
+
 function readBodies(m: ModelArrays, structure: Structure, joints: readonly Joint[]): Body[] {
   return structure.bodies.map(({ parent }, i) => {
     const weld = m.at("body_weldid", i);
     const count = m.at("body_dofnum", weld);
     return {
       ...offsetOf(m, "body_", i),
-      ...{ parent, mass: m.at("body_mass", i), gravcomp: m.at("body_gravcomp", i) },
+      ...{ parent, mass: m.at("body_mass", i) },
+      gravcomp: hasPassiveForces(m) ? m.at("body_gravcomp", i) : 0,
       mocap: structure.mocaps.includes(i) ? structure.mocaps.indexOf(i) : undefined,
       joints: joints.filter((_, joint) => structure.joints[joint].body === i),
       dofs: count > 0 ? chainOf(m, m.at("body_dofadr", weld) + count - 1) : [],
@@ -208,27 +221,39 @@ export function sensorOf(m: ModelArrays, i: number): Sensor {
 }
 
 /** @internal */
+export function coneOf({ mujoco, model }: ModelArrays): Pick<Mechanism, "cone" | "impratio"> {
+  const { cone, impratio } = model.opt;
+  return {
+    cone: cone === mujoco.mjtCone.mjCONE_ELLIPTIC.value ? "elliptic" : "pyramidal",
+    impratio,
+  };
+}
+
+/** @internal */
 export function readMechanism(
   m: ModelArrays,
   structure: Structure,
   pairs: readonly Pair[],
 ): Mechanism {
-  const { timestep, integrator, gravity, cone, impratio } = m.model.opt;
+  const { timestep, integrator, gravity, density, viscosity, wind } = m.model.opt;
   const { mjINT_RK4, mjINT_EULER } = m.mujoco.mjtIntegrator;
   const joints = readJoints(m, structure);
   const tendons = readTendons(m, joints);
+  const dofs = readDofs(m, joints);
+  const sites = structure.sites.map((_, i) => attachmentOf(m, "site", i));
+  const isInFluid = hasPassiveForces(m) && (density > 0 || viscosity > 0);
   const others = integrator === mjINT_EULER.value ? "Euler" : "implicitfast";
   return {
-    ...{ timestep, impratio, joints, tendons, pairs },
+    ...{ timestep, joints, dofs, tendons, sites, pairs },
+    ...readEqualities(m, { joints, dofs, tendons, sites }),
+    fluid: isInFluid ? { density, viscosity, wind: Array.from<number>(wind) } : undefined,
     integrator: integrator === mjINT_RK4.value ? "RK4" : others,
     dampsImplicitly: m.has("EULERDAMP"),
     gravity: m.has("GRAVITY") ? Array.from<number>(gravity) : [0, 0, 0],
-    cone: cone === m.mujoco.mjtCone.mjCONE_ELLIPTIC.value ? "elliptic" : "pyramidal",
+    ...coneOf(m),
     bodies: readBodies(m, structure, joints),
-    dofs: readDofs(m, joints),
     actuators: readActuators(m, structure, joints, tendons),
     sensors: structure.sensors.map((_, i) => sensorOf(m, i)),
-    sites: structure.sites.map((_, i) => attachmentOf(m, "site", i)),
     geoms: m.all("geom_rbound").map((radius, i) => ({ ...attachmentOf(m, "geom", i), radius })),
   };
 }

@@ -1,6 +1,6 @@
 /** Actuators: from controls, through any activation, to forces on the joints. */
 import type { Range } from "../../structure.js";
-import type { Activation, Actuator, Joint, Mechanism } from "../model/mechanism.js";
+import type { Activation, Actuator, Joint, Mechanism, Row } from "../model/mechanism.js";
 import {
   add,
   and,
@@ -14,12 +14,15 @@ import {
   sub,
   type Value,
 } from "../tracer/arithmetic.js";
-import { dot, normalised, turnOf, type Vector } from "./algebra.js";
+import { combine, dot, normalised, turnOf, type Vector } from "./algebra.js";
 import { exert } from "./forces.js";
+import { attached, type Kinematics } from "./kinematics.js";
+import { rowAt } from "./rows.js";
 import { lengthOf, type State, speedOf } from "./state.js";
 
 export interface Actuation {
-  /** For each actuator: its force before the gear, and by how much that falls as its speed rises. */
+  /** For each actuator: its moments on the joints, its force before the gear, and by how much that falls as its speed rises. */
+  readonly rows: readonly Row[];
   readonly forces: Vector;
   readonly dampings: Vector;
   /** For each degree of freedom. */
@@ -43,8 +46,18 @@ export function actuatorLength(actuator: Actuator, state: State): Value {
   return dot(weights, turnOf(normalised(state.qpos.slice(joint.qpos, joint.qpos + 4))));
 }
 
+function rowOf(mechanism: Mechanism, kinematics: Kinematics, actuator: Actuator): Row {
+  const { site, weights } = actuator;
+  if (!site) return actuator;
+  const { position, rotation } = attached(kinematics.frames[site.body], site);
+  const [linear, angular] = [0, 3].map((first) => combine(rotation, weights.slice(first)));
+  return rowAt(mechanism, kinematics, site.body, position, { linear, angular });
+}
+
 /** The batch has clamped the controls. */
-export function actuationOf({ actuators, joints, dofs }: Mechanism, state: State): Actuation {
+export function actuationOf(mechanism: Mechanism, kinematics: Kinematics, state: State): Actuation {
+  const { actuators, joints, dofs } = mechanism;
+  const rows = actuators.map((actuator) => rowOf(mechanism, kinematics, actuator));
   const rates: Value[] = [];
   const inputs = actuators.map(({ activation }, index) => {
     const control = state.ctrl[index];
@@ -57,10 +70,10 @@ export function actuationOf({ actuators, joints, dofs }: Mechanism, state: State
   });
   const unclamped: Value[] = dofs.map(() => 0);
   const forces = actuators.map((actuator, index) => {
-    const terms = [1, actuatorLength(actuator, state), speedOf(actuator, state)];
+    const terms = [1, actuatorLength(actuator, state), speedOf(rows[index], state)];
     const force = add(mul(dot(actuator.gain, terms), inputs[index]), dot(actuator.bias, terms));
     const clamped = within(force, actuator.forceRange);
-    exert(unclamped, actuator, clamped);
+    exert(unclamped, rows[index], clamped);
     return clamped;
   });
   const jointForces = [...unclamped];
@@ -73,5 +86,5 @@ export function actuationOf({ actuators, joints, dofs }: Mechanism, state: State
     const slope = add(mul(inputs[index], gain[2]), bias[2]);
     return select(and(isInside(forces[index], forceRange), isFree(joint)), neg(slope), 0);
   });
-  return { forces, dampings, jointForces, rates };
+  return { rows, forces, dampings, jointForces, rates };
 }

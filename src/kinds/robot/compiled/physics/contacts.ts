@@ -27,7 +27,10 @@ export interface Contact<T> extends Constraint {
  * sliding friction, a cone has the slope μ′ = μ/√impratio, and a pyramid's edges are 2 μ′² (1 + μ²) times
  * as mobile as the contact.
  */
-export function frictionOf({ cone, impratio }: Mechanism, { friction, softness }: Pair) {
+export function frictionOf(
+  { cone, impratio }: Pick<Mechanism, "cone" | "impratio">,
+  { friction, softness }: Pair,
+) {
   const [mu] = friction;
   if (mu === undefined) return { type: "push", scales: [1], slope: 0, softness } as const;
   const slope = mu / Math.sqrt(impratio);

@@ -14,6 +14,7 @@ import {
   turnOf,
   type Vector,
 } from "./algebra.js";
+import type { Drag } from "./fluid.js";
 import { type Inertia, power } from "./inertia.js";
 import {
   atPoint,
@@ -84,9 +85,14 @@ export function displacementOf({ type, qpos, spring: { rest } }: Joint, state: S
   return [...minus(own.slice(0, -4), rest), ...turn];
 }
 
-/** Springs and dampers: −k x − b ẋ. */
-export function passiveForces({ dofs, tendons, joints }: Mechanism, state: State): Vector {
+/** Springs and dampers: −k x − b ẋ; and drag. */
+export function passiveForces(
+  { dofs, tendons, joints }: Mechanism,
+  state: State,
+  drags: readonly Drag[],
+): Vector {
   const forces: Value[] = dofs.map(() => 0);
+  for (const { row, force } of drags) exert(forces, row, force);
   for (const coordinate of [...dofs, ...tendons]) {
     const spring = mul(stretchOf(coordinate, state), -coordinate.stiffness);
     exert(forces, coordinate, add(spring, mul(speedOf(coordinate, state), -coordinate.damping)));

@@ -1,9 +1,10 @@
 /** The bodies' inertias, and the mass matrix by the composite rigid body algorithm (Featherstone, ch. 6). */
 import type { Body, Mechanism, Row } from "../model/mechanism.js";
-import { add, mul, neg, type Value } from "../tracer/arithmetic.js";
+import { add, mul, neg, sum, type Value } from "../tracer/arithmetic.js";
 import { cross, dot, minus, plus, project, scaled, type Vector } from "./algebra.js";
-import { attached, type Frame, type Kinematics, type Spatial } from "./kinematics.js";
+import { atPoint, attached, type Frame, type Kinematics, type Spatial } from "./kinematics.js";
 import { type Matrix, symmetric } from "./matrix.js";
+import { isSlight } from "./precision.js";
 
 /** Of one body, in the world's axes. */
 export interface Inertia {
@@ -79,26 +80,44 @@ export function spread({ dofs }: Mechanism, terms: readonly (readonly [Row, Valu
     for (const [a, i] of row.dofs.entries()) {
       for (const [b, j] of row.dofs.entries()) {
         if (!dofs[i].chain.includes(j)) continue;
-        lower[i][j] = add(lower[i][j] ?? 0, mul(amount, row.weights[a] * row.weights[b]));
+        lower[i][j] = add(lower[i][j] ?? 0, mul(amount, mul(row.weights[a], row.weights[b])));
       }
     }
   }
   return symmetric(dofs.length, (i, j) => lower[i][j] ?? 0);
 }
 
+/** Σ m vᵢ·vⱼ + ωᵢ·I ωⱼ, with each body's velocities at its own centre. No large terms cancel in it. */
+function sharedInertia(inertias: readonly Inertia[], a: Spatial, b: Spatial): Value {
+  return sum(
+    inertias.map(({ mass, centre, tensor }) =>
+      add(
+        dot(scaled(atPoint(a, centre), mass), atPoint(b, centre)),
+        dot(project(tensor, a.angular), b.angular),
+      ),
+    ),
+  );
+}
+
 /** Mᵢⱼ = Sⱼ · (Iᵢ Sᵢ), with the composite inertia Iᵢ, where j is i or above it; and 0 elsewhere. */
 export function massMatrixOf(
   mechanism: Mechanism,
   { axes }: Kinematics,
+  inertias: readonly Inertia[],
   composites: readonly Composite[],
 ): Matrix {
-  const { dofs, tendons } = mechanism;
+  const { bodies, dofs, tendons } = mechanism;
   const armature = spread(
     mechanism,
     [...dofs, ...tendons].map((each) => [each, each.armature]),
   );
+  const slight = dofs.map(
+    (_, dof) =>
+      isSlight(mechanism, dof) && inertias.filter((_, body) => bodies[body].dofs.includes(dof)),
+  );
   return symmetric(dofs.length, (i, j) => {
     if (!dofs[i].chain.includes(j)) return 0;
+    if (slight[i]) return add(sharedInertia(slight[i], axes[i], axes[j]), armature[i][j]);
     return add(power(axes[j], momentumOf(composites[dofs[i].body], axes[i])), armature[i][j]);
   });
 }

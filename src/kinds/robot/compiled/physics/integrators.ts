@@ -21,6 +21,7 @@ import {
 import { type Dynamics, dynamicsOf } from "./dynamics.js";
 import { power, spread } from "./inertia.js";
 import { type Matrix, solve } from "./matrix.js";
+import { isHeavilyDamped } from "./precision.js";
 import type { Motion, State } from "./state.js";
 
 export interface Step extends Motion {
@@ -71,12 +72,14 @@ function addGyroscopic(damping: Value[][], { joints, dofs }: Mechanism, dynamics
 
 /** B: by how much the forces fall as the velocities rise, for those that the integrator takes implicitly. */
 function dampingOf(mechanism: Mechanism, dynamics: Dynamics): Matrix {
-  const { integrator, dampsImplicitly, dofs, tendons, actuators } = mechanism;
+  const { integrator, dampsImplicitly, dofs, tendons } = mechanism;
+  const { actuation, drags } = dynamics;
   const dampers = (all: typeof tendons) => all.map((each): [Row, Value] => [each, each.damping]);
   if (integrator === "Euler") return spread(mechanism, dampers(dampsImplicitly ? dofs : []));
   const damping = spread(mechanism, [
     ...dampers([...dofs, ...tendons]),
-    ...actuators.map((each, i): [Row, Value] => [each, dynamics.actuation.dampings[i]]),
+    ...actuation.rows.map((row, i): [Row, Value] => [row, actuation.dampings[i]]),
+    ...drags.map(({ row, damping }): [Row, Value] => [row, damping]),
   ]).map((row) => [...row]);
   addGyroscopic(damping, mechanism, dynamics);
   return damping;
@@ -84,7 +87,8 @@ function dampingOf(mechanism: Mechanism, dynamics: Dynamics): Matrix {
 
 /**
  * Euler and implicitfast: the velocity first, and the position from the new velocity. Damping acts on the
- * new velocity, so (M + h B) a′ = M a, that is a′ = a − (M + h B)⁻¹ h B a.
+ * new velocity, so (M + h B) a′ = M a, that is a′ = a − (M + h B)⁻¹ h B a. The second form is less
+ * work, but cancels where damping is heavy.
  */
 function semiImplicit(mechanism: Mechanism, state: State): Step {
   const { timestep } = mechanism;
@@ -92,10 +96,29 @@ function semiImplicit(mechanism: Mechanism, state: State): Step {
   const { mass, qacc, actuation, contactCount } = dynamics;
   const damping = dampingOf(mechanism, dynamics).map((row) => scaled(row, timestep));
   const damped = mass.map((row, i) => plus(row, damping[i]));
-  const qvel = along(state.qvel, minus(qacc, solve(damped, project(damping, qacc))), timestep);
+  const rate = isHeavilyDamped(mechanism)
+    ? solve(damped, project(mass, qacc))
+    : minus(qacc, solve(damped, project(damping, qacc)));
+  const qvel = along(state.qvel, rate, timestep);
   const qpos = travelled(mechanism, state.qpos, qvel, timestep);
   const act = activated(mechanism, state.act, actuation.rates);
   return { qpos, qvel, act, qacc_warmstart: qacc, contactCount };
+}
+
+/**
+ * Turns about different axes do not add. After a turn u from the start, a spin ω changes u at the rate
+ * ω + u × ω / 2 + u × (u × ω) / 12 (Munthe-Kaas, "Runge–Kutta methods on Lie groups", 1998).
+ */
+function travelRates({ joints }: Mechanism, travel: Vector, qvel: Vector): Vector {
+  const rates = [...qvel];
+  for (const { type, dof } of joints) {
+    if (type !== "ball" && type !== "free") continue;
+    const first = type === "free" ? dof + 3 : dof;
+    const [turn, spin] = [travel, qvel].map((each) => each.slice(first, first + 3));
+    const lead = cross(turn, spin);
+    rates.splice(first, 3, ...combine([spin, lead, cross(turn, lead)], [1, 1 / 2, 1 / 12]));
+  }
+  return rates;
 }
 
 /** The classical method: slopes at the start, twice in the middle and at the end, each from the one before. */
@@ -109,23 +132,26 @@ function rungeKutta(mechanism: Mechanism, state: State): Step {
     const { qacc, actuation, contactCount } = dynamicsOf(mechanism, there, () => undefined);
     return { qacc, rates: actuation.rates, contactCount };
   });
-  const slopeAt = (motion: Motion) => {
+  const slopeAt = (motion: Motion, travel: Vector) => {
     for (const [i, field] of fields.entries()) {
       for (const [j, value] of motion[field].entries()) cells[i][j].reset(value);
     }
-    return { qvel: motion.qvel, ...forward() };
+    return { qvel: travelRates(mechanism, travel, motion.qvel), ...forward() };
   };
-  const slopes = [slopeAt(state)];
+  const slopes = [slopeAt(state, scaled(state.qvel, 0))];
   for (const share of [0.5, 0.5, 1]) {
     const { qvel, qacc, rates } = slopes[slopes.length - 1];
     const time = share * timestep;
     slopes.push(
-      slopeAt({
-        qpos: travelled(mechanism, state.qpos, qvel, time),
-        qvel: along(state.qvel, qacc, time),
-        act: along(state.act, rates, time),
-        qacc_warmstart: qacc,
-      }),
+      slopeAt(
+        {
+          qpos: travelled(mechanism, state.qpos, qvel, time),
+          qvel: along(state.qvel, qacc, time),
+          act: along(state.act, rates, time),
+          qacc_warmstart: qacc,
+        },
+        scaled(qvel, time),
+      ),
     );
   }
   const mean = (of: "qvel" | "qacc" | "rates"): Vector =>

@@ -23,7 +23,7 @@ import { minus, norm, project, scaled, TINY, type Vector } from "./algebra.js";
 import { type Matrix, symmetric } from "./matrix.js";
 
 export type Law = { readonly stiffness: Value } & (
-  | { readonly type: "push" | "pyramid" }
+  | { readonly type: "push" | "hold" | "pyramid" }
   | { readonly type: "friction"; readonly loss: Value }
   | { readonly type: "cone"; readonly slope: Value }
 );
@@ -82,6 +82,7 @@ export function respond(law: Law, surplus: Vector): Response {
   const offset = surplus.map(() => 0);
   if (law.type === "cone") return { offset, curvature: cone(stiffness, law.slope, surplus) };
   if (law.type === "pyramid") return { offset, curvature: pyramid(stiffness, surplus) };
+  if (law.type === "hold") return { offset, curvature: [[stiffness]] };
   if (law.type !== "friction") return { offset, curvature: [[pushing(stiffness, surplus[0])]] };
   // Dry friction holds like a spring, up to its loss.
   const needed = neg(mul(stiffness, surplus[0]));

@@ -22,7 +22,7 @@ function limitsOf({ dofs, tendons, joints }: Mechanism, state: State, solver: So
     if (!limit) return [];
     const [low, high] = [limit.range[0] + limit.margin, limit.range[1] - limit.margin];
     const length = lengthOf(coordinate, state);
-    return [{ ...parts(limit, coordinate.dofs), length, low, high, row: weights as Vector }];
+    return [{ ...parts(limit, coordinate.dofs), length, low, high, row: weights }];
   };
   // A ball joint's limit is on its angle of turn, about whichever axis.
   const balls = joints.flatMap(({ type, limit, qpos, dof }) => {

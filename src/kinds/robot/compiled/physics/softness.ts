@@ -8,14 +8,15 @@ import { add, div, less, min, mul, select, sub, type Value } from "../tracer/ari
 import { pow } from "../tracer/elementary.js";
 import { scaled, type Vector } from "./algebra.js";
 
-/** The depth is that of the first row; the others are friction, which only damps. */
+/** The depth is that of the first row; the others are friction, which only damps. `size` sets the impedance. */
 export function soften(
   softness: Softness,
   depth: Value,
   speeds: Vector,
+  size = depth,
 ): { reference: Vector; stiffness: Value } {
   const { rise, midpoint, power, scales } = softness;
-  const share = min(mul(depth, softness.inverseWidth), 1);
+  const share = min(mul(size, softness.inverseWidth), 1);
   const isEarly = less(share, midpoint);
   const curve = pow(select(isEarly, share, sub(1, share)), power);
   // What is missing from the full impedance, from which 1 − d follows without cancellation.

@@ -12,11 +12,13 @@
 import {
   abs,
   add,
+  and,
   atMost,
   div,
   less,
   max,
   mul,
+  or,
   select,
   square,
   sub,
@@ -36,6 +38,9 @@ const MAX_SEARCHES = 12;
 const TOLERANCE = 1e-5;
 /** A miss of this share of a constraint's surplus is only rounding. */
 const ROUNDING = 3e-7;
+/** The share of a by which rounding may have blurred it, and the passes that may go to mending that. */
+const BLUR_TOLERANCE = 2e-4;
+const MAX_REFINEMENTS = 2;
 /** A line search ends once it corrects its step by less than this share. */
 const SEARCH_TOLERANCE = 0.1;
 
@@ -121,7 +126,11 @@ export class Solver {
   /** The entries that some constraint may add to. */
   private readonly hessian: (Cell | undefined)[][];
 
-  constructor(size: number) {
+  /** `magnification` is that of rounding errors in the way. Unless it is 0, a long way is refined. */
+  constructor(
+    size: number,
+    private readonly magnification: number,
+  ) {
     const fresh = () => Array.from({ length: size }, () => variable());
     this.cells = { guess: fresh(), way: fresh(), right: fresh() };
     this.hessian = this.cells.guess.map(() => []);
@@ -141,6 +150,7 @@ export class Solver {
     if (constraints.isEmpty) return solve(mass, force);
     const { guess, way, right } = this.cells;
     for (const [i, cell] of guess.entries()) cell.reset(start[i]);
+    const refinements = variable(0);
     repeat(MAX_PASSES, () => {
       const present = valuesOf(guess);
       const inertial = project(mass, present);
@@ -165,11 +175,16 @@ export class Solver {
         error.add(max(sub(div(dot(miss, miss), law.stiffness), noise), 0));
         return { law, surplus, change, assumed };
       });
-      const isOff = less(mul(add(dot(present, inertial), TINY), square(TOLERANCE)), error.get());
+      const scale = add(dot(present, inertial), TINY);
+      const isOff = less(mul(scale, square(TOLERANCE)), error.get());
       const share = variable(1);
       when(isOff, () => share.set(searchLine(quadraticForm(mass, whole), courses)));
       for (const [i, each] of scaled(whole, share.get()).entries()) guess[i].add(each);
-      return isOff;
+      if (this.magnification === 0) return isOff;
+      const blur = mul(quadraticForm(mass, whole), square(ROUNDING * this.magnification));
+      refinements.add(select(isOff, 0, 1));
+      const mayRefine = atMost(refinements.get(), MAX_REFINEMENTS);
+      return or(isOff, and(mayRefine, less(mul(scale, square(BLUR_TOLERANCE)), blur)));
     });
     return valuesOf(guess);
   }

@@ -18,8 +18,17 @@ const { select, less, equal } = traced;
 const truth = (test: (a: Value, b: Value) => traced.Mask) => (a: Value, b: Value) =>
   select(test(a, b), 1, 0);
 
+/** The tracer would make 0 of x − x, 0 × x and 0 / x, even where x is no number. */
+const unfolded = (name: "sub" | "mul" | "div", fold: typeof traced.sub) => (a: Value, b: Value) =>
+  traced.isKnown(a) && traced.isKnown(b) ? fold(a, b) : node("float", name, a, b);
+
 const OPERATIONS: Record<Operation, (a: Value, b: Value, c: Value) => Value> = {
-  ...{ add: traced.add, subtract: traced.sub, multiply: traced.mul, divide: traced.div },
+  ...{
+    add: traced.add,
+    subtract: unfolded("sub", traced.sub),
+    multiply: unfolded("mul", traced.mul),
+    divide: unfolded("div", traced.div),
+  },
   ...{ abs: traced.abs, floor: traced.floor, sqrt: traced.sqrt, sin, cos, exp, log, atan2, pow },
   ...{ less: truth(less), atMost: truth(traced.atMost), equal: truth(equal) },
   select: (test, a, b) => select(equal(test, 0), b, a),

@@ -85,7 +85,7 @@ export const SENSORS: Partial<Record<string, Reader>> = {
   tendonpos: of(({ mechanism, state }, i) => [lengthOf(mechanism.tendons[i], state)]),
   tendonvel: of(({ mechanism, state }, i) => [speedOf(mechanism.tendons[i], state)]),
   actuatorpos: of(({ mechanism, state }, i) => [actuatorLength(mechanism.actuators[i], state)]),
-  actuatorvel: of(({ mechanism, state }, i) => [speedOf(mechanism.actuators[i], state)]),
+  actuatorvel: of((world, i) => [speedOf(world.actuation().rows[i], world.state)]),
   actuatorfrc: of((world, i) => [world.actuation().forces[i]]),
   jointactfrc: of((world, i) => [world.actuation().jointForces[world.mechanism.joints[i].dof]]),
 

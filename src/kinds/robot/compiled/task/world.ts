@@ -52,7 +52,7 @@ export class World {
   readonly inertias = lazily(() =>
     this.mechanism.bodies.map((body, i) => inertiaOf(body, this.kinematics().frames[i])),
   );
-  readonly actuation = lazily(() => actuationOf(this.mechanism, this.state));
+  readonly actuation = lazily(() => actuationOf(this.mechanism, this.kinematics(), this.state));
 
   constructor(
     readonly mechanism: Mechanism,
@@ -122,7 +122,7 @@ export class World {
 
   kineticEnergy(): Value {
     const composites = compositesOf(this.mechanism, this.inertias());
-    const mass = massMatrixOf(this.mechanism, this.kinematics(), composites);
+    const mass = massMatrixOf(this.mechanism, this.kinematics(), this.inertias(), composites);
     return mul(quadraticForm(mass, this.state.qvel), 0.5);
   }
 

@@ -113,7 +113,7 @@ export function pow(base: Value, exponent: Value): Value {
     if (exponent < 0) return div(1, pow(base, -exponent));
     return mul(square(pow(base, exponent >> 1)), exponent & 1 ? base : 1);
   }
-  const isWhole = equal(floor(exponent), exponent);
+  const isWhole = equal(sub(exponent, floor(exponent)), 0);
   const size = exp(mul(exponent, log(select(isWhole, abs(base), base))));
   const signed = select(and(and(isWhole, isOdd(exponent)), less(base, 0)), neg(size), size);
   return select(equal(exponent, 0), 1, signed);
