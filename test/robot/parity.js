@@ -12,22 +12,23 @@ const distance = (a, b) => Math.hypot(...a.map((value, i) => value - b[i]));
 const relative = (ours, theirs) => distance(ours, theirs) / Math.max(1, Math.hypot(...theirs));
 
 /** A batch of one world whose frame is one time step, and which no task ends. */
-export const openOn = async (engine, source) =>
-  createBatch(await loadScene({ ...source, engine, substeps: 1, terminal: undefined }));
+export const openOn = async (engine, source, options) =>
+  createBatch(await loadScene({ ...source, engine, substeps: 1, terminal: undefined }), options);
 
 export const randomAction = ({ channels }, random) =>
   Float32Array.from(channels, ({ low, high }) => low + (high - low) * random.uniform());
 
 /**
  * One record for each step: the relative errors of the change of `qvel`, and of `qpos` and `act`, and
- * MuJoCo's count of `contacts`.
+ * MuJoCo's count of `contacts`, and the compiled engine's of `touches`.
  *
  * - `isCold`: the compiled solver gets no warm start.
  * - `isRounded`: MuJoCo too steps from the state in single precision, so only the arithmetic differs.
  * - `instead`: another scene with the same joints, for the compiled engine to step.
  */
 export async function stepErrors(source, options = {}) {
-  const { episodes = 10, steps = 200, seed = 1, instead, isRounded, isCold = instead } = options;
+  const { episodes = 10, steps = 200, seed = 1, leastChange = LEAST_CHANGE } = options;
+  const { instead, isRounded, isCold = instead } = options;
   const theirs = await openOn("mujoco", source);
   const ours = await openOn("compiled", instead ?? source);
   const random = new Random(seed);
@@ -44,11 +45,11 @@ export async function stepErrors(source, options = {}) {
       if (isCold) ours.command({ type: "setState", qpos, qvel, act });
       const { terminal, contacts } = theirs.step(action);
       if (terminal[0]) break;
-      ours.step(action);
+      const touches = ours.step(action).contacts[0];
       const [expected, found] = [theirs.inspect(0), ours.inspect(0)];
-      const change = Math.max(LEAST_CHANGE, distance(expected.qvel, qvel));
+      const change = Math.max(leastChange, distance(expected.qvel, qvel));
       records.push({
-        ...{ episode, step, change, contacts: contacts[0] },
+        ...{ episode, step, change, contacts: contacts[0], touches },
         qvel: distance(found.qvel, expected.qvel) / change,
         qpos: relative(found.qpos, expected.qpos),
         act: relative(found.act, expected.act),
