@@ -30,6 +30,17 @@ const SKETCHES: [RegExp, VNode][] = [
     </>,
   ],
   [
+    /acrobot/i,
+    <>
+      {line("M48 88H102M62 88L75 62L88 88", SCENERY, 3)}
+      {line("M123 66A48 48 0 0 0 110 29", SCENERY, 1.5, "1 5")}
+      {line("M75 62L71 38L90 22", SHELL, 5)}
+      {dot(75, 62, 2, SCENERY)}
+      {dot(71, 38, 5, PAINT)}
+      {dot(75, 13, 4.5, TARGET)}
+    </>,
+  ],
+  [
     /push/i,
     <>
       <g transform="translate(100 44)">{line(TEE, TARGET, 1.5, "3 3.5")}</g>

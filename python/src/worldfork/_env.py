@@ -30,6 +30,7 @@ PRESET_STEPS = {
     "ladder": 42,
     "bipeds": 42,
     "cartpole": 167,
+    "acrobot": 250,
     "push-t": 125,
     "arm": 84,
     "quadruped": 250,
