@@ -46,7 +46,8 @@ const SIMPLIFY = describeSettings(simplifyField.pick({ self_collision: true, mes
 
 /** The two that most often bring a model onto the compiled engine. */
 function simplifyFields({ source, engineReasons }: RobotScene): RunField[] {
-  if (engineReasons.length === 0 && !source.simplify) return [];
+  // A URDF may only get its contacts from the fields above.
+  if (engineReasons.length === 0 && !source.simplify && !isUrdf(source)) return [];
   const { self_collision = true, meshes = "hull" } = (source.simplify ?? {}) as Json;
   const defaults = { self_collision: Boolean(self_collision), meshes: String(meshes) };
   return Object.entries(defaults).map(([name, value]) => ({
