@@ -16,10 +16,32 @@ const STYLES = {
   legs: { action: 0.04, horizon: 10, noise: 0.1, tail: "neutral" },
 };
 
-/** Microseconds of physics to spend on a simulated second, by `Structure.stepCost`. */
-const BUDGET = 700_000;
-const WALKERS = 16;
-const [MIN_ROUNDS, MAX_ROUNDS] = [2, 4];
+/**
+ * By engine. `time` is the microseconds to spend on a simulated second, by `Structure.stepCost`.
+ * `overhead` is what the task and the planner add to a time step, which counts where physics is cheap.
+ */
+const BUDGETS = {
+  mujoco: { time: 700_000, overhead: 0, maxWalkers: 16, maxRounds: 4 },
+  compiled: { time: 330_000, overhead: 0.1, maxWalkers: 64, maxRounds: 16 },
+};
+/** With half of this, a quadruped falls. */
+const [MIN_WALKERS, MIN_ROUNDS] = [16, 2];
+/** Two threads then share a round in whole vectors. */
+const WALKER_GROUP = 8;
+const WALKERS_TO_ROUNDS = 4;
+
+type Engine = keyof typeof BUDGETS;
+
+/** Spreads the futures that a decision can afford over walkers and rounds, which grow together. */
+function searchFor(engine: Engine, structure: Structure, horizon: number, givenWalkers?: number) {
+  const { time, overhead, maxWalkers, maxRounds } = BUDGETS[engine];
+  // A decision covers one action, and each of its futures `horizon` of them.
+  const futures = (time * structure.timestep) / (horizon * (structure.stepCost + overhead));
+  const groups = Math.round(Math.sqrt(WALKERS_TO_ROUNDS * futures) / WALKER_GROUP);
+  const walkers = givenWalkers ?? clamp(WALKER_GROUP * groups, MIN_WALKERS, maxWalkers);
+  const rounds = clamp(Math.round(futures / walkers), MIN_ROUNDS, maxRounds);
+  return { walkers, search_iterations: rounds, discount: 1 };
+}
 
 function styleOf({ controls, joints, bodies, actuators }: Structure): keyof typeof STYLES {
   if (controls.filter(({ servo }) => servo).length <= controls.length / 2) return "motors";
@@ -36,6 +58,7 @@ function styleOf({ controls, joints, bodies, actuators }: Structure): keyof type
 export function adviceFor(
   written: PlannerAdvice,
   structure: Structure,
+  engine: Engine,
   dt: number,
   hasTask: boolean,
 ): Required<Pick<Scene, "planner" | "actionFrames" | "noiseScale">> {
@@ -43,14 +66,8 @@ export function adviceFor(
   const given = written.settings as Partial<Record<string, number>>;
   const { frames = clamp(Math.round(style.action / dt), 1, 60), horizon = style.horizon } = given;
   const id = written.id ?? (hasTask ? "spline" : "none");
-  // A decision covers one action, and each of its futures `horizon` of them.
-  const futures = (BUDGET * structure.timestep) / (horizon * structure.stepCost);
-  const rounds = clamp(Math.round(futures / (given.walkers ?? WALKERS)), MIN_ROUNDS, MAX_ROUNDS);
-  const budget = ["spline", "fmc-warm"].includes(id) && {
-    walkers: WALKERS,
-    search_iterations: rounds,
-    discount: 1,
-  };
+  const budget =
+    ["spline", "fmc-warm"].includes(id) && searchFor(engine, structure, horizon, given.walkers);
   return {
     planner: {
       id,

@@ -146,7 +146,13 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
       plugins,
       presentation,
     },
-    ...adviceFor(facts.planner, { ...structure, stepCost }, dt, hasTask),
+    ...adviceFor(
+      facts.planner,
+      { ...structure, stepCost },
+      kernel ? "compiled" : "mujoco",
+      dt,
+      hasTask,
+    ),
     frameCost: substeps * stepCost,
     agents: channels.length > 0 ? [{ firstChannel: 0, channelCount: channels.length }] : [],
     // Unless they are listed, its sensors may well be none, or too few to act on.
