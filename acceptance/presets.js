@@ -1,8 +1,10 @@
 import { listPresets, loadScene } from "worldfork";
-import { report, reportGoal, reportPace, runTrials } from "./trials.js";
+import { costOf, report, reportGoal, reportPace, runTrials } from "./trials.js";
 
 /** Two vehicles that keep within a quarter of their set distance score at least this. */
 const FORMATION = 0.8;
+/** CPU seconds for a simulated one, on one thread. */
+const MAX_COSTS = { quadruped: 0.25 };
 
 export const presets = (options) => solvePresets("arena", options);
 export const robots = (options) => solvePresets("robot", options);
@@ -24,5 +26,11 @@ async function solvePresets(ofKind, { seeds, threads, wanted }) {
       report(name, `formation ${worst.toFixed(2)} at worst`, `≥ ${FORMATION}`, worst >= FORMATION);
     }
     reportPace(name, trials);
+    if (name in MAX_COSTS) {
+      const options = { seeds, threads: 1, seconds, untilGoal: true };
+      const cost = costOf(threads === 1 ? trials : await runTrials(scene, options));
+      const figure = `${cost.toFixed(2)} CPU s per simulated s, on one thread`;
+      report(name, figure, `< ${MAX_COSTS[name]}`, cost < MAX_COSTS[name]);
+    }
   }
 }

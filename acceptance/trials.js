@@ -43,11 +43,15 @@ export function reportGoal(subject, { metric, target, seconds }, trials) {
   reportShare(subject, `${target} ${metric} in ${time}`, trials, ({ success }) => success);
 }
 
+const totalOf = (trials, key) => sum(trials.map((trial) => trial[key]));
+
+/** CPU seconds per simulated second. */
+export const costOf = (trials) => totalOf(trials, "cpuSeconds") / totalOf(trials, "seconds");
+
 /** Planning must take less wall time than it simulates. CPU time tells if the machine was busy. */
 export function reportPace(subject, trials) {
-  const total = (key) => sum(trials.map((trial) => trial[key]));
-  const speed = total("seconds") / (total("planningMs") / 1000);
-  const cpu = `${(total("cpuSeconds") / total("seconds")).toFixed(2)} CPU s per simulated s`;
+  const speed = totalOf(trials, "seconds") / (totalOf(trials, "planningMs") / 1000);
+  const cpu = `${costOf(trials).toFixed(2)} CPU s per simulated s`;
   const figure = `${speed.toFixed(1)}× real time (threads: ${trials[0].threads}; ${cpu})`;
   report(subject, figure, "> 1×", speed > 1);
 }
