@@ -212,6 +212,7 @@ export const FEATURES = {
   "a mocap body": drop({ base: "box", body: 'mocap="true"', under: '{pos="0 0 0.01"}' }),
   "an exclude": drop({ more: '{<contact><exclude body1="load" body2="base"/></contact>}' }),
   "a pair that the filters bar": flying({ more: `{${pair("")}}` }),
+  "the same pair twice": drop({ more: `${pair("")}{${pair("")}}` }),
   "a pair's own parameters": drop({
     more: `{${pair('condim="6" friction="0.3 0.9 0.1 0.02 0.05" solref="0.03 0.5" margin="0.01"')}}`,
     option: 'cone="elliptic"',

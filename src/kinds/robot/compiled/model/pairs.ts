@@ -82,14 +82,16 @@ function filterOf(m: ModelArrays): (first: number, second: number) => boolean {
 export function readPairs(m: ModelArrays, limit: number): Pair[] | undefined {
   if (!m.has("CONTACT", "CONSTRAINT")) return [];
   const pairs = new Map<string, Pair>();
-  const add = (geoms: number[], margin: number, surface: () => Surface): void => {
+  /** With a `tag`, it takes the place of the one without, and of no other. */
+  const add = (geoms: number[], margin: number, surface: Surface, tag = ""): void => {
     const bodies = geoms.map((geom) => m.at("geom_bodyid", geom));
     if (bodies.every((body) => m.at("body_treeid", body) < 0)) return;
     const [a, b] = geoms.sort((a, b) => m.at("geom_type", a) - m.at("geom_type", b) || a - b);
-    const { condim, friction, solref, solimp } = surface();
+    const { condim, friction, solref, solimp } = surface;
     const mobility =
       m.at("body_invweight0", 2 * bodies[0]) + m.at("body_invweight0", 2 * bodies[1]);
-    pairs.set(`${a} ${b}`, {
+    pairs.delete(`${a} ${b}`);
+    pairs.set(`${a} ${b}${tag}`, {
       ...{ geoms: [a, b], margin, softness: softnessOf(m, solref, solimp, mobility) },
       friction: friction.slice(0, condim - 1).map((each) => Math.max(each, MIN_FRICTION)),
     });
@@ -101,18 +103,19 @@ export function readPairs(m: ModelArrays, limit: number): Pair[] | undefined {
   );
   for (const [index, b] of colliding.entries()) {
     for (const a of colliding.slice(0, index)) {
-      if (passes(a, b)) add([a, b], margins[a] + margins[b], () => surfaceBetween(m, a, b));
+      if (passes(a, b)) add([a, b], margins[a] + margins[b], surfaceBetween(m, a, b));
     }
     if (pairs.size > limit) return undefined;
   }
-  // A <pair> passes no filter, and takes the place of what its geoms would have mixed.
+  // A <pair> passes no filter, and takes the place of what its geoms would have mixed. Two alike both count.
   for (const [index, margin] of m.all("pair_margin").entries()) {
-    add([m.at("pair_geom1", index), m.at("pair_geom2", index)], margin, () => ({
+    const surface = {
       condim: m.at("pair_dim", index),
       friction: m.row("pair_friction", index, 5),
       solref: m.row("pair_solref", index, 2),
       solimp: m.row("pair_solimp", index, 5),
-    }));
+    };
+    add([m.at("pair_geom1", index), m.at("pair_geom2", index)], margin, surface, ` #${index}`);
   }
   return pairs.size > limit ? undefined : [...pairs.values()];
 }

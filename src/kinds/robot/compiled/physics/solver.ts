@@ -35,7 +35,7 @@ import { pick } from "./state.js";
 const MAX_PASSES = 40;
 const MAX_SEARCHES = 12;
 /** A round cone never settles exactly. The cost of the forces' misses may be this share, squared, of aᵀM a. */
-const TOLERANCE = 1e-5;
+const TOLERANCE = 1e-6;
 /** A miss of this share of a constraint's surplus is only rounding. */
 const ROUNDING = 3e-7;
 /** The share of a by which rounding may have blurred it, and the passes that may go to mending that. */
