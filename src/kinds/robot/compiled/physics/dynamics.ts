@@ -11,7 +11,7 @@ import { inertialForces, passiveForces } from "./forces.js";
 import { compositesOf, inertiaOf, massMatrixOf } from "./inertia.js";
 import { kinematicsOf, movementsOf } from "./kinematics.js";
 import { frictionConstraints, limitConstraints } from "./limits.js";
-import { solverMagnification } from "./precision.js";
+import { solverCareOf } from "./precision.js";
 import { type Constraint, Solver } from "./solver.js";
 import type { State } from "./state.js";
 
@@ -32,7 +32,7 @@ export function dynamicsOf<T>(mechanism: Mechanism, state: State, about: (pair: 
   const composites = compositesOf(mechanism, inertias);
   const mass = massMatrixOf(mechanism, kinematics, inertias, composites);
 
-  const solver = new Solver(force.length, solverMagnification(mechanism));
+  const solver = new Solver(force.length, solverCareOf(mechanism));
   const contacts = contactsOf(mechanism, kinematics, state, solver, about);
   const count = variable(0);
   contacts.forEach(() => {

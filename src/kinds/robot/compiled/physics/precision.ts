@@ -22,15 +22,24 @@ export function hardnessOf(options: Pick<Mechanism, "cone" | "impratio">, pair: 
   return hardness(softness) * Math.max(1, gain);
 }
 
-/** By how much the solver magnifies rounding errors; 0 if that does no harm. */
-export function solverMagnification(mechanism: Mechanism): number {
+export interface SolverCare {
+  /** Whether each pass may start afresh, and not refine the last. */
+  readonly isAboutZero: boolean;
+  /** Of rounding errors in a pass. Unless it is 0, a pass that went a long way is followed by another. */
+  readonly magnification: number;
+}
+
+export function solverCareOf(mechanism: Mechanism): SolverCare {
   const { pairs, couplings, ties, tendons } = mechanism;
   const others = [...couplings, ...ties, ...tendons.flatMap(({ limit }) => limit ?? [])];
   const most = Math.max(
     ...pairs.map((pair) => hardnessOf(mechanism, pair)),
     ...others.map(({ softness }) => hardness(softness)),
   );
-  return most > HARMLESS / 2 ? most : 0;
+  return {
+    isAboutZero: mechanism.cone === "pyramidal" && most < HARMLESS / 10,
+    magnification: most > HARMLESS / 2 ? most : 0,
+  };
 }
 
 /** Whether what a joint turns has far less inertia about its axis than about the tree's origin. */

@@ -6,8 +6,10 @@
  *     (M + Σ JᵀW J) p = τ − M a + Σ Jᵀf.
  *
  * If the true forces at a + p are those that this assumed, a + p is the answer. That is so as soon as no
- * limit or edge has changed sides. If not, a line search finds how far to go towards it. Rounding errors
- * are a share of p and not of a, so each pass, and a warm start, also refines what came before.
+ * limit or edge has changed sides. If not, a line search finds how far to go towards it.
+ *
+ * Rounding errors are then a share of p and not of a, so each pass also refines what came before. Where
+ * they are small anyway, it is less work to write the same equation about a = 0, and solve for a + p.
  */
 import {
   abs,
@@ -26,17 +28,18 @@ import {
 } from "../tracer/arithmetic.js";
 import { type Cell, repeat, variable, when } from "../tracer/control.js";
 import type { List } from "../tracer/lists.js";
-import { along, dot, minus, plus, project, scaled, TINY, type Vector } from "./algebra.js";
+import { along, dot, minus, negated, plus, project, scaled, TINY, type Vector } from "./algebra.js";
 import { forceOf, type Law, respond } from "./laws.js";
 import { type Matrix, quadraticForm, solve, symmetric } from "./matrix.js";
+import type { SolverCare } from "./precision.js";
 import { pick } from "./state.js";
 
 /** Most steps take one to five passes. After the last, the guess stands. */
 const MAX_PASSES = 40;
 const MAX_SEARCHES = 12;
-/** A round cone never settles exactly. The cost of the forces' misses may be this share, squared, of aᵀM a. */
+/** A round cone never settles exactly. The cost of the forces' misses may be this share, squared, of Σ Mᵢᵢ aᵢ². */
 const TOLERANCE = 1e-6;
-/** A miss of this share of a constraint's surplus is only rounding. */
+/** A miss of this share of a round cone's surplus is only rounding. */
 const ROUNDING = 3e-7;
 /** The share of a by which rounding may have blurred it, and the passes that may go to mending that. */
 const BLUR_TOLERANCE = 2e-4;
@@ -66,11 +69,11 @@ export const surplusOf = ({ jacobian, reference, support }: Constraint): Vector 
   minus(project(jacobian, valuesOf(support.guess)), reference);
 
 /** Adds a constraint's part to both sides of the equation, and returns what it assumed. */
-function linearise(constraint: Constraint) {
-  const { support, jacobian, law } = constraint;
+function linearise(constraint: Constraint, isAboutZero: boolean) {
+  const { support, jacobian, reference, law } = constraint;
   const surplus = surplusOf(constraint);
   const { offset, curvature } = respond(law, surplus);
-  const push = forceOf({ offset, curvature }, surplus);
+  const push = forceOf({ offset, curvature }, isAboutZero ? negated(reference) : surplus);
   const columns = support.right.map((_, i) => jacobian.map((row) => row[i]));
   for (const [i, column] of columns.entries()) {
     support.right[i].add(dot(column, push));
@@ -126,10 +129,9 @@ export class Solver {
   /** The entries that some constraint may add to. */
   private readonly hessian: (Cell | undefined)[][];
 
-  /** `magnification` is that of rounding errors in the way. Unless it is 0, a long way is refined. */
   constructor(
     size: number,
-    private readonly magnification: number,
+    private readonly care: SolverCare,
   ) {
     const fresh = () => Array.from({ length: size }, () => variable());
     this.cells = { guess: fresh(), way: fresh(), right: fresh() };
@@ -150,18 +152,18 @@ export class Solver {
     if (constraints.isEmpty) return solve(mass, force);
     const { guess, way, right } = this.cells;
     for (const [i, cell] of guess.entries()) cell.reset(start[i]);
+    const { isAboutZero, magnification } = this.care;
     const refinements = variable(0);
     repeat(MAX_PASSES, () => {
-      const present = valuesOf(guess);
-      const inertial = project(mass, present);
-      const unbalanced = minus(force, inertial);
+      const unbalanced = isAboutZero ? force : minus(force, project(mass, valuesOf(guess)));
       for (const [i, row] of this.hessian.entries()) {
         right[i].reset(unbalanced[i]);
         for (const [j, cell] of row.entries()) cell?.reset(mass[i][j]);
       }
-      const linearised = constraints.map(linearise);
+      const linearised = constraints.map((each) => linearise(each, isAboutZero));
       const matrix = symmetric(force.length, (i, j) => this.hessian[i][j]?.get() ?? mass[i][j]);
-      const whole = solve(matrix, valuesOf(right));
+      const answer = solve(matrix, valuesOf(right));
+      const whole = isAboutZero ? minus(answer, valuesOf(guess)) : answer;
       for (const [i, cell] of way.entries()) cell.reset(whole[i]);
 
       const error = variable(0);
@@ -171,17 +173,24 @@ export class Solver {
         const there = plus(surplus, change);
         const [assumed, actual] = [forceOf(response, there), forceOf(respond(law, there), there)];
         const miss = minus(assumed, actual);
+        const cost = div(dot(miss, miss), law.stiffness);
         const noise = mul(mul(dot(there, there), law.stiffness), square(ROUNDING));
-        error.add(max(sub(div(dot(miss, miss), law.stiffness), noise), 0));
+        error.add(law.type === "cone" ? max(sub(cost, noise), 0) : cost);
         return { law, surplus, change, assumed };
       });
-      const scale = add(dot(present, inertial), TINY);
+      const scale = add(
+        dot(
+          valuesOf(guess).map(square),
+          mass.map((row, i) => row[i]),
+        ),
+        TINY,
+      );
       const isOff = less(mul(scale, square(TOLERANCE)), error.get());
       const share = variable(1);
       when(isOff, () => share.set(searchLine(quadraticForm(mass, whole), courses)));
       for (const [i, each] of scaled(whole, share.get()).entries()) guess[i].add(each);
-      if (this.magnification === 0) return isOff;
-      const blur = mul(quadraticForm(mass, whole), square(ROUNDING * this.magnification));
+      if (magnification === 0) return isOff;
+      const blur = mul(quadraticForm(mass, whole), square(ROUNDING * magnification));
       refinements.add(select(isOff, 0, 1));
       const mayRefine = atMost(refinements.get(), MAX_REFINEMENTS);
       return or(isOff, and(mayRefine, less(mul(scale, square(BLUR_TOLERANCE)), blur)));
