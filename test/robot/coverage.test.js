@@ -36,6 +36,7 @@ const puck = (joints, z) => ({
   world: `<body pos="0 0 ${z}">${joints}<geom name="puck" size="0.05"/></body>`,
 });
 
+const MOTOR = actuator('motor joint="hinge"');
 const EARLY = "a solver that stops early (the option";
 const NONLINEAR = "springs and dampers that are not linear";
 
@@ -62,7 +63,11 @@ describe("a scene stays on MuJoCo, and says why", () => {
     [`${NONLINEAR} (actuator "drive")`, actuator('motor joint="hinge" damping="1 2"')],
     [
       'actuatorgravcomp within an actuatorfrcrange (joint "hinge")',
-      { joint: 'actuatorgravcomp="true" actuatorfrcrange="-1 1"' },
+      { joint: 'actuatorgravcomp="true" actuatorfrcrange="-1 1"', ...MOTOR },
+    ],
+    [
+      'actuatorgravcomp in a model with no actuators (joint "hinge")',
+      { joint: 'actuatorgravcomp="true"' },
     ],
     ['a tendon\'s actuatorfrcrange (tendon "cord")', fixed('actuatorfrcrange="-1 1"')],
     [
@@ -129,7 +134,7 @@ describe("a scene stays on MuJoCo, and says why", () => {
     ],
     [
       'reading the actuators\' force on a joint with actuatorgravcomp (sensor "probe")',
-      sensor('jointactuatorfrc joint="hinge"', { joint: 'actuatorgravcomp="true"' }),
+      sensor('jointactuatorfrc joint="hinge"', { joint: 'actuatorgravcomp="true"', ...MOTOR }),
     ],
     [
       'clearances of sphere and ellipsoid (geom "palm" with geom "rod")',

@@ -67,6 +67,8 @@ function checkElements(m: ModelArrays, structure: Structure, reasons: Reasons): 
     "joint",
     (i) => m.at("jnt_actgravcomp", i) && m.at("jnt_actfrclimited", i),
   );
+  if (structure.actuators.length === 0)
+    refuse("actuatorgravcomp in a model with no actuators", "joint", "jnt_actgravcomp");
   refuse(NONLINEAR, "tendon", "tendon_stiffnesspoly", "tendon_dampingpoly", "tendon_springyield");
   refuse("a tendon's actuatorfrcrange", "tendon", "tendon_actfrclimited");
   check(

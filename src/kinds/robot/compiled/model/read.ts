@@ -246,7 +246,13 @@ export function readMechanism(
   return {
     ...{ timestep, joints, dofs, tendons, sites, pairs },
     ...readEqualities(m, { joints, dofs, tendons, sites }),
-    fluid: isInFluid ? { density, viscosity, wind: Array.from<number>(wind) } : undefined,
+    fluid: isInFluid
+      ? {
+          density: Math.max(density, 0),
+          viscosity: Math.max(viscosity, 0),
+          wind: Array.from<number>(wind),
+        }
+      : undefined,
     integrator: integrator === mjINT_RK4.value ? "RK4" : others,
     dampsImplicitly: m.has("EULERDAMP"),
     gravity: m.has("GRAVITY") ? Array.from<number>(gravity) : [0, 0, 0],

@@ -6,6 +6,8 @@ import type { Softness } from "./mechanism.js";
 /** MuJoCo's bounds on an impedance, and its least divisor. */
 const bounded = (value: number): number => clamp(value, 1e-4, 0.9999);
 const LEAST = 1e-15;
+/** It takes the place of one that is half direct. */
+const DEFAULT_SOLREF = [0.02, 1];
 
 /** Stiffness and damping per unit of mass. `solref` is a time constant and a damping ratio, or minus those two. */
 export function springOf([first, second]: readonly number[], shortest = 0): [number, number] {
@@ -22,7 +24,7 @@ export function softnessOf(
   mobility: number,
 ): Softness {
   const [stiffness, damping] = springOf(
-    solref,
+    solref[0] > 0 === solref[1] > 0 ? solref : DEFAULT_SOLREF,
     arrays.has("REFSAFE") ? 2 * arrays.model.opt.timestep : 0,
   );
   const [first, last] = solimp.map(bounded);

@@ -153,6 +153,7 @@ export class Solver {
     const { guess, way, right } = this.cells;
     for (const [i, cell] of guess.entries()) cell.reset(start[i]);
     const { isAboutZero, magnification } = this.care;
+    const diagonal = mass.map((row, i) => row[i]);
     const refinements = variable(0);
     repeat(MAX_PASSES, () => {
       const unbalanced = isAboutZero ? force : minus(force, project(mass, valuesOf(guess)));
@@ -178,13 +179,7 @@ export class Solver {
         error.add(law.type === "cone" ? max(sub(cost, noise), 0) : cost);
         return { law, surplus, change, assumed };
       });
-      const scale = add(
-        dot(
-          valuesOf(guess).map(square),
-          mass.map((row, i) => row[i]),
-        ),
-        TINY,
-      );
+      const scale = add(dot(valuesOf(guess).map(square), diagonal), TINY);
       const isOff = less(mul(scale, square(TOLERANCE)), error.get());
       const share = variable(1);
       when(isOff, () => share.set(searchLine(quadraticForm(mass, whole), courses)));
