@@ -36,6 +36,7 @@ PINNED = {
     "worldfork/RacingOrchard-v0": [0.0864, 7.3005],
     "worldfork/RacingQuarry-v0": [0.0864, 6.2542],
     "worldfork/RacingSerpent-v0": [0.0867, 3.5638],
+    "worldfork/Acrobot-v0": [-101.2797, 3.8126],
     "worldfork/Arm-v0": [-4.9799, 15.8793],
     "worldfork/Cartpole-v0": [-12.1801, 1.7394],
     "worldfork/PushT-v0": [-46.5121, 1.1629],
