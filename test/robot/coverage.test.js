@@ -95,7 +95,7 @@ describe("a scene stays on MuJoCo, and says why", () => {
 
     ['contacts with a mesh (geom "rod")', { geom: 'type="mesh" mesh="rock"', more: TETRAHEDRON }],
     [
-      'contacts of cylinder and box (geom "rod" with a geom of body "world")',
+      'contacts of cylinder and box (geom "rod" with body "world")',
       { geom: 'type="cylinder"', world: '<geom type="box" size="1 1 1" pos="5 0 0"/>' },
     ],
     ['surface velocity (geom "rod")', { geom: 'surfacevel="1 0 0 0 0 0"' }],

@@ -5,7 +5,7 @@ import { errorOf, failure } from "../support/errors.js";
 import { times } from "../support/numbers.js";
 import { useFolder } from "../support/processes.js";
 import { actionSource, batchOf, hashes, open, owned, presetsOf } from "../support/worlds.js";
-import { compiledHopping, FLOOR, hopping, mjcf, PENDULUM } from "./models.js";
+import { compiledHopping, hopping, mjcf, PENDULUM } from "./models.js";
 
 const folder = useFolder();
 
@@ -41,15 +41,12 @@ describe("the engine", () => {
   });
 
   test.each([
-    [11, "degrees of freedom, where the limit is 64"],
-    [10, "operations"],
-  ])("is MuJoCo for %i bodies that all may meet", async (count, reason) => {
-    const geoms = ["sphere", "capsule", "box"].map(
-      (type) => `<geom type="${type}" size=".1 .1 .1"/>`,
-    );
-    const bodies = times(count, (i) => `<body pos="${i} 0 1"><freejoint/>${geoms.join("")}</body>`);
-    const scene = await loadScene({ kind: "robot", xml: mjcf(FLOOR + bodies.join("")) });
-    expect(scene).toMatchObject({
+    [65, "65 degrees of freedom, where the limit is 64"],
+    [40, "more than 150000 operations"],
+  ])("is MuJoCo for a chain of %i links that all may meet", async (count, reason) => {
+    const link = (i) => `<body pos=".3 0 0"><joint axis="0 ${i % 2} 1"/><geom size=".1"/>`;
+    const xml = mjcf(times(count, link).join("") + "</body>".repeat(count));
+    expect(await loadScene({ kind: "robot", xml })).toMatchObject({
       engine: "mujoco",
       engineReasons: [expect.stringContaining(reason)],
     });

@@ -18,7 +18,7 @@ import { layOutWorkspace, type Parts, type Workspace } from "./workspace.js";
 /** Beyond these a kernel takes too long to trace and optimise. They are counts, so the choice is the same everywhere. */
 const MAX_DOFS = 64;
 const MAX_PAIRS = 2000;
-const MAX_OPERATIONS = 250_000;
+const MAX_OPERATIONS = 150_000;
 
 export interface Kernel {
   readonly traced: Uint8Array<ArrayBuffer>;

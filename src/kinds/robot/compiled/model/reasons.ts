@@ -23,10 +23,9 @@ export class Reasons {
 export const label = (sort: string, things: readonly Named[], index: number): string =>
   `${sort} ${things[index].name ? show(things[index].name) : index}`;
 
+/** Most geoms have no name, and their number would help nobody to find them. */
 export const geomLabel = ({ geoms, bodies }: Structure, index: number): string =>
-  geoms[index].name
-    ? label("geom", geoms, index)
-    : `a geom of ${label("body", bodies, geoms[index].body)}`;
+  geoms[index].name ? label("geom", geoms, index) : label("body", bodies, geoms[index].body);
 
 export const pairLabel = (structure: Structure, pair: readonly number[]): string =>
   pair.map((geom) => geomLabel(structure, geom)).join(" with ");
