@@ -18,7 +18,8 @@ import { layOutWorkspace, type Parts, type Workspace } from "./workspace.js";
 /** Beyond these a kernel takes too long to trace and optimise. They are counts, so the choice is the same everywhere. */
 const MAX_DOFS = 64;
 const MAX_PAIRS = 2000;
-const MAX_OPERATIONS = 150_000;
+/** Whoever asks for the compiled engine will wait a few seconds for it. */
+const MAX_OPERATIONS = { auto: 150_000, compiled: 600_000 };
 
 export interface Kernel {
   readonly traced: Uint8Array<ArrayBuffer>;
@@ -38,7 +39,12 @@ function stepCostOf({ integrator, cone, dofs, pairs }: Mechanism): number {
 type Traced = Assembly & { readonly stepCost: number };
 
 /** Else what keeps the scene from being traced. */
-function trace(compiled: CompiledModel, parts: Parts, workspace: Workspace): Traced | string[] {
+function trace(
+  compiled: CompiledModel,
+  parts: Parts,
+  workspace: Workspace,
+  limit: number,
+): Traced | string[] {
   const { structure } = compiled;
   const arrays = new ModelArrays(compiled);
   const { qvel: dofs } = structure.sizes;
@@ -52,30 +58,30 @@ function trace(compiled: CompiledModel, parts: Parts, workspace: Workspace): Tra
   const mechanism = readMechanism(arrays, structure, pairs);
   try {
     const define = () => traceKernel(mechanism, parts, workspace);
-    const assembly = assemble(define, workspace.image.bytes, MAX_OPERATIONS);
+    const assembly = assemble(define, workspace.image.bytes, limit);
     return { ...assembly, stepCost: stepCostOf(mechanism) };
   } catch (error) {
     if (!(error instanceof TraceTooLarge)) throw error;
     const sizes = `${dofs} degrees of freedom and ${pairs.length} pairs of geoms that may touch`;
-    return [`a kernel of more than ${MAX_OPERATIONS} operations, for ${sizes}`];
+    return [`a kernel of more than ${limit} operations, for ${sizes}`];
   }
 }
 
 /** Weights, targets and parameters are not in the code, so a scene that only changes those keeps it. */
 const lastTraced = new WeakMap<CompiledModel, { key: string; outcome: Traced | string[] }>();
 
-function kernelOf(compiled: CompiledModel, parts: Parts): Kernel | string[] {
+function kernelOf(compiled: CompiledModel, parts: Parts, limit: number): Kernel | string[] {
   const workspace = layOutWorkspace(parts);
   const { image, plugins, ...offsets } = workspace;
   const { task, substeps, first } = parts;
   const payments = task.rewards.map(({ per }) => per);
   const outputs = outputsOf(parts);
   const key = JSON.stringify(
-    [task.graph.nodes, outputs, payments, substeps, first[TIME], offsets, image.bytes],
+    [task.graph.nodes, outputs, payments, substeps, first[TIME], offsets, image.bytes, limit],
     (_, value) => (typeof value === "number" ? String(value) : value),
   );
   const last = lastTraced.get(compiled);
-  const outcome = last?.key === key ? last.outcome : trace(compiled, parts, workspace);
+  const outcome = last?.key === key ? last.outcome : trace(compiled, parts, workspace, limit);
   lastTraced.set(compiled, { key, outcome });
   if (Array.isArray(outcome)) return outcome;
   image.append(outcome.words, outcome.pointers, outcome.scratch);
@@ -89,7 +95,7 @@ export function chooseEngine(
   parts: Parts,
   findings: Findings,
 ): { kernel?: Kernel; reasons: string[] } {
-  const outcome = wanted === "mujoco" ? [] : kernelOf(compiled, parts);
+  const outcome = wanted === "mujoco" ? [] : kernelOf(compiled, parts, MAX_OPERATIONS[wanted]);
   if (!Array.isArray(outcome)) return { kernel: outcome, reasons: [] };
   for (const reason of wanted === "compiled" ? outcome : [])
     findings.error(["engine"], `the compiled engine does not cover ${reason}`);

@@ -121,3 +121,19 @@ export function routine<T>(body: () => T): () => T {
     }) as T;
   };
 }
+
+/** The same for a function of plain data, whose arguments must have one shape and only numbers as leaves. */
+export function shared<Arguments extends unknown[], T>(
+  body: (...given: Arguments) => T,
+): (...given: Arguments) => T {
+  let made: { cells: unknown; call: () => T } | undefined;
+  return (...given) => {
+    if (!made) {
+      const cells = mapLeaves([given], () => variable());
+      const read = () => mapLeaves([cells], ([cell]) => (cell as Cell).get()) as Arguments;
+      made = { cells, call: routine(() => body(...read())) };
+    }
+    mapLeaves([made.cells, given], ([cell, value]) => (cell as Cell).reset(value as Value));
+    return made.call();
+  };
+}

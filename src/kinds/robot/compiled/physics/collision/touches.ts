@@ -1,6 +1,7 @@
 /** Finds where pairs of geoms touch. Only those that are near, in some lane, get to their collider. */
 import type { Mechanism, Pair } from "../../model/mechanism.js";
 import { and, less, type Mask, square, sub, type Value } from "../../tracer/arithmetic.js";
+import { shared } from "../../tracer/control.js";
 import { List } from "../../tracer/lists.js";
 import { dot, minus, plus, type Vector } from "../algebra.js";
 import { attached, type Kinematics } from "../kinematics.js";
@@ -20,8 +21,9 @@ export function placed({ geoms }: Mechanism, { frames }: Kinematics, geom: numbe
 
 /** The first shape, from the second's origin. */
 export const beside = (first: Placed, second: Placed): Shape => ({
-  ...first,
   position: plus(first.position, minus(first.origin, second.origin)),
+  rotation: first.rotation,
+  size: first.size,
 });
 
 /** By spheres around them. Where the collider is hardly more work than that, they always are. */
@@ -31,6 +33,18 @@ function areNear(first: Placed, second: Placed, reach: Value): Mask {
   const between = minus(second.position, beside(first, second).position);
   if (first.type === "plane") return less(dot(between, first.rotation[2]), reach);
   return less(dot(between, between), square(reach));
+}
+
+/** The colliders of a box with a capsule or a box are long, so all sorts of pair call one copy of each. */
+function colliderSource(): (first: ShapeType, second: ShapeType) => Collider {
+  const long = new Map(
+    (["capsule", "box"] as ShapeType[]).map((type) => [
+      type,
+      shared(colliderOf(type, "box") as Collider),
+    ]),
+  );
+  return (first, second) =>
+    (second === "box" && long.get(first)) || (colliderOf(first, second) as Collider);
 }
 
 export interface Found<T> {
@@ -57,12 +71,15 @@ export function touchesOf<T>(
     const reach = geoms.reduce((sum, geom) => sum + mechanism.geoms[geom].radius, margin);
     return { first, second, margin, reach, about: about(pair) };
   });
+  const colliders = colliderSource();
   const near = List.of(items).filter(({ first, second, reach }) => areNear(first, second, reach));
   return near.flatMap(({ first, second, margin, about }) => {
-    const collide = colliderOf(first.type, second.type) as Collider;
-    return collide(beside(first, second), second, margin).map(({ exists = true, ...touch }) => [
-      and(exists, less(touch.distance, margin)),
-      { touch, depth: sub(margin, touch.distance), about },
-    ]);
+    const collide = colliders(first.type, second.type);
+    return collide(beside(first, second), beside(second, second), margin).map(
+      ({ exists = true, ...touch }) => [
+        and(exists, less(touch.distance, margin)),
+        { touch, depth: sub(margin, touch.distance), about },
+      ],
+    );
   });
 }
