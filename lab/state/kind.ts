@@ -82,6 +82,9 @@ export function provideKinds(kinds: KindRegistry): void {
   registry = kinds;
 }
 
+/** In the order in which the Lab lists them. */
+export const kindNames = (): string[] => Object.keys(registry);
+
 /** A kind is only ever handed scenes of its own, which the types here cannot say. */
 export const loadKind = (kind: string) =>
   registry[kind as Kind]() as Promise<unknown> as Promise<LabKind>;

@@ -67,7 +67,8 @@ def test_a_planner_solves_a_task_in_a_dict():
 @pytest.mark.parametrize("engine", ["compiled", "mujoco"])
 def test_a_run_has_the_hash_of_the_command_line(engine):
     source = "task.json"
-    Path(source).write_text(json.dumps({**TASK, "engine": engine, "urdf": {"free_base": True}}))
+    falling = {"urdf": {"free_base": True}, "simplify": {"meshes": "box"}}
+    Path(source).write_text(json.dumps({**TASK, **falling, "engine": engine}))
     expected = cli("run", source, "--planner", "random", "--seconds", 1, "--seed", 3)
     assert Scene(source).engine == engine
     with Run(source, planner="random", seed=3, threads=2) as run:

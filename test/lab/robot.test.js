@@ -100,6 +100,7 @@ describeInChromium("robots in the Lab", () => {
     const lab = await openLab("?preset=racing&seconds=0.5", { prepare });
     await lab.page.getByTitle("Choose a task").click();
     await lab.page.getByRole("heading", { name: "Robots" }).waitFor();
+    expect(await lab.page.locator("dialog h3").first().textContent()).toBe("Tasks");
     expect(urls.filter((url) => /mujoco/i.test(url))).toEqual([]);
     const worker = readFileSync(
       new URL("../../dist/lab/service-worker.js", import.meta.url),

@@ -4,7 +4,7 @@ import { FileUp, FolderOpen, PencilRuler } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { listPresets, presetSource } from "worldfork";
 import type { Json } from "../../state/fields.js";
-import { type LabKind, loadKind } from "../../state/kind.js";
+import { kindNames, type LabKind, loadKind } from "../../state/kind.js";
 import { active } from "../../state/run.js";
 import { openPreset } from "../../state/tasks.js";
 import { Button } from "../../ui/button.js";
@@ -23,8 +23,11 @@ interface Card {
 const cards = signal<Card[]>([]);
 
 async function loadCards(): Promise<void> {
+  const presets = kindNames().flatMap((kind) =>
+    listPresets().filter((preset) => preset.kind === kind),
+  );
   cards.value = await Promise.all(
-    listPresets().map(async (preset) => ({
+    presets.map(async (preset) => ({
       ...preset,
       source: presetSource(preset.name),
       kind: await loadKind(preset.kind),
