@@ -4,7 +4,7 @@ import { drive, record, startRun } from "../recording/support.js";
 import { failure } from "../support/errors.js";
 import { fixture } from "../support/project.js";
 import { batchOf, open, owned } from "../support/worlds.js";
-import { HOPPER, hopping } from "./models.js";
+import { compiledHopping, HOPPER, hopping } from "./models.js";
 
 test("a run plays, verifies with its commands, and continues from any frame", async () => {
   const run = await startRun({}, hopping);
@@ -52,12 +52,15 @@ describe("a snapshot", () => {
   });
 });
 
-test("the files of version 1 open, verify and agree", async () => {
-  const recording = await openRecording(fixture("robot/hopper.v1.wfr"));
+test.each([
+  ["hopper", hopping, "restore"],
+  ["compiled-hopper", compiledHopping, "deserialize"],
+])("the files of version 1 open, verify and agree: %s", async (name, source, read) => {
+  const recording = await openRecording(fixture(`robot/${name}.v1.wfr`));
   const { verified, frames, hash } = await verifyRecording(recording);
   expect([verified, frames]).toEqual([true, 40]);
-  const batch = await batchOf(await loadScene(hopping));
-  batch.restore(fixture("robot/hopper.v1.wfs"));
+  const batch = await batchOf(await loadScene(source));
+  batch[read](fixture(`robot/${name}.v1.wfs`));
   expect(batch.hash(0)).toBe(hash);
   expect(batch.inspect(0).contacts).not.toEqual([]);
 });

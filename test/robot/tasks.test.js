@@ -261,6 +261,15 @@ describe("planners", () => {
     return run.summary();
   }
 
+  test("get more futures on the compiled engine, and keep the scene's own settings", async () => {
+    const adviceOf = async (more) => (await loadScene({ ...hold, ...more })).planner.settings;
+    const futures = ({ walkers, search_iterations }) => walkers * search_iterations;
+    const [fast, slow] = [await adviceOf(), await adviceOf({ engine: "mujoco" })];
+    expect(futures(fast)).toBeGreaterThan(10 * futures(slow));
+    const own = { controller_defaults: { walkers: 5, search_iterations: 1 } };
+    expect(futures(await adviceOf(own))).toBe(5);
+  });
+
   const SMALL = { walkers: 16, horizon: 8 };
   const searching = listPlanners().flatMap(({ id }) => (id === "random" ? [] : id));
 

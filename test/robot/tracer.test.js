@@ -6,6 +6,7 @@ import {
   cellAt,
   repeat,
   routine,
+  shared,
   variable,
   when,
 } from "#lib/kinds/robot/compiled/tracer/control.js";
@@ -172,6 +173,19 @@ describe("each lane goes its own way", () => {
       return t.sum([first, second, calls.get()]);
     });
     expect(run([1, 2, 3, 4], [5, 5, 5, 5])).toEqual([3026, 2029, 2034, 2041]);
+  });
+
+  test("in a function that is traced once, for known and unknown arguments", () => {
+    let traces = 0;
+    const run = compile((x, y) => {
+      const sides = shared(({ width, height }) => {
+        traces++;
+        return [t.mul(width, height), t.sub(width, height)];
+      });
+      return t.sum([...sides({ width: x, height: y }), ...sides({ width: 10, height: x })]);
+    });
+    expect(run([1, 2, 3, 4], [5, 5, 0, -1])).toEqual([20, 35, 40, 47]);
+    expect(traces).toBe(1);
   });
 
   test("in lists of several shapes, which keep what each item points at", () => {
