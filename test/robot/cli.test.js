@@ -124,7 +124,8 @@ describe("the command line", { tags: "slow" }, () => {
     const file = save("plain.urdf", urdf({ visual: mesh("a.dae") }));
     expect(await worldfork("check", file)).toMatchObject({
       status: 0,
-      stdout: 'plain.urdf: valid robot scene "arm", 1 agent, 1 channel, 1 warning\n',
+      stdout:
+        'plain.urdf: valid robot scene "arm", 1 agent, 1 channel, engine compiled, 1 warning\n',
       stderr: expect.stringMatching(/^plain.urdf:6:\d+: warning: <mesh>: cannot read "a.dae"/),
     });
     expect(await worldfork("check --strict", file)).toMatchObject({ status: 1 });
