@@ -7,6 +7,8 @@ export default defineConfig(({ mode }) => ({
     include: [mode === "install" ? "test/install/*.check.js" : "test/**/*.test.js"],
     // The default leaves one core idle, and browser tests mostly wait.
     maxWorkers: Math.max(2, availableParallelism() - 1),
+    // A process for each file would load and warm up the engines a hundred times.
+    isolate: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     tags: [

@@ -5,7 +5,7 @@ if (prepareEnvironment()) {
   runModule(["ruff", "check"]);
   runModule(["ruff", "format", "--check"]);
   runModule(["mypy", "--strict"]);
-  runModule(["pytest", "--quiet", ...process.argv.slice(2)]);
+  runModule(["pytest", "--quiet", "--numprocesses=2", ...process.argv.slice(2)]);
 } else {
   console.error(`Skipping the Python client's checks. ${MISSING}`);
   process.exitCode = Number(process.env.CI === "true");

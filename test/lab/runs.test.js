@@ -10,6 +10,8 @@ import { eventually, runCli, useLab } from "./support.js";
 
 const TROUBLES = fileURLToPath(new URL("troubles.js", import.meta.url));
 const CLIMBER = fileURLToPath(new URL("../../examples/plugins/hill-climber.js", import.meta.url));
+/** For tests of many pictures, since WebGL may run in software. */
+const SMALL_WINDOW = { width: 840, height: 300 };
 
 /** Counts the WebGL objects that have been made and not deleted, and the pictures drawn. */
 function countGpuObjects() {
@@ -58,7 +60,7 @@ describeInChromium("runs in the Lab", () => {
   });
 
   test("every preset in the chooser runs and is drawn", async () => {
-    const lab = await openLab("", { webgl: true });
+    const lab = await openLab("", { webgl: true, viewport: SMALL_WINDOW });
     await lab.page.locator("dialog .card").first().waitFor();
     const cards = await lab.page.locator("dialog .card-title").allTextContents();
     const offered = listPresets().filter(({ title }) =>
@@ -240,7 +242,7 @@ describeInChromium("runs in the Lab", () => {
       "?preset=racing&threads=1&set.walkers=1024&set.horizon=2&set.search_iterations=1",
       {
         prepare,
-        viewport: { width: 840, height: 300 },
+        viewport: SMALL_WINDOW,
         webgl: true,
       },
     );

@@ -33,7 +33,10 @@ const AWKWARD = {
 
 describe.each([...SEARCHERS, "random"])("%s", (id) => {
   test.each(Object.keys(AWKWARD))("gives finite actions within bounds with %s", async (name) => {
-    const { scene, world, planner } = await setUp(id, ...AWKWARD[name]);
+    const [settings, source] = AWKWARD[name];
+    // With nothing to find, a flood spends its whole budget.
+    const budget = id === "explore" ? { flood_frames: 500_000 } : {};
+    const { scene, world, planner } = await setUp(id, { ...settings, ...budget }, source);
     // The later decisions start warm, and in one case from a world that has ended.
     for (let seed = 0; seed < 4; seed++) {
       const plan = planner.plan(world.snapshot(0), { seed });
