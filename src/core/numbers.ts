@@ -6,6 +6,10 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+export function cross([ax, ay, az]: number[], [bx, by, bz]: number[]): number[] {
+  return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+}
+
 /** A typed array as a plain list, for JSON and schemas. Anything else stays as it is. */
 export const asList = (value: unknown): unknown =>
   ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value;

@@ -1,7 +1,8 @@
 import loadMujoco from "@mujoco/mujoco";
 import { describe, expect, test } from "vitest";
 import { Random } from "worldfork";
-import { boxBox, boxBoxDistance } from "#lib/kinds/robot/compiled/physics/collision/box-box.js";
+import { boxBox } from "#lib/kinds/robot/compiled/physics/collision/box-box.js";
+import { boxBoxDistance } from "#lib/kinds/robot/compiled/physics/collision/box-gaps.js";
 import { times } from "../support/numbers.js";
 
 const mujoco = await loadMujoco();

@@ -1,10 +1,15 @@
 /** Why a world has ended. */
 import { show } from "../../core/problems.js";
 import { ENDINGS, type Ending, type RobotInspection } from "./inspection.js";
-import { ENDING, FAULTY_TERM, type RobotState } from "./state.js";
+import { ENDING, FAULTY_TERM, FRAME, type RobotState } from "./state.js";
 import type { Task } from "./task/task.js";
 
 export const codeOf = (ending: Ending): number => 1 + ENDINGS.indexOf(ending);
+
+/** Whether a state from outside has a frame and an ending that a world could have. */
+export const hasSoundCounts = (state: RobotState): boolean =>
+  [FRAME, ENDING, FAULTY_TERM].every((at) => Number.isSafeInteger(state[at]) && state[at] >= 0) &&
+  state[ENDING] <= ENDINGS.length;
 
 /** Returns false, for a caller that has nothing more to do. */
 export function end(world: number[], ending: Ending, faultyTerm = 0): false {

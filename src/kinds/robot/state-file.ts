@@ -5,8 +5,8 @@ import { jsonChunk, writeContainer } from "../../core/container.js";
 import { hashWords } from "../../core/hash.js";
 import type { Scene } from "../../core/scene.js";
 import { openSnapshot, SNAPSHOT } from "../../core/snapshot-file.js";
-import { ENDINGS } from "./inspection.js";
-import { ENDING, FAULTY_TERM, FIELDS, FRAME, type Layout, put, type RobotState } from "./state.js";
+import { hasSoundCounts } from "./endings.js";
+import { FIELDS, type Layout, put, type RobotState } from "./state.js";
 
 const headSchema = z.object({
   kind: z.string(),
@@ -54,9 +54,6 @@ export function readState(scene: Scene, layout: Layout, bytes: Uint8Array): Robo
     if (!values.every(Number.isFinite)) throw file.damaged(`its field ${field} is not finite`);
     put(state, first, values);
   }
-  const isCount = (index: number) => Number.isSafeInteger(state[index]) && state[index] >= 0;
-  if (![FRAME, ENDING, FAULTY_TERM].every(isCount) || state[ENDING] > ENDINGS.length) {
-    throw file.damaged("its frame or its ending is impossible");
-  }
+  if (!hasSoundCounts(state)) throw file.damaged("its frame or its ending is impossible");
   return state;
 }

@@ -10,20 +10,12 @@ import type { BatchOptions } from "../../../core/batch.js";
 import { WorldforkError } from "../../../core/errors.js";
 import { MAX_FLOAT32 } from "../../../core/numbers.js";
 import type { Robot } from "../compile.js";
-import { codeOf } from "../endings.js";
-import { ENDINGS, type RobotInspection } from "../inspection.js";
+import { codeOf, hasSoundCounts } from "../endings.js";
+import type { RobotInspection } from "../inspection.js";
 import { observationNames } from "../observations.js";
 import { RobotSimulator } from "../simulator.js";
 import { startOf } from "../start.js";
-import {
-  ENDING,
-  FAULTY_TERM,
-  FIELDS,
-  FRAME,
-  type Layout,
-  type RobotState,
-  TIME,
-} from "../state.js";
+import { ENDING, FIELDS, FRAME, type Layout, type RobotState, TIME } from "../state.js";
 import { readState, writeState } from "../state-file.js";
 import type { Kernel } from "./choice.js";
 import { wasm } from "./kernel.generated.js";
@@ -64,13 +56,8 @@ function packedModel(
     ...{ scene, format, image, wasm, traced, plugins },
     observationNames: (set) => observationNames(robot, set),
     start: (words, row, seed, jitter) => write(words, row, startOf(robot, seed, jitter)),
-    fault(words, row) {
-      const state = read(words, row);
-      const isCount = (value: number) => Number.isInteger(value) && value >= 0;
-      const isSound =
-        isCount(state[FAULTY_TERM]) && isCount(state[ENDING]) && state[ENDING] <= ENDINGS.length;
-      return isSound ? undefined : "its ending is impossible";
-    },
+    fault: (words, row) =>
+      hasSoundCounts(read(words, row)) ? undefined : "its ending is impossible",
     inspect: (words, row) => simulator().inspect(read(words, row)),
     push: (words, row, body, velocity) =>
       write(words, row, simulator().push(read(words, row), body, velocity)),

@@ -10,6 +10,7 @@ import { ENDING, FIELDS, type Field, FRAME, type Layout, type RobotState, TIME }
 import { sliceOf } from "../structure.js";
 import type { Task } from "../task/task.js";
 import { structs } from "./kernel.generated.js";
+import { VECTOR } from "./tracer/assemble.js";
 
 /** All of a scene that its kernel depends on, besides the model. */
 export interface Parts {
@@ -23,7 +24,6 @@ export interface Parts {
 }
 
 const BODY_FIELDS = "x y z qx qy qz qw vx vy vz wx wy wz".split(" ") as (keyof RobotBody)[];
-const VECTOR = 16;
 
 export type Workspace = ReturnType<typeof layOutWorkspace>;
 

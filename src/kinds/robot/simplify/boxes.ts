@@ -1,13 +1,11 @@
 /** Turns the colliding meshes of a compiled model into boxes. Their masses are settled by then. */
 import type { MjData, MjModel } from "@mujoco/mujoco";
+import { cross } from "../../../core/numbers.js";
 import { rowOf } from "../mujoco/describe.js";
 import { guarded, type MuJoCo } from "../mujoco/runtime.js";
 
 /** Shapes that are closer than this only touch, m. */
 const OVERLAP = -1e-5;
-
-const cross = (a: number[], b: number[]): number[] =>
-  [0, 1, 2].map((i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]);
 
 function rotate([w, ...axis]: number[], vector: number[]): number[] {
   const once = cross(axis, vector);

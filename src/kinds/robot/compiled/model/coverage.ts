@@ -4,14 +4,13 @@ import { namesOf } from "../../mujoco/describe.js";
 import { type Structure, sensorAt } from "../../structure.js";
 import type { Input } from "../../task/graph.js";
 import { colliderOf } from "../physics/collision/colliders.js";
-import type { ShapeType } from "../physics/collision/shape.js";
 import { RAY_TESTS } from "../task/loads.js";
 import { SENSORS } from "../task/sensors.js";
 import { pairsOf } from "../task/world.js";
 import { checkContacts, checkSolver } from "./agreement.js";
 import type { ModelArrays } from "./arrays.js";
 import type { Pair } from "./mechanism.js";
-import { sensorOf } from "./read.js";
+import { sensorOf, shapeOf } from "./read.js";
 import { geomLabel, label, pairLabel, Reasons } from "./reasons.js";
 
 function checkOptions(m: ModelArrays, reasons: Reasons): void {
@@ -112,9 +111,6 @@ function checkElements(m: ModelArrays, structure: Structure, reasons: Reasons): 
       reasons.note("position servos on ball joints", actuator);
   }
 }
-
-const shapeOf = (m: ModelArrays, sort: "geom" | "site", index: number) =>
-  m.nameIn(m.mujoco.mjtGeom, m.at(`${sort}_type`, index)) as ShapeType;
 
 /** Undefined if the sensor is covered. */
 function faultOfSensor(m: ModelArrays, index: number): string | undefined {

@@ -35,11 +35,15 @@ function offsetOf(m: ModelArrays, of: "body_" | "body_i" | "geom_" | "site_", i:
   };
 }
 
+/** @internal */
+export const shapeOf = (m: ModelArrays, sort: "geom" | "site", index: number) =>
+  m.nameIn(m.mujoco.mjtGeom, m.at(`${sort}_type`, index)) as ShapeType;
+
 function attachmentOf(m: ModelArrays, sort: "geom" | "site", i: number): Attachment {
   return {
     ...offsetOf(m, `${sort}_`, i),
     body: m.at(`${sort}_bodyid`, i),
-    type: m.nameIn(m.mujoco.mjtGeom, m.at(`${sort}_type`, i)) as ShapeType,
+    type: shapeOf(m, sort, i),
     size: m.row(`${sort}_size`, i, 3),
   };
 }

@@ -31,13 +31,13 @@ export interface Actuation {
   readonly rates: Vector;
 }
 
-const within = (value: Value, range?: Range): Value => (range ? clamp(value, ...range) : value);
+const limited = (value: Value, range?: Range): Value => (range ? clamp(value, ...range) : value);
 
 const isInside = (value: Value, range?: Range): Mask =>
   range ? and(less(range[0], value), less(value, range[1])) : true;
 
 export const nextActivation = ({ step, range }: Activation, act: Value, rate: Value): Value =>
-  within(add(act, mul(rate, step)), range);
+  limited(add(act, mul(rate, step)), range);
 
 /** On a ball joint it is the joint's turn about the gear's axis. */
 export function actuatorLength(actuator: Actuator, state: State): Value {
@@ -72,12 +72,12 @@ export function actuationOf(mechanism: Mechanism, kinematics: Kinematics, state:
   const forces = actuators.map((actuator, index) => {
     const terms = [1, actuatorLength(actuator, state), speedOf(rows[index], state)];
     const force = add(mul(dot(actuator.gain, terms), inputs[index]), dot(actuator.bias, terms));
-    const clamped = within(force, actuator.forceRange);
+    const clamped = limited(force, actuator.forceRange);
     exert(unclamped, rows[index], clamped);
     return clamped;
   });
   const jointForces = [...unclamped];
-  for (const { dof, forceRange } of joints) jointForces[dof] = within(unclamped[dof], forceRange);
+  for (const { dof, forceRange } of joints) jointForces[dof] = limited(unclamped[dof], forceRange);
 
   // A force that is at its limit no longer depends on the speed.
   const isFree = (joint?: Joint): Mask =>

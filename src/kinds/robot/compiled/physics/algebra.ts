@@ -8,6 +8,7 @@ import {
   mul,
   neg,
   select,
+  signOf,
   sqrt,
   square,
   sub,
@@ -108,6 +109,6 @@ export const quaternionAbout = (axis: Vector, angle: Value): Quaternion => [
 
 /** The shortest turn to a unit quaternion, as its axis times its angle. */
 export function turnOf([w, ...axis]: Quaternion): Vector {
-  const sign = select(less(w, 0), -1, 1);
+  const sign = signOf(w);
   return scaled(unit(axis), mul(mul(sign, 2), atan2(norm(axis), mul(w, sign))));
 }

@@ -3,7 +3,8 @@
  * the length of all of r sets the impedance of each row.
  */
 import type { Coupling, Mechanism, Row, Softness, Tie } from "../model/mechanism.js";
-import { abs, add, mul, neg, sub, type Value } from "../tracer/arithmetic.js";
+import { abs, mul, neg, sub, type Value } from "../tracer/arithmetic.js";
+import { polynomial } from "../tracer/elementary.js";
 import { List } from "../tracer/lists.js";
 import {
   along,
@@ -42,12 +43,14 @@ function difference(a: Row, b: Row, factor: Value = 1): Row {
 }
 
 /** r = y − P(x). As in MuJoCo, J̇ v is left out. */
-function coupled({ follower, leader, polynomial, softness }: Coupling, state: State): Equation {
+function coupled(
+  { follower, leader, polynomial: terms, softness }: Coupling,
+  state: State,
+): Equation {
   const [y, x] = [follower, leader].map((each) => sub(lengthOf(each, state), each.reference));
-  const at = (terms: readonly number[]) =>
-    terms.reduceRight<Value>((total, term) => add(mul(total, x), term), 0);
-  const residual = sub(y, at(polynomial));
-  const row = difference(follower, leader, at(polynomial.map((term, n) => n * term).slice(1)));
+  const residual = sub(y, polynomial(terms, x));
+  const slope = polynomial(terms.map((term, n) => n * term).slice(1), x);
+  const row = difference(follower, leader, slope);
   return { row, residual, acceleration: 0, size: abs(residual), softness };
 }
 

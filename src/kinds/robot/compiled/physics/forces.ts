@@ -47,7 +47,7 @@ export function newtonEuler(
 }
 
 /** The inward pass of recursive Newton–Euler: each joint bears its own body, and all below it. */
-export function borne({ bodies }: Mechanism, forces: readonly Spatial[]): Spatial[] {
+function borne({ bodies }: Mechanism, forces: readonly Spatial[]): Spatial[] {
   const totals = [...forces];
   for (let body = bodies.length - 1; body > 0; body--) {
     const { parent } = bodies[body];

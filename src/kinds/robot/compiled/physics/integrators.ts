@@ -1,7 +1,7 @@
 /** One time step, by MuJoCo's integrators (its documentation, "Numerical integration"). */
 import type { Mechanism, Row } from "../model/mechanism.js";
 import { add, mul, type Value } from "../tracer/arithmetic.js";
-import { routine, variable } from "../tracer/control.js";
+import { routine, valuesOf, variable, write } from "../tracer/control.js";
 import { nextActivation } from "./actuation.js";
 import {
   along,
@@ -22,7 +22,7 @@ import { type Dynamics, dynamicsOf } from "./dynamics.js";
 import { power, spread } from "./inertia.js";
 import { type Matrix, solve } from "./matrix.js";
 import { isHeavilyDamped } from "./precision.js";
-import type { Motion, State } from "./state.js";
+import { MOTION, type Motion, type State } from "./state.js";
 
 export interface Step extends Motion {
   readonly contactCount: Value;
@@ -124,18 +124,15 @@ function travelRates({ joints }: Mechanism, travel: Vector, qvel: Vector): Vecto
 /** The classical method: slopes at the start, twice in the middle and at the end, each from the one before. */
 function rungeKutta(mechanism: Mechanism, state: State): Step {
   const { timestep } = mechanism;
-  const fields = ["qpos", "qvel", "act", "qacc_warmstart"] as const;
-  const cells = fields.map((field) => state[field].map(() => variable()));
+  const cells = MOTION.map((field) => state[field].map(() => variable()));
   const forward = routine(() => {
-    const [qpos, qvel, act, qacc_warmstart] = cells.map((each) => each.map((cell) => cell.get()));
+    const [qpos, qvel, act, qacc_warmstart] = cells.map(valuesOf);
     const there = { ...state, qpos, qvel, act, qacc_warmstart };
     const { qacc, actuation, contactCount } = dynamicsOf(mechanism, there, () => undefined);
     return { qacc, rates: actuation.rates, contactCount };
   });
   const slopeAt = (motion: Motion, travel: Vector) => {
-    for (const [i, field] of fields.entries()) {
-      for (const [j, value] of motion[field].entries()) cells[i][j].reset(value);
-    }
+    for (const [i, field] of MOTION.entries()) write(cells[i], motion[field], "reset");
     return { qvel: travelRates(mechanism, travel, motion.qvel), ...forward() };
   };
   const slopes = [slopeAt(state, scaled(state.qvel, 0))];

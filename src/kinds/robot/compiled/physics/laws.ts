@@ -7,7 +7,6 @@ import {
   abs,
   add,
   atMost,
-  clamp,
   div,
   less,
   max,
@@ -18,6 +17,7 @@ import {
   sub,
   sum,
   type Value,
+  within,
 } from "../tracer/arithmetic.js";
 import { minus, norm, project, scaled, TINY, type Vector } from "./algebra.js";
 import { type Matrix, symmetric } from "./matrix.js";
@@ -88,7 +88,7 @@ export function respond(law: Law, surplus: Vector): Response {
   const needed = neg(mul(stiffness, surplus[0]));
   const holds = less(abs(needed), law.loss);
   return {
-    offset: [select(holds, 0, clamp(needed, neg(law.loss), law.loss))],
+    offset: [select(holds, 0, within(needed, law.loss))],
     curvature: [[select(holds, stiffness, 0)]],
   };
 }

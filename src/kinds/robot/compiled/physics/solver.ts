@@ -26,7 +26,7 @@ import {
   sub,
   type Value,
 } from "../tracer/arithmetic.js";
-import { type Cell, repeat, variable, when } from "../tracer/control.js";
+import { type Cell, repeat, valuesOf, variable, when, write } from "../tracer/control.js";
 import type { List } from "../tracer/lists.js";
 import { along, dot, minus, negated, plus, project, scaled, TINY, type Vector } from "./algebra.js";
 import { forceOf, type Law, respond } from "./laws.js";
@@ -62,8 +62,6 @@ export interface Constraint {
   readonly reference: Vector;
   readonly law: Law;
 }
-
-const valuesOf = (cells: readonly Cell[]): Vector => cells.map((cell) => cell.get());
 
 export const surplusOf = ({ jacobian, reference, support }: Constraint): Vector =>
   minus(project(jacobian, valuesOf(support.guess)), reference);
@@ -151,7 +149,7 @@ export class Solver {
   solve(mass: Matrix, force: Vector, constraints: List<Constraint>, start: Vector): Vector {
     if (constraints.isEmpty) return solve(mass, force);
     const { guess, way, right } = this.cells;
-    for (const [i, cell] of guess.entries()) cell.reset(start[i]);
+    write(guess, start, "reset");
     const { isAboutZero, magnification } = this.care;
     const diagonal = mass.map((row, i) => row[i]);
     const refinements = variable(0);
@@ -165,7 +163,7 @@ export class Solver {
       const matrix = symmetric(force.length, (i, j) => this.hessian[i][j]?.get() ?? mass[i][j]);
       const answer = solve(matrix, valuesOf(right));
       const whole = isAboutZero ? minus(answer, valuesOf(guess)) : answer;
-      for (const [i, cell] of way.entries()) cell.reset(whole[i]);
+      write(way, whole, "reset");
 
       const error = variable(0);
       const courses = linearised.map(({ constraint, surplus, assumed: response }): Course => {

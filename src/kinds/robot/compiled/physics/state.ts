@@ -11,6 +11,8 @@ export interface Motion {
   readonly qacc_warmstart: Vector;
 }
 
+export const MOTION = ["qpos", "qvel", "act", "qacc_warmstart"] as const;
+
 export interface State extends Motion {
   readonly ctrl: Vector;
   /** The mocap bodies are the first of the targets. */

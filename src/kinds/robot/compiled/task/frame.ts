@@ -8,9 +8,9 @@ import type { Ending } from "../../inspection.js";
 import { FIELDS, MAX_MAGNITUDE, TIME } from "../../state.js";
 import { type NodeId, nodesOf } from "../../task/graph.js";
 import type { Mechanism } from "../model/mechanism.js";
-import type { Vector } from "../physics/algebra.js";
 import { stepOf } from "../physics/integrators.js";
 import { worldPosition } from "../physics/kinematics.js";
+import { MOTION } from "../physics/state.js";
 import {
   abs,
   add,
@@ -27,19 +27,14 @@ import {
   sum,
   type Value,
 } from "../tracer/arithmetic.js";
-import { type Cell, cellAt, maskAt, repeat, variable, when } from "../tracer/control.js";
+import { cellAt, maskAt, repeat, valuesOf, variable, when, write } from "../tracer/control.js";
 import type { Parts, Workspace } from "../workspace.js";
 import { Evaluator, type Fields } from "./evaluator.js";
 
-const MOTION = ["qpos", "qvel", "act", "qacc_warmstart"] as const;
 /** Smaller numbers in a state become 0. Their products would be subnormal, and a hundred times slower. */
 const NEGLIGIBLE = 1e-12;
 
 const isFiniteFloat = (value: Value): Mask => atMost(abs(value), MAX_FLOAT32);
-
-function write(cells: readonly Cell[], values: Vector, how: "set" | "reset" = "set"): void {
-  for (const [i, cell] of cells.entries()) cell[how](values[i]);
-}
 
 /** The nodes of a task that its kernel works out. */
 export function outputsOf({ task, extensions }: Parts) {
@@ -60,7 +55,7 @@ export function traceKernel(mechanism: Mechanism, parts: Parts, at: Workspace) {
   const state = (field: keyof Fields) => cellsAt(at.fields[field]);
   const fields = (): Fields => ({
     ...(Object.fromEntries(
-      FIELDS.map((each) => [each, state(each).map((cell) => cell.get())]),
+      FIELDS.map((each) => [each, valuesOf(state(each))]),
     ) as unknown as Fields),
     time: [add(first[TIME], mul(cellAt(at.clock).get(), dt))],
   });
@@ -78,11 +73,11 @@ export function traceKernel(mechanism: Mechanism, parts: Parts, at: Workspace) {
 
   /** Commits the state only where it is sound, which it returns. */
   function runSubsteps(): Mask {
-    const start = { ...fields(), ctrl: cellsAt(at.action).map((cell) => cell.get()) };
+    const start = { ...fields(), ctrl: valuesOf(cellsAt(at.action)) };
     const cells = MOTION.flatMap((field) => start[field].map((value) => variable(value)));
     const contacts = variable(0);
     repeat(substeps, () => {
-      const now = cells.map((cell) => cell.get());
+      const now = valuesOf(cells);
       const [qpos, qvel, act, qacc_warmstart] = MOTION.map((field) =>
         now.splice(0, start[field].length),
       );
@@ -96,7 +91,7 @@ export function traceKernel(mechanism: Mechanism, parts: Parts, at: Workspace) {
       contacts.add(step.contactCount);
       return true;
     });
-    const end = cells.map((cell) => cell.get());
+    const end = valuesOf(cells);
     const isSound = atMost(sum(end.map(abs)), MAX_MAGNITUDE);
     when(isSound, () => {
       write([...MOTION.flatMap(state), ...state("ctrl")], [...end, ...start.ctrl]);
@@ -120,7 +115,7 @@ export function traceKernel(mechanism: Mechanism, parts: Parts, at: Workspace) {
   }
 
   function settle(): void {
-    const [now, last] = [values, lastValues].map((cells) => cells.map((cell) => cell.get()));
+    const [now, last] = [values, lastValues].map(valuesOf);
     const hasEnded = less(0, ending.get());
     const amounts = task.rewards.map(({ per }, i) => {
       if (per === "second") return mul(now[i], dt);
@@ -133,7 +128,7 @@ export function traceKernel(mechanism: Mechanism, parts: Parts, at: Workspace) {
     );
     when(atMost(0, faulty), () => fail("reward", faulty));
     when(less(faulty, 0), () => {
-      const all = [...amounts, ...cellsAt(at.pluginRewards).map((cell) => cell.get())];
+      const all = [...amounts, ...valuesOf(cellsAt(at.pluginRewards))];
       for (const [i, cell] of cellsAt(at.amounts).entries()) cell.add(all[i]);
       const prize = sum(earned.filter((_, i) => task.rewards[i].per === "end"));
       const hasWon = or(less(0, prize), less(last[length], now[length]));

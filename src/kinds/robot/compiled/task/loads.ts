@@ -25,7 +25,6 @@ import {
   abs,
   add,
   atMost,
-  clamp,
   div,
   less,
   type Mask,
@@ -37,8 +36,9 @@ import {
   square,
   sub,
   type Value,
+  within,
 } from "../tracer/arithmetic.js";
-import { type Cell, variable } from "../tracer/control.js";
+import { type Cell, valuesOf, variable } from "../tracer/control.js";
 import { isAskedFor, type World } from "./world.js";
 
 /** Whether a ray meets a shape, in the shape's own frame. */
@@ -67,7 +67,7 @@ function meetsCapsule([radius, half]: Vector, from: Vector, way: Vector): Mask {
   const across = way.slice(0, 2);
   const ahead = (gap: Vector, direction: Vector) =>
     max(neg(div(dot(gap, direction), add(dot(direction, direction), TINY))), 0);
-  const height = clamp(add(from[2], mul(way[2], ahead(from.slice(0, 2), across))), neg(half), half);
+  const height = within(add(from[2], mul(way[2], ahead(from.slice(0, 2), across))), half);
   const gap = [from[0], from[1], sub(from[2], height)];
   const nearest = along(gap, way, ahead(gap, way));
   return atMost(dot(nearest, nearest), square(radius));
@@ -153,7 +153,7 @@ export class Loads {
         this.movements[body],
         world.mechanism.gravity,
       );
-      const external = this.external[body].map((cell) => cell.get());
+      const external = valuesOf(this.external[body]);
       const linear = minus(needed.linear, external);
       const lever = minus(minus(frames[body].origin, frames[root].origin), point);
       return {

@@ -13,7 +13,7 @@ import {
 } from "../physics/algebra.js";
 import { type Spatial, worldPosition } from "../physics/kinematics.js";
 import { lengthOf, speedOf } from "../physics/state.js";
-import { clamp } from "../tracer/arithmetic.js";
+import { within } from "../tracer/arithmetic.js";
 import type { Loads } from "./loads.js";
 import type { World } from "./world.js";
 
@@ -120,5 +120,5 @@ export const SENSORS: Partial<Record<string, Reader>> = {
 export function readSensor(world: World, sensor: Sensor, loads?: Loads): Vector {
   const values = (SENSORS[sensor.type] as Reader)(world, sensor, loads as Loads);
   const { cutoff } = sensor;
-  return cutoff > 0 ? values.map((value) => clamp(value, -cutoff, cutoff)) : values;
+  return cutoff > 0 ? values.map((value) => within(value, cutoff)) : values;
 }

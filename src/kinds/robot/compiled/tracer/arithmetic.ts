@@ -73,6 +73,11 @@ export const max = (a: Value, b: Value): Value =>
 
 export const clamp = (x: Value, low: Value, high: Value): Value => min(max(x, low), high);
 
+export const within = (x: Value, limit: Value): Value => clamp(x, neg(limit), limit);
+
+/** −1 below 0, and otherwise 1. */
+export const signOf = (x: Value): Value => select(less(x, 0), -1, 1);
+
 export const square = (a: Value): Value => mul(a, a);
 
 export const sum = (values: readonly Value[]): Value => values.reduce(add, 0);

@@ -14,7 +14,8 @@ export interface Assembly {
   readonly scratch: number;
 }
 
-const VECTOR = 16;
+/** Bytes. */
+export const VECTOR = 16;
 const bytesOf = ({ sort }: Place): number => (sort === "float" || sort === "mask" ? VECTOR : 4);
 
 /** Gives the live ones their offsets from `start` on, the wide ones first. Returns an aligned end. */

@@ -56,6 +56,16 @@ export function variable(value?: Value): Cell {
   return cell;
 }
 
+export const valuesOf = (cells: readonly Cell[]): Value[] => cells.map((cell) => cell.get());
+
+export function write(
+  cells: readonly Cell[],
+  values: readonly Value[],
+  how: "set" | "reset" = "set",
+): void {
+  for (const [i, cell] of cells.entries()) cell[how](values[i]);
+}
+
 /** A cell that the host has laid out, so many bytes into the workspace. */
 export const cellAt = (offset: number): Cell =>
   new Cell(Object.assign(new Place("float"), { offset }));

@@ -41,7 +41,8 @@ const EXP_SERIES = series(8, (n) => 1 / factorial(n));
 /** Σ xⁿ/(2n + 1): the series of both atan and artanh. */
 const ODD_SERIES = series(8, (n) => 1 / (2 * n + 1));
 
-const polynomial = (coefficients: readonly number[], x: Value): Value =>
+/** The lowest power comes first. */
+export const polynomial = (coefficients: readonly number[], x: Value): Value =>
   coefficients.reduceRight<Value>((total, coefficient) => add(mul(total, x), coefficient), 0);
 
 const isOdd = (n: Value) => not(equal(floor(mul(n, 0.5)), mul(n, 0.5)));

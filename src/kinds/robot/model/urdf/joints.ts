@@ -1,5 +1,6 @@
 /** A URDF's joints: their limits, where they start, and which follow others. */
 import { clamp } from "../../../../core/math.js";
+import { cross } from "../../../../core/numbers.js";
 import { show } from "../../../../core/problems.js";
 import { childOf, createElement, type Element, ModelFault, type Warn } from "../element.js";
 import { numberOr, numbersOr, readText, required } from "./values.js";
@@ -96,10 +97,6 @@ export function startOf(joint: Joint, joints: ReadonlyMap<string, Joint>, depth 
   }
   if (depth > joints.size) throw new ModelFault(mimic.source, "these joints follow each other");
   return mimic.offset + mimic.multiplier * startOf(leader, joints, depth + 1);
-}
-
-function cross([ax, ay, az]: number[], [bx, by, bz]: number[]): number[] {
-  return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
 }
 
 /** In MJCF. A planar joint is three, named as MuJoCo's own reader names them. */

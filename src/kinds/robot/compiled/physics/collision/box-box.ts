@@ -9,7 +9,6 @@ import {
   add,
   and,
   atMost,
-  clamp,
   div,
   less,
   type Mask,
@@ -19,10 +18,12 @@ import {
   not,
   or,
   select,
+  signOf,
   square,
   sub,
   sum,
   type Value,
+  within,
 } from "../../tracer/arithmetic.js";
 import {
   along,
@@ -42,8 +43,6 @@ import { type EdgePair, edgePairs, faceGaps, PARALLEL, seenFrom } from "./box-ga
 import { clipped } from "./clipping.js";
 import type { Collider, Shape, Touch } from "./shape.js";
 
-export { boxBoxDistance } from "./box-gaps.js";
-
 /**
  * A box that rests on a face has edges whose common normal is almost that face's. So that it is not left
  * on one point, MuJoCo keeps the face if the cosine between the normals is above `ALIKE`, unless the
@@ -55,8 +54,6 @@ const ADVANTAGE = 0.05;
 /** What rounding can do to a gap, and to a corner of a face, as shares of the summed half-sizes. */
 const GAP_ROUNDING = 1e-7;
 const CORNER_ROUNDING = 1e-6;
-
-const signOf = (x: Value): Value => select(less(x, 0), -1, 1);
 
 /** Finds the largest score, or the first of equals, and picks from any list what is in its place. */
 function contest(scores: readonly Value[]) {
@@ -153,7 +150,7 @@ function edgeContact(first: Shape, second: Shape) {
   const p = edgeMiddle({ position: ZERO, rotation: IDENTITY, size: first.size }, a, normal);
   const q = edgeMiddle(seen, runs, normal.map(neg));
   const onEdge = (middle: Vector, direction: Vector, half: Value) => (offset: Value) =>
-    along(middle, direction, clamp(offset, neg(half), half));
+    along(middle, direction, within(offset, half));
   const [onFirst, onSecond] = [
     onEdge(p, a, dot(a, first.size)),
     onEdge(q, b, dot(runs, seen.size)),

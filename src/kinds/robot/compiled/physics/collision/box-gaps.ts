@@ -10,7 +10,6 @@
  */
 import {
   abs,
-  clamp,
   div,
   less,
   max,
@@ -18,6 +17,7 @@ import {
   select,
   sub,
   type Value,
+  within,
 } from "../../tracer/arithmetic.js";
 import {
   along,
@@ -93,7 +93,7 @@ function cornerGap(box: Shape, other: Shape): Value {
     corners = corners.flatMap((corner) => halves.map((half) => along(corner, axis, half)));
   });
   const shortest = corners
-    .map((corner): Vector => corner.map((x, k) => sub(x, clamp(x, neg(box.size[k]), box.size[k]))))
+    .map((corner): Vector => corner.map((x, k) => sub(x, within(x, box.size[k]))))
     .reduce((a, b) => choose(less(dot(b, b), dot(a, a)), b, a));
   const direction = unit(shortest);
   return select(less(norm(direction), 0.5), NO_GAP, gapAlong(direction, box.size, seen));

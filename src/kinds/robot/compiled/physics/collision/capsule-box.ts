@@ -23,10 +23,12 @@ import {
   not,
   or,
   select,
+  signOf,
   square,
   sub,
   sum,
   type Value,
+  within,
 } from "../../tracer/arithmetic.js";
 import {
   along,
@@ -43,7 +45,6 @@ import {
   unit,
   type Vector,
 } from "../algebra.js";
-import { within } from "./round.js";
 import type { Shape, Touch } from "./shape.js";
 
 /** The least part of u. It tilts a level capsule too little to show, but so that one end is nearer. */
@@ -84,7 +85,7 @@ function wayOut(p: Vector, u: Vector, half: Value, size: Vector): [Vector, Value
     choose(less(depth, least), other, best),
     min(least, depth),
   ]);
-  return [scaled(direction, select(less(dot(direction, p), 0), -1, 1)), depth];
+  return [scaled(direction, signOf(dot(direction, p))), depth];
 }
 
 /**

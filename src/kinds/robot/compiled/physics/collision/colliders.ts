@@ -1,6 +1,7 @@
 /** Which collider serves which pair of shapes. */
 import { min, select, type Value } from "../../tracer/arithmetic.js";
-import { boxBox, boxBoxDistance } from "./box-box.js";
+import { boxBox } from "./box-box.js";
+import { boxBoxDistance } from "./box-gaps.js";
 import { capsuleBox } from "./capsule-box.js";
 import { planeBox, planeCapsule, planeCylinder, planeEllipsoid, planeSphere } from "./planes.js";
 import { capsuleCapsule, sphereCapsule, sphereSphere } from "./round.js";

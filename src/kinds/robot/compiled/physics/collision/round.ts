@@ -4,7 +4,6 @@
  */
 import {
   add,
-  clamp,
   div,
   equal,
   less,
@@ -14,6 +13,7 @@ import {
   sqrt,
   sub,
   type Value,
+  within,
 } from "../../tracer/arithmetic.js";
 import {
   along,
@@ -34,8 +34,6 @@ const [X] = IDENTITY;
 
 /** MuJoCo takes two axes as parallel if the squared sine of their angle is less than this. */
 const PARALLEL = 1e-8;
-
-export const within = (x: Value, limit: Value): Value => clamp(x, neg(limit), limit);
 
 /**
  * For one ball at `centre` and another `gap` further on. If their centres are the same, they part along
