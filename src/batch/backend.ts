@@ -21,10 +21,13 @@ export interface Backend<I extends Inspection> {
   snapshot(world: number): Uint8Array;
   /** Into every world if none is named. */
   restore(snapshot: Uint8Array, world?: number): void;
+  adopt(snapshot: Uint8Array, world?: number): void;
   hash(world: number): string;
   inspect(world: number): I;
   push(world: number, body: number, velocity: Velocity): void;
-  /** Any command but `push`. */
+  /** `draw` gives one normal deviate of the wanted size: in m, rad, m/s or rad/s. */
+  addNoise(world: number, draw: () => number): void;
+  /** Any other command. */
   command?(world: number, command: Command): unknown;
   dispose(): void;
 }

@@ -24,6 +24,7 @@ import { WorldforkError } from "../core/errors.js";
 import { addPluginMetrics } from "../core/plugin-loader.js";
 import { type Scene, tracePointsOf } from "../core/scene.js";
 import type { Backend, RolloutArrays } from "./backend.js";
+import { readNoise } from "./noise.js";
 import { readPush } from "./push.js";
 
 /** Frees the batches that were dropped without `dispose`. */
@@ -112,6 +113,10 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
     this.backend.restore(snapshot, world === undefined ? world : this.checkWorld(world));
   }
 
+  adopt(snapshot: Uint8Array, world?: number): void {
+    this.backend.adopt(snapshot, world === undefined ? world : this.checkWorld(world));
+  }
+
   hash(world = 0): string {
     return this.backend.hash(this.checkWorld(world));
   }
@@ -129,8 +134,10 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
       const { body, velocity } = readPush(command, backend.inspect(world).bodies.length);
       return backend.push(world, body, velocity);
     }
+    if (command?.type === "noise") return backend.addNoise(world, readNoise(command));
     if (backend.command) return backend.command(world, command);
-    throw invalidArgument("type", command?.type, '"push", the only command of this kind of scene');
+    const expected = '"push" or "noise", the only commands of this kind of scene';
+    throw invalidArgument("type", command?.type, expected);
   }
 
   dispose(): void {

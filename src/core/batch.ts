@@ -6,6 +6,8 @@ export const MAX_FRAMES = 4096;
 export const MAX_STEPS = 65536;
 /** Working memory of one batch. */
 export const MAX_BATCH_BYTES = 512 * 1024 * 1024;
+/** The standard deviation of the `noise` command: m, rad, m/s and rad/s. */
+export const MAX_NOISE = 10;
 /** Numbers per agent in a trace: x, y, z, and 1 while the agent carries something, else 0. */
 export const TRACE_WIDTH = 4;
 
@@ -105,11 +107,17 @@ export interface Batch<I extends Inspection = Inspection> {
   snapshot(world?: number): Uint8Array;
   /** Puts a snapshot into every world, or only into `world`. */
   restore(snapshot: Uint8Array, world?: number): void;
+  /**
+   * Like `restore`, from a scene of the same structure whose numbers, rewards or engine differ. The
+   * world keeps its motion and its counters, and goes on under this scene's physics.
+   */
+  adopt(snapshot: Uint8Array, world?: number): void;
   hash(world?: number): string;
   inspect(world?: number): I;
   /**
    * Returns JSON or nothing. Effect and answer follow from the world's state and the command alone,
-   * so that a recording can send it again. Every kind takes `{ type: "push", body, velocity }`.
+   * so that a recording can send it again. Every kind takes `{ type: "push", body, velocity }`
+   * and `{ type: "noise", sigma, seed }`.
    */
   command?(command: Command, world?: number): unknown;
   dispose(): void;

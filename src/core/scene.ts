@@ -1,5 +1,6 @@
 import { type Batch, type BatchOptions, type Inspection, MAX_FRAMES } from "./batch.js";
 import type { Problem } from "./errors.js";
+import type { Quantity } from "./factors.js";
 import { clamp } from "./math.js";
 import type { LoadedPlugin } from "./plugin.js";
 import type { Policy, PolicyFunction, PolicyType, RunEvent } from "./policy.js";
@@ -96,6 +97,10 @@ export interface Scene<B extends Batch = Batch> {
    * planner can keep spare worlds beside a full population.
    */
   createBatch(options?: BatchOptions): Promise<B>;
+  /** This scene with some keys of its `source` replaced, and the same plugins. */
+  derive?(changes: Readonly<Record<string, unknown>>): Promise<Scene<B>>;
+  /** What its key `factors` can scale. */
+  readonly quantities?: readonly Quantity[];
   /** By the id that `createRun` and `--planner` take. */
   readonly policies?: Readonly<Record<string, PolicyType>>;
   adoptPolicy?(policy: PolicyFunction): Policy;

@@ -97,14 +97,11 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
   }
 
   restore(snapshot: Uint8Array, world?: number): void {
-    const { bytes, i32 } = this.rows;
-    const row = this.model.snapshots?.read(snapshot) ?? readStates(this.model, snapshot, 1);
-    i32.set(row.i32, this.rowOf(world ?? 0));
-    if (world !== undefined) return;
-    // Each copy doubles the worlds that are done.
-    for (let done = this.model.format.rowBytes; done < bytes.length; done *= 2) {
-      bytes.copyWithin(done, 0, done);
-    }
+    this.put(this.model.snapshots?.read(snapshot) ?? readStates(this.model, snapshot, 1), world);
+  }
+
+  adopt(snapshot: Uint8Array, world?: number): void {
+    this.restore(snapshot, world);
   }
 
   hash(world: number): string {
@@ -120,6 +117,10 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
     this.model.push(this.rows, this.rowOf(world), body, velocity);
   }
 
+  addNoise(world: number, draw: () => number): void {
+    this.model.addNoise?.(this.rows, this.rowOf(world), draw);
+  }
+
   dispose(): void {
     this.kernel.unload();
     this.storage.free();
@@ -133,6 +134,17 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
   /** The index of the first word of a world's row. */
   private rowOf(world: number): number {
     return (world * this.model.format.rowBytes) / 4;
+  }
+
+  /** Into every world if none is named. */
+  private put(row: Words, world?: number): void {
+    const { bytes, i32 } = this.rows;
+    i32.set(row.i32, this.rowOf(world ?? 0));
+    if (world !== undefined) return;
+    // Each copy doubles the worlds that are done.
+    for (let done = this.model.format.rowBytes; done < bytes.length; done *= 2) {
+      bytes.copyWithin(done, 0, done);
+    }
   }
 
   private measure(task: keyof typeof TASKS, perWorld: number): Float32Array {

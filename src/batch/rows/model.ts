@@ -28,6 +28,8 @@ export interface PackedModel<I extends Inspection = Inspection> {
   inspect(words: Words, row: number): I;
   /** The `push` command. It must keep every word within its bounds. */
   push(words: Words, row: number, body: number, velocity: Velocity): void;
+  /** The `noise` command: adds a `draw()` to each coordinate and each speed, and keeps the row valid. */
+  addNoise?(words: Words, row: number, draw: () => number): void;
   /** Any other command. One that throws must leave the row as it was. */
   command?(words: Words, row: number, command: Command): unknown;
   /** For a kind whose snapshots are not rows. `read` returns one row. */

@@ -33,6 +33,10 @@ function storedBackend<State, I extends Inspection>(
   const pick = (sources: ArrayLike<number>) => Array.from(sources, (source) => worlds[source]);
   const command = simulator.command?.bind(simulator);
   let worlds: LazyState<State>[] = [];
+  const put = (state: State, world?: number): void => {
+    if (world === undefined) worlds.fill(keep(state));
+    else worlds[world] = keep(state);
+  };
 
   return {
     get threads() {
@@ -63,15 +67,16 @@ function storedBackend<State, I extends Inspection>(
       worlds[world] = new LazyState(simulator, { make: () => simulator.start(seed, jitter) });
     },
     snapshot: (world) => simulator.snapshot(worlds[world].state),
-    restore(snapshot, world) {
-      const restored = keep(simulator.restore(snapshot));
-      if (world === undefined) worlds.fill(restored);
-      else worlds[world] = restored;
-    },
+    restore: (snapshot, world) => put(simulator.restore(snapshot), world),
+    adopt: (snapshot, world) =>
+      put(simulator.adopt?.(snapshot) ?? simulator.restore(snapshot), world),
     hash: (world) => simulator.hash(worlds[world].state),
     inspect: (world) => simulator.inspect(worlds[world].state),
     push(world, body, velocity) {
       worlds[world] = keep(simulator.push(worlds[world].state, body, velocity));
+    },
+    addNoise(world, draw) {
+      put(simulator.addNoise?.(worlds[world].state, draw) ?? worlds[world].state, world);
     },
     command:
       command &&

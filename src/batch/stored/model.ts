@@ -29,10 +29,14 @@ export interface Simulator<State, I extends Inspection = Inspection> {
   hash(state: State): string;
   inspect(state: State): I;
   push(state: State, body: number, velocity: Velocity): State;
+  /** The `noise` command: adds a `draw()` to each coordinate and each speed, and keeps joints closed. */
+  addNoise?(state: State, draw: () => number): State;
   command?(state: State, command: Command): { state: State; answer: unknown };
   /** A file that later releases can read. `restore` must trust nothing in it. */
   snapshot(state: State): Uint8Array;
   restore(snapshot: Uint8Array): State;
+  /** `restore`, from any scene of this structure. It names the first difference from another. */
+  adopt?(snapshot: Uint8Array): State;
   /** Bytes for another thread of this process, where these can be quicker than those two. */
   encode?(state: State): Uint8Array;
   decode?(bytes: Uint8Array): State;

@@ -1,0 +1,17 @@
+/** A command that every kind takes. It disturbs a world's state as a sensor's errors would. */
+import { argumentError, checkInteger, invalidArgument, MAX_SEED } from "../core/arguments.js";
+import { type Command, MAX_NOISE } from "../core/batch.js";
+import { Random } from "../core/random.js";
+
+/** Returns the source of the errors: normal, with the standard deviation `sigma`. */
+export function readNoise(command: Command): () => number {
+  const { type, sigma, seed = 7, ...rest } = command;
+  for (const key of Object.keys(rest)) {
+    throw argumentError(key, "noise has only a sigma and a seed");
+  }
+  if (typeof sigma !== "number" || !(sigma >= 0 && sigma <= MAX_NOISE)) {
+    throw invalidArgument("sigma", sigma, `a number from 0 to ${MAX_NOISE}`);
+  }
+  const random = new Random(checkInteger("seed", seed as number, 0, MAX_SEED));
+  return () => sigma * random.normal();
+}
