@@ -3,6 +3,7 @@ export type {
   BatchOptions,
   Command,
   Inspection,
+  ObservationSet,
   PackedBatch,
   RolloutOptions,
   RolloutResult,
@@ -10,16 +11,20 @@ export type {
   StepResult,
 } from "./core/batch.js";
 export { type ErrorCode, type Problem, WorldforkError } from "./core/errors.js";
+export type { Factors, Quantity } from "./core/factors.js";
 export { type JsonDocument, readJson } from "./core/json.js";
 export type { FileReader } from "./core/kind.js";
 export * as math from "./core/math.js";
 export type {
+  CostFunction,
+  CostInput,
   DecisionOptions,
   Explorer,
   ExplorerFigures,
   Futures,
   Move,
   NumberArray,
+  ObjectiveOptions,
   Plan,
   Planner,
   PlannerInfo,
@@ -28,6 +33,7 @@ export type {
   PluginSearch,
   Reach,
   ReachedCell,
+  Risk,
   SearchTree,
   Setting,
   SettingValue,
@@ -83,13 +89,16 @@ export type { SpatialBatch, SpatialScene } from "./kinds/spatial/scene/index.js"
 export type { SpatialInspection } from "./kinds/spatial/scene/inspection.js";
 export type { SpatialLooks } from "./kinds/spatial/scene/looks.js";
 export { type BatchOf, createBatch, type LoadOptions, loadScene } from "./load.js";
-export { createPlanner, listPlanners } from "./planners/catalogue.js";
+export { createPlanner, listPlanners, type PlannerSettings } from "./planners/catalogue.js";
 export { branchPath } from "./planners/wave/tree.js";
 export { listPresets, type Preset, presetSource } from "./presets.js";
 export { continueRun, exportRecording, verifyRecording } from "./replay.js";
 export { choosePlanner, type PlannerChoice } from "./runs/choose.js";
+export type { Conditions } from "./runs/conditions.js";
 export type { ContinueOptions } from "./runs/continue.js";
+export { createRun } from "./runs/create.js";
 export type { ExportOptions } from "./runs/export/index.js";
+export { type DrawOptions, drawModels, type FactorRange, type ModelRanges } from "./runs/models.js";
 export type { Cut, Frame, RunEvent, RunObserver } from "./runs/observer.js";
 export { listPolicies } from "./runs/policy.js";
 export { type ByteSink, type ByteSource, MemoryStore } from "./runs/recording/bytes.js";
@@ -106,6 +115,6 @@ export { type Recorder, type RecordOptions, recordRun } from "./runs/recording/r
 export { openRecording, type Recording } from "./runs/recording/recording.js";
 export type { Mismatch } from "./runs/recording/simulation.js";
 export type { Verdict, VerifyOptions } from "./runs/recording/verify.js";
-export { createRun, type Run, type RunOptions, type RunSummary } from "./runs/run.js";
+export type { Run, RunOptions, RunSummary } from "./runs/run.js";
 export { saveCheckpoint, saveState } from "./runs/saved.js";
 export type { RunState } from "./runs/state.js";

@@ -1,6 +1,6 @@
 /** The arena kernel: load four worlds into lanes, run all their frames, store them. */
 import { callPlugins, EXTEND } from "../wide/group";
-import { GATHER, Job, OBSERVE_SENSORS, OBSERVE_STATE, STEP } from "../wide/job";
+import { GATHER, Job, OBSERVE_STATE, STEP, TRACE } from "../wide/job";
 import { any, below, equals, increment, ints, LANES, zero } from "../wide/lanes";
 import { Arena } from "./arena";
 import { accelerate, holdAction } from "./forces";
@@ -43,6 +43,11 @@ function runFrame(arena: Arena): void {
   if (arena.hasExtensions) callPlugins(EXTEND, arena);
 }
 
+function observe(arena: Arena, task: i32): void {
+  if (task === OBSERVE_STATE) observeState(arena);
+  else observeSensors(arena);
+}
+
 function runSteps(job: Job, arena: Arena, first: i32): void {
   const frames = job.beginCall(arena, first);
   for (let step = 0; step < job.steps; step++) {
@@ -54,7 +59,8 @@ function runSteps(job: Job, arena: Arena, first: i32): void {
       runFrame(arena);
     }
     job.endStep(arena, first, step);
-    if (job.outputStride > 0) trace(arena);
+    if (job.traces) trace(arena);
+    if (job.observes) observe(arena, job.observes);
   }
   job.endCall(arena, first);
   job.storeRows(arena, first);
@@ -64,9 +70,8 @@ function runGroup(job: Job, arena: Arena, first: i32): void {
   job.loadRows(arena, first);
   unpack(arena);
   if (job.task === STEP) runSteps(job, arena, first);
-  else if (job.task === OBSERVE_STATE) observeState(arena);
-  else if (job.task === OBSERVE_SENSORS) observeSensors(arena);
-  else trace(arena);
+  else if (job.task === TRACE) trace(arena);
+  else observe(arena, job.task);
 }
 
 /** Does one chunk of a job on one thread, whose heartbeat is at `pulse`. */

@@ -66,7 +66,10 @@ function runSteps(job: Job, game: Game, first: i32): void {
       runTick(game);
     }
     job.endStep(game, first, step);
-    if (job.outputStride > 0) writeOutput(job, game, first, TRACE, 16 * game.maxLinks * step);
+    const offset = step * (job.outputStride / job.steps);
+    if (job.traces) writeOutput(job, game, first, TRACE, offset);
+    const traced = job.traces ? 16 * game.maxLinks : 0;
+    if (job.observes) writeOutput(job, game, first, job.observes, offset + traced);
   }
   job.endCall(game, first);
 }

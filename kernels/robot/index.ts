@@ -77,7 +77,8 @@ function runSteps(job: Job, robot: Robot, first: i32): void {
       runFrame(robot);
     }
     job.endStep(robot, first, step);
-    if (job.outputStride > 0) trace(robot);
+    if (job.traces) trace(robot);
+    if (job.observes) observe(robot, job.observes);
   }
   robot.terminal = ints(1) & nonzero(robot.ending);
   job.endCall(robot, first);

@@ -68,9 +68,12 @@ export class Job {
   contacts: usize;
   terms: usize;
   stepRewards: usize;
-  /** Observations or a trace, with `outputStride` bytes per world; a stride of 0 asks for none. */
+  /** Observations or a trace, with `outputStride` bytes per world. */
   output: usize;
   outputStride: i32;
+  /** What each step of a rollout adds to the output: a trace if not 0, then the task `observes` if not 0. */
+  traces: i32;
+  observes: i32;
 
   sourceRow(world: i32): usize {
     return this.from + load<i32>(this.sources + 4 * world) * this.rowBytes;

@@ -1,6 +1,14 @@
-import type { Command, Inspection, RolloutOptions, RolloutResult } from "../core/batch.js";
+import type {
+  Command,
+  Inspection,
+  ObservationSet,
+  RolloutOptions,
+  RolloutResult,
+} from "../core/batch.js";
 
 export type Velocity = readonly [x: number, y: number, z: number];
+
+export type RolloutRequest = Omit<RolloutOptions, "observe"> & { observe?: ObservationSet };
 
 /** Views of a back end's own memory, which are valid until its next call. */
 export type RolloutArrays = { readonly [Name in keyof RolloutResult]: ArrayLike<number> };
@@ -13,7 +21,7 @@ export interface Backend<I extends Inspection> {
   readonly threads: number;
   readonly observationNames: readonly string[];
 
-  rollout(actions: ArrayLike<number>, options: RolloutOptions): RolloutArrays;
+  rollout(actions: ArrayLike<number>, options: RolloutRequest): RolloutArrays;
   gather(sources: ArrayLike<number>): void;
   observe(): ArrayLike<number>;
   trace(): ArrayLike<number>;

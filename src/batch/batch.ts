@@ -23,7 +23,7 @@ import {
 import { WorldforkError } from "../core/errors.js";
 import { addPluginMetrics } from "../core/plugin-loader.js";
 import { type Scene, tracePointsOf } from "../core/scene.js";
-import type { Backend, RolloutArrays } from "./backend.js";
+import type { Backend, RolloutArrays, RolloutRequest } from "./backend.js";
 import { readNoise } from "./noise.js";
 import { readPush } from "./push.js";
 
@@ -37,7 +37,7 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
   readonly observationNames: readonly string[];
   private readonly result: StepResult;
   /** Used again by each `step`, which then allocates nothing. */
-  private readonly oneStep: RolloutOptions = { steps: 1, frames: 1, sources: undefined };
+  private readonly oneStep: RolloutRequest = { steps: 1, frames: 1, sources: undefined };
   private rolloutResult?: RolloutResult;
   private isDisposed = false;
 
@@ -77,11 +77,17 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
   }
 
   rollout(actions: ArrayLike<number>, options: RolloutOptions): RolloutResult {
-    const arrays = this.advance(actions, { ...options });
+    const { observe: asked = false, ...request } = options ?? {};
+    const observe = asked === true ? this.options.observation : asked || undefined;
+    if (observe !== undefined && observe !== "state" && observe !== "sensors") {
+      throw invalidArgument("observe", observe, 'true, false, "state" or "sensors"');
+    }
+    const arrays = this.advance(actions, { ...request, observe });
     this.rolloutResult = {
       ...this.result,
       stepRewards: copyInto(this.rolloutResult?.stepRewards, arrays.stepRewards),
       trace: copyInto(this.rolloutResult?.trace, arrays.trace),
+      observations: copyInto(this.rolloutResult?.observations, arrays.observations),
     };
     return this.rolloutResult;
   }
@@ -161,7 +167,7 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
     return sources;
   }
 
-  private advance(actions: ArrayLike<number>, options: RolloutOptions): RolloutArrays {
+  private advance(actions: ArrayLike<number>, options: RolloutRequest): RolloutArrays {
     const { steps, frames, sources } = options;
     const { backend, worlds, result } = this;
     checkInteger("steps", steps, 1, MAX_STEPS);

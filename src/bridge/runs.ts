@@ -6,10 +6,11 @@ import { WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import { continueRun } from "../replay.js";
 import { lastFrame } from "../runs/choose.js";
+import { createRun } from "../runs/create.js";
 import { driveRun } from "../runs/drive.js";
 import { type FileSink, fileSink } from "../runs/files.node.js";
 import { type Recorder, type RecordOptions, recordRun } from "../runs/recording/recorder.js";
-import { createRun, type Run, type RunOptions } from "../runs/run.js";
+import type { Run, RunOptions } from "../runs/run.js";
 import { saveCheckpoint } from "../runs/saved.js";
 
 /** Long work returns to the client this often, so that Ctrl-C stops it. */

@@ -5,8 +5,9 @@ import type { KindDefinition } from "../core/kind.js";
 import type { Scene } from "../core/scene.js";
 import { importKind } from "../kinds/index.js";
 import { lastFrame } from "../runs/choose.js";
+import { createRun } from "../runs/create.js";
 import { driveRun } from "../runs/drive.js";
-import { createRun, type Run } from "../runs/run.js";
+import type { Run } from "../runs/run.js";
 import { Interrupt } from "./interrupt.js";
 import {
   BAD_INPUT,

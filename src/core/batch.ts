@@ -11,6 +11,9 @@ export const MAX_NOISE = 10;
 /** Numbers per agent in a trace: x, y, z, and 1 while the agent carries something, else 0. */
 export const TRACE_WIDTH = 4;
 
+/** `state` lists the world's coordinates; `sensors` is what each agent perceives. */
+export type ObservationSet = "state" | "sensors";
+
 export interface BatchOptions {
   /** Default 1. */
   worlds?: number;
@@ -18,8 +21,8 @@ export interface BatchOptions {
   threads?: number;
   /** World i starts from `seed + i`. Default 7. */
   seed?: number;
-  /** `state` (default) lists the world's coordinates; `sensors` is what each agent perceives. */
-  observation?: "state" | "sensors";
+  /** Default `state`. */
+  observation?: ObservationSet;
   /** Whether the seed also varies the start poses. By default the scene decides. */
   jitter?: boolean;
 }
@@ -47,6 +50,8 @@ export interface RolloutOptions {
   sources?: ArrayLike<number>;
   /** Whether to fill `RolloutResult.trace`. */
   trace?: boolean;
+  /** Whether to fill `RolloutResult.observations`: with the batch's own set, or with the one named. */
+  observe?: boolean | ObservationSet;
 }
 
 /** The fields of `StepResult` are totals over the whole rollout. */
@@ -55,6 +60,8 @@ export interface RolloutResult extends StepResult {
   readonly stepRewards: Float32Array;
   /** Where the agents are after each step, [world][step][agent][TRACE_WIDTH]; else empty. */
   readonly trace: Float32Array;
+  /** What `observe()` would give after each step, [world][step][column]; else empty. */
+  readonly observations: Float32Array;
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Batch } from "./batch.js";
+import type { Batch, ObservationSet } from "./batch.js";
 import type * as portableMath from "./math.js";
 import type { Random } from "./random.js";
 import type { Scene } from "./scene.js";
@@ -30,6 +30,39 @@ export interface PlannerInfo {
 export interface Move {
   action: Float32Array;
   frames: number;
+}
+
+/** Futures to put a price on. The arrays are flat, and belong to the cost function. */
+export interface CostInput {
+  /** After each step: [world][step][column]. */
+  observations: Float32Array;
+  /** [world][step][channel]. */
+  actions: Float32Array;
+  /** What the scene paid: [world][step]. */
+  rewards: Float32Array;
+  /** Both vary from call to call. With several models, each future is there once for each. */
+  worlds: number;
+  steps: number;
+  /** The names of the observations' columns. */
+  columns: readonly string[];
+}
+
+/** Returns [world][step], flat or as a row for each world. Lower is better. */
+export type CostFunction = (input: CostInput) => ArrayLike<number> | ArrayLike<ArrayLike<number>>;
+
+/** How a plan's scores on several models become one. */
+export type Risk = "mean" | "worst" | "cvar";
+
+/** What a planner aims at, where that is not its scene's reward under its scene's physics. */
+export interface ObjectiveOptions {
+  /** The planner maximises minus this, in place of the reward. */
+  cost?: CostFunction;
+  /** What the cost sees. Default `state`. */
+  observation?: ObservationSet;
+  /** Scenes of the same structure to plan on, with their own physics and rewards. */
+  models?: readonly Scene[];
+  /** Default `mean`. */
+  risk?: Risk;
 }
 
 /** The outcome of one decision. `action` and `frames` are those of the path's first move. */

@@ -106,6 +106,8 @@ export interface Scene<B extends Batch = Batch> {
   adoptPolicy?(policy: PolicyFunction): Policy;
   /** Whether a world that has ended has only run out of time, which a learner treats differently. */
   isTruncated?(world: Inspection): boolean;
+  /** For a scene that does not report failures: whether a world's ending is none. By default it is one. */
+  hasEndedWell?(world: Inspection): boolean;
   /** Whether the goal still counts in the frame in which this world ended. By default it does not. */
   canEndAtGoal?(world: Inspection): boolean;
   /** What this kind adds to the summary of a run that stops in this world. */

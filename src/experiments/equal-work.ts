@@ -9,7 +9,7 @@ import { MAX_WORLDS } from "../core/batch.js";
 import { clamp } from "../core/math.js";
 import { sum } from "../core/numbers.js";
 import type { Planner } from "../core/planner.js";
-import { algorithmsOf, createPlanner } from "../planners/catalogue.js";
+import { algorithmsOf } from "../planners/catalogue.js";
 import type { Settings } from "../planners/search.js";
 import { describeSettings } from "../planners/settings.js";
 import type { Run } from "../runs/run.js";
@@ -120,8 +120,7 @@ class Governor {
 
   private async replace(changes: Settings): Promise<void> {
     const { run, planner: old, settings } = this;
-    const changed = { ...settings, ...changes, seed: run.seed, threads: old.threads };
-    run.planner = this.planner = await createPlanner(old.id, run.scene, changed);
+    run.planner = this.planner = await run.createPlanner({ ...settings, ...changes });
     try {
       const warmStart = old.warmStart();
       if (warmStart) this.planner.setWarmStart(warmStart);

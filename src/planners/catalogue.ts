@@ -1,17 +1,19 @@
 import { usageError } from "../core/arguments.js";
 import { WorldforkError } from "../core/errors.js";
-import type { Planner, PlannerInfo } from "../core/planner.js";
+import type { ObjectiveOptions, Planner, PlannerInfo } from "../core/planner.js";
 import { pluginError } from "../core/plugin-parts.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
 import { actionTiming, formerSettings } from "./defaults.js";
 import { explore } from "./explore/explore.js";
+import { Objective } from "./objective/objective.js";
+import { OBJECTIVE_KEYS } from "./objective/settings.js";
 import { startPlanner } from "./planner.js";
 import { pluginAlgorithm } from "./plugin.js";
 import { random } from "./random.js";
 import type { Algorithm, Settings } from "./search.js";
-import { describeSettings, requireSettings } from "./settings.js";
+import { describeSettings, requireSettings, splitSettings } from "./settings.js";
 import { cem } from "./shooting/cem.js";
 import { icem } from "./shooting/icem.js";
 import { mppi } from "./shooting/mppi.js";
@@ -83,16 +85,29 @@ export function listPlanners(scene?: Pick<Scene, "plugins">): PlannerInfo[] {
   return Array.from(algorithmsOf(scene), infoOf);
 }
 
-/** Besides a planner's own, `settings` may hold `threads` and `seed`. The scene has the default `frames`. */
+/** A plugin's planner may have a setting of its own under an objective's name, of any type. */
+export type PlannerSettings = Readonly<
+  (ObjectiveOptions & Record<string, unknown>) | Record<string, unknown>
+>;
+
+/**
+ * Besides a planner's own, `settings` may hold `threads`, `seed` and the `ObjectiveOptions`. The scene,
+ * or else the first model, has the default `frames`.
+ */
 export async function createPlanner(
   id: string,
   scene: Scene,
-  settings: Readonly<Record<string, unknown>> = {},
+  settings: PlannerSettings = {},
 ): Promise<Planner> {
   if (typeof scene?.createBatch !== "function") {
     throw usageError(`Found ${show(scene)}; expected a scene from loadScene.`);
   }
   const algorithm = findAlgorithm(id, scene);
-  const timed = isRecord(settings) ? { ...actionTiming(algorithm, scene), ...settings } : settings;
-  return startPlanner(id, algorithm, scene, requireSettings(id, algorithm.settings, timed));
+  if (!isRecord(settings)) requireSettings(id, algorithm.settings, settings);
+  const [aims, own] = splitSettings(algorithm.settings, settings, OBJECTIVE_KEYS);
+  const objective = await Objective.create(id, scene, aims);
+  const planned = objective?.scene ?? scene;
+  const timed = { ...actionTiming(algorithm, planned), ...own };
+  const checked = requireSettings(id, algorithm.settings, timed);
+  return startPlanner(id, algorithm, planned, checked, objective);
 }

@@ -1,7 +1,7 @@
 /**
  * A checkpoint is a container with these chunks:
  *
- *   PLAN  JSON: the scene's fingerprint, the planner and its settings
+ *   PLAN  JSON: the scene's fingerprint, the planner, its settings and any objective
  *   WARM  a bundle of the warm start, if one is set and no decision has begun
  *   STEP  JSON: null before the first decision; else its counters and the names of its arrays
  *   ROOT  the snapshot that the decision started from
@@ -34,6 +34,7 @@ const identitySchema = z.object({
   fingerprint: z.string(),
   planner: z.string(),
   settings: settingsSchema,
+  objective: z.string().optional(),
 });
 
 const progressSchema = z.object({
@@ -99,13 +100,14 @@ export class Checkpoint {
   private readonly file: Container;
   private readonly progress: z.output<typeof progressSchema> | null;
 
-  constructor(bytes: Uint8Array, scene: Scene, planner: string) {
+  constructor(bytes: Uint8Array, scene: Scene, planner: string, objective = "the reward") {
     this.file = new Container(CHECKPOINT, bytes);
     const saved = read(this.file, "PLAN", identitySchema);
     if (!hasFingerprint(scene, saved.fingerprint)) {
       checkSame("the scene fingerprint", saved.fingerprint, scene.fingerprint);
     }
     checkSame("the planner", saved.planner, planner);
+    checkSame("the objective", saved.objective ?? "the reward", objective);
     this.settings = saved.settings;
     this.progress = read(this.file, "STEP", progressSchema.nullable());
   }

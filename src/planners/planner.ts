@@ -1,5 +1,5 @@
-import { usageError } from "../core/arguments.js";
-import type { Batch } from "../core/batch.js";
+import { isTypedAs, usageError } from "../core/arguments.js";
+import type { Batch, BatchOptions } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { sum } from "../core/numbers.js";
 import type {
@@ -16,6 +16,7 @@ import type { Scene } from "../core/scene.js";
 import { ActionSpace } from "./actions.js";
 import { Checkpoint, checkSame, writeCheckpoint } from "./checkpoint.js";
 import { formerChoices, formerSettings } from "./defaults.js";
+import type { Objective } from "./objective/objective.js";
 import {
   type Algorithm,
   type Context,
@@ -48,6 +49,7 @@ interface Parts {
   probe: Batch;
   /** All batches, the probe included. */
   batches: Batch[];
+  objective?: Objective;
 }
 
 export async function startPlanner(
@@ -55,10 +57,11 @@ export async function startPlanner(
   algorithm: Algorithm,
   scene: Scene,
   { threads, seed, settings }: CheckedSettings,
+  objective?: Objective,
 ): Promise<Planner> {
   const batches: Batch[] = [];
-  const createBatch = async (worlds: number, threads: number): Promise<Batch> => {
-    const batch = await scene.createBatch({ worlds, threads });
+  const createBatch = async (options: BatchOptions, discount?: number): Promise<Batch> => {
+    const batch = await (objective?.createBatch(options, discount) ?? scene.createBatch(options));
     batches.push(batch);
     return batch;
   };
@@ -67,15 +70,17 @@ export async function startPlanner(
     space: new ActionSpace(scene.channels, scene.neutralAction),
     random: new Random(seed),
     threads,
-    createBatch: (worlds) => createBatch(worlds, threads),
+    hasCost: objective?.aim.settings.cost !== undefined,
+    createBatch: (worlds) => createBatch({ worlds, threads }, Number(settings.discount) || 1),
   };
   try {
     const search = await algorithm.create(context, settings);
-    const probe = await createBatch(RISK_SAMPLES, 1);
-    return new SearchPlanner({ id, algorithm, settings, seed, context, search, probe, batches });
+    const probe = await createBatch({ worlds: RISK_SAMPLES });
+    const parts = { id, algorithm, settings, seed, context, search, probe, batches, objective };
+    return new SearchPlanner(parts);
   } catch (error) {
     for (const batch of batches) batch.dispose();
-    throw error;
+    throw objective?.thrown ? objective.thrown.error : error;
   }
 }
 
@@ -98,6 +103,12 @@ class SearchPlanner implements Planner {
   private decision?: Decision;
   private isWarm = false;
   private disposed = false;
+  /**
+   * A cost fails after the worlds have moved, in the middle of a piece of the search. The planner
+   * then goes back to before the decision, and starts it again if it is asked to go on.
+   */
+  private wayBack?: { warmStart?: WarmStart; again(): void };
+  private resume?: () => void;
 
   constructor(private readonly parts: Parts) {
     this.id = parts.id;
@@ -126,8 +137,13 @@ class SearchPlanner implements Planner {
     const { futures = false } = options;
     const seed = this.seedOf(options);
     const root = this.rootOf(snapshot);
+    this.resume = undefined;
+    this.wayBack = this.parts.objective && {
+      warmStart: this.warmStart(),
+      again: () => this.begin(root.snapshot, { seed, futures }),
+    };
     this.parts.context.random.state = new Random(seed).state;
-    this.parts.search.begin(root, { warm: this.isWarm, futures });
+    this.attempt(() => this.parts.search.begin(root, { warm: this.isWarm, futures }));
     this.isWarm = true;
     this.decision = { root, seed: seed >>> 0, simulatedFrames: 0 };
   }
@@ -165,7 +181,7 @@ class SearchPlanner implements Planner {
 
   reset(): void {
     this.checkOpen();
-    this.decision = undefined;
+    this.decision = this.resume = undefined;
     this.isWarm = false;
   }
 
@@ -187,7 +203,8 @@ class SearchPlanner implements Planner {
     this.checkOpen();
     const { context, search } = this.parts;
     const { fingerprint } = context.scene;
-    const identity = { fingerprint, planner: this.id, settings: this.settings };
+    const objective = this.parts.objective?.identity;
+    const identity = { fingerprint, planner: this.id, settings: this.settings, objective };
     const saved = this.decision && {
       snapshot: this.decision.root.snapshot,
       seed: this.decision.seed,
@@ -199,8 +216,10 @@ class SearchPlanner implements Planner {
 
   restore(bytes: Uint8Array): void {
     this.checkOpen();
-    const { scene } = this.parts.context;
-    const checkpoint = new Checkpoint(bytes, scene, this.id);
+    const { context, objective } = this.parts;
+    const open = (file: Uint8Array) =>
+      new Checkpoint(file, context.scene, this.id, objective?.identity);
+    const checkpoint = open(bytes);
     const settings = this.settingsFor(checkpoint);
     const before = this.settings;
     // Some faults show only while the state is being written, so keep a way back.
@@ -208,9 +227,12 @@ class SearchPlanner implements Planner {
     try {
       this.load(checkpoint, settings);
     } catch (error) {
-      this.load(new Checkpoint(backup, scene, this.id), before);
+      this.load(open(backup), before);
       throw error;
     }
+    const kept = objective && new Uint8Array(bytes);
+    this.resume = undefined;
+    this.wayBack = kept && { again: () => this.restore(kept) };
   }
 
   dispose(): void {
@@ -249,13 +271,26 @@ class SearchPlanner implements Planner {
   }
 
   private work(decision: Decision): void {
-    const { random } = this.parts.context;
-    const before = random.state;
+    const { search, objective } = this.parts;
+    if (objective) objective.aim.surplusFrames = 0;
+    const frames = this.attempt(() => search.advance(decision.root));
+    decision.simulatedFrames += frames + (objective?.aim.surplusFrames ?? 0);
+  }
+
+  /** If a call into the search fails, the decision still comes out as it would have. */
+  private attempt<T>(call: () => T): T {
+    const { objective, context } = this.parts;
+    const before = context.random.state;
+    if (objective) objective.thrown = undefined;
     try {
-      decision.simulatedFrames += this.parts.search.advance(decision.root);
+      return call();
     } catch (error) {
-      random.state = before;
-      throw error;
+      context.random.state = before;
+      const { wayBack } = this;
+      if (wayBack?.warmStart) this.setWarmStart(wayBack.warmStart);
+      else if (wayBack) this.reset();
+      this.resume = wayBack?.again;
+      throw objective?.thrown ? objective.thrown.error : error;
     }
   }
 
@@ -266,12 +301,11 @@ class SearchPlanner implements Planner {
 
   private rootOf(snapshot: Uint8Array): Root {
     const { probe } = this.parts;
-    probe.restore(snapshot, 0);
+    const copy = isTypedAs(snapshot, Uint8Array) ? new Uint8Array(snapshot) : snapshot;
+    // Models remember a snapshot by its identity, and a 3D batch trusts those that it wrote.
+    probe.restore(this.parts.objective ? copy : snapshot, 0);
     const traces = probe.trace();
-    return {
-      snapshot: new Uint8Array(snapshot),
-      trace: traces.slice(0, traces.length / probe.worlds),
-    };
+    return { snapshot: copy, trace: traces.slice(0, traces.length / probe.worlds) };
   }
 
   private openWave(population: () => Population): Wave {
@@ -306,6 +340,7 @@ class SearchPlanner implements Planner {
 
   private current(call: string): Decision {
     this.checkOpen();
+    this.resume?.();
     if (this.decision) return this.decision;
     throw new WorldforkError("WRONG_ORDER", `${call}() needs a decision: call begin() first.`);
   }

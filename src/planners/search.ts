@@ -54,6 +54,8 @@ export interface Context {
   readonly random: Random;
   /** Threads asked for. */
   readonly threads: number;
+  /** Whether each step or rollout calls a user's cost, so that they should be few and large. */
+  readonly hasCost: boolean;
   /** The planner disposes of these batches. */
   createBatch(worlds: number): Promise<Batch>;
 }

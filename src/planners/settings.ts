@@ -113,6 +113,18 @@ export function takesSetting(schema: z.ZodObject, key: string): boolean {
   return Object.hasOwn(schema.shape, key) || Object.hasOwn(GENERAL.shape, key);
 }
 
+/** Takes `keys` out of the settings, except those that the planner has declared as its own. */
+export function splitSettings(
+  schema: z.ZodObject,
+  settings: Readonly<Record<string, unknown>>,
+  keys: readonly string[],
+): [taken: Record<string, unknown>, rest: Record<string, unknown>] {
+  const isTaken = ([key]: [string, unknown]) => keys.includes(key) && !(key in schema.shape);
+  const entries = Object.entries(settings);
+  const rest = entries.filter((entry) => !isTaken(entry));
+  return [Object.fromEntries(entries.filter(isTaken)), Object.fromEntries(rest)];
+}
+
 export function explainUnknown(id: string, schema: z.ZodObject, key: string): string {
   const nearest = nearestName(key, Object.keys(schema.shape));
   return `${id} has no such setting${nearest ? `; the nearest is "${nearest}"` : ""}`;

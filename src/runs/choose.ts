@@ -5,6 +5,7 @@ import type { Goal, Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
 import { algorithmsOf, driversOf, NO_PLANNER } from "../planners/catalogue.js";
 import { suitedSettings } from "../planners/defaults.js";
+import { checkModels } from "../planners/objective/settings.js";
 import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
 import { policyType } from "./policy.js";
 import type { Run } from "./run.js";
@@ -75,15 +76,18 @@ function unnamedPlanner({ planner, channels }: Scene, overrides: Settings): stri
   // Commands that set up `spline` keep working on a preset that has gone over to its sibling.
   const isForSpline = Object.keys(overrides).some((key) => key.startsWith("spline_"));
   if (isForSpline && planner.id === "fmc-warm") return "spline";
+  // A scene with nothing to earn recommends no planner, but a cost gives it something.
+  if (planner.id === NO_PLANNER && overrides.cost && channels.length > 0) return DEFAULT_PLANNER;
   return planner.id ?? (channels.length > 0 ? DEFAULT_PLANNER : NO_PLANNER);
 }
 
 /**
  * The planner that `id` or `overrides.algorithm` names, else the scene's, else a general one.
  * Its settings are, from the weakest: the scene's timing, general ones, the scene's advice if it is
- * meant for this planner, and `overrides`.
+ * meant for this planner, and `overrides`. Where those have `models`, the first is the scene that advises.
  */
-export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
+export function choosePlanner(world: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
+  const [scene = world] = Array.isArray(overrides.models) ? checkModels(overrides.models) : [];
   const chosen = String(id ?? overrides.algorithm ?? unnamedPlanner(scene, overrides));
   const advised = scene.planner.id ? scene.planner.id === chosen : WAVE_PLANNERS.includes(chosen);
   const advice = advised ? readAdvice(scene, chosen) : undefined;

@@ -150,8 +150,9 @@ class RealTimeClock extends Clock {
     const { run, predictor } = this;
     predictor.restore(run.world.snapshot(0));
     let frame = run.totals.frames;
-    for (const { action, frames } of moves) frame += predictor.step(action, frames).frames[0];
-    this.planner.begin(predictor.snapshot(0), run.nextDecision);
+    for (const { action, frames } of run.foresee(moves))
+      frame += predictor.step(action, frames).frames[0];
+    this.planner.begin(run.perceive(predictor, frame), run.nextDecision);
     this.ahead = { root: predictor.hash(0), frame, state: "empty", pieceMs: 0 };
   }
 

@@ -2,9 +2,17 @@ import { usageError } from "../core/arguments.js";
 import { hashJson } from "../core/hash.js";
 import type { Scene } from "../core/scene.js";
 import { algorithmsOf, storedSettings } from "../planners/catalogue.js";
-import { createRun, type Run, type RunOptions } from "./run.js";
+import { createRun } from "./create.js";
+import type { Run, RunOptions } from "./run.js";
 import type { SavedRun } from "./saved.js";
-import { loadStoredScene, type SceneLoader, storedSource, withoutAdvice } from "./state.js";
+import {
+  loadStoredScene,
+  type RunSetup,
+  type SceneLoader,
+  setupOf,
+  storedSource,
+  withoutAdvice,
+} from "./state.js";
 
 export interface ContinueOptions extends RunOptions {
   /** In place of the file's own; only its rewards, names and looks may differ. */
@@ -22,7 +30,7 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
   // Never a policy's: those can name an address to send a key to, which a file must not choose.
   const inherits =
     !options.policy && planner === driver?.planner && algorithmsOf(scene).has(String(planner));
-  const settings = { ...(inherits && driver?.settings), ...options.settings };
+  const settings = { ...setup?.conditions, ...(inherits && driver?.settings), ...options.settings };
   const seed = options.seed ?? (settings.seed as number | undefined) ?? driver?.seed;
   const isOwnScene =
     setup && hashJson(withoutAdvice(setup.scene)) === hashJson(withoutAdvice(storedSource(scene)));
@@ -35,8 +43,30 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
   };
 }
 
-function isSameDriver(driver: SavedRun["driver"], { driver: id, planner, seed }: Run): boolean {
+/** The file's models, unless the options have their own or leave no planner to use them. */
+async function inheritModels(
+  { setup }: SavedRun,
+  scene: Scene,
+  load: SceneLoader,
+  options: RunOptions,
+): Promise<RunOptions> {
+  const hasPlanner = !options.policy && algorithmsOf(scene).has(String(options.planner));
+  if (!setup?.models || !hasPlanner || options.models) return options;
+  const models: Scene[] = [];
+  for (const changes of setup.models) {
+    models.push(await loadStoredScene(setup, { ...setup.scene, ...changes }, load));
+  }
+  return { ...options, models };
+}
+
+/** All that a plan was made for, besides the planner's own settings. */
+const aimOf = ({ conditions, hasCost = false, models = [] }: RunSetup): string =>
+  hashJson([{ ...conditions, jitter: null }, hasCost, models]);
+
+function isSameDriver({ driver, setup }: SavedRun, run: Run): boolean {
+  const { driver: id, planner, seed } = run;
   if (driver?.planner !== id || driver.seed !== seed) return false;
+  if (setup && aimOf(setup) !== aimOf(setupOf(run))) return false;
   return Object.entries(driver.settings).every(([key, value]) => planner?.settings[key] === value);
 }
 
@@ -54,13 +84,19 @@ export async function continueSaved(
     ...saved.driver,
     settings: storedSettings(scene, saved.driver.planner, saved.driver.settings),
   };
-  const run = await createRun(scene, inherit({ ...saved, driver }, scene, options));
+  const isChosen = options.planner ?? options.policy ?? options.settings?.algorithm;
+  if (setup?.hasCost && !options.cost && !isChosen) {
+    const hint = "Give the cost again, or name a planner to go on under the scene's rewards.";
+    throw usageError("This run followed a cost function, which no file holds.", hint);
+  }
+  const inherited = inherit({ ...saved, driver }, scene, options);
+  const run = await createRun(scene, await inheritModels(saved, scene, load, inherited));
   try {
-    const { world, totals } = state;
+    const { world, totals, delayed } = state;
     const goalFrame =
       hashJson([run.goal]) === hashJson([setup?.goal]) ? state.goalFrame : undefined;
-    const plan = isSameDriver(driver, run) && !options.fresh ? state : { moves: [] };
-    run.resume({ ...plan, world, totals, goalFrame });
+    const plan = isSameDriver({ ...saved, driver }, run) && !options.fresh ? state : { moves: [] };
+    run.resume({ ...plan, world, totals, goalFrame, delayed });
     return run;
   } catch (error) {
     run.dispose();

@@ -7,7 +7,10 @@ export type { RunEvent };
 
 /** One executed frame. */
 export interface Frame {
+  /** What the world got. */
   action: Float32Array;
+  /** What the driver chose, in a run with a delay or with noise on its actions. */
+  intended?: Float32Array;
   reward: number;
   /** In the order of `scene.rewardTerms`. */
   terms: Float32Array;

@@ -2,19 +2,23 @@
 
 import { usageError } from "../core/arguments.js";
 import type { Inspection } from "../core/batch.js";
+import type { ObjectiveOptions } from "../core/planner.js";
 import type { PolicyFunction } from "../core/policy.js";
 import { show } from "../core/problems.js";
 import type { Goal } from "../core/scene.js";
+import type { Conditions } from "./conditions.js";
 
-export interface RunOptions {
+export interface RunOptions extends ObjectiveOptions {
   /** A planner's or a policy's id, or `none` to hold the neutral action. By default the scene decides. */
   planner?: string;
   /** Your own policy, in place of a planner. */
   policy?: PolicyFunction;
-  /** They override those that the scene recommends. */
+  /** The planner's, which override those that the scene recommends, and the run's `Conditions`. */
   settings?: Readonly<Record<string, unknown>>;
   /** Seeds the world; decision k is seeded with `seed + k`. Default: `settings.seed`, or 7. */
   seed?: number;
+  /** Whether the seed also varies the start. Default: `settings.jitter`, or else the scene decides. */
+  jitter?: boolean;
   /** Threads for the planner to use at most. Default: `settings.threads`, or 1. */
   threads?: number;
   /** Default: the scene's. With none at all, a run succeeds as long as its world lives. */
@@ -38,6 +42,8 @@ export interface RunSummary {
   simulatedFrames: number;
   /** Wall time. It is only reported, and decides nothing. */
   planningMs: number;
+  /** Unless all are at their defaults. */
+  conditions?: Conditions;
   /** A kind may add results of its own, such as locomotion's `stages`. */
   [result: string]: unknown;
 }

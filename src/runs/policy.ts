@@ -1,7 +1,7 @@
 /** Lets a run ask a policy that may take its time. */
 
 import { usageError } from "../core/arguments.js";
-import type { Batch } from "../core/batch.js";
+import type { Inspection } from "../core/batch.js";
 import type { PlannerInfo } from "../core/planner.js";
 import type { Choice, Policy, PolicyFunction, PolicyType } from "../core/policy.js";
 import type { Scene } from "../core/scene.js";
@@ -61,8 +61,8 @@ export class PolicyDriver {
   }
 
   /** Asks the policy, unless it is being asked. Undefined until it has answered. */
-  poll(world: Batch): (Choice & { milliseconds: number }) | undefined {
-    this.question ??= this.ask(world);
+  poll(see: () => Inspection): (Choice & { milliseconds: number }) | undefined {
+    this.question ??= this.ask(see());
     const { answer, started } = this.question;
     if (!answer) return undefined;
     this.question = undefined;
@@ -74,9 +74,9 @@ export class PolicyDriver {
     this.question = undefined;
   }
 
-  private ask(world: Batch): Question {
+  private ask(world: Inspection): Question {
     const question: Question = { abort: new AbortController(), started: performance.now() };
-    const choice = this.policy.decide(world.inspect(0), question.abort.signal);
+    const choice = this.policy.decide(world, question.abort.signal);
     if (!(choice instanceof Promise)) return { ...question, answer: () => choice };
     question.settled = choice.then(
       (chosen) => {

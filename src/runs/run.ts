@@ -6,40 +6,40 @@ import { asList, MAX_FLOAT32 } from "../core/numbers.js";
 import type { DecisionOptions, Futures, Move, Plan, Planner } from "../core/planner.js";
 import type { Goal, Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
-import { createPlanner, NO_PLANNER } from "../planners/catalogue.js";
-import { NO_SETTINGS, requireSettings } from "../planners/settings.js";
-import { choosePlanner } from "./choose.js";
+import { createPlanner, NO_PLANNER, type PlannerSettings } from "../planners/catalogue.js";
+import type { Conditions } from "./conditions.js";
+import type { Imperfections } from "./imperfections.js";
 import type { Cut, Frame, RunEvent, RunObserver } from "./observer.js";
 import { checkGoal, type RunOptions, type RunSummary } from "./options.js";
-import { CUSTOM_POLICY, type PolicyDriver, startPolicy } from "./policy.js";
+import type { PolicyDriver } from "./policy.js";
 import type { RunState } from "./state.js";
 
 export type { Frame, RunOptions, RunSummary };
 
-export async function createRun(scene: Scene, options: RunOptions = {}): Promise<Run> {
-  const named = options.policy ? CUSTOM_POLICY : options.planner;
-  const { id, settings } = choosePlanner(scene, named, options.settings);
-  const threads = options.threads ?? settings.threads;
-  const seed = options.seed ?? settings.seed ?? 7;
-  const all = { ...settings, seed, threads };
-  const policy = await startPolicy(scene, id, all, options.policy);
-  const planner = policy || id === NO_PLANNER ? undefined : await createPlanner(id, scene, all);
-  if (id === NO_PLANNER) requireSettings(id, NO_SETTINGS, all);
-  let world: Batch | undefined;
-  try {
-    world = await scene.createBatch({ seed: Number(seed) });
-    return new Run(scene, world, planner, { ...options, seed: Number(seed) }, policy);
-  } catch (error) {
-    planner?.dispose();
-    world?.dispose();
-    throw error;
-  }
+/** What `createRun` has put together. */
+interface Parts extends Pick<RunOptions, "goal" | "futures"> {
+  seed: number;
+  world: Batch;
+  planner?: Planner;
+  policy?: PolicyDriver;
+  conditions: Conditions;
+  imperfections: Imperfections;
+  models: readonly Scene[];
+  /** The planner's cost, models and risk, as settings; and the same for another scene. */
+  objective: PlannerSettings;
+  objectiveFor(scene: Scene): Promise<PlannerSettings>;
 }
 
 /** One world, driven frame by frame by a planner, a policy or a person. */
 export class Run {
+  world: Batch;
+  planner: Planner | undefined;
   readonly seed: number;
   readonly goal?: Goal;
+  /** Its noise, delay, model errors and the like, as far as they are not at their defaults. */
+  readonly conditions: Readonly<Conditions>;
+  /** Those that it was given to plan on. */
+  readonly models: readonly Scene[];
   /** The latest decision. */
   plan?: Plan;
   /** Frames run when the goal was first reached. */
@@ -58,18 +58,22 @@ export class Run {
   /** What is left of the plan, last move first. */
   private moves: Move[] = [];
   private thinking = false;
+  private readonly policy?: PolicyDriver;
   private readonly observers = new Set<RunObserver>();
 
   constructor(
     public scene: Scene,
-    public world: Batch,
-    public planner: Planner | undefined,
-    options: RunOptions & { seed: number },
-    private readonly policy?: PolicyDriver,
+    private readonly parts: Parts,
   ) {
-    this.seed = options.seed;
-    this.goal = options.goal ?? scene.goal;
-    this.futures = options.futures;
+    const { world } = parts;
+    this.world = world;
+    this.planner = parts.planner;
+    this.policy = parts.policy;
+    this.seed = parts.seed;
+    this.goal = parts.goal ?? scene.goal;
+    this.futures = parts.futures;
+    this.conditions = Object.freeze(parts.conditions);
+    this.models = parts.models;
     this.neutral = new ActionSpace(scene.channels, scene.neutralAction).neutral();
     const start = world.inspect(0);
     if (this.goal) checkGoal(this.goal, start);
@@ -111,6 +115,28 @@ export class Run {
     return { seed: (this.seed + this.totals.decisions) >>> 0, futures: this.futures };
   }
 
+  /** Whether its planner follows a cost function, and not the rewards. */
+  get hasCost(): boolean {
+    return typeof this.parts.objective.cost === "function";
+  }
+
+  /** @internal A snapshot of a world of this run, as the planner would see it in that frame. */
+  perceive(world = this.world, frame = this.totals.frames): Uint8Array {
+    return this.parts.imperfections.perceive(world, frame).snapshot(0);
+  }
+
+  /** @internal The moves that the world will get if these are made from now on. */
+  foresee(moves: readonly Move[]): readonly Move[] {
+    return this.parts.imperfections.foresee(moves, this.totals.frames);
+  }
+
+  /** @internal A planner like this run's own, but for `changes`. */
+  createPlanner(changes: PlannerSettings, scene = this.scene): Promise<Planner> {
+    const { id, settings, threads } = this.planner as Planner;
+    const { objective, seed } = this.parts;
+    return createPlanner(id, scene, { ...settings, ...objective, seed, threads, ...changes });
+  }
+
   /** Returns the function that ends the observing. */
   observe(observer: RunObserver): () => void {
     this.observers.add(observer);
@@ -124,7 +150,7 @@ export class Run {
     if (!planner) return this.askPolicy();
     const started = performance.now();
     if (!this.thinking) {
-      planner.begin(this.world.snapshot(0), this.nextDecision);
+      planner.begin(this.perceive(), this.nextDecision);
       this.thinking = true;
     }
     const plan = planner.advance() ? planner.result() : undefined;
@@ -158,8 +184,11 @@ export class Run {
       throw new WorldforkError("WRONG_ORDER", "The policy has not answered yet.", { hint });
     }
     const move = this.moves.at(-1);
-    const held = action ? this.asFloat32(action) : (move?.action ?? this.neutral);
+    const { imperfections } = this.parts;
+    const intended = action ? this.asFloat32(action) : (move?.action ?? this.neutral);
+    const held = imperfections.deliver(intended, this.totals.frames);
     const { reward, terms, contacts, terminal } = this.world.step(held, 1);
+    imperfections.advance(intended);
     if (action) this.dropPlan();
     else if (move && --move.frames === 0) this.moves.pop();
     this.terminal = terminal[0] === 1;
@@ -169,6 +198,7 @@ export class Run {
     this.testGoal();
     const frame = {
       action: Float32Array.from(held),
+      ...(held !== intended && { intended: Float32Array.from(intended) }),
       reward: reward[0],
       terms: terms.slice(),
       contacts: contacts[0],
@@ -183,19 +213,19 @@ export class Run {
     this.checkReady();
     this.world.restore(snapshot);
     this.planner?.reset();
+    this.parts.imperfections.resume();
     this.takeNewWorld();
     for (const observer of this.observers) observer.cut?.(cut);
   }
 
   /** Goes on in a scene with the same physics and other rewards. It replaces `world` and `planner`. */
   async changeRewards(scene: Scene, label = "Rewards changed"): Promise<void> {
-    const { seed, planner: old } = this;
+    const { seed, parts } = this;
+    const objective = this.planner ? await parts.objectiveFor(scene) : {};
     const world = await scene.createBatch({ seed });
     let planner: Planner | undefined;
     try {
-      planner =
-        old &&
-        (await createPlanner(old.id, scene, { ...old.settings, seed, threads: old.threads }));
+      planner = this.planner && (await this.createPlanner(objective, scene));
       this.checkReady();
       world.restore(this.world.snapshot(0));
     } catch (error) {
@@ -203,7 +233,9 @@ export class Run {
       world.dispose();
       throw error;
     }
-    this.dispose();
+    this.planner?.dispose();
+    this.world.dispose();
+    parts.objective = objective;
     Object.assign(this, { scene, world, planner });
     this.takeNewWorld();
     for (const observer of this.observers) observer.cut?.({ type: "rewards", label });
@@ -232,12 +264,22 @@ export class Run {
     const { planningMs, ...totals } = this.totals;
     const moves = this.moves.map((move) => ({ ...move })).reverse();
     const warmStart = this.planner?.warmStart();
-    return { world: this.world.snapshot(0), totals, goalFrame: this.goalFrame, moves, warmStart };
+    const { delayed } = this.parts.imperfections;
+    const world = this.world.snapshot(0);
+    return {
+      world,
+      totals,
+      goalFrame: this.goalFrame,
+      moves,
+      warmStart,
+      ...(delayed && { delayed }),
+    };
   }
 
   /** Puts a run that nobody observes yet where another one was. */
-  resume({ world, totals, goalFrame, moves, warmStart, search }: RunState): void {
+  resume({ world, totals, goalFrame, moves, warmStart, search, delayed }: RunState): void {
     this.world.restore(world);
+    this.parts.imperfections.resume(delayed);
     Object.assign(this.totals, totals);
     this.goalFrame = goalFrame;
     this.takeNewWorld();
@@ -264,6 +306,7 @@ export class Run {
       decisions,
       simulatedFrames,
       planningMs,
+      ...(Object.keys(this.conditions).length > 0 && { conditions: this.conditions }),
       ...this.scene.results?.(world),
       ...this.policy?.policy.results(),
     };
@@ -273,10 +316,13 @@ export class Run {
     this.policy?.cancel();
     this.planner?.dispose();
     this.world.dispose();
+    this.parts.imperfections.dispose();
   }
 
   private askPolicy(): boolean {
-    const choice = this.policy?.poll(this.world);
+    const { imperfections } = this.parts;
+    const see = () => imperfections.perceive(this.world, this.totals.frames).inspect(0);
+    const choice = this.policy?.poll(see);
     if (!choice) return false;
     const { events = [], milliseconds, ...move } = choice;
     this.totals.planningMs += milliseconds;

@@ -7,6 +7,8 @@ import type { Move, NumberArray, WarmStart } from "../core/planner.js";
 import { show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
 import { settingsSchema } from "../planners/checkpoint.js";
+import { MAX_MODELS } from "../planners/objective/settings.js";
+import { changesOf } from "./models.js";
 import type { Run } from "./run.js";
 
 export const count = z.int().min(0);
@@ -31,6 +33,11 @@ export const setupSchema = z.object({
     .object({ metric: z.string(), target: z.number(), seconds: z.number().optional() })
     .optional(),
   scene: sceneSchema,
+  conditions: settingsSchema.optional(),
+  /** Those that the run was given, each as the keys in which it differs from `scene`. */
+  models: z.array(sceneSchema).max(MAX_MODELS).optional(),
+  /** Whether its planner followed a cost function. A file holds no code. */
+  hasCost: z.boolean().optional(),
 });
 
 /** `scene` is the JSON to load; the fields beside it let a file be read without loading that. */
@@ -41,7 +48,9 @@ export function storedSource({ source, engine }: Scene): Scene["source"] {
   return engine === undefined ? source : { ...source, engine };
 }
 
-export function setupOf({ scene, planner, driver, seed, goal }: Run): RunSetup {
+export function setupOf(run: Run): RunSetup {
+  const { scene, planner, driver, seed, goal, conditions, models, hasCost } = run;
+  const source = storedSource(scene);
   const { kind, name, fingerprint, physicsVersion = 1, hashVersion, dt } = scene;
   return {
     ...{ kind, name, fingerprint, physicsVersion, hashVersion, dt, seed, goal },
@@ -50,7 +59,10 @@ export function setupOf({ scene, planner, driver, seed, goal }: Run): RunSetup {
     plugins: scene.plugins.map(({ name, hash }) => ({ name, hash })),
     planner: driver,
     settings: { ...planner?.settings },
-    scene: storedSource(scene),
+    scene: source,
+    ...(Object.keys(conditions).length > 0 && { conditions }),
+    ...(models.length > 0 && { models: models.map((one) => changesOf(source, storedSource(one))) }),
+    ...(hasCost && { hasCost }),
   };
 }
 
@@ -121,6 +133,8 @@ export interface RunState {
   /** What is left of the plan. */
   moves: Move[];
   warmStart?: WarmStart;
+  /** Actions that a delay has not yet let through, [frame][channel]. */
+  delayed?: Float32Array;
   /** Stands in for the warm start. */
   search?: { checkpoint: Uint8Array; isUnderWay: boolean };
 }
@@ -147,6 +161,7 @@ export const stateSchema = z.object({
   goalFrame: count.optional(),
   moves: movesSchema,
   warmStart: z.record(z.string(), z.custom<NumberArray>(ArrayBuffer.isView)).optional(),
+  delayed: arrayOf<Float32Array>(Float32Array).optional(),
 });
 
 export const storeState = (state: RunState): object => ({

@@ -1,10 +1,10 @@
 /** Worlds as rows in shared memory, which a kernel steps four at a time on the pool's threads. */
 import type { CheckedBatchOptions } from "../../core/arguments.js";
-import { type Inspection, type RolloutOptions, TRACE_WIDTH } from "../../core/batch.js";
+import { type Inspection, type ObservationSet, TRACE_WIDTH } from "../../core/batch.js";
 import { hashWords } from "../../core/hash.js";
 import { tracePointsOf } from "../../core/scene.js";
 import { availableThreads, type LoadedProgram, sharedPool } from "../../threads/pool.js";
-import type { Backend, RolloutArrays, Velocity } from "../backend.js";
+import type { Backend, RolloutArrays, RolloutRequest, Velocity } from "../backend.js";
 import { compileKernel, compileTraced, loadKernel } from "./kernel.js";
 import type { PackedModel } from "./model.js";
 import type { Words } from "./row-format.js";
@@ -18,8 +18,19 @@ const CHUNKS_PER_THREAD = 16;
 /** Less than this many bytes of rows are copied or observed sooner than a worker could join in. */
 const SMALL_JOB_BYTES = 256 * 1024;
 
+/** `count` columns of a table that is `width` wide, from `first` on. */
+function pickColumns(table: Float32Array, width: number, first: number, count: number) {
+  if (count === width) return table;
+  const picked = new Float32Array((table.length / width) * count);
+  for (let from = first, to = 0; to < picked.length; from += width - count) {
+    for (let i = 0; i < count; i++) picked[to++] = table[from++];
+  }
+  return picked;
+}
+
 export class RowBackend<I extends Inspection> implements Backend<I> {
   readonly command?: Backend<I>["command"];
+  private readonly columns: Partial<Record<ObservationSet, number>> = {};
 
   private constructor(
     private readonly model: PackedModel<I>,
@@ -61,16 +72,27 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
     return this.storage.rows;
   }
 
-  rollout(actions: ArrayLike<number>, options: RolloutOptions): RolloutArrays {
-    const { steps, frames, sources, trace } = options;
+  rollout(actions: ArrayLike<number>, options: RolloutRequest): RolloutArrays {
+    const { steps, frames, sources, trace, observe } = options;
     const { storage } = this;
     if (typeof frames === "number") storage.frames.fill(frames);
     else storage.frames.set(frames);
-    const arrays = storage.prepare(steps, trace ? steps * this.traceSize : 0);
+    const traced = trace ? this.traceSize : 0;
+    const observed = observe ? this.columnsOf(observe) : 0;
+    const arrays = storage.prepare(steps, steps * (traced + observed));
+    const { results, output } = arrays;
     arrays.actions.set(actions);
+    storage.set("traces", traced);
+    storage.set("observes", observe ? TASKS[observe] : 0);
     this.run("step", sources);
     storage.commit();
-    return arrays.results;
+    if (!trace && !observe) return results;
+    const width = traced + observed;
+    return {
+      ...results,
+      trace: pickColumns(output, width, 0, traced),
+      observations: pickColumns(output, width, traced, observed),
+    };
   }
 
   gather(sources: ArrayLike<number>): void {
@@ -129,6 +151,11 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
 
   private get traceSize(): number {
     return TRACE_WIDTH * tracePointsOf(this.model.scene);
+  }
+
+  private columnsOf(set: ObservationSet): number {
+    this.columns[set] ??= this.model.observationNames(set).length;
+    return this.columns[set];
   }
 
   /** The index of the first word of a world's row. */

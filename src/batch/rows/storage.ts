@@ -28,7 +28,7 @@ type JobField = keyof typeof structs.Job.fields;
 interface CallArrays {
   readonly actions: Float32Array;
   readonly stepRewards: Float32Array;
-  /** Observations or a trace. */
+  /** Observations, a trace, or for each step of a rollout both. */
   readonly output: Float32Array;
   readonly results: RolloutArrays;
 }
@@ -76,7 +76,7 @@ export class Storage {
   readonly frames: Int32Array;
   private readonly identity: Int32Array;
   private readonly sources: Int32Array;
-  private readonly totals: Omit<RolloutArrays, "stepRewards" | "trace">;
+  private readonly totals: Omit<RolloutArrays, "stepRewards" | "trace" | "observations">;
   /** The current worlds. A job writes the other bank, which becomes this one if all goes well. */
   rows: Words;
   private spare: Words;
@@ -175,7 +175,7 @@ export class Storage {
       (count, i) =>
         new Float32Array(buffer, address + total(sizes.slice(0, i)), this.worlds * count),
     );
-    const results = { ...this.totals, stepRewards, trace: output };
+    const results = { ...this.totals, stepRewards, trace: [], observations: [] };
     const arrays = { actions, stepRewards, output, results };
     this.views.set(shapeOf(steps, outputs), arrays);
     return arrays;

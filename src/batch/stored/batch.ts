@@ -44,8 +44,9 @@ function storedBackend<State, I extends Inspection>(
     },
     observationNames: model.observationNames(observation),
 
-    rollout(actions, { steps, frames, sources, trace }) {
-      const shape = { worlds: worlds.length, steps, hasTrace: Boolean(trace) };
+    rollout(actions, { steps, frames, sources, trace, observe }) {
+      const columns = observe ? model.observationNames(observe).length : 0;
+      const shape = { worlds: worlds.length, steps, hasTrace: Boolean(trace), observe, columns };
       checkMemory("This rollout", rolloutBytes(scene, shape), "Use fewer steps.");
       const rollout = new Rollout(scene, shape);
       const { arrays } = rollout;

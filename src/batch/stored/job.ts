@@ -12,7 +12,8 @@ export interface SceneSpec {
   readonly plugins: readonly string[];
 }
 
-const HEADER_WORDS = 4;
+const HEADER_WORDS = 6;
+const OBSERVED = [undefined, "state", "sensors"] as const;
 const ENTRY_WORDS = 4;
 /** In an entry's length: no state has come back, as the caller ran the world or it outgrew its room. */
 const NOTHING = 0;
@@ -36,13 +37,17 @@ export class Job {
     fresh?: RolloutShape & { readonly serial: number },
   ) {
     const header = new Int32Array(buffer, address, HEADER_WORDS);
-    if (fresh) header.set([fresh.serial, fresh.worlds, fresh.steps, Number(fresh.hasTrace)]);
-    const [serial, worlds, steps, hasTrace] = header;
+    if (fresh) {
+      const { serial, worlds, steps, hasTrace, observe, columns } = fresh;
+      header.set([serial, worlds, steps, Number(hasTrace), OBSERVED.indexOf(observe), columns]);
+    }
+    const [serial, worlds, steps, hasTrace, set, columns] = header;
+    const shape = { worlds, steps, hasTrace: hasTrace === 1, observe: OBSERVED[set], columns };
     this.serial = serial;
     this.header = header;
     this.entries = new Int32Array(buffer, address + header.byteLength, ENTRY_WORDS * worlds);
     const arrays = this.entries.byteOffset + this.entries.byteLength;
-    this.rollout = new Rollout(scene, { worlds, steps, hasTrace: hasTrace === 1 }, buffer, arrays);
+    this.rollout = new Rollout(scene, shape, buffer, arrays);
   }
 
   /** Whether the job at this address is still this one. */

@@ -1,9 +1,9 @@
 /** What a kind supplies whose engine steps one world at a time. */
-import type { BatchOptions, Command, Inspection } from "../../core/batch.js";
+import type { Command, Inspection, ObservationSet } from "../../core/batch.js";
 import type { Scene } from "../../core/scene.js";
 import type { Velocity } from "../backend.js";
 
-export type ObservationSet = NonNullable<BatchOptions["observation"]>;
+export type { ObservationSet };
 
 /** A `State` is all of one world. Nothing ever changes it, so a fork is one more reference to it. */
 export interface StoredModel<State, I extends Inspection = Inspection> {
@@ -53,5 +53,6 @@ export interface LiveWorld<State> {
     failed?: boolean;
   };
   trace(): number[];
+  observe(set: ObservationSet): number[];
   save(): State;
 }

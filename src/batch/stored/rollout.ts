@@ -1,5 +1,5 @@
 /** The arrays of one rollout. They may lie in shared memory, where every thread lays them out alike. */
-import { TRACE_WIDTH } from "../../core/batch.js";
+import { type ObservationSet, TRACE_WIDTH } from "../../core/batch.js";
 import { clamp } from "../../core/math.js";
 import { sum } from "../../core/numbers.js";
 import { type Scene, tracePointsOf } from "../../core/scene.js";
@@ -10,9 +10,12 @@ export interface RolloutShape {
   readonly worlds: number;
   readonly steps: number;
   readonly hasTrace: boolean;
+  /** The set to observe after each step, if any, and its number of columns. */
+  readonly observe?: ObservationSet;
+  readonly columns: number;
 }
 
-function wordsPerWorld(scene: Scene, { steps, hasTrace }: RolloutShape) {
+function wordsPerWorld(scene: Scene, { steps, hasTrace, columns }: RolloutShape) {
   return {
     actions: steps * scene.channels.length,
     framesPerStep: 1,
@@ -24,6 +27,7 @@ function wordsPerWorld(scene: Scene, { steps, hasTrace }: RolloutShape) {
     terms: scene.rewardTerms.length,
     stepRewards: steps,
     trace: hasTrace ? steps * tracePointsOf(scene) * TRACE_WIDTH : 0,
+    observations: steps * columns,
   };
 }
 
@@ -69,7 +73,7 @@ export class Rollout {
   ): State {
     const { arrays, action, terms } = this;
     const { channels } = this.scene;
-    const { steps, hasTrace } = this.shape;
+    const { steps, hasTrace, observe, columns } = this.shape;
     const framesPerStep = arrays.framesPerStep[world];
     let reward = 0;
     let frames = 0;
@@ -102,6 +106,10 @@ export class Rollout {
       }
       arrays.stepRewards[step] = stepReward;
       reward += arrays.stepRewards[step];
+      if (observe) {
+        const seen = live?.observe(observe) ?? simulator.observe(from, observe);
+        arrays.observations.set(seen, step * columns);
+      }
       if (!hasTrace) continue;
       const trace = live?.trace() ?? simulator.trace(from);
       arrays.trace.set(trace, step * trace.length);

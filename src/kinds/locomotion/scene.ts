@@ -105,6 +105,8 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     }),
     isTruncated: ({ fault, stages }: LocomotionInspection) =>
       !fault && stages.at(-1)?.outcome === "ran",
+    hasEndedWell: ({ fault, stages }: LocomotionInspection) =>
+      !fault && ["ran", "lined"].includes(stages[stages.length - 1].outcome),
     results: (world) => resultsOf(spec, world),
   };
   return Object.freeze(scene);

@@ -22,9 +22,7 @@ import { sliceOf } from "./structure.js";
 import { type NodeId, nodesOf } from "./task/graph.js";
 import { Program } from "./task/program.js";
 
-export class RobotSimulator
-  implements Simulator<RobotState, RobotInspection>, LiveWorld<RobotState>
-{
+export class RobotSimulator implements Simulator<RobotState, RobotInspection> {
   readonly hash = hashState;
   readonly encode = encodeState;
   readonly decode = decodeState;
@@ -41,6 +39,12 @@ export class RobotSimulator
   /** Each reward's value, then `atGoal`, at the end of the last frame. */
   private readonly lastValues: Float64Array;
   private readonly frame: ReturnType<LiveWorld<RobotState>["step"]>;
+  private readonly live: LiveWorld<RobotState> = {
+    step: (action) => this.step(action),
+    trace: () => this.trace(),
+    observe: (set) => this.observe(this.world, set),
+    save: () => this.world,
+  };
 
   constructor(private readonly robot: Robot) {
     const { task, layout, scene } = robot;
@@ -84,7 +88,7 @@ export class RobotSimulator
     // Worked out anew, so that moving a target or a joint by command earns nothing.
     const { before } = this.programs;
     if (before) this.lastValues.set(this.evaluate(before, from));
-    return this;
+    return this.live;
   }
 
   /** The result is overwritten by the next step. */
@@ -106,10 +110,6 @@ export class RobotSimulator
     frame.contacts = fault ? 0 : engine.contacts;
     frame.terminal = this.isTerminal(world);
     return frame;
-  }
-
-  save(): RobotState {
-    return this.world;
   }
 
   /** Of a state, or else of the world that is being stepped. */

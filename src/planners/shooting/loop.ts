@@ -71,7 +71,8 @@ export async function shoot<S extends ShootingSettings>(
   checkSequenceRoom(context.space, walkers, horizon);
   // The batch is as large as one `advance`: an even share of a round, in whole groups per thread.
   const work = horizon * frames * Math.max(1, context.scene.agents.length);
-  const advances = Math.ceil((walkers * work) / (WORK_PER_ADVANCE * context.threads));
+  const share = (walkers * work) / (WORK_PER_ADVANCE * context.threads);
+  const advances = context.hasCost ? 1 : Math.ceil(share);
   const group = LANES * context.threads;
   const worlds = Math.min(walkers, group * Math.ceil(walkers / advances / group));
   const batch = await context.createBatch(worlds);

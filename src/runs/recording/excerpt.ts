@@ -4,6 +4,7 @@ import { checkInteger, invalidArgument } from "../../core/arguments.js";
 import type { Inspection } from "../../core/batch.js";
 import { algorithmsOf, NO_PLANNER } from "../../planners/catalogue.js";
 import { type ContinueOptions, continueSaved } from "../continue.js";
+import { changesOf } from "../models.js";
 import type { Run } from "../run.js";
 import type { SavedRun } from "../saved.js";
 import {
@@ -42,12 +43,15 @@ export async function excerptOf(recording: Recording, frame?: number): Promise<E
   const steps: Step[] = [];
   let next = (await recording.frame(keyframe)).decisions;
   for (let index = keyframe + 1; index <= target; index++) {
-    const { commands, action, hash, decisions: made } = await recording.frame(index);
+    const { commands, action, intended, hash, decisions: made } = await recording.frame(index);
     const decisions: RecordedDecision[] = [];
     while (next < made) decisions.push(await recording.decision(next++));
-    steps.push({ commands, action, hash, decisions });
+    steps.push({ commands, action: intended ?? action, hash, decisions });
   }
-  const setup = { ...recording.setup, scene: await recording.scene(target) };
+  const { models, scene: first } = recording.setup;
+  const scene = await recording.scene(target);
+  const rebased = models?.map((changes) => changesOf(scene, { ...first, ...changes }));
+  const setup = { ...recording.setup, scene, models: rebased };
   const { world } = await recording.frame(target);
   return { setup, keyframe, state: await recording.keyframe(target), steps, world };
 }
@@ -61,10 +65,17 @@ export async function savedAt(
   const saved = { setup, driver: setup, state };
   if (steps.length === 0) return saved;
   const scene = await loadStoredScene(setup, setup.scene, load);
-  const keepsPlanner = (options.planner ?? setup.planner) === setup.planner && !options.fresh;
+  const { cost, observation } = options;
+  const isSame = (options.planner ?? setup.planner) === setup.planner && !options.fresh;
+  const keepsPlanner = isSame && Boolean(cost) === Boolean(setup.hasCost);
   const planner = keepsPlanner && algorithmsOf(scene).has(setup.planner) ? undefined : NO_PLANNER;
   const threads = options.threads ?? (options.settings?.threads as number | undefined);
-  const run = await continueSaved(saved, load, { scene, planner, threads });
+  const run = await continueSaved(saved, load, {
+    scene,
+    planner,
+    threads,
+    ...(!planner && { cost, observation }),
+  });
   const mismatch = (step: number, message: string) =>
     new MismatchError(
       { frame: excerpt.keyframe + step, message },
@@ -92,7 +103,7 @@ function retrace(run: Run, { commands, decisions, action }: Step): void {
   for (const { path, simulatedFrames } of decisions) {
     const carried = run.planner?.warmStart();
     if (!carried || Object.keys(carried).length > 0) {
-      run.planner?.plan(run.world.snapshot(0), run.nextDecision);
+      run.planner?.plan(run.perceive(), run.nextDecision);
     }
     run.follow({ ...path[0], path, simulatedFrames });
   }

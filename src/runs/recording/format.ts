@@ -103,6 +103,8 @@ export interface RecordedFrame {
   cut?: Cut;
   /** In a cut this is the neutral action, and the rewards and contacts are 0. */
   action: Float32Array;
+  /** What the driver chose, in a run with a delay or with noise on its actions. */
+  intended?: Float32Array;
   reward: number;
   terms: Float32Array;
   contacts: number;
@@ -134,6 +136,7 @@ const frameSchema = z.object({
   ),
   cut: z.object({ type: z.string(), label: z.string() }).optional(),
   action: arrayOf<Float32Array>(Float32Array),
+  intended: arrayOf<Float32Array>(Float32Array).optional(),
   reward: z.number(),
   terms: arrayOf<Float32Array>(Float32Array),
   contacts: count,

@@ -153,6 +153,7 @@ export class Recorder {
         hash: run.world.hash(0),
         action:
           step.action ?? new ActionSpace(run.scene.channels, run.scene.neutralAction).neutral(),
+        intended: step.intended,
         terms: step.terms ?? new Float32Array(run.scene.rewardTerms.length),
         totalReward: run.totals.reward,
       }),

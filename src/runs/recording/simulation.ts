@@ -71,7 +71,8 @@ export class Simulation {
   ): Promise<Simulation> {
     const { setup } = recording;
     const scene = await loadStoredScene(setup, setup.scene, load);
-    const seeded = { ...options, seed: setup.seed };
+    const jitter = setup.conditions?.jitter as boolean | undefined;
+    const seeded = { ...options, seed: setup.seed, jitter };
     return new Simulation(recording, load, seeded, scene, await scene.createBatch(seeded));
   }
 

@@ -44,7 +44,7 @@ function simulator(scene: ToyScene, { target, mass }: z.output<typeof schema>): 
           terminal: isTerminal(bead),
         };
       };
-      return { step, trace: () => trace(bead), save: () => bead };
+      return { step, trace: () => trace(bead), observe: () => [bead.x, bead.vx], save: () => bead };
     },
     observe: ({ x, vx }) => [x, vx],
     trace,

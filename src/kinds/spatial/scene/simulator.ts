@@ -83,6 +83,7 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
         terminal: task.terminal,
       }),
       trace: () => this.agentPositions(),
+      observe: (set) => this.observeLoaded(task, set),
       save: () => this.save(task, from),
     };
   }
@@ -135,9 +136,12 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
   }
 
   observe(state: SceneState, set: ObservationSet): number[] {
-    const { rig, moving } = this.model;
-    const { task } = state;
     if (set === "state" || this.extensions.length > 0) this.load(state);
+    return this.observeLoaded(state.task, set);
+  }
+
+  private observeLoaded(task: Task, set: ObservationSet): number[] {
+    const { rig, moving } = this.model;
     const bodies = set === "state" ? inspectBodies(this.world, rig) : undefined;
     const own = bodies
       ? moving.flatMap((index) => MOTION_FIELDS.map((field) => bodies[index][field]))

@@ -1,0 +1,137 @@
+/**
+ * How a run falls short of the ideal: where it starts, what its planner sees and believes, and what
+ * its world does with an action. These are settings beside the planner's, so that `--set`, the grids
+ * of experiments and the Lab's forms all have them.
+ */
+import * as z from "zod";
+import { MAX_NOISE } from "../core/batch.js";
+import { QUANTITIES, type Quantity } from "../core/factors.js";
+import { flagField, wholeField } from "../core/fields.js";
+import type { SettingValue } from "../core/planner.js";
+import { problemsError } from "../core/problems.js";
+import type { Scene } from "../core/scene.js";
+import { Findings, validate } from "../core/validate.js";
+import { MAX_MODELS, riskFields } from "../planners/objective/settings.js";
+import { real, whole } from "../planners/settings.js";
+import { drawModels, type FactorRange, type ModelRanges, rangeFault } from "./models.js";
+
+const MAX_DELAY = 1000;
+
+const modelKey = <Name extends Quantity>(name: Name) => `model_${name}` as const;
+
+const factorField = (name: Quantity) =>
+  z
+    .union([z.number(), z.string()])
+    .meta({
+      title: `Model's ${name}`,
+      description: `A factor on the ${name} that the planner believes in, such as 1.3, or a range to draw from, such as 0.7..1.3.`,
+    })
+    .optional();
+
+const factorFields = Object.fromEntries(
+  QUANTITIES.map((name) => [modelKey(name), factorField(name)]),
+) as Record<`model_${Quantity}`, ReturnType<typeof factorField>>;
+
+const worldFields = {
+  jitter: flagField({
+    title: "Varied start",
+    description: "Whether the seed varies the start. By default the scene decides.",
+  }).optional(),
+  state_noise: real(0, 0, MAX_NOISE, {
+    title: "State noise",
+    description:
+      "Standard deviation of the errors in the state that the planner sees: m, rad, m/s and rad/s.",
+  }),
+  action_noise: real(0, 0, 2, {
+    title: "Action noise",
+    description: "Standard deviation of the errors in each action; 1 is half a channel's range.",
+  }),
+  delay_frames: whole(0, 0, MAX_DELAY, {
+    title: "Delay",
+    description: "Frames from choosing an action until the world gets it.",
+  }),
+};
+
+export const conditionsSchema = z.object({
+  ...worldFields,
+  ...factorFields,
+  model_spread: real(0, 0, 0.9, {
+    title: "Models' spread",
+    description: "Widens each factor that is given by this share to both sides.",
+  }),
+  model_count: wholeField(1, MAX_MODELS, {
+    title: "Models",
+    description: "Models to draw. Default: 4 from ranges, and else 1.",
+  }).optional(),
+  ...riskFields,
+});
+
+export const CONDITION_KEYS = Object.keys(conditionsSchema.shape);
+
+/** Only those that are not at their defaults. */
+export type Conditions = Partial<z.output<typeof conditionsSchema>>;
+
+const DEFAULTS: Record<string, SettingValue | undefined> = conditionsSchema.parse({});
+
+/** "1.3" or "0.7..1.3". Any other text stays as it is, for the message about it. */
+function readRange(given: number | string, spread: number): FactorRange | string {
+  const ends = String(given).split("..");
+  const [low, high = low] = ends.map((end) => (end.trim() ? Number(end) : Number.NaN));
+  if (ends.length > 2 || Number.isNaN(low + high)) return String(given);
+  return [low * (1 - spread), high * (1 + spread)];
+}
+
+function rangesOf(conditions: Conditions): [Quantity, FactorRange | string][] {
+  return QUANTITIES.flatMap((name) => {
+    const given = conditions[modelKey(name)];
+    return given === undefined ? [] : [[name, readRange(given, conditions.model_spread ?? 0)]];
+  });
+}
+
+/** The result is only meaningful if `findings` gained no error. */
+export function checkConditions(scene: Scene, given: object, findings: Findings): Conditions {
+  const all = Object.entries(validate(conditionsSchema, given, findings).value);
+  // An empty field of a form is no factor.
+  const set = all.filter(([key, value]) => value !== DEFAULTS[key] && value !== "");
+  const conditions: Conditions = Object.fromEntries(set);
+  const ranges = rangesOf(conditions);
+  for (const [name, range] of ranges) {
+    const fault = rangeFault(scene, name, range);
+    const example = typeof range === "string" ? ", such as 1.3 or 0.7..1.3" : "";
+    if (fault) findings.error([modelKey(name)], fault + example);
+  }
+  for (const key of ["model_spread", "model_count"] as const) {
+    if (ranges.length > 0 || conditions[key] === undefined) continue;
+    findings.error([key], "there is nothing to draw; also give a factor, such as model_mass=1");
+  }
+  return conditions;
+}
+
+export function requireConditions(scene: Scene, given: object): Conditions {
+  const findings = new Findings();
+  const conditions = checkConditions(scene, given, findings);
+  if (findings.errors.length === 0) return conditions;
+  throw problemsError("INVALID_SETTINGS", "The setup of the run", findings.errors);
+}
+
+/** For a run with no planner, which has no use for models. */
+export function withoutModels(conditions: Conditions): Conditions {
+  return Object.fromEntries(Object.entries(conditions).filter(([key]) => key in worldFields));
+}
+
+/** What to plan on: draws from each given model or from the scene, or else just the given ones. */
+export async function modelsFor(
+  scene: Scene,
+  given: readonly Scene[],
+  conditions: Conditions,
+  seed: number,
+): Promise<readonly Scene[]> {
+  const ranges = rangesOf(conditions);
+  if (ranges.length === 0) return given;
+  const models: Scene[] = [];
+  for (const [index, base] of (given.length > 0 ? given : [scene]).entries()) {
+    const options = { count: conditions.model_count, seed: (seed + index) >>> 0 };
+    models.push(...(await drawModels(base, Object.fromEntries(ranges) as ModelRanges, options)));
+  }
+  return models;
+}
