@@ -8,7 +8,7 @@ import type { Backend, RolloutArrays, Velocity } from "../backend.js";
 import { compileKernel, compileTraced, loadKernel } from "./kernel.js";
 import type { PackedModel } from "./model.js";
 import type { Words } from "./row-format.js";
-import { readStates, writeStates } from "./state-file.js";
+import { adoptState, readStates, writeStates } from "./state-file.js";
 import { LANES, Storage, threadsThatFit } from "./storage.js";
 
 /** As in kernels/wide/job.ts. */
@@ -101,7 +101,7 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
   }
 
   adopt(snapshot: Uint8Array, world?: number): void {
-    this.restore(snapshot, world);
+    this.put(this.model.snapshots?.adopt(snapshot) ?? adoptState(this.model, snapshot), world);
   }
 
   hash(world: number): string {
@@ -118,7 +118,8 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
   }
 
   addNoise(world: number, draw: () => number): void {
-    this.model.addNoise?.(this.rows, this.rowOf(world), draw);
+    // With a sigma of 0 nothing may change, not even by rounding.
+    if (draw() !== 0) this.model.addNoise?.(this.rows, this.rowOf(world), draw);
   }
 
   dispose(): void {

@@ -6,8 +6,15 @@ import * as z from "zod";
 import type { RowBlock } from "../../core/batch.js";
 import { type Container, jsonChunk, writeContainer } from "../../core/container.js";
 import { WorldforkError } from "../../core/errors.js";
-import { openSnapshot, SNAPSHOT } from "../../core/snapshot-file.js";
+import { hasFingerprint } from "../../core/scene.js";
+import {
+  checkSameStructure,
+  openForeignSnapshot,
+  openSnapshot,
+  SNAPSHOT,
+} from "../../core/snapshot-file.js";
 import type { PackedModel } from "./model.js";
+import { checkSameParts, outlineSchema } from "./outline.js";
 import { Words, wordCount } from "./row-format.js";
 
 const count = z.int().nonnegative();
@@ -24,6 +31,10 @@ const headSchema = z.object({
   ),
 });
 
+const foreignHeadSchema = headSchema.extend({ outline: outlineSchema.prefault({ parts: {} }) });
+
+type Head = { worlds: number; layout: readonly RowBlock[] };
+
 /** Stores `worlds` rows from the word `first` on, without their padding. */
 export function writeStates(
   model: PackedModel,
@@ -39,16 +50,73 @@ export function writeStates(
     for (let i = 0; i < format.words; i++) packed[world * format.words + i] = rows.i32[row + i];
   }
   const { kind, fingerprint, physicsVersion } = scene;
+  const outline = worlds === 1 ? model.adoption?.outline : undefined;
   return writeContainer(SNAPSHOT, [
-    jsonChunk("HEAD", { kind, fingerprint, physicsVersion, worlds, layout: format.layout }),
+    jsonChunk("HEAD", {
+      kind,
+      fingerprint,
+      physicsVersion,
+      worlds,
+      layout: format.layout,
+      outline,
+    }),
     { tag: "ROWS", bytes: new Uint8Array(packed.buffer) },
   ]);
 }
 
 /** Checks a file from end to end, and returns its worlds as rows of this release. */
 export function readStates(model: PackedModel, bytes: Uint8Array, worlds: number): Words {
-  const { scene, format } = model;
-  const { file, head } = openSnapshot(bytes, scene, headSchema);
+  const { file, head } = openSnapshot(bytes, model.scene, headSchema);
+  return checked(model, file, unpack(model, file, head, worlds));
+}
+
+/** One world of any scene of this structure, as a row of this scene. */
+export function adoptState(model: PackedModel, bytes: Uint8Array): Words {
+  const { scene, format, adoption } = model;
+  if (!adoption) return readStates(model, bytes, 1);
+  const { file, head } = openForeignSnapshot(bytes, scene, foreignHeadSchema);
+  if (hasFingerprint(scene, head.fingerprint)) {
+    return checked(model, file, unpack(model, file, head, 1));
+  }
+  const counts = adoption.counts(head.layout);
+  for (const [what, count] of Object.entries(adoption.counts(format.layout))) {
+    checkSameStructure(what, counts[what], count);
+  }
+  checkSameParts(head.outline.parts, adoption.outline.parts);
+  const layout = matchBlocks(head.layout, format.layout);
+  const row = unpack(model, file, { ...head, layout }, 1);
+  const fault = format.nonFinite(row, 0);
+  if (fault) throw file.damaged(fault);
+  adoption.fit(row, head.outline.numbers);
+  return checked(model, file, row);
+}
+
+/**
+ * Their blocks under our names, if the fields agree. Only those of plugins can still differ here,
+ * and a plugin's part with no fields, such as a reward, may be in one scene alone.
+ */
+function matchBlocks(theirs: readonly RowBlock[], ours: readonly RowBlock[]): RowBlock[] {
+  const [from, to] = [theirs, ours].map((layout) => layout.filter((each) => wordCount([each])));
+  const names = (block?: RowBlock): string =>
+    (block?.fields ?? [])
+      .map(({ name }) => name)
+      .sort()
+      .join(", ");
+  return (from.length > to.length ? from : to).map(({ name }, index) => {
+    checkSameStructure(`the list of fields in ${name}`, names(from[index]), names(to[index]));
+    return { ...from[index], name: to[index].name };
+  });
+}
+
+function checked(model: PackedModel, file: Container, rows: Words): Words {
+  const fault = firstFault(model, rows);
+  if (fault) throw file.damaged(fault);
+  return rows;
+}
+
+/** The file's worlds as rows of this release, with their values unchecked. */
+function unpack(model: PackedModel, file: Container, head: Head, worlds: number): Words {
+  const { format } = model;
   if (head.worlds !== worlds) {
     const message = `This snapshot holds ${head.worlds} worlds; expected ${worlds}.`;
     throw new WorldforkError("MISMATCH", message, {
@@ -72,8 +140,6 @@ export function readStates(model: PackedModel, bytes: Uint8Array, worlds: number
     for (let i = 0; i < storedWords; i++)
       rows.i32[row + places[i]] = stored[world * storedWords + i];
   }
-  const fault = firstFault(model, rows);
-  if (fault) throw file.damaged(fault);
   return rows;
 }
 

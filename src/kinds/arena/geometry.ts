@@ -11,6 +11,12 @@ export function turn(a: Vec, b: Vec, c: Vec): number {
   return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
 }
 
+export function nearestOnSegment(point: Vec, a: Vec, b: Vec): Vec {
+  const [ex, ey] = [b[0] - a[0], b[1] - a[1]];
+  const along = ((point[0] - a[0]) * ex + (point[1] - a[1]) * ey) / (ex * ex + ey * ey || 1);
+  return [a[0] + clamp(along, 0, 1) * ex, a[1] + clamp(along, 0, 1) * ey];
+}
+
 export function distanceToSegment(point: Vec, a: Vec, b: Vec): number {
   const ex = b[0] - a[0];
   const ey = b[1] - a[1];

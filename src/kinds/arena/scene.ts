@@ -3,6 +3,7 @@ import { MAX_ROW_WORDS } from "../../batch/rows/model.js";
 import { wordCount } from "../../batch/rows/row-format.js";
 import type { PackedBatch } from "../../core/batch.js";
 import { Problem } from "../../core/errors.js";
+import { QUANTITIES, type Quantity } from "../../core/factors.js";
 import { hashJson } from "../../core/hash.js";
 import type { KindScene, WithCommands } from "../../core/kind.js";
 import type { LoadedPlugin } from "../../core/plugin.js";
@@ -26,6 +27,8 @@ export interface ArenaScene extends KindScene<ArenaBatch> {
   readonly looks: ArenaLooks;
   /** Static queries: ray casts, distances and free space. */
   readonly walls: Pick<Walls, "contains" | "distance" | "raycast">;
+  readonly quantities: readonly Quantity[];
+  derive(changes: Readonly<Record<string, unknown>>): Promise<ArenaScene>;
 }
 
 /** Stored worlds carry this, so a field that is added later must be left out at its default. */
@@ -74,6 +77,8 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     markers: { gates: "Gate", pickups: "Pickup", deliveries: "Delivery" },
     plugins,
     source: JSON.parse(JSON.stringify(source)),
+    quantities: QUANTITIES,
+    derive: async (changes) => createScene({ ...scene.source, ...changes }, plugins),
     async createBatch(options) {
       model ??= new ArenaModel(scene, spec, walls, blocks);
       return createPackedBatch(model, options);

@@ -2,6 +2,7 @@
  * An arena scene with every default filled in, every type resolved and every hook derived: all that
  * the engine needs. SI units, y up, angles counter-clockwise from +x.
  */
+import type { Factors } from "../../core/factors.js";
 import type { PluginPart } from "../../core/plugin.js";
 import type { Channel } from "../../core/scene.js";
 
@@ -141,6 +142,8 @@ export interface ArenaPhysics {
   readonly respawnSeconds: number;
   readonly keepDeliveredRocks: boolean;
   readonly extensions: readonly PluginPart[];
+  /** Already applied to the numbers above. Left out if all are 1. */
+  readonly factors?: Factors;
 }
 
 export interface ArenaSpec extends ArenaPhysics {

@@ -8,7 +8,7 @@ import { compileHull } from "./hull.js";
 import type { ResolvedBody } from "./inherit.js";
 
 /** Metres between a body's centre and any wall, so that float32 cannot mistake the side. */
-const WALL_CLEARANCE = 1e-3;
+export const WALL_CLEARANCE = 1e-3;
 
 export function canHoldCentre(walls: Walls, point: Vec): boolean {
   return walls.distance(point, WALL_CLEARANCE) >= WALL_CLEARANCE && walls.contains(point);

@@ -9,6 +9,7 @@ import { Findings } from "../../../core/validate.js";
 import { startJitter } from "../schema/index.js";
 import type { ArenaSpec } from "../spec.js";
 import type { Walls } from "../walls.js";
+import { applyFactors } from "./factors.js";
 import { addHooks } from "./hooks.js";
 import { compileLayout } from "./layout.js";
 import { type ArenaLooks, compileLooks, defaultReadout } from "./looks.js";
@@ -35,6 +36,9 @@ export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]):
     ...compileLooks(scene, resolved, hooked.length, plugins, findings),
     presentation: compilePresentation(scene.presentation, readout, plugins, findings),
   };
+  if (scene.factors.thrust !== 1 && vehicles.some(({ actuator }) => actuator.kind === "plugin")) {
+    findings.warn(["factors", "thrust"], "it does not scale the actuators of plugins");
+  }
   throwIfFaulty(findings);
 
   const { physics, environment, cargo } = scene;
@@ -73,5 +77,5 @@ export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]):
       ...(scene.start_jitter ?? startJitter.parse({})),
     },
   };
-  return { ...facts, spec, walls, looks };
+  return { ...facts, spec: applyFactors(spec, scene.factors), walls, looks };
 }

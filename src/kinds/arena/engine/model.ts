@@ -2,16 +2,18 @@
 
 import type { Velocity } from "../../../batch/backend.js";
 import type { Image } from "../../../batch/rows/image.js";
-import type { PackedModel } from "../../../batch/rows/model.js";
+import type { Adoption, PackedModel } from "../../../batch/rows/model.js";
 import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
 import { type BoundedBlock, RowFormat, Words } from "../../../batch/rows/row-format.js";
 import { clamp } from "../../../core/math.js";
 import type { Scene } from "../../../core/scene.js";
 import { type ArenaSpec, MAX_SPEED } from "../spec.js";
 import type { Walls } from "../walls.js";
+import { arenaAdoption } from "./adoption.js";
 import { type ArenaInspection, inspectArena } from "./inspection.js";
 import { Jitter } from "./jitter.js";
 import { wasm } from "./kernel.generated.js";
+import { addNoise } from "./noise.js";
 import { sensorNames, stateNames } from "./observations.js";
 import { pluginBindings } from "./plugin-bindings.js";
 import { pluginBlocks, STATUS } from "./rows.js";
@@ -24,6 +26,7 @@ export class ArenaModel implements PackedModel<ArenaInspection> {
   readonly format: RowFormat;
   readonly image: Image;
   readonly plugins?: PluginBindings;
+  readonly adoption: Adoption;
   /** The row of a world at its start, but for the seed. */
   private readonly first: Words;
   private readonly seedWord: number;
@@ -42,6 +45,7 @@ export class ArenaModel implements PackedModel<ArenaInspection> {
     this.format = format;
     this.image = workspace.image;
     this.plugins = pluginBindings(spec, workspace);
+    this.adoption = arenaAdoption(spec, walls, format);
     this.seedWord = format.wordOf("world", 0, "randomLow");
     this.positionWords = spec.bodies.map((_, index) => format.wordOf("bodies", index, "x"));
 
@@ -87,5 +91,12 @@ export class ArenaModel implements PackedModel<ArenaInspection> {
     if (status === STATUS.gone) return;
     const limit = (speed: number): number => clamp(speed, -MAX_SPEED, MAX_SPEED);
     this.format.write(words, row, "bodies", body, { vx: limit(vx + x), vy: limit(vy + y) });
+  }
+
+  addNoise(words: Words, row: number, draw: () => number): void {
+    const bodies = this.format.read(words, row, "bodies");
+    for (const [index, body] of addNoise(this.spec, this.walls, bodies, draw).entries()) {
+      this.format.write(words, row, "bodies", index, body);
+    }
   }
 }

@@ -1,5 +1,6 @@
 /** The JSON of an arena scene: the one source of its validation, forms and reference tables. */
 import * as z from "zod";
+import { factorsField } from "../../../core/factors.js";
 import { flagField, numberField, section, textField, wholeField } from "../../../core/fields.js";
 import { sceneFields } from "../../../core/scene-fields.js";
 import { agentType, body, tether } from "./body.js";
@@ -195,6 +196,13 @@ export const arenaSchema = z
       description: "Where full tanks are unloaded.",
     }),
     physics: physics.prefault({}),
+    factors: factorsField({
+      mass: "Of every body and hook, with its inertia.",
+      friction: "Of every body, and the grip of karts.",
+      thrust: "Every force, torque and brake of the built-in actuators.",
+      damping: "The drag and angular drag of every body.",
+      gravity: "Downward gravity, and the strength of wells.",
+    }),
     rewards: rewards.prefault({}),
     cargo: cargo.optional(),
     respawn_seconds: numberField(0, 1e4, {

@@ -65,6 +65,9 @@ function packedModel(
       write(words, row, simulator().command(read(words, row), command).state),
     snapshots: {
       write: (words, row) => writeState(scene, layout, read(words, row)),
+      adopt(snapshot) {
+        return this.read(snapshot);
+      },
       read(snapshot) {
         const words = new Words(new Uint8Array(format.rowBytes));
         write(words, 0, readState(scene, layout, snapshot));
