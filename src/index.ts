@@ -97,6 +97,12 @@ export { choosePlanner, type PlannerChoice } from "./runs/choose.js";
 export type { Conditions } from "./runs/conditions.js";
 export type { ContinueOptions } from "./runs/continue.js";
 export { createRun } from "./runs/create.js";
+export {
+  type DatasetOptions,
+  type Episode,
+  type WriteDatasetOptions,
+  writeDataset,
+} from "./runs/dataset.js";
 export type { ExportOptions } from "./runs/export/index.js";
 export { type DrawOptions, drawModels, type FactorRange, type ModelRanges } from "./runs/models.js";
 export type { Cut, Frame, RunEvent, RunObserver } from "./runs/observer.js";

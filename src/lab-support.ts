@@ -60,6 +60,7 @@ export { NO_PLANNER, storedSettings } from "./planners/catalogue.js";
 export { describeCheckpoint } from "./planners/checkpoint.js";
 export { describeField, describeSettings, fieldOf } from "./planners/settings.js";
 export { CLOCKS, type Clock, type ClockName, createClock } from "./runs/clocks.js";
+export { conditionsSchema, worldFields } from "./runs/conditions.js";
 export { driveRun } from "./runs/drive.js";
 export { MEMORY_BUDGET, toSource } from "./runs/recording/bytes.js";
 export { type Excerpt, excerptOf, savedAt } from "./runs/recording/excerpt.js";

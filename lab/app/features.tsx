@@ -5,6 +5,7 @@ import type { ComponentType } from "preact";
 import { Chooser } from "../features/chooser/chooser.js";
 import { DrivePad, DriveSliders } from "../features/drive/drive.js";
 import { FilesDialog } from "../features/files/files-dialog.js";
+import { ConditionFigures } from "../features/readouts/conditions.js";
 import { Inspector } from "../features/readouts/inspector.js";
 import { PlannerFigures } from "../features/readouts/planner-figures.js";
 import { ControllerPanel, RewardsPanel, SetupPanel } from "../features/settings/form.js";
@@ -73,6 +74,7 @@ export const currentMode = computed(() => {
 
 /** The column on the right. */
 export const READOUTS: ComponentType[] = [
+  ConditionFigures,
   PlannerFigures,
   lazy(async () => (await import("../features/readouts/reward-plots.js")).RewardPlots),
   Inspector,

@@ -9,6 +9,7 @@ import {
 } from "worldfork";
 import { CLOCKS, type ClockName, MAX_SEED, MAX_THREADS, NO_PLANNER } from "#lab-support";
 import { type Changes, type Field, pick, readField } from "../ui/field.js";
+import { conditionFields } from "./conditions.js";
 import type { Json, RunField } from "./fields.js";
 import type { LabKind } from "./kind.js";
 import type { RunSpec } from "./worker/protocol.js";
@@ -113,10 +114,16 @@ function runFields({ planner }: Scene): RunField[] {
 /** Which fields there are depends on the changes: each planner has its own settings. */
 export function fieldsOf({ scene, kind }: Task, changes: Changes): RunField[] {
   const planner = plannerFields(scene, offeredPlanners(scene), changes, "planner", "set.");
+  const hasPlanner = listPlanners(scene).some(
+    ({ id }) => id === readField(planner[0], changes).value,
+  );
+  // A plugin's planner may have a setting of its own by a condition's name.
+  const isFree = ({ key }: Field) => !planner.some((field) => field.key === key);
   return [
     ...kind.fields(scene, changes),
     ...planner.map((field): RunField => ({ ...field, panel: "controller", group: "Planner" })),
     ...runFields(scene),
+    ...conditionFields(scene, hasPlanner).filter(isFree),
   ];
 }
 

@@ -30,14 +30,21 @@ async function taskOf(setup: RunSetup, name: string): Promise<Task> {
 /** The file's planner, settings and seed as the forms hold them. A planner that is not here is left out. */
 function changesOf(
   task: Task,
-  { planner, settings, seed }: NonNullable<SavedRun["driver"]>,
+  {
+    planner,
+    settings,
+    seed,
+    conditions,
+  }: NonNullable<SavedRun["driver"]> & Pick<RunSetup, "conditions">,
 ): Changes {
   const isKnown =
     planner === NO_PLANNER || offeredPlanners(task.scene).some(({ id }) => id === planner);
   const all = storedSettings(task.scene, planner, settings);
-  const stored = Object.entries(all).map(([key, value]) => [`set.${key}`, String(value)]);
+  const asChanges = (values: object = {}): Changes =>
+    Object.fromEntries(Object.entries(values).map(([key, value]) => [`set.${key}`, String(value)]));
   return effectiveChanges(task, {
-    ...(isKnown && { planner, ...Object.fromEntries(stored) }),
+    ...asChanges(conditions),
+    ...(isKnown && { planner, ...asChanges(all) }),
     ...(seed !== undefined && { seed: String(seed) }),
   });
 }

@@ -10,6 +10,8 @@ import { createBatch } from "../load.js";
 import { createPlanner, listPlanners } from "../planners/catalogue.js";
 import { listPresets } from "../presets.js";
 import { choosePlanner } from "../runs/choose.js";
+import { drawFactors } from "../runs/models.js";
+import { type ObjectiveArguments, objectiveOf } from "./cost.js";
 import { restart, stepEpisodes } from "./episodes.js";
 import { Experiment } from "./experiment.js";
 import { recordings } from "./recordings.js";
@@ -26,6 +28,7 @@ export const api: object = {
   ...runs,
   ...recordings,
   createBatch,
+  drawFactors,
   listPlanners,
   listPresets,
   restart,
@@ -63,8 +66,16 @@ export const api: object = {
     else for (const [world, bytes] of saved.entries()) batch.restore(bytes, world);
   },
 
-  createPlanner(scene: Scene, name: string | undefined, overrides: Record<string, unknown>) {
-    const { id, settings } = choosePlanner(scene, name, overrides);
+  createPlanner(
+    scene: Scene,
+    name: string | undefined,
+    overrides: Record<string, unknown>,
+    ...objective: ObjectiveArguments
+  ) {
+    const { id, settings } = choosePlanner(scene, name, {
+      ...overrides,
+      ...objectiveOf(objective),
+    });
     return createPlanner(id, scene, settings);
   },
 

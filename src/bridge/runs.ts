@@ -7,11 +7,13 @@ import type { Scene } from "../core/scene.js";
 import { continueRun } from "../replay.js";
 import { lastFrame } from "../runs/choose.js";
 import { createRun } from "../runs/create.js";
+import { Dataset, type DatasetOptions } from "../runs/dataset.js";
 import { driveRun } from "../runs/drive.js";
 import { type FileSink, fileSink } from "../runs/files.node.js";
 import { type Recorder, type RecordOptions, recordRun } from "../runs/recording/recorder.js";
 import type { Run, RunOptions } from "../runs/run.js";
 import { saveCheckpoint } from "../runs/saved.js";
+import { type ObjectiveArguments, objectiveOf } from "./cost.js";
 
 /** Long work returns to the client this often, so that Ctrl-C stops it. */
 export const SLICE_MS = 50;
@@ -79,10 +81,39 @@ class Session {
 }
 
 export const runs = {
-  async startRun(scene: Scene, options: RunOptions, start: Uint8Array | undefined, taping: Taping) {
+  async startRun(
+    scene: Scene,
+    given: RunOptions,
+    start: Uint8Array | undefined,
+    taping: Taping,
+    ...objective: ObjectiveArguments
+  ) {
+    const options = { ...given, ...objectiveOf(objective) };
     const run = await (start
       ? continueRun(start, { ...options, scene })
       : createRun(scene, options));
     return new Session(run, taping);
   },
+
+  startDataset: (scene: Scene, options: DatasetOptions, ...objective: ObjectiveArguments) =>
+    Dataset.start(scene, { ...options, ...objectiveOf(objective) }),
+
+  /** True once it is done. */
+  async advanceDataset(dataset: Dataset): Promise<boolean> {
+    await dataset.advance(SLICE_MS);
+    return dataset.isDone;
+  },
+
+  async writeDataset(dataset: Dataset, path: string): Promise<void> {
+    const sink = fileSink(path, { whole: true });
+    try {
+      await dataset.write(sink);
+      sink.close();
+    } finally {
+      sink.discard();
+    }
+  },
+
+  /** Finds an unwritable path before any work is done. */
+  checkWritable: (path: string) => fileSink(path, { whole: true }).discard(),
 };

@@ -3,6 +3,8 @@
  * other end. Both ship in one wheel, so the format needs no version.
  *
  *   message = length of the bundle (uint32, little-endian), a bundle as in src/core/bundle.ts
+ *
+ * cost.ts has the only messages that are not bundles.
  */
 import { readSync, writeSync } from "node:fs";
 
@@ -33,9 +35,9 @@ export function receive(): Uint8Array | undefined {
 }
 
 /** False if the client has gone. */
-export function send(bundle: Uint8Array): boolean {
-  const message = Buffer.allocUnsafe(4 + bundle.length);
-  message.set(bundle, message.writeUInt32LE(bundle.length));
+export function send(...parts: Uint8Array[]): boolean {
+  const message = Buffer.concat([Buffer.allocUnsafe(4), ...parts]);
+  message.writeUInt32LE(message.length - 4);
   try {
     for (let done = 0; done < message.length; ) done += writeSync(STDOUT, message, done);
     return true;

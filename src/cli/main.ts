@@ -52,6 +52,37 @@ const program = new Command("worldfork")
   .exitOverride()
   .configureOutput({ outputError: (text, write) => write(harmless(withoutPasswords(text))) });
 
+/** A command in which a planner or a policy drives a scene. */
+const driverCommand = (name: string): Command =>
+  program
+    .command(name)
+    .option(
+      "--planner <id>",
+      'a planner, a policy or its .js file, or "none" for the neutral action (default: the scene\'s)',
+    )
+    .option(
+      "--set <key=value>",
+      "change a setting of the planner, or a condition such as state_noise; may be repeated",
+      addSetting,
+    )
+    .option(
+      "--seconds <s>",
+      "simulated time (default: what the scene allows, or 20)",
+      positiveNumber,
+    )
+    .option("--seed <n>", "seeds the world and the planner (default: 7)", anyIndex)
+    .option("--threads <n>", "(default: one per core, up to 8)", wholeNumber(1, MAX_THREADS))
+    .option("--model <files...>", "plan on these scenes, in place of the world's own")
+    .addOption(
+      new Option("--risk <measure>", "of a plan on several models (default: mean)").choices([
+        "mean",
+        "worst",
+        "cvar",
+      ]),
+    )
+    .option("--jitter", "let the seed vary the start")
+    .option("--no-jitter", "start exactly as the scene says");
+
 program
   .command("lab")
   .description("open the Lab in a browser")
@@ -60,21 +91,12 @@ program
   .addOption(pluginOption())
   .action(async (options) => (await import("./lab.js")).lab(options));
 
-program
-  .command("run")
+driverCommand("run")
   .description("let a planner drive a preset, a scene file or a robot's model")
   .argument(
     "[scene]",
     "a preset's name, or a JSON, MJCF or URDF file; with --from, by default that file's own",
   )
-  .option(
-    "--planner <id>",
-    'a planner, a policy or its .js file, or "none" for the neutral action (default: the scene\'s)',
-  )
-  .option("--set <key=value>", "change a setting of the planner; may be repeated", addSetting)
-  .option("--seconds <s>", "simulated time (default: what the scene allows, or 20)", positiveNumber)
-  .option("--seed <n>", "seeds the world and the planner (default: 7)", anyIndex)
-  .option("--threads <n>", "(default: one per core, up to 8)", wholeNumber(1, MAX_THREADS))
   .option("--record <file>", "write a recording as the run goes")
   .option("--trees", "keep each decision's search tree in the recording")
   .option("--events <file>", "write a locomotion game's events as JSON lines")
@@ -86,6 +108,17 @@ program
   .addOption(pluginOption())
   .option("--json", "print the result as one JSON object")
   .action(async (scene, options) => (await import("./run.js")).run(scene, options));
+
+driverCommand("dataset")
+  .description("write many runs from varied starts into one file for NumPy")
+  .argument("<scene>", "a preset's name, or a JSON, MJCF or URDF file")
+  .requiredOption("--out <file>", "ends in .npz")
+  .option("--episodes <n>", "episode i has the seed + i", wholeNumber(1, 100_000), 20)
+  .addOption(new Option("--observation <set>", "(default: state)").choices(["state", "sensors"]))
+  .addOption(assetsOption())
+  .addOption(pluginOption())
+  .option("--json", "print the episodes as one JSON object")
+  .action(async (scene, options) => (await import("./dataset.js")).dataset(scene, options));
 
 program
   .command("list")

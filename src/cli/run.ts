@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { usageError } from "../core/arguments.js";
 import type { KindDefinition } from "../core/kind.js";
-import type { Scene } from "../core/scene.js";
 import { importKind } from "../kinds/index.js";
 import { lastFrame } from "../runs/choose.js";
 import { createRun } from "../runs/create.js";
@@ -21,31 +19,14 @@ import {
   reportFailure,
   table,
 } from "./output.js";
-import { importPolicy } from "./policy-file.js";
 import { startProgress } from "./progress.js";
 import type { FileFlags, RunFiles } from "./run-files.js";
-import {
-  allowanceOf,
-  type LoadFlags,
-  openScene,
-  pluginUrls,
-  reportFindings,
-} from "./scene-file.js";
+import { type DriverFlags, openReported, runOptionsOf } from "./run-options.js";
+import { pluginUrls } from "./scene-file.js";
 
-/** A decision is a few milliseconds of work, which more threads than this do not share well. */
-const MOST_THREADS = 8;
-/** A run of this many simulated seconds is over before a worker would have started. */
-const BRIEF_SECONDS = 0.25;
-const POLICY_FILE = /\.[cm]?js$/;
-
-interface RunFlags extends FileFlags, LoadFlags {
+interface RunFlags extends FileFlags, DriverFlags {
   from?: string;
   frame?: number;
-  planner?: string;
-  set?: Record<string, string>;
-  seconds?: number;
-  seed?: number;
-  threads?: number;
   json?: boolean;
 }
 
@@ -94,33 +75,24 @@ async function checkFlags(name: string | undefined, flags: RunFlags): Promise<vo
   if (!usesFiles(flags)) return;
   const { checkDistinct } = await importFiles();
   const scene = name && existsSync(name) ? name : undefined;
-  checkDistinct({
-    "The scene": scene,
+  const written = {
     "--record": record,
     "--events": flags.events,
     "--snapshot": snapshot,
     "--checkpoint": checkpoint,
-  });
+  };
+  checkDistinct({ "The scene": scene, ...written });
+  for (const model of flags.model ?? []) checkDistinct({ "--model": model, ...written });
   checkDistinct({ "--from": from, "--record": record, "--events": flags.events });
-}
-
-function defaultThreads({ seconds = Infinity }: RunFlags): number {
-  return seconds <= BRIEF_SECONDS ? 1 : Math.min(availableParallelism(), MOST_THREADS);
 }
 
 /** Undefined if the scene has errors, which have been reported. */
 async function start(name: string | undefined, flags: RunFlags): Promise<Run | undefined> {
-  const { planner, seed, threads, from, frame, snapshot, checkpoint } = flags;
-  const settings = { threads: defaultThreads(flags), ...flags.set };
-  const policy = planner && POLICY_FILE.test(planner) ? await importPolicy(planner) : undefined;
-  const options = { planner, policy, settings, seed, threads, futures: flags.trees };
-  let scene: Scene | undefined;
-  if (name !== undefined) {
-    const opened = await openScene(name, allowanceOf(flags));
-    reportFindings(name, opened);
-    scene = opened.scene;
-    if (!scene) return undefined;
-  }
+  const { from, frame, snapshot, checkpoint } = flags;
+  const scene = name === undefined ? undefined : await openReported(name, flags);
+  const driver = (scene || name === undefined) && (await runOptionsOf(flags));
+  if (!driver) return undefined;
+  const options = { ...driver, futures: flags.trees };
   if (from === undefined) return scene && createRun(scene, options);
   const { checkDistinct, openSavedFile } = await importFiles();
   const { continueRun } = await import("../replay.js");
@@ -182,6 +154,9 @@ function describeRun(run: Run, kind: KindDefinition, first: number): string {
       goalFrame === undefined ? "not reached" : `reached after ${seconds(goalFrame * scene.dt)}`;
     rows.push(["Goal", `${goal.metric} ≥ ${figure(goal.target)}: ${outcome}`]);
   }
+  const conditions = Object.entries(run.conditions).map(([key, value]) => `${key}=${value}`);
+  if (run.models.length > 0) rows.push(["Models", run.models.map(({ name }) => name).join(", ")]);
+  if (conditions.length > 0) rows.push(["Conditions", conditions.join(", ")]);
   rows.push(["Totals", describeMetrics(result.metrics) || "all 0"]);
   rows.push(["Reward", figure(result.reward)]);
   rows.push(...(kind.describeResults?.(result) ?? []));

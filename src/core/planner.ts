@@ -57,7 +57,7 @@ export type Risk = "mean" | "worst" | "cvar";
 export interface ObjectiveOptions {
   /** The planner maximises minus this, in place of the reward. */
   cost?: CostFunction;
-  /** What the cost sees. Default `state`. */
+  /** What the cost sees, and what a run's `world.observe()` gives. Default `state`. */
   observation?: ObservationSet;
   /** Scenes of the same structure to plan on, with their own physics and rewards. */
   models?: readonly Scene[];

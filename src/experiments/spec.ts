@@ -5,6 +5,7 @@ import { flagField, numberField, schemaLinkField, textField, wholeField } from "
 import type { Path } from "../core/problems.js";
 import { goalSchema } from "../core/scene-fields.js";
 import { type Findings, isRecord, validate } from "../core/validate.js";
+import { conditionsSchema } from "../runs/conditions.js";
 
 export const MAX_TRIALS = 100_000;
 export const MAX_VARIANTS = 1024;
@@ -93,6 +94,15 @@ export const specSchema = z
     tuning: tuning
       .meta({ title: "Tuning", description: "The seeds and the budget for variants with `tune`." })
       .optional(),
+    conditions: z
+      .looseObject({})
+      .meta({
+        title: "Conditions",
+        description:
+          "Noise, delay and model errors for every variant that has not its own. A list makes a curve.",
+      })
+      .optional(),
+    jitter: conditionsSchema.shape.jitter,
     maxFrames: wholeField(1, MAX_TRIAL_FRAMES, {
       title: "Frame budget",
       description: "The longest trial. Default: the time that each scene allows.",

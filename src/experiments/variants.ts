@@ -1,5 +1,6 @@
 /** From the variants of a specification, with their grids, to the plain list that is run. */
 import * as z from "zod";
+import type { Problem } from "../core/errors.js";
 import type { SettingValue } from "../core/planner.js";
 import { type Path, parsePath, show } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
@@ -7,8 +8,15 @@ import { unknownName } from "../core/scene-fields.js";
 import { Findings } from "../core/validate.js";
 import { algorithmsOf, driversOf, NO_PLANNER, storedSettings } from "../planners/catalogue.js";
 import { settingsSchema } from "../planners/checkpoint.js";
-import { checkSettings, explainUnknown, NO_SETTINGS, takesSetting } from "../planners/settings.js";
+import {
+  checkSettings,
+  explainUnknown,
+  NO_SETTINGS,
+  splitSettings,
+  takesSetting,
+} from "../planners/settings.js";
 import { choosePlanner } from "../runs/choose.js";
+import { CONDITION_KEYS, checkConditions, conditionsSchema } from "../runs/conditions.js";
 import { policyType } from "../runs/policy.js";
 import { type CheckedSpec, MAX_VARIANTS, tuneGridSchema } from "./spec.js";
 
@@ -43,11 +51,12 @@ export function plannerSettings({ label, ...settings }: Settings): Settings {
   return settings;
 }
 
-/** The settings of the planner that drives `scene` for a variant; undefined if there is none such. */
+/** The run's conditions, and the settings of the planner that drives `scene`; undefined if there is none such. */
 export function schemaFor(scene: Scene, settings: Settings): z.ZodObject | undefined {
   const { id } = choosePlanner(scene, undefined, plannerSettings(settings));
-  if (id === NO_PLANNER || policyType(scene, id)) return NO_SETTINGS;
-  return algorithmsOf(scene).get(id)?.settings;
+  if (id === NO_PLANNER || policyType(scene, id)) return conditionsSchema;
+  const own = algorithmsOf(scene).get(id)?.settings;
+  return own && conditionsSchema.extend(own.shape);
 }
 
 /**
@@ -82,18 +91,18 @@ export function distinctLabels(labels: readonly string[]): string[] {
 }
 
 /** Every combination of the lists in an entry. The planner varies slowest, the last list fastest. */
-function gridOf(entry: object, path: Path, findings: Findings): Settings[] {
+function gridOf(entry: object, findings: Findings): Settings[] {
   let points: Settings[] = [{}];
   const planner = "algorithm" in entry && { algorithm: entry.algorithm };
   for (const [key, given] of Object.entries({ ...planner, ...entry })) {
     const values: unknown[] = Array.isArray(given) ? given : [given];
     if (values.length === 0 || !values.every((value) => isSetting(value))) {
       const expected = "a number, a text, true or false, or a list of those";
-      findings.error([...path, key], `found ${show(given)}; expected ${expected}`);
+      findings.error([key], `found ${show(given)}; expected ${expected}`);
     } else if (key === "seed") {
-      findings.error([...path, key], SHARED_SEEDS);
+      findings.error([key], SHARED_SEEDS);
     } else if (points.length * values.length > MAX_VARIANTS) {
-      findings.error(path, `this grid has more than ${MAX_VARIANTS} variants`);
+      findings.error([], `this grid has more than ${MAX_VARIANTS} variants`);
       return [];
     } else {
       points = points.flatMap((point) => values.map((value) => ({ ...point, [key]: value })));
@@ -111,7 +120,7 @@ export function takenSettings(schema: z.ZodObject, settings: Settings): Settings
 }
 
 /** Checks a point of a grid on every scene, and returns the keys that some planner has a use for. */
-function checkPoint(point: Settings, scenes: readonly Scene[], path: Path, findings: Findings) {
+function checkPoint(point: Settings, scenes: readonly Scene[], findings: Findings) {
   const taken = new Set(["label"]);
   for (const scene of scenes) {
     const schema = schemaFor(scene, point);
@@ -119,19 +128,21 @@ function checkPoint(point: Settings, scenes: readonly Scene[], path: Path, findi
       const known = [...driversOf(scene), NO_PLANNER];
       const message = unknownName(String(point.algorithm), known, "a planner");
       const place = scenes.length > 1 ? `in ${show(scene.name)}, ` : "";
-      findings.error([...path, "algorithm"], place + message);
+      findings.error(["algorithm"], place + message);
       return Object.keys(point);
     }
     const given = takenSettings(schema, point);
     const { id, settings } = choosePlanner(scene, undefined, given);
     const own = new Findings();
     checkSettings(id, schema, settings, own);
+    const declared = algorithmsOf(scene).get(id)?.settings ?? NO_SETTINGS;
+    checkConditions(scene, splitSettings(declared, given, CONDITION_KEYS)[0], own);
     for (const error of own.errors) {
-      findings.error([...path, ...parsePath(error.path)], error.message);
+      findings.error(parsePath(error.path), error.message);
     }
     for (const key of Object.keys(policyType(scene, id)?.settings.shape ?? {})) {
       if (!Object.hasOwn(point, key)) continue;
-      findings.error([...path, key], SECRET_SETTINGS);
+      findings.error([key], SECRET_SETTINGS);
     }
     for (const key of Object.keys(given)) taken.add(key);
   }
@@ -139,10 +150,10 @@ function checkPoint(point: Settings, scenes: readonly Scene[], path: Path, findi
 }
 
 /** A grid over planners may hold settings that only some of them take. */
-function readEntry(entry: object, scenes: readonly Scene[], path: Path, findings: Findings) {
+function readEntry(entry: object, scenes: readonly Scene[], findings: Findings) {
   const points = new Map<string, Settings>();
-  for (const point of gridOf(entry, path, findings)) {
-    const taken = checkPoint(point, scenes, path, findings);
+  for (const point of gridOf(entry, findings)) {
+    const taken = checkPoint(point, scenes, findings);
     const kept = Object.fromEntries(Object.entries(point).filter(([key]) => taken.includes(key)));
     points.set(JSON.stringify(kept), kept);
   }
@@ -152,15 +163,39 @@ function readEntry(entry: object, scenes: readonly Scene[], path: Path, findings
     if (!schema || findings.errors.length > 0) break;
     if (kept.some((point) => Object.hasOwn(point, key))) continue;
     const { id } = choosePlanner(scenes[0], kept[0].algorithm as string | undefined);
-    findings.warn([...path, key], `ignored: ${explainUnknown(id, schema, key)}`);
+    findings.warn([key], `ignored: ${explainUnknown(id, schema, key)}`);
   }
   return kept;
+}
+
+/** An entry with those of the specification's conditions that it lacks. Their faults are told once, where they stand. */
+function readWithConditions(
+  { conditions, jitter }: CheckedSpec,
+  entry: object,
+  scenes: readonly Scene[],
+  path: Path,
+  findings: Findings,
+): Settings[] {
+  const shared = Object.entries({ jitter, ...conditions }).filter(([key, value]) => {
+    if (CONDITION_KEYS.includes(key)) return value != null && !Object.hasOwn(entry, key);
+    findings.error(["conditions", key], unknownName(key, CONDITION_KEYS, "a condition"));
+    return false;
+  });
+  const own = new Findings();
+  const points = readEntry({ ...entry, ...Object.fromEntries(shared) }, scenes, own);
+  const place = (problem: Problem): Path => {
+    const within = parsePath(problem.path);
+    return [...(shared.some(([key]) => key === within[0]) ? ["conditions"] : path), ...within];
+  };
+  for (const problem of own.errors) findings.error(place(problem), problem.message);
+  for (const problem of own.warnings) findings.warn(place(problem), problem.message);
+  return points;
 }
 
 const nameOf = ({ label, algorithm }: Settings): string => String(label || algorithm || UNNAMED);
 
 /** Names each point by its label or planner, and the settings in which it differs from others of that name. */
-function describe(points: readonly Settings[], leftOut?: string): string[] {
+export function nameSettings(points: readonly Settings[], leftOut?: string): string[] {
   return points.map((point) => {
     const sameName = points.filter((other) => nameOf(other) === nameOf(point));
     const differences = Object.entries(point)
@@ -184,14 +219,14 @@ export function expandVariants(
       const message = "equalWork chooses the walkers; give it a list in place of this grid";
       findings.error(["variants", index, "walkers"], message);
     }
-    points.push(...readEntry(entry, scenes, ["variants", index], findings));
+    points.push(...readWithConditions(spec, entry, scenes, ["variants", index], findings));
     while (entries.length < points.length) entries.push(index);
     if (points.length * levels.length > MAX_VARIANTS) {
       findings.error(["variants"], `these make more than ${MAX_VARIANTS} variants`);
       return [];
     }
   }
-  const [names, series] = [describe(points), describe(points, "walkers")];
+  const [names, series] = [nameSettings(points), nameSettings(points, "walkers")];
   const variants = points.flatMap((settings, index) =>
     levels.map((work) => ({
       label: levels.length > 1 ? `${names[index]} at ${work}` : names[index],

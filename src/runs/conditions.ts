@@ -6,7 +6,7 @@
 import * as z from "zod";
 import { MAX_NOISE } from "../core/batch.js";
 import { QUANTITIES, type Quantity } from "../core/factors.js";
-import { flagField, wholeField } from "../core/fields.js";
+import { flagField } from "../core/fields.js";
 import type { SettingValue } from "../core/planner.js";
 import { problemsError } from "../core/problems.js";
 import type { Scene } from "../core/scene.js";
@@ -32,7 +32,8 @@ const factorFields = Object.fromEntries(
   QUANTITIES.map((name) => [modelKey(name), factorField(name)]),
 ) as Record<`model_${Quantity}`, ReturnType<typeof factorField>>;
 
-const worldFields = {
+/** Those that need no planner. */
+export const worldFields = {
   jitter: flagField({
     title: "Varied start",
     description: "Whether the seed varies the start. By default the scene decides.",
@@ -59,10 +60,10 @@ export const conditionsSchema = z.object({
     title: "Models' spread",
     description: "Widens each factor that is given by this share to both sides.",
   }),
-  model_count: wholeField(1, MAX_MODELS, {
+  model_count: whole(0, 0, MAX_MODELS, {
     title: "Models",
-    description: "Models to draw. Default: 4 from ranges, and else 1.",
-  }).optional(),
+    description: "Models to draw. 0 draws 4 if there is a range, and else 1.",
+  }),
   ...riskFields,
 });
 
@@ -112,6 +113,11 @@ export function requireConditions(scene: Scene, given: object): Conditions {
   const conditions = checkConditions(scene, given, findings);
   if (findings.errors.length === 0) return conditions;
   throw problemsError("INVALID_SETTINGS", "The setup of the run", findings.errors);
+}
+
+/** Whether the world may get another action than the one chosen. */
+export function changesActions({ action_noise, delay_frames }: Conditions = {}): boolean {
+  return Boolean(action_noise || delay_frames);
 }
 
 /** For a run with no planner, which has no use for models. */

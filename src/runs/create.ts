@@ -30,6 +30,7 @@ export async function createRun(scene: Scene, options: RunOptions = {}): Promise
     "avoid_endings",
   ]);
   const conditions = requireConditions(scene, { ...asked, ...defined({ risk, jitter }) });
+  const seen = aims.observation as RunOptions["observation"];
   const given = checkModels(aims.models);
 
   const policy = await startPolicy(scene, id, own, options.policy);
@@ -47,12 +48,12 @@ export async function createRun(scene: Scene, options: RunOptions = {}): Promise
   };
   /** Drawn models follow the scene when its rewards change. */
   const objectiveFor = async (world: Scene) => {
-    const drawn = await modelsFor(world, given, conditions, runSeed);
+    const drawn = hasPlanner ? await modelsFor(world, given, conditions, runSeed) : [];
     const { risk, cvar_share } = conditions;
     return { ...aims, ...(drawn.length > 0 && defined({ models: drawn, risk, cvar_share })) };
   };
   try {
-    const objective = hasPlanner ? await objectiveFor(scene) : {};
+    const objective = await objectiveFor(scene);
     const planner = hasPlanner
       ? keep(await createPlanner(id, scene, { ...own, ...objective }))
       : undefined;
@@ -60,7 +61,9 @@ export async function createRun(scene: Scene, options: RunOptions = {}): Promise
       ...{ planner, policy, objective, objectiveFor, seed: runSeed, models: given },
       ...{ goal: options.goal, futures: options.futures },
       conditions: hasPlanner ? conditions : withoutModels(conditions),
-      world: keep(await scene.createBatch({ seed: runSeed, jitter: conditions.jitter })),
+      world: keep(
+        await scene.createBatch({ seed: runSeed, jitter: conditions.jitter, observation: seen }),
+      ),
       imperfections: keep(await Imperfections.create(scene, conditions, runSeed)),
     });
   } catch (error) {

@@ -9,7 +9,7 @@ import type { Move } from "../core/planner.js";
 import { Random } from "../core/random.js";
 import { actionFramesOf, type Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
-import type { Conditions } from "./conditions.js";
+import { type Conditions, changesActions } from "./conditions.js";
 
 /** Keep these draws apart from each other, and from the planner's. */
 const STREAMS = { state: 1, action: 2 };
@@ -83,7 +83,7 @@ export class Imperfections {
   /** The moves that the world will get if these are made from `frame` on. */
   foresee(moves: readonly Move[], frame: number): readonly Move[] {
     const queue = [...this.queue];
-    if (queue.length === 0 && !this.conditions.action_noise) return moves;
+    if (!changesActions(this.conditions)) return moves;
     const eachFrame = moves.flatMap(({ action, frames }) => Array(frames).fill(action));
     return eachFrame.map((intended: Float32Array, ahead) => {
       const action = this.deliver(intended, frame + ahead, queue);

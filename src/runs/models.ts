@@ -37,11 +37,11 @@ export function rangeFault(scene: Scene, name: string, range: unknown): string |
  * A Latin hypercube (McKay, Beckman and Conover, 1979): each range is cut into `count` equal parts, and
  * each model draws from another part. So even a few models cover every range from end to end.
  */
-export async function drawModels<S extends Scene>(
-  scene: S,
+export function drawFactors(
+  scene: Scene,
   ranges: ModelRanges,
   options: DrawOptions = {},
-): Promise<S[]> {
+): Factors[] {
   if (typeof scene?.createBatch !== "function") {
     throw invalidArgument("scene", show(scene), "a scene from loadScene");
   }
@@ -69,8 +69,19 @@ export async function drawModels<S extends Scene>(
       factors[name] = (own[name] ?? 1) * (low + share * (high - low));
     }
   }
+  return drawn;
+}
+
+/** The scene with factors drawn from `ranges`, such as `{ mass: [0.7, 1.3], friction: 0.5 }`. */
+export async function drawModels<S extends Scene>(
+  scene: S,
+  ranges: ModelRanges,
+  options?: DrawOptions,
+): Promise<S[]> {
   const models: S[] = [];
-  for (const factors of drawn) models.push((await scene.derive?.({ factors })) as S);
+  for (const factors of drawFactors(scene, ranges, options)) {
+    models.push((await scene.derive?.({ factors })) as S);
+  }
   return models;
 }
 

@@ -1,5 +1,5 @@
 import { checkFinite, checkLength, usageError } from "../core/arguments.js";
-import type { Batch, Command } from "../core/batch.js";
+import type { Batch, Command, ObservationSet } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import { asList, MAX_FLOAT32 } from "../core/numbers.js";
@@ -120,7 +120,7 @@ export class Run {
     return typeof this.parts.objective.cost === "function";
   }
 
-  /** @internal A snapshot of a world of this run, as the planner would see it in that frame. */
+  /** A snapshot of the world as the planner sees it, with any noise. The arguments are for a predicted one. */
   perceive(world = this.world, frame = this.totals.frames): Uint8Array {
     return this.parts.imperfections.perceive(world, frame).snapshot(0);
   }
@@ -221,8 +221,11 @@ export class Run {
   /** Goes on in a scene with the same physics and other rewards. It replaces `world` and `planner`. */
   async changeRewards(scene: Scene, label = "Rewards changed"): Promise<void> {
     const { seed, parts } = this;
-    const objective = this.planner ? await parts.objectiveFor(scene) : {};
-    const world = await scene.createBatch({ seed });
+    const objective = await parts.objectiveFor(scene);
+    const world = await scene.createBatch({
+      seed,
+      observation: objective.observation as ObservationSet,
+    });
     let planner: Planner | undefined;
     try {
       planner = this.planner && (await this.createPlanner(objective, scene));

@@ -1,4 +1,5 @@
 /** In the readouts, what the live figures give way to during a replay. */
+import { conditionRows } from "../../state/conditions.js";
 import { branch, openedRecording, type Shown, shown } from "../../state/playback.js";
 import { active } from "../../state/run.js";
 import type { OpenedRecording } from "../../state/timeline-source.js";
@@ -9,7 +10,7 @@ import { verifyStatus } from "./verification.js";
 const MAX_CHANNELS = 12;
 
 function About({ opened: { name, recording } }: { opened: OpenedRecording }) {
-  const { driver, seed } = recording.setup;
+  const { driver, seed, conditions, models = [], hasCost } = recording.setup;
   return (
     <Section title="Recording" aside={<span class="note">Read-only</span>}>
       <p class="note">{name}</p>
@@ -17,6 +18,7 @@ function About({ opened: { name, recording } }: { opened: OpenedRecording }) {
         rows={[
           { label: "Driver", value: driver },
           { label: "Seed", value: String(seed) },
+          ...conditionRows({ conditions, models: models.length, hasCost }),
         ]}
       />
       <p class="note">{verifyStatus.value?.text}</p>
@@ -29,7 +31,9 @@ function frameRows({ frame }: Shown): Row[] {
   const isRepeated = new Set(channels.map(({ name }) => name)).size < channels.length;
   const actions = channels.slice(0, MAX_CHANNELS).map(({ name }, at) => ({
     label: isRepeated ? `${at} ${words(name)}` : words(name),
-    value: figure(frame.action[at], 2),
+    value:
+      figure(frame.action[at], 2) +
+      (frame.intended ? ` (asked ${figure(frame.intended[at], 2)})` : ""),
   }));
   const terms = rewardTerms.flatMap((name, at) =>
     frame.terms[at] ? [{ label: `${words(name)} reward`, value: figure(frame.terms[at], 3) }] : [],

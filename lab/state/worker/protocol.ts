@@ -1,5 +1,13 @@
 /** What passes between the page and the worker that hosts the run. */
-import type { ExplorerFigures, Futures, Inspection, Marker, Run, WaveFigures } from "worldfork";
+import type {
+  Conditions,
+  ExplorerFigures,
+  Futures,
+  Inspection,
+  Marker,
+  Run,
+  WaveFigures,
+} from "worldfork";
 import type { ClockName } from "#lab-support";
 
 /** Simulated time that one point of a reward plot covers. */
@@ -63,6 +71,9 @@ export interface Decision {
 }
 
 export interface Status extends Totals {
+  conditions: Conditions;
+  /** How many came with the file that the run started from. */
+  models: number;
   /** Reward so far, in the order of `scene.rewardTerms`. */
   termTotals: number[];
   goalFrame?: number;

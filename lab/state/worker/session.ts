@@ -147,19 +147,19 @@ export class Session {
 
   /** One iteration of a Wave from the present world, which stays as it is. */
   advanceWave(): void {
-    const { planner, world, seed, totals } = this.run;
+    const { planner, seed, totals } = this.run;
     if (!planner?.wave) return;
     this.running = false;
     if (!this.savedPlanner) {
       this.savedPlanner = planner.checkpoint();
-      const here = world.snapshot(0);
+      const here = this.run.perceive();
       const { root } = describeCheckpoint(this.savedPlanner);
       // A population that has grown from this very world, as a checkpoint's may have, goes on.
       const isGrown = root?.length === here.length && root.every((byte, at) => byte === here[at]);
       if (!isGrown) planner.begin(here, { seed: (seed + totals.decisions) >>> 0 });
     }
     planner.wave.step();
-    this.walker.restore(planner.wave.snapshot(0));
+    this.walker.adopt(planner.wave.snapshot(0));
     this.telemetry.decision = undefined;
     this.telemetry.addSearch(planner);
     this.jumped = true;
@@ -243,6 +243,8 @@ export class Session {
     const { run, clock, telemetry } = this;
     return {
       ...run.totals,
+      conditions: run.conditions,
+      models: run.models.length,
       termTotals: telemetry.termTotals,
       goalFrame: run.goalFrame,
       terminal: run.terminal,

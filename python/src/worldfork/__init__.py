@@ -1,14 +1,17 @@
 """Physics worlds that you can fork. Importing the package registers its Gymnasium ids."""
 
-from ._batch import Batch, StepResult
+from ._batch import Batch
+from ._dataset import make_dataset
 from ._engine import Profile
 from ._env import Env, register_ids
 from ._episodes import EnvOptions
 from ._errors import WorldforkError
 from ._experiment import Report, run_experiment
+from ._objective import Cost, draw_models
 from ._planner import Plan, Planner, list_planners
 from ._reach import Reach
 from ._recording import Recording
+from ._results import Rollout, StepResult
 from ._run import Run
 from ._scene import Channel, Scene, WorldforkWarning, list_presets
 from ._tree import Futures, Move, SearchTree
@@ -17,6 +20,7 @@ from ._vector import VectorEnv
 __all__ = [
     "Batch",
     "Channel",
+    "Cost",
     "Env",
     "EnvOptions",
     "Futures",
@@ -27,6 +31,7 @@ __all__ = [
     "Reach",
     "Recording",
     "Report",
+    "Rollout",
     "Run",
     "Scene",
     "SearchTree",
@@ -34,8 +39,10 @@ __all__ = [
     "VectorEnv",
     "WorldforkError",
     "WorldforkWarning",
+    "draw_models",
     "list_planners",
     "list_presets",
+    "make_dataset",
     "run_experiment",
 ]
 

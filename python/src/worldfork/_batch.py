@@ -3,7 +3,7 @@ import os
 import weakref
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from ._arguments import (
     Bytes,
     FilePath,
-    Flags,
     Floats,
     Ints,
     Json,
@@ -26,25 +25,14 @@ from ._arguments import (
 )
 from ._engine import Profile, Remote, Resource
 from ._errors import InvalidInputError, WorldforkError, invalid_argument
+from ._results import Rollout, StepResult
 from ._scene import SceneSource, as_scene, reference_to
 
 Observation: TypeAlias = Literal["state", "sensors"]
 
+TRACE_WIDTH = 4
 #: The first fields of a block of a row that holds bodies.
 MOTION_FIELDS = ["x", "y", "vx", "vy", "angle", "omega"]
-
-
-class StepResult(NamedTuple):
-    """One entry for each world."""
-
-    reward: Floats
-    #: Frames really run: fewer than asked for once a world has ended.
-    frames: Ints
-    terminal: Flags
-    #: Contacts that involve an agent, counted in every substep.
-    contacts: Ints
-    #: The reward term by term, [world, term], in the order of `scene.reward_terms`.
-    terms: Floats
 
 
 class Batch(Resource):
@@ -94,19 +82,30 @@ class Batch(Resource):
         return result if out is None else StepResult._make(map(fill, out, result))
 
     def rollout(
-        self, actions: ArrayLike, frames: ArrayLike = 1, sources: ArrayLike | None = None
-    ) -> tuple[StepResult, Floats]:
+        self,
+        actions: ArrayLike,
+        frames: ArrayLike = 1,
+        sources: ArrayLike | None = None,
+        *,
+        observe: bool | Observation = False,
+        trace: bool = False,
+    ) -> Rollout:
         """Runs `actions` ([world, step, channel]) in one call.
 
-        Returns the totals, and the reward of each step as [world, step].
+        Returns the totals, and the reward of each step as [world, step]. `observe` and `trace`
+        add what those methods would give after each step; `observe` may name the other set.
         """
         held = numbers("actions", actions)
         steps = held.shape[1] if held.ndim == 3 else 1
         shape = (self.worlds, steps, len(self.scene.channels))
         held = as_actions(held, shape, "worlds × steps × channels")
         options = given(steps=steps, frames=self._frames(frames), sources=self._sources(sources))
-        reply = self._live.call("rollout", held, options)
-        return self._result(reply), reply["stepRewards"].reshape(self.worlds, steps)
+        reply = self._live.call("rollout", held, options | {"observe": observe, "trace": trace})
+        rollout = Rollout(self._result(reply), reply["stepRewards"].reshape(self.worlds, steps))
+        rollout.observations = reply["observations"].reshape(self.worlds, steps, -1)
+        rollout.trace = reply["trace"].reshape(self.worlds, steps, -1, TRACE_WIDTH)
+        rollout.failed = reply["failed"].view(np.bool_) if "failed" in reply else None
+        return rollout
 
     def gather(self, sources: ArrayLike) -> None:
         """World i becomes a copy of old world `sources[i]`, all at once."""
@@ -120,6 +119,10 @@ class Batch(Resource):
         """[world, column], with the columns named in `observation_names`."""
         return fill(out, self._live.call("observe").reshape(self.worlds, -1))
 
+    def trace(self, out: Floats | None = None) -> Floats:
+        """Where the agents are, for drawing: [world, agent, (x, y, z, carrying)]."""
+        return fill(out, self._live.call("trace").reshape(self.worlds, -1, TRACE_WIDTH))
+
     def snapshot(self, world: int = 0) -> bytes:
         """One world as self-checking bytes."""
         return bytes(self._live.call("snapshot", world))
@@ -127,6 +130,10 @@ class Batch(Resource):
     def restore(self, snapshot: bytes, world: int | None = None) -> None:
         """Puts a snapshot into every world, or only into `world`."""
         self._live.call("restore", snapshot, world)
+
+    def adopt(self, snapshot: bytes, world: int | None = None) -> None:
+        """Like `restore`, from a scene of this structure with other numbers, rewards or engine."""
+        self._live.call("adopt", snapshot, world)
 
     def hash(self, world: int = 0) -> str:
         return str(self._live.call("hash", world))

@@ -7,14 +7,16 @@ import os
 import subprocess
 import threading
 import time
+import weakref
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self, cast
 
 from ._errors import WorldforkError, from_engine
 from ._node import start_engine
-from ._wire import Exchange, encode
+from ._wire import CALL, LENGTH, Exchange, decode, encode, is_call
 
 #: For an engine that is ending to finish its recordings.
 EXIT_SECONDS = 5
@@ -40,6 +42,8 @@ class Engine:
         self.ids = itertools.count()
         #: Ids to free with the next request. A finalizer may add to it at any moment.
         self.released: deque[int] = deque()
+        #: Cost functions by their ids. Each turns the engine's call into the answer.
+        self.costs = weakref.WeakValueDictionary[int, Callable[[memoryview], bytes]]()
         #: Why it takes no more requests.
         self.end: tuple[str, str] | None = None
         self._pipes = cast(io.FileIO, self.process.stdin), cast(io.FileIO, self.process.stdout)
@@ -55,7 +59,8 @@ class Engine:
         self._check_open()
         with self._lock:
             if self._is_busy:
-                raise WorldforkError("WRONG_ORDER", "A signal handler cannot call the engine.")
+                message = "A cost function or a signal handler cannot call the engine."
+                raise WorldforkError("WRONG_ORDER", message)
             try:
                 self._is_busy = True
                 reply = self._exchange(request, profile)
@@ -95,9 +100,11 @@ class Engine:
         message = encode({**request, "release": release})
         # A call that Ctrl-C cut short still has its reply on the way.
         if self._unfinished:
-            self._finish(self._unfinished)
-        exchange = self._unfinished = Exchange(*self._pipes, message)
-        reply = self._finish(exchange)
+            self._abandon(self._unfinished)
+        exchange = self._begin(message)
+        while is_call(answer := self._finish(exchange)):
+            exchange = self._serve(exchange, answer)
+        reply = decode(answer)
         self._unfinished = None
         for _ in release:
             self.released.popleft()
@@ -108,7 +115,25 @@ class Engine:
         profile.engine_seconds += reply.get("milliseconds", 0) / 1000
         return reply
 
-    def _finish(self, exchange: Exchange) -> Any:
+    def _begin(self, message: bytes) -> Exchange:
+        self._unfinished = Exchange(*self._pipes, message)
+        return self._unfinished
+
+    def _serve(self, exchange: Exchange, call: memoryview) -> Exchange:
+        try:
+            costs = self.costs[CALL.unpack_from(call)[1]](call)
+        except BaseException:
+            self._abandon(exchange)
+            raise
+        return self._begin(LENGTH.pack(len(costs)) + costs)
+
+    def _abandon(self, exchange: Exchange) -> None:
+        """Sees a request to its end. If it waits for a cost, it is told that there is none."""
+        while is_call(self._finish(exchange)):
+            exchange = self._begin(LENGTH.pack(0))
+        self._unfinished = None
+
+    def _finish(self, exchange: Exchange) -> memoryview:
         try:
             return exchange.finish()
         except (EOFError, OSError) as error:

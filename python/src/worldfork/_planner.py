@@ -5,6 +5,7 @@ from typing import Any
 from ._arguments import FilePath, Floats, Json, given, plain
 from ._engine import Remote, Resource, call
 from ._errors import WorldforkError
+from ._objective import Cost, Objective
 from ._reach import Reach, read_reach
 from ._scene import SceneSource, as_scene, reference_to
 from ._tree import Futures, Move, SearchTree, read_futures
@@ -40,6 +41,8 @@ class Planner(Resource):
     """Turns a snapshot into actions, deterministically.
 
     As on the command line, `id` and the settings default to those that the scene recommends.
+    With a `cost` it maximises minus that, in place of the reward. With `models` it plans on those
+    scenes, and the setting `risk` says how their scores become one.
     """
 
     def __init__(
@@ -47,11 +50,15 @@ class Planner(Resource):
         scene: SceneSource,
         id: str | None = None,
         *,
+        cost: Cost | None = None,
+        models: Iterable[SceneSource] = (),
         plugins: Iterable[FilePath] = (),
         **settings: Any,
     ) -> None:
         self.scene = as_scene(scene, plugins)
-        self._remote = Remote("createPlanner", reference_to(self.scene), id, plain(settings))
+        aim = self._objective = Objective(self.scene, cost, models, settings)
+        arguments = [reference_to(self.scene), id, plain(aim.settings), *aim.arguments()]
+        self._remote = Remote("createPlanner", *arguments)
         self.id: str = self._remote.call("id")
         #: Every setting that shapes the search, defaults included.
         self.settings: Json = self._remote.call("settings")

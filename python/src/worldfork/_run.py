@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from ._arguments import FilePath, Floats, Json, absolute, as_actions, given, plain
 from ._engine import Remote, Resource
+from ._objective import Cost, Objective
 from ._scene import SceneSource, as_scene, reference_to
 
 
@@ -13,7 +14,8 @@ class Run(Resource):
 
     `planner` and its settings default to those that the scene recommends. `start` is a snapshot,
     a checkpoint or a recording to go on from. `record` is a file for the Lab, which with `trees`
-    also gets each decision's search.
+    also gets each decision's search. `cost` and `models` are as for a `Planner`. Among the
+    settings may be `jitter`, `state_noise`, `action_noise`, `delay_frames` and `model_mass`.
     """
 
     def __init__(
@@ -24,13 +26,17 @@ class Run(Resource):
         start: bytes | None = None,
         record: FilePath | None = None,
         trees: bool = False,
+        cost: Cost | None = None,
+        models: Iterable[SceneSource] = (),
         plugins: Iterable[FilePath] = (),
         **settings: Any,
     ) -> None:
         self.scene = as_scene(scene, plugins)
-        options = given(planner=planner, settings=plain(settings), futures=trees)
+        aim = self._objective = Objective(self.scene, cost, models, settings)
+        options = given(planner=planner, settings=plain(aim.settings), futures=trees)
         taping = given(path=None if record is None else absolute(record), trees=trees)
-        self._remote = Remote("startRun", reference_to(self.scene), options, start, taping)
+        arguments = [reference_to(self.scene), options, start, taping, *aim.arguments()]
+        self._remote = Remote("startRun", *arguments)
 
     def play(self, seconds: float | None = None) -> Json:
         """Lets the planner drive, by default for the time that the scene allows, or until the
@@ -54,7 +60,7 @@ class Run(Resource):
         return dict(self._remote.call("run.summary"))
 
     def observe(self) -> Floats:
-        """The `state` observation."""
+        """The `state` observation, unless the setting `observation` names the other."""
         observation: Floats = self._remote.call("run.world.observe")
         return observation
 

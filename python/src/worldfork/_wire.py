@@ -11,6 +11,8 @@ import numpy as np
 from ._errors import InvalidInputError
 
 LENGTH = struct.Struct("<I")
+#: How the engine's call of a cost starts: 0, its id, worlds, steps, columns and channels.
+CALL = struct.Struct("<6I")
 #: NumPy's names for the types of a bundle's arrays.
 DTYPES = {f"{kind}{8 * size}": f"<{kind}{size}" for kind in "fiu" for size in (1, 2, 4, 8)}
 
@@ -37,6 +39,11 @@ def encode(content: dict[str, Any]) -> bytes:
     text = to_json({"data": detach(content, ()), "arrays": places}, _scalar).encode()
     size = LENGTH.size + len(text) + sum(map(len, pieces))
     return b"".join([LENGTH.pack(size), LENGTH.pack(len(text)), text, *pieces])
+
+
+def is_call(message: memoryview) -> bool:
+    """Whether the engine calls a cost function, in place of a reply. See src/bridge/cost.ts."""
+    return not LENGTH.unpack_from(message)[0]
 
 
 def _scalar(value: object) -> object:
@@ -94,11 +101,11 @@ class Exchange:
         self._body: Transfer | None = None
         self.reply_bytes = 0
 
-    def finish(self) -> Any:
+    def finish(self) -> memoryview:
         self._request.finish()
         self._header.finish()
         (size,) = LENGTH.unpack(self._header.buffer)
         self.reply_bytes = LENGTH.size + size
         self._body = self._body or Transfer(self._read, bytearray(size))
         self._body.finish()
-        return decode(memoryview(self._body.buffer))
+        return memoryview(self._body.buffer)

@@ -30,8 +30,9 @@ export interface Row extends Estimate {
   samples?: readonly number[];
 }
 
-export interface Point extends Estimate {
-  work: number;
+interface Point extends Estimate {
+  /** Its place on the horizontal axis. */
+  at?: number;
 }
 
 const TITLE = { "text-anchor": "middle" };
@@ -39,7 +40,7 @@ const CENTRED = { ...TITLE, ...QUIET };
 const ROW = 32;
 const MOST_SAMPLES = 64;
 
-const spanOf = ({ value, interval }: Estimate): number[] => [value, ...(interval ?? [])];
+export const spanOf = ({ value, interval }: Estimate): number[] => [value, ...(interval ?? [])];
 
 /** One labelled row for each estimate. `format` and `include` shape the axis. */
 export function intervalPlot(
@@ -91,16 +92,22 @@ function legend(names: ReadonlyMap<number, string>, top: number, parts: string[]
   return y;
 }
 
-/** Reward against work. A series that simulates nothing is a dashed horizontal line. */
-export function workPlot(points: readonly Point[], names: readonly string[]): string {
-  const across = logAxis(points.map(({ work }) => work).filter((work) => work > 0));
-  const up = linearAxis(points.flatMap((point) => (point.work ? spanOf(point) : point.value)));
+interface Chart {
+  title: string;
+  across: Axis & { title: string };
+  up: Axis & { title: string };
+  /** By series. */
+  names: readonly string[];
+}
+
+/** Joins the points of each series. One with no place on the axis is a dashed horizontal line. */
+export function linePlot(points: readonly Point[], { title, across, up, names }: Chart): string {
   const left = 30 + LETTER * Math.max(...up.ticks.map((tick) => up.format(tick).length));
   const [right, top, bottom] = [WIDTH - MARGIN - 12, 10, 220];
-  const x = (work: number): number => left + across.share(work) * (right - left);
+  const x = (at: number): number => left + across.share(at) * (right - left);
   const y = (value: number): number => bottom - up.share(value) * (bottom - top);
   const level = (value: number) => [left, right].map((end) => [end, y(value)]);
-  const upright = (work: number) => [top, bottom].map((end) => [x(work), end]);
+  const upright = (at: number) => [top, bottom].map((end) => [x(at), end]);
   const middle = (top + bottom) / 2;
   const parts = [
     ...up.ticks.flatMap((tick) => [
@@ -111,26 +118,43 @@ export function workPlot(points: readonly Point[], names: readonly string[]): st
       line(upright(tick), GRID),
       text(x(tick), bottom + 16, across.format(tick), CENTRED),
     ]),
-    text((left + right) / 2, bottom + 36, "Frames simulated per frame executed", TITLE),
-    text(-middle, 12, "Mean reward", { ...TITLE, transform: "rotate(-90)" }),
+    text((left + right) / 2, bottom + 36, across.title, TITLE),
+    text(-middle, 12, up.title, { ...TITLE, transform: "rotate(-90)" }),
   ];
   const shown = new Map(points.map(({ series }) => [series, names[series]]));
   for (const series of shown.keys()) {
     const stroke = colourOf(series);
-    const own = points.filter((point) => point.series === series).sort((a, b) => a.work - b.work);
-    const working = own.filter(({ work }) => work > 0);
-    if (working.length === 0)
+    const own = points.filter((point) => point.series === series);
+    const placed = own.flatMap(({ at, ...point }) => (at === undefined ? [] : { at, ...point }));
+    placed.sort((a, b) => a.at - b.at);
+    if (placed.length === 0)
       parts.push(line(level(own[0].value), { stroke, "stroke-dasharray": "5 4" }));
-    if (working.length > 1) {
-      const path = working.map(({ work, value }) => [x(work), y(value)]);
+    if (placed.length > 1) {
+      const path = placed.map(({ at, value }) => [x(at), y(value)]);
       parts.push(line(path, { stroke, "stroke-width": 1.5 }));
     }
-    for (const { work, value, interval } of working) {
-      const bar = interval?.map((end) => [x(work), y(end)]);
+    for (const { at, value, interval } of placed) {
+      const bar = interval?.map((end) => [x(at), y(end)]);
       if (bar) parts.push(line(bar, { stroke, opacity: "0.6" }));
-      parts.push(marker(x(work), y(value), series));
+      parts.push(marker(x(at), y(value), series));
     }
   }
   const end = legend(shown, bottom + 62, parts);
-  return picture("Mean reward against simulated work", end + 8, parts);
+  return picture(title, end + 8, parts);
+}
+
+/** Reward against work. A series may simulate nothing. */
+export function workPlot(
+  estimates: readonly (Estimate & { work: number })[],
+  names: readonly string[],
+): string {
+  const points = estimates.map((point) => ({ ...point, at: point.work || undefined }));
+  const across = logAxis(points.flatMap(({ at }) => at ?? []));
+  const up = linearAxis(points.flatMap((point) => (point.at ? spanOf(point) : point.value)));
+  return linePlot(points, {
+    title: "Mean reward against simulated work",
+    across: { ...across, title: "Frames simulated per frame executed" },
+    up: { ...up, title: "Mean reward" },
+    names,
+  });
 }

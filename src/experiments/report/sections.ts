@@ -2,6 +2,7 @@
 import { isEqualWork, WORK_TOLERANCE } from "../equal-work.js";
 import { seedsOf } from "../spec.js";
 import { type Interval, SIGNIFICANCE } from "../statistics.js";
+import { curvesOf } from "./curves.js";
 import { counted, MISSING, number, percent, signed, type Table, type TableCell } from "./format.js";
 import { intervalPlot, type Row, workPlot } from "./plots.js";
 import type { Report } from "./report.js";
@@ -122,7 +123,8 @@ function plotsOf(report: Report, { summary, comparisons }: Analysis, sceneIndex?
     interval: row.successInterval,
   }));
   const ratePlot = intervalPlot("Success rate", rates, { format: percent, include: [0, 1] });
-  const plots = [plot("success", "Success", ratePlot)];
+  const curves = curvesOf(variants, measured, sceneIndex === undefined);
+  const plots = [...curves.map((curve) => plot(...curve)), plot("success", "Success", ratePlot)];
   if (sceneIndex === undefined) return plots;
 
   const seeds = seedsOf(report.spec).length;

@@ -7,11 +7,11 @@ import type { Transition, Transitions } from "./transitions.js";
 /** A zip without the 64-bit extension ends here. */
 const MAX_BYTES = 0xffffffff;
 /** Rows that go to the compressor together. */
-const BATCH = 256;
+export const BATCH = 256;
 /** A fixed date, so that one recording always gives the same bytes. */
 const MODIFIED = new Date(2000, 0, 1);
 
-const DTYPES = { "<f4": Float32Array, "<i4": Int32Array, "|b1": Uint8Array };
+const DTYPES = { "<f4": Float32Array, "<i4": Int32Array, "<u4": Uint32Array, "|b1": Uint8Array };
 
 interface Column {
   name: string;
@@ -21,8 +21,15 @@ interface Column {
   read(row: Transition): ArrayLike<number>;
 }
 
-function columnsOf({ observations, actions, terms }: Transitions["names"]): Column[] {
+function columnsOf(
+  { observations, actions, terms }: Transitions["names"],
+  hasIntended: boolean,
+): Column[] {
   const width = observations.length;
+  const intended: Column = {
+    ...{ name: "intended_actions", dtype: "<f4", width: actions.length },
+    read: (row) => row.intended ?? row.action,
+  };
   return [
     { name: "observations", dtype: "<f4", width, read: (row) => row.observation },
     { name: "actions", dtype: "<f4", width: actions.length, read: (row) => row.action },
@@ -33,6 +40,7 @@ function columnsOf({ observations, actions, terms }: Transitions["names"]): Colu
     { name: "truncations", dtype: "|b1", read: (row) => [Number(row.truncated)] },
     { name: "next_observations", dtype: "<f4", width, read: (row) => row.nextObservation },
     { name: "frames", dtype: "<i4", read: (row) => [row.frame] },
+    ...(hasIntended ? [intended] : []),
   ];
 }
 
@@ -53,46 +61,86 @@ function npyOfTexts(texts: readonly string[]): Uint8Array {
   return joinBytes([npyHeader(`<U${width}`, [texts.length]), bytesOf(data)]);
 }
 
-/** The first array streams out; the others wait, compressed, for their turn. */
-export async function* npzPieces(transitions: Transitions): AsyncGenerator<Uint8Array> {
-  const { recording, count, names, rows } = transitions;
-  const columns = columnsOf(names);
-  if (4 * count * columns.reduce((sum, { width = 1 }) => sum + width, 0) > MAX_BYTES) {
-    const message = "These arrays would exceed the 4 GiB that an .npz file can hold.";
-    throw new WorldforkError("LIMIT_EXCEEDED", message, { hint: "Export .csv or .jsonl." });
+/** A whole array, by its name. */
+export type NamedArray = [name: string, npy: Uint8Array];
+
+export function npyOf(dtype: keyof typeof DTYPES, values: readonly number[]): Uint8Array {
+  return joinBytes([npyHeader(dtype, [values.length]), bytesOf(new DTYPES[dtype](values))]);
+}
+
+/** The arrays of one table of transitions. */
+export class NpzTable {
+  private readonly columns: Column[];
+
+  constructor(
+    private readonly names: Transitions["names"],
+    private readonly dt: number,
+    hasIntended: boolean,
+  ) {
+    this.columns = columnsOf(names, hasIntended);
   }
-  const output: Uint8Array[] = [];
-  const zip = new Zip((error, piece) => {
-    if (error) throw error;
-    output.push(piece);
-  });
-  const add = (name: string, start: Uint8Array, isWhole = false): ZipDeflate => {
-    const file = Object.assign(new ZipDeflate(`${name}.npy`, { level: 1 }), { mtime: MODIFIED });
-    zip.add(file);
-    file.push(start, isWhole);
-    return file;
-  };
-  const files = columns.map(({ name, dtype, width }) =>
-    add(name, npyHeader(dtype, width === undefined ? [count] : [count, width])),
-  );
-  const push = (batch: Transition[], isLast: boolean): void => {
-    for (const [index, { dtype, width = 1, read }] of columns.entries()) {
-      const data = new DTYPES[dtype](batch.length * width);
-      for (const [at, row] of batch.entries()) data.set(read(row), at * width);
-      files[index].push(bytesOf(data), isLast);
+
+  /** At most. */
+  get rowBytes(): number {
+    return 4 * this.columns.reduce((sum, { width = 1 }) => sum + width, 0);
+  }
+
+  /** The bytes of each column. */
+  pack(rows: readonly Transition[]): Uint8Array[] {
+    return this.columns.map(({ dtype, width = 1, read }) => {
+      const data = new DTYPES[dtype](rows.length * width);
+      for (const [at, row] of rows.entries()) data.set(read(row), at * width);
+      return bytesOf(data);
+    });
+  }
+
+  /** The file, from `count` packed rows. The first array streams out; the others wait, compressed, for their turn. */
+  async *pieces(
+    count: number,
+    packs: AsyncIterable<Uint8Array[]> | Iterable<Uint8Array[]>,
+    more: readonly NamedArray[] = [],
+  ): AsyncGenerator<Uint8Array> {
+    const { columns, names } = this;
+    if (count * this.rowBytes > MAX_BYTES) {
+      const message = "These arrays would exceed the 4 GiB that an .npz file can hold.";
+      throw new WorldforkError("LIMIT_EXCEEDED", message, { hint: "Export .csv or .jsonl." });
     }
-  };
-  const batch: Transition[] = [];
-  for await (const row of rows) {
-    if (batch.push(row) < BATCH) continue;
-    push(batch.splice(0), false);
-    yield* output.splice(0);
+    const output: Uint8Array[] = [];
+    const zip = new Zip((error, piece) => {
+      if (error) throw error;
+      output.push(piece);
+    });
+    const add = (name: string, start: Uint8Array, isWhole = false): ZipDeflate => {
+      const file = Object.assign(new ZipDeflate(`${name}.npy`, { level: 1 }), { mtime: MODIFIED });
+      zip.add(file);
+      file.push(start, isWhole);
+      return file;
+    };
+    const files = columns.map(({ name, dtype, width }) =>
+      add(name, npyHeader(dtype, width === undefined ? [count] : [count, width])),
+    );
+    for await (const pack of packs) {
+      for (const [index, bytes] of pack.entries()) files[index].push(bytes);
+      yield* output.splice(0);
+    }
+    for (const file of files) file.push(new Uint8Array(0), true);
+    add("observation_names", npyOfTexts(names.observations), true);
+    add("action_names", npyOfTexts(names.actions), true);
+    add("term_names", npyOfTexts(names.terms), true);
+    add("dt", joinBytes([npyHeader("<f8", []), bytesOf(Float64Array.of(this.dt))]), true);
+    for (const [name, npy] of more) add(name, npy, true);
+    zip.end();
+    yield* output;
   }
-  push(batch, true);
-  add("observation_names", npyOfTexts(names.observations), true);
-  add("action_names", npyOfTexts(names.actions), true);
-  add("term_names", npyOfTexts(names.terms), true);
-  add("dt", joinBytes([npyHeader("<f8", []), bytesOf(Float64Array.of(recording.setup.dt))]), true);
-  zip.end();
-  yield* output;
+}
+
+export function npzPieces(transitions: Transitions): AsyncGenerator<Uint8Array> {
+  const { recording, count, names, hasIntended, rows } = transitions;
+  const table = new NpzTable(names, recording.setup.dt, hasIntended);
+  async function* packs(): AsyncGenerator<Uint8Array[]> {
+    const batch: Transition[] = [];
+    for await (const row of rows) if (batch.push(row) === BATCH) yield table.pack(batch.splice(0));
+    yield table.pack(batch);
+  }
+  return table.pieces(count, packs());
 }

@@ -17,13 +17,14 @@ const headings = (prefix: string, names: readonly string[]): string[] =>
     return /[^\w.[\]-]/.test(heading) ? `"${heading.replaceAll('"', '""')}"` : heading;
   });
 
-export async function* csvLines({ names, rows }: Transitions): AsyncGenerator<string> {
+export async function* csvLines({ names, hasIntended, rows }: Transitions): AsyncGenerator<string> {
   yield [
     "frame",
     ...headings("observation", names.observations),
     ...headings("action", names.actions),
     ...["reward", ...headings("term", names.terms), "contacts", "terminal", "truncated"],
     ...headings("next", names.observations),
+    ...headings("intended", hasIntended ? names.actions : []),
   ].join(",");
   for await (const row of rows) {
     yield [
@@ -31,6 +32,7 @@ export async function* csvLines({ names, rows }: Transitions): AsyncGenerator<st
       ...[...row.observation, ...row.action, row.reward, ...row.terms].map(shortest),
       ...[row.contacts, row.terminal, row.truncated].map(Number),
       ...Array.from(row.nextObservation, shortest),
+      ...Array.from(row.intended ?? [], shortest),
     ].join(",");
   }
 }
@@ -47,6 +49,7 @@ export async function* jsonLines({ recording, names, rows }: Transitions): Async
       frame,
       observation: Array.from(row.observation, shortest),
       action: Array.from(row.action, shortest),
+      intended_action: row.intended && Array.from(row.intended, shortest),
       reward: shortest(row.reward),
       terms: Object.fromEntries(names.terms.map((name, at) => [name, shortest(row.terms[at])])),
       ...{ contacts, terminal, truncated },

@@ -3,6 +3,8 @@ import { invalidArgument } from "../../core/arguments.js";
 import type { Inspection } from "../../core/batch.js";
 import { WorldforkError } from "../../core/errors.js";
 import { clamp } from "../../core/math.js";
+import type { Channel } from "../../core/scene.js";
+import { changesActions } from "../conditions.js";
 import { damaged, type RecordedFrame } from "../recording/format.js";
 import type { Recording } from "../recording/recording.js";
 import { MismatchError, Simulation } from "../recording/simulation.js";
@@ -19,6 +21,8 @@ export interface Transition {
   observation: Float32Array;
   /** Clamped into its channels, as the world took it. */
   action: Float32Array;
+  /** Before any delay or noise. */
+  intended?: Float32Array;
   reward: number;
   terms: Float32Array;
   contacts: number;
@@ -33,6 +37,8 @@ export interface Transitions {
   readonly recording: Recording;
   readonly count: number;
   readonly names: Record<"observations" | "actions" | "terms", readonly string[]>;
+  /** Whether the rows have `intended` actions. */
+  readonly hasIntended: boolean;
   readonly rows: AsyncIterable<Transition>;
 }
 
@@ -86,8 +92,8 @@ function simulated(simulation: Simulation): Observer {
 }
 
 /** Columns need distinct names, so channels are numbered if several agents share a name. */
-function actionNames({ setup }: Recording): string[] {
-  const names = setup.channels.map(({ name }) => name);
+export function actionNames(channels: readonly Channel[]): string[] {
+  const names = channels.map(({ name }) => name);
   return new Set(names).size === names.length
     ? names
     : names.map((name, index) => `${index}.${name}`);
@@ -106,13 +112,22 @@ async function* rowsOf(
       throw damaged(`its markers contradict frame ${index}`);
     }
     if (frame.cut) continue;
-    const { reward, terms, contacts, commands, world } = frame;
+    const { reward, terms, contacts, commands, world, intended } = frame;
     if (nextObservation.length !== observer.names.length || terms.length !== rewardTerms.length) {
       const message = `The observations or reward terms change before frame ${index}, which one table cannot hold.`;
       throw new WorldforkError("MISMATCH", message);
     }
     yield {
-      ...{ frame: index, observation, nextObservation, reward, terms, contacts, commands },
+      ...{
+        frame: index,
+        observation,
+        nextObservation,
+        reward,
+        terms,
+        contacts,
+        commands,
+        intended,
+      },
       action: Float32Array.from(channels, ({ low, high }, at) =>
         clamp(frame.action[at], low, high),
       ),
@@ -139,12 +154,13 @@ export async function withTransitions(
       : simulated(await Simulation.start(recording, load, { observation }));
   const names = {
     observations: observer.names,
-    actions: actionNames(recording),
+    actions: actionNames(recording.setup.channels),
     terms: recording.setup.rewardTerms,
   };
   const count = recording.frames - cuts.size;
   try {
-    await use({ recording, count, names, rows: rowsOf(recording, observer, cuts) });
+    const hasIntended = changesActions(recording.setup.conditions);
+    await use({ recording, count, names, hasIntended, rows: rowsOf(recording, observer, cuts) });
     return count;
   } catch (error) {
     if (!(error instanceof MismatchError)) throw error;
