@@ -15,7 +15,7 @@ export type Outline = z.output<typeof outlineSchema>;
 export function checkSameParts(theirs: Outline["parts"], ours: Outline["parts"]): void {
   for (const [noun, parts] of Object.entries(ours)) {
     const others = theirs[noun] ?? parts;
-    checkSameStructure(`the number of ${noun}s`, others.length, parts.length);
+    checkSameStructure(`the number of ${noun.replace(/y$/, "ie")}s`, others.length, parts.length);
     for (const [index, part] of parts.entries()) {
       checkSameStructure(`${noun} ${index}`, others[index], part);
     }

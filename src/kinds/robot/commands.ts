@@ -1,12 +1,12 @@
-/** The commands that a robot world takes, besides `push`. */
+/** The commands that a robot world takes, besides `push` and `noise`. */
 import * as z from "zod";
-import { argumentError } from "../../core/arguments.js";
+import { argumentError, invalidArgument } from "../../core/arguments.js";
 import type { Command } from "../../core/batch.js";
 import { asList } from "../../core/numbers.js";
 import { problemsError, show } from "../../core/problems.js";
 import { validate } from "../../core/validate.js";
+import { normalised } from "./noise.js";
 import { parameterValue, positionSchema, quaternionSchema } from "./schema.js";
-import { normalised } from "./start.js";
 import { ENDING, FAULTY_TERM, type Layout, MAX_MAGNITUDE, put } from "./state.js";
 import { unknown } from "./task/names.js";
 import type { Task } from "./task/task.js";
@@ -26,7 +26,13 @@ const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("setParameter"), name: z.string(), value: parameterValue }),
 ]);
 
+/** The batch itself takes the first two. */
+const TYPES = ["push", "noise", ...commandSchema.options.map(({ shape }) => shape.type.value)];
+
 function readCommand(command: Command): z.output<typeof commandSchema> {
+  if (!TYPES.includes(command?.type)) {
+    throw invalidArgument("type", command?.type, `one of ${TYPES.map(show).join(", ")}`);
+  }
   const fields = Object.entries(command ?? {}).map(([key, value]) => [key, asList(value)]);
   const { value, errors, warnings } = validate(commandSchema, Object.fromEntries(fields));
   const problems = [...warnings, ...errors];

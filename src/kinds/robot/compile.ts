@@ -1,6 +1,7 @@
 /** Compiles a robot scene. */
 import { createStoredBatch } from "../../batch/stored/batch.js";
 import type { StoredModel } from "../../batch/stored/model.js";
+import { QUANTITIES } from "../../core/factors.js";
 import { hashJson } from "../../core/hash.js";
 import type { LoadedPlugin, PluginPart } from "../../core/plugin.js";
 import { identifyPart } from "../../core/plugin-parts.js";
@@ -19,6 +20,7 @@ import { Engine } from "./mujoco/engine.js";
 import { type CompiledModel, ModelSource } from "./mujoco/models.js";
 import { startMuJoCo } from "./mujoco/runtime.js";
 import { observationNames } from "./observations.js";
+import { outlineOf, type RobotOutline } from "./outline.js";
 import type { RobotScene } from "./scene.js";
 import { robotSchema, type WrittenScene } from "./schema.js";
 import { RobotSimulator } from "./simulator.js";
@@ -45,6 +47,7 @@ export interface Robot {
   /** The world before any seed. */
   readonly first: RobotState;
   readonly jitters: readonly Jitter[];
+  readonly outline: RobotOutline;
 }
 
 /** Scenes that differ only in their task share these, which may be many megabytes. */
@@ -172,6 +175,8 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
     targets: task.targets.map(({ name, body }) => ({ name, body })),
     parameters: task.parameters,
     rewards: task.rewards.map(({ node, ...term }) => term),
+    quantities: QUANTITIES,
+    derive: async (changes) => (await compileRobot({ ...scene.source, ...changes }, plugins)).scene,
     createBatch: (options) =>
       kernel
         ? createCompiledBatch(robot, kernel, options)
@@ -181,6 +186,7 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
       return { engine: scene.engine, ...(ending && { ending, reason }) };
     },
   } satisfies RobotScene);
-  const robot = { scene, models, task, extensions, substeps, layout, first, jitters };
+  const outline = outlineOf(task, extensions, dt);
+  const robot = { scene, models, task, extensions, substeps, layout, first, jitters, outline };
   return robot;
 }

@@ -1,4 +1,5 @@
 import type { Batch, Command } from "../../core/batch.js";
+import type { Quantity } from "../../core/factors.js";
 import type { KindScene } from "../../core/kind.js";
 import type { Presentation } from "../../core/scene-fields.js";
 import type { RobotInspection } from "./inspection.js";
@@ -27,4 +28,6 @@ export interface RobotScene extends KindScene<RobotBatch> {
   readonly targets: readonly { readonly name: string; readonly body?: number }[];
   readonly parameters: readonly Parameter[];
   readonly rewards: readonly RewardTerm[];
+  readonly quantities: readonly Quantity[];
+  derive(changes: Readonly<Record<string, unknown>>): Promise<RobotScene>;
 }

@@ -14,10 +14,18 @@ import { inspectContacts } from "./mujoco/contacts.js";
 import { Engine, Stage } from "./mujoco/engine.js";
 import { inputReader } from "./mujoco/inputs.js";
 import { inspectBodies, inspectDeformables, responseTo } from "./mujoco/motion.js";
+import { addNoise } from "./noise.js";
 import { stateObservation } from "./observations.js";
 import { startOf } from "./start.js";
 import { ENDING, FRAME, MAX_MAGNITUDE, put, type RobotState, TIME } from "./state.js";
-import { decodeState, encodeState, hashState, readState, writeState } from "./state-file.js";
+import {
+  adoptState,
+  decodeState,
+  encodeState,
+  hashState,
+  readState,
+  writeState,
+} from "./state-file.js";
 import { sliceOf } from "./structure.js";
 import { type NodeId, nodesOf } from "./task/graph.js";
 import { Program } from "./task/program.js";
@@ -194,6 +202,11 @@ export class RobotSimulator
     return state;
   }
 
+  addNoise(from: RobotState, draw: () => number): RobotState {
+    // With a sigma of 0 nothing may change, not even by rounding.
+    return draw() === 0 ? from : addNoise(this.robot, from, draw);
+  }
+
   command(from: RobotState, command: Command): { state: RobotState; answer: undefined } {
     const state = from.slice();
     applyCommand(state, command, this.robot.task, this.robot.layout);
@@ -201,11 +214,15 @@ export class RobotSimulator
   }
 
   snapshot(state: RobotState): Uint8Array {
-    return writeState(this.robot.scene, this.robot.layout, state);
+    return writeState(this.robot, state);
   }
 
   restore(snapshot: Uint8Array): RobotState {
-    return readState(this.robot.scene, this.robot.layout, snapshot);
+    return readState(this.robot, snapshot);
+  }
+
+  adopt(snapshot: Uint8Array): RobotState {
+    return adoptState(this.robot, snapshot);
   }
 
   dispose(): void {

@@ -1,11 +1,10 @@
 /** The state that a scene starts in, and how a seed varies it. */
-import { clamp, cos, sin } from "../../core/math.js";
-import { sum } from "../../core/numbers.js";
 import type { Path } from "../../core/problems.js";
 import { Random } from "../../core/random.js";
 import type { Findings } from "../../core/validate.js";
 import type { Robot } from "./compile.js";
 import type { Engine } from "./mujoco/engine.js";
+import { disturb, normalised, shift } from "./noise.js";
 import type { WrittenScene } from "./schema.js";
 import { type Layout, put, type RobotState } from "./state.js";
 import { type Joint, jointNames, type Structure } from "./structure.js";
@@ -18,11 +17,6 @@ export interface Jitter {
   readonly joint: Joint;
   readonly position: readonly number[];
   readonly velocity: readonly number[];
-}
-
-export function normalised(quaternion: readonly number[]): number[] {
-  const length = Math.sqrt(sum(quaternion.map((part) => part * part)));
-  return quaternion.map((part) => part / length);
 }
 
 /** The index, or −1 once the fault has been noted. */
@@ -137,52 +131,39 @@ export function compileJitter(
   });
 }
 
-/** The quaternion, turned about its own axes by a rotation vector. */
-function turned([w, x, y, z]: readonly number[], turn: readonly number[]): number[] {
-  const angle = Math.sqrt(sum(turn.map((part) => part * part)));
-  const a = cos(angle / 2);
-  const [b, c, d] = turn.map((part) => angle && (part * sin(angle / 2)) / angle);
-  return [
-    w * a - x * b - y * c - z * d,
-    w * b + x * a + y * d - z * c,
-    w * c - x * d + y * a + z * b,
-    w * d + x * c - y * b + z * a,
-  ];
+/** The default jitter: rad, m, and m/s or rad/s. A leg of 30 cm then ends within about 1 cm. */
+const [TURN, SLIDE, SPEED] = [0.02, 0.005, 0.02];
+
+/** For a batch that asks for varied starts where the scene declares none. */
+function defaultJitter({ joints, actuators }: Structure): Jitter[] {
+  return joints.map((joint, index) => {
+    // The points of a flex slide too, with no limit or actuator, and a shift would strain it.
+    const slides = joint.range || actuators.some((each) => each.joint === index);
+    const position = {
+      // Along the floor and about the upright, so that it sinks into nothing.
+      free: [SLIDE, SLIDE, 0, 0, 0, TURN],
+      ball: [TURN, TURN, TURN],
+      hinge: [TURN],
+      slide: [slides ? SLIDE : 0],
+    }[joint.type];
+    return { joint, position, velocity: position.map(() => SPEED) };
+  });
 }
 
 /** Each draw is uniform. */
-export function startOf(robot: Robot, seed: number, jitter = true): RobotState {
-  const { first, layout, jitters, task } = robot;
-  if (!jitter) return first;
+export function startOf(robot: Robot, seed: number, jitter?: boolean): RobotState {
+  const { first, layout, task } = robot;
+  if (jitter === false) return first;
+  const isDeclared =
+    robot.jitters.length > 0 || task.targets.some((target) => target.jitter.some(Boolean));
+  const jitters = jitter && !isDeclared ? defaultJitter(task.graph.structure) : robot.jitters;
   const state = first.slice();
   const random = new Random(seed);
   const draw = (spread: readonly number[]) =>
     spread.map((most) => most * (2 * random.uniform() - 1));
-  const shift = (at: number, by: number[]) =>
-    put(
-      state,
-      at,
-      by.map((each, i) => state[at + i] + each),
-    );
-  for (const { joint, position, velocity } of jitters) {
-    const at = layout.qpos.first + joint.qpos.first;
-    const before = state[at];
-    const change = draw(position);
-    if (joint.type === "free" || joint.type === "ball") {
-      const quaternion = at + joint.qpos.count - 4;
-      put(state, quaternion, turned(state.slice(quaternion), change.splice(-3)));
-    }
-    shift(at, change);
-    if (joint.range) {
-      state[at] = clamp(
-        state[at],
-        Math.min(joint.range[0], before),
-        Math.max(joint.range[1], before),
-      );
-    }
-    shift(layout.qvel.first + joint.qvel.first, draw(velocity));
-  }
+  for (const { joint, position, velocity } of jitters)
+    disturb(state, layout, joint, draw(position), draw(velocity));
   for (const [index, { jitter }] of task.targets.entries())
-    shift(layout.target_pos.first + 3 * index, draw(jitter));
+    shift(state, layout.target_pos.first + 3 * index, draw(jitter));
   return state;
 }

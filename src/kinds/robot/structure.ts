@@ -29,6 +29,8 @@ export interface Joint extends Named {
   readonly qvel: Span;
   /** Of a limited hinge or slide. */
   readonly range?: Range;
+  /** Of a limited ball, rad. */
+  readonly maxAngle?: number;
 }
 
 /** A site or a geom. */

@@ -12,11 +12,12 @@ import { MAX_FLOAT32 } from "../../../core/numbers.js";
 import type { Robot } from "../compile.js";
 import { codeOf, hasSoundCounts } from "../endings.js";
 import type { RobotInspection } from "../inspection.js";
+import { addNoise } from "../noise.js";
 import { observationNames } from "../observations.js";
 import { RobotSimulator } from "../simulator.js";
 import { startOf } from "../start.js";
 import { ENDING, FIELDS, FRAME, type Layout, type RobotState, TIME } from "../state.js";
-import { readState, writeState } from "../state-file.js";
+import { adoptState, readState, writeState } from "../state-file.js";
 import type { Kernel } from "./choice.js";
 import { wasm } from "./kernel.generated.js";
 
@@ -52,6 +53,16 @@ function packedModel(
     for (let i = 1; i < format.words; i++) f32[row + i] = Math.fround(state[i + 1]) + 0;
     i32.fill(0, row + format.words, row + format.rowBytes / 4);
   };
+  const rowOf = (stored: RobotState): Words => {
+    const words = new Words(new Uint8Array(format.rowBytes));
+    write(words, 0, stored);
+    const fault = format.fault(words, 0);
+    if (!fault) return words;
+    const message = `This snapshot does not fit the compiled engine's single precision: ${fault}.`;
+    throw new WorldforkError("MISMATCH", message, {
+      hint: 'Load the scene with "engine": "mujoco".',
+    });
+  };
   return {
     ...{ scene, format, image, wasm, traced, plugins },
     observationNames: (set) => observationNames(robot, set),
@@ -63,21 +74,11 @@ function packedModel(
       write(words, row, simulator().push(read(words, row), body, velocity)),
     command: (words, row, command) =>
       write(words, row, simulator().command(read(words, row), command).state),
+    addNoise: (words, row, draw) => write(words, row, addNoise(robot, read(words, row), draw)),
     snapshots: {
-      write: (words, row) => writeState(scene, layout, read(words, row)),
-      adopt(snapshot) {
-        return this.read(snapshot);
-      },
-      read(snapshot) {
-        const words = new Words(new Uint8Array(format.rowBytes));
-        write(words, 0, readState(scene, layout, snapshot));
-        const fault = format.fault(words, 0);
-        if (!fault) return words;
-        const message = `This snapshot does not fit the compiled engine's single precision: ${fault}.`;
-        throw new WorldforkError("MISMATCH", message, {
-          hint: 'Load the scene with "engine": "mujoco".',
-        });
-      },
+      write: (words, row) => writeState(robot, read(words, row)),
+      read: (snapshot) => rowOf(readState(robot, snapshot)),
+      adopt: (snapshot) => rowOf(adoptState(robot, snapshot)),
     },
     dispose: () => made?.dispose(),
   };

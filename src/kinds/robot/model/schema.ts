@@ -1,5 +1,6 @@
 /** The keys of a robot scene that say what its model is. */
 import type * as z from "zod";
+import { factorsField } from "../../../core/factors.js";
 import { textField } from "../../../core/fields.js";
 import { simplifyField } from "../simplify/settings.js";
 import { filesField } from "./files/stored.js";
@@ -19,6 +20,13 @@ export const modelFields = {
   options: optionsField.optional(),
   urdf: urdfField.optional(),
   simplify: simplifyField.optional(),
+  factors: factorsField({
+    mass: "Of every body, with its inertia and each armature.",
+    friction: "Of every contact, and the dry friction of joints and tendons.",
+    thrust: "The force of every actuator, and its limit. A servo keeps its setpoint.",
+    damping: "Of joints, tendons and flexes, and the density and viscosity of the air.",
+    gravity: "The option `gravity`.",
+  }),
 };
 
 export type WrittenModel = z.output<z.ZodObject<typeof modelFields>>;

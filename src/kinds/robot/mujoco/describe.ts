@@ -46,6 +46,7 @@ function describeJoints(model: MjModel): Joint[] {
       qpos: { first: model.jnt_qposadr[i], count: nq },
       qvel: { first: model.jnt_dofadr[i], count: nv },
       range: nq === 1 && model.jnt_limited[i] ? rangeOf(model.jnt_range, i) : undefined,
+      maxAngle: type === "ball" && model.jnt_limited[i] ? model.jnt_range[2 * i + 1] : undefined,
     };
   });
 }

@@ -13,6 +13,7 @@ import { modelFields, type WrittenModel } from "../model/schema.js";
 import { simplifyModel } from "../simplify/simplify.js";
 import type { Structure } from "../structure.js";
 import { describeModel } from "./describe.js";
+import { applyFactors } from "./factors.js";
 import { hashPhysics } from "./fingerprint.js";
 import { guarded, type MuJoCo } from "./runtime.js";
 
@@ -32,6 +33,9 @@ export interface CompiledModel {
 /** From the least recently used. */
 const cache = new Map<string, { compiled: CompiledModel; users: number }>();
 
+const isScaled = ({ factors }: WrittenModel): boolean =>
+  Object.values(factors).some((factor) => factor !== 1);
+
 function compile(mujoco: MuJoCo, written: WrittenModel): CompiledModel {
   const findings = new Findings();
   const model = compileModel(mujoco, written, findings) as MjModel;
@@ -48,6 +52,7 @@ function compile(mujoco: MuJoCo, written: WrittenModel): CompiledModel {
     throw throwIfFaulty(findings, "Dispose of batches and planners that are no longer in use.");
   }
   try {
+    if (isScaled(written)) applyFactors({ mujoco, model, data }, written.factors, findings);
     if (written.simplify) simplifyModel({ mujoco, model, data }, written.simplify, findings);
     throwIfFaulty(findings);
   } catch (error) {
@@ -56,7 +61,8 @@ function compile(mujoco: MuJoCo, written: WrittenModel): CompiledModel {
     throw error;
   }
   const structure = describeModel(mujoco, model, data);
-  const physicsHash = hashPhysics(model, structure);
+  const hash = hashPhysics(model, structure);
+  const physicsHash = isScaled(written) ? hashJson([hash, written.factors]) : hash;
   return { mujoco, model, data, structure, physicsHash, warnings: findings.warnings };
 }
 
