@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { loadScene } from "worldfork";
 import { errorOf, failure } from "../support/errors.js";
 import { mean, times } from "../support/numbers.js";
+import { fixture } from "../support/project.js";
 import { quarry, yard } from "../support/scenes.js";
 import { actionSource, batchOf, coast, open, presetsOf } from "../support/worlds.js";
 
@@ -90,6 +91,13 @@ describe("adopt", () => {
   });
 });
 
+it("adopts a snapshot of the first release", async () => {
+  const { scene, world } = JSON.parse(fixture("files/snapshot.v1.wfs.json"));
+  const batch = await open({ ...scene, factors: { mass: 2 } });
+  batch.adopt(fixture("files/snapshot.v1.wfs"));
+  expect(batch.inspect(0)).toMatchObject(world);
+});
+
 describe("factors", () => {
   it("leave the fingerprint alone at 1, and change it otherwise", async () => {
     const scene = await loadScene(quarry);
@@ -139,6 +147,11 @@ describe("factors", () => {
     batch.step(actionSource(batch.scene, 1)(), 120);
     batch.restore(batch.snapshot(0));
   });
+});
+
+it("varies the start of a scene with no vehicle, if a batch asks", async () => {
+  const batch = await open({ bodies: [{ position: [5, 5] }] }, { worlds: 2, jitter: true });
+  expect(batch.inspect(0).bodies).not.toEqual(batch.inspect(1).bodies);
 });
 
 describe("noise", () => {

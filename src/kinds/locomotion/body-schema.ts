@@ -3,6 +3,13 @@ import * as z from "zod";
 import { flagField, numberField, section, wholeField } from "../../core/fields.js";
 
 const MAX_LIMBS = 15;
+/** What the kernel's Q16 arithmetic holds: kg, N·m, N·m/rad and N·m·s/rad. */
+export const RANGES = {
+  mass: [0.1, 50],
+  torque: [1, 2000],
+  kp: [0, 5000],
+  kd: [0.5, 200],
+} as const;
 
 const name = (title: string, description: string) =>
   z.string().min(1).max(40).meta({ title, description });
@@ -17,7 +24,7 @@ const capsule = {
     unit: "m",
   }),
   radius: numberField(0.01, 0.5, { title: "Radius", description: "Of the capsule.", unit: "m" }),
-  mass: numberField(0.1, 50, { title: "Mass", description: "Of the capsule.", unit: "kg" }),
+  mass: numberField(...RANGES.mass, { title: "Mass", description: "Of the capsule.", unit: "kg" }),
 };
 
 const limb = z.object({
@@ -37,7 +44,7 @@ const limb = z.object({
   limits: z
     .tuple([degrees(170, "Low", "The least angle."), degrees(170, "High", "The greatest angle.")])
     .meta({ title: "Limits", description: "The joint's range, low then high.", unit: "°" }),
-  torque: numberField(1, 2000, {
+  torque: numberField(...RANGES.torque, {
     title: "Torque",
     description: "The most that the joint gives.",
     unit: "N·m",
@@ -122,12 +129,12 @@ export const bodySchema = z.object({
     description: "For each second without a fall.",
   }).default(0),
   servo: section("Servo", "The gains of every joint.", {
-    kp: numberField(0, 5000, {
+    kp: numberField(...RANGES.kp, {
       title: "Stiffness",
       description: "Torque per radian of error.",
       unit: "N·m/rad",
     }).default(400),
-    kd: numberField(0.5, 200, {
+    kd: numberField(...RANGES.kd, {
       title: "Damping",
       description: "Torque against the joint's rate.",
       unit: "N·m·s/rad",

@@ -14,8 +14,9 @@ import { bodyCatalogue } from "./bodies.js";
 import { bodySchema, type WrittenBody } from "./body-schema.js";
 import { METRICS } from "./engine/inspection.js";
 import { EXACT_PRODUCT, largestProducts } from "./exactness.js";
+import { scaleBody } from "./factors.js";
 import { fromDegrees, ONE, toQ16 } from "./q16.js";
-import { locomotionSchema } from "./schema.js";
+import { locomotionSchema, type WrittenScene } from "./schema.js";
 import {
   type BodySpec,
   DT,
@@ -113,7 +114,7 @@ function compilePatterns({ limbs, gait }: WrittenBody, path: Path, findings: Fin
 function compileBody(
   name: string,
   body: WrittenBody,
-  hasGaits: boolean,
+  { drive, factors }: WrittenScene,
   findings: Findings,
 ): BodySpec {
   const path = ["bodies", name];
@@ -127,7 +128,7 @@ function compileBody(
     ],
     joints: compileJoints(body, path, findings),
     servo: gainsOf(body.servo),
-    patterns: hasGaits ? compilePatterns(body, path, findings) : [],
+    patterns: drive === "gaits" ? compilePatterns(body, path, findings) : [],
     fall: fall && { low: toQ16(fall.low), high: toQ16(fall.high), pitch: fromDegrees(fall.pitch) },
     pointsPerMetre: toQ16(body.points_per_metre),
     uprightRate: Math.round((1e6 * body.upright_points) / TICK_RATE),
@@ -137,7 +138,11 @@ function compileBody(
   largestProducts(spec).forEach((product, limb) => {
     if (product <= EXACT_PRODUCT) return;
     const fault = "this limb or its parent is too small and light for exact arithmetic";
-    findings.error([...path, "limbs", limb], `${fault}; make it heavier, longer or thicker`);
+    const scaled = factors.mass === 1 ? "" : `at ${factors.mass} times its mass, `;
+    findings.error(
+      [...path, "limbs", limb],
+      `${scaled}${fault}; make it heavier, longer or thicker`,
+    );
   });
   return spec;
 }
@@ -153,8 +158,12 @@ export function compileLocomotion(source: unknown, plugins: readonly LoadedPlugi
   const bodies = new Map<string, BodySpec>();
   for (const [name, body] of written) {
     const isUsed = scene.stages.includes(name);
-    if (isUsed) bodies.set(name, compileBody(name, body, scene.drive === "gaits", findings));
-    else if (Object.hasOwn(scene.bodies, name)) findings.warn(["bodies", name], "no stage uses it");
+    if (isUsed) {
+      const scaled = scaleBody(name, body, scene.factors, findings);
+      bodies.set(name, compileBody(name, scaled, scene, findings));
+    } else if (Object.hasOwn(scene.bodies, name)) {
+      findings.warn(["bodies", name], "no stage uses it");
+    }
   }
   const stages = scene.stages.flatMap((name, index) => {
     if (name && !bodies.has(name)) {
@@ -173,6 +182,7 @@ export function compileLocomotion(source: unknown, plugins: readonly LoadedPlugi
     par: scene.par,
     shaping: scene.shaping,
     extensions,
+    ...(Object.values(scene.factors).some((factor) => factor !== 1) && { factors: scene.factors }),
   };
 
   const goal = {

@@ -1,5 +1,6 @@
 import { createPackedBatch } from "../../batch/rows/batch.js";
 import type { PackedBatch } from "../../core/batch.js";
+import type { Quantity } from "../../core/factors.js";
 import { hashJson } from "../../core/hash.js";
 import type { KindScene, WithCommands } from "../../core/kind.js";
 import type { LoadedPlugin } from "../../core/plugin.js";
@@ -33,6 +34,8 @@ export interface LocomotionScene extends KindScene<LocomotionBatch> {
   readonly spec: LocomotionSpec;
   readonly presentation: Presentation;
   results(world: LocomotionInspection): LocomotionResults;
+  readonly quantities: readonly Quantity[];
+  derive(changes: Readonly<Record<string, unknown>>): Promise<LocomotionScene>;
 }
 
 /** In a ladder, channel j drives joint j of each body, over the widest of their ranges. */
@@ -53,7 +56,7 @@ const nameless = ({ name, ...rest }: { name: string }): object => rest;
 
 /** Stored worlds carry this, so a field that is added later must be left out at its default. */
 function fingerprintOf(spec: LocomotionSpec): string {
-  const { drive, stages, stageTicks, holdTicks, extensions } = spec;
+  const { drive, stages, stageTicks, holdTicks, extensions, factors } = spec;
   return hashJson({
     drive,
     stageTicks,
@@ -64,6 +67,7 @@ function fingerprintOf(spec: LocomotionSpec): string {
       joints: joints.map(nameless),
     })),
     extensions: extensions.map(identifyPart),
+    ...(factors && { factors }),
   });
 }
 
@@ -93,6 +97,8 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     markers: { falls: "Fall", lines: "Finish line" },
     plugins,
     source: JSON.parse(JSON.stringify(source)),
+    quantities: ["mass", "friction", "thrust"],
+    derive: async (changes) => createScene({ ...scene.source, ...changes }, plugins),
     async createBatch(options) {
       model ??= new LocomotionModel(scene, spec);
       return createPackedBatch(model, options);

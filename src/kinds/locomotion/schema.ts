@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { factorsField } from "../../core/factors.js";
 import { numberField, section, wholeField } from "../../core/fields.js";
 import { sceneFields } from "../../core/scene-fields.js";
 import { bodySchema } from "./body-schema.js";
@@ -78,4 +79,11 @@ export const locomotionSchema = section("Locomotion scene", "Jointed bodies on a
   }).default(0.05),
   par: numberField(-1e4, 1e4, { title: "Par", description: "The return that wins." }).default(0),
   shaping: shaping.prefault({}),
+  factors: factorsField({
+    mass: "Of every link, with its inertia.",
+    friction: "Against the ground, where it is 0.9.",
+    thrust: "The most torque of every joint, and the gains of its servo.",
+  }),
 });
+
+export type WrittenScene = z.output<typeof locomotionSchema>;

@@ -1,4 +1,5 @@
 /** A compiled locomotion scene. Physical numbers are Q16 integers in SI units, angles in radians. */
+import type { Factors } from "../../core/factors.js";
 import type { PluginPart } from "../../core/plugin.js";
 
 /** Rises whenever the same state and actions would give other bits. */
@@ -12,6 +13,8 @@ export const LINE = 60;
 export const DT = 273;
 /** The most that one row of the solver may apply, N·s. */
 export const MAX_IMPULSE = 100;
+/** Against the ground. */
+export const FRICTION = 0.9;
 /** Per axis, m/s, and rad/s. */
 export const MAX_SPEED = 12;
 export const MAX_SPIN = 40;
@@ -103,6 +106,8 @@ export interface LocomotionSpec {
     Record<(typeof SHAPING_TERMS)[number] | "easy_pitch" | "easy_height" | "easy_speed", number>
   >;
   readonly extensions: readonly PluginPart[];
+  /** Left out if all are 1. Those of mass and thrust are already applied to the stages. */
+  readonly factors?: Factors;
 }
 
 export function mostLinks({ stages }: LocomotionSpec): number {

@@ -7,7 +7,9 @@ import type { ArenaSpec, Pose } from "../spec.js";
 import type { Walls } from "../walls.js";
 
 export class Jitter {
-  /** How far each vehicle can move without meeting a wall, or a body that moves as far towards it. */
+  /** The vehicles' bodies. A scene that has none, and declares no jitter, varies all its bodies. */
+  private readonly varied: number[];
+  /** How far each of those can move without meeting a wall, or a body that moves as far towards it. */
   private readonly room: number[];
 
   constructor(
@@ -16,7 +18,9 @@ export class Jitter {
   ) {
     const hooks = spec.tethers.filter(({ cable }) => cable).length;
     const authored = spec.bodies.slice(0, spec.bodies.length - hooks);
-    this.room = spec.vehicles.map(({ body }) => {
+    const isAll = spec.vehicles.length === 0 && !spec.jitter.enabled;
+    this.varied = isAll ? [...authored.keys()] : spec.vehicles.map(({ body }) => body);
+    this.room = this.varied.map((body) => {
       const { start, radius } = spec.bodies[body];
       let room = walls.distance([start.x, start.y]) - radius;
       authored.forEach((other, index) => {
@@ -32,7 +36,7 @@ export class Jitter {
     const { spec } = this;
     const random = new Random(seed);
     const poses = new Map<number, Pose>();
-    spec.vehicles.forEach(({ body }, index) => {
+    this.varied.forEach((body, index) => {
       const { start } = spec.bodies[body];
       // The square root makes it uniform over the disc.
       const distance = this.room[index] * Math.sqrt(random.uniform());

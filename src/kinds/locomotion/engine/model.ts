@@ -2,29 +2,29 @@
 
 import type { Velocity } from "../../../batch/backend.js";
 import type { Image } from "../../../batch/rows/image.js";
-import type { PackedModel } from "../../../batch/rows/model.js";
+import type { Adoption, PackedModel } from "../../../batch/rows/model.js";
 import type { PluginBindings } from "../../../batch/rows/plugin-host.js";
 import { RowFormat, type Words } from "../../../batch/rows/row-format.js";
 import { clamp } from "../../../core/math.js";
 import type { Scene } from "../../../core/scene.js";
 import { FIRST_ORDER } from "../orders.js";
-import { placeBody, startOffset } from "../pose.js";
-import { nearEnd, toQ16 } from "../q16.js";
+import { groundedBits, placeBody, startOffset } from "../pose.js";
+import { toQ16 } from "../q16.js";
 import { GAITS, type LocomotionSpec, MAX_SPEED, OUTCOMES } from "../spec.js";
+import { locomotionAdoption } from "./adoption.js";
 import { inspectWorld, type LocomotionInspection } from "./inspection.js";
 import { wasm } from "./kernel.generated.js";
+import { withNoise } from "./motion.js";
 import { sensorNames, stateNames } from "./observations.js";
 import { rowBlocks } from "./rows.js";
 import { buildWorkspace } from "./workspace.js";
-
-/** 0.5 mm, as in kernels/locomotion/physics/prepare.ts. */
-const SLOP = 33;
 
 export class LocomotionModel implements PackedModel<LocomotionInspection> {
   readonly wasm = wasm;
   readonly format: RowFormat;
   readonly image: Image;
   readonly plugins?: PluginBindings;
+  readonly adoption: Adoption;
 
   constructor(
     readonly scene: Scene,
@@ -34,6 +34,7 @@ export class LocomotionModel implements PackedModel<LocomotionInspection> {
     const { image, plugins } = buildWorkspace(spec, scene.channels, this.format);
     this.image = image;
     this.plugins = plugins;
+    this.adoption = locomotionAdoption(spec, this.format);
   }
 
   observationNames(set: "state" | "sensors"): string[] {
@@ -49,10 +50,7 @@ export class LocomotionModel implements PackedModel<LocomotionInspection> {
       const order = { ...FIRST_ORDER, gait: GAITS.indexOf(FIRST_ORDER.gait) };
       format.write(words, row, `stage${stage}`, 0, order);
       placeBody(body, (joint) => startOffset(seed, stage, joint, offset)).forEach((place, link) => {
-        const { halfLength, radius } = body.links[link];
-        const clearance = place.y - radius - SLOP;
-        const [, endY] = nearEnd(halfLength, place.angle);
-        const grounded = Number(clearance <= -endY) + 2 * Number(clearance <= endY);
+        const grounded = groundedBits(body.links[link], place);
         format.write(words, row, `links${stage}`, link, { ...place, grounded });
       });
     });
@@ -81,5 +79,14 @@ export class LocomotionModel implements PackedModel<LocomotionInspection> {
       const pushed = { vx: limit(vx + x), vy: limit(vy + y) };
       this.format.write(words, row, `links${stage}`, link, pushed);
     }
+  }
+
+  /** Of the present stage's body. */
+  addNoise(words: Words, row: number, draw: () => number): void {
+    const { format, spec } = this;
+    const [{ stage }] = format.read(words, row, "world");
+    const links = withNoise(spec.stages[stage], format.read(words, row, `links${stage}`), draw);
+    for (const [index, link] of links.entries())
+      format.write(words, row, `links${stage}`, index, link);
   }
 }

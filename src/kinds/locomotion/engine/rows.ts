@@ -15,7 +15,7 @@ import { structs } from "./kernel.generated.js";
 
 type RowStruct = "World" | "Stage" | "LinkState" | "JointState";
 
-const POSITION = within(128 * ONE);
+export const POSITION = within(128 * ONE);
 
 function block<S extends RowStruct>(
   name: string,

@@ -12,6 +12,7 @@ import {
   type BodySpec,
   DRIVES,
   DT,
+  FRICTION,
   GAME_TERMS,
   type LocomotionSpec,
   MAX_IMPULSE,
@@ -24,7 +25,6 @@ import { partNames } from "./observations.js";
 
 const { Cell, Channel, Game, Joint, Link, LinkView, Term } = structs;
 
-const FRICTION = 0.9;
 /** Damping alone: it slows the joints, but holds nothing up. */
 const BRAKE = { kp: 0, kd: 24 };
 const NO_FALL = { low: -0x80000000, high: 0x7fffffff, pitch: PI };
@@ -45,7 +45,7 @@ function colourJoints({ joints }: BodySpec): number[][] {
   return colours;
 }
 
-function addRig(image: Image, body: BodySpec): number {
+function addRig(image: Image, body: BodySpec, friction: number): number {
   const linkValues = twice(body.links).map(({ name, isFoot, ...link }) => link);
   const links = image.items(Link, linkValues);
   const jointValues = twice(body.joints).map(({ parent, end, mount, low, high }, i) => {
@@ -66,7 +66,7 @@ function addRig(image: Image, body: BodySpec): number {
   );
   return image.add(structs.Rig, {
     maxImpulse: toQ16(MAX_IMPULSE),
-    friction: toQ16(FRICTION),
+    friction: toQ16(friction),
     links: links.list,
     joints: joints.list,
     colours: image.refs(colours),
@@ -75,14 +75,14 @@ function addRig(image: Image, body: BodySpec): number {
   });
 }
 
-function addBody(image: Image, body: BodySpec, { shaping }: LocomotionSpec): number {
+function addBody(image: Image, body: BodySpec, { shaping, factors }: LocomotionSpec): number {
   const joints = body.joints.map(({ name, end, ...joint }, index) => {
     const { swings = [], lean = 0, phase = 0 } = body.patterns[index] ?? {};
     return { ...joint, lean, phase, swings: image.list(structs.Swing, swings) };
   });
   const { low, high, pitch } = body.fall ?? NO_FALL;
   return image.add(structs.Body, {
-    rig: addRig(image, body),
+    rig: addRig(image, body, FRICTION * (factors?.friction ?? 1)),
     joints: image.list(structs.JointSpec, joints),
     servo: image.add(structs.Gains, body.servo),
     brake: image.add(structs.Gains, gainsOf(BRAKE)),
