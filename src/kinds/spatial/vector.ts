@@ -114,6 +114,9 @@ export function fromAxisAngle(axis: Vec3, angle: number): Quat {
   return [...scale(normalize(axis), sin(angle / 2)), cos(angle / 2)];
 }
 
+/** A turn about a vector, by its length in radians. */
+export const fromRotationVector = (turn: Vec3): Quat => fromAxisAngle(turn, length(turn));
+
 /** The axis times the angle, taking the shorter way round. */
 function toRotationVector(q: Quat): Vec3 {
   const axis = scale(imaginary(q), q[3] < 0 ? -1 : 1);
@@ -147,6 +150,9 @@ export function compose(parent: Pose, local: Pose): Pose {
     rotation: multiply(parent.rotation, local.rotation),
   };
 }
+
+/** The pose that undoes this one. */
+export const invert = (pose: Pose): Pose => relativeTo(pose, ORIGIN);
 
 /** The inverse of `compose`: a world pose as seen from `parent`. */
 export function relativeTo(parent: Pose, pose: Pose): Pose {

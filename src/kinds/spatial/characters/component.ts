@@ -31,6 +31,7 @@ const walk = action(
   (entry, names) => {
     const handle = names.find("character", entry.character, "character");
     return {
+      target: handle,
       channels: [
         { name: "x", low: -1, high: 1 },
         { name: "z", low: -1, high: 1 },

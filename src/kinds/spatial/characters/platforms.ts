@@ -11,12 +11,22 @@ export type Platform = Handle<"platform">;
 
 const PLATFORM = documented("The platform", "spatial-features.md#characters");
 
-interface PlatformSpec {
+export interface PlatformSpec {
   readonly body: Body;
   readonly start: Vec3;
   readonly startFrame: number;
   readonly travel: Vec3;
   readonly period: number;
+}
+
+/** Where its body is after `frame` steps. */
+export function placeAt(spec: PlatformSpec, frame: number, dt: number): Vec3 {
+  const { start, startFrame, travel, period } = spec;
+  return addScaled(
+    start,
+    travel,
+    (1 - cos((2 * Math.PI * (frame - startFrame) * dt) / period)) / 2,
+  );
 }
 
 /** Sends kinematic bodies to and fro, easing into each turn: `world.platforms`. They keep their spin. */
@@ -50,11 +60,11 @@ export class Platforms extends Collection<Platform> {
     this.table.delete(platform);
   }
 
-  private drive({ body, start, startFrame, travel, period }: PlatformSpec): void {
+  private drive(spec: PlatformSpec): void {
+    const { body } = spec;
     const { bodies, frame, dt } = this.world;
     if (!bodies.has(body)) return;
-    const share = (1 - cos((2 * Math.PI * (frame + 1 - startFrame) * dt) / period)) / 2;
-    const way = subtract(addScaled(start, travel, share), bodies.position(body));
+    const way = subtract(placeAt(spec, frame + 1, dt), bodies.position(body));
     bodies.setVelocity(body, scale(way, 1 / dt));
   }
 }

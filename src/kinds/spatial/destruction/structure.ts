@@ -113,18 +113,7 @@ export class Structure {
   /** Gives chunks to a body that has no colliders yet. */
   addPiece(piece: Piece): Piece {
     const { core } = this.world;
-    const { asset, ...material } = this.entry.spec;
-    const { threshold, impulse_to_damage } = asset.damage;
-    const parts = piece.chunks.map((index) => ({
-      ...material,
-      shape: this.layout.shapes[index],
-      position: subtract(asset.chunks[index].centroid, piece.origin),
-      rotation: UNTURNED,
-      mass: clamp(asset.density * asset.chunks[index].volume, MIN_MASS, MAX_MASS),
-      sensor: false,
-      collision_events: false,
-      ...(impulse_to_damage > 0 && { contact_force_threshold: threshold }),
-    }));
+    const parts = piece.chunks.map((chunk) => this.colliderOf(piece, chunk));
     for (const [at, collider] of attachColliders(core, piece.body, parts).entries()) {
       this.state.colliders[piece.chunks[at]] = collider;
       core.own(collider, this.entry.handle);
@@ -132,6 +121,32 @@ export class Structure {
     core.own(piece.body, this.entry.handle);
     this.state.pieces.push(piece);
     return piece;
+  }
+
+  /** Describes each chunk's collider anew, once the entry has another spec. The solver is not told. */
+  describeChunks(): void {
+    const { colliders } = this.world.core;
+    for (const piece of this.state.pieces) {
+      for (const chunk of piece.chunks) {
+        const { handle } = colliders.get(this.state.colliders[chunk] as Collider);
+        colliders.put(handle, { ...this.colliderOf(piece, chunk), body: piece.body }, undefined);
+      }
+    }
+  }
+
+  private colliderOf({ origin }: Piece, chunk: number): Omit<ColliderSpec, "body"> {
+    const { asset, ...material } = this.entry.spec;
+    const { threshold, impulse_to_damage } = asset.damage;
+    return {
+      ...material,
+      shape: this.layout.shapes[chunk],
+      position: subtract(asset.chunks[chunk].centroid, origin),
+      rotation: UNTURNED,
+      mass: clamp(asset.density * asset.chunks[chunk].volume, MIN_MASS, MAX_MASS),
+      sensor: false,
+      collision_events: false,
+      ...(impulse_to_damage > 0 && { contact_force_threshold: threshold }),
+    };
   }
 
   removePiece(piece: Piece): void {

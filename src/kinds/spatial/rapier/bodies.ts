@@ -88,6 +88,24 @@ export class EngineBodies {
     this.ids.add(body, createRawBody(this.set, spec, motion, this.canSleep));
   }
 
+  /** Gives a body other numbers. Its type and its motion stay. */
+  configure(body: Body, spec: Properties): void {
+    const { set } = this;
+    const id = this.ids.idOf(body);
+    const { mass = 0, center = ZERO, inertia = ZERO } = spec.ballast ?? {};
+    const turns = !spec.lock_rotation;
+    const spread = [rawVector(center, 0), rawVector(inertia, 1), rawRotation(UNTURNED)] as const;
+    set.rbSetAdditionalMassProperties(id, mass, ...spread, true);
+    set.rbSetGravityScale(id, spec.gravity_scale, true);
+    set.rbSetEnabledRotations(id, turns, turns, turns, true);
+    set.rbSetLinearDamping(id, spec.linear_damping);
+    set.rbSetAngularDamping(id, spec.angular_damping);
+    set.rbSetSoftCcdPrediction(id, spec.contact_lookahead);
+    set.rbEnableCcd(id, spec.ccd);
+    set.rbSetAdditionalPgsIterations(id, spec.extra_passes ?? 0);
+    this.updateMass(body);
+  }
+
   /** Rapier itself would not update it until the next step. */
   updateMass(body: Body): void {
     this.set.rbRecomputeMassPropertiesFromColliders(this.ids.idOf(body), this.sets.colliders);

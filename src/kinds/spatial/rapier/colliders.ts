@@ -53,20 +53,32 @@ export function canBuild(shape: Shape): boolean {
   return shape.kind !== "hull" || consume(rawShape(shape), () => true) === true;
 }
 
+export const densityOf = ({ density, sensor, shape }: ColliderSpec): number =>
+  density ?? (sensor || shape.kind === "mesh" ? 0 : WATER_DENSITY);
+
 /** With `needsPairFilter`, Rapier calls back to ask about every pair that the collider is in. */
+function flagsOf(spec: ColliderSpec, needsPairFilter: boolean) {
+  const { sensor, layers, contact_force_threshold: threshold } = spec;
+  const withKinematic =
+    ActiveCollisionTypes.KINEMATIC_FIXED | ActiveCollisionTypes.KINEMATIC_KINEMATIC;
+  return {
+    groups: ((fold(layers.membership) << 16) | fold(layers.filter)) >>> 0,
+    types: ActiveCollisionTypes.DEFAULT | (sensor ? withKinematic : 0),
+    hooks: needsPairFilter || layers.membership >>> SHARED_BIT ? PAIR_HOOKS : 0,
+    events:
+      (sensor || spec.collision_events ? ActiveEvents.COLLISION_EVENTS : 0) |
+      (threshold === undefined ? 0 : ActiveEvents.CONTACT_FORCE_EVENTS),
+  };
+}
+
 export function createRawCollider(
   sets: Sets,
   body: number,
   spec: ColliderSpec,
   needsPairFilter: boolean,
 ): number {
-  const { sensor, layers, mass, contact_force_threshold: threshold } = spec;
-  const groups = ((fold(layers.membership) << 16) | fold(layers.filter)) >>> 0;
-  const events =
-    (sensor || spec.collision_events ? ActiveEvents.COLLISION_EVENTS : 0) |
-    (threshold === undefined ? 0 : ActiveEvents.CONTACT_FORCE_EVENTS);
-  const withKinematic =
-    ActiveCollisionTypes.KINEMATIC_FIXED | ActiveCollisionTypes.KINEMATIC_KINEMATIC;
+  const { sensor, mass } = spec;
+  const { groups, types, hooks, events } = flagsOf(spec, needsPairFilter);
   return consume(rawShape(spec.shape), (shape) =>
     sets.colliders.createCollider(
       true,
@@ -78,7 +90,7 @@ export function createRawCollider(
       rawVector(ZERO, 1),
       rawVector(ZERO, 1),
       rawRotation(UNTURNED, 1),
-      spec.density ?? (sensor || spec.shape.kind === "mesh" ? 0 : WATER_DENSITY),
+      densityOf(spec),
       spec.friction,
       spec.restitution,
       RAPIER.CoefficientCombineRule.Average,
@@ -86,16 +98,39 @@ export function createRawCollider(
       sensor,
       groups,
       0xffffffff,
-      ActiveCollisionTypes.DEFAULT | (sensor ? withKinematic : 0),
-      needsPairFilter || layers.membership >>> SHARED_BIT ? PAIR_HOOKS : 0,
+      types,
+      hooks,
       events,
-      threshold ?? 0,
+      spec.contact_force_threshold ?? 0,
       0,
       true,
       body,
       sets.bodies,
     ),
   ) as number;
+}
+
+/** Makes a collider what `createRawCollider` would have made. It keeps its contacts. */
+export function configureRawCollider(
+  { colliders }: Sets,
+  id: number,
+  spec: ColliderSpec,
+  needsPairFilter: boolean,
+): void {
+  const { groups, types, hooks, events } = flagsOf(spec, needsPairFilter);
+  consume(rawShape(spec.shape), (shape) => colliders.coSetShape(id, shape));
+  colliders.coSetTranslationWrtParent(id, ...spec.position);
+  colliders.coSetRotationWrtParent(id, ...spec.rotation);
+  if (spec.mass === undefined) colliders.coSetDensity(id, densityOf(spec));
+  else colliders.coSetMass(id, spec.mass);
+  colliders.coSetFriction(id, spec.friction);
+  colliders.coSetRestitution(id, spec.restitution);
+  colliders.coSetSensor(id, spec.sensor);
+  colliders.coSetCollisionGroups(id, groups);
+  colliders.coSetActiveCollisionTypes(id, types);
+  colliders.coSetActiveHooks(id, hooks);
+  colliders.coSetActiveEvents(id, events);
+  colliders.coSetContactForceEventThreshold(id, spec.contact_force_threshold ?? 0);
 }
 
 export function colliderPose({ colliders }: Sets, id: number): Pose {

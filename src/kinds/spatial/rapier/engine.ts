@@ -5,7 +5,7 @@ import type { Body, Collider, Joint } from "../world/handles.js";
 import type { JointSpec } from "../world/joint-schema.js";
 import type { Settings } from "../world/settings.js";
 import { createRawBody, EngineBodies } from "./bodies.js";
-import { colliderPose, createRawCollider, PAIR_HOOKS } from "./colliders.js";
+import { colliderPose, configureRawCollider, createRawCollider, PAIR_HOOKS } from "./colliders.js";
 import { type Patch, patchBetween } from "./contacts.js";
 import { Ids, type Pairs } from "./ids.js";
 import {
@@ -15,7 +15,7 @@ import {
   NO_WRENCH,
   type Wrench,
 } from "./joint-impulses.js";
-import { configureMotors, createRawJoint } from "./joints.js";
+import { configureMotors, configureRawJoint, createRawJoint, rawAnchors } from "./joints.js";
 import { EngineProbes } from "./probes.js";
 import { EngineQueries } from "./queries.js";
 import { consume, RAPIER, rawVector, readVector, scratch, shared } from "./raw.js";
@@ -151,6 +151,22 @@ export class Engine {
     const body = this.bodyIds.idOf(spec.body);
     this.colliderIds.add(collider, createRawCollider(this.sets, body, spec, needsPairFilter));
     this.moved.add(collider);
+  }
+
+  configureCollider(collider: Collider, spec: ColliderSpec, needsPairFilter: boolean): void {
+    configureRawCollider(this.sets, this.colliderIds.idOf(collider), spec, needsPairFilter);
+    this.moved.add(collider);
+  }
+
+  /** Gives a joint other frames, limits and motors. It keeps its load. */
+  configureJoint(joint: Joint, spec: JointSpec): void {
+    if (this.jointIds.has(joint)) configureRawJoint(this.sets, this.jointIds.idOf(joint), spec);
+    this.markJoint(joint);
+  }
+
+  /** As the solver has them, within each body. Undefined until the joint's first step. */
+  jointAnchors(joint: Joint): Vec3[] | undefined {
+    return this.jointIds.has(joint) ? rawAnchors(this.sets, this.jointIds.idOf(joint)) : undefined;
   }
 
   removeCollider(collider: Collider, { body, sensor }: Former): void {

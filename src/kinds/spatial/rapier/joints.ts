@@ -1,6 +1,6 @@
-import { X, ZERO } from "../vector.js";
+import { type Vec3, X, ZERO } from "../vector.js";
 import { AXES, type JointSpec } from "../world/joint-schema.js";
-import { RAPIER, rawRotation, rawVector } from "./raw.js";
+import { RAPIER, rawRotation, rawVector, readVector, scratch } from "./raw.js";
 import type { Sets } from "./sets.js";
 
 const xyz = ([x, y, z]: readonly number[]) => ({ x, y, z });
@@ -10,14 +10,19 @@ const templates: ReturnType<RAPIER.JointData["intoRaw"]>[] = [];
 
 /** Every joint is Rapier's generic one, whose mask lists the locked axes. */
 export function createRawJoint(sets: Sets, body1: number, body2: number, spec: JointSpec): number {
-  const { joints } = sets;
-  const { frame1, frame2 } = spec;
   const locked = AXES.reduce(
     (mask, axis, i) => (spec.free.includes(axis) ? mask : mask | (1 << i)),
     0,
   );
   templates[locked] ??= RAPIER.JointData.generic(xyz(ZERO), xyz(ZERO), xyz(X), locked).intoRaw();
-  const id = joints.createJoint(templates[locked], body1, body2, true);
+  const id = sets.joints.createJoint(templates[locked], body1, body2, true);
+  configureRawJoint(sets, id, spec);
+  return id;
+}
+
+/** Its frames and limits. */
+export function configureRawJoint({ joints }: Sets, id: number, spec: JointSpec): void {
+  const { frame1, frame2 } = spec;
   joints.jointSetLocalFrame1(id, rawVector(frame1.position), rawRotation(frame1.rotation));
   joints.jointSetLocalFrame2(id, rawVector(frame2.position), rawRotation(frame2.rotation));
   joints.jointSetContactsEnabled(id, spec.contacts);
@@ -25,7 +30,14 @@ export function createRawJoint(sets: Sets, body1: number, body2: number, spec: J
     const limits = spec.limits[name];
     if (limits) joints.jointSetLimits(id, axis, ...limits);
   });
-  return id;
+}
+
+/** Within each of its two bodies. */
+export function rawAnchors({ joints }: Sets, id: number): Vec3[] {
+  return (["jointAnchor1", "jointAnchor2"] as const).map((read) => {
+    joints[read](id, scratch);
+    return readVector();
+  });
 }
 
 export function configureMotors({ joints }: Sets, id: number, { motors }: JointSpec): void {

@@ -68,6 +68,19 @@ export class EngineProbes {
     });
   }
 
+  /** How deep one collider is in another, m, and its way out. Undefined if they are apart. */
+  penetration(collider: Collider, other: Collider): { depth: number; normal: Vec3 } | undefined {
+    const found = this.colliders.coContactCollider(
+      this.ids.idOf(other),
+      this.ids.idOf(collider),
+      0,
+    );
+    return consume(found, (contact) => {
+      contact.getComponents(scratch);
+      return { depth: -scratch[0], normal: readVector(7) };
+    });
+  }
+
   /** The normal of the face that a ray from outside meets. */
   faceNormal(collider: Collider, from: Vec3, direction: Vec3, reach: number): Vec3 | undefined {
     const ray = [rawVector(from, 0), rawVector(direction, 1), reach, true] as const;

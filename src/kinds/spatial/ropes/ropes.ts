@@ -46,7 +46,7 @@ type Written = z.output<typeof ropeSchema>;
 
 type Link = { readonly body: Body; readonly length: number };
 
-interface RopeSpec {
+export interface RopeSpec {
   readonly links: readonly Link[];
   /** One per node, from the start to the end. Null at a free end. */
   readonly joints: readonly (Joint | null)[];

@@ -3,7 +3,6 @@ import { WorldforkError } from "../../../core/errors.js";
 import { type Path, parsePath, show } from "../../../core/problems.js";
 import type { Agent, Channel } from "../../../core/scene.js";
 import type { Findings } from "../../../core/validate.js";
-import type { Vec3 } from "../vector.js";
 import type { Body, Handle } from "../world/handles.js";
 import type { World } from "../world/world.js";
 import type { Drive, Gauge, Named } from "./component.js";
@@ -27,6 +26,8 @@ export interface Part extends Thing {
   readonly owner: Thing;
 }
 
+export type Jitter = WrittenScene["start_jitter"][number] & { readonly bodies: readonly Body[] };
+
 export const COUNTERS = componentList.flatMap(([, { counters = {} }]) =>
   Object.entries(counters).map(([name, counter]) => ({ name, ...counter })),
 );
@@ -45,14 +46,16 @@ export class Rig {
   readonly channels: Channel[] = [];
   readonly agents: (Agent & { readonly body: Body })[] = [];
   readonly drives: { readonly drive: Drive; readonly first: number }[] = [];
-  readonly measures: { readonly name: string; readonly read: Gauge }[] = [];
+  readonly measures: { readonly name: string; readonly kind: string; readonly read: Gauge }[] = [];
   readonly rewards: { readonly measure: number; readonly weight: number; readonly per: string }[];
   /** Where the scene refers to something by name, with a number that stands for that name. */
   readonly references: [Path, number][] = [];
   /** Indices of measures. */
   readonly observed: number[];
   readonly endings: Condition[];
-  readonly jitters: { readonly bodies: Body[]; readonly position: Vec3; readonly velocity: Vec3 }[];
+  readonly jitters: Jitter[];
+  /** The scene's factor on the forces and torques of actions. */
+  readonly thrust: number;
 
   constructor(
     scene: WrittenScene,
@@ -60,6 +63,7 @@ export class Rig {
     private readonly findings: Findings,
   ) {
     const { names } = this;
+    this.thrust = scene.factors.thrust;
     this.build(scene, world);
     this.bindAgents(scene, world);
     this.bindMeasures(scene, world);
@@ -130,7 +134,7 @@ export class Rig {
         variantOf(MEASURES, entry.kind).use(entry, names, world),
       );
       names.add(name, "measure", measures.length);
-      measures.push({ name, read });
+      measures.push({ name, kind: entry.kind, read });
     });
   }
 

@@ -4,6 +4,7 @@ import { type About, textField } from "../../../core/fields.js";
 import type { Channel } from "../../../core/scene.js";
 import type { WorldEvent } from "../world/events.js";
 import type { Body, Handle } from "../world/handles.js";
+import type { Axis } from "../world/joint-schema.js";
 import type { World } from "../world/world.js";
 import type { Names } from "./names.js";
 
@@ -104,14 +105,19 @@ function variantsOf<Args extends unknown[], Result>(key: "kind" | "type") {
 /** Channels of an agent, and what they do. It must cope with things that have since broken. */
 export interface Drive {
   readonly channels: readonly Channel[];
-  /** Before each step, with this drive's own values, clamped. */
-  apply(world: World, values: ArrayLike<number>): void;
+  /** The body, joint, vehicle or character that it drives, and the axis if that is a joint. */
+  readonly target: Handle;
+  readonly axis?: Axis;
+  /** Before each step, with this drive's own values, clamped. `thrust` scales a force of its own. */
+  apply(world: World, values: ArrayLike<number>, thrust: number): void;
   /** After each step. */
   release?(world: World): void;
 }
 
 export interface MeasureContext {
-  /** Seconds since this measure was last read; 0 at the start. */
+  /** It has no old value. */
+  readonly isFirst: boolean;
+  /** Seconds since this measure was last read; 0 if no frame has run since. */
   readonly elapsed: number;
   /** The action being held, from −1 to 1 across each channel's range. Empty when none is. */
   readonly effort: readonly number[];

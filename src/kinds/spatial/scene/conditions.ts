@@ -50,8 +50,10 @@ export const GENERAL_MEASURES = [
     "The mean square of the action, with each channel's range as −1 to 1.",
     {},
     () =>
-      (_, { effort }) =>
-        effort.reduce((sum, value) => sum + value * value, 0) / (effort.length || 1),
+      (_, { effort, values, index }) =>
+        effort.length === 0
+          ? values[index]
+          : effort.reduce((sum, value) => sum + value * value, 0) / effort.length,
   ),
   measure("all", "1 while all conditions hold, else 0.", { conditions }, (entry, names) => {
     const holds = allOf(entry.conditions, names);

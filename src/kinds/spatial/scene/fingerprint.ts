@@ -5,6 +5,7 @@ import { clone } from "../world/plain.js";
 import type { Rig } from "./compile.js";
 import type { Named } from "./component.js";
 import { componentList } from "./components/index.js";
+import { hasFactors } from "./factors.js";
 import type { WrittenScene } from "./schema.js";
 
 /**
@@ -18,7 +19,16 @@ export function fingerprintOf(scene: WrittenScene, extensions: readonly PluginPa
     .map(([key]) => [key, (scene[key] as Named[]).map(({ color, ...entry }) => entry)]);
   const { physics, agents, measures, endings } = scene;
   const parts = extensions.map(identifyPart);
-  return hashJson({ ...Object.fromEntries(lists), physics, agents, measures, endings, parts });
+  const factors = hasFactors(scene.factors) ? scene.factors : undefined;
+  return hashJson({
+    ...Object.fromEntries(lists),
+    physics,
+    factors,
+    agents,
+    measures,
+    endings,
+    parts,
+  });
 }
 
 /** A copy in which nothing has a name, and a number stands wherever one was referred to. */

@@ -2,6 +2,7 @@
 import { createStoredBatch } from "../../../batch/stored/batch.js";
 import type { StoredModel } from "../../../batch/stored/model.js";
 import type { Batch, Command } from "../../../core/batch.js";
+import { QUANTITIES } from "../../../core/factors.js";
 import type { KindScene } from "../../../core/kind.js";
 import type { LoadedPlugin } from "../../../core/plugin.js";
 import { actionFramesOf } from "../../../core/scene.js";
@@ -11,6 +12,7 @@ import { createWorld } from "../world/world.js";
 import { COUNTERS, Rig } from "./compile.js";
 import { MAX_TOTALS, type Totals } from "./component.js";
 import { componentList } from "./components/index.js";
+import { applyFactors, scaledGravity } from "./factors.js";
 import { fingerprintOf, withoutNames } from "./fingerprint.js";
 import { MOTION_FIELDS, type SpatialInspection } from "./inspection.js";
 import { looksOf, type SpatialLooks } from "./looks.js";
@@ -75,7 +77,8 @@ export async function compileModel(
   for (const [key, component] of componentList) {
     if (written[key].length > 0) await component.prepare?.(written[key]);
   }
-  const world = await createWorld({ ...written.physics, max_events: KEPT_EVENTS });
+  const gravity = scaledGravity(written);
+  const world = await createWorld({ ...written.physics, gravity, max_events: KEPT_EVENTS });
   try {
     const rig = new Rig(written, world, findings);
     const counters = [...written.measures, ...COUNTERS].map(({ name }) => name);
@@ -84,6 +87,7 @@ export async function compileModel(
     const presentation = compilePresentation(written.presentation, readout, plugins, findings);
     throwIfFaulty(findings, HINT);
 
+    applyFactors(world, rig, written.factors);
     const first = world.core.save();
     let former: string[] | undefined;
     const scene: SpatialScene = Object.freeze({
@@ -109,7 +113,10 @@ export async function compileModel(
       plugins,
       source: JSON.parse(JSON.stringify(source)),
       looks: { ...looksOf(world, rig), camera: written.camera, presentation },
+      quantities: QUANTITIES,
       createBatch: (options) => createStoredBatch(model, options),
+      derive: async (changes) =>
+        (await compileModel({ ...(scene.source as object), ...changes }, plugins)).scene,
     } satisfies SpatialScene);
     const shifted = new Set(rig.jitters.flatMap(({ bodies }) => bodies));
     const moving = rig.parts.flatMap(({ handle }, index) =>

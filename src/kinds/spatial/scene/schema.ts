@@ -1,5 +1,6 @@
 /** The JSON of a 3D scene: the one source of its validation and reference tables. */
 import * as z from "zod";
+import { factorsField } from "../../../core/factors.js";
 import { type About, flagField, numberField, section, textField } from "../../../core/fields.js";
 import { sceneFields } from "../../../core/scene-fields.js";
 import { vectorField } from "../fields.js";
@@ -54,6 +55,10 @@ function listOf<Item extends z.ZodType>(item: Item, about: About, limit = MAX_EN
 }
 
 export const commandSchema = oneOf<{ type: string; slot?: string }>("type", COMMANDS);
+/** With the two that every batch runs itself, so that the error for an unknown type lists them too. */
+export const commandTypeSchema = z.looseObject({
+  type: z.enum(["push", "noise", ...COMMANDS.map(({ tag }) => tag)]),
+});
 
 const agent = z.object({
   body: nameField("Body", "Its path is drawn for each future, and its contacts are counted."),
@@ -77,9 +82,9 @@ const reward = z.object({
     .default("second"),
 });
 
-const spread = (title: string, unit: string) =>
+const spread = (title: string, unit: string, how = "along") =>
   vectorField(
-    { title, description: "The most that is added or taken along each axis.", unit },
+    { title, description: `The most that is added or taken ${how} each axis.`, unit },
     1e4,
   ).default(ZERO);
 
@@ -88,9 +93,20 @@ const jitter = z.object({
     .array(z.string())
     .min(1)
     .max(MAX_ENTRIES)
-    .meta({ title: "Names", description: "Of things that shift as one." }),
+    .meta({ title: "Names", description: "Of things that move as one." }),
   position: spread("Position", "m"),
   velocity: spread("Velocity", "m/s"),
+  rotation: spread("Rotation", "rad", "about"),
+  angular_velocity: spread("Angular velocity", "rad/s", "about"),
+});
+
+const factors = factorsField({
+  mass: "Of every body, vehicle, rope, ragdoll, destructible and cloth. It divides a character's accelerations and jump speed.",
+  friction: "Of every collider and cloth, and the grip of tyres.",
+  thrust:
+    "Of what agents drive: forces, torques, motors, engines, and a character's accelerations, jump speed and push.",
+  damping: "Of bodies, cloth and the position motors that no agent drives, and a vehicle's drag.",
+  gravity: "Of the world.",
 });
 
 const camera = section("Camera", "The first view. If omitted, it takes in all that moves.", {
@@ -121,6 +137,7 @@ export const spatialSchema = z
     physics: physicsSchema
       .meta({ title: "Physics", description: "The settings of the world." })
       .prefault({}),
+    factors,
     ...lists,
     agents: listOf(agent, { title: "Agents", description: "What a planner or a person controls." }),
     measures: listOf(

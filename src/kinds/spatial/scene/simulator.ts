@@ -7,12 +7,14 @@ import type { Command } from "../../../core/batch.js";
 import type { Fields, LoadedPlugin } from "../../../core/plugin.js";
 import { Random } from "../../../core/random.js";
 import { COMMAND, describe } from "../fields.js";
-import { add, type Vec3 } from "../vector.js";
+import { add } from "../vector.js";
 import { dryRun } from "../world/dry-run.js";
 import { hashWorld } from "../world/hash.js";
 import { clone } from "../world/plain.js";
 import { type World, worldAt } from "../world/world.js";
 import { plainMotionOf } from "../world/world-file.js";
+import { adoptState } from "./adoption/index.js";
+import { outlineOf } from "./adoption/outline.js";
 import { COUNTERS, variantOf } from "./compile.js";
 import {
   inspectBodies,
@@ -20,8 +22,11 @@ import {
   MOTION_FIELDS,
   type SpatialInspection,
 } from "./inspection.js";
+import { applyDefaultJitter, applyJitters } from "./jitter.js";
+import { measureFrame, remeasure } from "./measuring.js";
 import type { Model, SceneState, Task } from "./model.js";
-import { COMMANDS, commandSchema } from "./schema.js";
+import { addNoise } from "./noise.js";
+import { COMMANDS, commandSchema, commandTypeSchema } from "./schema.js";
 import { useSlot } from "./slots.js";
 import { readState, writeState } from "./state-file.js";
 
@@ -46,7 +51,7 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     );
   }
 
-  start(seed: number, jitter = true): SceneState {
+  start(seed: number, jitter?: boolean): SceneState {
     const { first, rig } = this.model;
     const task = {
       terminal: false,
@@ -56,17 +61,9 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     };
     const state = { world: { ...first, random: new Random(seed).state }, task, slots: [] };
     return this.change(state, (fresh) => {
-      const { bodies, random } = this.world;
-      const draw = ([x, y, z]: Vec3): Vec3 =>
-        [x, y, z].map((most) => most * (2 * random.uniform() - 1)) as never;
-      for (const group of jitter ? rig.jitters : []) {
-        const [shift, kick] = [draw(group.position), draw(group.velocity)];
-        for (const body of group.bodies) {
-          bodies.setPose(body, { position: add(bodies.position(body), shift) });
-          bodies.setVelocity(body, add(bodies.velocity(body), kick));
-        }
-      }
-      this.measure(fresh, 0, []);
+      if (jitter !== false) applyJitters(this.world, rig.jitters);
+      if (jitter && rig.jitters.length === 0) applyDefaultJitter(this.world, rig);
+      remeasure(this.world, rig, fresh.values, () => true);
     });
   }
 
@@ -101,7 +98,17 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     });
   }
 
+  addNoise(from: SceneState, draw: () => number): SceneState {
+    // At a sigma of 0, nothing may even be woken.
+    if (draw() === 0) return from;
+    return this.change(from, (task) => {
+      addNoise(this.world, draw);
+      remeasure(this.world, this.model.rig, task.values);
+    });
+  }
+
   command(from: SceneState, written: Command): { state: SceneState; answer: unknown } {
+    describe(commandTypeSchema, written, COMMAND);
     const entry = describe(commandSchema, written, COMMAND);
     if (entry.slot !== undefined) return useSlot(from, entry.type, entry.slot);
     let answer: unknown;
@@ -155,10 +162,11 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
   }
 
   snapshot(state: SceneState): Uint8Array {
-    const bytes = writeState(this.model, state, (each) => {
+    const plainMotion = (each: SceneState) => {
       this.load(each);
       return plainMotionOf(this.world.core);
-    });
+    };
+    const bytes = writeState(this.model, state, plainMotion, [outlineOf(this.model).chunk]);
     trusted.add(bytes);
     return bytes;
   }
@@ -174,6 +182,13 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     }
     this.load(state);
     return state;
+  }
+
+  adopt(snapshot: Uint8Array): SceneState {
+    const fields = this.extensions.map((extension) => extension.startFields());
+    return (
+      adoptState(this.model, snapshot, fields, trusted.has(snapshot)) ?? this.restore(snapshot)
+    );
   }
 
   encode(state: SceneState): Uint8Array {
@@ -216,9 +231,9 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
   /** Returns the frame's reward, term by term. */
   private runFrame(task: Task, action: readonly number[]): number[] {
     const { world } = this;
-    const { drives, channels, rewards, endings } = this.model.rig;
+    const { drives, channels, rewards, endings, thrust } = this.model.rig;
     for (const { drive, first } of drives)
-      drive.apply(world, action.slice(first, first + drive.channels.length));
+      drive.apply(world, action.slice(first, first + drive.channels.length), thrust);
     world.step();
     for (const { drive } of drives) drive.release?.(world);
     const { events } = world.core;
@@ -228,7 +243,7 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     const effort = channels.map(
       ({ low, high }, i) => (2 * action[i] - low - high) / (high - low || 1),
     );
-    this.measure(task, world.dt, effort);
+    measureFrame(world, this.model.rig, task.values, effort);
     const paid = rewards.map(({ measure, weight, per }) =>
       per === "second"
         ? weight * task.values[measure] * world.dt
@@ -243,13 +258,6 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     return paid.concat(
       this.extensions.map((host, i) => host.stepFields(view, task.extensions[i], end)),
     );
-  }
-
-  private measure({ values }: Task, elapsed: number, effort: readonly number[]): void {
-    for (const [index, { read }] of this.model.rig.measures.entries()) {
-      // JSON holds neither NaN nor −0.
-      values[index] = read(this.world, { elapsed, effort, values, index }) || 0;
-    }
   }
 
   private count({ counts }: Task, events: readonly { type: string }[]): void {

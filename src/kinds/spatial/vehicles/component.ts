@@ -35,6 +35,7 @@ const drive = action(
   (entry, names) => {
     const handle = names.find("vehicle", entry.vehicle, "vehicle");
     return {
+      target: handle,
       channels: [
         { name: "pedal", low: -1, high: 1 },
         { name: "steer", low: -1, high: 1 },

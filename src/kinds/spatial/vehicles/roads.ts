@@ -160,8 +160,8 @@ export const roads = component({
       onRoad,
       (entry, names, first) => {
         const locate = follow(entry, names, first);
-        return (world, { values, index, elapsed }) =>
-          locate(world, elapsed > 0 ? values[index] : undefined).laps;
+        return (world, { values, index, isFirst }) =>
+          locate(world, isFirst ? undefined : values[index]).laps;
       },
     ),
     measure(

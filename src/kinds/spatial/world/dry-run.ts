@@ -24,17 +24,14 @@ function resetMotors({ joints }: World): void {
   }
 }
 
-/** Throws `INVALID_FILE` if the copy cannot be read and stepped. `read` adds the caller's own queries. */
-export function dryRun(makeCopy: () => World, read?: (world: World) => unknown): void {
+/** Runs `use` on a world that comes from a file, and disposes of it. Any failure is an `INVALID_FILE`. */
+export function withCopy<T>(makeCopy: () => World, use: (world: World) => T): T {
   try {
     const copy = makeCopy();
     try {
       if (!copy.core.engine.isSound)
         throw new Error("It names bodies, colliders or joints that the solver lacks.");
-      checkNumbers([readAll(copy), read?.(copy)]);
-      resetMotors(copy);
-      copy.step();
-      checkNumbers([readAll(copy), copy.hash(), copy.save().length]);
+      return use(copy);
     } finally {
       copy.dispose();
     }
@@ -44,4 +41,14 @@ export function dryRun(makeCopy: () => World, read?: (world: World) => unknown):
       cause,
     });
   }
+}
+
+/** Throws `INVALID_FILE` if the copy cannot be read and stepped. `read` adds the caller's own queries. */
+export function dryRun(makeCopy: () => World, read?: (world: World) => unknown): void {
+  withCopy(makeCopy, (copy) => {
+    checkNumbers([readAll(copy), read?.(copy)]);
+    resetMotors(copy);
+    copy.step();
+    checkNumbers([readAll(copy), copy.hash(), copy.save().length]);
+  });
 }

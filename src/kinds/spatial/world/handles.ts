@@ -14,6 +14,9 @@ export type Joint = Handle<"joint">;
 const CHECK_DIGITS = 5;
 const CHECKS = 1 << (4 * CHECK_DIGITS);
 
+/** Things are numbered from 1, in the order of their making. */
+export const serialOf = (handle: number): number => Math.floor(handle / CHECKS);
+
 /** Stored worlds hold handles, so neither this function nor any `identity` may change. */
 export function makeHandle(serial: number, identity: unknown): number {
   const text = JSON.stringify(identity);

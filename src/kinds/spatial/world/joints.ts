@@ -76,6 +76,13 @@ export function framesOf(core: Core, { body1, body2, frame1, frame2 }: JointSpec
   return [compose(poseOf(core, body1), frame1), compose(poseOf(core, body2), frame2)];
 }
 
+/** @internal From the pose of a joint's second frame within its first. `index` is into `AXES`. */
+export function coordinateOf({ position, rotation }: Pose, index: number): number {
+  if (index < 3) return position[index];
+  const sine = rotation[index - 3];
+  return 2 * atan2(rotation[3] < 0 ? -sine : sine, Math.abs(rotation[3]));
+}
+
 /** @internal The force and torque of a joint on its second body at the end of the last step. */
 export function wrenchOf(core: Core, joint: Joint): Wrench {
   const { spec } = core.joints.get(joint);
@@ -173,11 +180,7 @@ export class Joints extends Collection<Joint> {
 
   /** How far it has slid (m) or turned (rad, within ±π). `axis` defaults to its first free one. */
   coordinate(joint: Joint, axis?: Axis): number {
-    const index = AXES.indexOf(this.freeAxis(joint, axis));
-    const { position, rotation } = this.offset(joint);
-    if (index < 3) return position[index];
-    const sine = rotation[index - 3];
-    return 2 * atan2(rotation[3] < 0 ? -sine : sine, Math.abs(rotation[3]));
+    return coordinateOf(this.offset(joint), AXES.indexOf(this.freeAxis(joint, axis)));
   }
 
   /** At the end of the last step. */

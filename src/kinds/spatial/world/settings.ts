@@ -4,6 +4,9 @@ import { vectorField } from "../fields.js";
 import type { Vec3 } from "../vector.js";
 import { layerNamesField } from "./layers.js";
 
+/** Along each axis, m/s². */
+export const MAX_GRAVITY = 1e4;
+
 /** Substeps per step, and passes over all joints and contacts in each. */
 const QUALITIES = {
   fast: { substeps: 4, passes: 1 },
@@ -17,9 +20,10 @@ export const physicsSchema = z.object({
     description: "The fixed time step.",
     unit: "s",
   }).default(1 / 60),
-  gravity: vectorField({ title: "Gravity", description: "Y is up.", unit: "m/s²" }, 1e4).default([
-    0, -9.81, 0,
-  ]),
+  gravity: vectorField(
+    { title: "Gravity", description: "Y is up.", unit: "m/s²" },
+    MAX_GRAVITY,
+  ).default([0, -9.81, 0]),
   quality: z
     .enum(["fast", "default", "precise"])
     .meta({

@@ -25,7 +25,7 @@ export interface PlainMotion {
   readonly forces: Float32Array;
 }
 
-interface Stored extends Omit<WorldState, "tables" | "engine"> {
+export interface Stored extends Omit<WorldState, "tables" | "engine"> {
   /** Handle, state, and the spec unless the base has the same. */
   readonly tables: Record<string, readonly (readonly [Handle, unknown, unknown?])[]>;
   readonly solver: Pick<EngineState, "bytes" | "pending"> & {
@@ -80,17 +80,18 @@ export function worldChunks(state: WorldState, plain?: PlainMotion, base?: World
   return [{ tag: "WRLD", bytes: json }, ...arrays.map((bytes) => ({ tag: "ARRY", bytes }))];
 }
 
-/** `known` are the names of this release's tables. */
+/** `known` are the names of this release's tables. `edit` may change what was read before it is used. */
 export function readWorld(
   file: Container,
   known: readonly string[],
   base?: WorldState,
+  edit = (stored: Stored): Stored => stored,
 ): WorldState {
   const json = file.json("WRLD");
   if (!outline.safeParse(json).success)
     throw file.damaged("its WRLD chunk does not describe a world");
   return file.interpret("a part of its world is missing", () => {
-    const { solver, plain, tables: rows, ...rest } = unpack(json, file.all("ARRY")) as Stored;
+    const { solver, plain, tables: rows, ...rest } = edit(unpack(json, file.all("ARRY")) as Stored);
     const state = { ...rest, tables: readTables(rows, known, base) };
     if (solver.version !== engineVersion()) return rebuild(state, plain as PlainMotion);
     const [bodies, colliders, joints] = solver.ids;
@@ -129,7 +130,10 @@ function readTables(
 }
 
 /** Builds the solver's state from plain data. Contacts and sleep start afresh, so the bits differ. */
-function rebuild(state: Omit<WorldState, "engine">, { motions, forces }: PlainMotion): WorldState {
+export function rebuild(
+  state: Omit<WorldState, "engine">,
+  { motions, forces }: PlainMotion,
+): WorldState {
   const { body: bodies, collider: colliders, joint: joints } = state.tables;
   const vector = (values: Float32Array, at: number) => vectorAt(values, at, 1);
   const engine = new Engine(state.settings);

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { flagField } from "../../../../core/fields.js";
+import { clamp } from "../../../../core/math.js";
 import {
   directionField,
   MAX_MAGNITUDE,
@@ -61,14 +62,16 @@ function push(kind: "force" | "torque", description: string) {
     const handle = names.find("body", entry.body, "body");
     const [low, high] = entry.range;
     return {
+      target: handle,
       channels: [{ name: `${entry.body}.${kind}`, low, high }],
-      apply({ bodies }, values) {
+      apply({ bodies }, values, thrust) {
         if (!bodies.has(handle)) return;
         const pose = bodies.pose(handle);
         const unit = rotate(entry.local ? pose.rotation : UNTURNED, normalize(entry.direction));
         const point = entry.at ? toWorld(pose, entry.at as Vec3) : undefined;
-        if (kind === "force") bodies.addForce(handle, scale(unit, values[0]), point);
-        else bodies.addTorque(handle, scale(unit, values[0]));
+        const load = scale(unit, clamp(thrust * values[0], -MAX_MAGNITUDE, MAX_MAGNITUDE));
+        if (kind === "force") bodies.addForce(handle, load, point);
+        else bodies.addTorque(handle, load);
       },
       release({ bodies }) {
         if (bodies.has(handle)) bodies.resetForces(handle);
@@ -184,6 +187,24 @@ export const bodies = component({
         bodies.applyImpulse(handle, entry.impulse ?? ZERO, entry.point);
         if (entry.velocity)
           bodies.setVelocity(handle, add(bodies.velocity(handle), entry.velocity));
+      },
+    ),
+    command(
+      "body.set_velocity",
+      "Sets a body's velocity, its angular velocity, or both.",
+      {
+        body,
+        velocity: vector("Velocity", "Of its centre of mass. If omitted: as it is.", "m/s"),
+        angular_velocity: vector(
+          "Angular velocity",
+          "About the world's axes. If omitted: as it is.",
+          "rad/s",
+        ),
+      },
+      (entry, names, { bodies }) => {
+        const handle = names.find("body", entry.body, "body");
+        if (entry.velocity) bodies.setVelocity(handle, entry.velocity);
+        if (entry.angular_velocity) bodies.setAngularVelocity(handle, entry.angular_velocity);
       },
     ),
     command(

@@ -59,6 +59,8 @@ export const joints = component({
         first.joints.setMotorTarget(handle, motors[entry.axis ?? free[0]]?.target ?? 0, entry.axis);
         const [low, high] = entry.range;
         return {
+          target: handle,
+          axis: entry.axis ?? free[0],
           channels: [
             { name: entry.axis ? `${entry.joint}.${entry.axis}` : entry.joint, low, high },
           ],

@@ -1,0 +1,103 @@
+/** Brings the solver's state of an adopted world into line with the scene that it is now in. */
+import { placeAt } from "../../characters/platforms.js";
+import { add, distance, inverse, multiply, type Pose, subtract } from "../../vector.js";
+import { configureSolver } from "../../world/configure.js";
+import { tableOf } from "../../world/features.js";
+import type { Body } from "../../world/handles.js";
+import { displace, groupsOf } from "../../world/linkage.js";
+import type { Settings } from "../../world/settings.js";
+import type { World } from "../../world/world.js";
+import { plainMotionOf, rebuild } from "../../world/world-file.js";
+
+/** More than float32 loses at a hundred metres, m. */
+const TOLERANCE = 1e-4;
+/** A step starts from the impulses of the last. They would throw a body that has lost more of its mass. */
+const LEAST_MASS_RATIO = 0.5;
+
+/** Where a fixed body started in the snapshot's scene, and where it starts in ours. */
+export interface Relocation {
+  readonly body: Body;
+  readonly theirs: Pose;
+  readonly ours: Pose;
+}
+
+/** Whether a solver that was made for one can go on under the other. */
+export const isSameSolver = (a: Settings, b: Settings): boolean =>
+  (["dt", "substeps", "passes", "sleeping"] as const).every((key) => a[key] === b[key]);
+
+/** A torn-off part has the mass that the vehicle's design gives it. */
+function weighLostParts({ core, bodies }: World): void {
+  for (const { spec, state } of tableOf(core, "vehicle").values()) {
+    for (const { name, body } of state.wear.loose) {
+      const part = spec.damage?.parts.find((each) => each.name === name);
+      if (part) core.colliders.amend(bodies.colliders(body)[0], { mass: part.mass });
+    }
+  }
+}
+
+/** Returns the bodies that it moved. A fixed one keeps the offset that jitter or a command gave it. */
+function relocate(world: World, relocations: readonly Relocation[]): Body[] {
+  const { core, bodies, frame, dt } = world;
+  const moved: Body[] = [];
+  for (const { body, theirs, ours } of relocations) {
+    if (!bodies.has(body) || JSON.stringify(theirs) === JSON.stringify(ours)) continue;
+    const { position, rotation } = bodies.pose(body);
+    bodies.setPose(body, {
+      position: add(ours.position, subtract(position, theirs.position)),
+      rotation: multiply(multiply(rotation, inverse(theirs.rotation)), ours.rotation),
+    });
+    moved.push(body);
+  }
+  for (const { spec } of tableOf(core, "platform").values()) {
+    const position = placeAt(spec, frame, dt);
+    if (distance(position, bodies.position(spec.body)) < TOLERANCE) continue;
+    bodies.setPose(spec.body, { position });
+    moved.push(spec.body);
+  }
+  return moved;
+}
+
+/** The bodies of the joints whose anchors the solver has elsewhere, or not yet at all. */
+function reanchored({ core }: World): Body[] {
+  return [...core.joints.values()].flatMap(({ handle, spec }) => {
+    const isSame = core.engine
+      .jointAnchors(handle)
+      ?.every(
+        (anchor, end) => distance(anchor, [spec.frame1, spec.frame2][end].position) < TOLERANCE,
+      );
+    return isSame ? [] : [spec.body1 ?? spec.body2, spec.body2];
+  });
+}
+
+/** The solver would shut the gap that a longer arm leaves with a jerk, so this does, at the same angles. */
+function closeJoints(world: World, changed: ReadonlySet<Body | null>): void {
+  if (changed.size === 0) return;
+  const { core, bodies } = world;
+  const dynamic = bodies.all().filter((body) => bodies.type(body) === "dynamic");
+  for (const group of groupsOf(core, dynamic)) {
+    if (
+      group.some(
+        ({ joint }) =>
+          joint && (changed.has(joint.body2) || (joint.body1 && changed.has(joint.body1))),
+      )
+    )
+      displace(world, group, undefined, true);
+  }
+}
+
+/** `world` has our specs, and still the solver of the snapshot. It keeps that solver's contacts if it `mayKeep`. */
+export function adoptPhysics(
+  world: World,
+  relocations: readonly Relocation[],
+  mayKeep: boolean,
+): void {
+  const { core, bodies } = world;
+  const all = bodies.all();
+  const masses = all.map((body) => bodies.mass(body));
+  const changed = reanchored(world);
+  weighLostParts(world);
+  configureSolver(world);
+  if (!mayKeep || all.some((body, at) => bodies.mass(body) < LEAST_MASS_RATIO * masses[at]))
+    core.load(rebuild(core.save(), plainMotionOf(core)));
+  closeJoints(world, new Set([...changed, ...relocate(world, relocations)]));
+}

@@ -1,0 +1,21 @@
+import { Structure } from "../destruction/structure.js";
+import { tableOf } from "./features.js";
+import { needsPairFilter } from "./pair-filter.js";
+import type { World } from "./world.js";
+
+/**
+ * Makes the solver follow specs whose numbers have been replaced. Everything wakes, and contacts
+ * and joints keep the impulses from which the next step starts.
+ */
+export function configureSolver(world: World): void {
+  const { core } = world;
+  const { engine } = core;
+  for (const entry of tableOf(core, "destructible").values())
+    new Structure(world, entry).describeChunks();
+  for (const { handle, spec } of core.bodies.values()) {
+    for (const collider of spec.colliders)
+      engine.configureCollider(collider, core.colliders.get(collider).spec, needsPairFilter(spec));
+    engine.bodies.configure(handle, spec);
+  }
+  for (const { handle, spec } of core.joints.values()) engine.configureJoint(handle, spec);
+}
