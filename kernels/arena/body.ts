@@ -138,10 +138,15 @@ export class Body {
   }
 
   /** After the body has been loaded or respawned, when its rotation and caches are stale. */
-  resetDerived(): void {
+  /** A step keeps `cos` and `sin` up to date only where the physics reads them. */
+  resetRotation(): void {
     // Wrapping twice can turn π into −π, so an angle that a step has wrapped stays as it is.
     const isWrapped = abs(this.angle) < splat(3.15);
     this.setRotation(~zero(), where(isWrapped, this.angle, wrapAngle(this.angle)));
+  }
+
+  resetDerived(): void {
+    this.resetRotation();
     this.clearance = zero();
     this.edgesRange = zero();
     this.partnersRange = zero();

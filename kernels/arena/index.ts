@@ -60,7 +60,9 @@ function runSteps(job: Job, arena: Arena, first: i32): void {
     }
     job.endStep(arena, first, step);
     if (job.traces) trace(arena);
-    if (job.observes) observe(arena, job.observes);
+    if (!job.observes) continue;
+    for (let i = 0; i < arena.bodies.length; i++) arena.bodies.at(i).resetRotation();
+    observe(arena, job.observes);
   }
   job.endCall(arena, first);
   job.storeRows(arena, first);

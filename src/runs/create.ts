@@ -5,7 +5,13 @@ import { algorithmsOf, createPlanner, NO_PLANNER } from "../planners/catalogue.j
 import { checkModels } from "../planners/objective/settings.js";
 import { NO_SETTINGS, requireSettings, splitSettings } from "../planners/settings.js";
 import { choosePlanner } from "./choose.js";
-import { CONDITION_KEYS, modelsFor, requireConditions, withoutModels } from "./conditions.js";
+import {
+  CONDITION_KEYS,
+  conditionsSchema,
+  modelsFor,
+  requireConditions,
+  withoutModels,
+} from "./conditions.js";
 import { Imperfections } from "./imperfections.js";
 import type { RunOptions } from "./options.js";
 import { CUSTOM_POLICY, policyType, startPolicy } from "./policy.js";
@@ -21,7 +27,8 @@ export async function createRun(scene: Scene, options: RunOptions = {}): Promise
   const { id, settings } = choosePlanner(scene, named, overrides);
   const threads = options.threads ?? settings.threads;
   const seed = options.seed ?? settings.seed ?? 7;
-  const schema = (algorithmsOf(scene).get(id) ?? policyType(scene, id))?.settings ?? NO_SETTINGS;
+  const driver = algorithmsOf(scene).get(id) ?? policyType(scene, id);
+  const schema = driver?.settings ?? NO_SETTINGS;
   const [asked, rest] = splitSettings(schema, { ...settings, seed, threads }, CONDITION_KEYS);
   const [aims, own] = splitSettings(schema, rest, [
     "cost",
@@ -29,18 +36,20 @@ export async function createRun(scene: Scene, options: RunOptions = {}): Promise
     "observation",
     "avoid_endings",
   ]);
+  // Together, so that a misspelt key is told the nearest among both.
+  if (driver || id === NO_PLANNER) {
+    requireSettings(id, conditionsSchema.extend(schema.shape), { ...asked, ...own });
+  }
   const conditions = requireConditions(scene, { ...asked, ...defined({ risk, jitter }) });
   const seen = aims.observation as RunOptions["observation"];
   const given = checkModels(aims.models);
 
   const policy = await startPolicy(scene, id, own, options.policy);
   const hasPlanner = !policy && id !== NO_PLANNER;
-  if (id === NO_PLANNER) requireSettings(id, NO_SETTINGS, own);
   if (!hasPlanner && (aims.cost || given.length > 0)) {
     throw usageError(`A cost and models are for a planner, and this run's driver is "${id}".`);
   }
-  // A seed that is no number is refused with the planner's other settings.
-  const runSeed = Number(seed) >>> 0;
+  const runSeed = Number(seed);
   const made: { dispose(): void }[] = [];
   const keep = <Part extends { dispose(): void }>(part: Part): Part => {
     made.push(part);

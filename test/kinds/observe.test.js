@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { presetSource } from "worldfork";
 import { errorOf } from "../support/errors.js";
 import { times } from "../support/numbers.js";
-import { quarry } from "../support/scenes.js";
+import { drone, quarry } from "../support/scenes.js";
 import { actionSource, hashes, open } from "../support/worlds.js";
 
 const [WORLDS, STEPS, FRAMES] = [5, 6, 8];
@@ -14,7 +14,7 @@ const SCENES = {
   walker: "walker",
   "a compiled robot": "push-t",
   "a robot on MuJoCo": { ...presetSource("cartpole"), engine: "mujoco" },
-  "a 3D scene": "obstacle-course",
+  "a 3D scene": drone,
 };
 
 test.each(

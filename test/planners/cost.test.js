@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { createPlanner, loadScene, presetSource } from "worldfork";
 import { errorOf, failure } from "../support/errors.js";
 import { inProject } from "../support/project.js";
+import { drone } from "../support/scenes.js";
 import { owned, runOf } from "../support/worlds.js";
 import { COURSE, cliff, finish, SEARCHERS, SHOOTERS, SMALL, setUp } from "./support.js";
 
@@ -26,8 +27,10 @@ function drive(run, frames) {
 }
 
 describe.each(SEARCHERS)("%s", (id) => {
+  const SMALL = { walkers: 24, horizon: 6, ...(id === "explore" && { flood_frames: 2000 }) };
+
   test("takes a puck to the point that the cost names, and not to the scene's gates", async () => {
-    const settings = { walkers: 32, horizon: 10 };
+    const settings = { ...SMALL, horizon: 10 };
     const run = await runOf(COURSE, { planner: id, settings, cost: toPoint });
     const { bodies, metrics } = drive(run, 420);
     expect(gap(bodies[0].x, bodies[0].y)).toBeLessThan(1.5);
@@ -94,7 +97,7 @@ test.each([
   ["a lethal arena", cliff(9)],
   ["hopper", "hopper"],
   ["cartpole", "cartpole"],
-  ["a 3D scene", "obstacle-course"],
+  ["a 3D scene", drone],
 ])("in %s, minus the reward as the cost changes no plan", async (_, source) => {
   for (const id of ["mppi", "fmc-warm"]) {
     const settings = { walkers: 8, horizon: 6, search_iterations: 2 };
@@ -113,8 +116,8 @@ test.each(["spline", "fmc-warm"])("%s does not end its world to stop paying", as
 
 test("a robot with no task of its own follows a cost on its sensors", async () => {
   const { rewards, terminal, evaluation, controller_defaults, ...bare } = presetSource("cartpole");
-  const source = { ...bare, observations: [{ name: "place", value: "qpos('slider')" }] };
-  const cost = perStep((of) => (of("place") - 0.8) ** 2);
+  const source = { ...bare, observations: ["qpos('slider')"] };
+  const cost = perStep((of) => (of("qpos('slider')") - 0.8) ** 2);
   const run = await runOf(source, { cost, observation: "sensors", settings: { walkers: 16 } });
   drive(run, 3 / run.scene.dt);
   expect(run.world.observe()[0]).toBeCloseTo(0.8, 0);

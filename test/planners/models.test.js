@@ -24,6 +24,8 @@ const total = (rewards, discount = 1) =>
   rewards.reduce((sum, reward, step) => sum + reward * discount ** step, 0);
 
 describe.each(SEARCHERS)("%s", (id) => {
+  const SMALL = { walkers: 24, horizon: 6, ...(id === "explore" && { flood_frames: 2000 }) };
+
   test("plans on one model just as it would in that model's own world", async () => {
     const own = await setUp(id, SMALL, models[2].source);
     const { planner, root } = await setUp(id, { ...SMALL, models: [models[2]] });
@@ -111,7 +113,7 @@ test("a model's own rewards are what is planned for, and the world's what is ear
 test.each([
   [{ ...COURSE, bodies: [...COURSE.bodies, puck([30, 30])] }, "bodies"],
   [{ ...COURSE, physics: { dt: 0.02 } }, "a frame lasts"],
-  [{ ...COURSE, bodies: [puck([12, 14], { actuator: { kind: "vector" } })] }, "channels"],
+  [{ ...COURSE, bodies: [puck([12, 14], { actuator: { kind: "vector" } })] }, "vehicle 0"],
   ["hopper", "the kind"],
 ])("a model that cannot stand in is named, with the reason: %#", async (source, reason) => {
   const given = [models[0], await loadScene(source)];

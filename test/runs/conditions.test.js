@@ -16,6 +16,7 @@ import { createClock } from "#lib/runs/clocks.js";
 import { COURSE, SMALL } from "../planners/support.js";
 import { failure } from "../support/errors.js";
 import { times } from "../support/numbers.js";
+import { drone } from "../support/scenes.js";
 import { batchOf, owned, runOf } from "../support/worlds.js";
 
 const IMPERFECT = { state_noise: 0.05, action_noise: 0.1, delay_frames: 3, jitter: true };
@@ -72,11 +73,11 @@ test("a policy sees the noise too", async () => {
 });
 
 describe.each([
-  ["racing", 40],
-  ["cheetah", 8],
-  ["cartpole", 20],
-  ["obstacle-course", 14],
-])("on %s", (name, frames) => {
+  ["an arena", "racing", 40],
+  ["locomotion", "cheetah", 8],
+  ["a robot", "cartpole", 20],
+  ["a 3D scene", drone, 14],
+])("in %s", (_, name, frames) => {
   const budget = { walkers: 4, horizon: 3, search_iterations: 1 };
   const options = (more) => ({ planner: "spline", settings: { ...budget, ...more } });
 

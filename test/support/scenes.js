@@ -76,3 +76,18 @@ export const yard = {
     ...(i % 3 === 0 && { vertices: crate }),
   })),
 };
+
+/** The smallest 3D task: a ball that has to lift itself to a height. */
+export const drone = {
+  kind: "spatial",
+  bodies: [{ name: "drone", colliders: [{ shape: { kind: "sphere", radius: 0.2 }, mass: 1 }] }],
+  agents: [
+    {
+      body: "drone",
+      actions: [{ kind: "force", body: "drone", direction: [0, 1, 0], range: [0, 20] }],
+    },
+  ],
+  measures: [{ name: "miss", kind: "distance", body: "drone", to: [0, 5, 0] }],
+  rewards: { near: { measure: "miss", weight: -1 } },
+  endings: [{ measure: "miss", above: 10 }],
+};

@@ -10,6 +10,8 @@ import { checkCost, checkModels, objectiveSchema } from "./settings.js";
 
 /** Frames of two scenes count as equally long within this share. */
 const DT_TOLERANCE = 1e-6;
+/** What a cost function is taken to add to a frame, in microseconds, for default budgets. */
+const COST_PER_FRAME = 4;
 
 export class Objective {
   /** The scene as an algorithm should see it. */
@@ -28,7 +30,7 @@ export class Objective {
     // Inherited, as a copy would work out every member that a scene computes lazily.
     this.scene = Object.create(scene, {
       planner: { value: planner },
-      frameCost: { value: frameCost && frameCost * scenes.length },
+      frameCost: { value: frameCost && (frameCost + (cost ? COST_PER_FRAME : 0)) * scenes.length },
       rewardTerms: { value: keepsTerms ? rewardTerms : ["reward"] },
     });
     this.cost =
