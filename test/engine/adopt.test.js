@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { loadScene } from "worldfork";
 import { errorOf, failure } from "../support/errors.js";
 import { mean, times } from "../support/numbers.js";
-import { fixture } from "../support/project.js";
+import { fixture, inProject } from "../support/project.js";
 import { quarry, yard } from "../support/scenes.js";
 import { actionSource, batchOf, coast, open, presetsOf } from "../support/worlds.js";
 
@@ -30,6 +30,19 @@ describe("adopt", () => {
     world.reset(0);
     world.adopt(model.snapshot(2));
     expect(world.hash(0)).toBe(hash);
+  });
+
+  it("keeps a plugin's fields beside an added reward, and refuses a scene without them", async () => {
+    const plugins = ["test/scenes/sail-plugin.js", "test/engine/clock-plugin.js"].map((path) =>
+      inProject(path),
+    );
+    const using = (...extensions) => open({ ...room, extensions }, { plugins });
+    const [clock, bonus] = [{ kind: "clock" }, { kind: "bonus", amount: 1 }];
+    const [from, to, bare] = [await using(clock), await using(bonus, clock), await using(bonus)];
+    coast(from, 3);
+    to.adopt(from.snapshot(0));
+    expect(to.inspect(0).parts[1].state).toEqual({ ticks: 3 });
+    expect(() => bare.adopt(from.snapshot(0))).toThrow(failure("MISMATCH", '"ticks" there'));
   });
 
   it("gives a tether this scene's rest length, unless a catch has set it", async () => {

@@ -82,7 +82,7 @@ it("factors scale mass and torque, and refuse what the engine cannot hold", asyn
   };
   expect((await rateOf({ mass: 2, thrust: 3 })) / (await rateOf({}))).toBeCloseTo(1.5, 1);
   await expect(loadScene(track(["hopper"], { factors: { mass: 50 } }))).rejects.toEqual(
-    failure("INVALID_SCENE", "the engine holds 0.1 to 50"),
+    failure("INVALID_SCENE", `factors.mass: makes the mass of "hopper"'s torso`),
   );
 });
 

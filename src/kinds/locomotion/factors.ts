@@ -15,7 +15,7 @@ export function scaleBody(
     const [scaled, [low, high]] = [value * factors[quantity], RANGES[key]];
     if (scaled < low || scaled > high) {
       const result = `makes the ${key} of ${show(name)}'s ${part} ${Number(scaled.toPrecision(4))}`;
-      findings.error(["factors", quantity], `${result}; the engine holds ${low} to ${high}`);
+      findings.error(["factors", quantity], `${result}; expected ${low} to ${high}`);
     }
     return scaled;
   };
