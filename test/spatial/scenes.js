@@ -68,3 +68,51 @@ export function cartScene(changes = {}) {
     ...changes,
   };
 }
+
+/** A box on a floor without friction, which a force pushes along X. A contact has half its `friction`. */
+export function sledScene({ mass = 2, friction = 0, damping = 0 } = {}, changes = {}) {
+  const solid = (size, more) => [{ shape: { kind: "box", size }, ...more }];
+  return {
+    kind: "spatial",
+    bodies: [
+      {
+        name: "floor",
+        type: "fixed",
+        position: [0, -0.5, 0],
+        colliders: solid([200, 1, 200], { friction: 0 }),
+      },
+      {
+        name: "sled",
+        position: [0, 0.5, 0],
+        linear_damping: damping,
+        colliders: solid([1, 1, 1], { mass, friction }),
+      },
+    ],
+    agents: [
+      {
+        body: "sled",
+        actions: [{ kind: "force", body: "sled", direction: [1, 0, 0], range: [0, 10] }],
+      },
+    ],
+    ...changes,
+  };
+}
+
+/** A ball that hangs from a hinge at the origin, and swings about Z. */
+export function pendulumScene(changes = {}, length = 1) {
+  return {
+    kind: "spatial",
+    bodies: [
+      {
+        name: "bob",
+        position: [0, -length, 0],
+        colliders: [{ shape: { kind: "sphere", radius: 0.1 } }],
+      },
+    ],
+    joints: [
+      { name: "hinge", kind: "revolute", body2: "bob", anchor1: [0, 0, 0], axis: [0, 0, 1] },
+    ],
+    measures: [{ name: "angle", kind: "joint_coordinate", joint: "hinge" }],
+    ...changes,
+  };
+}

@@ -110,7 +110,14 @@ export function createRawCollider(
   ) as number;
 }
 
-/** Makes a collider what `createRawCollider` would have made. It keeps its contacts. */
+/** Its shape and its place in its body. Even if both are as before, its contacts lose their history. */
+export function reshapeRawCollider({ colliders }: Sets, id: number, spec: ColliderSpec): void {
+  consume(rawShape(spec.shape), (shape) => colliders.coSetShape(id, shape));
+  colliders.coSetTranslationWrtParent(id, ...spec.position);
+  colliders.coSetRotationWrtParent(id, ...spec.rotation);
+}
+
+/** All else that `createRawCollider` sets. */
 export function configureRawCollider(
   { colliders }: Sets,
   id: number,
@@ -118,9 +125,6 @@ export function configureRawCollider(
   needsPairFilter: boolean,
 ): void {
   const { groups, types, hooks, events } = flagsOf(spec, needsPairFilter);
-  consume(rawShape(spec.shape), (shape) => colliders.coSetShape(id, shape));
-  colliders.coSetTranslationWrtParent(id, ...spec.position);
-  colliders.coSetRotationWrtParent(id, ...spec.rotation);
   if (spec.mass === undefined) colliders.coSetDensity(id, densityOf(spec));
   else colliders.coSetMass(id, spec.mass);
   colliders.coSetFriction(id, spec.friction);

@@ -5,7 +5,13 @@ import type { Body, Collider, Joint } from "../world/handles.js";
 import type { JointSpec } from "../world/joint-schema.js";
 import type { Settings } from "../world/settings.js";
 import { createRawBody, EngineBodies } from "./bodies.js";
-import { colliderPose, configureRawCollider, createRawCollider, PAIR_HOOKS } from "./colliders.js";
+import {
+  colliderPose,
+  configureRawCollider,
+  createRawCollider,
+  PAIR_HOOKS,
+  reshapeRawCollider,
+} from "./colliders.js";
 import { type Patch, patchBetween } from "./contacts.js";
 import { Ids, type Pairs } from "./ids.js";
 import {
@@ -15,7 +21,7 @@ import {
   NO_WRENCH,
   type Wrench,
 } from "./joint-impulses.js";
-import { configureMotors, configureRawJoint, createRawJoint, rawAnchors } from "./joints.js";
+import { configureMotors, configureRawJoint, createRawJoint } from "./joints.js";
 import { EngineProbes } from "./probes.js";
 import { EngineQueries } from "./queries.js";
 import { consume, RAPIER, rawVector, readVector, scratch, shared } from "./raw.js";
@@ -34,6 +40,8 @@ type Former = Pick<ColliderSpec, "body" | "sensor">;
  */
 interface Pending {
   readonly joints: readonly Joint[];
+  /** Those of them that have other frames or limits. Left out if empty, as hashes cover these lists. */
+  readonly refitted?: readonly Joint[];
   readonly removedBodies: readonly Body[];
   readonly removedColliders: readonly (readonly [Collider, Former])[];
   /** Made or teleported. */
@@ -76,6 +84,7 @@ export class Engine {
   private readonly colliderIds: Ids<Collider>;
   private readonly jointIds: Ids<Joint>;
   private readonly changedJoints: Set<Joint>;
+  private readonly refitted: Set<Joint>;
   private readonly removedBodies: Body[];
   private removedColliders: Map<Collider, Former>;
   private readonly moved: Set<Collider>;
@@ -93,6 +102,7 @@ export class Engine {
     this.colliderIds = new Ids(state?.colliders);
     this.jointIds = new Ids(state?.joints);
     this.changedJoints = new Set(state?.pending.joints);
+    this.refitted = new Set(state?.pending.refitted);
     this.removedBodies = [...(state?.pending.removedBodies ?? [])];
     this.removedColliders = new Map(state?.pending.removedColliders);
     this.moved = new Set(state?.pending.moved);
@@ -119,6 +129,7 @@ export class Engine {
       joints: this.jointIds.save(),
       pending: {
         joints: [...this.changedJoints],
+        refitted: this.refitted.size > 0 ? [...this.refitted] : undefined,
         removedBodies: [...this.removedBodies],
         removedColliders: [...this.removedColliders],
         moved: [...this.moved],
@@ -155,18 +166,17 @@ export class Engine {
 
   configureCollider(collider: Collider, spec: ColliderSpec, needsPairFilter: boolean): void {
     configureRawCollider(this.sets, this.colliderIds.idOf(collider), spec, needsPairFilter);
+  }
+
+  reshapeCollider(collider: Collider, spec: ColliderSpec): void {
+    reshapeRawCollider(this.sets, this.colliderIds.idOf(collider), spec);
     this.moved.add(collider);
   }
 
-  /** Gives a joint other frames, limits and motors. It keeps its load. */
-  configureJoint(joint: Joint, spec: JointSpec): void {
-    if (this.jointIds.has(joint)) configureRawJoint(this.sets, this.jointIds.idOf(joint), spec);
+  /** Call it when a joint has other frames or limits. It keeps its load. */
+  refitJoint(joint: Joint): void {
+    this.refitted.add(joint);
     this.markJoint(joint);
-  }
-
-  /** As the solver has them, within each body. Undefined until the joint's first step. */
-  jointAnchors(joint: Joint): Vec3[] | undefined {
-    return this.jointIds.has(joint) ? rawAnchors(this.sets, this.jointIds.idOf(joint)) : undefined;
   }
 
   removeCollider(collider: Collider, { body, sensor }: Former): void {
@@ -261,6 +271,7 @@ export class Engine {
       }
     }
     this.changedJoints.clear();
+    this.refitted.clear();
     for (const body of this.removedBodies.splice(0)) {
       const { islands, colliders, softBodies, joints, multibodies } = sets;
       sets.bodies.remove(bodyIds.idOf(body), islands, colliders, softBodies, joints, multibodies);
@@ -273,6 +284,7 @@ export class Engine {
     const first = spec.body1 === null ? GROUND : bodyIds.idOf(spec.body1);
     const second = bodyIds.idOf(spec.body2);
     if (!jointIds.has(joint)) jointIds.add(joint, createRawJoint(sets, first, second, spec));
+    else if (this.refitted.has(joint)) configureRawJoint(sets, jointIds.idOf(joint), spec);
     configureMotors(sets, jointIds.idOf(joint), spec);
     sets.bodies.rbWakeUp(first);
     sets.bodies.rbWakeUp(second);

@@ -1,6 +1,6 @@
-import { type Vec3, X, ZERO } from "../vector.js";
+import { X, ZERO } from "../vector.js";
 import { AXES, type JointSpec } from "../world/joint-schema.js";
-import { RAPIER, rawRotation, rawVector, readVector, scratch } from "./raw.js";
+import { RAPIER, rawRotation, rawVector } from "./raw.js";
 import type { Sets } from "./sets.js";
 
 const xyz = ([x, y, z]: readonly number[]) => ({ x, y, z });
@@ -29,14 +29,6 @@ export function configureRawJoint({ joints }: Sets, id: number, spec: JointSpec)
   AXES.forEach((name, axis) => {
     const limits = spec.limits[name];
     if (limits) joints.jointSetLimits(id, axis, ...limits);
-  });
-}
-
-/** Within each of its two bodies. */
-export function rawAnchors({ joints }: Sets, id: number): Vec3[] {
-  return (["jointAnchor1", "jointAnchor2"] as const).map((read) => {
-    joints[read](id, scratch);
-    return readVector();
   });
 }
 

@@ -186,7 +186,7 @@ export class EngineQueries {
   }
 
   /** Moves the colliders of teleported bodies along. This changes no later step. */
-  private placeColliders(): void {
+  placeColliders(): void {
     if (this.moved.size > 0)
       this.sets.bodies.propagateModifiedBodyPositionsToColliders(this.colliders);
   }

@@ -19,6 +19,7 @@ export function deepestOverlap(
   const { core, colliders, bodies } = world;
   const { queries, probes } = core.engine;
   const members = new Set(group.map(({ body }) => body));
+  queries.placeColliders();
   let deepest = { depth: 0, normal: ZERO };
   for (const collider of group.flatMap(({ body }) => bodies.colliders(body))) {
     const { shape, sensor } = core.colliders.get(collider).spec;
@@ -28,7 +29,12 @@ export function deepestOverlap(
       const body = core.colliders.find(other)?.spec.body;
       return body !== undefined && isSolid(body) && !members.has(body) && mayTouch(other);
     };
-    for (const other of queries.overlap(shape, colliders.pose(collider), accept)) {
+    // A search tests every teleported collider in turn. After a step, the solver knows what is near.
+    const near =
+      world.frame > 0
+        ? core.engine.neighbours(collider).filter(accept)
+        : queries.overlap(shape, colliders.pose(collider), accept);
+    for (const other of near) {
       const found = probes.penetration(collider, other);
       if (found && found.depth > deepest.depth) deepest = found;
     }

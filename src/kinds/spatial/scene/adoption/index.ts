@@ -74,19 +74,25 @@ function adoptWorld(
   const values = kept.map((value) => value ?? 0);
   // If only the task differs, the world goes on to the same bits.
   const isSameWorld = theirs?.world === ours.world;
-  let mayKeepSolver = false;
+  let solver = true;
   let bodies = new Set<number>();
   const read = readWorld(file, Object.keys(first.tables), first, (stored) => {
     if (isSameWorld) return stored;
-    mayKeepSolver = theirs !== undefined && isSameSolver(stored.settings, first.settings);
+    solver = !theirs || !isSameSolver(stored.settings, first.settings);
     bodies = new Set(stored.tables.body?.map(([handle]) => handle));
     return adoptTables(stored, model, theirs);
   });
   const world = withCopy(
     () => worldAt(read),
     (copy) => {
-      if (!isSameWorld)
-        adoptPhysics(copy, relocationsOf(copy, model, bodies, theirs), mayKeepSolver);
+      if (!isSameWorld) {
+        const relocations = relocationsOf(copy, model, bodies, theirs);
+        const [shapes, anchors] = [
+          theirs?.shapes !== ours.shapes,
+          theirs?.anchors !== ours.anchors,
+        ];
+        adoptPhysics(copy, { relocations, shapes, anchors, solver });
+      }
       remeasure(copy, rig, values, (index) => kept[index] === undefined);
       return isSameWorld ? read : copy.core.save();
     },

@@ -18,8 +18,10 @@ import { startOf } from "./things.js";
 
 const facts = z.record(z.string(), z.union([z.string(), z.number()]));
 const outlineSchema = z.object({
-  /** The hash of the world as built. */
+  /** Hashes of the world as built, of its colliders' geometry, and of its joints' frames. */
   world: z.string(),
+  shapes: z.string(),
+  anchors: z.string(),
   /** For each entry of each list, what must be the same in both scenes, by the words for it. */
   structure: z.record(z.string(), z.array(facts)),
   channels: z.int(),
@@ -120,6 +122,16 @@ function describeScene(world: World, { rig, extensions, first }: Model): Outline
   }
   return {
     world: world.hash(),
+    shapes: hashJson(
+      Array.from(world.core.colliders.values(), ({ spec }) => [
+        spec.shape,
+        spec.position,
+        spec.rotation,
+      ]),
+    ),
+    anchors: hashJson(
+      Array.from(world.core.joints.values(), ({ spec }) => [spec.frame1, spec.frame2]),
+    ),
     structure: Object.fromEntries(
       componentList.map(([key]) => [
         key,

@@ -4,6 +4,7 @@ import { add, distance, inverse, multiply, type Pose, subtract } from "../../vec
 import { configureSolver } from "../../world/configure.js";
 import { tableOf } from "../../world/features.js";
 import type { Body } from "../../world/handles.js";
+import type { JointSpec } from "../../world/joint-schema.js";
 import { displace, groupsOf } from "../../world/linkage.js";
 import type { Settings } from "../../world/settings.js";
 import type { World } from "../../world/world.js";
@@ -57,47 +58,41 @@ function relocate(world: World, relocations: readonly Relocation[]): Body[] {
   return moved;
 }
 
-/** The bodies of the joints whose anchors the solver has elsewhere, or not yet at all. */
-function reanchored({ core }: World): Body[] {
-  return [...core.joints.values()].flatMap(({ handle, spec }) => {
-    const isSame = core.engine
-      .jointAnchors(handle)
-      ?.every(
-        (anchor, end) => distance(anchor, [spec.frame1, spec.frame2][end].position) < TOLERANCE,
-      );
-    return isSame ? [] : [spec.body1 ?? spec.body2, spec.body2];
-  });
-}
-
-/** The solver would shut the gap that a longer arm leaves with a jerk, so this does, at the same angles. */
-function closeJoints(world: World, changed: ReadonlySet<Body | null>): void {
-  if (changed.size === 0) return;
+/**
+ * The solver would shut the gap that a longer arm leaves with a jerk. This does it at the same
+ * angles, in each group that has a joint which `mayBeOpen`.
+ */
+function closeJoints(world: World, mayBeOpen: (joint: JointSpec) => boolean): void {
   const { core, bodies } = world;
   const dynamic = bodies.all().filter((body) => bodies.type(body) === "dynamic");
   for (const group of groupsOf(core, dynamic)) {
-    if (
-      group.some(
-        ({ joint }) =>
-          joint && (changed.has(joint.body2) || (joint.body1 && changed.has(joint.body1))),
-      )
-    )
+    if (group.some(({ joint }) => joint && mayBeOpen(joint)))
       displace(world, group, undefined, true);
   }
 }
 
-/** `world` has our specs, and still the solver of the snapshot. It keeps that solver's contacts if it `mayKeep`. */
+/** How the snapshot's scene differs from ours, besides the numbers in its specs. */
+export interface Differences {
+  readonly relocations: readonly Relocation[];
+  readonly shapes: boolean;
+  readonly anchors: boolean;
+  /** Its solver cannot go on here, so contacts start afresh. */
+  readonly solver: boolean;
+}
+
+/** `world` has our specs, and still the solver of the snapshot. */
 export function adoptPhysics(
   world: World,
-  relocations: readonly Relocation[],
-  mayKeep: boolean,
+  { relocations, shapes, anchors, solver }: Differences,
 ): void {
   const { core, bodies } = world;
   const all = bodies.all();
   const masses = all.map((body) => bodies.mass(body));
-  const changed = reanchored(world);
   weighLostParts(world);
-  configureSolver(world);
-  if (!mayKeep || all.some((body, at) => bodies.mass(body) < LEAST_MASS_RATIO * masses[at]))
+  configureSolver(world, shapes);
+  if (solver || all.some((body, at) => bodies.mass(body) < LEAST_MASS_RATIO * masses[at]))
     core.load(rebuild(core.save(), plainMotionOf(core)));
-  closeJoints(world, new Set([...changed, ...relocate(world, relocations)]));
+  const moved = new Set<Body | null>(relocate(world, relocations));
+  if (anchors || moved.size > 0)
+    closeJoints(world, ({ body1, body2 }) => anchors || moved.has(body1) || moved.has(body2));
 }

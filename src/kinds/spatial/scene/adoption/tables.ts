@@ -28,6 +28,7 @@ const HANDLE_KEYS = new Set([
   "moved",
   "joint",
   "joints",
+  "refitted",
   "destructible",
   "vehicle",
 ]);
