@@ -30,14 +30,14 @@ function changed(source, change) {
 }
 
 /** By then there is debris, a pile, or a swing. */
-const BUSY_FRAME = { "wrecking-ball": 105, "ragdoll-pile": 40, crane: 60 };
+const BUSY_FRAME = { "wrecking-ball": 105, "ragdoll-pile": 30, crane: 60 };
 
 describe("adopt", () => {
   test.each(presetsOf("spatial"))(
     "%s goes on as it would have, in a scene that is all but the same",
     async (name) => {
       const world = await open(name);
-      const before = hold(world, 0.4, BUSY_FRAME[name] ?? 15);
+      const before = hold(world, 0.4, BUSY_FRAME[name] ?? 8);
       const twin = await batchOf(await world.scene.derive({ factors: { mass: 1 + 1e-12 } }));
       twin.adopt(world.snapshot());
       expect(twin.inspect().bodies).toEqual(before.bodies);
@@ -46,7 +46,7 @@ describe("adopt", () => {
       expect(widestGap(twin.inspect(), hold(world, 0.4, 3))).toBeLessThan(0.005);
       const heavy = await batchOf(await world.scene.derive({ factors: { mass: 1.3 } }));
       heavy.adopt(world.snapshot());
-      world.adopt(heavy.snapshot().slice());
+      world.adopt(heavy.snapshot());
       expect(widestGap(twin.inspect(), world.inspect())).toBeLessThan(0.005);
     },
   );

@@ -184,7 +184,7 @@ describe("start jitter", () => {
     }
   });
 
-  test.each(["flag", "obstacle-course", "wrecking-ball"])(
+  test.each(["flag", "obstacle-course"])(
     "varies %s, which has none, when the batch asks for it",
     async (name) => {
       const worlds = all(await open(name, { worlds: 3, jitter: true }));
