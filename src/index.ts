@@ -13,6 +13,7 @@ export { type ErrorCode, type Problem, WorldforkError } from "./core/errors.js";
 export { type JsonDocument, readJson } from "./core/json.js";
 export type { FileReader } from "./core/kind.js";
 export * as math from "./core/math.js";
+export type { Picture, PictureSize } from "./core/picture.js";
 export type {
   DecisionOptions,
   Explorer,
@@ -86,10 +87,12 @@ export { type BatchOf, createBatch, type LoadOptions, loadScene } from "./load.j
 export { createPlanner, listPlanners } from "./planners/catalogue.js";
 export { branchPath } from "./planners/wave/tree.js";
 export { listPresets, type Preset, presetSource } from "./presets.js";
-export { continueRun, exportRecording, verifyRecording } from "./replay.js";
+export { renderWorld } from "./render.js";
+export { continueRun, exportRecording, openRecording, verifyRecording } from "./replay.js";
 export { choosePlanner, type PlannerChoice } from "./runs/choose.js";
 export type { ContinueOptions } from "./runs/continue.js";
 export type { ExportOptions } from "./runs/export/index.js";
+export type { PictureOptions } from "./runs/export/pictures.js";
 export type { Cut, Frame, RunEvent, RunObserver } from "./runs/observer.js";
 export { listPolicies } from "./runs/policy.js";
 export { type ByteSink, type ByteSource, MemoryStore } from "./runs/recording/bytes.js";
@@ -103,7 +106,7 @@ export type {
   SentCommand,
 } from "./runs/recording/format.js";
 export { type Recorder, type RecordOptions, recordRun } from "./runs/recording/recorder.js";
-export { openRecording, type Recording } from "./runs/recording/recording.js";
+export type { Recording } from "./runs/recording/recording.js";
 export type { Mismatch } from "./runs/recording/simulation.js";
 export type { Verdict, VerifyOptions } from "./runs/recording/verify.js";
 export { createRun, type Run, type RunOptions, type RunSummary } from "./runs/run.js";

@@ -1,13 +1,14 @@
-/** Verifies, exports and continues stored runs. `runs/` knows no kinds, so these give it a scene loader. */
+/** Opens, verifies, exports and continues stored runs. `runs/` knows no kinds, so these give it a scene loader. */
 import { isTypedAs, usageError } from "./core/arguments.js";
 import { typeOfFile } from "./core/container.js";
 import { type LoadOptions, loadScene } from "./load.js";
+import { createPainter } from "./render.js";
 import { type ContinueOptions, continueSaved } from "./runs/continue.js";
 import { type ExportOptions, exportTo } from "./runs/export/index.js";
-import type { ByteSink } from "./runs/recording/bytes.js";
+import type { ByteSink, ByteSource } from "./runs/recording/bytes.js";
 import { excerptOf, savedAt } from "./runs/recording/excerpt.js";
 import { RECORDING } from "./runs/recording/format.js";
-import { openRecording, type Recording } from "./runs/recording/recording.js";
+import { type Recording, readRecording } from "./runs/recording/recording.js";
 import { type Verdict, type VerifyOptions, verify } from "./runs/recording/verify.js";
 import type { Run } from "./runs/run.js";
 import { readSaved } from "./runs/saved.js";
@@ -18,6 +19,11 @@ const loader =
   (source) =>
     loadScene(source, { plugins });
 
+/** Reads the header and finds the chunks. Everything else is read when it is asked for. */
+export function openRecording(input: ByteSource | Uint8Array | Blob): Promise<Recording> {
+  return readRecording(input, createPainter);
+}
+
 /** Simulates a recording again, and compares every frame. */
 export function verifyRecording(
   recording: Recording,
@@ -26,7 +32,7 @@ export function verifyRecording(
   return verify(recording, loader(options), options);
 }
 
-/** Writes a recording's steps, or one search tree. Returns the number of rows or nodes. */
+/** Writes a recording's steps, one search tree, or pictures. Returns the number of rows, nodes or pictures. */
 export function exportRecording(
   recording: Recording,
   sink: ByteSink,

@@ -1,25 +1,23 @@
 /** What the client calls by name. The methods of batches, planners and recordings it calls directly. */
 
-import { checkInteger, usageError } from "../core/arguments.js";
 import type { Batch, PackedBatch } from "../core/batch.js";
-import type { KindScene } from "../core/kind.js";
 import type { Planner } from "../core/planner.js";
 import type { Scene } from "../core/scene.js";
-import { importKind } from "../kinds/index.js";
 import { createBatch } from "../load.js";
 import { createPlanner, listPlanners } from "../planners/catalogue.js";
 import { listPresets } from "../presets.js";
+import { renderWorld } from "../render.js";
 import { choosePlanner } from "../runs/choose.js";
+import type { PictureOptions } from "../runs/export/pictures.js";
+import type { Recording } from "../runs/recording/recording.js";
 import { restart, stepEpisodes } from "./episodes.js";
 import { Experiment } from "./experiment.js";
 import { recordings } from "./recordings.js";
+import { Rendering } from "./rendering.js";
 import { runs, SLICE_MS } from "./runs.js";
 import { scenes } from "./scenes.js";
 
 type AnyBatch = Batch & Partial<PackedBatch>;
-
-/** Of a picture, in pixels. */
-const MAX_SIDE = 2048;
 
 export const api: object = {
   ...scenes,
@@ -31,6 +29,8 @@ export const api: object = {
   restart,
   stepEpisodes,
   startExperiment: Experiment.start,
+  startRendering: (recording: Recording, path: string, options: PictureOptions) =>
+    new Rendering(recording, path, options),
 
   /** For a request that only carries releases. */
   idle() {},
@@ -39,17 +39,8 @@ export const api: object = {
     return { worlds, threads, observationNames, rowBytes, rowLayout };
   },
 
-  hasPicture: async (kind: string) => (await importKind(kind)).draw !== undefined,
-
-  async render(batch: Batch, scene: KindScene, world: number, [width, height]: number[]) {
-    checkInteger("width", width, 1, MAX_SIDE);
-    checkInteger("height", height, 1, MAX_SIDE);
-    const { draw } = await importKind(scene.kind);
-    if (draw) return draw(scene, batch.inspect(world), width, height);
-    throw usageError(
-      `Only the Lab draws ${scene.kind} scenes.`,
-      "Record the run, and open the file there.",
-    );
+  async render(batch: Batch, scene: Scene, world: number, [width, height]: number[]) {
+    return (await renderWorld(scene, batch.inspect(world), { width, height })).pixels;
   },
 
   /** The worlds of any kind of batch, for a copy. */

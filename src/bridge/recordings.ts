@@ -1,9 +1,9 @@
 import { pluginUrls } from "../cli/scene-file.js";
 import { joinBytes } from "../core/bundle.js";
-import { exportRecording, verifyRecording } from "../replay.js";
+import { exportRecording, openRecording, verifyRecording } from "../replay.js";
 import type { Observation } from "../runs/export/transitions.js";
 import { fileSource } from "../runs/files.node.js";
-import { openRecording, type Recording } from "../runs/recording/recording.js";
+import type { Recording } from "../runs/recording/recording.js";
 
 export const recordings = {
   openRecording: (path: string) => openRecording(fileSource(path)),

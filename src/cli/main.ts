@@ -114,13 +114,25 @@ program
 
 program
   .command("export")
-  .description("write a recording's steps as data, or one of its search trees")
+  .description("write a recording's steps as data, draw it, or write one of its search trees")
   .argument("<file>", "a recording")
-  .requiredOption("--out <file>", "ends in .npz, .csv or .jsonl; or in .graphml, for a tree")
+  .requiredOption(
+    "--out <file>",
+    "data: .npz, .csv, .jsonl; pictures: .gif, .mp4, .webm, .png; a tree: .graphml",
+  )
   .addOption(
     new Option("--observation <set>", "(default: state)").choices(["state", "sensors", "bodies"]),
   )
   .option("--decision <n>", "whose tree to write, counted from 0 (default: the last)", anyIndex)
+  .option("--width <n>", "in pixels (default: 480 for a GIF, else 640)", anyIndex)
+  .option("--height <n>", "(default: three quarters of the width)", anyIndex)
+  .option("--fps <n>", "pictures per second (default: 20 for a GIF, 30 for a video)", anyIndex)
+  .option("--speed <x>", "simulated seconds per second (default: 1)", positiveNumber)
+  .option("--start <s>", "the simulated time at which an animation starts (default: 0)", (text) =>
+    /^0+(\.0*)?$/.test(text) ? 0 : positiveNumber(text),
+  )
+  .option("--end <s>", "(default: the recording's end)", positiveNumber)
+  .option("--frame <n>", "the frame of a .png, counted from 0 (default: the last)", anyIndex)
   .addOption(pluginOption())
   .action(async (file, options) => (await import("./export.js")).exportFile(file, options));
 

@@ -22,7 +22,15 @@ export const COLOURS = {
   agent: 0x3b6fe0,
   limb: 0x86a8f0,
   mark: 0xffffff,
+  sky: 0xb9cde6,
 };
+
+/** Reads "#rgb" or "#rrggbb", and leaves out any opacity after it. */
+export function colourOf(written: string | undefined, otherwise: Colour): Colour {
+  if (!written) return otherwise;
+  const digits = written.length < 7 ? written.replace(/\w/g, "$&$&") : written;
+  return Number(`0x${digits.slice(1, 7)}`);
+}
 
 /** Each pixel is the mean of SAMPLES × SAMPLES, which smooths the edges. */
 const SAMPLES = 2;
@@ -45,6 +53,11 @@ export class Canvas {
     this.rows = SAMPLES * height;
     this.samples = new Uint32Array(this.columns * this.rows).fill(background);
     this.scale = Math.min(this.columns / window.size[0], this.rows / window.size[1]);
+  }
+
+  /** The side of a pixel, m. */
+  get pixel(): number {
+    return SAMPLES / this.scale;
   }
 
   /** Fills by the even-odd rule, so the outline need not be convex. */
@@ -71,7 +84,7 @@ export class Canvas {
 
   /** A line with round ends, never thinner than a pixel. */
   capsule(from: Point, to: Point, radius: number, colour: Colour): void {
-    const reach = Math.max(radius, SAMPLES / 2 / this.scale);
+    const reach = Math.max(radius, this.pixel / 2);
     const heading = atan2(to[1] - from[1], to[0] - from[0]);
     const arc = (end: Point, start: number): Point[] =>
       Array.from({ length: ARC_SIDES + 1 }, (_, i) =>
@@ -84,21 +97,33 @@ export class Canvas {
     this.capsule(centre, centre, radius, colour);
   }
 
+  /** A circle's outline, from `radius` outwards. */
+  ring(centre: Point, radius: number, width: number, colour: Colour): void {
+    const circle = (reach: number): Point[] =>
+      Array.from({ length: 2 * ARC_SIDES + 1 }, (_, i) =>
+        place(centre, (Math.PI * i) / ARC_SIDES, [reach, 0]),
+      );
+    this.polygon([...circle(radius), ...circle(radius + width)], colour);
+  }
+
   /** [row][column][red, green, blue], from the top left. */
   pixels(): Uint8Array {
     const { width, height, columns, samples } = this;
     const pixels = new Uint8Array(3 * width * height);
     for (let at = 0; at < width * height; at++) {
       const first = SAMPLES * (Math.floor(at / width) * columns + (at % width));
-      for (let channel = 0; channel < 3; channel++) {
-        let sum = 0;
-        for (let down = 0; down < SAMPLES; down++) {
-          for (let across = 0; across < SAMPLES; across++) {
-            sum += (samples[first + down * columns + across] >> (16 - 8 * channel)) & 255;
-          }
+      let redAndBlue = 0;
+      let green = 0;
+      for (let down = 0; down < SAMPLES; down++) {
+        for (let across = 0; across < SAMPLES; across++) {
+          const sample = samples[first + down * columns + across];
+          redAndBlue += sample & 0xff00ff;
+          green += sample & 0xff00;
         }
-        pixels[3 * at + channel] = sum / (SAMPLES * SAMPLES);
       }
+      pixels[3 * at] = (redAndBlue >> 16) / (SAMPLES * SAMPLES);
+      pixels[3 * at + 1] = (green >> 8) / (SAMPLES * SAMPLES);
+      pixels[3 * at + 2] = (redAndBlue & 0xffff) / (SAMPLES * SAMPLES);
     }
     return pixels;
   }

@@ -53,9 +53,12 @@ export interface KindDefinition<S extends KindScene = KindScene> {
     | ((memory: WebAssembly.Memory, source: unknown, plugins: LoadedPlugin[]) => Promise<Program>)
     | undefined;
   /** A plain picture that needs no browser: [row][column][red, green, blue], from the top left. */
-  readonly draw:
-    | ((scene: S, world: WorldOf<S>, width: number, height: number) => Uint8Array)
-    | undefined;
+  readonly draw: (
+    scene: S,
+    world: WorldOf<S>,
+    width: number,
+    height: number,
+  ) => Uint8Array | Promise<Uint8Array>;
   /** What `scene.results` and the policies add to a run's summary, as rows of a label and a text. */
   readonly describeResults: ((summary: Record<string, unknown>) => string[][]) | undefined;
   /** For `run --events`. */

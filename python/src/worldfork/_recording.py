@@ -1,21 +1,31 @@
+import base64
+import html
 import io
+import math
+import tempfile
 from collections.abc import Iterable
+from contextlib import closing
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import FilePath, Json, absolute, plugin_paths
+from ._arguments import Bytes, FilePath, Json, absolute, given, plugin_paths
 from ._batch import Observation
 from ._engine import Remote, Resource
 from ._errors import WorldforkError
 from ._tree import Futures, read_futures
 
+#: A notebook keeps its pictures in its own file, so they are small, and a long run plays faster.
+NOTEBOOK_WIDTH, NOTEBOOK_FPS, NOTEBOOK_SECONDS = 360, 15, 8
+
 
 class Recording(Resource):
     """A recording from the command line, the Lab or a `Run`, read piece by piece.
 
-    Only `verify` and `transitions` simulate, and so need the scene's plugins.
+    Only `verify` and `transitions` simulate, and so need the scene's plugins. In a notebook it
+    shows itself as an animation.
     """
 
     def __init__(self, path: FilePath, *, plugins: Iterable[FilePath] = ()) -> None:
@@ -33,8 +43,41 @@ class Recording(Resource):
 
     def frame(self, index: int) -> Json:
         """The `world`, its `hash`, and the `action` and `reward` that led to it."""
-        from_end = -self.frames <= index < 0
-        return dict(self._remote.call("frame", index + self.frames if from_end else index))
+        return dict(self._remote.call("frame", self._counted_forward(index)))
+
+    def render(
+        self, index: int = -1, *, width: int | None = None, height: int | None = None
+    ) -> Bytes:
+        """A plain picture of a frame, as [row, column, RGB]. It is 640 × 480 by default."""
+        size = given(width=width, height=height)
+        picture = self._remote.call("render", self._counted_forward(index), size)
+        pixels: Bytes = picture["pixels"]
+        return pixels.reshape(picture["height"], picture["width"], 3)
+
+    def render_to_file(
+        self,
+        path: FilePath,
+        *,
+        width: int | None = None,
+        height: int | None = None,
+        fps: int | None = None,
+        speed: float | None = None,
+        start: float | None = None,
+        end: float | None = None,
+        frame: int | None = None,
+    ) -> int:
+        """Writes a .gif, a .png of one `frame`, or through ffmpeg an .mp4 or a .webm.
+
+        `start` and `end` are in simulated seconds. Returns the number of pictures.
+        """
+        options = given(width=width, height=height, fps=fps, speed=speed, start=start, end=end)
+        if frame is not None:
+            options["frame"] = self._counted_forward(frame)
+        recording = self._remote.reference
+        with closing(Remote("startRendering", recording, absolute(path), options)) as rendering:
+            while not (pictures := rendering.call("advance")):
+                pass
+        return int(pictures)
 
     def decision(self, index: int) -> Json:
         return dict(self._remote.call("decision", index))
@@ -65,3 +108,20 @@ class Recording(Resource):
         data = self._remote.apply("exportRecording", observation, self._plugins)
         with np.load(io.BytesIO(data)) as arrays:
             return dict(arrays)
+
+    def _counted_forward(self, index: int) -> int:
+        return index + self.frames if -self.frames <= index < 0 else index
+
+    def _repr_html_(self) -> str | None:
+        """IPython's display protocol. More front ends play a GIF inside HTML than `image/gif`."""
+        if self._remote.is_closed:
+            return None
+        seconds = (self.frames - 1) * self.setup["dt"]
+        speed = max(1, math.ceil(round(seconds / NOTEBOOK_SECONDS, 3)))
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "recording.gif")
+            self.render_to_file(path, width=NOTEBOOK_WIDTH, fps=NOTEBOOK_FPS, speed=speed)
+            data = base64.b64encode(path.read_bytes()).decode()
+        pace = f", at {speed}× speed" if speed > 1 else ""
+        caption = html.escape(f"{self.setup['name']}: {seconds:.1f} s{pace}")
+        return f'<img src="data:image/gif;base64,{data}" alt="{caption}"><br>{caption}'

@@ -1,12 +1,10 @@
 /** A plain picture of an arena, from above. */
-import { Canvas, COLOURS, type Colour, type Point, place } from "../../core/canvas.js";
+import { Canvas, COLOURS, colourOf, type Point, place } from "../../core/canvas.js";
 import type { ArenaInspection } from "./engine/inspection.js";
 import type { ArenaScene } from "./scene.js";
 
-/** A scene may also name a colour in words, which only a browser knows. */
-function colourOf(written: string | undefined, fallback: Colour): Colour {
-  return written && /^#[\da-f]{6}$/i.test(written) ? Number(`0x${written.slice(1)}`) : fallback;
-}
+/** A vehicle that is smaller gets a ring of this radius, as a share of the picture's shorter side. */
+const RING = 0.03;
 
 export function draw(
   { spec, looks }: ArenaScene,
@@ -17,6 +15,7 @@ export function draw(
   const { size, gates } = spec;
   const centre: Point = [size[0] / 2, size[1] / 2];
   const canvas = new Canvas(width, height, { size, centre }, COLOURS.wall);
+  const ring = RING * Math.min(width, height) * canvas.pixel;
   const at = (body: number): Point => [world.bodies[body].x, world.bodies[body].y];
   const next = world.vehicles.flatMap((vehicle) => gates[vehicle.gates % gates.length] ?? []);
   canvas.polygon(spec.boundary, COLOURS.floor);
@@ -36,7 +35,10 @@ export function draw(
     const inWorld = (point: Point): Point => place(at(index), world.bodies[index].angle, point);
     if (vertices.length > 0) canvas.polygon(vertices.map(inWorld), colour);
     else canvas.disc(at(index), radius, colour);
-    if (role === "vehicle") canvas.capsule(at(index), inWorld([radius, 0]), 0, COLOURS.mark);
+    if (role !== "vehicle") return;
+    const isSmall = radius < 0.7 * ring;
+    if (isSmall) canvas.ring(at(index), ring, ring / 6, colour);
+    canvas.capsule(at(index), inWorld([isSmall ? ring : radius, 0]), ring / 16, COLOURS.wall);
   });
   return canvas.pixels();
 }

@@ -2,6 +2,7 @@ import { storedProgram } from "../../batch/stored/program.js";
 import type { KindDefinition } from "../../core/kind.js";
 import { compileRobot, storedModel } from "./compile.js";
 import { embedModel } from "./model/embed.js";
+import { draw } from "./picture/index.js";
 import type { RobotScene } from "./scene.js";
 import { robotSchema } from "./schema.js";
 
@@ -11,7 +12,7 @@ export const kind: KindDefinition<RobotScene> = {
   createScene: async (source, plugins) => (await compileRobot(source, plugins)).scene,
   createProgram: async (memory, source, plugins) =>
     storedProgram(memory, storedModel(await compileRobot(source, plugins))),
-  draw: undefined,
+  draw,
   describeResults: ({ engine, reason }) => [
     ["Engine", String(engine)],
     ...(reason ? [["Ended", String(reason)]] : []),

@@ -1,5 +1,6 @@
 import { storedProgram } from "../../batch/stored/program.js";
 import type { KindDefinition } from "../../core/kind.js";
+import { draw } from "./picture/index.js";
 import { embedAssets } from "./scene/files.js";
 import { compileModel, type SpatialScene } from "./scene/index.js";
 import { spatialSchema } from "./scene/schema.js";
@@ -10,7 +11,7 @@ export const kind: KindDefinition<SpatialScene> = {
   createScene: async (source, plugins) => (await compileModel(source, plugins)).scene,
   createProgram: async (memory, source, plugins) =>
     storedProgram(memory, await compileModel(source, plugins)),
-  draw: undefined,
+  draw,
   describeResults: undefined,
   streamEvents: undefined,
 };

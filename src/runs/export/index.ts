@@ -6,14 +6,15 @@ import type { Recording } from "../recording/recording.js";
 import type { SceneLoader } from "../state.js";
 import { graphmlLines } from "./graphml.js";
 import { npzPieces } from "./npz.js";
+import { IMAGE_FORMATS, type PictureOptions, writeImage } from "./pictures.js";
 import { csvLines, jsonLines } from "./text.js";
 import { type Observation, withTransitions } from "./transitions.js";
 
-export const EXPORT_FORMATS = ["npz", "csv", "jsonl", "graphml"] as const;
+export const EXPORT_FORMATS = ["npz", "csv", "jsonl", "graphml", ...IMAGE_FORMATS] as const;
 /** Text goes to the sink in pieces of about this many characters. */
 const PIECE_LENGTH = 1 << 18;
 
-export interface ExportOptions {
+export interface ExportOptions extends PictureOptions {
   format: (typeof EXPORT_FORMATS)[number];
   /** Default `state`. */
   observation?: Observation;
@@ -50,15 +51,16 @@ async function findTree(
   return tree;
 }
 
-/** Returns the number of rows, or of a tree's nodes. */
+/** Returns the number of rows, of a tree's nodes, or of pictures. */
 export async function exportTo(
   recording: Recording,
   sink: ByteSink,
   load: SceneLoader,
-  { format, observation = "state", decision }: ExportOptions,
+  { format, observation = "state", decision, ...look }: ExportOptions,
 ): Promise<number> {
   if (!EXPORT_FORMATS.includes(format))
     throw invalidArgument("format", format, EXPORT_FORMATS.join(", "));
+  if (format === "gif" || format === "png") return writeImage(recording, sink, format, look);
   if (format === "graphml") {
     const tree = await findTree(recording, decision);
     await writeLines(graphmlLines(tree), sink);

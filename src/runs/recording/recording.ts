@@ -1,7 +1,9 @@
 import { checkInteger } from "../../core/arguments.js";
+import type { Inspection } from "../../core/batch.js";
 import { Container, HEADER_BYTES } from "../../core/container.js";
 import { WorldforkError } from "../../core/errors.js";
-import type { RunState } from "../state.js";
+import type { Picture, PictureSize } from "../../core/picture.js";
+import { loadStoredScene, type RunState } from "../state.js";
 import { type ByteSource, toSource } from "./bytes.js";
 import { Directory, type Loss } from "./directory.js";
 import {
@@ -25,8 +27,15 @@ import { Table } from "./table.js";
 /** Unpacked chunks that are kept, of all types together. */
 const RESIDENT_CHUNKS = 8;
 
+/** Draws the worlds of one scene. */
+export type Painter = (world: Inspection, size?: PictureSize) => Promise<Picture>;
+type PainterLoader = (scene: object) => Promise<Painter>;
+
 /** Reads the header and finds the chunks. Everything else is read when it is asked for. */
-export async function openRecording(input: ByteSource | Uint8Array | Blob): Promise<Recording> {
+export async function readRecording(
+  input: ByteSource | Uint8Array | Blob,
+  loadPainter: PainterLoader,
+): Promise<Recording> {
   const source = toSource(input);
   try {
     new Container(RECORDING, await source.read(0, Math.min(HEADER_BYTES, source.size)));
@@ -35,7 +44,7 @@ export async function openRecording(input: ByteSource | Uint8Array | Blob): Prom
     const [head] = directory.all("HEAD");
     if (!head || directory.total("FRAM") === 0) throw damaged("it ends before its first frame");
     const setup = unpackChunk("HEAD", await source.read(head.offset, head.size), head);
-    return new Recording(setup, source, directory);
+    return new Recording(setup, source, directory, loadPainter);
   } catch (error) {
     source.close?.();
     throw error;
@@ -49,11 +58,14 @@ export class Recording {
   private markedChunks = 0;
   /** Chains `refresh` and `markers`, which must not overlap. */
   private queue: Promise<unknown> = Promise.resolve();
+  /** Of the scene that was last drawn, which is in force from the frame `first` on. */
+  private painter?: { first: number; paint: Painter };
 
   constructor(
     readonly setup: Content<"HEAD">,
     private readonly source: ByteSource,
     private readonly directory: Directory,
+    private readonly loadPainter: PainterLoader,
   ) {}
 
   /** Frame 0 is the first world, and each step and each cut adds one. */
@@ -84,6 +96,17 @@ export class Recording {
     const label = this.locate("FRAM", checkInteger("frame", index, 0, this.frames - 1));
     const table = await this.cached(label, "FRAM", (stored) => new Table(stored, label.count));
     return interpret(label, () => fromRow(table.row(index - label.first)));
+  }
+
+  /** A plain picture of a frame, by default the last. It needs no browser and no plugins. */
+  async render(index = this.frames - 1, size?: PictureSize): Promise<Picture> {
+    const { world } = await this.frame(index);
+    const first = this.sceneStart(index);
+    if (this.painter?.first !== first) {
+      const paint = await loadStoredScene(this.setup, await this.scene(index), this.loadPainter);
+      this.painter = { first, paint };
+    }
+    return this.painter.paint(world, size);
   }
 
   async decision(index: number): Promise<RecordedDecision> {
