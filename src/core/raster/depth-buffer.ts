@@ -139,6 +139,11 @@ export class DepthBuffer {
     return isDrawn;
   }
 
+  /** Whether the solid in hand shows through what is at a sample. Its own other parts still hide it. */
+  private isScreen(at: number): boolean {
+    return this.nearness[at] >= this.through && !this.solids[this.faces[at]]?.showsThrough;
+  }
+
   /** Returns whether any sample took it. A triangle with a NaN in it covers none. */
   private fill(a: number, b: number, c: number, isOneSided: boolean): boolean {
     const { columns, nearness, faces, coverage, through, hasPerspective } = this;
@@ -179,9 +184,8 @@ export class DepthBuffer {
         } else {
           // With perspective the number of columns is even, so `at` is odd where its column is.
           const sample = 1 << (2 * (row & 1) + (at & 1));
-          const isHidden = value < nearness[at];
-          if (isHidden ? nearness[at] < through || !(sample & COVERAGE[2]) : !(sample & coverage))
-            continue;
+          const mask = value >= nearness[at] ? coverage : this.isScreen(at) ? COVERAGE[2] : 0;
+          if (!(sample & mask)) continue;
         }
         nearness[at] = value;
         if (hasPerspective) faces[at] = face;
