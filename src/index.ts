@@ -15,6 +15,7 @@ export type { Factors, Quantity } from "./core/factors.js";
 export { type JsonDocument, readJson } from "./core/json.js";
 export type { FileReader } from "./core/kind.js";
 export * as math from "./core/math.js";
+export type { Picture, PictureSize } from "./core/picture.js";
 export type {
   CostFunction,
   CostInput,
@@ -92,7 +93,8 @@ export { type BatchOf, createBatch, type LoadOptions, loadScene } from "./load.j
 export { createPlanner, listPlanners, type PlannerSettings } from "./planners/catalogue.js";
 export { branchPath } from "./planners/wave/tree.js";
 export { listPresets, type Preset, presetSource } from "./presets.js";
-export { continueRun, exportRecording, verifyRecording } from "./replay.js";
+export { renderWorld } from "./render.js";
+export { continueRun, exportRecording, openRecording, verifyRecording } from "./replay.js";
 export { choosePlanner, type PlannerChoice } from "./runs/choose.js";
 export type { Conditions } from "./runs/conditions.js";
 export type { ContinueOptions } from "./runs/continue.js";
@@ -104,6 +106,7 @@ export {
   writeDataset,
 } from "./runs/dataset.js";
 export type { ExportOptions } from "./runs/export/index.js";
+export type { PictureOptions } from "./runs/export/pictures.js";
 export { type DrawOptions, drawModels, type FactorRange, type ModelRanges } from "./runs/models.js";
 export type { Cut, Frame, RunEvent, RunObserver } from "./runs/observer.js";
 export { listPolicies } from "./runs/policy.js";
@@ -118,7 +121,7 @@ export type {
   SentCommand,
 } from "./runs/recording/format.js";
 export { type Recorder, type RecordOptions, recordRun } from "./runs/recording/recorder.js";
-export { openRecording, type Recording } from "./runs/recording/recording.js";
+export type { Recording } from "./runs/recording/recording.js";
 export type { Mismatch } from "./runs/recording/simulation.js";
 export type { Verdict, VerifyOptions } from "./runs/recording/verify.js";
 export type { Run, RunOptions, RunSummary } from "./runs/run.js";
