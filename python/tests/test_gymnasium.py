@@ -3,20 +3,24 @@ import json
 import math
 import multiprocessing
 import pickle
+import re
+import sys
 from functools import partial
 
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.error import DependencyNotInstalled
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from numpy.testing import assert_array_equal
 from support import ROOM, random_actions, refused
 
 import worldfork
 from worldfork import Env, VectorEnv
 
 #: For each id: the return of 20 seeded steps, and the sum of the last observation. If these must
-#: change, results under the old id no longer hold: raise VERSION in _env.py too.
+#: change, results under the old id no longer hold: add a new version in _ids.py instead.
 PINNED = {
     "worldfork/Ants-v0": [-0.0026, 49.1945],
     "worldfork/Bipeds-v0": [7.5501, 3.944],
@@ -41,6 +45,8 @@ PINNED = {
     "worldfork/Cartpole-v0": [-12.1801, 1.7394],
     "worldfork/PushT-v0": [-46.5121, 1.1629],
     "worldfork/Quadruped-v0": [-1.4345, -22.4724],
+    "worldfork/Hopper-v1": [0, 0],
+    "worldfork/Walker-v1": [0, 0],
 }
 
 
@@ -48,7 +54,9 @@ def future(env, steps=20):
     """Goes through a reset, so the generator of the seeds counts too."""
     is_vector = isinstance(env, gymnasium.vector.VectorEnv)
     shape = (steps, env.num_envs) if is_vector else (steps,)
-    actions = random_actions(env.unwrapped.batch.scene, *shape)
+    space = env.single_action_space if is_vector else env.action_space
+    uniform = np.random.default_rng(0).uniform(space.low, space.high, (*shape, *space.shape))
+    actions = uniform.astype(np.float32)
     return [*map(env.step, actions), env.reset()]
 
 
@@ -60,13 +68,18 @@ def same(a, b):
     return data_equivalence(tuple(a), tuple(b), exact=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*-v0 is out of date")
 def test_each_2d_and_robot_preset_has_an_id_whose_meaning_is_pinned():
     found = {}
-    for preset in [one for one in worldfork.list_presets() if one["kind"] != "spatial"]:
-        name = f"worldfork/{preset['name'].title().replace('-', '')}-v0"
+    presets = [one["name"] for one in worldfork.list_presets() if one["kind"] != "spatial"]
+    names = [f"worldfork/{preset.title().replace('-', '')}-v0" for preset in presets]
+    for name in [
+        *names,
+        *(name for name in gymnasium.registry if re.match("worldfork/.*v1", name)),
+    ]:
         with gymnasium.make(name) as env:
             scene = env.unwrapped.batch.scene
-            allowed = math.ceil(scene.allowed_frames / scene.action_frames)
+            allowed = math.ceil(scene.allowed_frames / env.unwrapped.frames)
             assert env.spec.max_episode_steps == allowed
             env.reset(seed=1)
             *steps, _ = future(env)
@@ -76,9 +89,11 @@ def test_each_2d_and_robot_preset_has_an_id_whose_meaning_is_pinned():
 
 
 @pytest.mark.filterwarnings("ignore:.*Box (observation|action) space")
-@pytest.mark.parametrize("name", ["Racing", "Mining", "Ants", "Cheetah", "Ladder"])
+@pytest.mark.parametrize(
+    "name", ["Racing-v0", "Mining-v0", "Ants-v0", "Cheetah-v0", "Ladder-v0", "Hopper-v1"]
+)
 def test_passes_check_env(name):
-    with gymnasium.make(f"worldfork/{name}-v0", width=64, height=48) as env:
+    with gymnasium.make(f"worldfork/{name}", width=64, height=48) as env:
         check_env(env.unwrapped)
 
 
@@ -87,7 +102,7 @@ def test_any_scene_file_passes_check_env(tmp_path):
     (tmp_path / "room.json").write_text(json.dumps(ROOM))
     with gymnasium.make("worldfork/Scene-v0", scene=tmp_path / "room.json") as env:
         check_env(env.unwrapped)
-    with gymnasium.make("worldfork/Scene-v0", scene="crane") as env:
+    with gymnasium.make("worldfork/Scene-v0", scene="crane", width=64, height=48) as env:
         check_env(env.unwrapped)
 
 
@@ -209,7 +224,141 @@ def test_draws_the_vehicle_where_it_is():
     assert (first != second).any()
 
 
+SMALL = {"scene": ROOM, "width": 48, "height": 32}
+
+
+def test_rgb_array_list_gives_what_gymnasiums_collection_does():
+    ours = gymnasium.make("worldfork/Scene-v0", render_mode="rgb_array_list", **SMALL)
+    theirs = gymnasium.wrappers.RenderCollection(Env(render_mode="rgb_array", **SMALL))
+    for steps in (2, 3):
+        for env in (ours, theirs):
+            env.reset(seed=steps)
+            future(env, steps)
+            for _ in range(steps):
+                env.step([1, 1])
+        pictures = ours.render()
+        assert len(pictures) == 1 + steps
+        assert same(pictures, theirs.render())
+        assert ours.render() == []
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_each_world_collects_the_pictures_of_its_own_episode(mode):
+    options = {"render_mode": "rgb_array_list", "max_episode_steps": 3, **SMALL}
+    ours = gymnasium.make_vec("worldfork/Scene-v0", 2, autoreset_mode=mode, **options)
+    single = Env(**options | {"render_mode": "rgb_array"})
+    singles = [partial(gymnasium.wrappers.RenderCollection, copy.deepcopy(single)) for _ in "ab"]
+    theirs = SyncVectorEnv(singles, autoreset_mode=mode)
+    for envs in (ours, theirs):
+        envs.reset(seed=0)
+        envs.step(np.ones((2, 2)))
+        envs.reset(options={"reset_mask": np.array([False, True])})
+        for _ in range(3):
+            envs.step(np.ones((2, 2)))
+    pictures = ours.render()
+    assert [len(its) for its in pictures] == ([1, 4] if mode is AutoresetMode.NEXT_STEP else [2, 1])
+    assert same(pictures, theirs.render())
+
+
+def test_human_shows_each_step_in_a_window(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame = pytest.importorskip("pygame")
+
+    def window():
+        return pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
+
+    with gymnasium.make("worldfork/Scene-v0", render_mode="human", **SMALL) as env:
+        env.reset(seed=0)
+        env.step([1, 1])
+        assert_array_equal(window(), env.unwrapped.batch.render(width=48, height=32))
+        assert env.render() is None
+        assert copy.deepcopy(env).step([1, 1])[1] == env.step([1, 1])[1]
+    assert not pygame.display.get_init()
+    envs = VectorEnv(num_envs=3, render_mode="human", **SMALL)
+    envs.reset(seed=0)
+    assert_array_equal(window()[16:, :24], envs.batch.render(2, width=24, height=16))
+    envs.close()
+    monkeypatch.setitem(sys.modules, "pygame", None)
+    with pytest.raises(DependencyNotInstalled, match="pip install pygame-ce"):
+        Env(ROOM, render_mode="human")
+
+
+@pytest.mark.parametrize("scene", ["racing", "cartpole"])
+def test_an_episode_starts_from_a_snapshot(scene):
+    env = Env(scene, max_episode_steps=3)
+    push = env.action_space.high
+    env.reset(seed=1)
+    observation, *_ = env.step(push)
+    snapshot, following = env.batch.snapshot(), env.step(push)
+    assert_array_equal(env.reset(seed=2, options={"snapshot": snapshot})[0], observation)
+    assert same(env.step(push), following)
+
+    envs = VectorEnv(scene, 3)
+    seeded, _ = envs.reset(seed=0)
+    each, _ = envs.reset(seed=0, options={"snapshot": [None, snapshot, None]})
+    assert_array_equal(each, [seeded[0], observation, seeded[2]])
+    masked, _ = envs.reset(options={"snapshot": snapshot, "reset_mask": [True, False, False]})
+    assert_array_equal(masked, [observation, observation, seeded[2]])
+
+
+@pytest.mark.parametrize("make", [partial(Env, ROOM), partial(VectorEnv, ROOM, 2)])
+def test_a_refused_reset_changes_nothing(make):
+    ended = worldfork.Batch(ROOM)
+    assert ended.step([1, 0], frames=600).terminal
+    env, untouched = make(), make()
+    assert same(env.reset(seed=0, options={}), untouched.reset(seed=0))
+    for options, code, text in [
+        ({"snapshots": b""}, "INVALID_ARGUMENT", "'snapshots'"),
+        (["snapshot"], "INVALID_ARGUMENT", "a dict"),
+        ({"snapshot": "start.bin"}, "INVALID_ARGUMENT", "a str"),
+        ({"snapshot": [None] * 3}, "INVALID_ARGUMENT", "snapshot"),
+        ({"snapshot": ended.snapshot()}, "INVALID_ARGUMENT", "ended"),
+        ({"snapshot": worldfork.Batch("racing").snapshot()}, "MISMATCH", None),
+    ]:
+        with refused(code, text):
+            env.reset(seed=1, options=options)
+    assert env.np_random_seed == 0
+    assert same(future(env), future(untouched))
+
+
+def test_a_vector_environment_seeds_its_own_generator_which_moves_no_world():
+    envs, untouched = VectorEnv(ROOM, 2), VectorEnv(ROOM, 2)
+    envs.reset(seed=5)
+    untouched.reset(seed=5)
+    assert envs.np_random_seed == 5
+    assert envs.np_random.random() == np.random.default_rng(5).random()
+    assert same(envs.reset(), untouched.reset())
+    assert envs.np_random_seed == 5
+
+
+def test_scaled_actions_are_about_the_neutral_action():
+    scaled, plain = Env("arm", action_scale=[0.5, 0.25, 0.25, 1]), Env("arm")
+    assert scaled.action_space == gymnasium.spaces.Box(-1, 1, (4,))
+    action = scaled.scene_action([-1, 0, 7, 0.5])
+    # The arm starts in the pose -0.75, 0.8, 1, 0.2.
+    assert action == pytest.approx([-1.25, 0.8, 1.25, 0.7])
+    assert same(scaled.reset(seed=0), plain.reset(seed=0))
+    assert same(scaled.step([-1, 0, 7, 0.5]), plain.step(action))
+
+
+@pytest.mark.parametrize("name", ["Hopper", "Walker"])
+def test_random_actions_leave_a_v1_body_standing_for_a_while(name):
+    envs = gymnasium.make_vec(f"worldfork/{name}-v1", 100)
+    envs.reset(seed=0)
+    *steps, _ = future(envs, 5)
+    fallen = np.cumsum([terminated.sum() for _, _, terminated, *_ in steps])
+    assert fallen[1] == 0
+    assert fallen[4] < 20
+
+
 def test_refuses_misuse():
+    with refused("INVALID_ARGUMENT", "ansi"):
+        Env("racing", render_mode="ansi")
+    for scale in (0, np.nan, [1, 1], "wide"):
+        with refused("INVALID_ARGUMENT", "action_scale"):
+            Env("racing", action_scale=scale)
+    with refused("INVALID_ARGUMENT", "reset_mask"):
+        Env("racing").reset(options={"reset_mask": [True]})
     with refused("INVALID_ARGUMENT", "frame_skip"):
         Env("racing", frame_skip=4)
     with refused("INVALID_ARGUMENT", "frames"):

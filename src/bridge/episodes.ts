@@ -8,9 +8,18 @@ const [TERMINATED, TIMED_OUT] = [1, 2];
 /** The `rules` say what becomes of a world after the step. 0 leaves it alone. */
 const [IF_ENDED, ALWAYS] = [1, 2];
 
-/** Starts each world of the mask from its seed, and returns all observations. */
-export function restart(batch: Batch, mask: Uint8Array, seeds: Uint32Array): Float32Array {
-  for (const [world, seed] of seeds.entries()) if (mask[world]) batch.reset(seed, world);
+/** Starts each world of the mask from its snapshot or else its seed, and returns all observations. */
+export function restart(
+  batch: Batch,
+  mask: Uint8Array,
+  seeds: Uint32Array,
+  snapshots: readonly (Uint8Array | null)[],
+): Float32Array {
+  for (const [world, snapshot] of snapshots.entries()) {
+    if (!mask[world]) continue;
+    if (snapshot) batch.restore(snapshot, world);
+    else batch.reset(seeds[world], world);
+  }
   return batch.observe();
 }
 

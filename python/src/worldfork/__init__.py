@@ -2,10 +2,11 @@
 
 from ._batch import Batch, StepResult
 from ._engine import Profile
-from ._env import Env, register_ids
+from ._env import Env
 from ._episodes import EnvOptions
 from ._errors import WorldforkError
 from ._experiment import Report, run_experiment
+from ._ids import register_ids
 from ._planner import Plan, Planner, list_planners
 from ._reach import Reach
 from ._recording import Recording

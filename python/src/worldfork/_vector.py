@@ -10,7 +10,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import Doubles, Flags, Floats, Json, as_actions, check_shape, numbers
-from ._episodes import EnvOptions, Episodes, Outcome, draw_seed
+from ._display import RENDER_MODES
+from ._episodes import EnvOptions, Episodes, Outcome, draw_seed, reset_options
 from ._errors import WorldforkError, invalid_argument
 from ._scene import SceneSource
 
@@ -21,7 +22,7 @@ class VectorEnv(vector.VectorEnv[Floats, ArrayLike, NDArray[Any]]):
     It gives what Gymnasium's `SyncVectorEnv` gives over as many `Env`s, in each autoreset mode.
     """
 
-    metadata = {"render_modes": ["rgb_array"], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    metadata = {"render_modes": RENDER_MODES, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
         self,
@@ -41,7 +42,7 @@ class VectorEnv(vector.VectorEnv[Floats, ArrayLike, NDArray[Any]]):
         self.single_observation_space, self.single_action_space = self._episodes.spaces()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self.metadata = {**self._episodes.metadata(), "autoreset_mode": self.autoreset_mode}
+        self.metadata = self._episodes.display.metadata() | {"autoreset_mode": self.autoreset_mode}
         self.render_mode = self._episodes.render_mode
         self._generators: dict[int, np.random.Generator] = {}
         #: The seed of each world's next episode, drawn ahead so that a step can take it along.
@@ -51,18 +52,28 @@ class VectorEnv(vector.VectorEnv[Floats, ArrayLike, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Json | None = None
     ) -> tuple[Floats, Json]:
-        """World i is seeded with `seed + i`. `options["reset_mask"]` picks the worlds to reset."""
+        """World i is seeded with `seed + i`. `options["reset_mask"]` picks the worlds to reset.
+
+        `options["snapshot"]` is where they start: one for all, or a list with one or None for each.
+        """
         seeds = self._seed_of_each(seed)
+        asked = reset_options(options, "reset_mask")
         everyone = np.ones(self.num_envs, np.bool_)
-        mask = numbers("reset_mask", (options or {}).get("reset_mask", everyone)).astype(np.bool_)
+        mask = numbers("reset_mask", asked.get("reset_mask", everyone)).astype(np.bool_)
         check_shape("reset_mask", mask, (self.num_envs,), "one for each world")
         if not (self._episodes.has_begun or mask.all()):
             raise WorldforkError("WRONG_ORDER", "The first reset must be of all the worlds.")
-        for world in np.flatnonzero(mask).tolist():
-            if seeds[world] is not None or world not in self._generators:
-                self._generators[world], _ = np_random(seeds[world])
-                self._seeds[world] = draw_seed(self._generators[world])
-        observations = self._episodes.reset(mask, self._seeds)
+        snapshots = self._snapshot_of_each(asked.get("snapshot"))
+        generators = {
+            world: np_random(seeds[world])[0]
+            for world in np.flatnonzero(mask).tolist()
+            if seeds[world] is not None or world not in self._generators
+        }
+        # `np_random` is for wrappers and users. What they draw from it moves no world.
+        super().reset(seed=next((one for one in seeds if one is not None), None))
+        for world, generator in generators.items():
+            self._set_generator(world, generator)
+        observations = self._episodes.reset(mask, self._seeds, snapshots)
         self._draw_seeds(mask)
         self._is_over[mask] = False
         return observations, {}
@@ -78,10 +89,10 @@ class VectorEnv(vector.VectorEnv[Floats, ArrayLike, NDArray[Any]]):
 
     def render(self) -> Any:
         worlds = range(self.num_envs)
-        return tuple(map(self._episodes.render, worlds)) if self.render_mode else None
+        return tuple(map(self._episodes.display.render, worlds)) if self.render_mode else None
 
     def close_extras(self, **kwargs: Any) -> None:
-        self.batch.close()
+        self._episodes.close()
 
     def _step_or_restart(self, actions: Floats) -> tuple[Outcome, Json]:
         restart = self._is_over
@@ -128,6 +139,22 @@ class VectorEnv(vector.VectorEnv[Floats, ArrayLike, NDArray[Any]]):
         if len(seed) != self.num_envs:
             raise invalid_argument("seed", f"{len(seed)} seeds", f"one, or {self.num_envs}")
         return [None if one is None else int(one) for one in seed]
+
+    def _snapshot_of_each(self, snapshot: Any) -> Sequence[bytes | None]:
+        each = snapshot if isinstance(snapshot, list | tuple) else [snapshot] * self.num_envs
+        if len(each) != self.num_envs:
+            raise invalid_argument("snapshot", f"{len(each)} of them", f"one, or {self.num_envs}")
+        self._episodes.check_snapshots(each)
+        return each
+
+    def _generator(self, world: int) -> np.random.Generator:
+        if world not in self._generators:
+            self._set_generator(world, np_random()[0])
+        return self._generators[world]
+
+    def _set_generator(self, world: int, generator: np.random.Generator) -> None:
+        self._generators[world] = generator
+        self._seeds[world] = draw_seed(generator)
 
     def _draw_seeds(self, mask: Flags) -> None:
         for world in np.flatnonzero(mask).tolist():
