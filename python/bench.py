@@ -79,9 +79,27 @@ def native(path: str, keyframe: int, steps: int, controls: str) -> Work:
     return run
 
 
+def planning(planner: str, has_cost: bool) -> Work:
+    """In frames simulated. The cost is a user's usual one: the reward, and a term of their own."""
+
+    def cost(observations: Any, rewards: Any) -> Any:
+        return 0.1 * np.square(observations[..., 6]) - rewards
+
+    world = worldfork.Batch("racing")
+    world.step([1, 0, 0], 60)
+    start = world.snapshot()
+    search = worldfork.Planner(world.scene, planner, walkers=256, cost=cost if has_cost else None)
+
+    def run() -> float:
+        search.reset()
+        return search.plan(start).simulated_frames
+
+    return run
+
+
 @functools.cache
 def prepare(name: str, *args: object) -> Work:
-    workloads: list[Callable[..., Work]] = [rollouts, cheetah, half_cheetah, native]
+    workloads: list[Callable[..., Work]] = [rollouts, cheetah, half_cheetah, native, planning]
     return next(workload for workload in workloads if workload.__name__ == name)(*args)
 
 

@@ -21,6 +21,7 @@ import { impactSchema } from "../dist/kinds/spatial/destruction/schema.js";
 import { commandSchema, spatialSchema } from "../dist/kinds/spatial/scene/schema.js";
 import { vehicleInputSchema } from "../dist/kinds/spatial/vehicles/schema.js";
 import { listPresets, presetSource } from "../dist/presets.js";
+import { conditionsSchema } from "../dist/runs/conditions.js";
 
 const PAGES = [
   "scenes.md",
@@ -34,6 +35,7 @@ const PAGES = [
   "robot-models.md",
   "formats.md",
   "experiments.md",
+  "robustness.md",
 ];
 
 const code = (text) => `\`${text}\``;
@@ -156,6 +158,7 @@ function tableNamed(name) {
     robot: robotSchema,
     commands: commandSchema,
     experiment: specSchema,
+    conditions: conditionsSchema,
     asset: assetSchema,
     impact: impactSchema,
     pedals: vehicleInputSchema,

@@ -53,6 +53,14 @@ export default async function* ({ task, timing }) {
       const target = worlds === WORKLOAD.worlds ? { atLeast: 5 } : undefined;
       yield row(`cheetah VectorEnv, ${worlds} worlds`, "simulated s/s", ours, beside, target);
     }
+    for (const planner of ["spline", "mppi", "fmc-warm"]) {
+      const samplers = [true, false].map((has) => python.sampler(["planning", planner, has]));
+      const [ours, theirs] = await takeTurns(samplers, timing);
+      const beside = { name: "built-in reward", ...theirs };
+      yield row(`${planner} on racing with a NumPy cost, 256 walkers`, "frames/s", ours, beside, {
+        atLeast: 0.5,
+      });
+    }
   } finally {
     python.stop();
   }

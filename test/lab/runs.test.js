@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { listPresets } from "worldfork";
 import { describeInChromium } from "../support/chromium.js";
-import { saveFile, useFolder } from "./files.js";
+import { openFile, saveFile, useFolder } from "./files.js";
 import { eventually, runCli, useLab } from "./support.js";
 
 const TROUBLES = fileURLToPath(new URL("troubles.js", import.meta.url));
@@ -132,6 +132,33 @@ describeInChromium("runs in the Lab", () => {
     expect(await lab.field("Vehicle type").inputValue()).toBe("drone");
     await lab.runToEnd();
     expect(await lab.figure("Hash")).toBe(hash);
+  });
+
+  test("noise, a delay and wrong models are set in the form, shown, and kept by a recording", async () => {
+    const lab = await openLab("?preset=racing&set.walkers=8&seconds=0.5&set.model_mass=0.7..1.3");
+    await lab.tab("Controller");
+    await lab.page.getByText("Imperfect world").click();
+    await lab.field("State noise").fill("0.1");
+    await lab.field("Delay").fill("2");
+    await lab.click("Apply and restart");
+    await lab.page.waitForURL(/delay_frames=2/);
+    await lab.runToEnd();
+    const settings = ["walkers=8", "model_mass=0.7..1.3", "state_noise=0.1", "delay_frames=2"];
+    const flags = [...settings.flatMap((setting) => ["--set", setting]), "--seconds", "0.5"];
+    const { hash } = await runCli(["run", "racing", ...flags, "--record", inFolder("noisy.wfr")]);
+    const shown = () =>
+      Promise.all(["State noise", "Delay", "Model's mass"].map((name) => lab.figure(name)));
+    expect([await lab.figure("Hash"), ...(await shown())]).toEqual([
+      hash,
+      "0.1",
+      "2 frames",
+      "0.7..1.3",
+    ]);
+
+    await lab.chooseTask("Ore Hoist");
+    await openFile(lab, inFolder("noisy.wfr"));
+    await lab.page.getByText("Read-only").first().waitFor();
+    expect(await shown()).toEqual(["0.1", "2 frames", "0.7..1.3"]);
   });
 
   test("Advance Wave shows a growing population and leaves the run as it was", async () => {

@@ -147,7 +147,7 @@ class Batch(Resource):
         return self._live.call("command", plain(command), world)
 
     def render(self, world: int = 0, *, width: int = 640, height: int = 480) -> Bytes:
-        """A plain picture of a 2D world, as [row, column, RGB]."""
+        """A plain picture of one world, as [row, column, RGB]."""
         scene = reference_to(self.scene)
         pixels: Bytes = self._live.apply("render", scene, world, [width, height])
         return pixels.reshape(height, width, 3)
