@@ -5,6 +5,10 @@ import type { Row } from "../ui/section.js";
 import type { RunField } from "./fields.js";
 
 const SETTINGS = describeSettings(conditionsSchema);
+/** A switch has two positions, and this setting three. */
+const HELP: Record<string, string> = {
+  jitter: "On, the seed varies the start. Off, it does so only if the scene asks for that.",
+};
 const UNITS: Record<string, string> = { delay_frames: "frames" };
 
 export function conditionFields({ quantities = [] }: Scene, hasPlanner: boolean): RunField[] {
@@ -15,7 +19,15 @@ export function conditionFields({ quantities = [] }: Scene, hasPlanner: boolean)
     const applies = setting.default !== "" || scaled.includes(name);
     if (!isOfWorld && !(hasPlanner && applies)) return [];
     const group = isOfWorld ? "Imperfect world" : "Planner's models";
-    return { ...setting, key: `set.${name}`, unit: UNITS[name], panel: "controller", group };
+    const description = HELP[name] ?? setting.description;
+    return {
+      ...setting,
+      description,
+      key: `set.${name}`,
+      unit: UNITS[name],
+      panel: "controller",
+      group,
+    };
   });
 }
 

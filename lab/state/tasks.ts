@@ -35,10 +35,13 @@ effect(() => {
   if (family) remembered.set(family, pick(run.changes, changesScene));
 });
 
+/** Another scene may lack the quantities that these scale. */
+const isOfModels = (key: string): boolean => key.startsWith("set.model_");
+
 /** A user's planner settings go along to the next task; changes to a scene stay with its family. */
 function carriedChanges(task: Task): Changes {
   const changes = {
-    ...pick(active.peek()?.changes ?? {}, (key) => !changesScene(key)),
+    ...pick(active.peek()?.changes ?? {}, (key) => !changesScene(key) && !isOfModels(key)),
     ...remembered.get(familyOf(task) ?? ""),
   };
   const valid = fieldsOf(task, changes).filter((field) => !readField(field, changes).error);

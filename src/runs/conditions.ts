@@ -24,6 +24,7 @@ const factorField = (name: Quantity) =>
     .union([z.number(), z.string()])
     .meta({
       title: `Model's ${name}`,
+      expected: "a factor or a range",
       description: `A factor on the ${name} that the planner believes in, such as 1.3, or a range to draw from, such as 0.7..1.3.`,
     })
     .optional();
@@ -58,7 +59,8 @@ export const conditionsSchema = z.object({
   ...factorFields,
   model_spread: real(0, 0, 0.9, {
     title: "Models' spread",
-    description: "Widens each factor that is given by this share to both sides.",
+    description:
+      "Widens each factor that is given by this share to both sides. With none given, it widens all from 1.",
   }),
   model_count: whole(0, 0, MAX_MODELS, {
     title: "Models",
@@ -82,11 +84,11 @@ function readRange(given: number | string, spread: number): FactorRange | string
   return [low * (1 - spread), high * (1 + spread)];
 }
 
-function rangesOf(conditions: Conditions): [Quantity, FactorRange | string][] {
-  return QUANTITIES.flatMap((name) => {
-    const given = conditions[modelKey(name)];
-    return given === undefined ? [] : [[name, readRange(given, conditions.model_spread ?? 0)]];
-  });
+function rangesOf(scene: Scene, conditions: Conditions): [Quantity, FactorRange | string][] {
+  const { model_spread: spread = 0 } = conditions;
+  const named = QUANTITIES.filter((name) => conditions[modelKey(name)] !== undefined);
+  const varied = named.length === 0 && spread > 0 ? (scene.quantities ?? []) : named;
+  return varied.map((name) => [name, readRange(conditions[modelKey(name)] ?? 1, spread)]);
 }
 
 /** The result is only meaningful if `findings` gained no error. */
@@ -95,15 +97,14 @@ export function checkConditions(scene: Scene, given: object, findings: Findings)
   // An empty field of a form is no factor.
   const set = all.filter(([key, value]) => value !== DEFAULTS[key] && value !== "");
   const conditions: Conditions = Object.fromEntries(set);
-  const ranges = rangesOf(conditions);
+  const ranges = rangesOf(scene, conditions);
   for (const [name, range] of ranges) {
     const fault = rangeFault(scene, name, range);
     const example = typeof range === "string" ? ", such as 1.3 or 0.7..1.3" : "";
     if (fault) findings.error([modelKey(name)], fault + example);
   }
-  for (const key of ["model_spread", "model_count"] as const) {
-    if (ranges.length > 0 || conditions[key] === undefined) continue;
-    findings.error([key], "there is nothing to draw; also give a factor, such as model_mass=1");
+  if (conditions.model_count && ranges.length === 0) {
+    findings.error(["model_count"], "there is nothing to draw; also give a range or model_spread");
   }
   return conditions;
 }
@@ -132,7 +133,7 @@ export async function modelsFor(
   conditions: Conditions,
   seed: number,
 ): Promise<readonly Scene[]> {
-  const ranges = rangesOf(conditions);
+  const ranges = rangesOf(scene, conditions);
   if (ranges.length === 0) return given;
   const models: Scene[] = [];
   for (const [index, base] of (given.length > 0 ? given : [scene]).entries()) {

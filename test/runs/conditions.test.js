@@ -3,6 +3,7 @@ import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import {
   continueRun,
+  drawModels,
   exportRecording,
   loadScene,
   MemoryStore,
@@ -170,6 +171,17 @@ test("exports tell what was asked for from what the world got", async () => {
     rows.slice(0, -1).map((row) => row.intended_action),
   );
   expect(unzipSync(await written("npz"))).toHaveProperty(["intended_actions.npy"]);
+});
+
+test("a spread alone draws four models in which every quantity is off", async () => {
+  const ranges = Object.fromEntries(
+    (await loadScene(COURSE)).quantities.map((name) => [name, [0.75, 1.25]]),
+  );
+  const models = await drawModels(await loadScene(COURSE), ranges, { seed: 3 });
+  const given = await runOf(COURSE, { models, seed: 3, settings: SMALL });
+  const spread = await runOf(COURSE, { seed: 3, settings: { ...SMALL, model_spread: 0.25 } });
+  for (const run of [given, spread]) run.step();
+  expect(spread.plan).toEqual(given.plan);
 });
 
 test("new rewards reach the drawn models, and the cost stays", async () => {
