@@ -50,7 +50,7 @@ def describe(name: str, model: PPO, scaler: VecNormalize, record: str | None = N
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--id", default="worldfork/Hopper-v1")
-    parser.add_argument("--steps", type=int, default=600_000)
+    parser.add_argument("--steps", type=int, default=500_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--record", help="a file for the last test run, which the Lab can play")
     options = parser.parse_args()

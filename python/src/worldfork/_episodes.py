@@ -103,7 +103,8 @@ class Episodes:
             raise invalid_argument("options", key, ", ".join(EnvOptions.__annotations__))
         self.render_mode = options.get("render_mode")
         check_render_mode(self.render_mode)
-        self._size = options.get("width", 640), options.get("height", 480)
+        width, height = options.get("width", 640), options.get("height", 480)
+        self._size = _whole("width", width), _whole("height", height)
         scene = as_scene(source, options.get("plugins", ()))
         self.batch = Batch(
             scene,

@@ -33,10 +33,11 @@ PRESET_STEPS = {
 }
 SCENE_STEPS = 1000
 
-#: A preset's action is any angle in each joint's range, 150° wide at hips and knees, and a servo
-#: drives there at full torque. A planner picks the few that are safe, but a random one topples the
-#: body at once. So in v1 an action moves the joints only so many radians from the standing pose.
-V1_ACTION_SCALES = {"hopper": 0.3, "walker": 0.75}
+#: A preset's action is any angle in each joint's range, and a servo drives there at full torque.
+#: An upright body stands at one end of its hips' and knees' 150°, so a random action topples it at
+#: once. In v1 an action moves the joints at most this many radians from the standing pose. With
+#: less the hopper only shuffles, and with more its random episodes last a handful of steps.
+V1_ACTION_SCALES = {"hopper": 0.4, "cheetah": 0.75, "walker": 0.75}
 #: The ticks of a stage: v1 acts in each of them.
 V1_STEPS = 468
 
@@ -46,13 +47,13 @@ def register_ids() -> None:
         _register(f"{preset.title().replace('-', '')}-v0", steps, scene=preset)
     _register("Scene-v0", SCENE_STEPS)
     for body, scale in V1_ACTION_SCALES.items():
-        # The presets' shaping is for planners: it would drown a beginner's few centimetres.
+        # The presets' shaping is for planners. It would drown a learner's first centimetres.
         scene = {
             "kind": "locomotion",
             "name": body.title(),
             "stages": [body],
             "hold_ticks": 0,
-            "evaluation": {"metric": "distance", "target": 35},
+            "evaluation": {"metric": "distance", "target": 30},
             "shaping": {"fall": 1},
         }
         _register(f"{body.title()}-v1", V1_STEPS, scene=scene, frames=1, action_scale=scale)

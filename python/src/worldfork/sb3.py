@@ -144,7 +144,8 @@ class _World(gymnasium.Env[Floats, ArrayLike]):
     def __init__(self, envs: VectorEnv, index: int, spec: EnvSpec | None) -> None:
         self._envs, self.index, self.spec = envs, index, spec
         self.batch, self.frames, self.render_mode = envs.batch, envs.frames, envs.render_mode
-        self.observation_space, self.action_space = envs._episodes.spaces()
+        self.observation_space = envs.single_observation_space
+        self.action_space = envs.single_action_space
         self.metadata = envs._episodes.display.metadata()
 
     @property
