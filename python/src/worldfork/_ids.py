@@ -36,8 +36,8 @@ SCENE_STEPS = 1000
 #: A preset's action is any angle in each joint's range, and a servo drives there at full torque.
 #: An upright body stands at one end of its hips' and knees' 150°, so a random action topples it at
 #: once. In v1 an action moves the joints at most this many radians from the standing pose. With
-#: less the hopper only shuffles, and with more its random episodes last a handful of steps.
-V1_ACTION_SCALES = {"hopper": 0.4, "cheetah": 0.75, "walker": 0.75}
+#: less, PPO often leaves the hopper shuffling; with more, ever more random episodes end at once.
+V1_ACTION_SCALES = {"hopper": 0.5, "cheetah": 0.75, "walker": 0.75}
 #: The ticks of a stage: v1 acts in each of them.
 V1_STEPS = 468
 
