@@ -35,20 +35,26 @@ export async function renderWorld(
 
 const idle = (): Actuator => ({ channels: [], apply() {} });
 
-/** Offers an actuator that does nothing, under every name. */
+/** A plugin's table that has `value` under every name. */
+const everyName = <T>(value: T): Record<string, T> =>
+  new Proxy(
+    {},
+    { get: () => value, getOwnPropertyDescriptor: () => ({ value, configurable: true }) },
+  );
+
+/** Its actuators do nothing, and its looks are for the Lab alone, so they are never called. */
 const STAND_IN: LoadedPlugin = {
   name: "stand-in",
   url: "",
-  actuators: new Proxy(
-    {},
-    { get: () => idle, getOwnPropertyDescriptor: () => ({ value: idle, configurable: true }) },
-  ),
+  actuators: everyName(idle),
+  models: everyName(undefined as never),
+  environments: everyName(undefined as never),
 };
 
-/** Plugins change how a world moves and scores, but not how it looks, so a stored scene needs none. */
+/** A plain picture shows nothing that a plugin adds, so a stored scene needs none. */
 export async function createPainter(source: object): Promise<Painter> {
   const { createScene } = await importKind(kindOf(source));
-  const { extensions, evaluation, ...rest } = source as Record<string, unknown>;
+  const { extensions, evaluation, presentation, ...rest } = source as Record<string, unknown>;
   const scene = await createScene(rest, [STAND_IN]);
   return (world, size) => renderWorld(scene, world, size);
 }

@@ -7,7 +7,7 @@ import { createBatch } from "../load.js";
 import { createPlanner, listPlanners } from "../planners/catalogue.js";
 import { listPresets } from "../presets.js";
 import { renderWorld } from "../render.js";
-import { choosePlanner } from "../runs/choose.js";
+import { chooseForModels } from "../runs/choose.js";
 import type { PictureOptions } from "../runs/export/pictures.js";
 import { drawFactors } from "../runs/models.js";
 import type { Recording } from "../runs/recording/recording.js";
@@ -57,13 +57,13 @@ export const api: object = {
     else for (const [world, bytes] of saved.entries()) batch.restore(bytes, world);
   },
 
-  createPlanner(
+  async createPlanner(
     scene: Scene,
     name: string | undefined,
     overrides: Record<string, unknown>,
     ...objective: ObjectiveArguments
   ) {
-    const { id, settings } = choosePlanner(scene, name, {
+    const { id, settings } = await chooseForModels(scene, name, {
       ...overrides,
       ...objectiveOf(objective),
     });

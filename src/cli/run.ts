@@ -69,7 +69,10 @@ export async function run(name: string | undefined, flags: RunFlags): Promise<vo
 async function checkFlags(name: string | undefined, flags: RunFlags): Promise<void> {
   const { from, frame, record, trees, snapshot, checkpoint } = flags;
   if (name === undefined && from === undefined)
-    throw usageError("Name a scene to run, or a file to continue with --from.");
+    throw usageError(
+      "Name a scene to run, or a file to continue with --from.",
+      flags.model && "Name the scene before --model, which takes every name that follows.",
+    );
   if (frame !== undefined && from === undefined) throw usageError("--frame needs --from.");
   if (trees && record === undefined) throw usageError("--trees needs --record.");
   if (!usesFiles(flags)) return;

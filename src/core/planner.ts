@@ -59,10 +59,14 @@ export interface ObjectiveOptions {
   cost?: CostFunction;
   /** What the cost sees, and what a run's `world.observe()` gives. Default `state`. */
   observation?: ObservationSet;
+  /** Under a cost, whether a future that ends ranks below all that go on. Default true. */
+  avoid_endings?: boolean;
   /** Scenes of the same structure to plan on, with their own physics and rewards. */
   models?: readonly Scene[];
   /** Default `mean`. */
   risk?: Risk;
+  /** The share of the models that `cvar` averages. Default 0.25. */
+  cvar_share?: number;
 }
 
 /** The outcome of one decision. `action` and `frames` are those of the path's first move. */

@@ -6,6 +6,7 @@ import type { Scene } from "../core/scene.js";
 import { goalSchema, unknownName } from "../core/scene-fields.js";
 import type { Findings } from "../core/validate.js";
 import { VERSION } from "../core/version.js";
+import { Objective } from "../planners/objective/objective.js";
 import { allowedFrames } from "../runs/choose.js";
 import { goalMetrics } from "../runs/options.js";
 import { count, sceneSchema, setupSchema } from "../runs/state.js";
@@ -18,7 +19,13 @@ import {
   specSchema,
 } from "./spec.js";
 import { addTunedVariants } from "./tuned-variants.js";
-import { distinctLabels, expandVariants, variantSchema } from "./variants.js";
+import {
+  distinctLabels,
+  type ExpandedVariant,
+  expandVariants,
+  modelsOf,
+  variantSchema,
+} from "./variants.js";
 
 export const ENGINE = `worldfork ${VERSION}`;
 
@@ -91,6 +98,35 @@ async function checkScenes(spec: CheckedSpec, scenes: readonly Scene[], findings
   }
 }
 
+/** Finds a model that does not compile or does not fit now, and not in every trial. */
+async function checkModels(
+  variants: readonly ExpandedVariant[],
+  scenes: readonly Scene[],
+  findings: Findings,
+): Promise<void> {
+  const checked = new Set<number>();
+  for (const variant of variants) {
+    if (checked.has(variant.entry)) continue;
+    const path = ["variants", variant.entry, "models"];
+    for (const scene of scenes) {
+      try {
+        const models = await modelsOf(scene, variant);
+        if (!models) continue;
+        checked.add(variant.entry);
+        for (const warning of models.flatMap(({ warnings }) => warnings)) {
+          const isNew = !scene.warnings.some((own) => String(own) === String(warning));
+          if (isNew) findings.warn(path, String(warning));
+        }
+        await Objective.create("", scene, { models });
+      } catch (error) {
+        if (!(error instanceof WorldforkError)) throw error;
+        checked.add(variant.entry);
+        findings.error(path, `in ${show(scene.name)}, ${error.message}`);
+      }
+    }
+  }
+}
+
 function taskOf(spec: CheckedSpec, scene: Scene, label: string): Task {
   const { name, kind, dt, physicsVersion = 1 } = scene;
   const allowed = allowedFrames(scene, spec.goal?.metric === "survival" ? spec.goal : scene.goal);
@@ -118,6 +154,7 @@ export async function createDesign(
     findings.error([], `scenes × variants × seeds is ${trials}; the limit is ${MAX_TRIALS}`);
   }
   throwIfFaultySpec(findings);
+  await checkModels(expanded, scenes, findings);
   const variants = addTunedVariants(spec, expanded, scenes, findings);
   throwIfFaultySpec(findings);
   const labels = distinctLabels(scenes.map(({ name }) => name));

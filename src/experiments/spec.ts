@@ -5,6 +5,7 @@ import { flagField, numberField, schemaLinkField, textField, wholeField } from "
 import type { Path } from "../core/problems.js";
 import { goalSchema } from "../core/scene-fields.js";
 import { type Findings, isRecord, validate } from "../core/validate.js";
+import { MAX_MODELS } from "../planners/objective/settings.js";
 import { conditionsSchema } from "../runs/conditions.js";
 
 export const MAX_TRIALS = 100_000;
@@ -41,11 +42,23 @@ export const tuneGridSchema = z.record(
     .max(MAX_CANDIDATES),
 );
 
+export const modelsSchema = z
+  .array(
+    z
+      .looseObject({})
+      .meta({ expected: 'the keys to replace in the scene, such as { "factors": { "mass": 2 } }' }),
+  )
+  .min(1)
+  .max(MAX_MODELS);
+
 const variant = z.looseObject({
   label: textField({ title: "Label", description: "Its name in the report." }).max(200).optional(),
   algorithm: z
     .union([plannerId, z.array(plannerId).min(1)])
     .meta({ title: "Planner", description: "A planner, a policy or `none`. Default: the scene's." })
+    .optional(),
+  models: modelsSchema
+    .meta({ title: "Models", description: "To plan on: each is the keys to replace in the scene." })
     .optional(),
   tune: tuneGridSchema
     .meta({ title: "Tune", description: "For each setting to tune, the values to try." })

@@ -15,7 +15,7 @@ import { count, sceneSchema } from "../runs/state.js";
 import { type DeprecatedOutcome, deprecatedOutcome, fillCurrentNames } from "./deprecated.js";
 import { type Cell, type Design, designSchema, taskSchema } from "./design.js";
 import { govern } from "./equal-work.js";
-import { plannerSettings, schemaFor, takenSettings, variantSchema } from "./variants.js";
+import { modelsOf, plannerSettings, schemaFor, takenSettings, variantSchema } from "./variants.js";
 
 /** All that another thread or machine needs to run a trial. It names plugins, and holds no code. */
 export const jobSchema = z.object({
@@ -97,7 +97,8 @@ export async function runTrial(
     throw new WorldforkError("NOT_FOUND", message);
   }
   const settings = takenSettings(schema, plannerSettings(variant.settings));
-  const run = await createRun(scene, { settings, seed, goal: task.goal });
+  const models = await modelsOf(scene, variant);
+  const run = await createRun(scene, { settings, seed, models, goal: task.goal });
   try {
     if (root) startFrom(run, root);
     const governor = await govern(run, schema, variant.work, task.maxFrames);

@@ -18,7 +18,7 @@ import {
 import { choosePlanner } from "../runs/choose.js";
 import { CONDITION_KEYS, checkConditions, conditionsSchema } from "../runs/conditions.js";
 import { policyType } from "../runs/policy.js";
-import { type CheckedSpec, MAX_VARIANTS, tuneGridSchema } from "./spec.js";
+import { type CheckedSpec, MAX_VARIANTS, modelsSchema, tuneGridSchema } from "./spec.js";
 
 export const variantSchema = z.object({
   /** No two are the same. */
@@ -28,6 +28,7 @@ export const variantSchema = z.object({
   /** As the specification gives them, with `algorithm` and `label` if it does. */
   settings: settingsSchema,
   work: z.number().positive().optional(),
+  models: modelsSchema.optional(),
   /** Only in a tuned variant: the index of the one that it starts from, and the values to try. */
   tunedFrom: z.int().min(0).optional(),
   tune: tuneGridSchema.optional(),
@@ -45,6 +46,15 @@ export interface ExpandedVariant extends Variant {
 export const SHARED_SEEDS = "all variants share their seeds; list them under seeds";
 export const SECRET_SETTINGS = "a policy's settings may be secret, so no file supplies them";
 const UNNAMED = "scene's planner";
+
+/** Undefined for a variant that plans on the scene itself, or that has no planner. */
+export async function modelsOf(scene: Scene, { models, settings }: Variant) {
+  const { id } = choosePlanner(scene, undefined, plannerSettings(settings));
+  if (!models || !algorithmsOf(scene).has(id)) return undefined;
+  const derived: Scene[] = [];
+  for (const changes of models) derived.push((await scene.derive?.(changes)) as Scene);
+  return derived;
+}
 
 /** What a variant hands to the planner. */
 export function plannerSettings({ label, ...settings }: Settings): Settings {
@@ -214,7 +224,7 @@ export function expandVariants(
   const levels = [spec.equalWork].flat();
   const points: Settings[] = [];
   const entries: number[] = [];
-  for (const [index, { tune, ...entry }] of spec.variants.entries()) {
+  for (const [index, { tune, models, ...entry }] of spec.variants.entries()) {
     if (spec.equalWork !== undefined && Array.isArray(entry.walkers)) {
       const message = "equalWork chooses the walkers; give it a list in place of this grid";
       findings.error(["variants", index, "walkers"], message);
@@ -233,6 +243,7 @@ export function expandVariants(
       series: series[index],
       settings,
       work,
+      models: spec.variants[entries[index]].models,
       entry: entries[index],
     })),
   );

@@ -5,7 +5,7 @@ import type { Goal, Scene } from "../core/scene.js";
 import { Findings } from "../core/validate.js";
 import { algorithmsOf, driversOf, NO_PLANNER } from "../planners/catalogue.js";
 import { suitedSettings } from "../planners/defaults.js";
-import { checkModels } from "../planners/objective/settings.js";
+import { completeModels } from "../planners/objective/settings.js";
 import { checkSettings, explainUnknown, takesSetting } from "../planners/settings.js";
 import { policyType } from "./policy.js";
 import type { Run } from "./run.js";
@@ -84,10 +84,9 @@ function unnamedPlanner({ planner, channels }: Scene, overrides: Settings): stri
 /**
  * The planner that `id` or `overrides.algorithm` names, else the scene's, else a general one.
  * Its settings are, from the weakest: the scene's timing, general ones, the scene's advice if it is
- * meant for this planner, and `overrides`. Where those have `models`, the first is the scene that advises.
+ * meant for this planner, and `overrides`.
  */
-export function choosePlanner(world: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
-  const [scene = world] = Array.isArray(overrides.models) ? checkModels(overrides.models) : [];
+export function choosePlanner(scene: Scene, id?: string, overrides: Settings = {}): PlannerChoice {
   const chosen = String(id ?? overrides.algorithm ?? unnamedPlanner(scene, overrides));
   const advised = scene.planner.id ? scene.planner.id === chosen : WAVE_PLANNERS.includes(chosen);
   const advice = advised ? readAdvice(scene, chosen) : undefined;
@@ -98,6 +97,17 @@ export function choosePlanner(world: Scene, id?: string, overrides: Settings = {
   const general = algorithm && suitedSettings(algorithm, scene);
   const settings = { ...general, ...cutElites(advice?.settings ?? {}, overrides), ...overrides };
   return { id: chosen, settings };
+}
+
+/** Like `choosePlanner`. If `overrides` has models, the first of them advises, as it is what is planned on. */
+export async function chooseForModels(
+  scene: Scene,
+  id: string | undefined,
+  overrides: Settings,
+): Promise<PlannerChoice> {
+  if (!Array.isArray(overrides.models)) return choosePlanner(scene, id, overrides);
+  const models = await completeModels(scene, overrides.models);
+  return choosePlanner(models[0] ?? scene, id, { ...overrides, models });
 }
 
 /** The length of a run that is given none. */

@@ -84,6 +84,15 @@ function readRange(given: number | string, spread: number): FactorRange | string
   return [low * (1 - spread), high * (1 + spread)];
 }
 
+/** `[0.7, 1.3]`, as `drawModels` takes a range, becomes the text that files and forms hold. */
+export function withRangesAsText(given: Record<string, unknown>): Record<string, unknown> {
+  const asText = ([key, value]: [string, unknown]) => [
+    key,
+    key in factorFields && Array.isArray(value) ? value.join("..") : value,
+  ];
+  return Object.fromEntries(Object.entries(given).map(asText));
+}
+
 function rangesOf(scene: Scene, conditions: Conditions): [Quantity, FactorRange | string][] {
   const { model_spread: spread = 0 } = conditions;
   const named = QUANTITIES.filter((name) => conditions[modelKey(name)] !== undefined);
@@ -121,7 +130,7 @@ export function changesActions({ action_noise, delay_frames }: Conditions = {}):
   return Boolean(action_noise || delay_frames);
 }
 
-/** For a run with no planner, which has no use for models. */
+/** For a run that plans on no model. */
 export function withoutModels(conditions: Conditions): Conditions {
   return Object.fromEntries(Object.entries(conditions).filter(([key]) => key in worldFields));
 }

@@ -30,7 +30,12 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
   // Never a policy's: those can name an address to send a key to, which a file must not choose.
   const inherits =
     !options.policy && planner === driver?.planner && algorithmsOf(scene).has(String(planner));
-  const settings = { ...setup?.conditions, ...(inherits && driver?.settings), ...options.settings };
+  const settings = {
+    ...setup?.conditions,
+    ...(options.cost && setup?.costSettings),
+    ...(inherits && driver?.settings),
+    ...options.settings,
+  };
   const seed = options.seed ?? (settings.seed as number | undefined) ?? driver?.seed;
   const isOwnScene =
     setup && hashJson(withoutAdvice(setup.scene)) === hashJson(withoutAdvice(storedSource(scene)));
@@ -60,8 +65,8 @@ async function inheritModels(
 }
 
 /** All that a plan was made for, besides the planner's own settings. */
-const aimOf = ({ conditions, hasCost = false, models = [] }: RunSetup): string =>
-  hashJson([{ ...conditions, jitter: null }, hasCost, models]);
+const aimOf = ({ conditions, costSettings, models = [] }: RunSetup): string =>
+  hashJson([{ ...conditions, jitter: null }, costSettings, models]);
 
 function isSameDriver({ driver, setup }: SavedRun, run: Run): boolean {
   const { driver: id, planner, seed } = run;

@@ -8,17 +8,16 @@ import { show } from "../core/problems.js";
 import type { Goal } from "../core/scene.js";
 import type { Conditions } from "./conditions.js";
 
-export interface RunOptions extends ObjectiveOptions {
+/** What it inherits may also be given among the `settings`. */
+export interface RunOptions extends ObjectiveOptions, Conditions {
   /** A planner's or a policy's id, or `none` to hold the neutral action. By default the scene decides. */
   planner?: string;
   /** Your own policy, in place of a planner. */
   policy?: PolicyFunction;
-  /** The planner's, which override those that the scene recommends, and the run's `Conditions`. */
+  /** The planner's, which override those that the scene recommends. */
   settings?: Readonly<Record<string, unknown>>;
   /** Seeds the world; decision k is seeded with `seed + k`. Default: `settings.seed`, or 7. */
   seed?: number;
-  /** Whether the seed also varies the start. Default: `settings.jitter`, or else the scene decides. */
-  jitter?: boolean;
   /** Threads for the planner to use at most. Default: `settings.threads`, or 1. */
   threads?: number;
   /** Default: the scene's. With none at all, a run succeeds as long as its world lives. */

@@ -3,10 +3,18 @@ import type { Batch, Command, ObservationSet } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
 import { asList, MAX_FLOAT32 } from "../core/numbers.js";
-import type { DecisionOptions, Futures, Move, Plan, Planner } from "../core/planner.js";
+import type {
+  DecisionOptions,
+  Futures,
+  Move,
+  Plan,
+  Planner,
+  SettingValue,
+} from "../core/planner.js";
 import type { Goal, Scene } from "../core/scene.js";
 import { ActionSpace } from "../planners/actions.js";
 import { createPlanner, NO_PLANNER, type PlannerSettings } from "../planners/catalogue.js";
+import { COST_KEYS } from "../planners/objective/settings.js";
 import type { Conditions } from "./conditions.js";
 import type { Imperfections } from "./imperfections.js";
 import type { Cut, Frame, RunEvent, RunObserver } from "./observer.js";
@@ -118,6 +126,12 @@ export class Run {
   /** Whether its planner follows a cost function, and not the rewards. */
   get hasCost(): boolean {
     return typeof this.parts.objective.cost === "function";
+  }
+
+  /** @internal What its cost sees, and how it treats endings, as far as those were given. */
+  get costSettings(): Record<string, SettingValue> {
+    const given = Object.entries(this.parts.objective).filter(([key]) => COST_KEYS.includes(key));
+    return Object.fromEntries(given) as Record<string, SettingValue>;
   }
 
   /** A snapshot of the world as the planner sees it, with any noise. The arguments are for a predicted one. */

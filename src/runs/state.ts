@@ -38,6 +38,7 @@ export const setupSchema = z.object({
   models: z.array(sceneSchema).max(MAX_MODELS).optional(),
   /** Whether its planner followed a cost function. A file holds no code. */
   hasCost: z.boolean().optional(),
+  costSettings: settingsSchema.optional(),
 });
 
 /** `scene` is the JSON to load; the fields beside it let a file be read without loading that. */
@@ -62,7 +63,7 @@ export function setupOf(run: Run): RunSetup {
     scene: source,
     ...(Object.keys(conditions).length > 0 && { conditions }),
     ...(models.length > 0 && { models: models.map((one) => changesOf(source, storedSource(one))) }),
-    ...(hasCost && { hasCost }),
+    ...(hasCost && { hasCost, costSettings: run.costSettings }),
   };
 }
 

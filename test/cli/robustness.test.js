@@ -76,6 +76,24 @@ describe("an experiment's conditions", () => {
     expect(curves[1].svg.match(/stroke-width="1.5"/g)).toHaveLength(3);
   });
 
+  test("go with a variant's models, which are checked first", async () => {
+    const heavy = { factors: { mass: 3 } };
+    const withModels = (models) => ({ ...spec, variants: [{ ...SMALL, models }] });
+    const report = await runExperiment(withModels([heavy]), { jobs: 1 });
+    const models = [await loadScene({ ...COURSE, ...heavy })];
+    const run = await runOf(COURSE, { models, settings: SMALL, seed: 1 });
+    for (let frame = 0; frame < 30; frame++) run.step();
+    expect(report.results[0].hash).toBe(run.world.hash(0));
+    for (const [model, reason] of [
+      [{ bodies: [puck([5, 5]), puck([9, 9])] }, "number of bodies"],
+      ["heavy.json", "keys to replace"],
+    ]) {
+      await expect(runExperiment(withModels([model]))).rejects.toEqual(
+        failure("INVALID_SETTINGS", reason),
+      );
+    }
+  });
+
   test.each([
     [{ state_noise: [0, -1] }, "conditions.state_noise"],
     [{ model_mass: "1..x" }, "conditions.model_mass"],

@@ -71,7 +71,9 @@ describe.each(SEARCHERS)("%s", (id) => {
     twin.restore(checkpoint);
     expect(finish(twin)).toEqual(finish(planner));
     const plain = (await setUp(id)).planner;
-    expect(errorOf(() => plain.restore(checkpoint))).toEqual(failure("MISMATCH", '"a cost"'));
+    expect(errorOf(() => plain.restore(checkpoint))).toEqual(
+      failure("MISMATCH", '"a cost on state"'),
+    );
   });
 });
 

@@ -125,6 +125,24 @@ test.each([
   expect(error.path).toBe("models[1]");
 });
 
+test("a robot's bare model takes the scene's task", async () => {
+  const cart = (mass) => `<mujoco><worldbody><body><joint name="x" type="slide" axis="1 0 0"/>
+    <geom size="0.1" mass="${mass}"/></body></worldbody>
+    <actuator><motor joint="x" ctrlrange="-1 1"/></actuator></mujoco>`;
+  const task = { kind: "robot", engine: "mujoco", rewards: { on: { value: "qpos('x')" } } };
+  const readFile = async () => new TextEncoder().encode(cart(2));
+  const bare = await loadScene("heavy.xml", { readFile });
+  const whole = await loadScene({ ...task, xml: cart(2) });
+  const plans = [];
+  for (const model of [bare, whole]) {
+    const run = await runOf({ ...task, xml: cart(1) }, { models: [model], settings: SMALL });
+    run.step();
+    plans.push(run.plan);
+  }
+  expect(plans[0].best.reward).toBeGreaterThan(0);
+  expect(plans[0]).toEqual(plans[1]);
+});
+
 describe("drawModels", () => {
   const factorsOf = (scenes) => scenes.map(({ source }) => source.factors);
 

@@ -168,10 +168,17 @@ describe("a recording", () => {
   test("draws without its plugins, and across a change of rewards", async () => {
     const source = {
       ...CROSSING,
-      bodies: [{ ...CROSSING.bodies[0], actuator: { kind: "turbine" } }],
+      bodies: [
+        {
+          ...CROSSING.bodies[0],
+          actuator: { kind: "turbine" },
+          visual: { ...CROSSING.bodies[0].visual, model: "boat" },
+        },
+      ],
+      environment: { kind: "lagoon" },
       extensions: [{ kind: "speed-limit", limit: 7 }],
     };
-    const plugins = ["turbine", "speed-limit"].map((name) =>
+    const plugins = ["turbine", "speed-limit", "regatta"].map((name) =>
       join(ROOT, `examples/plugins/${name}.js`),
     );
     const scene = await loadScene(source, { plugins });

@@ -142,7 +142,7 @@ test.each([saveState, saveCheckpoint])(
 test("a run under a cost verifies from its actions, and goes on only with a cost or a planner", async () => {
   const cost = ({ observations, columns }) =>
     observations.filter((_, at) => at % columns.length === 1);
-  const run = await runOf(COURSE, { cost, settings: SMALL });
+  const run = await runOf(COURSE, { cost, observation: "sensors", settings: SMALL });
   const recording = await recorded(run, 40);
   expect(await verifyRecording(recording)).toMatchObject({ verified: true, frames: 40 });
   const again = owned(await continueRun(recording, { frame: 18, cost }));
@@ -182,6 +182,12 @@ test("a spread alone draws four models in which every quantity is off", async ()
   const spread = await runOf(COURSE, { seed: 3, settings: { ...SMALL, model_spread: 0.25 } });
   for (const run of [given, spread]) run.step();
   expect(spread.plan).toEqual(given.plan);
+});
+
+test("conditions may be options too, a range a pair, and a risk counts only with models", async () => {
+  const ranged = await runOf(COURSE, { state_noise: 0.5, settings: { model_mass: [0.7, 1.3] } });
+  expect(ranged.conditions).toEqual({ state_noise: 0.5, model_mass: "0.7..1.3" });
+  expect((await runOf(COURSE, { risk: "worst" })).conditions).toEqual({});
 });
 
 test("new rewards reach the drawn models, and the cost stays", async () => {

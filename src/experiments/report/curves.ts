@@ -1,4 +1,5 @@
 /** Robustness curves: success and reward against each condition that the variants vary. */
+import { hashJson } from "../../core/hash.js";
 import { conditionsSchema } from "../../runs/conditions.js";
 import { nameSettings, type Variant } from "../variants.js";
 import { percent } from "./format.js";
@@ -9,10 +10,11 @@ import { linearAxis } from "./svg.js";
 /** The variants that have a number for a condition, in lines whose points differ in it alone. */
 function linesOf(variants: readonly Variant[], measured: readonly Summary[], key: string) {
   const members = measured.flatMap((row) => {
-    const { settings, work, tunedFrom } = variants[row.variantIndex];
+    const { settings, work, models, tunedFrom } = variants[row.variantIndex];
     const { [key]: given, ...rest } = settings;
     const others = {
       ...rest,
+      ...(models && { models: hashJson(models).slice(0, 4) }),
       ...(work && { work }),
       ...(tunedFrom !== undefined && { tuned: true }),
     };

@@ -6,6 +6,7 @@ import { hashJson } from "../../core/hash.js";
 import type { LoadedPlugin, PluginPart } from "../../core/plugin.js";
 import { identifyPart } from "../../core/plugin-parts.js";
 import { parsePath } from "../../core/problems.js";
+import type { Scene } from "../../core/scene.js";
 import { compileCommon, compilePresentation, throwIfFaulty } from "../../core/scene-fields.js";
 import { Findings, validate } from "../../core/validate.js";
 import { adviceFor } from "./advice.js";
@@ -95,6 +96,12 @@ function titleOf({ model }: WrittenScene, { name }: Structure): string {
   return name === "MuJoCo Model" && model ? nameOf(join(model)) : name;
 }
 
+/** A new model replaces the old one, by whichever key each is given. */
+function withChanges(source: Scene["source"], changes: Scene["source"]): object {
+  const { model, xml, ...task } = source;
+  return { ...((changes.model ?? changes.xml) ? task : source), ...changes };
+}
+
 function build({ source, written, plugins, models, compiled, findings }: Parts): Robot {
   const { structure } = compiled;
   const { substeps } = written;
@@ -176,7 +183,8 @@ function build({ source, written, plugins, models, compiled, findings }: Parts):
     parameters: task.parameters,
     rewards: task.rewards.map(({ node, ...term }) => term),
     quantities: QUANTITIES,
-    derive: async (changes) => (await compileRobot({ ...scene.source, ...changes }, plugins)).scene,
+    derive: async (changes) =>
+      (await compileRobot(withChanges(scene.source, changes), plugins)).scene,
     createBatch: (options) =>
       kernel
         ? createCompiledBatch(robot, kernel, options)

@@ -6,7 +6,7 @@ import type { Scene } from "../../core/scene.js";
 import { cannotAdopt, checkSameStructure } from "../../core/snapshot-file.js";
 import { requireSettings } from "../settings.js";
 import { type Aim, ObjectiveBatch } from "./batch.js";
-import { checkCost, checkModels, objectiveSchema } from "./settings.js";
+import { checkCost, completeModels, objectiveSchema } from "./settings.js";
 
 /** Frames of two scenes count as equally long within this share. */
 const DT_TOLERANCE = 1e-6;
@@ -51,7 +51,7 @@ export class Objective {
     const settings = {
       ...objectiveSchema.parse(requireSettings(id, objectiveSchema, rest).settings),
       cost: checkCost(cost),
-      models: checkModels(models),
+      models: await completeModels(scene, models),
     };
     if (!settings.cost && settings.models.length === 0) return undefined;
     const scenes = settings.models.length > 0 ? settings.models : [scene];
@@ -64,12 +64,15 @@ export class Objective {
 
   /** Tells the checkpoints of one objective from those of another, as far as data can. */
   get identity(): string {
-    const { cost, models, risk, cvar_share } = this.aim.settings;
+    const { cost, observation, avoid_endings, models, risk, cvar_share } = this.aim.settings;
     const measure = risk === "cvar" ? `cvar ${cvar_share}` : risk;
     const prints = models.map(({ fingerprint }) => fingerprint).join(", ");
     const where =
       models.length > 1 ? `the ${measure} of the models ${prints}` : `the model ${prints}`;
-    return `${cost ? "a cost" : "the reward"}${models.length > 0 ? ` on ${where}` : ""}`;
+    const aim = cost
+      ? `a cost on ${observation}${avoid_endings ? "" : " that allows endings"}`
+      : "the reward";
+    return `${aim}${models.length > 0 ? ` on ${where}` : ""}`;
   }
 
   /** `discount` is that of the planner's scores. Without one, the batch is not for scoring and calls no cost. */

@@ -1,6 +1,7 @@
 /** The settings that say what a planner aims at. Any planner takes them beside its own. */
 import * as z from "zod";
 import { argumentError, invalidArgument } from "../../core/arguments.js";
+import { WorldforkError } from "../../core/errors.js";
 import type { ObjectiveOptions } from "../../core/planner.js";
 import { show } from "../../core/problems.js";
 import type { Scene } from "../../core/scene.js";
@@ -20,7 +21,7 @@ export const riskFields = {
   }),
 };
 
-export const costFields = {
+const costFields = {
   observation: choice(["state", "sensors"], {
     title: "Observation",
     description: "What the cost sees.",
@@ -30,6 +31,8 @@ export const costFields = {
     description: "Whether a future that ends ranks below all that go on, whatever it costs.",
   }),
 };
+
+export const COST_KEYS = Object.keys(costFields);
 
 export const objectiveSchema = z.object({ ...riskFields, ...costFields });
 
@@ -58,4 +61,23 @@ export function checkModels(models: unknown): readonly Scene[] {
     );
   }
   return [...models];
+}
+
+/**
+ * Checked models. One with no rewards at all, such as a robot's bare file, would leave nothing to
+ * plan for, so it takes every key that it lacks from the scene: the task, and the advice with it.
+ */
+export async function completeModels(scene: Scene, given: unknown): Promise<readonly Scene[]> {
+  const models = [...checkModels(given)];
+  for (const [index, model] of models.entries()) {
+    const isBare = model.rewardTerms.length === 0 && scene.rewardTerms.length > 0;
+    if (!isBare || model.kind !== scene.kind || !scene.derive) continue;
+    models[index] = await scene.derive({ ...model.source, name: model.name }).catch((cause) => {
+      if (!(cause instanceof WorldforkError)) throw cause;
+      const path = `models[${index}]`;
+      const message = `${path}: It has no rewards, and the scene's task does not fit it. ${cause.message}`;
+      throw new WorldforkError(cause.code, message, { path, cause });
+    });
+  }
+  return models;
 }

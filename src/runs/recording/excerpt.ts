@@ -65,7 +65,7 @@ export async function savedAt(
   const saved = { setup, driver: setup, state };
   if (steps.length === 0) return saved;
   const scene = await loadStoredScene(setup, setup.scene, load);
-  const { cost, observation } = options;
+  const { cost } = options;
   const isSame = (options.planner ?? setup.planner) === setup.planner && !options.fresh;
   const keepsPlanner = isSame && Boolean(cost) === Boolean(setup.hasCost);
   const planner = keepsPlanner && algorithmsOf(scene).has(setup.planner) ? undefined : NO_PLANNER;
@@ -74,7 +74,7 @@ export async function savedAt(
     scene,
     planner,
     threads,
-    ...(!planner && { cost, observation }),
+    ...(!planner && { cost }),
   });
   const mismatch = (step: number, message: string) =>
     new MismatchError(
