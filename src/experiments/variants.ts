@@ -16,7 +16,12 @@ import {
   takesSetting,
 } from "../planners/settings.js";
 import { choosePlanner } from "../runs/choose.js";
-import { CONDITION_KEYS, checkConditions, conditionsSchema } from "../runs/conditions.js";
+import {
+  CONDITION_KEYS,
+  checkConditions,
+  conditionsSchema,
+  withConditions,
+} from "../runs/conditions.js";
 import { policyType } from "../runs/policy.js";
 import { type CheckedSpec, MAX_VARIANTS, modelsSchema, tuneGridSchema } from "./spec.js";
 
@@ -66,7 +71,7 @@ export function schemaFor(scene: Scene, settings: Settings): z.ZodObject | undef
   const { id } = choosePlanner(scene, undefined, plannerSettings(settings));
   if (id === NO_PLANNER || policyType(scene, id)) return conditionsSchema;
   const own = algorithmsOf(scene).get(id)?.settings;
-  return own && conditionsSchema.extend(own.shape);
+  return own && withConditions(own);
 }
 
 /**

@@ -71,6 +71,13 @@ export const conditionsSchema = z.object({
 
 export const CONDITION_KEYS = Object.keys(conditionsSchema.shape);
 
+/** A planner's settings and the conditions, as one schema. Where both have a key, it is the planner's. */
+export function withConditions(own: z.ZodObject): z.ZodObject {
+  const added = Object.entries(conditionsSchema.shape).filter(([key]) => !(key in own.shape));
+  // Extending the planner's schema keeps its checks across fields.
+  return own.safeExtend(Object.fromEntries(added));
+}
+
 /** Only those that are not at their defaults. */
 export type Conditions = Partial<z.output<typeof conditionsSchema>>;
 

@@ -7,9 +7,9 @@ import { NO_SETTINGS, requireSettings, splitSettings } from "../planners/setting
 import { chooseForModels } from "./choose.js";
 import {
   CONDITION_KEYS,
-  conditionsSchema,
   modelsFor,
   requireConditions,
+  withConditions,
   withoutModels,
   withRangesAsText,
 } from "./conditions.js";
@@ -39,7 +39,7 @@ export async function createRun(scene: Scene, options: RunOptions = {}): Promise
   const [aims, own] = splitSettings(schema, rest, AIM_KEYS);
   // Together, so that a misspelt key is told the nearest among both.
   if (driver || id === NO_PLANNER) {
-    requireSettings(id, conditionsSchema.extend(schema.shape), { ...asked, ...own });
+    requireSettings(id, withConditions(schema), { ...asked, ...own });
   }
   const conditions = requireConditions(scene, asked);
   const seen = aims.observation as RunOptions["observation"];

@@ -139,7 +139,7 @@ describeInChromium("runs in the Lab", () => {
     await lab.tab("Controller");
     await lab.page.getByText("Imperfect world").click();
     await lab.field("State noise").fill("0.1");
-    await lab.field("Delay").fill("2");
+    await lab.field("Delay (frames)").fill("2");
     await lab.click("Apply and restart");
     await lab.page.waitForURL(/delay_frames=2/);
     await lab.runToEnd();

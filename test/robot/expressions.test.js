@@ -226,7 +226,7 @@ describe("a fault is reported when the scene loads", () => {
         (error) => error instanceof WorldforkError,
       );
     await fc.assert(fc.asyncProperty(texts, loads), { seed: 1, numRuns: 400 });
-    for (const text of ["(".repeat(1999), `${"-".repeat(1)}${"!".repeat(1997)}up`])
-      expect(await loads([text])).toBe(true);
+    expect(await loads(["(".repeat(1999)])).toBe(true);
+    await expect(load(`${"!".repeat(600)}up`)).rejects.toThrow("nests deeper than 500");
   });
 });

@@ -12,6 +12,8 @@ import { ExpressionFault, shapeOf, type Value } from "./vectors.js";
 /** These two keep a small text from making a huge graph, as measures can double each other. */
 const MAX_NODES = 200_000;
 const MAX_COMPONENTS = 16_384;
+/** Each level takes several calls, and at four times this the stack can run out. */
+const MAX_DEPTH = 500;
 
 const byName = <D extends Definition<unknown>>(list: readonly D[]): Map<string, D> =>
   new Map(list.map((each) => [each.usage.slice(0, each.usage.indexOf("(")), each]));
@@ -89,6 +91,8 @@ export function compileExpression(text: string, graph: WorldGraph, scope: Scope)
 }
 
 class Compiler {
+  private depth = 0;
+
   constructor(
     private readonly text: string,
     private readonly graph: WorldGraph,
@@ -97,7 +101,11 @@ class Compiler {
 
   value(node: AnyNode): Value {
     return placed(node.start, () => {
+      if (++this.depth > MAX_DEPTH) {
+        throw new ExpressionFault(`it nests deeper than ${MAX_DEPTH} operations`);
+      }
       const value = this.read(node);
+      this.depth--;
       if (this.graph.nodes.length <= MAX_NODES && value.length <= MAX_COMPONENTS) return value;
       const limits = `${MAX_NODES} operations, and ${MAX_COMPONENTS} components in a vector`;
       throw new ExpressionFault(`the task is too large; the limits are ${limits}`);
