@@ -40,17 +40,18 @@ class Objective:
     def __init__(
         self, scene: Scene, cost: Cost | None, models: Iterable[SceneSource], settings: Json
     ) -> None:
-        if isinstance(models, str | Mapping) or not isinstance(models, Iterable):
+        # The engine refuses these, unless a plugin's planner has settings of the same names.
+        if isinstance(models, int | float | str):
+            settings, models = settings | {"models": models}, ()
+        self.settings = settings if callable(cost) else settings | given(cost=cost)
+        if isinstance(models, Mapping) or not isinstance(models, Iterable):
             raise invalid_argument("models", f"a {type(models).__name__}", "a list of scenes")
         self.models = [
             model if isinstance(model, Scene) else Scene(model, plugins=scene.plugins)
             for model in models
         ]
         self._id: int | None = None
-        self.settings = settings
         if not callable(cost):
-            # The engine refuses it, unless a plugin's planner has a setting of this name.
-            self.settings = settings | given(cost=cost)
             return
         self._cost, self._wanted = cost, _arguments_of(cost)
         self._columns: Sequence[str] = ()
