@@ -6,7 +6,7 @@ import { hashJson } from "./core/hash.js";
 import type { FileReader } from "./core/kind.js";
 import type { LoadedPlugin } from "./core/plugin.js";
 import { importPlugins } from "./core/plugin-loader.js";
-import type { Scene } from "./core/scene.js";
+import { checkScene, type Scene } from "./core/scene.js";
 import { type AnyScene, importKind, type Kind, kindOf, sceneOfFile } from "./kinds/index.js";
 import { presetSource } from "./presets.js";
 
@@ -55,9 +55,7 @@ export async function createBatch<S extends Scene>(
   scene: S,
   options?: BatchOptions,
 ): Promise<BatchOf<S>> {
-  if (typeof scene?.createBatch !== "function") {
-    throw invalidArgument("scene", scene, "what `await loadScene(…)` returns");
-  }
+  checkScene(scene);
   if (Number(options?.worlds) > MAX_WORLDS) {
     const message = `worlds: found ${options?.worlds}; a batch holds up to ${MAX_WORLDS}.`;
     throw new WorldforkError("LIMIT_EXCEEDED", message, { path: "worlds" });

@@ -5,7 +5,7 @@ import { messageOf, WorldforkError } from "./core/errors.js";
 import type { KindScene } from "./core/kind.js";
 import { checkSize, type Picture, type PictureSize } from "./core/picture.js";
 import type { Actuator, LoadedPlugin } from "./core/plugin.js";
-import type { Scene } from "./core/scene.js";
+import { checkScene, type Scene } from "./core/scene.js";
 import { importKind, kindOf } from "./kinds/index.js";
 import type { Painter } from "./runs/recording/recording.js";
 
@@ -15,9 +15,7 @@ export async function renderWorld(
   world: Inspection,
   size: PictureSize = {},
 ): Promise<Picture> {
-  if (typeof scene?.createBatch !== "function") {
-    throw invalidArgument("scene", scene, "what `await loadScene(…)` returns");
-  }
+  checkScene(scene);
   if (!Array.isArray(world?.bodies)) {
     throw invalidArgument("world", world, "what `batch.inspect(…)` returns");
   }

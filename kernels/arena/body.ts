@@ -137,7 +137,6 @@ export class Body {
     this.cos = where(lanes, splat(1) - (s + s) * s, this.cos);
   }
 
-  /** After the body has been loaded or respawned, when its rotation and caches are stale. */
   /** A step keeps `cos` and `sin` up to date only where the physics reads them. */
   resetRotation(): void {
     // Wrapping twice can turn π into −π, so an angle that a step has wrapped stays as it is.
@@ -145,6 +144,7 @@ export class Body {
     this.setRotation(~zero(), where(isWrapped, this.angle, wrapAngle(this.angle)));
   }
 
+  /** After the body has been loaded or respawned, when its rotation and caches are stale. */
   resetDerived(): void {
     this.resetRotation();
     this.clearance = zero();

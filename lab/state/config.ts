@@ -114,9 +114,8 @@ function runFields({ planner }: Scene): RunField[] {
 /** Which fields there are depends on the changes: each planner has its own settings. */
 export function fieldsOf({ scene, kind }: Task, changes: Changes): RunField[] {
   const planner = plannerFields(scene, offeredPlanners(scene), changes, "planner", "set.");
-  const hasPlanner = listPlanners(scene).some(
-    ({ id }) => id === readField(planner[0], changes).value,
-  );
+  const chosen = readField(planner[0], changes).value;
+  const hasPlanner = listPlanners(scene).some(({ id }) => id === chosen);
   // A plugin's planner may have a setting of its own by a condition's name.
   const isFree = ({ key }: Field) => !planner.some((field) => field.key === key);
   return [

@@ -140,7 +140,10 @@ export class CheckedBatch<I extends Inspection, B extends Backend<I> = Backend<I
       const { body, velocity } = readPush(command, backend.inspect(world).bodies.length);
       return backend.push(world, body, velocity);
     }
-    if (command?.type === "noise") return backend.addNoise(world, readNoise(command));
+    if (command?.type === "noise") {
+      const draw = readNoise(command);
+      return draw && backend.addNoise(world, draw);
+    }
     if (backend.command) return backend.command(world, command);
     const expected = '"push" or "noise", the only commands of this kind of scene';
     throw invalidArgument("type", command?.type, expected);

@@ -1,18 +1,19 @@
 /** A run with its recording, driven in slices of time. */
 
-import { checkInteger, invalidArgument } from "../core/arguments.js";
+import { checkInteger } from "../core/arguments.js";
 import { MAX_FRAMES } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import type { Scene } from "../core/scene.js";
 import { continueRun } from "../replay.js";
-import { lastFrame } from "../runs/choose.js";
+import { checkSeconds, lastFrame } from "../runs/choose.js";
 import { createRun } from "../runs/create.js";
 import { Dataset, type DatasetOptions } from "../runs/dataset.js";
-import { driveRun } from "../runs/drive.js";
+import { driveSlice } from "../runs/drive.js";
 import { type FileSink, fileSink } from "../runs/files.node.js";
 import { type Recorder, type RecordOptions, recordRun } from "../runs/recording/recorder.js";
 import type { Run, RunOptions } from "../runs/run.js";
 import { saveCheckpoint } from "../runs/saved.js";
+import { checkWritable, streamWhole } from "../runs/whole-file.node.js";
 import { type ObjectiveArguments, objectiveOf } from "./cost.js";
 
 /** Long work returns to the client this often, so that Ctrl-C stops it. */
@@ -50,16 +51,13 @@ class Session {
   }
 
   lastFrame(seconds?: number): number {
-    if (seconds === undefined || seconds > 0) return lastFrame(this.run, seconds);
-    throw invalidArgument("seconds", seconds, "a number above 0");
+    checkSeconds(seconds);
+    return lastFrame(this.run, seconds);
   }
 
   /** Lets the planner or the policy drive for a slice of time. True once there is no more to do. */
-  async play(until: number): Promise<boolean> {
-    let isSliceOver = false;
-    const rest = () => (isSliceOver = true);
-    await driveRun(this.run, { until, isDone: () => isSliceOver, sliceMs: SLICE_MS, rest });
-    return !isSliceOver;
+  play(until: number): Promise<boolean> {
+    return driveSlice(this.run, until, SLICE_MS);
   }
 
   note(label: string): void {
@@ -104,16 +102,8 @@ export const runs = {
     return dataset.isDone;
   },
 
-  async writeDataset(dataset: Dataset, path: string): Promise<void> {
-    const sink = fileSink(path, { whole: true });
-    try {
-      await dataset.write(sink);
-      sink.close();
-    } finally {
-      sink.discard();
-    }
-  },
+  writeDataset: (dataset: Dataset, path: string) =>
+    streamWhole(path, (sink) => dataset.write(sink)),
 
-  /** Finds an unwritable path before any work is done. */
-  checkWritable: (path: string) => fileSink(path, { whole: true }).discard(),
+  checkWritable,
 };

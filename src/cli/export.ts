@@ -4,8 +4,8 @@ import { WorldforkError } from "../core/errors.js";
 import { exportRecording } from "../replay.js";
 import { EXPORT_FORMATS, type ExportOptions } from "../runs/export/index.js";
 import { PICTURE_FORMATS, renderToFile } from "../runs/export/render-file.node.js";
-import { fileSink } from "../runs/files.node.js";
 import type { Recording } from "../runs/recording/recording.js";
+import { streamWhole } from "../runs/whole-file.node.js";
 import { Interrupt } from "./interrupt.js";
 import { count, FAILED, oneLine, print, reportFailure } from "./output.js";
 import { startProgress } from "./progress.js";
@@ -34,18 +34,14 @@ async function writeData(
   interrupt: Interrupt,
 ): Promise<string> {
   const plugins = pluginUrls(plugin);
-  const sink = fileSink(out, { whole: true });
-  const write = (bytes: Uint8Array): Promise<void> => {
-    sink.write(bytes);
-    return heed(interrupt);
-  };
-  try {
-    const written = await exportRecording(recording, { write }, { ...options, plugins });
-    sink.close();
-    return count(written, options.format === "graphml" ? "node" : "row");
-  } finally {
-    sink.discard();
-  }
+  const written = await streamWhole(out, (sink) => {
+    const write = (bytes: Uint8Array): Promise<void> => {
+      sink.write(bytes);
+      return heed(interrupt);
+    };
+    return exportRecording(recording, { write }, { ...options, plugins });
+  });
+  return count(written, options.format === "graphml" ? "node" : "row");
 }
 
 async function writePictures(

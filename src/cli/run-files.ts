@@ -12,7 +12,7 @@ import { type Recorder, recordRun } from "../runs/recording/recorder.js";
 import type { Recording } from "../runs/recording/recording.js";
 import type { Run } from "../runs/run.js";
 import { MAX_SAVED_BYTES, saveCheckpoint, saveState } from "../runs/saved.js";
-import { writeWhole } from "../runs/whole-file.node.js";
+import { checkWritable, writeWhole } from "../runs/whole-file.node.js";
 import { type EventFile, writeEvents } from "./event-file.js";
 import { complain } from "./output.js";
 
@@ -89,7 +89,7 @@ export class RunFiles {
     const { run, flags } = this;
     if (flags.checkpoint !== undefined) saveCheckpoint(run);
     for (const path of [flags.snapshot, flags.checkpoint]) {
-      if (path !== undefined) fileSink(path, { whole: true }).discard();
+      if (path !== undefined) checkWritable(path);
     }
     if (flags.events !== undefined) this.events = await writeEvents(run, flags.events);
     if (flags.record === undefined) return;

@@ -9,6 +9,9 @@ export type Factors = Partial<Record<Quantity, number>>;
 export const MIN_FACTOR = 0.01;
 export const MAX_FACTOR = 100;
 
+export const hasFactors = (factors: Factors): boolean =>
+  Object.values(factors).some((factor) => factor !== 1);
+
 /** The scene key `factors`, from what each quantity means in one kind. */
 export function factorsField<Name extends Quantity>(meanings: Record<Name, string>) {
   const fields = Object.entries<string>(meanings).map(([name, description]) => {

@@ -1,3 +1,4 @@
+import { invalidArgument } from "./arguments.js";
 import { type Batch, type BatchOptions, type Inspection, MAX_FRAMES } from "./batch.js";
 import type { Problem } from "./errors.js";
 import type { Quantity } from "./factors.js";
@@ -128,4 +129,12 @@ export function hasFingerprint(scene: Scene, fingerprint: string): boolean {
   return (
     fingerprint === scene.fingerprint || (scene.formerFingerprints ?? []).includes(fingerprint)
   );
+}
+
+export function isScene(value: unknown): boolean {
+  return typeof (value as Scene | undefined)?.createBatch === "function";
+}
+
+export function checkScene(scene: unknown): void {
+  if (!isScene(scene)) throw invalidArgument("scene", scene, "what `await loadScene(…)` returns");
 }

@@ -3,7 +3,7 @@ import { WorldforkError } from "../core/errors.js";
 import type { ObjectiveOptions, Planner, PlannerInfo } from "../core/planner.js";
 import { pluginError } from "../core/plugin-parts.js";
 import { show } from "../core/problems.js";
-import type { Scene } from "../core/scene.js";
+import { isScene, type Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
 import { actionTiming, formerSettings } from "./defaults.js";
 import { explore } from "./explore/explore.js";
@@ -99,7 +99,7 @@ export async function createPlanner(
   scene: Scene,
   settings: PlannerSettings = {},
 ): Promise<Planner> {
-  if (typeof scene?.createBatch !== "function") {
+  if (!isScene(scene)) {
     throw usageError(`Found ${show(scene)}; expected a scene from loadScene.`);
   }
   const algorithm = findAlgorithm(id, scene);

@@ -1,4 +1,5 @@
 /** Which planner drives a scene, with what settings, and for how long. */
+import { invalidArgument } from "../core/arguments.js";
 import { Problem } from "../core/errors.js";
 import { problemsError, show } from "../core/problems.js";
 import type { Goal, Scene } from "../core/scene.js";
@@ -114,6 +115,11 @@ export async function chooseForModels(
 export function allowedFrames({ dt }: Scene, goal?: Goal): number {
   if (goal?.metric === "survival" && !goal.seconds) return Math.max(1, Math.ceil(goal.target));
   return Math.max(1, Math.round((goal?.seconds || DEFAULT_SECONDS) / dt));
+}
+
+export function checkSeconds(seconds: number | undefined): void {
+  if (seconds === undefined || seconds > 0) return;
+  throw invalidArgument("seconds", seconds, "a number above 0");
 }
 
 /** A continued run gets the rest of the scene's time or, if none is left, as much again. */

@@ -1,17 +1,17 @@
 /** Many runs from varied starts as one table to learn from, with the bounds of its episodes. */
-import { checkInteger, invalidArgument, MAX_SEED, memoryError } from "../core/arguments.js";
+import { checkInteger, MAX_SEED, memoryError } from "../core/arguments.js";
 import type { Scene } from "../core/scene.js";
-import { lastFrame } from "./choose.js";
+import { checkSeconds, lastFrame } from "./choose.js";
 import { changesActions } from "./conditions.js";
 import { createRun } from "./create.js";
-import { driveRun } from "./drive.js";
+import { driveSlice } from "./drive.js";
 import { BATCH, type NamedArray, NpzTable, npyOf } from "./export/npz.js";
 import { actionNames, type Transition } from "./export/transitions.js";
 import type { Frame } from "./observer.js";
-import type { ByteSink } from "./recording/bytes.js";
+import { type ByteSink, checkSink } from "./recording/bytes.js";
 import type { Run, RunOptions } from "./run.js";
 
-export const MAX_EPISODES = 100_000;
+const MAX_EPISODES = 100_000;
 /** The rows wait in memory, as a file starts with their number. */
 const MAX_BYTES = 2 * 1024 * 1024 * 1024;
 
@@ -58,9 +58,7 @@ export class Dataset {
   static async start(scene: Scene, given: DatasetOptions): Promise<Dataset> {
     const { episodes, seconds, settings } = given ?? {};
     checkInteger("episodes", episodes, 1, MAX_EPISODES);
-    if (seconds !== undefined && !(seconds > 0)) {
-      throw invalidArgument("seconds", seconds, "a number above 0");
-    }
+    checkSeconds(seconds);
     const options = { ...given, settings: { jitter: true, ...settings } };
     const dataset = new Dataset(await createRun(scene, options), options);
     const bytes = episodes * dataset.frames * dataset.table.rowBytes;
@@ -83,10 +81,8 @@ export class Dataset {
   /** Works for about `sliceMs`, or to the end of an episode. */
   async advance(sliceMs: number): Promise<void> {
     const { run, episodes } = this;
-    let isSliceOver = false;
-    const rest = () => (isSliceOver = true);
-    await driveRun(run, { until: this.frames, isDone: () => isSliceOver, sliceMs, rest });
-    if (isSliceOver || this.isDone) return;
+    const isOver = await driveSlice(run, this.frames, sliceMs);
+    if (!isOver || this.isDone) return;
     const isLast = episodes.length + 1 === this.options.episodes;
     const seed = (run.seed + 1) % (MAX_SEED + 1);
     if (!isLast) this.run = await createRun(run.scene, { ...this.options, seed });
@@ -144,13 +140,7 @@ export async function writeDataset(
   sink: ByteSink,
   options: WriteDatasetOptions,
 ): Promise<Episode[]> {
-  if (typeof sink?.write !== "function") {
-    throw invalidArgument(
-      "sink",
-      sink,
-      "a MemoryStore, fileSink(path) or an object with write(bytes)",
-    );
-  }
+  checkSink(sink);
   const dataset = await Dataset.start(scene, options);
   try {
     while (!dataset.isDone && !options.signal?.aborted) {

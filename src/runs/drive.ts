@@ -34,6 +34,14 @@ export async function driveRun(run: Run, options: DriveOptions = {}): Promise<vo
   }
 }
 
+/** Drives for about `sliceMs`. True once there is no more to do before the frame `until`. */
+export async function driveSlice(run: Run, until: number, sliceMs: number): Promise<boolean> {
+  let isSliceOver = false;
+  const rest = () => (isSliceOver = true);
+  await driveRun(run, { until, isDone: () => isSliceOver, sliceMs, rest });
+  return !isSliceOver;
+}
+
 function atMost(ms: number, event: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, ms);

@@ -82,8 +82,8 @@ export class Imperfections {
 
   /** The moves that the world will get if these are made from `frame` on. */
   foresee(moves: readonly Move[], frame: number): readonly Move[] {
-    const queue = [...this.queue];
     if (!changesActions(this.conditions)) return moves;
+    const queue = [...this.queue];
     const eachFrame = moves.flatMap(({ action, frames }) => Array(frames).fill(action));
     return eachFrame.map((intended: Float32Array, ahead) => {
       const action = this.deliver(intended, frame + ahead, queue);

@@ -3,7 +3,7 @@ import { argumentError, checkInteger, invalidArgument, MAX_SEED } from "../core/
 import { type Factors, MAX_FACTOR, MIN_FACTOR, type Quantity } from "../core/factors.js";
 import { show } from "../core/problems.js";
 import { Random } from "../core/random.js";
-import type { Scene } from "../core/scene.js";
+import { isScene, type Scene } from "../core/scene.js";
 import { isRecord } from "../core/validate.js";
 import { MAX_MODELS } from "../planners/objective/settings.js";
 
@@ -42,7 +42,7 @@ export function drawFactors(
   ranges: ModelRanges,
   options: DrawOptions = {},
 ): Factors[] {
-  if (typeof scene?.createBatch !== "function") {
+  if (!isScene(scene)) {
     throw invalidArgument("scene", show(scene), "a scene from loadScene");
   }
   if (!isRecord(ranges) || Object.keys(ranges).length === 0) {

@@ -8,14 +8,13 @@ from uuid import uuid4
 import numpy as np
 
 from ._arguments import Doubles, FilePath, Flags, Floats, Ints, Json
-from ._batch import Batch
+from ._batch import TRACE_WIDTH, Batch
 from ._errors import InvalidInputError, WorldforkError
 
 if TYPE_CHECKING:
     import networkx
 
 FILE_VERSION = 1
-TRACE_WIDTH = 4
 
 
 class Move(NamedTuple):

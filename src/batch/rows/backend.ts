@@ -140,8 +140,7 @@ export class RowBackend<I extends Inspection> implements Backend<I> {
   }
 
   addNoise(world: number, draw: () => number): void {
-    // With a sigma of 0 nothing may change, not even by rounding.
-    if (draw() !== 0) this.model.addNoise?.(this.rows, this.rowOf(world), draw);
+    this.model.addNoise?.(this.rows, this.rowOf(world), draw);
   }
 
   dispose(): void {

@@ -97,27 +97,19 @@ export class RowFormat {
     });
   }
 
-  /** What is wrong with the first word that is out of bounds, if any is. */
-  fault(words: Words, row: number): string | undefined {
-    return this.firstOutside(words, row, (value, { low, high }) => value >= low && value <= high);
-  }
-
-  /** The same for a word that no scene's bounds would hold. */
-  nonFinite(words: Words, row: number): string | undefined {
-    return this.firstOutside(words, row, Number.isFinite);
-  }
-
-  private firstOutside(
+  /** What is wrong with the first word that is outside `bounds`, or else its field's, if any is. */
+  fault(
     words: Words,
     row: number,
-    holds: (value: number, field: BoundedField) => boolean,
+    bounds?: Pick<BoundedField, "low" | "high">,
   ): string | undefined {
     let word = row;
     for (const { name, count, fields } of this.blocks) {
       for (let index = 0; index < count; index++) {
         for (const field of fields) {
           const value = field.type === "f32" ? words.f32[word++] : words.i32[word++];
-          if (holds(value, field)) continue;
+          const { low, high } = bounds ?? field;
+          if (value >= low && value <= high) continue;
           return `${name}[${index}].${field.name} is ${value}; expected ${field.low} to ${field.high}`;
         }
       }

@@ -2,10 +2,12 @@
  * Stored worlds: a snapshot of one, or a whole batch. The HEAD chunk names every field of the ROWS
  * chunk, so a file still opens after the layout of a row has changed.
  */
+
 import * as z from "zod";
 import type { RowBlock } from "../../core/batch.js";
 import { type Container, jsonChunk, writeContainer } from "../../core/container.js";
 import { WorldforkError } from "../../core/errors.js";
+import { MAX_FLOAT32 } from "../../core/numbers.js";
 import { hasFingerprint } from "../../core/scene.js";
 import {
   checkSameStructure,
@@ -85,7 +87,8 @@ export function adoptState(model: PackedModel, bytes: Uint8Array): Words {
   checkSameParts(head.outline.parts, adoption.outline.parts);
   const layout = matchBlocks(head.layout, format.layout);
   const row = unpack(model, file, { ...head, layout }, 1);
-  const fault = format.nonFinite(row, 0);
+  // No scene has bounds that would hold a word that is not finite.
+  const fault = format.fault(row, 0, { low: -MAX_FLOAT32, high: MAX_FLOAT32 });
   if (fault) throw file.damaged(fault);
   adoption.fit(row, head.outline.numbers);
   return checked(model, file, row);

@@ -3,8 +3,6 @@ import type { Command, Inspection, ObservationSet } from "../../core/batch.js";
 import type { Scene } from "../../core/scene.js";
 import type { Velocity } from "../backend.js";
 
-export type { ObservationSet };
-
 /** A `State` is all of one world. Nothing ever changes it, so a fork is one more reference to it. */
 export interface StoredModel<State, I extends Inspection = Inspection> {
   readonly scene: Scene;

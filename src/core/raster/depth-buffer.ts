@@ -1,4 +1,5 @@
 /** Fills triangles into a grid of samples, and keeps the nearest at each. */
+import { clamp } from "../math.js";
 import type { Solid } from "./solids.js";
 import { apply, compose, length, type Transform } from "./transform.js";
 
@@ -53,7 +54,7 @@ export class DepthBuffer {
     const { mesh, opacity = 1, showsThrough } = solid;
     const transform = compose(this.view, solid.transform);
     if (this.misses(solid, transform)) return;
-    this.coverage = COVERAGE[Math.round(4 * Math.min(1, Math.max(0, opacity)))];
+    this.coverage = COVERAGE[Math.round(4 * clamp(opacity, 0, 1))];
     // What it merely touches, such as the ground under a wheel, still hides it.
     const front = transform[11] - 2 * length(mesh.bounds.reach);
     this.through = showsThrough && this.hasPerspective && front > 0 ? 1 / front : Infinity;

@@ -1,6 +1,6 @@
 /** Robustness curves: success and reward against each condition that the variants vary. */
 import { hashJson } from "../../core/hash.js";
-import { conditionsSchema } from "../../runs/conditions.js";
+import { CONDITION_KEYS } from "../../runs/conditions.js";
 import { nameSettings, type Variant } from "../variants.js";
 import { percent } from "./format.js";
 import { linePlot, spanOf } from "./plots.js";
@@ -37,7 +37,7 @@ export function curvesOf(
   measured: readonly Summary[],
   isPooled: boolean,
 ): [name: string, title: string, svg: string][] {
-  return Object.keys(conditionsSchema.shape).flatMap((key) => {
+  return CONDITION_KEYS.flatMap((key) => {
     const { names, points } = linesOf(variants, measured, key);
     if (names.length === 0) return [];
     const across = { ...linearAxis(points.map(({ at }) => at)), title: key };

@@ -1,4 +1,5 @@
 /** Compiles the JSON of a locomotion scene. It goes on after errors, so that all come at once. */
+import { hasFactors } from "../../core/factors.js";
 import type { LoadedPlugin } from "../../core/plugin.js";
 import { type Path, show } from "../../core/problems.js";
 import {
@@ -182,7 +183,7 @@ export function compileLocomotion(source: unknown, plugins: readonly LoadedPlugi
     par: scene.par,
     shaping: scene.shaping,
     extensions,
-    ...(Object.values(scene.factors).some((factor) => factor !== 1) && { factors: scene.factors }),
+    ...(hasFactors(scene.factors) && { factors: scene.factors }),
   };
 
   const goal = {

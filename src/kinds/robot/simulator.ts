@@ -1,8 +1,9 @@
 /** Runs a task on an engine. The worlds of a batch are loaded into it in turn; each thread has its own. */
+
 import type { Velocity } from "../../batch/backend.js";
 import type { SharedView } from "../../batch/extensions.js";
-import type { LiveWorld, ObservationSet, Simulator } from "../../batch/stored/model.js";
-import type { Command } from "../../core/batch.js";
+import type { LiveWorld, Simulator } from "../../batch/stored/model.js";
+import type { Command, ObservationSet } from "../../core/batch.js";
 import { clamp } from "../../core/math.js";
 import { isStorable } from "../../core/plugin-parts.js";
 import { applyCommand } from "./commands.js";
@@ -203,8 +204,7 @@ export class RobotSimulator implements Simulator<RobotState, RobotInspection> {
   }
 
   addNoise(from: RobotState, draw: () => number): RobotState {
-    // With a sigma of 0 nothing may change, not even by rounding.
-    return draw() === 0 ? from : addNoise(this.robot, from, draw);
+    return addNoise(this.robot, from, draw);
   }
 
   command(from: RobotState, command: Command): { state: RobotState; answer: undefined } {

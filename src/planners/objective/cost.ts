@@ -8,7 +8,7 @@ import { show } from "../../core/problems.js";
 /** An infinite cost counts as this much, of which a horizon's sum still fits a float32. */
 const MAX_COST = 1e30;
 
-export interface Futures {
+export interface Rollouts {
   /** One for each model. */
   results: readonly RolloutResult[];
   actions: ArrayLike<number>;
@@ -30,7 +30,7 @@ function join(parts: readonly ArrayLike<number>[], length: number): Float32Array
   return whole;
 }
 
-function inputOf({ results, actions, worlds, steps, columns }: Futures): CostInput {
+function inputOf({ results, actions, worlds, steps, columns }: Rollouts): CostInput {
   const count = worlds * steps;
   const channels = actions.length / results[0].stepRewards.length;
   const each = (name: "observations" | "stepRewards") => results.map((result) => result[name]);
@@ -66,9 +66,9 @@ function flatten(answer: unknown, { worlds, steps }: CostInput): ArrayLike<unkno
  * Overwrites each result's `stepRewards` with minus the cost. The steps after a world's end stay at 0.
  * Returns whether that changed any of them.
  */
-export function applyCost(cost: CostFunction, futures: Futures): boolean {
-  const { results, worlds, steps, framesOf } = futures;
-  const input = inputOf(futures);
+export function applyCost(cost: CostFunction, rollouts: Rollouts): boolean {
+  const { results, worlds, steps, framesOf } = rollouts;
+  const input = inputOf(rollouts);
   const costs = flatten(cost({ ...input }), input);
   let isChanged = false;
   for (const [model, { stepRewards, frames }] of results.entries()) {

@@ -2,9 +2,9 @@
 import * as z from "zod";
 import { argumentError, invalidArgument } from "../../core/arguments.js";
 import { WorldforkError } from "../../core/errors.js";
-import type { ObjectiveOptions } from "../../core/planner.js";
+import type { CostFunction, ObjectiveOptions } from "../../core/planner.js";
 import { show } from "../../core/problems.js";
-import type { Scene } from "../../core/scene.js";
+import { isScene, type Scene } from "../../core/scene.js";
 import { choice, flag, real } from "../settings.js";
 
 export const MAX_MODELS = 64;
@@ -41,20 +41,21 @@ export const OBJECTIVE_KEYS = ["cost", "models", ...Object.keys(objectiveSchema.
 export type ObjectiveSettings = z.output<typeof objectiveSchema> &
   Pick<ObjectiveOptions, "cost"> & { models: readonly Scene[] };
 
-export function checkCost(cost: unknown): ObjectiveOptions["cost"] {
-  if (cost == null || typeof cost === "function") return (cost ?? undefined) as undefined;
+export function checkCost(cost: unknown): CostFunction | undefined {
+  if (cost == null) return undefined;
+  if (typeof cost === "function") return cost as CostFunction;
   throw invalidArgument("cost", show(cost), "a function of { observations, actions, rewards }");
 }
 
 /** Whether they have the scene's structure shows only when they adopt a world of it. */
-export function checkModels(models: unknown): readonly Scene[] {
+export function checkModels(models: unknown): Scene[] {
   if (models == null) return [];
   if (!Array.isArray(models)) throw invalidArgument("models", show(models), "a list of scenes");
   if (models.length > MAX_MODELS) {
     throw argumentError("models", `found ${models.length}; the limit is ${MAX_MODELS}`);
   }
   for (const [index, model] of models.entries()) {
-    if (typeof model?.createBatch === "function") continue;
+    if (isScene(model)) continue;
     throw argumentError(
       `models[${index}]`,
       `found ${show(model)}; expected a scene from loadScene`,
@@ -68,7 +69,7 @@ export function checkModels(models: unknown): readonly Scene[] {
  * plan for, so it takes every key that it lacks from the scene: the task, and the advice with it.
  */
 export async function completeModels(scene: Scene, given: unknown): Promise<readonly Scene[]> {
-  const models = [...checkModels(given)];
+  const models = checkModels(given);
   for (const [index, model] of models.entries()) {
     const isBare = model.rewardTerms.length === 0 && scene.rewardTerms.length > 0;
     if (!isBare || model.kind !== scene.kind || !scene.derive) continue;

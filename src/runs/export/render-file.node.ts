@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { invalidArgument, usageError } from "../../core/arguments.js";
-import { fileSink } from "../files.node.js";
 import type { Recording } from "../recording/recording.js";
+import { streamWhole } from "../whole-file.node.js";
 import { IMAGE_FORMATS, type PictureOptions, writeImage } from "./pictures.js";
 import { VIDEO_FORMATS, writeVideo } from "./video.node.js";
 
@@ -28,15 +28,9 @@ export async function renderToFile(
     const hint = "A .png is of one frame; an animation has a start, an end, a speed and an fps.";
     throw usageError(`A .${format} file takes no ${given}.`, hint);
   }
-  const sink = fileSink(path, { whole: true });
-  try {
-    const count =
-      format === "gif" || format === "png"
-        ? await writeImage(recording, sink, format, options)
-        : await writeVideo(recording, sink, format, options);
-    sink.close();
-    return count;
-  } finally {
-    sink.discard();
-  }
+  return streamWhole(path, (sink) =>
+    format === "gif" || format === "png"
+      ? writeImage(recording, sink, format, options)
+      : writeVideo(recording, sink, format, options),
+  );
 }

@@ -22,6 +22,12 @@ export interface ByteSource {
   close?(): void;
 }
 
+export function checkSink(sink: ByteSink): void {
+  if (typeof sink?.write === "function") return;
+  const expected = "a MemoryStore, fileSink(path) or an object with write(bytes)";
+  throw invalidArgument("sink", sink, expected);
+}
+
 export function toSource(input: ByteSource | Uint8Array | Blob): ByteSource {
   if (isTypedAs(input, Uint8Array)) {
     const bytes = input as Uint8Array;

@@ -9,6 +9,7 @@ import type { Cut, Frame, RunEvent } from "../observer.js";
 import type { Run } from "../run.js";
 import { setupOf, storedSource, storeMoves, storeState } from "../state.js";
 import type { ByteSink } from "./bytes.js";
+import { checkSink } from "./bytes.js";
 import {
   KEYFRAME_INTERVAL,
   type Marker,
@@ -35,10 +36,7 @@ export interface RecordOptions {
 
 /** Records a run from its present world on. */
 export function recordRun(run: Run, sink: ByteSink, options: RecordOptions = {}): Recorder {
-  if (typeof sink?.write !== "function") {
-    const expected = "a MemoryStore, fileSink(path) or an object with write(bytes)";
-    throw invalidArgument("sink", sink, expected);
-  }
+  checkSink(sink);
   return new Recorder(run, sink, options);
 }
 

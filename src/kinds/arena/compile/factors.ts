@@ -1,5 +1,5 @@
 /** Applies the scene key `factors`. */
-import type { Factors } from "../../../core/factors.js";
+import { type Factors, hasFactors } from "../../../core/factors.js";
 import type { ActuatorSpec, ArenaSpec } from "../spec.js";
 
 function scaleActuator(actuator: ActuatorSpec, factors: Required<Factors>): ActuatorSpec {
@@ -25,7 +25,7 @@ function scaleActuator(actuator: ActuatorSpec, factors: Required<Factors>): Actu
 }
 
 export function applyFactors(spec: ArenaSpec, factors: Required<Factors>): ArenaSpec {
-  if (Object.values(factors).every((factor) => factor === 1)) return spec;
+  if (!hasFactors(factors)) return spec;
   const { mass, friction, damping, gravity } = factors;
   return {
     ...spec,

@@ -2,8 +2,10 @@
  * The compiled models of this thread. MuJoCo's memory is not collected and a scene is never
  * disposed of, so no scene owns its model: those in use stay here, with the last few that were.
  */
+
 import type { MjData, MjModel } from "@mujoco/mujoco";
 import { messageOf, type Problem } from "../../../core/errors.js";
+import { hasFactors } from "../../../core/factors.js";
 import { hashJson } from "../../../core/hash.js";
 import { parsePath } from "../../../core/problems.js";
 import { throwIfFaulty } from "../../../core/scene-fields.js";
@@ -33,9 +35,6 @@ export interface CompiledModel {
 /** From the least recently used. */
 const cache = new Map<string, { compiled: CompiledModel; users: number }>();
 
-const isScaled = ({ factors }: WrittenModel): boolean =>
-  Object.values(factors).some((factor) => factor !== 1);
-
 function compile(mujoco: MuJoCo, written: WrittenModel): CompiledModel {
   const findings = new Findings();
   const model = compileModel(mujoco, written, findings) as MjModel;
@@ -52,7 +51,8 @@ function compile(mujoco: MuJoCo, written: WrittenModel): CompiledModel {
     throw throwIfFaulty(findings, "Dispose of batches and planners that are no longer in use.");
   }
   try {
-    if (isScaled(written)) applyFactors({ mujoco, model, data }, written.factors, findings);
+    if (hasFactors(written.factors))
+      applyFactors({ mujoco, model, data }, written.factors, findings);
     if (written.simplify) simplifyModel({ mujoco, model, data }, written.simplify, findings);
     throwIfFaulty(findings);
   } catch (error) {
@@ -62,7 +62,7 @@ function compile(mujoco: MuJoCo, written: WrittenModel): CompiledModel {
   }
   const structure = describeModel(mujoco, model, data);
   const hash = hashPhysics(model, structure);
-  const physicsHash = isScaled(written) ? hashJson([hash, written.factors]) : hash;
+  const physicsHash = hasFactors(written.factors) ? hashJson([hash, written.factors]) : hash;
   return { mujoco, model, data, structure, physicsHash, warnings: findings.warnings };
 }
 

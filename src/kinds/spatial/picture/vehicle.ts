@@ -1,5 +1,7 @@
 /** A car that fits any chassis, with its dents, its wheels and the parts that it has lost. */
+
 import { COLOURS, type Colour } from "../../../core/canvas.js";
+import { clamp } from "../../../core/math.js";
 import { box, cylinder, type Solid, sheet, triangles } from "../../../core/raster/solids.js";
 import { compose, fromAxes, fromPose, type Transform } from "../../../core/raster/transform.js";
 import type { SpatialInspection } from "../scene/inspection.js";
@@ -20,7 +22,7 @@ const ON_AXLE = fromAxes(Y, Z, X, ZERO);
 function shellOf({ size: [width, height, length] }: Design) {
   const last = ROOF.length - 1;
   return sheet(ROOF.length + 2, SECTION.length + 1, (row, column) => {
-    const station = Math.min(Math.max(row - 1, 0), last);
+    const station = clamp(row - 1, 0, last);
     const [x, y] = station === row - 1 ? SECTION[column % SECTION.length] : [0, 0.5];
     return [width * x, height * (y * ROOF[station] - 0.5), length * (station / last - 0.5)];
   });

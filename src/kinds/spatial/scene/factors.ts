@@ -1,4 +1,5 @@
 /** The scene key `factors`. It scales the built world, so it reaches the bodies of every component. */
+import { hasFactors } from "../../../core/factors.js";
 import { clamp } from "../../../core/math.js";
 import { MAX_MAGNITUDE } from "../fields.js";
 import { densityOf } from "../rapier/colliders.js";
@@ -15,9 +16,6 @@ import type { WrittenScene } from "./schema.js";
 type Factors = WrittenScene["factors"];
 /** Whether some agent drives a thing, or that axis of a joint. */
 type IsDriven = (target: Handle, axis?: Axis) => boolean;
-
-export const hasFactors = (factors: Factors): boolean =>
-  Object.values(factors).some((factor) => factor !== 1);
 
 /** For numbers that are checked against their schema again later, as `vehicle.tune` does. */
 const capped = (value: number, most = MAX_MAGNITUDE): number => clamp(value, -most, most);

@@ -1,3 +1,4 @@
+import { hasFactors } from "../../../core/factors.js";
 import { hashJson } from "../../../core/hash.js";
 import type { PluginPart } from "../../../core/plugin.js";
 import { identifyPart } from "../../../core/plugin-parts.js";
@@ -5,7 +6,6 @@ import { clone } from "../world/plain.js";
 import type { Rig } from "./compile.js";
 import type { Named } from "./component.js";
 import { componentList } from "./components/index.js";
-import { hasFactors } from "./factors.js";
 import type { WrittenScene } from "./schema.js";
 
 /**

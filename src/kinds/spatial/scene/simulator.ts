@@ -2,8 +2,8 @@
 
 import type { Velocity } from "../../../batch/backend.js";
 import { ExtensionHost, type SharedView } from "../../../batch/extensions.js";
-import type { LiveWorld, ObservationSet, Simulator } from "../../../batch/stored/model.js";
-import type { Command } from "../../../core/batch.js";
+import type { LiveWorld, Simulator } from "../../../batch/stored/model.js";
+import type { Command, ObservationSet } from "../../../core/batch.js";
 import type { Fields, LoadedPlugin } from "../../../core/plugin.js";
 import { Random } from "../../../core/random.js";
 import { COMMAND, describe } from "../fields.js";
@@ -100,8 +100,6 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
   }
 
   addNoise(from: SceneState, draw: () => number): SceneState {
-    // At a sigma of 0, nothing may even be woken.
-    if (draw() === 0) return from;
     return this.change(from, (task) => {
       addNoise(this.world, draw);
       remeasure(this.world, this.model.rig, task.values);

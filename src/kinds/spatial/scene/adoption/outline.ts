@@ -176,12 +176,11 @@ export function checkOutline(theirs: Outline, ours: Outline, { things }: Rig): v
     );
     for (const [at, own] of ours.structure[key].entries()) {
       for (const [what, value] of Object.entries(own)) {
-        if (entries[at][what] !== value)
-          checkSameStructure(
-            `the ${what} of ${show(things[key][at].name)}`,
-            entries[at][what],
-            value,
-          );
+        checkSameStructure(
+          `the ${what} of ${show(things[key][at].name)}`,
+          entries[at][what],
+          value,
+        );
       }
     }
   }

@@ -2,6 +2,7 @@
  * What each sort of thing takes along into another scene. The rule: whatever still is as its own
  * scene built it becomes as ours built it, and whatever has happened to it since stays.
  */
+import { sum } from "../../../../core/numbers.js";
 import { isRecord } from "../../../../core/validate.js";
 import type { PlatformSpec } from "../../characters/platforms.js";
 import type { ClothSpec, ClothState } from "../../cloth/cloth.js";
@@ -46,7 +47,6 @@ function merge<T>(start: T, now: T, ours: T): T {
 
 const TUNED = Object.keys(tuningSchema.shape) as (keyof VehicleTuning)[];
 const tuningOf = (spec: VehicleSpec) => Object.fromEntries(TUNED.map((key) => [key, spec[key]]));
-const total = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
 
 /** By noun. Anything else keeps its state, and has our spec. */
 const RULES: Partial<Record<string, Rule<unknown, unknown, unknown>>> = {
@@ -100,10 +100,10 @@ const RULES: Partial<Record<string, Rule<unknown, unknown, unknown>>> = {
     },
   }),
   destructible: rule<StructureSpec, StructureState, number>({
-    start: ({ state }) => total(state.health),
+    start: ({ state }) => sum(state.health),
     // Each bond keeps about the share of its health that it has left.
     adopt({ state: { health }, start }, ours) {
-      const ratio = total(ours.state.health) / start;
+      const ratio = sum(ours.state.health) / start;
       for (const [bond, left] of health.entries())
         health[bond] = Math.min(left * ratio, ours.state.health[bond]);
       return undefined;
