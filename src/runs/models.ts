@@ -1,5 +1,5 @@
 /** Models of a scene that are somewhat wrong, drawn from ranges. It works alike for every kind. */
-import { argumentError, checkInteger, invalidArgument, MAX_SEED } from "../core/arguments.js";
+import { argumentError, checkInteger, MAX_SEED } from "../core/arguments.js";
 import { type Factors, MAX_FACTOR, MIN_FACTOR, type Quantity } from "../core/factors.js";
 import { show } from "../core/problems.js";
 import { Random } from "../core/random.js";
@@ -43,10 +43,11 @@ export function drawFactors(
   options: DrawOptions = {},
 ): Factors[] {
   if (!isScene(scene)) {
-    throw invalidArgument("scene", show(scene), "a scene from loadScene");
+    throw argumentError("scene", `found ${show(scene)}; expected a scene from loadScene`);
   }
   if (!isRecord(ranges) || Object.keys(ranges).length === 0) {
-    throw invalidArgument("ranges", show(ranges), "an object such as { mass: [0.7, 1.3] }");
+    const expected = "an object such as { mass: [0.7, 1.3] }";
+    throw argumentError("ranges", `found ${show(ranges)}; expected ${expected}`);
   }
   // In a fixed order, so that the order of the keys changes no draw.
   const entries = (Object.keys(ranges).sort() as Quantity[]).map((name) => {

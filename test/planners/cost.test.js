@@ -154,7 +154,7 @@ test.each([
 test("a cost is a function, and is for a planner", async () => {
   const scene = await loadScene(COURSE);
   await expect(createPlanner("mppi", scene, { cost: 3 })).rejects.toEqual(
-    failure("INVALID_ARGUMENT", "cost: found"),
+    failure("INVALID_ARGUMENT", "cost: found 3; expected a function"),
   );
   await expect(runOf(COURSE, { planner: "none", cost: toPoint })).rejects.toEqual(
     failure("INVALID_ARGUMENT", "for a planner"),

@@ -1,6 +1,6 @@
 /** The settings that say what a planner aims at. Any planner takes them beside its own. */
 import * as z from "zod";
-import { argumentError, invalidArgument } from "../../core/arguments.js";
+import { argumentError } from "../../core/arguments.js";
 import { WorldforkError } from "../../core/errors.js";
 import type { CostFunction, ObjectiveOptions } from "../../core/planner.js";
 import { show } from "../../core/problems.js";
@@ -44,13 +44,16 @@ export type ObjectiveSettings = z.output<typeof objectiveSchema> &
 export function checkCost(cost: unknown): CostFunction | undefined {
   if (cost == null) return undefined;
   if (typeof cost === "function") return cost as CostFunction;
-  throw invalidArgument("cost", show(cost), "a function of { observations, actions, rewards }");
+  const expected = "a function of { observations, actions, rewards }";
+  throw argumentError("cost", `found ${show(cost)}; expected ${expected}`);
 }
 
 /** Whether they have the scene's structure shows only when they adopt a world of it. */
 export function checkModels(models: unknown): Scene[] {
   if (models == null) return [];
-  if (!Array.isArray(models)) throw invalidArgument("models", show(models), "a list of scenes");
+  if (!Array.isArray(models)) {
+    throw argumentError("models", `found ${show(models)}; expected a list of scenes`);
+  }
   if (models.length > MAX_MODELS) {
     throw argumentError("models", `found ${models.length}; the limit is ${MAX_MODELS}`);
   }
