@@ -140,7 +140,9 @@ describeInChromium("hands on the Lab", () => {
     });
     await page.locator(".pad [aria-pressed=true]").waitFor();
     await page.keyboard.press("p");
+    // The clock rounds, and reads 0.2 s three frames early. The thumb stays until the run has stopped.
     await eventually(() => lab.figure("Time")).toBe("0.2 s");
+    await lab.ready();
     await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     await lab.click("Tools");
     await lab.click("Inspector");
