@@ -1,5 +1,5 @@
 /** The cost of a step of the 3D world, in CPU time, with sleeping switched off. */
-import RAPIER from "@dimforge/rapier3d-deterministic-compat";
+import RAPIER from "@dimforge/rapier3d-simd-compat";
 import { createBatch, createPlanner, loadScene } from "worldfork";
 import { createWorld, fracture, fromAxisAngle } from "worldfork/spatial";
 import { PlainCloth } from "../../test/spatial/plain-cloth.js";

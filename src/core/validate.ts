@@ -54,7 +54,8 @@ export interface Validated<T> {
 }
 
 /**
- * `null` counts as omitted, unless a field's metadata has `rejectsNull`. Unknown keys warn and are
+ * `null` counts as omitted, unless a field's metadata has `rejectsNull`. A list whose metadata has
+ * `flatWidth` may be given as a flat list or typed array, with that many numbers to an item. Unknown keys warn and are
  * dropped, except in a `z.looseObject`. A union of objects is told apart by their `kind`.
  */
 export function validate<S extends z.ZodType>(
@@ -95,6 +96,8 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
   }
   if (findings.full) return standIn(schema);
   if (typeof data !== "object") return readSingle(schema, data, path, findings);
+  const width = schema instanceof z.ZodArray && z.globalRegistry.get(schema)?.flatWidth;
+  if (width && isFlat(data)) return readFlat(schema, data, Number(width), path, findings);
   if (Array.isArray(data) && (schema instanceof z.ZodTuple || schema instanceof z.ZodArray)) {
     return readList(schema, data, path, findings);
   }
@@ -244,6 +247,28 @@ function readList(
   return isRefined && findings.errors.length === errorsBefore
     ? readSingle(schema, list, path, findings)
     : list;
+}
+
+const isFlat = (data: unknown): data is ArrayLike<number> =>
+  (Array.isArray(data) || ArrayBuffer.isView(data)) && typeof Reflect.get(data, 0) === "number";
+
+/** A list or typed array in which each `width` numbers make one item. */
+function readFlat(
+  schema: z.ZodArray,
+  data: ArrayLike<number>,
+  width: number,
+  path: Path,
+  findings: Findings,
+): unknown {
+  const length = data.length / width;
+  if (!Number.isInteger(length)) {
+    findings.error(path, `found ${data.length} numbers; expected ${width} for each item`);
+    return standIn(schema);
+  }
+  if (!allowsLength(schema, length)) return refuse(schema, `${length} items`, path, findings);
+  const itemAt = (index: number) =>
+    width === 1 ? data[index] : Array.from({ length: width }, (_, i) => data[width * index + i]);
+  return readList(schema, Array.from({ length }, (_, index) => itemAt(index)), path, findings);
 }
 
 const NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;

@@ -1,2 +1,2 @@
-/** For programs that import `worldfork/spatial` by its path, such as through a page's import map. */
+/** The entry point of `worldfork/spatial`. Import maps name this file, so it stays where it is. */
 export * from "../kinds/spatial/index.js";

@@ -20,6 +20,7 @@ import { checkChoice, checkVector } from "../kinds/spatial/fields.js";
 import { distance, lerp, type Pose, subtract, type Vec3 } from "../kinds/spatial/vector.js";
 import type { ColliderDescription } from "../kinds/spatial/world/body-schema.js";
 import { MIN_SIZE, type Shape } from "../kinds/spatial/world/shapes.js";
+import { trianglesOf } from "../kinds/spatial/world/surfaces.js";
 
 const FITS = ["hull", "mesh", "box", "sphere"] as const;
 
@@ -42,6 +43,14 @@ export function shapeGeometry(shape: Shape, sides = 24): BufferGeometry {
       const corners = shape.triangles.flat().flatMap((index) => shape.vertices[index]);
       const positions = new Float32BufferAttribute(corners, 3);
       const geometry = new BufferGeometry().setAttribute("position", positions);
+      geometry.computeVertexNormals();
+      return geometry;
+    }
+    case "heightfield": {
+      const { positions, indices } = trianglesOf(shape);
+      const geometry = new BufferGeometry()
+        .setAttribute("position", new BufferAttribute(positions.slice(), 3))
+        .setIndex(new BufferAttribute(indices.slice(), 1));
       geometry.computeVertexNormals();
       return geometry;
     }

@@ -121,9 +121,10 @@ export function checkNumber(path: string, value: number, low = 0, high = MAX_MAG
   throw refuse(path, value, `a number from ${low} to ${high}`);
 }
 
+/** Returns a copy. */
 export function checkVector(path: string, v: Vec3, bound = MAX_MAGNITUDE): Vec3 {
   if (v?.length === 3 && isWithin(v[0], bound) && isWithin(v[1], bound) && isWithin(v[2], bound)) {
-    return v;
+    return [v[0], v[1], v[2]];
   }
   throw refuse(path, v, `three finite numbers within ±${bound}`);
 }
@@ -153,7 +154,7 @@ export function checkPose(path: string, pose: Partial<Pose>, fallback: Pose): Po
   }
   const { position = fallback.position, rotation = fallback.rotation } = pose;
   return {
-    position: [...checkPoint(`${path}.position`, position)],
+    position: checkPoint(`${path}.position`, position),
     rotation: checkRotation(`${path}.rotation`, rotation),
   };
 }

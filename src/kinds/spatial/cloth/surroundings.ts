@@ -25,6 +25,7 @@ import {
 } from "../vector.js";
 import type { Collider } from "../world/handles.js";
 import type { Shape } from "../world/shapes.js";
+import { isSurface } from "../world/shapes.js";
 import type { World } from "../world/world.js";
 import type { ClothSpec, ClothState } from "./cloth.js";
 import type { ClothSettings } from "./schema.js";
@@ -109,7 +110,7 @@ function tangentsOf(
     const carried = addScaled(from, velocity, dt);
     const nearest = core.engine.probes.surfacePoint(collider, carried);
     if (!nearest) continue;
-    const inside = nearest.inside && shape.kind !== "mesh";
+    const inside = nearest.inside && !isSurface(shape);
     const gap = distance(carried, nearest.point);
     const speed = distance(vectorAt(state.velocities, particle, PARTICLE), velocity);
     const reach = 2 * dt * speed + spec.thickness + MARGIN;

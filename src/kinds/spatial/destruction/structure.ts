@@ -1,6 +1,6 @@
 /** One destructible in a world: its pieces as bodies, and how they come apart. */
 import { clamp, pow } from "../../../core/math.js";
-import { canBuild } from "../rapier/colliders.js";
+import { canBuild } from "../rapier/shapes.js";
 import {
   add,
   addScaled,

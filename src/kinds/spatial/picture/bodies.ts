@@ -9,11 +9,12 @@ import {
   triangles,
 } from "../../../core/raster/solids.js";
 import { compose, fromAxes, fromPose } from "../../../core/raster/transform.js";
-import { rawShape } from "../rapier/colliders.js";
+import { rawShape } from "../rapier/shapes.js";
 import { consume } from "../rapier/raw.js";
 import type { SpatialLooks } from "../scene/looks.js";
 import { scale, X, Y, Z, ZERO } from "../vector.js";
 import type { Shape } from "../world/shapes.js";
+import { trianglesOf } from "../world/surfaces.js";
 
 /** Round meshes lie along z, and round shapes along Y. */
 const UPRIGHT = fromAxes(Z, X, Y, ZERO);
@@ -35,7 +36,8 @@ function meshOf(shape: Shape, sides: number | undefined): Mesh {
     case "cone":
       return cylinder(shape.radius, shape.height / 2, sides, 0);
     case "mesh":
-      return triangles(shape.vertices.flat(), shape.triangles.flat());
+    case "heightfield":
+      return triangles(trianglesOf(shape).positions, trianglesOf(shape).indices);
     case "hull": {
       const hull = consume(rawShape(shape), (raw) =>
         consume(raw.convexMeshData(), ({ vertices, indices }) => triangles(vertices, indices)),

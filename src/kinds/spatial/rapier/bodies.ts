@@ -1,7 +1,9 @@
 import { POSE_WIDTH, type Pose, type Symmetric, UNTURNED, type Vec3, ZERO } from "../vector.js";
-import type { BodySpec, BodyType, Motion } from "../world/body-schema.js";
+import { type BodySpec, type BodyType, isLocked, type Motion } from "../world/body-schema.js";
 import type { Body } from "../world/handles.js";
+import type { Axis } from "../world/joint-schema.js";
 import type { Ids } from "./ids.js";
+import type { Journal } from "./journal.js";
 import { RAPIER, rawRotation, rawVector, readRotation, readVector, scratch } from "./raw.js";
 import type { Sets } from "./sets.js";
 
@@ -33,6 +35,9 @@ const PUSHERS = {
 
 type Properties = Omit<BodySpec, "colliders" | "ignores">;
 
+const freeAxes = (spec: Partial<Properties>, x: Axis, y: Axis, z: Axis) =>
+  [!isLocked(spec, x), !isLocked(spec, y), !isLocked(spec, z)] as const;
+
 export function createRawBody(
   set: Sets["bodies"],
   spec: Partial<Properties> & Pick<Properties, "type">,
@@ -40,7 +45,6 @@ export function createRawBody(
   canSleep: boolean,
 ): number {
   const { mass = 0, center = ZERO, inertia = ZERO } = spec.ballast ?? {};
-  const turns = !spec.lock_rotation;
   const moves = spec.type !== "fixed";
   return set.createRigidBody(
     true,
@@ -54,60 +58,60 @@ export function createRawBody(
     rawVector(moves ? motion.angular_velocity : ZERO, 3),
     rawVector(inertia, 4),
     rawRotation(UNTURNED, 1),
-    true,
-    true,
-    true,
-    turns,
-    turns,
-    turns,
+    ...freeAxes(spec, "x", "y", "z"),
+    ...freeAxes(spec, "rx", "ry", "rz"),
     spec.linear_damping ?? 0,
     spec.angular_damping ?? 0,
     TYPES[spec.type],
     canSleep,
     false,
     spec.contact_lookahead ?? 0,
-    spec.ccd ?? false,
+    false,
     0,
     0,
     spec.extra_passes ?? 0,
   );
 }
 
+/** The journal keeps the arguments of each change, so the caller must not alter them afterwards. */
 export class EngineBodies {
   private readonly set: Sets["bodies"];
 
   constructor(
     private readonly sets: Sets,
     private readonly ids: Ids<Body>,
+    private readonly journal: Journal,
     private readonly canSleep: boolean,
   ) {
     this.set = sets.bodies;
   }
 
   create(body: Body, spec: Properties, motion: Motion): void {
+    this.journal.note(({ bodies }) => bodies.create(body, spec, motion));
     this.ids.add(body, createRawBody(this.set, spec, motion, this.canSleep));
   }
 
   /** Gives a body other numbers. Its type and its motion stay. */
   configure(body: Body, spec: Properties): void {
+    this.journal.note(({ bodies }) => bodies.configure(body, spec));
     const { set } = this;
     const id = this.ids.idOf(body);
     const { mass = 0, center = ZERO, inertia = ZERO } = spec.ballast ?? {};
-    const turns = !spec.lock_rotation;
     const spread = [rawVector(center, 0), rawVector(inertia, 1), rawRotation(UNTURNED)] as const;
     set.rbSetAdditionalMassProperties(id, mass, ...spread, true);
     set.rbSetGravityScale(id, spec.gravity_scale, true);
-    set.rbSetEnabledRotations(id, turns, turns, turns, true);
+    set.rbSetEnabledTranslations(id, ...freeAxes(spec, "x", "y", "z"), true);
+    set.rbSetEnabledRotations(id, ...freeAxes(spec, "rx", "ry", "rz"), true);
     set.rbSetLinearDamping(id, spec.linear_damping);
     set.rbSetAngularDamping(id, spec.angular_damping);
     set.rbSetSoftCcdPrediction(id, spec.contact_lookahead);
-    set.rbEnableCcd(id, spec.ccd);
     set.rbSetAdditionalPgsIterations(id, spec.extra_passes ?? 0);
     this.updateMass(body);
   }
 
   /** Rapier itself would not update it until the next step. */
   updateMass(body: Body): void {
+    this.journal.note(({ bodies }) => bodies.updateMass(body));
     this.set.rbRecomputeMassPropertiesFromColliders(this.ids.idOf(body), this.sets.colliders);
   }
 
@@ -169,19 +173,27 @@ export class EngineBodies {
     return scratch.slice(0, 6);
   }
 
+  type(body: Body): BodyType {
+    const type: number = this.set.rbBodyType(this.ids.idOf(body));
+    return type === Dynamic ? "dynamic" : type === Fixed ? "fixed" : "kinematic";
+  }
+
   isSleeping(body: Body): boolean {
     return this.set.rbIsSleeping(this.ids.idOf(body));
   }
 
   wake(body: Body): void {
+    this.journal.note(({ bodies }) => bodies.wake(body));
     this.set.rbWakeUp(this.ids.idOf(body));
   }
 
   setType(body: Body, type: BodyType): void {
+    this.journal.note(({ bodies }) => bodies.setType(body, type));
     this.set.rbSetBodyType(this.ids.idOf(body), TYPES[type], true);
   }
 
   setPose(body: Body, { position, rotation }: Pose): void {
+    this.journal.note(({ bodies }) => bodies.setPose(body, { position, rotation }));
     const id = this.ids.idOf(body);
     this.set.rbSetTranslation(id, ...position, true);
     this.set.rbSetRotation(id, ...rotation, true);
@@ -189,6 +201,7 @@ export class EngineBodies {
 
   /** Rapier has two kinds of kinematic body. Ours is position-based after `moveTo`, and else velocity-based. */
   moveTo(body: Body, { position, rotation }: Pose): void {
+    this.journal.note(({ bodies }) => bodies.moveTo(body, { position, rotation }));
     const id = this.ids.idOf(body);
     this.switchType(id, KinematicVelocityBased, KinematicPositionBased);
     this.set.rbSetNextKinematicTranslation(id, ...position);
@@ -196,21 +209,25 @@ export class EngineBodies {
   }
 
   setVelocity(field: "velocity" | "angularVelocity", body: Body, velocity: Vec3): void {
+    this.journal.note(({ bodies }) => bodies.setVelocity(field, body, velocity));
     const id = this.ids.idOf(body);
     this.switchType(id, KinematicPositionBased, KinematicVelocityBased);
     this.set[field === "velocity" ? "rbSetLinvel" : "rbSetAngvel"](id, rawVector(velocity), true);
   }
 
   push(how: keyof typeof PUSHERS, body: Body, vector: Vec3): void {
+    this.journal.note(({ bodies }) => bodies.push(how, body, vector));
     this.set[PUSHERS[how]](this.ids.idOf(body), rawVector(vector), true);
   }
 
   pushAt(how: "impulse" | "force", body: Body, vector: Vec3, point: Vec3): void {
+    this.journal.note(({ bodies }) => bodies.pushAt(how, body, vector, point));
     const method = how === "impulse" ? "rbApplyImpulseAtPoint" : "rbAddForceAtPoint";
     this.set[method](this.ids.idOf(body), rawVector(vector, 0), rawVector(point, 1), true);
   }
 
   resetForces(body: Body): void {
+    this.journal.note(({ bodies }) => bodies.resetForces(body));
     const id = this.ids.idOf(body);
     this.set.rbResetForces(id, true);
     this.set.rbResetTorques(id, true);

@@ -1,8 +1,7 @@
 import { type Pose, UNTURNED, ZERO } from "../vector.js";
 import type { ColliderSpec } from "../world/body-schema.js";
-import type { Shape } from "../world/shapes.js";
+import { isSurface } from "../world/shapes.js";
 import {
-  consume,
   RAPIER,
   rawRotation,
   rawVector,
@@ -11,8 +10,7 @@ import {
   scratch,
 } from "./raw.js";
 import type { Sets } from "./sets.js";
-
-export type RawShape = ReturnType<RAPIER.Shape["intoRaw"]>;
+import type { RawShape } from "./shapes.js";
 
 const { ActiveCollisionTypes, ActiveEvents, ActiveHooks, MassPropsMode } = RAPIER;
 const WATER_DENSITY = 1000;
@@ -25,36 +23,14 @@ export const PAIR_HOOKS = ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_
 const SHARED_BIT = 15;
 const fold = (mask: number): number => (mask & 0x7fff) | (mask >>> SHARED_BIT ? 0x8000 : 0);
 
-/** The caller frees it. Undefined for a hull that Rapier finds flat. */
-export function rawShape(shape: Shape): RawShape | undefined {
-  switch (shape.kind) {
-    case "box":
-      return new RAPIER.Cuboid(shape.size[0] / 2, shape.size[1] / 2, shape.size[2] / 2).intoRaw();
-    case "sphere":
-      return new RAPIER.Ball(shape.radius).intoRaw();
-    case "capsule":
-      return new RAPIER.Capsule(shape.height / 2, shape.radius).intoRaw();
-    case "cylinder":
-      return new RAPIER.Cylinder(shape.height / 2, shape.radius).intoRaw();
-    case "cone":
-      return new RAPIER.Cone(shape.height / 2, shape.radius).intoRaw();
-    case "hull":
-      return new RAPIER.ConvexPolyhedron(Float32Array.from(shape.points.flat()), null).intoRaw();
-    case "mesh":
-      return new RAPIER.TriMesh(
-        Float32Array.from(shape.vertices.flat()),
-        Uint32Array.from(shape.triangles.flat()),
-      ).intoRaw();
-  }
-}
-
-/** Whether Rapier can build a shape that has passed our own checks. */
-export function canBuild(shape: Shape): boolean {
-  return shape.kind !== "hull" || consume(rawShape(shape), () => true) === true;
-}
-
 export const densityOf = ({ density, sensor, shape }: ColliderSpec): number =>
-  density ?? (sensor || shape.kind === "mesh" ? 0 : WATER_DENSITY);
+  density ?? (sensor || isSurface(shape) ? 0 : WATER_DENSITY);
+
+/**
+ * A body on a level shares its force among several tiles, each of which Rapier compares with the
+ * threshold. So it gets this share of the threshold, and the world compares the sum.
+ */
+const THRESHOLD_SHARE = 1 / 8;
 
 /** With `needsPairFilter`, Rapier calls back to ask about every pair that the collider is in. */
 function flagsOf(spec: ColliderSpec, needsPairFilter: boolean) {
@@ -68,53 +44,59 @@ function flagsOf(spec: ColliderSpec, needsPairFilter: boolean) {
     events:
       (sensor || spec.collision_events ? ActiveEvents.COLLISION_EVENTS : 0) |
       (threshold === undefined ? 0 : ActiveEvents.CONTACT_FORCE_EVENTS),
+    threshold: THRESHOLD_SHARE * (threshold ?? 0),
   };
 }
 
+/** Without a `body` it belongs to none. It shares `shape`, which the caller still has to free. */
 export function createRawCollider(
-  sets: Sets,
-  body: number,
+  sets: Pick<Sets, "colliders" | "bodies">,
+  body: number | undefined,
   spec: ColliderSpec,
+  shape: RawShape,
   needsPairFilter: boolean,
 ): number {
   const { sensor, mass } = spec;
-  const { groups, types, hooks, events } = flagsOf(spec, needsPairFilter);
-  return consume(rawShape(spec.shape), (shape) =>
-    sets.colliders.createCollider(
-      true,
-      shape,
-      rawVector(spec.position, 0),
-      rawRotation(spec.rotation, 0),
-      mass === undefined ? MassPropsMode.Density : MassPropsMode.Mass,
-      mass ?? 0,
-      rawVector(ZERO, 1),
-      rawVector(ZERO, 1),
-      rawRotation(UNTURNED, 1),
-      densityOf(spec),
-      spec.friction,
-      spec.restitution,
-      RAPIER.CoefficientCombineRule.Average,
-      RAPIER.CoefficientCombineRule.Average,
-      sensor,
-      groups,
-      0xffffffff,
-      types,
-      hooks,
-      events,
-      spec.contact_force_threshold ?? 0,
-      0,
-      true,
-      body,
-      sets.bodies,
-    ),
+  const { groups, types, hooks, events, threshold } = flagsOf(spec, needsPairFilter);
+  return sets.colliders.createCollider(
+    true,
+    shape,
+    rawVector(spec.position, 0),
+    rawRotation(spec.rotation, 0),
+    mass === undefined ? MassPropsMode.Density : MassPropsMode.Mass,
+    mass ?? 0,
+    rawVector(ZERO, 1),
+    rawVector(ZERO, 1),
+    rawRotation(UNTURNED, 1),
+    densityOf(spec),
+    spec.friction,
+    spec.restitution,
+    RAPIER.CoefficientCombineRule.Average,
+    RAPIER.CoefficientCombineRule.Average,
+    sensor,
+    groups,
+    0xffffffff,
+    types,
+    hooks,
+    events,
+    threshold,
+    isSurface(spec.shape) ? Number(process.env.SKIN ?? 0) : 0,
+    body !== undefined,
+    body ?? 0,
+    sets.bodies,
   ) as number;
 }
 
 /** Its shape and its place in its body. Even if both are as before, its contacts lose their history. */
-export function reshapeRawCollider({ colliders }: Sets, id: number, spec: ColliderSpec): void {
-  consume(rawShape(spec.shape), (shape) => colliders.coSetShape(id, shape));
-  colliders.coSetTranslationWrtParent(id, ...spec.position);
-  colliders.coSetRotationWrtParent(id, ...spec.rotation);
+export function reshapeRawCollider(
+  { colliders }: Sets,
+  id: number,
+  { position, rotation }: Pose,
+  shape: RawShape,
+): void {
+  colliders.coSetShape(id, shape);
+  colliders.coSetTranslationWrtParent(id, ...position);
+  colliders.coSetRotationWrtParent(id, ...rotation);
 }
 
 /** All else that `createRawCollider` sets. */
@@ -124,7 +106,7 @@ export function configureRawCollider(
   spec: ColliderSpec,
   needsPairFilter: boolean,
 ): void {
-  const { groups, types, hooks, events } = flagsOf(spec, needsPairFilter);
+  const { groups, types, hooks, events, threshold } = flagsOf(spec, needsPairFilter);
   if (spec.mass === undefined) colliders.coSetDensity(id, densityOf(spec));
   else colliders.coSetMass(id, spec.mass);
   colliders.coSetFriction(id, spec.friction);
@@ -134,10 +116,10 @@ export function configureRawCollider(
   colliders.coSetActiveCollisionTypes(id, types);
   colliders.coSetActiveHooks(id, hooks);
   colliders.coSetActiveEvents(id, events);
-  colliders.coSetContactForceEventThreshold(id, spec.contact_force_threshold ?? 0);
+  colliders.coSetContactForceEventThreshold(id, threshold);
 }
 
-export function colliderPose({ colliders }: Sets, id: number): Pose {
+export function colliderPose(colliders: Sets["colliders"], id: number): Pose {
   colliders.coTranslation(id, scratch);
   const position = readVector();
   colliders.coRotation(id, scratch);

@@ -15,37 +15,35 @@ export interface Patch {
   readonly gap: number;
 }
 
-/** Undefined if Rapier holds no contact point for the two. */
-export function patchBetween(sets: Sets, id1: number, id2: number): Patch | undefined {
-  return consume(sets.narrowPhase.contact_pair(id1, id2), (pair) => {
-    const sum = { point: ZERO, normal: ZERO, impulse: 0 };
-    const closest = { point: ZERO, normal: ZERO, gap: Infinity };
-    for (let index = 0; index < pair.numContactManifolds(); index++) {
-      consume(pair.contactManifold(index), (manifold) => {
-        manifold.normal(scratch);
-        const normal = readVector();
-        for (let i = manifold.num_contacts() - 1; i >= 0; i--) {
-          manifold.contact_local_p1(i, scratch);
-          const point = readVector();
-          const gap = manifold.contact_dist(i);
-          if (gap < closest.gap) Object.assign(closest, { point, normal, gap });
-          const impulse = manifold.contact_impulse(i);
-          sum.point = addScaled(sum.point, point, impulse);
-          sum.normal = addScaled(sum.normal, normal, impulse);
-          sum.impulse += impulse;
-        }
-      });
-    }
-    if (closest.gap === Infinity) return undefined;
-    const { impulse } = sum;
-    const first = pair.collider1();
-    const point = impulse > 0 ? scale(sum.point, 1 / impulse) : closest.point;
-    const normal = impulse > 0 ? normalize(sum.normal) : closest.normal;
-    return {
-      point: toWorld(colliderPose(sets, first), point),
-      normal: first === id1 ? normal : scale(normal, -1),
-      impulse,
-      gap: closest.gap,
-    };
-  });
+/** Over pairs of ids. Undefined if Rapier holds no contact point for any. */
+export function patchOf(sets: Sets, pairs: readonly (readonly [number, number])[]): Patch | undefined {
+  const sum = { point: ZERO, normal: ZERO, impulse: 0 };
+  const closest = { point: ZERO, normal: ZERO, gap: Infinity };
+  for (const [id1, id2] of pairs) {
+    consume(sets.narrowPhase.contact_pair(id1, id2), (pair) => {
+      const first = pair.collider1();
+      const pose = colliderPose(sets.colliders, first);
+      for (let index = 0; index < pair.numContactManifolds(); index++) {
+        consume(pair.contactManifold(index), (manifold) => {
+          manifold.normal(scratch);
+          const normal = scale(readVector(), first === id1 ? 1 : -1);
+          for (let i = manifold.num_contacts() - 1; i >= 0; i--) {
+            manifold.contact_local_p1(i, scratch);
+            const point = toWorld(pose, readVector());
+            const gap = manifold.contact_dist(i);
+            if (gap < closest.gap) Object.assign(closest, { point, normal, gap });
+            const impulse = manifold.contact_impulse(i);
+            sum.point = addScaled(sum.point, point, impulse);
+            sum.normal = addScaled(sum.normal, normal, impulse);
+            sum.impulse += impulse;
+          }
+        });
+      }
+    });
+  }
+  if (closest.gap === Infinity) return undefined;
+  const { impulse } = sum;
+  if (!(impulse > 0)) return { ...closest, impulse };
+  const point = scale(sum.point, 1 / impulse);
+  return { point, normal: normalize(sum.normal), impulse, gap: closest.gap };
 }

@@ -1,5 +1,6 @@
 /** One Rapier world, addressed by our handles. Its callers have checked every handle and number. */
-import { ORIGIN, type Vec3, ZERO } from "../vector.js";
+import { WorldforkError } from "../../../core/errors.js";
+import { ORIGIN, type Pose, ZERO } from "../vector.js";
 import type { ColliderSpec } from "../world/body-schema.js";
 import type { Body, Collider, Joint } from "../world/handles.js";
 import type { JointSpec } from "../world/joint-schema.js";
@@ -12,7 +13,8 @@ import {
   PAIR_HOOKS,
   reshapeRawCollider,
 } from "./colliders.js";
-import { type Patch, patchBetween } from "./contacts.js";
+import { type Patch, patchOf } from "./contacts.js";
+import { drainEvents, eventQueue, type RawEvent, type Touch } from "./events.js";
 import { Ids, type Pairs } from "./ids.js";
 import {
   addWrench,
@@ -22,13 +24,15 @@ import {
   type Wrench,
 } from "./joint-impulses.js";
 import { configureMotors, configureRawJoint, createRawJoint } from "./joints.js";
+import { type Change, Checkpoint, Journal } from "./journal.js";
+import { isLevel, Levels, type LevelState, solverForm, standInOf, type Tile } from "./levels.js";
 import { EngineProbes } from "./probes.js";
 import { EngineQueries } from "./queries.js";
-import { consume, RAPIER, rawVector, readVector, scratch, shared } from "./raw.js";
-import { asArguments, createSets, deserialize, freeSets, type Sets, serialize } from "./sets.js";
+import { RAPIER, rawVector } from "./raw.js";
+import { asArguments, createSets, deserialize, freeSets, renewJointSet, type Sets, serialize } from "./sets.js";
 
 /** Names the solver whose bytes an `EngineState` holds. Raise the last number if their use changes. */
-export const engineVersion = (): string => `rapier ${RAPIER.version()}/1`;
+export const engineVersion = (): string => `rapier ${RAPIER.version()} simd/1`;
 
 /** What the events of the next step must still know of a removed collider. */
 type Former = Pick<ColliderSpec, "body" | "sensor">;
@@ -54,30 +58,43 @@ export interface EngineState {
   readonly colliders: Pairs<Collider>;
   readonly joints: Pairs<Joint>;
   readonly pending: Pending;
+  readonly levels: LevelState;
+  readonly touches: readonly Touch[];
 }
 
 /** What a step asks of the world. */
 export interface StepHost {
   /** Undefined for a joint that has been removed. */
   jointSpec(joint: Joint): JointSpec | undefined;
-  /** Runs inside Rapier, so it must neither throw nor call back. */
-  mayTouch(a: Collider, b: Collider): boolean;
+  /**
+   * Runs inside Rapier, so it must neither throw nor call back. `partA` and `partB` tell the tiles
+   * of a level apart.
+   */
+  mayTouch(a: Collider, b: Collider, partA: number, partB: number): boolean;
 }
 
-export type RawEvent = { readonly colliders: readonly [Collider, Collider] } & (
-  | { readonly type: "started" | "stopped" }
-  | { readonly type: "force"; readonly force: number; readonly direction: Vec3 }
-);
+/** The joints that have changed, as `StepHost` gives them. */
+type JointSpecs = ReadonlyMap<Joint, JointSpec | undefined>;
+
+/** A step whose host says what another's did. */
+const repeatStep =
+  (specs: JointSpecs, answers: readonly boolean[]): Change =>
+  (engine) => {
+    let asked = 0;
+    engine.step({ jointSpec: (joint) => specs.get(joint), mayTouch: () => answers[asked++] });
+  };
 
 /** The id of the first body made: a fixed one at the origin, which stands for the world in joints. */
 const GROUND = 0;
-
-const eventQueue = shared(() => new RAPIER.EventQueue(true).raw);
 
 export class Engine {
   readonly bodies: EngineBodies;
   readonly queries: EngineQueries;
   readonly probes: EngineProbes;
+  readonly levels: Levels;
+  /** A restore does again at most as much as one step with every body awake. */
+  readonly journal = new Journal(() => this.sets.bodies.len());
+  private touches: readonly Touch[];
   /** The colliders that were removed just before the last step. */
   private departed: ReadonlyMap<Collider, Former> = new Map();
   private readonly bodyIds: Ids<Body>;
@@ -89,7 +106,7 @@ export class Engine {
   private removedColliders: Map<Collider, Former>;
   private readonly moved: Set<Collider>;
   // Both keep caches of one world, so a restored world needs new ones.
-  private readonly pipeline = new RAPIER.PhysicsPipeline().raw;
+  private pipeline = new RAPIER.PhysicsPipeline().raw;
   private readonly ccdSolver = new RAPIER.CCDSolver().raw;
   private impulses?: JointImpulses;
 
@@ -106,17 +123,20 @@ export class Engine {
     this.removedBodies = [...(state?.pending.removedBodies ?? [])];
     this.removedColliders = new Map(state?.pending.removedColliders);
     this.moved = new Set(state?.pending.moved);
-    this.bodies = new EngineBodies(sets, this.bodyIds, settings.sleeping);
-    this.queries = new EngineQueries(sets, this.colliderIds, this.moved);
-    this.probes = new EngineProbes(sets.colliders, this.colliderIds);
+    this.touches = state?.touches ?? [];
+    this.levels = new Levels(sets, this.colliderIds, state?.levels);
+    this.bodies = new EngineBodies(sets, this.bodyIds, this.journal, settings.sleeping);
+    this.queries = new EngineQueries(sets, this.colliderIds, this.levels, this.moved);
+    this.probes = new EngineProbes(this.levels);
     const atRest = { ...ORIGIN, velocity: ZERO, angular_velocity: ZERO };
     if (!state) createRawBody(sets.bodies, { type: "fixed" }, atRest, true);
   }
 
-  /** Undefined if Rapier cannot read the state's bytes. */
-  static restore(settings: Settings, state: EngineState): Engine | undefined {
-    const sets = deserialize(state.bytes);
-    return sets && new Engine(settings, sets, state);
+  static restore(settings: Settings, from: EngineState | Checkpoint): Engine {
+    if (from instanceof Checkpoint) return from.restore((state) => Engine.restore(settings, state));
+    const sets = deserialize(from.bytes);
+    if (sets) return new Engine(settings, sets, from);
+    throw new WorldforkError("INVALID_FILE", "The solver cannot read this world's state.");
   }
 
   /** Without `colliders` it cannot be restored, but its size does not grow with that of a mesh. */
@@ -134,6 +154,8 @@ export class Engine {
         removedColliders: [...this.removedColliders],
         moved: [...this.moved],
       },
+      levels: { specs: this.levels.specs, tiles: this.levels.tiles },
+      touches: this.touches,
     };
   }
 
@@ -143,7 +165,8 @@ export class Engine {
     return (
       this.bodyIds.areIn(bodies) &&
       this.colliderIds.areIn(colliders, this.removedColliders) &&
-      this.jointIds.areIn(joints)
+      this.jointIds.areIn(joints) &&
+      this.levels.tiles.every(({ index, id }) => index === undefined || colliders.contains(id))
     );
   }
 
@@ -153,37 +176,64 @@ export class Engine {
     this.ccdSolver.free();
   }
 
+  /** Whether a level has been made, changed or moved since the last step. */
+  get hasNewLevel(): boolean {
+    return [...this.moved].some((collider) => this.levels.specs.has(collider));
+  }
+
   /** Its colliders and joints must have been removed. */
   removeBody(body: Body): void {
+    this.journal.note((engine) => engine.removeBody(body));
     this.removedBodies.push(body);
   }
 
   addCollider(collider: Collider, spec: ColliderSpec, needsPairFilter: boolean): void {
+    this.journal.note((engine) => engine.addCollider(collider, spec, needsPairFilter));
     const body = this.bodyIds.idOf(spec.body);
-    this.colliderIds.add(collider, createRawCollider(this.sets, body, spec, needsPairFilter));
+    const [own, shape] = solverForm(spec, this.bodies.type(spec.body));
+    this.colliderIds.add(collider, createRawCollider(this.sets, body, own, shape, needsPairFilter));
+    shape.free();
+    this.noteLevel(collider, spec);
     this.moved.add(collider);
   }
 
+  /** All but its shape and its place. */
   configureCollider(collider: Collider, spec: ColliderSpec, needsPairFilter: boolean): void {
-    configureRawCollider(this.sets, this.colliderIds.idOf(collider), spec, needsPairFilter);
+    this.journal.note((engine) => engine.configureCollider(collider, spec, needsPairFilter));
+    const own = isLevel(spec, this.bodies.type(spec.body)) ? standInOf(spec) : spec;
+    configureRawCollider(this.sets, this.colliderIds.idOf(collider), own, needsPairFilter);
+    this.noteLevel(collider, spec);
   }
 
   reshapeCollider(collider: Collider, spec: ColliderSpec): void {
-    reshapeRawCollider(this.sets, this.colliderIds.idOf(collider), spec);
+    this.journal.note((engine) => engine.reshapeCollider(collider, spec));
+    const [, shape] = solverForm(spec, this.bodies.type(spec.body));
+    reshapeRawCollider(this.sets, this.colliderIds.idOf(collider), spec, shape);
+    shape.free();
+    this.noteLevel(collider, spec);
     this.moved.add(collider);
   }
 
   /** Call it when a joint has other frames or limits. It keeps its load. */
   refitJoint(joint: Joint): void {
+    this.journal.note((engine) => engine.refitJoint(joint));
     this.refitted.add(joint);
-    this.markJoint(joint);
+    this.changedJoints.add(joint);
   }
 
   removeCollider(collider: Collider, { body, sensor }: Former): void {
+    this.journal.note((engine) => engine.removeCollider(collider, { body, sensor }));
     const { colliders, islands, bodies, softBodies } = this.sets;
+    this.levels.set(collider, undefined);
     colliders.remove(this.colliderIds.idOf(collider), islands, bodies, softBodies, true);
     this.removedColliders.set(collider, { body, sensor });
     this.moved.delete(collider);
+  }
+
+  swapTiles(wanted: readonly (readonly [Collider, index: number])[], spare: readonly Tile[]): void {
+    this.journal.note((engine) => engine.swapTiles(wanted, spare));
+    this.levels.unload(spare);
+    this.levels.load(wanted);
   }
 
   /** A collider that an event of the last step names, though it had been removed. */
@@ -193,7 +243,9 @@ export class Engine {
 
   /** From now on `mayTouch` decides on all its pairs. */
   enablePairFilter(collider: Collider): void {
-    this.sets.colliders.coSetActiveHooks(this.colliderIds.idOf(collider), PAIR_HOOKS);
+    this.journal.note((engine) => engine.enablePairFilter(collider));
+    for (const id of [this.colliderIds.idOf(collider), ...this.levels.tilesOf(collider)])
+      this.sets.colliders.coSetActiveHooks(id, PAIR_HOOKS);
   }
 
   /**
@@ -202,13 +254,16 @@ export class Engine {
    * from depending on whether a query was made.
    */
   markMoved(collider: Collider): void {
+    this.journal.note((engine) => engine.markMoved(collider));
     const id = this.colliderIds.idOf(collider);
     this.sets.colliders.coSetActiveHooks(id, this.sets.colliders.coActiveHooks(id));
+    this.levels.set(collider, this.levels.specs.get(collider));
     this.moved.add(collider);
   }
 
   /** Call it when a joint is made or removed, or its motors change. */
   markJoint(joint: Joint): void {
+    this.journal.note((engine) => engine.markJoint(joint));
     this.changedJoints.add(joint);
   }
 
@@ -222,26 +277,37 @@ export class Engine {
 
   /** The colliders that are close enough to this one for Rapier to watch the pair. */
   neighbours(collider: Collider): Collider[] {
-    const found: Collider[] = [];
-    this.sets.narrowPhase.contact_pairs_with(this.colliderIds.idOf(collider), (id: number) => {
-      found.push(this.colliderIds.handleOf(id));
-    });
-    return found.filter((other) => other !== undefined && !this.removedColliders.has(other));
+    const found = new Set<Collider>();
+    for (const own of [this.colliderIds.idOf(collider), ...this.levels.tilesOf(collider)])
+      this.sets.narrowPhase.contact_pairs_with(own, (id: number) => found.add(this.levels.colliderOf(id)));
+    return [...found].filter((other) => other !== undefined && !this.removedColliders.has(other));
   }
 
   patch(a: Collider, b: Collider): Patch | undefined {
-    return patchBetween(this.sets, this.colliderIds.idOf(a), this.colliderIds.idOf(b));
+    const { levels, sets, colliderIds } = this;
+    const [idA, idB] = [colliderIds.idOf(a), colliderIds.idOf(b)];
+    const tilesAt = (id: number, level: Collider): number[] => {
+      const near: number[] = [];
+      sets.narrowPhase.contact_pairs_with(id, (other: number) => near.push(other));
+      return near.filter((other) => levels.colliderOf(other) === level && sets.colliders.contains(other));
+    };
+    if (levels.specs.has(a)) return patchOf(sets, tilesAt(idB, a).map((tile) => [tile, idB]));
+    return patchOf(sets, (levels.specs.has(b) ? tilesAt(idA, b) : [idB]).map((id) => [idA, id]));
   }
 
-  colliderCenter(collider: Collider): Vec3 {
-    return colliderPose(this.sets, this.colliderIds.idOf(collider)).position;
+  colliderPose(collider: Collider): Pose {
+    return colliderPose(this.sets.colliders, this.colliderIds.idOf(collider));
   }
 
   step(host: StepHost): RawEvent[] {
-    this.applyPending(host);
-    const { sets, colliderIds } = this;
-    const mayTouch = (a: number, b: number): boolean =>
-      host.mayTouch(colliderIds.handleOf(a), colliderIds.handleOf(b));
+    const specs = new Map(Array.from(this.changedJoints, (joint) => [joint, host.jointSpec(joint)]));
+    this.applyPending(specs);
+    const { sets, levels, journal } = this;
+    const answers: boolean[] = [];
+    const mayTouch = (a: number, b: number): boolean => {
+      answers.push(host.mayTouch(levels.colliderOf(a), levels.colliderOf(b), a, b));
+      return answers[answers.length - 1];
+    };
     this.pipeline.stepWithEvents(
       rawVector(this.settings.gravity),
       ...asArguments(sets),
@@ -251,19 +317,55 @@ export class Engine {
       (a: number, b: number) => (mayTouch(a, b) ? RAPIER.SolverFlags.COMPUTE_IMPULSE : null),
       mayTouch,
     );
+    if (journal.isOpen) journal.note(repeatStep(specs, answers), 1 + this.awakeIds().size);
     this.impulses = undefined;
-    const events = this.drain(eventQueue());
-    for (const collider of this.removedColliders.keys()) colliderIds.delete(collider);
+    const { events, touches } = drainEvents(levels, this.touches);
+    this.touches = touches;
+    levels.forgetRemoved();
+    for (const collider of this.removedColliders.keys()) this.colliderIds.delete(collider);
     this.departed = this.removedColliders;
     this.removedColliders = new Map();
     this.moved.clear();
     return events;
   }
 
-  private applyPending(host: StepHost): void {
+  private noteLevel(collider: Collider, spec: ColliderSpec): void {
+    const level = isLevel(spec, this.bodies.type(spec.body)) ? spec : undefined;
+    this.levels.set(collider, level);
+    if (level) this.moved.add(collider);
+  }
+
+  private awakeIds(): Set<number> {
+    const ids = new Set<number>();
+    this.sets.islands.forEachActiveRigidBodyHandle((id: number) => ids.add(id));
+    return ids;
+  }
+
+  /**
+   * Rapier keeps the bodies that changed joints wake or join in hash sets, whose order depends on
+   * how large they have ever been. A restored world has new sets, and would go another way. So
+   * whenever that order matters, every world gets new ones first.
+   */
+  private renewJoints(specs: JointSpecs): void {
     const { sets, jointIds, bodyIds } = this;
-    for (const joint of this.changedJoints) {
-      const spec = host.jointSpec(joint);
+    let awake: Set<number> | undefined;
+    const sleeps = (body: Body | null): boolean => {
+      if (body === null || !this.settings.sleeping || this.bodies.type(body) === "fixed") return false;
+      awake ??= this.awakeIds();
+      return !awake.has(bodyIds.idOf(body));
+    };
+    const matters = ([joint, spec]: [Joint, JointSpec | undefined]): boolean =>
+      !spec || !jointIds.has(joint) || sleeps(spec.body1) || sleeps(spec.body2);
+    if (![...specs].some(matters)) return;
+    renewJointSet(sets);
+    this.pipeline.free();
+    this.pipeline = new RAPIER.PhysicsPipeline().raw;
+  }
+
+  private applyPending(specs: JointSpecs): void {
+    const { sets, jointIds, bodyIds } = this;
+    this.renewJoints(specs);
+    for (const [joint, spec] of specs) {
       if (spec) this.updateJoint(joint, spec);
       else if (jointIds.has(joint)) {
         sets.joints.remove(jointIds.idOf(joint), true);
@@ -288,23 +390,5 @@ export class Engine {
     configureMotors(sets, jointIds.idOf(joint), spec);
     sets.bodies.rbWakeUp(first);
     sets.bodies.rbWakeUp(second);
-  }
-
-  private drain(queue: RAPIER.EventQueue["raw"]): RawEvent[] {
-    const events: RawEvent[] = [];
-    const pair = (a: number, b: number) =>
-      [this.colliderIds.handleOf(a), this.colliderIds.handleOf(b)] as const;
-    queue.drainCollisionEvents((a: number, b: number, started: boolean) => {
-      events.push({ type: started ? "started" : "stopped", colliders: pair(a, b) });
-    });
-    queue.drainContactForceEvents((raw: RAPIER.TempContactForceEvent["raw"]) => {
-      consume(raw, (event) => {
-        event.max_force_direction(scratch);
-        const colliders = pair(event.collider1(), event.collider2());
-        const force = event.total_force_magnitude();
-        events.push({ type: "force", colliders, force, direction: readVector() });
-      });
-    });
-    return events;
   }
 }

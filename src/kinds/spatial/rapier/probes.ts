@@ -1,11 +1,11 @@
 /** Queries against one known collider, which spare a character or a cloth a search of the world for each. */
-import { add, addScaled, scale, type Vec3, ZERO } from "../vector.js";
+import { add, addScaled, type Pose, scale, type Vec3, ZERO } from "../vector.js";
 import type { Collider } from "../world/handles.js";
-import { type RawShape, rawShape } from "./colliders.js";
-import type { Ids } from "./ids.js";
+import { colliderPose } from "./colliders.js";
+import type { Levels } from "./levels.js";
 import type { RawHit } from "./queries.js";
-import { consume, RAPIER, rawVector, readVector, scratch, shared } from "./raw.js";
-import type { Sets } from "./sets.js";
+import { consume, RAPIER, rawRotation, rawVector, readVector, scratch, shared } from "./raw.js";
+import { type RawShape, rawShape } from "./shapes.js";
 
 /** Upright. `height` is that of the straight part. */
 export interface Capsule {
@@ -29,10 +29,7 @@ function rawCapsule({ radius, height }: Capsule): RawShape {
 
 /** The colliders come from `EngineQueries.near`, which also puts teleported ones in their places. */
 export class EngineProbes {
-  constructor(
-    private readonly colliders: Sets["colliders"],
-    private readonly ids: Ids<Collider>,
-  ) {}
+  constructor(private readonly levels: Levels) {}
 
   /** Where a moving capsule first touches the collider. The normal points out of the collider. */
   sweep(
@@ -42,14 +39,14 @@ export class EngineProbes {
     direction: Vec3,
     reach: number,
   ): RawHit | undefined {
+    const [set, id] = this.levels.locate(collider);
     const cast = [
       rawCapsule(capsule),
       rawVector(from, 1),
       unturned(),
       rawVector(direction, 2),
     ] as const;
-    const id = this.ids.idOf(collider);
-    const found = this.colliders.coCastShape(id, rawVector(ZERO, 0), ...cast, 0, reach, false);
+    const found = set.coCastShape(id, rawVector(ZERO, 0), ...cast, 0, reach, false);
     return consume(found, (hit) => {
       // The capsule's own point and normal, whose axes are the world's.
       hit.getComponents(scratch);
@@ -60,31 +57,43 @@ export class EngineProbes {
 
   /** The gap between a capsule and the collider, negative if they overlap, unless it is over `reach`. */
   gap(collider: Collider, capsule: Capsule, at: Vec3, reach: number): RawHit | undefined {
+    const [set, id] = this.levels.locate(collider);
     const placed = [rawCapsule(capsule), rawVector(at), unturned()] as const;
-    const found = this.colliders.coContactShape(this.ids.idOf(collider), ...placed, reach);
+    const found = set.coContactShape(id, ...placed, reach);
     return consume(found, (contact) => {
       contact.getComponents(scratch);
       return { collider, distance: scratch[0], point: readVector(1), normal: readVector(7) };
     });
   }
 
-  /** How deep one collider is in another, m, and its way out. Undefined if they are apart. */
-  penetration(collider: Collider, other: Collider): { depth: number; normal: Vec3 } | undefined {
-    const found = this.colliders.coContactCollider(
-      this.ids.idOf(other),
-      this.ids.idOf(collider),
-      0,
-    );
+  /**
+   * The gap between two colliders, negative if they overlap, unless it is over `reach`. The normal
+   * points out of the second. `poses` puts the two somewhere other than where they are.
+   */
+  separation(
+    colliders: readonly [Collider, Collider],
+    reach: number,
+    poses?: readonly [Pose, Pose],
+  ): { gap: number; normal: Vec3 } | undefined {
+    const [first, second] = colliders.map((collider, slot) => {
+      const [set, id] = this.levels.locate(collider);
+      const { position, rotation } = poses?.[slot] ?? colliderPose(set, id);
+      return [set.coShape(id), rawVector(position, slot), rawRotation(rotation, slot)] as const;
+    });
+    const found = second[0].contactShape(second[1], second[2], ...first, reach);
+    first[0].free();
+    second[0].free();
     return consume(found, (contact) => {
       contact.getComponents(scratch);
-      return { depth: -scratch[0], normal: readVector(7) };
+      return { gap: scratch[0], normal: readVector(7) };
     });
   }
 
   /** The normal of the face that a ray from outside meets. */
   faceNormal(collider: Collider, from: Vec3, direction: Vec3, reach: number): Vec3 | undefined {
+    const [set, id] = this.levels.locate(collider);
     const ray = [rawVector(from, 0), rawVector(direction, 1), reach, true] as const;
-    return consume(this.colliders.coCastRayAndGetNormal(this.ids.idOf(collider), ...ray), (hit) => {
+    return consume(set.coCastRayAndGetNormal(id, ...ray), (hit) => {
       hit.normal(scratch);
       return readVector();
     });
@@ -92,7 +101,8 @@ export class EngineProbes {
 
   /** The nearest point of the collider's surface. */
   surfacePoint(collider: Collider, from: Vec3): { point: Vec3; inside: boolean } | undefined {
-    const found = this.colliders.coProjectPoint(this.ids.idOf(collider), rawVector(from), false);
+    const [set, id] = this.levels.locate(collider);
+    const found = set.coProjectPoint(id, rawVector(from), false);
     return consume(found, (hit) => {
       hit.point(scratch);
       return { point: readVector(), inside: hit.isInside() };

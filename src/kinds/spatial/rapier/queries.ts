@@ -1,8 +1,10 @@
 /**
  * Rapier's tree of colliders is only brought up to date by a step. So each query asks the tree
  * about the colliders that have not been made or moved since, and tests the others one by one.
+ * So it does with the levels that the search comes across, as the tree has only their stand-ins.
  */
 import {
+  addScaled,
   distance,
   type Pose,
   rotate,
@@ -14,10 +16,12 @@ import {
 } from "../vector.js";
 import type { Collider } from "../world/handles.js";
 import type { Shape } from "../world/shapes.js";
-import { colliderPose, type RawShape, rawShape } from "./colliders.js";
+import { colliderPose } from "./colliders.js";
 import type { Ids } from "./ids.js";
+import type { Levels } from "./levels.js";
 import { consume, rawRotation, rawVector, readVector, scratch } from "./raw.js";
 import type { Sets } from "./sets.js";
+import { type RawShape, rawShape } from "./shapes.js";
 
 /** Runs inside Rapier, so it must neither throw nor call back. */
 export type Accept = (collider: Collider) => boolean;
@@ -38,55 +42,49 @@ interface RayResult {
   normal(out: Float32Array): void;
 }
 
-type Found<T> = (T | undefined)[];
+/** Rapier's arguments for a filter. */
+type Filter = readonly [0, undefined, undefined, undefined, (id: number) => boolean];
+/** Tests one collider, which has this id in this set. */
+type Test<T> = (set: Sets["colliders"], id: number, collider: Collider) => T | undefined;
 
 export class EngineQueries {
   private readonly tree: Sets["broadPhase"];
-  private readonly colliders: Sets["colliders"];
   private readonly world: readonly [Sets["narrowPhase"], Sets["bodies"], Sets["colliders"]];
 
   constructor(
     private readonly sets: Sets,
     private readonly ids: Ids<Collider>,
+    private readonly levels: Levels,
     private readonly moved: ReadonlySet<Collider>,
   ) {
     this.tree = sets.broadPhase;
-    this.colliders = sets.colliders;
     this.world = [sets.narrowPhase, sets.bodies, sets.colliders];
   }
 
   /** Candidates, in no order, that include the nearest hit or, with `all`, every hit. */
-  castRay(
-    origin: Vec3,
-    direction: Vec3,
-    reach: number,
-    all: boolean,
-    accept: Accept,
-  ): Found<RawHit> {
+  castRay(origin: Vec3, direction: Vec3, reach: number, all: boolean, accept: Accept): RawHit[] {
     const ray = [rawVector(origin, 0), rawVector(direction, 1), reach, true] as const;
-    const read = (id: number, hit: RayResult): RawHit => {
+    const read = (collider: Collider, hit: RayResult): RawHit => {
       const along = hit.time_of_impact();
       hit.normal(scratch);
-      const point = origin.map((start, i) => start + along * direction[i]) as unknown as Vec3;
-      return { collider: this.ids.handleOf(id), distance: along, point, normal: readVector() };
+      const point = addScaled(origin, direction, along);
+      return { collider, distance: along, point, normal: readVector() };
     };
-    const hits = this.testMoved(accept, (id) =>
-      consume(this.colliders.coCastRayAndGetNormal(id, ...ray), (hit) => read(id, hit)),
+    return this.find(
+      accept,
+      (set, id, collider) => consume(set.coCastRayAndGetNormal(id, ...ray), (hit) => read(collider, hit)),
+      (filter, hits) => {
+        const keep = (found: ReturnType<Sets["broadPhase"]["castRayAndGetNormal"]>): boolean => {
+          consume(found, (hit) => hits.push(read(this.ids.handleOf(hit.colliderHandle()), hit)));
+          return true;
+        };
+        if (all) this.tree.intersectionsWithRay(...this.world, ...ray, keep, ...filter);
+        else keep(this.tree.castRayAndGetNormal(...this.world, ...ray, ...filter));
+      },
     );
-    const keep = (found: ReturnType<Sets["broadPhase"]["castRayAndGetNormal"]>): boolean =>
-      hits.push(consume(found, (hit) => read(hit.colliderHandle(), hit))) > 0;
-    if (all) this.tree.intersectionsWithRay(...this.world, ...ray, keep, ...this.filter(accept));
-    else keep(this.tree.castRayAndGetNormal(...this.world, ...ray, ...this.filter(accept)));
-    return hits;
   }
 
-  castShape(
-    shape: Shape,
-    pose: Pose,
-    direction: Vec3,
-    reach: number,
-    accept: Accept,
-  ): Found<RawHit> {
+  castShape(shape: Shape, pose: Pose, direction: Vec3, reach: number, accept: Accept): RawHit[] {
     const way = [
       rawVector(pose.position, 0),
       rawRotation(pose.rotation),
@@ -95,42 +93,36 @@ export class EngineQueries {
     // The gap to stop at, the farthest to go, and whether an overlap at the start is a hit.
     const limits = [0, reach, true] as const;
     // Components: distance, then the points on the collider and the shape, then their normals.
-    const read = (id: number): RawHit => ({
-      collider: this.ids.handleOf(id),
-      distance: scratch[0],
-      point: readVector(1),
-      normal: readVector(7),
-    });
-    return withShape(shape, (raw) => {
-      const hits = this.testMoved(accept, (id) => {
-        const found = this.colliders.coCastShape(id, rawVector(ZERO, 2), raw, ...way, ...limits);
-        return consume(found, (hit) => {
-          hit.getComponents(scratch);
-          // Unlike the tree, one collider answers in its own axes.
-          const local = read(id);
-          const place = colliderPose(this.sets, id);
-          const normal = rotate(place.rotation, local.normal);
-          return { ...local, point: toWorld(place, local.point), normal };
-        });
-      });
-      const filter = this.filter(accept);
-      const found = this.tree.castShape(...this.world, ...way, raw, ...limits, ...filter);
-      const nearest = consume(found, (hit) => {
-        hit.getComponents(scratch);
-        return read(hit.colliderHandle());
-      });
-      return [...hits, nearest];
-    });
+    const read = (collider: Collider, hit: { getComponents(out: Float32Array): void }): RawHit => {
+      hit.getComponents(scratch);
+      return { collider, distance: scratch[0], point: readVector(1), normal: readVector(7) };
+    };
+    return withShape(shape, (raw) =>
+      this.find(
+        accept,
+        (set, id, collider) =>
+          consume(set.coCastShape(id, rawVector(ZERO, 2), raw, ...way, ...limits), (hit) => {
+            // Unlike the tree, one collider answers in its own axes.
+            const local = read(collider, hit);
+            const place = colliderPose(set, id);
+            const normal = rotate(place.rotation, local.normal);
+            return { ...local, point: toWorld(place, local.point), normal };
+          }),
+        (filter, hits) =>
+          consume(this.tree.castShape(...this.world, ...way, raw, ...limits, ...filter), (hit) =>
+            hits.push(read(this.ids.handleOf(hit.colliderHandle()), hit)),
+          ),
+      ),
+    );
   }
 
   overlap(shape: Shape, pose: Pose, accept: Accept): Collider[] {
     const place = [rawVector(pose.position), rawRotation(pose.rotation)] as const;
-    const filter = this.filter(accept);
     return withShape(shape, (raw) =>
       this.collect(
         accept,
-        (id) => this.colliders.coIntersectsShape(id, raw, ...place),
-        (keep) => this.tree.intersectionsWithShape(...this.world, ...place, raw, keep, ...filter),
+        (set, id) => set.coIntersectsShape(id, raw, ...place),
+        (filter, keep) => this.tree.intersectionsWithShape(...this.world, ...place, raw, keep, ...filter),
       ),
     );
   }
@@ -138,16 +130,17 @@ export class EngineQueries {
   /** The colliders whose bounding boxes may reach into a box, oldest first. */
   near(center: Vec3, halfSize: Vec3, accept: Accept): Collider[] {
     const box = { kind: "box", size: scale(halfSize, 2) } as const;
-    const touchesBox = (id: number): boolean =>
-      withShape(box, (raw) =>
-        this.colliders.coIntersectsShape(id, raw, rawVector(center), rawRotation(UNTURNED)),
-      );
-    const found = this.collect(accept, touchesBox, (keep) => {
-      const [, , , , isWanted] = this.filter(accept);
-      const corners = [rawVector(center, 0), rawVector(halfSize, 1)] as const;
-      const visit = (id: number): boolean => !isWanted(id) || keep(id);
-      this.tree.collidersWithAabbIntersectingAabb(...this.world, ...corners, visit);
-    });
+    const corners = [rawVector(center, 0), rawVector(halfSize, 1)] as const;
+    const found = this.collect(
+      accept,
+      (set, id, collider) =>
+        this.levels.specs.has(collider) ||
+        withShape(box, (raw) => set.coIntersectsShape(id, raw, corners[0], rawRotation(UNTURNED))),
+      ([, , , , isWanted], keep) => {
+        const visit = (id: number): boolean => !isWanted(id) || keep(id);
+        this.tree.collidersWithAabbIntersectingAabb(...this.world, ...corners, visit);
+      },
+    );
     return found.sort((a, b) => a - b);
   }
 
@@ -155,66 +148,77 @@ export class EngineQueries {
     const raw = rawVector(point);
     return this.collect(
       accept,
-      (id) => this.colliders.coContainsPoint(id, raw),
-      (keep) => this.tree.intersectionsWithPoint(...this.world, raw, keep, ...this.filter(accept)),
+      (set, id) => set.coContainsPoint(id, raw),
+      (filter, keep) => this.tree.intersectionsWithPoint(...this.world, raw, keep, ...filter),
     );
   }
 
   /** Candidates that include the nearest. A point inside a collider is its own projection. */
-  project(from: Vec3, accept: Accept): Found<RawProjection> {
+  project(from: Vec3, accept: Accept): RawProjection[] {
     const raw = rawVector(from);
-    const read = (id: number, hit: { point(out: Float32Array): void; isInside(): boolean }) => {
+    const read = (collider: Collider, hit: { point(out: Float32Array): void; isInside(): boolean }) => {
       hit.point(scratch);
       const point = readVector();
       const inside = hit.isInside();
-      const gap = inside ? 0 : distance(from, point);
-      return { collider: this.ids.handleOf(id), point, inside, distance: gap };
+      return { collider, point, inside, distance: inside ? 0 : distance(from, point) };
     };
-    const hits = this.testMoved(accept, (id) =>
-      consume(this.colliders.coProjectPoint(id, raw, true), (hit) => read(id, hit)),
+    return this.find(
+      accept,
+      (set, id, collider) => consume(set.coProjectPoint(id, raw, true), (hit) => read(collider, hit)),
+      (filter, hits) =>
+        consume(this.tree.projectPoint(...this.world, raw, true, ...filter), (hit) =>
+          hits.push(read(this.ids.handleOf(hit.colliderHandle()), hit)),
+        ),
     );
-    const found = this.tree.projectPoint(...this.world, raw, true, ...this.filter(accept));
-    return [...hits, consume(found, (hit) => read(hit.colliderHandle(), hit))];
   }
 
   /** 0 for a point inside it. */
   distanceTo(collider: Collider, from: Vec3): number {
     this.placeColliders();
-    const found = this.colliders.coProjectPoint(this.ids.idOf(collider), rawVector(from), true);
-    consume(found, (hit) => hit.point(scratch));
+    const [set, id] = this.levels.locate(collider);
+    consume(set.coProjectPoint(id, rawVector(from), true), (hit) => hit.point(scratch));
     return distance(from, readVector());
   }
 
   /** Moves the colliders of teleported bodies along. This changes no later step. */
   placeColliders(): void {
     if (this.moved.size > 0)
-      this.sets.bodies.propagateModifiedBodyPositionsToColliders(this.colliders);
+      this.sets.bodies.propagateModifiedBodyPositionsToColliders(this.sets.colliders);
   }
 
-  /** Rapier's arguments for a filter. The tree has stale places for moved colliders, so it skips them. */
-  private filter(accept: Accept) {
-    const predicate = (id: number): boolean => {
-      const collider = this.ids.handleOf(id);
-      return !this.moved.has(collider) && accept(collider);
-    };
-    return [0, undefined, undefined, undefined, predicate] as const;
-  }
-
-  private testMoved<T>(accept: Accept, test: (id: number) => T): T[] {
+  /** `search` asks the tree, and adds what it finds. `test` gets the colliders that it cannot answer for. */
+  private find<T>(accept: Accept, test: Test<T>, search: (filter: Filter, found: T[]) => void): T[] {
+    const { ids, levels, moved } = this;
     this.placeColliders();
-    return [...this.moved].filter(accept).map((collider) => test(this.ids.idOf(collider)));
+    const singles = moved.size > 0 ? [...moved].filter(accept) : [];
+    const isWanted = (id: number): boolean => {
+      // A tile has no handle.
+      const collider = ids.handleOf(id);
+      if (collider === undefined || moved.has(collider) || !accept(collider)) return false;
+      if (!levels.specs.has(collider)) return true;
+      if (!singles.includes(collider)) singles.push(collider);
+      return false;
+    };
+    const found: T[] = [];
+    search([0, undefined, undefined, undefined, isWanted], found);
+    for (const collider of singles) {
+      const [set, id] = levels.locate(collider);
+      const hit = test(set, id, collider);
+      if (hit !== undefined) found.push(hit);
+    }
+    return found;
   }
 
   private collect(
     accept: Accept,
-    test: (id: number) => boolean,
-    search: (keep: (id: number) => boolean) => void,
+    test: Test<boolean>,
+    search: (filter: Filter, keep: (id: number) => boolean) => void,
   ): Collider[] {
-    const found: Collider[] = [];
-    const keep = (id: number): boolean => found.push(this.ids.handleOf(id)) > 0;
-    this.testMoved(accept, (id) => test(id) && keep(id));
-    search(keep);
-    return found;
+    return this.find<Collider>(
+      accept,
+      (set, id, collider) => (test(set, id, collider) ? collider : undefined),
+      (filter, found) => search(filter, (id) => found.push(this.ids.handleOf(id)) > 0),
+    );
   }
 }
 

@@ -2,7 +2,7 @@
  * Rapier's WebAssembly bindings. Only this folder knows them. It uses the `raw` layer, because the
  * classes above it rebuild an object per body on each restore and walk every body after each step.
  */
-import RAPIER from "@dimforge/rapier3d-deterministic-compat";
+import RAPIER from "@dimforge/rapier3d-simd-compat";
 import type { Quat, Vec3 } from "../vector.js";
 
 export { RAPIER };

@@ -11,7 +11,7 @@ export interface Sets {
   readonly bodies: RAPIER.RigidBodySet["raw"];
   readonly colliders: RAPIER.ColliderSet["raw"];
   readonly softBodies: RAPIER.SoftBodySet["raw"];
-  readonly joints: RAPIER.ImpulseJointSet["raw"];
+  joints: RAPIER.ImpulseJointSet["raw"];
   readonly multibodies: RAPIER.MultibodyJointSet["raw"];
 }
 
@@ -55,6 +55,7 @@ export function createSets({ dt, substeps, passes }: Settings): Sets {
   blank ??= correctFaster();
   const sets = deserialize(blank) as Sets;
   sets.parameters.dt = dt;
+  sets.parameters.normalizedAllowedLinearError = Number(process.env.SLOP ?? 0.005);
   sets.parameters.numSolverIterations = substeps;
   sets.parameters.numInternalPgsIterations = passes;
   return sets;
@@ -90,4 +91,13 @@ export function deserialize(bytes: Uint8Array): Sets | undefined {
     joints: world.takeImpulseJoints(),
     multibodies: world.takeMultibodyJoints(),
   })) as Sets | undefined;
+}
+
+/** Replaces the set of joints by a copy, which is as it would be after a restore. */
+export function renewJointSet(sets: Sets): void {
+  const copy = consume(serializer().deserializeAll(serialize({ joints: sets.joints })), (world) =>
+    world.takeImpulseJoints(),
+  );
+  sets.joints.free();
+  sets.joints = copy as Sets["joints"];
 }

@@ -20,7 +20,7 @@ import type { Model, SceneState } from "./model.js";
 import { spatialSchema, type WrittenScene } from "./schema.js";
 import { SpatialSimulator } from "./simulator.js";
 
-const PHYSICS_VERSION = 1;
+const PHYSICS_VERSION = 2;
 /** Version 1 covered only what moves. */
 const HASH_VERSION = 2;
 /** What the `events` command can look back on. */
@@ -111,7 +111,7 @@ export async function compileModel(
         COUNTERS.flatMap(({ name, marker }) => (marker ? [[name, marker]] : [])),
       ),
       plugins,
-      source: JSON.parse(JSON.stringify(source)),
+      source: JSON.parse(JSON.stringify(source, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Float32Array) : value))),
       looks: { ...looksOf(world, rig), camera: written.camera, presentation },
       quantities: QUANTITIES,
       createBatch: (options) => createStoredBatch(model, options),

@@ -2,6 +2,7 @@
 import { level } from "../characters/mover.js";
 import { PARTICLE } from "../cloth/solver.js";
 import { add, length, type Vec3, vectorAt, ZERO } from "../vector.js";
+import { unlocked } from "../world/body-schema.js";
 import { tableOf } from "../world/features.js";
 import type { Body } from "../world/handles.js";
 import { displace, freedomsOf, type Group, groupsOf, isFree, moveAbout } from "../world/linkage.js";
@@ -48,7 +49,9 @@ export function disturb(world: World, group: Group, errors: Errors): void {
   const [turn, spin] = [errors.angular(), errors.angular()];
   const character = tableOf(core, "character").find(bodies.owner(root) as never)?.state;
   const turns = !isUpright && !character;
-  const move = moveAbout(bodies.centerOfMass(root), turns ? turn : ZERO, shift);
+  const { spec } = core.bodies.get(root);
+  const allowed = turns ? unlocked(spec, turn, true) : ZERO;
+  const move = moveAbout(bodies.centerOfMass(root), allowed, unlocked(spec, shift));
   displace(world, group, { move, velocity, spin: turns ? spin : ZERO });
   if (character && isFree(group)) {
     character.walk = add(character.walk, level(velocity));

@@ -127,7 +127,7 @@ export function suspend(
     const ray = [toWorld(pose, corner.mount), down, travel + radius] as const;
     const isAttached = wear.wheels[index] < 1;
     const hits = isAttached ? core.engine.queries.castRay(...ray, false, accept) : [];
-    const hit = hits.reduce(
+    const hit = hits.reduce<(typeof hits)[number] | undefined>(
       (best, next) => (next && next.distance < (best?.distance ?? Infinity) ? next : best),
       undefined,
     );

@@ -24,14 +24,15 @@ import {
   unitQuat,
   type Vec3,
 } from "../vector.js";
-import { BODY_TYPES, type BodyDescription, type BodyType, bodySchema } from "./body-schema.js";
+import { BODY_TYPES, type BodyDescription, type BodyType, bodySchema, unlocked } from "./body-schema.js";
 import { Collection } from "./collection.js";
 import { attachColliders, checkCollider, dropCollider } from "./colliders.js";
 import { type Contact, contactsOf } from "./contacts.js";
 import type { Core } from "./core.js";
 import type { Body, Collider, Handle } from "./handles.js";
 import { dropJoint } from "./joints.js";
-import { identityOf } from "./shapes.js";
+import { needsPairFilter } from "./pair-filter.js";
+import { identityOf, isSurface } from "./shapes.js";
 
 const BODY = documented("The body", "spatial-scenes.md#bodies");
 
@@ -59,7 +60,13 @@ export class Bodies extends Collection<Body> {
     const shapes = colliders.map(({ shape }) => identityOf(shape));
     const spec = { ...properties, colliders: [], ignores: [] };
     const body = core.bodies.add([written.type, position, velocity, shapes], spec, undefined);
-    const motion = { position, rotation: unitQuat(rotation), velocity, angular_velocity };
+    const { locks } = properties;
+    const motion = {
+      position,
+      rotation: unitQuat(rotation),
+      velocity: unlocked({ locks }, velocity),
+      angular_velocity: unlocked({ locks }, angular_velocity, true),
+    };
     core.engine.bodies.create(body, properties, motion);
     attachColliders(core, body, parts);
     return body;
@@ -162,8 +169,10 @@ export class Bodies extends Collection<Body> {
     const { core } = this;
     const { spec } = core.bodies.get(body);
     if (checkChoice("type", type, BODY_TYPES) === spec.type) return;
-    const isMesh = (collider: Collider) => core.colliders.get(collider).spec.shape.kind === "mesh";
-    if (type === "dynamic" && spec.colliders.some(isMesh)) {
+    const surfaces = spec.colliders
+      .map((collider) => core.colliders.get(collider))
+      .filter((collider) => isSurface(collider.spec.shape));
+    if (type === "dynamic" && surfaces.length > 0) {
       throw new WorldforkError("INVALID_SHAPE", "type: a body with a mesh cannot be dynamic.", {
         path: "type",
         hint: 'A mesh has no inside. Use a "hull".',
@@ -171,6 +180,11 @@ export class Bodies extends Collection<Body> {
     }
     core.bodies.amend(body, { type });
     core.engine.bodies.setType(body, type);
+    // Only a fixed surface comes in tiles.
+    for (const { handle, spec: part } of surfaces) {
+      core.engine.reshapeCollider(handle, part);
+      core.engine.configureCollider(handle, part, needsPairFilter(spec));
+    }
     core.engine.bodies.updateMass(body);
   }
 
@@ -193,11 +207,11 @@ export class Bodies extends Collection<Body> {
   }
 
   setVelocity(body: Body, velocity: Vec3): void {
-    this.solver(body).setVelocity("velocity", body, checkVector("velocity", velocity));
+    this.assign("velocity", body, velocity);
   }
 
   setAngularVelocity(body: Body, velocity: Vec3): void {
-    this.solver(body).setVelocity("angularVelocity", body, checkVector("velocity", velocity));
+    this.assign("angularVelocity", body, velocity);
   }
 
   /** In N·s, at a point of the world, or else through the centre of mass. */
@@ -233,11 +247,18 @@ export class Bodies extends Collection<Body> {
     this.wake(other);
   }
 
+  /** The solver would keep a velocity on a locked axis for ever. */
+  private assign(field: "velocity" | "angularVelocity", body: Body, velocity: Vec3): void {
+    const { locks } = this.table.get(body).spec;
+    const free = unlocked({ locks }, checkVector("velocity", velocity), field !== "velocity");
+    this.core.engine.bodies.setVelocity(field, body, free);
+  }
+
   private push(how: "impulse" | "force", body: Body, vector: Vec3, point?: Vec3): void {
     const solver = this.solver(body);
-    checkVector(how, vector);
-    if (point === undefined) solver.push(how, body, vector);
-    else solver.pushAt(how, body, vector, checkPoint("point", point));
+    const checked = checkVector(how, vector);
+    if (point === undefined) solver.push(how, body, checked);
+    else solver.pushAt(how, body, checked, checkPoint("point", point));
   }
 
   /** The solver's bodies. Throws if the handle is stale. */

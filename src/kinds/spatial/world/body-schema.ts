@@ -2,8 +2,9 @@
 import * as z from "zod";
 import { flagField, numberField, section, textField, wholeField } from "../../../core/fields.js";
 import { magnitudeField, rotationField, vectorField } from "../fields.js";
-import { UNTURNED, ZERO } from "../vector.js";
+import { UNTURNED, type Vec3, ZERO } from "../vector.js";
 import type { Body, Collider } from "./handles.js";
+import { AXES, type Axis } from "./joint-schema.js";
 import { collisionLayers } from "./layers.js";
 import { shapeSchema } from "./shapes.js";
 
@@ -135,9 +136,18 @@ export const bodySchema = z.object({
   lock_rotation: flagField({ title: "Lock rotation", description: "Nothing can turn it." }).default(
     false,
   ),
+  locks: z
+    .array(z.enum(AXES))
+    .max(AXES.length)
+    .meta({
+      title: "Locks",
+      description:
+        "The world's axes along which (`x`, `y`, `z`) and about which (`rx`, `ry`, `rz`) it cannot move.",
+    })
+    .optional(),
   ccd: flagField({
     title: "Continuous collision",
-    description: "However fast, it hits moving bodies too. Fixed ones stop every body.",
+    description: "However fast either is, it and another moving body cannot pass through each other. Fixed ones stop every body.",
   }).default(false),
   contact_lookahead: numberField(0, 100, {
     title: "Contact lookahead",
@@ -172,4 +182,15 @@ export interface BodySpec extends Readonly<Omit<z.output<typeof bodySchema>, Sta
   readonly colliders: readonly Collider[];
   /** Bodies that it passes through. Only one of each two lists the other. */
   readonly ignores: readonly Body[];
+}
+
+type Locks = Partial<Pick<BodySpec, "locks" | "lock_rotation">>;
+
+export const isLocked = ({ locks, lock_rotation }: Locks, axis: Axis): boolean =>
+  Boolean(locks?.includes(axis) || (lock_rotation && axis.startsWith("r")));
+
+/** A shift or a velocity, or with `turns` a turn or a spin, without its parts on locked axes. */
+export function unlocked(spec: Locks, vector: Vec3, turns = false): Vec3 {
+  const part = (i: number): number => (isLocked(spec, AXES[turns ? 3 + i : i]) ? 0 : vector[i]);
+  return [part(0), part(1), part(2)];
 }

@@ -20,11 +20,13 @@ import {
   type Vec3,
   ZERO,
 } from "../vector.js";
+import { unlocked } from "./body-schema.js";
 import { type Contact, contactsOf } from "./contacts.js";
 import type { Core } from "./core.js";
 import type { Body, Joint } from "./handles.js";
 import { AXES, type JointSpec } from "./joint-schema.js";
 import { dropJoint, framesOf, wrenchOf } from "./joints.js";
+import { isSurface } from "./shapes.js";
 
 /** A dynamic body. Its wrenches are about its centre of mass. */
 interface Node {
@@ -138,7 +140,7 @@ function findResidual(core: Core, node: Node): void {
     known = addWrench(known, shift(last, anchor, node.center), ends[1] === node ? 1 : -1);
   }
   const rest = addWrench(addWrench(NO_WRENCH, addWrench(after, before, -1), 1 / dt), known, -1);
-  node.residual = spec.lock_rotation ? { ...rest, torque: ZERO } : rest;
+  node.residual = { force: unlocked(spec, rest.force), torque: unlocked(spec, rest.torque, true) };
 }
 
 /** The solver reports no friction forces, so friction is taken to explain all it can: μ·N a contact. */
@@ -156,7 +158,7 @@ function withoutFriction(core: Core, { residual, contacts, center }: Node): Wren
 function restsOnMesh(core: Core, { contacts }: Node): boolean {
   return contacts.some(
     ({ force, otherCollider }) =>
-      force === 0 && core.colliders.get(otherCollider).spec.shape.kind === "mesh",
+      force === 0 && isSurface(core.colliders.get(otherCollider).spec.shape),
   );
 }
 

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Path } from "../../../core/problems.js";
 import { describe, documented, fault, type Subject } from "../fields.js";
-import { canBuild } from "../rapier/colliders.js";
+import { canBuild } from "../rapier/shapes.js";
 import { compose, type Pose, unitQuat } from "../vector.js";
 import {
   type BodyType,
@@ -16,7 +16,7 @@ import type { Body, Collider } from "./handles.js";
 import { masksOf } from "./layers.js";
 import { needsPairFilter } from "./pair-filter.js";
 import { clone } from "./plain.js";
-import { identityOf, type Shape } from "./shapes.js";
+import { identityOf, isSurface, type Shape } from "./shapes.js";
 
 const COLLIDER = documented("The collider", "spatial-scenes.md#colliders");
 const SURFACE = documented("The surface", "spatial-features.md#roads-and-surfaces");
@@ -35,7 +35,7 @@ export function checkCollider(
   subject: Subject,
   path: Path,
 ): Checked {
-  if (written.shape.kind === "mesh" && type === "dynamic") {
+  if (isSurface(written.shape) && type === "dynamic") {
     const message = 'a mesh has no inside, so its body cannot be dynamic; use a "hull"';
     throw fault(subject, [...path, "shape"], message);
   }

@@ -1,5 +1,5 @@
 /** Who touches whom: on request, and as events. */
-import type { RawEvent } from "../rapier/engine.js";
+import type { RawEvent } from "../rapier/events.js";
 import type { Vec3 } from "../vector.js";
 import type { Core } from "./core.js";
 import type { Happening } from "./events.js";
@@ -36,10 +36,12 @@ export function contactsOf(core: Core, body: Body): Contact[] {
   return contacts;
 }
 
-/** @internal Adds the bodies and the point of contact to one of the solver's events. */
-export function completeEvent(core: Core, event: RawEvent): Happening {
+/** @internal Adds the bodies and the point of contact to one of the solver's events, if it counts. */
+export function completeEvent(core: Core, event: RawEvent): Happening | undefined {
   const { colliders } = event;
   const [a, b] = colliders.map((collider) => core.colliders.find(collider)?.spec);
+  const reaches = (force: number) => [a, b].some((spec) => force > (spec?.contact_force_threshold ?? Infinity));
+  if (event.type === "force" && !reaches(event.force)) return undefined;
   const first = a ?? core.engine.former(colliders[0]);
   const second = b ?? core.engine.former(colliders[1]);
   const pair = { colliders, bodies: [first.body, second.body] as const };
@@ -48,7 +50,7 @@ export function completeEvent(core: Core, event: RawEvent): Happening {
   const patch = a && b && !sensor ? core.engine.patch(...colliders) : undefined;
   const touch = patch && { point: patch.point, normal: patch.normal };
   if (event.type !== "force") return { type: "collisionStarted", ...pair, sensor, ...touch };
-  const point = touch?.point ?? core.engine.colliderCenter(colliders[1]);
+  const point = touch?.point ?? core.engine.colliderPose(colliders[1]).position;
   const normal = touch?.normal ?? event.direction;
   return { type: "contactForce", ...pair, force: event.force, point, normal };
 }

@@ -4,6 +4,7 @@ import { argumentError } from "../../../core/arguments.js";
 import { WorldforkError } from "../../../core/errors.js";
 import { Random, type RandomState } from "../../../core/random.js";
 import { Engine, type EngineState } from "../rapier/engine.js";
+import type { Checkpoint } from "../rapier/journal.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import type { Happening, WorldEvent } from "./events.js";
 import { type Body, type Collider, type Handle, type Joint, makeHandle } from "./handles.js";
@@ -36,14 +37,17 @@ interface Counters {
 }
 
 /** All of a world at one moment. Nothing ever changes it. */
-export interface WorldState {
+export interface WorldState<Solver = EngineState> {
   readonly settings: Settings;
   readonly counters: Readonly<Counters>;
   readonly random: RandomState;
   readonly events: readonly WorldEvent[];
   readonly tables: Readonly<Record<string, Entries>>;
-  readonly engine: EngineState;
+  readonly engine: Solver;
 }
+
+/** One that can be restored, though not always written to a file as it is. */
+export type Restorable = WorldState<EngineState | Checkpoint>;
 
 export class Core implements Registry {
   /** In the order of the frame. */
@@ -111,7 +115,11 @@ export class Core implements Registry {
     this.events.push({ ...happening, frame: this.counters.frame });
   }
 
-  save(engine = this.engine.save()): WorldState {
+  save(): WorldState {
+    return this.saveWith(this.engine.save());
+  }
+
+  saveWith<Solver>(engine: Solver): WorldState<Solver> {
     const tables: Record<string, Entries> = {};
     for (const [name, table] of this.tables) tables[name] = table.save();
     return {
@@ -124,10 +132,8 @@ export class Core implements Registry {
     };
   }
 
-  load(state: WorldState): void {
+  load(state: Restorable): void {
     const engine = Engine.restore(state.settings, state.engine);
-    if (!engine)
-      throw new WorldforkError("INVALID_FILE", "The solver cannot read this world's state.");
     this.solver?.free();
     this.solver = engine;
     this.settings = state.settings;

@@ -69,11 +69,12 @@ function fold(bytes: Uint8Array): number[] {
  * `advance` has not yet run, which differ between two players of one game. `extra` is plain data.
  */
 export function hashWorld(core: Core, extra?: unknown): string {
-  const state = core.save(core.engine.save({ colliders: false }));
+  const state = core.saveWith(core.engine.save({ colliders: false }));
   const { settings, counters, random, tables, engine } = state;
   const words = fold(engine.bytes);
   const ids = [engine.bodies, engine.colliders, engine.joints].map(({ ids }) => hashOfShared(ids));
   addValue(words, [extra, settings, counters.frame, counters.serial, random, engine.pending, ids]);
+  addValue(words, [hashOfShared(engine.levels.tiles), engine.touches]);
   // A file leaves out empty tables.
   for (const name of Object.keys(tables).sort()) {
     for (const entry of tables[name].values()) {

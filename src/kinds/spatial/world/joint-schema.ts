@@ -16,6 +16,7 @@ import type { Body } from "./handles.js";
 /** Along, then about, the axes of a joint's frame. */
 export const AXES = ["x", "y", "z", "rx", "ry", "rz"] as const;
 export type Axis = (typeof AXES)[number];
+export const TURNS: readonly Axis[] = ["rx", "ry", "rz"];
 
 const maxForce = magnitudeField({
   title: "Maximum force",
@@ -56,9 +57,9 @@ const slide = rangeField(MAX_COORDINATE, {
   description: "Of the travel.",
   unit: "m",
 });
-const turn = rangeField(2 * Math.PI, {
+const turn = rangeField(1000, {
   title: "Limits",
-  description: "Of the angle.",
+  description: "Of the angle. They may lie several turns apart.",
   unit: "rad",
 });
 const swing = z.number().min(0).max(Math.PI);
@@ -164,6 +165,8 @@ export interface JointSpec {
   readonly free: readonly Axis[];
   readonly limits: Readonly<Partial<Record<Axis, Range>>>;
   readonly motors: Readonly<Partial<Record<Axis, Motor>>>;
+  /** Roughly where it stands, on an axis whose limits lie more than half a turn apart. */
+  readonly angles?: Readonly<Partial<Record<Axis, number>>>;
   readonly contacts: boolean;
   readonly break_force?: number;
   readonly break_torque?: number;

@@ -1,6 +1,5 @@
 import type * as z from "zod";
 import { argumentError } from "../../../core/arguments.js";
-import { atan2 } from "../../../core/math.js";
 import {
   checkChoice,
   checkNumber,
@@ -8,10 +7,19 @@ import {
   documented,
   fault,
   MAX_COORDINATE,
+  MAX_MAGNITUDE,
 } from "../fields.js";
 import type { JointEnd, Wrench } from "../rapier/joint-impulses.js";
 import {
+  add,
   compose,
+  cross,
+  dot,
+  rotate,
+  scale,
+  subtract,
+  Y,
+  Z,
   length,
   normalize,
   ORIGIN,
@@ -36,12 +44,13 @@ import {
   jointSchema,
   type MotorDescription,
   motorSchema,
+  TURNS,
 } from "./joint-schema.js";
 import { clone } from "./plain.js";
+import { coordinateOf, driftedAngles } from "./turns.js";
 
 const JOINT = documented("The joint", "spatial-scenes.md#joints");
 const MOTOR = documented("The motor", "spatial-scenes.md#motors");
-const TURNS: readonly Axis[] = ["rx", "ry", "rz"];
 
 type Freedom = Pick<JointSpec, "free" | "limits" | "motors">;
 
@@ -76,11 +85,16 @@ export function framesOf(core: Core, { body1, body2, frame1, frame2 }: JointSpec
   return [compose(poseOf(core, body1), frame1), compose(poseOf(core, body2), frame2)];
 }
 
-/** @internal From the pose of a joint's second frame within its first. `index` is into `AXES`. */
-export function coordinateOf({ position, rotation }: Pose, index: number): number {
-  if (index < 3) return position[index];
-  const sine = rotation[index - 3];
-  return 2 * atan2(rotation[3] < 0 ? -sine : sine, Math.abs(rotation[3]));
+const offsetOf = (core: Core, spec: JointSpec): Pose => relativeTo(...framesOf(core, spec));
+
+/** @internal Before each step. */
+export function followTurns(core: Core): void {
+  for (const { handle, spec } of core.joints.values()) {
+    const angles = driftedAngles(spec, () => offsetOf(core, spec));
+    if (!angles) continue;
+    core.joints.amend(handle, { angles });
+    core.engine.refitJoint(handle);
+  }
 }
 
 /** @internal The force and torque of a joint on its second body at the end of the last step. */
@@ -178,9 +192,44 @@ export class Joints extends Collection<Joint> {
     return length([x, y, z]);
   }
 
-  /** How far it has slid (m) or turned (rad, within ±π). `axis` defaults to its first free one. */
+  /**
+   * How far it has slid (m) or turned (rad). An angle runs through all of its limits, and without
+   * limits lies within ±π. `axis` defaults to its first free one.
+   */
   coordinate(joint: Joint, axis?: Axis): number {
-    return coordinateOf(this.offset(joint), AXES.indexOf(this.freeAxis(joint, axis)));
+    return coordinateOf(this.offset(joint), this.spec(joint), this.freeAxis(joint, axis));
+  }
+
+  /** How fast it slides (m/s) or turns (rad/s). */
+  velocity(joint: Joint, axis?: Axis): number {
+    const { bodies } = this.core.engine;
+    const { body1, body2 } = this.spec(joint);
+    const { direction, anchor, turns } = this.lineOf(joint, axis);
+    const motionOf = (body: Body | null): number => {
+      if (body === null) return 0;
+      const spin = bodies.read("angularVelocity", body);
+      if (turns) return dot(spin, direction);
+      const arm = subtract(anchor, bodies.read("centerOfMass", body));
+      return dot(add(bodies.read("velocity", body), cross(spin, arm)), direction);
+    };
+    return motionOf(body2) - motionOf(body1);
+  }
+
+  /**
+   * A torque about a turning axis (N·m), or a force along a sliding one (N): on the second body, and
+   * its opposite on the first. It acts in every step until their `resetForces`.
+   */
+  addTorque(joint: Joint, torque: number, axis?: Axis): void {
+    const { bodies } = this.core.engine;
+    const { body1, body2 } = this.spec(joint);
+    const { direction, anchor, turns } = this.lineOf(joint, axis);
+    checkNumber("torque", torque, -MAX_MAGNITUDE);
+    for (const body of [body1, body2]) {
+      if (body === null) continue;
+      const load = scale(direction, body === body2 ? torque : -torque);
+      if (turns) bodies.push("torque", body, load);
+      else bodies.pushAt("force", body, load, anchor);
+    }
   }
 
   /** At the end of the last step. */
@@ -219,7 +268,15 @@ export class Joints extends Collection<Joint> {
   }
 
   private offset(joint: Joint): Pose {
-    return relativeTo(...framesOf(this.core, this.spec(joint)));
+    return offsetOf(this.core, this.spec(joint));
+  }
+
+  /** A free axis, in the world. */
+  private lineOf(joint: Joint, axis?: Axis): { direction: Vec3; anchor: Vec3; turns: boolean } {
+    const index = AXES.indexOf(this.freeAxis(joint, axis));
+    const [first, second] = framesOf(this.core, this.spec(joint));
+    const direction = rotate(first.rotation, [X, Y, Z][index % 3]);
+    return { direction, anchor: second.position, turns: index >= 3 };
   }
 
   private spec(joint: Joint): JointSpec {

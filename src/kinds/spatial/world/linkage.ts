@@ -27,7 +27,8 @@ import {
 import type { Core } from "./core.js";
 import type { Body } from "./handles.js";
 import { AXES, type JointSpec } from "./joint-schema.js";
-import { coordinateOf, framesOf } from "./joints.js";
+import { framesOf } from "./joints.js";
+import { coordinateOf } from "./turns.js";
 import type { World } from "./world.js";
 
 /** One body of a group. */
@@ -146,7 +147,7 @@ export function freedomsOf(core: Core, { body, joint, isInLoop, isUpright }: Lin
       body === joint.body2 ? 1 : -1,
     );
     const [low, high] = joint.limits[axis] ?? [-Infinity, Infinity];
-    const now = coordinateOf(offset, index);
+    const now = coordinateOf(offset, joint, axis);
     const limit = (amount: number) =>
       clamp(amount, Math.min(0, low - now), Math.max(0, high - now));
     return [{ index, direction, pivot: second.position, limit }];

@@ -35,8 +35,8 @@ export function deepestOverlap(
         ? core.engine.neighbours(collider).filter(accept)
         : queries.overlap(shape, colliders.pose(collider), accept);
     for (const other of near) {
-      const found = probes.penetration(collider, other);
-      if (found && found.depth > deepest.depth) deepest = found;
+      const found = probes.separation([collider, other], 0);
+      if (found && -found.gap > deepest.depth) deepest = { depth: -found.gap, normal: found.normal };
     }
   }
   return deepest;

@@ -1,4 +1,5 @@
 /** Decides on the pairs of colliders for which the solver's own masks are not enough. */
+import type { StepHost } from "../rapier/engine.js";
 import type { Accept } from "../rapier/queries.js";
 import type { BodySpec } from "./body-schema.js";
 import type { Core } from "./core.js";
@@ -12,19 +13,19 @@ const reliesOnLookahead = (body: BodySpec, other: BodySpec): boolean =>
   body.contact_lookahead > 0 && !body.ccd && other.type === "fixed";
 
 /** For one step. It runs inside the solver, so it neither throws nor calls back. */
-export function pairFilter(core: Core): (first: Collider, second: Collider) => boolean {
-  const asked = new Map<Collider, Collider[]>();
+export function pairFilter(core: Core): StepHost["mayTouch"] {
+  const asked = new Map<number, number[]>();
 
   // The solver asks about a pair twice: when it looks for contacts, and in continuous collision
   // detection, which stops a fast body short of a fixed one and so pulls its joints centimetres apart.
   // A body with `contact_lookahead` already has its contact by then, so it refuses the second time.
-  const isFirstTime = (collider: Collider, other: Collider): boolean => {
-    const others = asked.get(collider) ?? [];
-    asked.set(collider, [...others, other]);
+  const isFirstTime = (part: number, other: number): boolean => {
+    const others = asked.get(part) ?? [];
+    asked.set(part, [...others, other]);
     return !others.includes(other);
   };
 
-  return (first, second) => {
+  return (first, second, partA, partB) => {
     const a = core.colliders.find(first)?.spec;
     const b = core.colliders.find(second)?.spec;
     if (!a || !b || !(a.layers.membership & b.layers.filter)) return false;
@@ -34,8 +35,8 @@ export function pairFilter(core: Core): (first: Collider, second: Collider) => b
     if (one.group !== undefined && one.group === other.group) return false;
     if (one.ignores.includes(b.body) || other.ignores.includes(a.body)) return false;
     if (a.sensor || b.sensor) return true;
-    if (reliesOnLookahead(one, other)) return isFirstTime(first, second);
-    return !reliesOnLookahead(other, one) || isFirstTime(second, first);
+    if (reliesOnLookahead(one, other)) return isFirstTime(partA, partB);
+    return !reliesOnLookahead(other, one) || isFirstTime(partB, partA);
   };
 }
 
@@ -45,6 +46,6 @@ export function obstacleTest(core: Core, own: Collider): Accept {
   const mayTouch = pairFilter(core);
   return (collider) => {
     const other = core.colliders.find(collider)?.spec;
-    return other !== undefined && other.body !== body && !other.sensor && mayTouch(own, collider);
+    return other !== undefined && other.body !== body && !other.sensor && mayTouch(own, collider, own, collider);
   };
 }

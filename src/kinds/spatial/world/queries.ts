@@ -17,7 +17,7 @@ import { checkBuildable } from "./colliders.js";
 import type { Core } from "./core.js";
 import type { Body, Collider, Handle } from "./handles.js";
 import { ALL_LAYERS, type Layers, maskOf } from "./layers.js";
-import { type Shape, shapeSchema } from "./shapes.js";
+import { type Shape, type ShapeDescription, shapeSchema } from "./shapes.js";
 
 const FILTER = documented("The filter", "spatial.md#queries");
 
@@ -74,7 +74,7 @@ export class Queries {
 
   /** The first thing that a shape hits as it moves from `pose` without turning. */
   shapeCast(
-    shape: Shape,
+    shape: ShapeDescription,
     pose: Partial<Pose>,
     direction: Vec3,
     maxDistance = Infinity,
@@ -91,14 +91,14 @@ export class Queries {
   }
 
   /** The colliders that a shape overlaps, oldest first. */
-  overlap(shape: Shape, pose: Partial<Pose>, filter?: QueryFilter): Collider[] {
+  overlap(shape: ShapeDescription, pose: Partial<Pose>, filter?: QueryFilter): Collider[] {
     const place = checkPose("pose", pose, ORIGIN);
     const { queries } = this.core.engine;
     return oldestFirst(queries.overlap(checkShape(shape), place, this.accept(filter)));
   }
 
   /** The bodies that a shape overlaps, each once. */
-  overlapBodies(shape: Shape, pose: Partial<Pose>, filter?: QueryFilter): Body[] {
+  overlapBodies(shape: ShapeDescription, pose: Partial<Pose>, filter?: QueryFilter): Body[] {
     const bodies = this.overlap(shape, pose, filter).map((collider) => this.bodyOf(collider));
     return oldestFirst([...new Set(bodies)]);
   }
@@ -131,9 +131,8 @@ export class Queries {
     return this.nearestFirst(hits);
   }
 
-  private nearestFirst<T extends Candidate>(hits: (T | undefined)[]): (T & { body: Body })[] {
+  private nearestFirst<T extends Candidate>(hits: T[]): (T & { body: Body })[] {
     return hits
-      .filter((hit) => hit !== undefined)
       .sort((a, b) => a.distance - b.distance || a.collider - b.collider)
       .map((hit) => ({ ...hit, body: this.bodyOf(hit.collider) }));
   }
@@ -165,7 +164,7 @@ export class Queries {
   }
 }
 
-function checkShape(shape: Shape): Shape {
+function checkShape(shape: ShapeDescription): Shape {
   const checked = describe(shapeSchema, shape, SHAPE);
   checkBuildable(checked, SHAPE, []);
   return checked;

@@ -9,6 +9,7 @@ import { WorldforkError } from "../../../core/errors.js";
 import { MOTION_WIDTH } from "../rapier/bodies.js";
 import { Engine, type EngineState, engineVersion } from "../rapier/engine.js";
 import { flattenPairs, readPairs } from "../rapier/ids.js";
+import { isLevel, type LevelSpec } from "../rapier/levels.js";
 import { type Quat, vectorAt } from "../vector.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import type { Core, WorldState } from "./core.js";
@@ -28,9 +29,10 @@ export interface PlainMotion {
 export interface Stored extends Omit<WorldState, "tables" | "engine"> {
   /** Handle, state, and the spec unless the base has the same. */
   readonly tables: Record<string, readonly (readonly [Handle, unknown, unknown?])[]>;
-  readonly solver: Pick<EngineState, "bytes" | "pending"> & {
+  readonly solver: Pick<EngineState, "bytes" | "pending" | "touches"> & {
     readonly version: string;
     readonly ids: readonly Float64Array[];
+    readonly tiles: EngineState["levels"]["tiles"];
   };
   readonly plain?: PlainMotion;
 }
@@ -72,6 +74,8 @@ export function worldChunks(state: WorldState, plain?: PlainMotion, base?: World
       version: engineVersion(),
       bytes: engine.bytes,
       pending: engine.pending,
+      tiles: engine.levels.tiles,
+      touches: engine.touches,
       ids: [engine.bodies, engine.colliders, engine.joints].map(flattenPairs),
     },
     plain,
@@ -101,9 +105,21 @@ export function readWorld(
       bodies: readPairs(bodies),
       colliders: readPairs(colliders),
       joints: readPairs(joints),
+      levels: { specs: levelsOf(state.tables), tiles: solver.tiles },
+      touches: solver.touches,
     };
     return { ...state, engine };
   });
+}
+
+function levelsOf({ body, collider }: WorldState["tables"]): Map<Collider, LevelSpec> {
+  const levels = new Map<Collider, LevelSpec>();
+  for (const entry of collider?.values() ?? []) {
+    const { handle, spec } = entry as Entry<Collider, ColliderSpec>;
+    const owner = body.get(spec.body) as Entry<Body, BodySpec>;
+    if (isLevel(spec, owner.spec.type)) levels.set(handle, spec);
+  }
+  return levels;
 }
 
 function readTables(

@@ -15,17 +15,20 @@ import { Bodies } from "./bodies.js";
 import { breakOverloaded, watchAssemblies } from "./breaking.js";
 import { Colliders } from "./colliders.js";
 import { completeEvent } from "./contacts.js";
-import { Core, type WorldState } from "./core.js";
+import { startPoses, undoTunnelling } from "./continuous.js";
+import { Core, type Restorable } from "./core.js";
 import { dryRun } from "./dry-run.js";
 import type { WorldEvent } from "./events.js";
 import type { Body } from "./handles.js";
 import { hashWorld } from "./hash.js";
 import { Interpolation } from "./interpolation.js";
-import { Joints } from "./joints.js";
+import { followTurns, Joints } from "./joints.js";
 import { pairFilter } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import { Queries } from "./queries.js";
 import { settingsOf, type WorldOptions, worldSchema } from "./settings.js";
+import { streamLevels } from "./streaming.js";
+import { forSolver } from "./turns.js";
 import { plainMotionOf, readWorld, worldChunks } from "./world-file.js";
 
 const WORLD_FILE: Format = { type: "WRLD", version: 1, name: "3D world" };
@@ -35,10 +38,10 @@ const ROUNDING = 1e-9;
 /** A world at one moment, in memory. It never changes, and any world can restore it. */
 export class Snapshot {
   /** @internal */
-  readonly state: WorldState;
+  readonly state: Restorable;
 
   /** @internal */
-  constructor(state: WorldState) {
+  constructor(state: Restorable) {
     this.state = state;
   }
 
@@ -160,7 +163,8 @@ export class World {
   }
 
   snapshot(): Snapshot {
-    return new Snapshot(this.core.save());
+    const { engine } = this.core;
+    return new Snapshot(this.core.saveWith(engine.journal.checkpoint(() => engine.save())));
   }
 
   /** The world as a self-checking file, which later releases can open too. */
@@ -183,7 +187,8 @@ export class World {
 
   /** A second world that goes on from here by itself. The same handles work in both. */
   fork(): World {
-    return worldAt(this.core.save());
+    const { engine } = this.core;
+    return worldAt(this.core.saveWith(engine.journal.settle(() => engine.save())));
   }
 
   /** Frees the solver's memory at once. */
@@ -207,15 +212,22 @@ export class World {
     for (const { table, beforeStep } of features) {
       if (beforeStep) for (const entry of table.values()) beforeStep(entry);
     }
+    streamLevels(core);
+    followTurns(core);
+    const starts = startPoses(core);
     const assemblies = watchAssemblies(core);
     const first = events.length;
     const contacts = engine.step({
-      jointSpec: (joint) => core.joints.find(joint)?.spec,
+      jointSpec: (joint) => (core.joints.has(joint) ? forSolver(core.joints.get(joint).spec) : undefined),
       mayTouch: pairFilter(core),
     });
     core.counters.frame++;
-    for (const event of contacts) core.raise(completeEvent(core, event));
+    for (const contact of contacts) {
+      const event = completeEvent(core, contact);
+      if (event) core.raise(event);
+    }
     breakOverloaded(core, assemblies);
+    undoTunnelling(core, starts);
     for (const { table, afterStep } of features) {
       const latest = events.slice(first);
       if (afterStep) for (const entry of table.values()) afterStep(entry, latest);
@@ -226,7 +238,7 @@ export class World {
 }
 
 /** @internal */
-export function worldAt(state: WorldState): World {
+export function worldAt(state: Restorable): World {
   const world = new World(new Core(state.settings));
   world.core.load(state);
   return world;

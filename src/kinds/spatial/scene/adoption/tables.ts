@@ -140,6 +140,8 @@ export function adoptTables(stored: Stored, model: Model, outline?: Outline): St
     solver: {
       ...solver,
       pending: translate(solver.pending, toOurs),
+      tiles: translate(solver.tiles, toOurs),
+      touches: translate(solver.touches, toOurs),
       ids: solver.ids?.map((pairs) =>
         pairs.map((value, at) => (at % 2 === 0 ? toOurs(value) : value)),
       ),

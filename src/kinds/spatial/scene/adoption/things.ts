@@ -64,7 +64,7 @@ const RULES: Partial<Record<string, Rule<unknown, unknown, unknown>>> = {
         const motor = motors[axis];
         if (motor) motors[axis] = { ...motor, target: targets?.[axis] ?? motor.target };
       }
-      return { ...ours.spec, motors };
+      return { ...ours.spec, motors, angles: spec.angles };
     },
   }),
   ragdoll: rule<RagdollSpec, RagdollState, number[]>({

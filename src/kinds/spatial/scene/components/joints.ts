@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { MAX_COORDINATE, rangeField } from "../../fields.js";
+import { clamp } from "../../../../core/math.js";
+import { MAX_COORDINATE, MAX_MAGNITUDE, type Range, rangeField } from "../../fields.js";
 import { type Vec3, ZERO } from "../../vector.js";
 import type { Joint } from "../../world/handles.js";
-import { AXES, type JointDescription, jointKinds } from "../../world/joint-schema.js";
+import { AXES, type Axis, type JointDescription, jointKinds } from "../../world/joint-schema.js";
 import { action, command, component, entryFields, measure, nameField } from "../component.js";
 
 const joint = nameField("Joint");
@@ -21,6 +22,48 @@ export interface JointInspection {
   /** The gap between its anchors, m. */
   readonly error: number;
 }
+
+function ofAxis(what: "coordinate" | "velocity", description: string) {
+  return measure(`joint_${what}`, description, { joint, axis }, (entry, names, first) => {
+    const handle = names.find("joint", entry.joint, "joint");
+    // Refuses an axis that is not free.
+    first.joints[what](handle, entry.axis);
+    return ({ joints }) => (joints.has(handle) ? joints[what](handle, entry.axis) : 0);
+  });
+}
+
+const channelOf = (entry: { joint: string; axis?: Axis; range: Range }) => ({
+  name: entry.axis ? `${entry.joint}.${entry.axis}` : entry.joint,
+  low: entry.range[0],
+  high: entry.range[1],
+});
+
+const torque = action(
+  "joint_torque",
+  "One channel: a torque between a joint's two bodies, or a force if the axis slides. It needs no motor.",
+  {
+    joint,
+    axis,
+    range: rangeField(MAX_MAGNITUDE, { title: "Range", description: "Of the channel, in N·m or N." }),
+  },
+  (entry, names, first) => {
+    const handle = names.find("joint", entry.joint, "joint");
+    // Refuses an axis that is not free.
+    first.joints.coordinate(handle, entry.axis);
+    const { body1, body2 } = first.joints.describe(handle);
+    return {
+      target: body2,
+      channels: [channelOf(entry)],
+      apply({ joints }, values, thrust) {
+        const load = clamp(thrust * values[0], -MAX_MAGNITUDE, MAX_MAGNITUDE);
+        if (joints.has(handle)) joints.addTorque(handle, load, entry.axis);
+      },
+      release({ bodies }) {
+        for (const body of [body1, body2]) if (body !== null && bodies.has(body)) bodies.resetForces(body);
+      },
+    };
+  },
+);
 
 export const joints = component({
   noun: "joint",
@@ -57,31 +100,21 @@ export const joints = component({
         const { free, motors } = first.joints.describe(handle);
         // Sets nothing new, but refuses an axis that has no motor.
         first.joints.setMotorTarget(handle, motors[entry.axis ?? free[0]]?.target ?? 0, entry.axis);
-        const [low, high] = entry.range;
         return {
           target: handle,
           axis: entry.axis ?? free[0],
-          channels: [
-            { name: entry.axis ? `${entry.joint}.${entry.axis}` : entry.joint, low, high },
-          ],
+          channels: [channelOf(entry)],
           apply({ joints }, values) {
             if (joints.has(handle)) joints.setMotorTarget(handle, values[0], entry.axis);
           },
         };
       },
     ),
+    torque,
   ],
   measures: [
-    measure(
-      "joint_coordinate",
-      "How far a joint has slid (m) or turned (rad); 0 once it is broken.",
-      { joint, axis },
-      (entry, names, first) => {
-        const handle = names.find("joint", entry.joint, "joint");
-        first.joints.coordinate(handle, entry.axis);
-        return ({ joints }) => (joints.has(handle) ? joints.coordinate(handle, entry.axis) : 0);
-      },
-    ),
+    ofAxis("coordinate", "How far a joint has slid (m) or turned (rad); 0 once it is broken."),
+    ofAxis("velocity", "How fast a joint slides (m/s) or turns (rad/s); 0 once it is broken."),
     measure(
       "joint_force",
       "What a joint carries, in newtons; 0 once it is broken.",

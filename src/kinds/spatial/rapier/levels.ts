@@ -1,0 +1,177 @@
+/**
+ * A level is a large mesh or heightfield on a fixed body. Snapshots copy all that the solver holds,
+ * so it gets only the tiles that bodies are near, each as a collider of its own. The level's own
+ * collider is a stand-in, which has its bounds and touches nothing. Queries use the whole shape.
+ */
+import { ORIGIN, type Pose } from "../vector.js";
+import type { BodyType, ColliderSpec } from "../world/body-schema.js";
+import type { Collider } from "../world/handles.js";
+import { isSurface, type SurfaceShape } from "../world/shapes.js";
+import { contactTriangles, perShape, TILE_SIZE, tilingOf, trianglesOf } from "../world/surfaces.js";
+import { colliderPose, createRawCollider } from "./colliders.js";
+import type { Ids } from "./ids.js";
+import { RAPIER } from "./raw.js";
+import type { Sets } from "./sets.js";
+import { type RawShape, rawMesh, rawSmoothMesh, rawSolid } from "./shapes.js";
+
+export interface LevelSpec extends ColliderSpec {
+  readonly shape: SurfaceShape;
+}
+
+export function isLevel(spec: ColliderSpec, type: BodyType): spec is LevelSpec {
+  const { shape, sensor } = spec;
+  if (type !== "fixed" || sensor || !isSurface(shape)) return false;
+  return trianglesOf(shape).indices.length > 3 * TILE_SIZE;
+}
+
+/** What the collider's own id holds in the solver. The caller frees its shape. */
+export function solverForm(spec: ColliderSpec, type: BodyType): [ColliderSpec, RawShape] {
+  if (!isLevel(spec, type)) return [spec, rawSolid(spec.shape) as RawShape];
+  // One triangle from corner to corner of the bounds.
+  const positions = Float32Array.from(tilingOf(spec.shape).bounds);
+  const shape = rawMesh({ positions, indices: Uint32Array.of(0, 1, 1) });
+  return [standInOf(spec), shape];
+}
+
+const weightless = (spec: ColliderSpec): ColliderSpec => ({ ...spec, mass: undefined, density: 0 });
+
+export const standInOf = (spec: ColliderSpec): ColliderSpec => ({
+  ...weightless(spec),
+  layers: { membership: 0, filter: 0 },
+});
+
+// All forks share these. Rapier frees them when their shape has been collected.
+const tileShapes = perShape((): RawShape[] => []);
+/** A set of its own, whose only collider has the whole shape. It is moved to where it is queried. */
+const wholes = perShape((shape) => {
+  const world = new RAPIER.World(RAPIER.VectorOps.zeros());
+  const { positions, indices } = trianglesOf(shape);
+  world.createCollider(RAPIER.ColliderDesc.trimesh(positions, indices).setDensity(0));
+  return { set: world.colliders.raw, pose: ORIGIN };
+});
+
+export interface Tile {
+  readonly collider: Collider;
+  /** Its place in the level's tiling. Undefined once it has been removed, until the next step. */
+  readonly index?: number;
+  readonly id: number;
+}
+
+/** Never changed in place, so snapshots share both. */
+export interface LevelState {
+  readonly specs: ReadonlyMap<Collider, LevelSpec>;
+  readonly tiles: readonly Tile[];
+}
+
+/** The tiles by Rapier's id, and by their level and index. */
+interface Lookup {
+  readonly byId: Map<number, Tile>;
+  readonly byLevel: Map<Collider, Set<number | undefined>>;
+}
+
+const lookups = new WeakMap<readonly Tile[], Lookup>();
+
+const isSamePose = (a: Pose, b: Pose): boolean =>
+  a.position.every((x, i) => x === b.position[i]) && a.rotation.every((x, i) => x === b.rotation[i]);
+
+export class Levels {
+  specs: LevelState["specs"];
+  tiles: LevelState["tiles"];
+
+  constructor(
+    private readonly sets: Sets,
+    private readonly ids: Ids<Collider>,
+    state?: LevelState,
+  ) {
+    this.specs = state?.specs ?? new Map();
+    this.tiles = state?.tiles ?? [];
+  }
+
+  /** Makes a collider a level, or without a `spec` no level. Either way it loses its tiles. */
+  set(collider: Collider, spec?: LevelSpec): void {
+    if (this.lookup.byLevel.has(collider))
+      this.unload(this.tiles.filter((tile) => tile.collider === collider));
+    if (!spec && !this.specs.has(collider)) return;
+    const specs = new Map(this.specs);
+    if (spec) specs.set(collider, spec);
+    else specs.delete(collider);
+    this.specs = specs;
+  }
+
+  isTile(id: number): boolean {
+    return this.lookup.byId.has(id);
+  }
+
+  /** The collider that one of Rapier's ids is, or is a tile of. */
+  colliderOf(id: number): Collider {
+    return this.ids.handleOf(id) ?? this.lookup.byId.get(id)?.collider;
+  }
+
+  /** The ids of its tiles, if it is a level. */
+  tilesOf(collider: Collider): number[] {
+    if (!this.specs.has(collider)) return [];
+    return this.tiles
+      .filter((tile) => tile.collider === collider && tile.index !== undefined)
+      .map(({ id }) => id);
+  }
+
+  /** The set and the id under which a collider can be queried. */
+  locate(collider: Collider): [Sets["colliders"], number] {
+    const id = this.ids.idOf(collider);
+    const level = this.specs.get(collider);
+    if (!level) return [this.sets.colliders, id];
+    const whole = wholes(level.shape);
+    const pose = colliderPose(this.sets.colliders, id);
+    if (!isSamePose(pose, whole.pose)) {
+      whole.set.coSetTranslation(0, ...pose.position);
+      whole.set.coSetRotation(0, ...pose.rotation);
+      whole.pose = pose;
+    }
+    return [whole.set, 0];
+  }
+
+  isLoaded(collider: Collider, index: number): boolean {
+    return this.lookup.byLevel.get(collider)?.has(index) ?? false;
+  }
+
+  load(wanted: readonly (readonly [Collider, index: number])[]): void {
+    const { sets } = this;
+    const added = wanted.map(([collider, index]) => {
+      const spec = this.specs.get(collider) as LevelSpec;
+      const standIn = this.ids.idOf(collider);
+      const shapes = tileShapes(spec.shape);
+      shapes[index] ??= rawSmoothMesh(contactTriangles(spec.shape, index));
+      const body = sets.colliders.coParent(standIn) as number;
+      const isFiltered = sets.colliders.coActiveHooks(standIn) !== 0;
+      const id = createRawCollider(sets, body, weightless(spec), shapes[index], isFiltered);
+      return { collider, index, id };
+    });
+    this.tiles = [...this.tiles, ...added];
+  }
+
+  unload(dropped: readonly Tile[]): void {
+    const { colliders, islands, bodies, softBodies } = this.sets;
+    const ids = new Set(dropped.filter(({ index }) => index !== undefined).map(({ id }) => id));
+    for (const id of ids) colliders.remove(id, islands, bodies, softBodies, true);
+    this.tiles = this.tiles.map((tile) => (ids.has(tile.id) ? { ...tile, index: undefined } : tile));
+  }
+
+  /** After a step, whose events are the last that can name a removed tile. */
+  forgetRemoved(): void {
+    if (this.tiles.some(({ index }) => index === undefined))
+      this.tiles = this.tiles.filter(({ index }) => index !== undefined);
+  }
+
+  private get lookup(): Lookup {
+    let lookup = lookups.get(this.tiles);
+    if (lookup) return lookup;
+    lookup = { byId: new Map(), byLevel: new Map() };
+    for (const tile of this.tiles) {
+      const indices = lookup.byLevel.get(tile.collider) ?? new Set();
+      lookup.byLevel.set(tile.collider, indices.add(tile.index));
+      lookup.byId.set(tile.id, tile);
+    }
+    lookups.set(this.tiles, lookup);
+    return lookup;
+  }
+}
