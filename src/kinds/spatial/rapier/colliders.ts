@@ -9,11 +9,13 @@ import {
   readVector,
   scratch,
 } from "./raw.js";
-import type { Sets } from "./sets.js";
+import { type Sets, SWEEP_GAP } from "./sets.js";
 import type { RawShape } from "./shapes.js";
 
 const { ActiveCollisionTypes, ActiveEvents, ActiveHooks, MassPropsMode } = RAPIER;
 const WATER_DENSITY = 1000;
+/** Bodies rest this far off a surface, m, or its next triangle would stop the sweep of one that slides. */
+const SURFACE_SKIN = 5 * SWEEP_GAP;
 export const PAIR_HOOKS = ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_INTERSECTION_PAIRS;
 
 /**
@@ -80,7 +82,7 @@ export function createRawCollider(
     hooks,
     events,
     threshold,
-    isSurface(spec.shape) ? Number(process.env.SKIN ?? 0) : 0,
+    isSurface(spec.shape) ? SURFACE_SKIN : 0,
     body !== undefined,
     body ?? 0,
     sets.bodies,

@@ -32,6 +32,12 @@ function emptySets(): Sets {
 /** The limit on the speed of correction: its byte in a serialised world, its default, and our value. */
 const CORRECTION = { at: 132, stock: 3, ours: 40 };
 
+/**
+ * Rapier stops a fast body this far short of a fixed one, m, and does not sweep one that starts as
+ * close. Its own 5 mm are more than a thin body has.
+ */
+export const SWEEP_GAP = 0.0002;
+
 const serializer = shared(() => new RAPIER.SerializationPipeline().raw);
 const empty = shared(emptySets);
 let blank: Uint8Array | undefined;
@@ -55,7 +61,7 @@ export function createSets({ dt, substeps, passes }: Settings): Sets {
   blank ??= correctFaster();
   const sets = deserialize(blank) as Sets;
   sets.parameters.dt = dt;
-  sets.parameters.normalizedAllowedLinearError = Number(process.env.SLOP ?? 0.005);
+  sets.parameters.normalizedAllowedLinearError = SWEEP_GAP;
   sets.parameters.numSolverIterations = substeps;
   sets.parameters.numInternalPgsIterations = passes;
   return sets;

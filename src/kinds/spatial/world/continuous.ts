@@ -4,14 +4,14 @@
  * a step, this follows each pair that may have passed through each other to their first touch. From
  * there to the end of the step the two go together, and the next step resolves their contact.
  */
-import { add, addScaled, compose, length, lerp, type Pose, relativeTo, rotate, scale, subtract, toWorld, vectorAt } from "../vector.js";
-import { type BodySpec, isLocked, unlocked } from "./body-schema.js";
+import { add, addScaled, compose, length, lerp, normalize, type Pose, relativeTo, rotate, scale, subtract, toWorld, vectorAt } from "../vector.js";
+import { type BodySpec, isLocked } from "./body-schema.js";
 import { BoundsTree } from "./bounds.js";
 import type { Core } from "./core.js";
 import type { Body, Collider } from "./handles.js";
 import { TURNS } from "./joint-schema.js";
-import { obstacleTest, pairFilter } from "./pair-filter.js";
-import { poseAt, type Sweep, sweepOf, timeOfImpact } from "./sweep.js";
+import { fixedObstacleTest, pairFilter } from "./pair-filter.js";
+import { canSweep, poseAt, type Sweep, shiftBody, sweepOf, timeOfImpact } from "./sweep.js";
 
 /** The solver has already dealt with two solids that began the step this close, m. */
 const KNOWN_GAP = 0.015;
@@ -22,21 +22,6 @@ interface Impact {
   readonly pair: readonly [Sweep, Sweep];
   readonly colliders: readonly [Collider, Collider];
   readonly sensor: boolean;
-}
-
-const canSweep = ({ type, colliders }: BodySpec): boolean => type !== "fixed" && colliders.length > 0;
-
-/** Call it just before a step: the poses of the bodies that are awake, if any body has `ccd`. */
-export function startPoses(core: Core): Map<Body, Pose> {
-  const { bodies } = core.engine;
-  const starts = new Map<Body, Pose>();
-  let isWanted = false;
-  for (const { spec } of core.bodies.values()) isWanted ||= spec.ccd;
-  for (const { handle, spec } of isWanted ? core.bodies.values() : []) {
-    if (canSweep(spec) && !bodies.isSleeping(handle))
-      starts.set(handle, bodies.pose(handle));
-  }
-  return starts;
 }
 
 function areJoined(core: Core, a: Body, b: Body): boolean {
@@ -64,10 +49,10 @@ function impactsBetween(core: Core, a: Sweep, b: Sweep): Impact[] {
 }
 
 /** In the order of their times. Of each pair, one body is fast, one is dynamic, and one has `ccd`. */
-function findImpacts(core: Core, starts: ReadonlyMap<Body, Pose>): Impact[] {
-  const sweeps = new Map(Array.from(starts, ([body, start]) => [body, sweepOf(core, body, start)]));
-  const fast = [...sweeps.values()].filter(({ isFast }) => isFast);
+function findImpacts(core: Core, awake: readonly Sweep[]): Impact[] {
+  const fast = awake.filter(({ isFast }) => isFast);
   if (fast.length === 0) return [];
+  const sweeps = new Map(awake.map((sweep) => [sweep.body, sweep]));
   const specOf = (body: Body): BodySpec => core.bodies.get(body).spec;
   const sweepFor = (body: Body): Sweep => sweeps.get(body) ?? sweepOf(core, body);
   // The solver's tree knows where bodies end up, which will do for those that are slow.
@@ -103,18 +88,13 @@ function place(core: Core, sweep: Sweep, time: number, pose: Pose): void {
   const { body, spec, center, thickness } = sweep;
   const touch = poseAt(sweep, time);
   const from = toWorld(touch, center);
-  const way = unlocked(spec, subtract(toWorld(pose, center), from));
-  const mayTouch = obstacleTest(core, spec.colliders[0]);
-  const isWall = (collider: Collider): boolean =>
-    mayTouch(collider) && core.bodies.get(core.colliders.get(collider).spec.body).spec.type === "fixed";
-  // Distances along this ray are shares of the way.
-  const walls = length(way) > 0 ? engine.queries.castRay(from, way, 1, false, isWall) : [];
-  const share = Math.min(1, ...walls.map(({ distance }) => distance - thickness / 2 / length(way)));
+  const way = subtract(toWorld(pose, center), from);
+  const isWall = fixedObstacleTest(core, spec.colliders[0]);
+  const walls = length(way) > 0 ? engine.queries.castRay(from, normalize(way), length(way), false, isWall) : [];
+  const free = Math.min(length(way), ...walls.map(({ distance }) => distance - thickness / 2));
   const { rotation } = TURNS.some((axis) => isLocked(spec, axis)) ? touch : pose;
-  const position = subtract(addScaled(from, way, Math.max(0, share)), rotate(rotation, center));
-  engine.bodies.setPose(body, { position, rotation });
-  engine.bodies.wake(body);
-  for (const collider of spec.colliders) engine.markMoved(collider);
+  const position = subtract(addScaled(from, normalize(way), Math.max(0, free)), rotate(rotation, center));
+  shiftBody(core, body, subtract(position, engine.bodies.pose(body).position), rotation);
 }
 
 /** How hard a body is to take off its course. One with `ccd` gives way to one without. */
@@ -143,11 +123,11 @@ function raiseCrossing(core: Core, { colliders, pair: [a, b] }: Impact): void {
     core.raise({ type, colliders, bodies: [a.body, b.body], sensor: true });
 }
 
-/** Call it just after the step, with what `startPoses` gave. */
-export function undoTunnelling(core: Core, starts: ReadonlyMap<Body, Pose>): void {
+/** Just after the step. `awake` are the ways of the bodies that were awake in it. */
+export function undoTunnelling(core: Core, awake: readonly Sweep[]): void {
   const stopped = new Set<Body>();
   const crossings: Impact[] = [];
-  for (const impact of findImpacts(core, starts)) {
+  for (const impact of findImpacts(core, awake)) {
     const [a, b] = impact.pair;
     const [light, heavy] = firmnessOf(core, a) < firmnessOf(core, b) ? [a, b] : [b, a];
     if (stopped.has(light.body)) continue;

@@ -1,38 +1,45 @@
 /** How large and how thin a body is, for deciding what it can reach in a step. */
-import { distance, lerp, type Vec3, vectorAt } from "../vector.js";
+import { add, distance, length, lerp, scale, subtract, toWorld, type Vec3, vectorAt, ZERO } from "../vector.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
-import { type Bounds, placedBounds } from "./bounds.js";
 import type { Core } from "./core.js";
-import { isSurface, type Shape } from "./shapes.js";
+import { type Shape, thicknessOf } from "./shapes.js";
 import { tilingOf } from "./surfaces.js";
 
 export interface Extent {
-  /** Of a ball around all its colliders, within the body. */
+  /** Of a ball around it, within the body. That of one solid collider lies inside that collider. */
   readonly center: Vec3;
   readonly radius: number;
-  /** The shortest side of a box around any one of them. A surface has none. */
+  /** Of its thinnest collider. A surface has none. */
   readonly thickness: number;
 }
 
-const around = (x: number, y: number, z: number): Bounds => [-x, -y, -z, x, y, z];
+const ofBox = (size: Vec3, center = ZERO): Extent => ({
+  center,
+  radius: length(size) / 2,
+  thickness: Math.min(...size),
+});
 
-function shapeBounds(shape: Shape): Bounds {
+function shapeExtent(shape: Shape): Extent {
   switch (shape.kind) {
     case "box":
-      return around(shape.size[0] / 2, shape.size[1] / 2, shape.size[2] / 2);
+      return ofBox(shape.size);
     case "sphere":
-      return around(shape.radius, shape.radius, shape.radius);
+      return { center: ZERO, radius: shape.radius, thickness: 2 * shape.radius };
     case "capsule":
-      return around(shape.radius, shape.height / 2 + shape.radius, shape.radius);
+      return { center: ZERO, radius: shape.height / 2 + shape.radius, thickness: 2 * shape.radius };
     case "cylinder":
     case "cone":
-      return around(shape.radius, shape.height / 2, shape.radius);
-    case "hull":
-      return [Math.min, Math.max].flatMap((pick) =>
-        [0, 1, 2].map((axis) => shape.points.reduce((end, point) => pick(end, point[axis]), shape.points[0][axis])),
-      );
-    default:
-      return tilingOf(shape).bounds;
+      return ofBox([2 * shape.radius, shape.height, 2 * shape.radius]);
+    case "hull": {
+      const { points } = shape;
+      const center = scale(points.reduce(add), 1 / points.length);
+      const radius = points.reduce((most, point) => Math.max(most, distance(point, center)), 0);
+      return { center, radius, thickness: thicknessOf(points) };
+    }
+    default: {
+      const [low, high] = [0, 1].map((corner) => vectorAt(tilingOf(shape).bounds, corner));
+      return { ...ofBox(subtract(high, low), lerp(low, high, 0.5)), thickness: 0 };
+    }
   }
 }
 
@@ -41,13 +48,8 @@ const extents = new WeakMap<ColliderSpec, Extent>();
 export function colliderExtent(spec: ColliderSpec): Extent {
   let extent = extents.get(spec);
   if (extent) return extent;
-  const own = shapeBounds(spec.shape);
-  const placed = placedBounds(spec, own);
-  extent = {
-    center: lerp(vectorAt(placed, 0), vectorAt(placed, 1), 0.5),
-    radius: distance(vectorAt(own, 0), vectorAt(own, 1)) / 2,
-    thickness: isSurface(spec.shape) ? 0 : Math.min(own[3] - own[0], own[4] - own[1], own[5] - own[2]),
-  };
+  const own = shapeExtent(spec.shape);
+  extent = { ...own, center: toWorld(spec, own.center) };
   extents.set(spec, extent);
   return extent;
 }

@@ -49,3 +49,10 @@ export function obstacleTest(core: Core, own: Collider): Accept {
     return other !== undefined && other.body !== body && !other.sensor && mayTouch(own, collider, own, collider);
   };
 }
+
+/** Those of them that are on fixed bodies. */
+export function fixedObstacleTest(core: Core, own: Collider): Accept {
+  const isObstacle = obstacleTest(core, own);
+  return (collider) =>
+    isObstacle(collider) && core.bodies.get(core.colliders.get(collider).spec.body).spec.type === "fixed";
+}

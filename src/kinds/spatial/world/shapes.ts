@@ -32,7 +32,7 @@ function triples(item: z.ZodType<Vec3, Vec3>, least: number, most: number, about
 }
 
 /** The thickness of the widest tetrahedron that a greedy search finds among the points. */
-function thicknessOf(points: readonly Vec3[]): number {
+export function thicknessOf(points: readonly Vec3[]): number {
   const [origin] = points;
   const farthest = (measure: (offset: Vec3) => number): Vec3 =>
     points

@@ -1,6 +1,6 @@
 /** The way of a body through one step, and when it first touches another on theirs. */
-import { addScaled, compose, distance, dot, fromRotationVector, length, multiply, type Pose, rotate, scale, subtract, toWorld, turnBetween, type Vec3 } from "../vector.js";
-import type { BodySpec } from "./body-schema.js";
+import { add, addScaled, compose, distance, dot, fromRotationVector, length, multiply, type Pose, type Quat, rotate, scale, subtract, toWorld, turnBetween, type Vec3 } from "../vector.js";
+import { type BodySpec, unlocked } from "./body-schema.js";
 import { type Bounds, sweptBounds } from "./bounds.js";
 import type { Core } from "./core.js";
 import { bodyExtent, colliderExtent, type Extent } from "./extents.js";
@@ -18,6 +18,7 @@ export interface Sweep extends Extent {
   readonly body: Body;
   readonly spec: BodySpec;
   readonly start: Pose;
+  readonly end: Pose;
   readonly shift: Vec3;
   /** A rotation vector. */
   readonly turn: Vec3;
@@ -25,6 +26,18 @@ export interface Sweep extends Extent {
   readonly swing: number;
   readonly isFast: boolean;
   readonly bounds: Bounds;
+}
+
+export const canSweep = ({ type, colliders }: BodySpec): boolean => type !== "fixed" && colliders.length > 0;
+
+/** Unlike a teleport, it still counts as the end of the body's way, which a picture may be drawn along. */
+export function shiftBody(core: Core, body: Body, shift: Vec3, rotation?: Quat): void {
+  const { engine } = core;
+  const { spec } = core.bodies.get(body);
+  const now = engine.bodies.pose(body);
+  const position = add(now.position, unlocked(spec, shift));
+  engine.bodies.setPose(body, { position, rotation: rotation ?? now.rotation });
+  for (const collider of spec.colliders) engine.markMoved(collider);
 }
 
 /** From `given` to where it is now. Without that, it has stood still. */
@@ -38,7 +51,7 @@ export function sweepOf(core: Core, body: Body, given?: Pose): Sweep {
   const swing = length(turn) * radius;
   const isFast = length(shift) + swing > SAFE_SHARE * thickness;
   const bounds = sweptBounds(from, to, radius);
-  return { body, spec, center, radius, thickness, start, shift, turn, swing, isFast, bounds };
+  return { body, spec, center, radius, thickness, start, end, shift, turn, swing, isFast, bounds };
 }
 
 /** `time` is a share of the step. */

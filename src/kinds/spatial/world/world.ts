@@ -15,7 +15,6 @@ import { Bodies } from "./bodies.js";
 import { breakOverloaded, watchAssemblies } from "./breaking.js";
 import { Colliders } from "./colliders.js";
 import { completeEvent } from "./contacts.js";
-import { startPoses, undoTunnelling } from "./continuous.js";
 import { Core, type Restorable } from "./core.js";
 import { dryRun } from "./dry-run.js";
 import type { WorldEvent } from "./events.js";
@@ -23,6 +22,7 @@ import type { Body } from "./handles.js";
 import { hashWorld } from "./hash.js";
 import { Interpolation } from "./interpolation.js";
 import { followTurns, Joints } from "./joints.js";
+import { watchMotion } from "./motion-watch.js";
 import { pairFilter } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import { Queries } from "./queries.js";
@@ -214,7 +214,7 @@ export class World {
     }
     streamLevels(core);
     followTurns(core);
-    const starts = startPoses(core);
+    const mendMotion = watchMotion(core);
     const assemblies = watchAssemblies(core);
     const first = events.length;
     const contacts = engine.step({
@@ -227,7 +227,7 @@ export class World {
       if (event) core.raise(event);
     }
     breakOverloaded(core, assemblies);
-    undoTunnelling(core, starts);
+    mendMotion?.();
     for (const { table, afterStep } of features) {
       const latest = events.slice(first);
       if (afterStep) for (const entry of table.values()) afterStep(entry, latest);

@@ -1,0 +1,87 @@
+/** After a step, mends what the solver gets wrong between a body and a fixed mesh or heightfield. */
+import {
+  add,
+  addScaled,
+  compose,
+  distance,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  toLocal,
+  toWorld,
+  type Vec3,
+} from "../vector.js";
+import { contactsOf } from "./contacts.js";
+import type { Core } from "./core.js";
+import { colliderExtent } from "./extents.js";
+import type { Collider } from "./handles.js";
+import { fixedObstacleTest } from "./pair-filter.js";
+import { isSurface } from "./shapes.js";
+import { type Sweep, shiftBody } from "./sweep.js";
+
+/** A collider that moves by less than this share of its thickness is still held by its contacts. */
+const HELD_SHARE = 1 / 16;
+/** A body whose velocity changes by less than this share has met nothing. */
+const STEADY_SHARE = 0.1;
+/** A sliding body is less deep in its ground than this share of its thickness. */
+const LIFT_SHARE = 1 / 8;
+
+const hasSurface = (core: Core, collider: Collider): boolean => isSurface(core.colliders.get(collider).spec.shape);
+
+/**
+ * A surface has no inside, so once a blow has driven a thin body half way through, the solver
+ * pushes it out on the far side. This puts back a body of which any collider's centre has crossed.
+ */
+function undoCrossing(core: Core, { body, spec, start, end }: Sweep): boolean {
+  for (const collider of spec.colliders) {
+    const part = core.colliders.get(collider).spec;
+    const { center, thickness } = colliderExtent(part);
+    const [from, to] = [toWorld(start, center), toWorld(end, center)];
+    if (part.sensor || distance(from, to) <= HELD_SHARE * thickness) continue;
+    const isFixed = fixedObstacleTest(core, collider);
+    const accept = (other: Collider): boolean => isFixed(other) && hasSurface(core, other);
+    const way = subtract(to, from);
+    const hits = core.engine.queries.castRay(from, normalize(way), length(way), false, accept);
+    const [hit] = hits.sort((a, b) => a.distance - b.distance);
+    if (!hit) continue;
+    const back = scale(hit.normal, dot(hit.normal, way) < 0 ? 1 : -1);
+    shiftBody(core, body, subtract(addScaled(hit.point, back, thickness / 2), to));
+    return true;
+  }
+  return false;
+}
+
+/**
+ * The solver's sweep of a fast body can take the edge of the next triangle under it for an obstacle,
+ * and end its step there. This takes it the rest of the way, as far as that is free just above.
+ */
+function resumeSlide(core: Core, { body, spec, start, end, thickness }: Sweep, before: Vec3): boolean {
+  const { bodies, queries } = core.engine;
+  const velocity = bodies.read("velocity", body);
+  if (!(distance(velocity, before) < STEADY_SHARE * length(velocity))) return false;
+  const way = scale(add(before, velocity), core.settings.dt / 2);
+  const direction = normalize(way);
+  const center = bodies.read("centerOfMass", body);
+  let left = length(way) - dot(subtract(center, toWorld(start, toLocal(end, center))), direction);
+  if (left < (STEADY_SHARE / 2) * length(way)) return false;
+  const ground = contactsOf(core, body).find(({ otherCollider }) => hasSurface(core, otherCollider));
+  if (!ground) return false;
+  const lifted = { ...end, position: addScaled(end.position, ground.normal, -LIFT_SHARE * thickness) };
+  for (const collider of spec.colliders) {
+    const part = core.colliders.get(collider).spec;
+    if (part.sensor) continue;
+    const accept = fixedObstacleTest(core, collider);
+    const hits = queries.castShape(part.shape, compose(lifted, part), direction, left, accept);
+    left = Math.min(left, ...hits.map((hit) => hit.distance));
+  }
+  if (left > 0) shiftBody(core, body, scale(direction, left));
+  return left > 0;
+}
+
+/** `velocity` is the one that the body had before the step. Returns whether it was moved. */
+export function guardSurfaces(core: Core, sweep: Sweep, velocity: Vec3): boolean {
+  if (sweep.spec.type !== "dynamic") return false;
+  return undoCrossing(core, sweep) || (sweep.isFast && resumeSlide(core, sweep, velocity));
+}
