@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { fracture } from "worldfork/spatial";
+import { fracture, fromAxisAngle } from "worldfork/spatial";
 import * as z from "zod";
 import { damageSchema, debrisSchema } from "#lib/kinds/spatial/destruction/asset.js";
 import { impactSchema, placementSchema } from "#lib/kinds/spatial/destruction/schema.js";
 import { errorOf } from "../support/errors.js";
-import { sum } from "../support/numbers.js";
+import { sum, times } from "../support/numbers.js";
 import { expectEverySettingToCount } from "./settings.js";
 import {
   box,
@@ -138,6 +138,84 @@ describe("a contact", () => {
     expect(momentumZ(world, moving)).toBeLessThan(90_000);
     run(world, 40);
     expect(world.bodies.position(ball)[2]).toBeGreaterThan(2);
+  });
+});
+
+describe("a block of 54 tonnes", () => {
+  const COUNT = { pattern: { kind: "uniform", count: 20 } };
+  const SLAB = { shape: box(40, 1, 40), position: [0, -0.5, 0] };
+  const MESH = {
+    kind: "mesh",
+    vertices: [-20, 20].flatMap((x) => [-20, 20].map((z) => [x, 0, z])),
+    triangles: [
+      [0, 1, 2],
+      [1, 3, 2],
+    ],
+  };
+  let block;
+  beforeAll(async () => {
+    block = await fracture(box(3), COUNT);
+  });
+
+  /** The broken bonds of a stack of blocks, each `gap` above the last, after 45 steps. */
+  async function broken({ physics, ground, asset, count = 1, gap = 0, slope = 0, prepare }) {
+    const world = await emptyWorld(physics);
+    const rotation = fromAxisAngle([0, 0, 1], slope);
+    const floor = world.bodies.create({ type: "fixed", rotation, colliders: [SLAB], ...ground });
+    const handles = times(count, (level) => {
+      const height = (level + 1) * (3 + gap) - 1.5;
+      const position = [-height * Math.sin(slope), height * Math.cos(slope), 0];
+      return world.destructibles.create({ asset: { ...block, ...asset }, position, rotation });
+    });
+    prepare?.(world, floor);
+    run(world, 45);
+    return sum(handles.map((handle) => world.destructibles.brokenBonds(handle)));
+  }
+
+  test.each(
+    Object.entries({
+      "on a box": {},
+      "on a mesh": { ground: { colliders: [{ shape: MESH }] } },
+      "on a slope": { slope: 0.4 },
+      "in a stack that settles by a centimetre": { count: 3, gap: 0.01 },
+      "at fifty times the density": { asset: { density: 1e5 }, gap: 0.01 },
+      "at thirty times the gravity": { physics: { gravity: [0, -300, 0] }, gap: 0.01 },
+      "with long steps": { physics: { dt: 0.1 }, gap: 0.01 },
+      "with short steps": { physics: { dt: 0.002 }, gap: 0.01 },
+      "on a lift": {
+        ground: { type: "kinematic" },
+        count: 2,
+        prepare: (world, body) => world.platforms.create({ body, travel: [0, 4, 0] }),
+      },
+      "under a load of 1000 tonnes": {
+        prepare: (world) => put(world, box(2), [0, 4, 0], {}, { mass: 1e6 }),
+      },
+    }),
+  )("stays whole %s", async (_, setup) => expect(await broken(setup)).toBe(0));
+
+  test.each(
+    Object.entries({
+      "a fall of a metre": { gap: 1 },
+      "a fall onto a mesh": { gap: 1, ground: { colliders: [{ shape: MESH }] } },
+      "a ball": { prepare: (world) => shoot(world, 600) },
+      "a slow press": {
+        prepare: (world) =>
+          put(world, box(2), [0, 4, 0], { type: "kinematic", velocity: [0, -0.3, 0] }),
+      },
+    }),
+  )("is damaged by %s", async (_, setup) => expect(await broken(setup)).toBeGreaterThan(0));
+
+  test("bears its own debris, which stays where it came loose", async () => {
+    const { world } = await flooredWorld();
+    const all = world.destructibles;
+    const asset = await fracture(box(3), { ...COUNT, anchor: {} });
+    const handle = all.create({ asset, position: [0, 1.5, 0] });
+    const { pieces } = all.damage(handle, { point: [0, 1.5, 0], radius: 1.5, damage: 1e9 });
+    const health = all.bondHealth(handle);
+    run(world, 10, () => {
+      for (const piece of pieces) expectNear(world.bodies.velocity(piece), [0, 0, 0], 0.5);
+    });
+    expect([pieces.length > 0, all.bondHealth(handle)]).toEqual([true, health]);
   });
 });
 

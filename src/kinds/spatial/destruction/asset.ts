@@ -25,7 +25,7 @@ export const densityField = numberField(1, 1e5, {
 export const damageSchema = section("Damage", "What contacts do to the bonds.", {
   threshold: magnitudeField({
     title: "Threshold",
-    description: "A contact that pushes a chunk less than this does no damage.",
+    description: "A contact that pushes a chunk less than this does no damage. Nor does weight.",
     unit: "N",
   }).default(20_000),
   impulse_to_damage: numberField(0, 1e6, {

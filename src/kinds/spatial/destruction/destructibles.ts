@@ -17,12 +17,12 @@ import {
   ZERO,
 } from "../vector.js";
 import { Collection } from "../world/collection.js";
-import type { WorldEvent } from "../world/events.js";
 import type { Body, Collider } from "../world/handles.js";
 import { masksOf } from "../world/layers.js";
 import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
 import { checkAsset, type DestructibleAsset } from "./asset.js";
+import { Approach, type ContactLoad, contactLoads, pointOf } from "./loads.js";
 import {
   type DestructibleDescription,
   type Impact,
@@ -61,17 +61,6 @@ export interface Breakage {
   readonly pieces: Body[];
 }
 
-/** The sum of one body's contacts with one piece in a step. */
-interface ContactLoad {
-  readonly piece: Piece;
-  readonly other: Body;
-  /** Into the piece, N·s. */
-  impulse: Vec3;
-  /** The force beyond the threshold, and the sum of the points weighted by it. */
-  excess: number;
-  moment: Vec3;
-}
-
 function assetAt(data: unknown): DestructibleAsset {
   try {
     return checkAsset(data);
@@ -92,15 +81,22 @@ function fadeOf({ life }: Piece, { debris }: DestructibleAsset): number {
 export class Destructibles extends Collection<Destructible> {
   /** @internal */
   protected readonly table: Table<Destructible, StructureSpec, StructureState>;
+  /** Of the step that is running, for all destructibles. */
+  private approach?: Approach;
 
   /** @internal */
   constructor(private readonly world: World) {
     super();
     this.table = world.core.addFeature({
       noun: "destructible",
+      beforeStep: (entry) => {
+        const [first] = this.table.values();
+        if (entry === first) this.approach = new Approach(world);
+      },
       afterStep: (entry, events) => {
         const structure = new Structure(world, entry);
-        for (const load of this.contactLoads(structure, events))
+        const loads = contactLoads(structure, events, world.dt);
+        for (const load of loads.filter((each) => this.isHarmful(each)))
           this.applyContactDamage(structure, load);
         this.age(structure);
       },
@@ -242,32 +238,21 @@ export class Destructibles extends Collection<Destructible> {
     piece.clearing = pow(structure.volumeOf(piece.chunks), 1 / 3) / length(change);
   }
 
-  private contactLoads({ asset, state }: Structure, events: readonly WorldEvent[]): ContactLoad[] {
-    const loads = new Map<string, ContactLoad>();
-    for (const event of events) {
-      if (event.type !== "contactForce" || event.force <= asset.damage.threshold) continue;
-      for (const [side, body] of event.bodies.entries()) {
-        const piece = state.pieces.find((candidate) => candidate.body === body);
-        if (!piece || piece.chunks.length === 1) continue;
-        const other = event.bodies[1 - side];
-        const key = `${body} ${other}`;
-        const load = loads.get(key) ?? { piece, other, impulse: ZERO, excess: 0, moment: ZERO };
-        const excess = event.force - asset.damage.threshold;
-        const impulse = (2 * side - 1) * event.force * this.world.dt;
-        load.impulse = addScaled(load.impulse, event.normal, impulse);
-        load.moment = addScaled(load.moment, event.point, excess);
-        load.excess += excess;
-        loads.set(key, load);
-      }
-    }
-    return [...loads.values()];
+  private isHarmful(load: ContactLoad): boolean {
+    const { bodies } = this.world;
+    const approach = this.approach as Approach;
+    if (approach.isBlow(load)) return true;
+    // Nothing drives the ground or rubble. They press hard only where the solver undoes an overlap.
+    const { other } = load;
+    if (!bodies.has(other) || bodies.type(other) === "fixed") return false;
+    return !this.table.has(bodies.owner(other) ?? 0) && approach.isCrushing(load);
   }
 
   private applyContactDamage(structure: Structure, load: ContactLoad): void {
-    const { piece, other, impulse, excess, moment } = load;
+    const { piece, other, impulse, excess } = load;
     const { bodies, dt } = this.world;
     const { impulse_to_damage, radius, graph_decay, follow_through } = structure.asset.damage;
-    const [point, damage] = [scale(moment, 1 / excess), impulse_to_damage * excess * dt];
+    const [point, damage] = [pointOf(load), impulse_to_damage * excess * dt];
     const loose = structure.strike({ point, radius, damage, graph_decay }, [piece]);
     if (loose.length === 0 || bodies.type(piece.body) === "dynamic") return;
     if (!bodies.has(other) || bodies.type(other) !== "dynamic") return;

@@ -62,8 +62,9 @@ export interface Blow {
 
 /** What follows from an asset, worked out once. */
 interface Layout {
-  /** By chunk: its collider's shape, the radius of its bounding sphere, and its bonds. */
+  /** By chunk: its collider's shape in the structure and in debris, the radius of its bounding sphere, and its bonds. */
   readonly shapes: readonly Shape[];
+  readonly looseShapes: readonly Shape[];
   readonly radii: readonly number[];
   readonly bondsOf: readonly number[][];
   readonly anchors: ReadonlySet<number>;
@@ -71,16 +72,23 @@ interface Layout {
 
 /** Damage along the graph stops below this share. */
 const GRAPH_CUTOFF = 0.02;
+/**
+ * Debris collides as a hair smaller than it is. Where two hulls share a face exactly, the solver can
+ * take them to overlap by their whole width, and shoots them apart.
+ */
+const DEBRIS_SCALE = 0.9998;
 const layouts = new WeakMap<DestructibleAsset, Layout>();
 
 function layOut({ chunks, bonds, anchors }: DestructibleAsset): Layout {
   const points = chunks.map(({ vertices }) => vectorsOf(vertices));
-  const shapes = points.map((corners, index): Shape => {
+  const shapeOf = (corners: Vec3[], index: number): Shape => {
     const hull = { kind: "hull", points: corners } as const;
     if (spansVolume(corners) && canBuild(hull)) return hull;
     // A sliver has no hull, so a small ball carries its mass.
     return { kind: "sphere", radius: Math.max(MIN_SIZE, pow(chunks[index].volume, 1 / 3) / 2) };
-  });
+  };
+  const shrunk = points.map((corners) => corners.map((at) => scale(at, DEBRIS_SCALE)));
+  const [shapes, looseShapes] = [points.map(shapeOf), shrunk.map(shapeOf)];
   const bondsOf = chunks.map((): number[] => []);
   for (const [index, { a, b }] of bonds.entries()) {
     bondsOf[a].push(index);
@@ -89,7 +97,7 @@ function layOut({ chunks, bonds, anchors }: DestructibleAsset): Layout {
   const radii = points.map((corners) =>
     corners.reduce((most, at) => Math.max(most, length(at)), 0),
   );
-  return { shapes, radii, bondsOf, anchors: new Set(anchors) };
+  return { shapes, looseShapes, radii, bondsOf, anchors: new Set(anchors) };
 }
 
 export const isLoose = ({ life }: Piece): boolean => life !== Infinity;
@@ -134,13 +142,13 @@ export class Structure {
     }
   }
 
-  private colliderOf({ origin }: Piece, chunk: number): Omit<ColliderSpec, "body"> {
+  private colliderOf(piece: Piece, chunk: number): Omit<ColliderSpec, "body"> {
     const { asset, ...material } = this.entry.spec;
     const { threshold, impulse_to_damage } = asset.damage;
     return {
       ...material,
-      shape: this.layout.shapes[chunk],
-      position: subtract(asset.chunks[chunk].centroid, origin),
+      shape: this.layout[isLoose(piece) ? "looseShapes" : "shapes"][chunk],
+      position: subtract(asset.chunks[chunk].centroid, piece.origin),
       rotation: UNTURNED,
       mass: clamp(asset.density * asset.chunks[chunk].volume, MIN_MASS, MAX_MASS),
       sensor: false,
