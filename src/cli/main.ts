@@ -186,23 +186,36 @@ program
   .option("--json", "print the summaries as one JSON object")
   .action(async (spec, options) => (await import("./experiment.js")).experiment(spec, options));
 
-program
-  .command("fracture")
-  .description("cut a closed mesh into a destructible asset")
-  .argument("<mesh>", "an .obj, .stl, .gltf or .glb file")
-  .requiredOption("--out <file>", "the asset, as JSON")
+/** A command that turns a mesh file into JSON. */
+const meshCommand = (name: string, result: string, setting: string) =>
+  program
+    .command(name)
+    .argument("<mesh>", "an .obj, .stl, .gltf or .glb file")
+    .requiredOption("--out <file>", `${result}, as JSON`)
+    .option(
+      "--scale <k>",
+      "multiply its coordinates, such as 0.001 for millimetres",
+      positiveNumber,
+    )
+    .option("--z-up", "its Z axis points up, as is usual in STL")
+    .option(
+      "--set <key=value>",
+      `change any setting, such as ${setting}; may be repeated`,
+      addSetting,
+    )
+    .option("--json", "print the result as one JSON object");
+
+meshCommand("fracture", "the asset", "pattern.kind=radial")
+  .description("cut a mesh into a destructible asset")
   .option("--chunks <n>", "cells to cut it into (default: 40)", wholeNumber(1, 4096))
   .option("--seed <n>", "of the pattern (default: 7)", anyIndex)
   .option("--anchor", "fix the chunks at its lowest point to the world")
-  .option("--scale <k>", "multiply its coordinates, such as 0.001 for millimetres", positiveNumber)
-  .option("--z-up", "its Z axis points up, as is usual in STL")
-  .option(
-    "--set <key=value>",
-    "change any setting, such as pattern.kind=radial; may be repeated",
-    addSetting,
-  )
-  .option("--json", "print the result as one JSON object")
+  .option("--hull", "cut its convex hull, for a mesh that is far from closed")
   .action(async (mesh, options) => (await import("./fracture.js")).fractureFile(mesh, options));
+
+meshCommand("decompose", "the list of colliders", "max_hulls=16")
+  .description("turn a concave mesh into convex hulls, for a dynamic body")
+  .action(async (mesh, options) => (await import("./decompose.js")).decomposeFile(mesh, options));
 
 program
   .command("worker")

@@ -1,61 +1,11 @@
-/** glTF 2: all the triangles of its scene, where its nodes put them. */
-import { dirname, resolve } from "node:path";
-import {
-  type Accessor,
-  type GLTF,
-  type JSONDocument,
-  Logger,
-  type Node,
-  NodeIO,
-  Primitive,
-} from "@gltf-transform/core";
+/** glTF 2: all the triangles of its scene, as a viewer shows them before any animation. */
+import { type Node, Primitive } from "@gltf-transform/core";
 import { messageOf, WorldforkError } from "../../core/errors.js";
-import { decodeText } from "../../core/json.js";
 import { checkTriangleCount, type TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
-import {
-  addScaled,
-  cross,
-  dot,
-  normalize,
-  scale,
-  type Vec3,
-  ZERO,
-} from "../../kinds/spatial/vector.js";
+import { openGltf, type ReadFile } from "./gltf-document.js";
+import { handOf, moveNormal, movePoint, type Placement, placementsOf } from "./gltf-placement.js";
 
 const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode;
-const COMPRESSION = /draco|meshopt/i;
-
-type ReadFile = (path: string) => Uint8Array;
-
-/** Only the geometry's own files are read, and no image or address. */
-async function documentOf(
-  io: NodeIO,
-  bytes: Uint8Array,
-  path: string,
-  read: ReadFile,
-): Promise<JSONDocument> {
-  const isBinary = String.fromCharCode(...bytes.subarray(0, 4)) === "glTF";
-  const { json, resources }: JSONDocument = isBinary
-    ? await io.binaryToJSON(bytes)
-    : { json: JSON.parse(decodeText(bytes)) as GLTF.IGLTF, resources: {} };
-  const packing = json.extensionsRequired?.find((name) => COMPRESSION.test(name));
-  if (packing) throw new Error(`it is compressed with ${packing}; export it without compression`);
-  for (const { uri } of json.buffers ?? []) {
-    if (!uri || uri.startsWith("data:") || uri in resources) continue;
-    resources[uri] = new Uint8Array(read(resolve(dirname(path), decodeURIComponent(uri))));
-  }
-  const bare = {
-    ...json,
-    extensionsUsed: [],
-    extensionsRequired: [],
-    images: [],
-    textures: [],
-    materials: [],
-  };
-  for (const { primitives } of json.meshes ?? [])
-    for (const primitive of primitives) delete primitive.material;
-  return { json: bare, resources };
-}
 
 function cornersOf(primitive: Primitive): number[] {
   const count = (primitive.getIndices() ?? primitive.getAttribute("POSITION"))?.getCount() ?? 0;
@@ -72,29 +22,42 @@ function cornersOf(primitive: Primitive): number[] {
     .map((place) => primitive.getIndices()?.getScalar(place) ?? place);
 }
 
+/** Reads an attribute at a vertex, with the morph targets added by the weights that the node starts with. */
+function attributeOf(node: Node, primitive: Primitive, name: string) {
+  const accessor = primitive.getAttribute(name);
+  if (!accessor) return undefined;
+  const weights = node.getWeights().length > 0 ? node.getWeights() : node.getMesh()?.getWeights();
+  const morphs = primitive.listTargets().flatMap((target, at) => {
+    const [offsets, weight] = [target.getAttribute(name), weights?.[at]];
+    return offsets && weight ? [{ offsets, weight }] : [];
+  });
+  return (vertex: number): number[] =>
+    morphs.reduce(
+      (values, { offsets, weight }) => {
+        const offset = offsets.getElement<number[]>(vertex, []);
+        return values.map((value, at) => value + weight * offset[at]);
+      },
+      accessor.getElement<number[]>(vertex, []),
+    );
+}
+
 function meshOf(
   node: Node,
   primitive: Primitive,
+  corners: readonly number[],
+  placement: Placement,
 ): { positions: number[]; uvs?: number[]; normals?: number[] } {
-  const matrix = node.getWorldMatrix();
-  const [x, y, z, shift] = [0, 4, 8, 12].map(
-    (at): Vec3 => [matrix[at], matrix[at + 1], matrix[at + 2]],
-  );
-  const mix = (axes: Vec3[], start: Vec3, weights: number[]): Vec3 =>
-    axes.reduce((sum, axis, at) => addScaled(sum, axis, weights[at]), start);
-  // A mirrored node has its faces wound the other way.
-  const hand = Math.sign(dot(x, cross(y, z)));
-  const cofactors = [cross(y, z), cross(z, x), cross(x, y)].map((axis) => scale(axis, hand));
-  const corners = hand < 0 ? cornersOf(primitive).reverse() : cornersOf(primitive);
-  const gather = (accessor: Accessor | null, map: (values: number[]) => readonly number[]) =>
-    accessor ? corners.flatMap((index) => map(accessor.getElement(index, []))) : undefined;
+  const wound = handOf(placement(corners[0])) < 0 ? [...corners].reverse() : corners;
+  const gather = (name: string, move?: typeof movePoint) => {
+    const read = attributeOf(node, primitive, name);
+    return (
+      read && wound.flatMap((vertex) => move?.(placement(vertex), read(vertex)) ?? read(vertex))
+    );
+  };
   return {
-    positions:
-      gather(primitive.getAttribute("POSITION"), (point) => mix([x, y, z], shift, point)) ?? [],
-    uvs: gather(primitive.getAttribute("TEXCOORD_0"), (uv) => uv),
-    normals: gather(primitive.getAttribute("NORMAL"), (normal) =>
-      normalize(mix(cofactors, ZERO, normal)),
-    ),
+    positions: gather("POSITION", movePoint) ?? [],
+    uvs: gather("TEXCOORD_0"),
+    normals: gather("NORMAL", moveNormal),
   };
 }
 
@@ -105,15 +68,16 @@ export async function readGltf(
 ): Promise<TriangleMesh> {
   const parts: ReturnType<typeof meshOf>[] = [];
   try {
-    const io = new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT));
-    const root = (await io.readJSON(await documentOf(io, bytes, path, read))).getRoot();
-    let numbers = 0;
+    const root = (await openGltf(bytes, path, read)).getRoot();
+    let triangles = 0;
     (root.getDefaultScene() ?? root.listScenes()[0])?.traverse((node) => {
       for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
-        const part = meshOf(node, primitive);
-        numbers += part.positions.length;
-        checkTriangleCount(numbers / 9);
-        parts.push(part);
+        const corners = primitive.getAttribute("POSITION") ? cornersOf(primitive) : [];
+        for (const placement of corners.length > 0 ? placementsOf(node, primitive) : []) {
+          triangles += corners.length / 3;
+          checkTriangleCount(triangles);
+          parts.push(meshOf(node, primitive, corners, placement));
+        }
       }
     });
   } catch (cause) {

@@ -4,29 +4,12 @@ import { type Line, linesOf } from "../../core/meshes/text.js";
 import { show } from "../../core/problems.js";
 import { checkTriangleCount, type TriangleMesh } from "../../kinds/spatial/destruction/mesh.js";
 import { loadManifold, triangulate } from "../../kinds/spatial/destruction/solid.js";
-import { add, cross, subtract, type Vec3, ZERO } from "../../kinds/spatial/vector.js";
+import type { Vec3 } from "../../kinds/spatial/vector.js";
 
 interface Corner {
   readonly position: Vec3;
   readonly uv?: number[];
   readonly normal?: number[];
-}
-
-function trianglesOf(face: readonly Corner[]): Corner[] {
-  if (face.length === 3) return [...face];
-  const points = face.map(({ position }) => subtract(position, face[0].position));
-  const normal = points.reduce(
-    (sum, point, at) => add(sum, cross(point, points[(at + 1) % points.length])),
-    ZERO,
-  );
-  // Seen along the axis that is nearest to its normal, from the side on which it runs anticlockwise.
-  const axis = normal.map(Math.abs).indexOf(Math.max(...normal.map(Math.abs)));
-  const side = normal[axis] < 0 ? -1 : 1;
-  const flat = points.map((point): [number, number] => [
-    point[(axis + 1) % 3],
-    side * point[(axis + 2) % 3],
-  ]);
-  return triangulate(flat).flatMap((corners) => corners.map((at) => face[at]));
 }
 
 /** Indices count from 1, or back from the end. */
@@ -61,7 +44,8 @@ export async function readObj(bytes: Uint8Array, path: string): Promise<Triangle
           normal: normal ? pick(normals, normal, line) : undefined,
         };
       });
-      for (const corner of trianglesOf(face)) corners.push(corner);
+      for (const at of triangulate(face.map(({ position }) => position)).flat())
+        corners.push(face[at]);
     }
   }
   if (corners.length === 0) throw new WorldforkError("INVALID_MESH", `${path} has no faces.`);

@@ -9,6 +9,11 @@ export type {
 } from "./characters/schema.js";
 export type { Cloth, Cloths } from "./cloth/cloth.js";
 export type { ClothCollider, ClothDescription, PinTarget } from "./cloth/schema.js";
+export {
+  type DecompositionOptions,
+  decomposeMesh,
+  type HullCollider,
+} from "./decomposition/decompose.js";
 export { type DestructibleAsset, readAsset } from "./destruction/asset.js";
 export type { Breakage, Debris, Destructibles } from "./destruction/destructibles.js";
 export { fracture } from "./destruction/fracture.js";

@@ -120,6 +120,11 @@ export const assetSchema = z
       .max(MAX_CHUNKS)
       .meta({ title: "Anchors", description: "The chunks that are fixed to the world." })
       .default([]),
+    repairs: z
+      .array(z.string())
+      .max(16)
+      .meta({ title: "Repairs", description: "What was done to close the mesh, if anything." })
+      .optional(),
     chunks: z
       .array(chunkSchema)
       .min(1)

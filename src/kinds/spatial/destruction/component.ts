@@ -6,6 +6,7 @@ import { shapeSchema } from "../world/shapes.js";
 import type { DestructibleAsset } from "./asset.js";
 import type { Breakage } from "./destructibles.js";
 import { fractureNow } from "./fracture.js";
+import { flatten } from "./mesh.js";
 import { fractureSchema, impactSchema, placementSchema } from "./schema.js";
 import { loadManifold } from "./solid.js";
 import type { Destructible } from "./structure.js";
@@ -54,7 +55,7 @@ export const destructibles = component({
   },
   prepare: async (entries) => (entries.some(({ shape }) => shape) ? loadManifold() : undefined),
   build(world, { shape, fracture = fractureSchema.parse({}), asset, ...placement }): Destructible {
-    const made = shape ? fractureNow(shape, fracture) : (asset as DestructibleAsset);
+    const made = shape ? fractureNow(flatten(shape), fracture) : (asset as DestructibleAsset);
     return world.destructibles.create({ ...placement, asset: made });
   },
   looks: (world, handle): DestructibleAsset => world.destructibles.asset(handle),

@@ -1,8 +1,7 @@
 /** Voronoi fracture: scatter seeds in a solid, and cut out what is nearest to each. */
 import { WorldforkError } from "../../../core/errors.js";
 import { Random } from "../../../core/random.js";
-import { isRecord } from "../../../core/validate.js";
-import { describe, documented, SHAPE } from "../fields.js";
+import { describe, documented } from "../fields.js";
 import {
   add,
   addScaled,
@@ -17,18 +16,33 @@ import {
   vectorAt,
   ZERO,
 } from "../vector.js";
-import { type Shape, shapeSchema } from "../world/shapes.js";
 import { type Chunk, type DestructibleAsset, MAX_CHUNKS, sealAsset } from "./asset.js";
 import { type CellPiece, findSharedFaces } from "./bonds.js";
 import { cellOf } from "./cells.js";
-import { checkTriangleCount, meshError, type TriangleMesh } from "./mesh.js";
-import { type FractureOptions, type FractureSettings, fractureSchema } from "./schema.js";
+import {
+  checkSource,
+  cornersOf,
+  type MeshSource,
+  type Primitive,
+  type TriangleMesh,
+  weld,
+} from "./mesh.js";
+import { type Repaired, repair } from "./repair.js";
+import {
+  DEFAULT_MAX_HOLE,
+  type FractureOptions,
+  type FractureSettings,
+  fractureSchema,
+} from "./schema.js";
 import { scatterSeeds } from "./seeds.js";
 import { loadManifold, Solid } from "./solid.js";
 
 const FRACTURE = documented("The fracture", "spatial-features.md#destruction", "INVALID_SETTINGS");
 /** As a share of the solid's size: the gap within which a chunk is anchored, and the narrowest bond. */
 const TOUCH = 1e-5;
+
+/** A closed mesh, with the lists that it came from. */
+type Surface = Repaired & { readonly mesh: TriangleMesh };
 
 /** Rounds to seven digits of this size, which keeps the JSON short. */
 function rounderFor(size: number): (value: number) => number {
@@ -65,12 +79,11 @@ function relax(seeds: readonly Vec3[], pieces: readonly CellPiece[]): Vec3[] {
 function interpolateOnto(
   piece: CellPiece,
   solid: Solid,
-  mesh: TriangleMesh,
+  { mesh, sources, mended }: Surface,
   key: "uvs" | "normals",
 ) {
   const [values, width] = [mesh[key], key === "uvs" ? 2 : 3];
-  if (!values || !solid.welded) return undefined;
-  const { sources } = solid.welded;
+  if (!values) return undefined;
   const round = rounderFor(10);
   const carried = piece.outer.flatMap((corners, at) => {
     const source = sources[piece.origins[at]];
@@ -78,6 +91,8 @@ function interpolateOnto(
       subtract(vectorAt(mesh.positions, index), solid.center),
     );
     const normal = areaNormal([a, b, c]);
+    if (key === "normals" && mended.has(piece.origins[at]))
+      return corners.flatMap(() => normalize(normal).map(round));
     return corners.flatMap((corner) => {
       const point = piece.vertices[corner];
       const facing = (from: Vec3, to: Vec3): number =>
@@ -111,7 +126,7 @@ function anchorsOf(
 
 function assetOf(
   solid: Solid,
-  source: Shape | TriangleMesh,
+  source: Primitive | Surface,
   settings: FractureSettings,
 ): DestructibleAsset {
   const { pattern, density, damage, debris } = settings;
@@ -141,7 +156,7 @@ function assetOf(
       vertices: piece.vertices.flatMap((vertex) => rounded(add(vertex, shift))),
       triangles: [...piece.outer, ...piece.cut].flat(),
       surface_triangles: piece.outer.length,
-      ...("positions" in source && {
+      ...("mesh" in source && {
         ...interpolateOnto(piece, solid, source, "uvs"),
         ...interpolateOnto(piece, solid, source, "normals"),
       }),
@@ -157,15 +172,36 @@ function assetOf(
       center: rounded(add(center, solid.center)),
     }));
   const anchors = anchorsOf(pieces, solid, settings);
-  return { kind: "destructible", version: 1, density, damage, debris, anchors, chunks, bonds };
+  const notes = "mesh" in source && source.repairs.length > 0 && { repairs: source.repairs };
+  return {
+    kind: "destructible",
+    version: 1,
+    density,
+    damage,
+    debris,
+    anchors,
+    ...notes,
+    chunks,
+    bonds,
+  };
+}
+
+function close(mesh: TriangleMesh, settings: FractureSettings): Primitive | Surface {
+  const welded = weld(mesh);
+  if (settings.hull) return { kind: "hull", points: cornersOf(welded) };
+  return { ...repair(welded, settings.max_hole ?? DEFAULT_MAX_HOLE), mesh };
 }
 
 /** As `fracture`, for checked arguments and after `loadManifold`. */
 export function fractureNow(
-  source: Shape | TriangleMesh,
+  given: Primitive | TriangleMesh,
   settings: FractureSettings,
 ): DestructibleAsset {
-  const solid = new Solid(source);
+  const source = "kind" in given ? given : close(given, settings);
+  const solid = new Solid(
+    source,
+    "mesh" in source && Boolean(source.mesh.uvs ?? source.mesh.normals),
+  );
   try {
     return sealAsset(assetOf(solid, source, settings));
   } finally {
@@ -174,18 +210,16 @@ export function fractureNow(
 }
 
 /**
- * Cuts a shape or a closed mesh, which need not be convex, into bonded chunks. The same arguments
- * give the same asset everywhere. The first call loads the geometry library.
+ * Cuts a shape or a mesh, which need not be convex, into bonded chunks. Small holes are closed first,
+ * which the asset's `repairs` tell. The same arguments give the same asset everywhere. The first call
+ * loads the geometry library.
  */
 export async function fracture(
-  source: Shape | TriangleMesh,
+  source: MeshSource,
   options: FractureOptions = {},
 ): Promise<DestructibleAsset> {
   const settings = describe(fractureSchema, options, FRACTURE);
-  if (!isRecord(source)) throw meshError("is missing", "Pass a shape, or { positions, indices }.");
-  if ("triangles" in source && Array.isArray(source.triangles))
-    checkTriangleCount(source.triangles.length);
-  const checked = "kind" in source ? describe(shapeSchema, source, SHAPE) : source;
+  const checked = checkSource(source);
   await loadManifold();
   return fractureNow(checked, settings);
 }

@@ -1,6 +1,8 @@
-/** Turns triangles as modelling tools save them into one closed surface, or says why it cannot. */
+/** Checks, welds and measures triangles as modelling tools save them. */
+import type * as z from "zod";
 import { WorldforkError } from "../../../core/errors.js";
-import { MAX_COORDINATE } from "../fields.js";
+import { isRecord } from "../../../core/validate.js";
+import { describe, MAX_COORDINATE, SHAPE } from "../fields.js";
 import {
   add,
   addScaled,
@@ -12,6 +14,7 @@ import {
   vectorAt,
   ZERO,
 } from "../vector.js";
+import { type Shape, shapeSchema } from "../world/shapes.js";
 
 export const MAX_TRIANGLES = 100_000;
 /** Vertices closer than this share of the mesh's size are merged. */
@@ -25,6 +28,9 @@ export interface TriangleMesh {
   readonly uvs?: ArrayLike<number>;
   readonly normals?: ArrayLike<number>;
 }
+
+export type MeshSource = z.input<typeof shapeSchema> | TriangleMesh;
+export type Primitive = Exclude<Shape, { kind: "mesh" }>;
 
 export interface Welded {
   readonly vertices: Vec3[];
@@ -59,6 +65,34 @@ export function boundsOf(points: readonly Vec3[]): Bounds {
   const pick = (choose: (a: number, b: number) => number): Vec3 =>
     points.reduce((a, b) => [choose(a[0], b[0]), choose(a[1], b[1]), choose(a[2], b[2])]);
   return { low: pick(Math.min), high: pick(Math.max) };
+}
+
+/** The diagonal of the box around them. */
+export function sizeOf(points: readonly Vec3[]): number {
+  if (points.length === 0) return 0;
+  const { low, high } = boundsOf(points);
+  return distance(low, high);
+}
+
+/** The vertices that a triangle uses. */
+export function cornersOf(mesh: { vertices: readonly Vec3[]; triangles: readonly Vec3[] }): Vec3[] {
+  return Array.from(new Set(mesh.triangles.flat()), (index) => mesh.vertices[index]);
+}
+
+/** A shape of kind "mesh" as flat lists. Any other stays as it is. */
+export function flatten(shape: Shape): Primitive | TriangleMesh {
+  if (shape.kind !== "mesh") return shape;
+  return { positions: shape.vertices.flat(), indices: shape.triangles.flat() };
+}
+
+/** Checks a shape. The lists of a mesh are checked when it is welded. */
+export function checkSource(source: MeshSource): Primitive | TriangleMesh {
+  if (!isRecord(source)) throw meshError("is missing", "Pass a shape, or { positions, indices }.");
+  if (!("kind" in source)) return source;
+  // Before the schema, which would take long over so many.
+  const triangles: unknown = "triangles" in source && source.triangles;
+  if (Array.isArray(triangles) && Array.isArray(triangles[0])) checkTriangleCount(triangles.length);
+  return flatten(describe(shapeSchema, source, SHAPE));
 }
 
 /** By the divergence theorem: a sum over the tetrahedra between the origin and each triangle. */
@@ -105,59 +139,43 @@ function checkLists({ positions, indices, uvs, normals }: TriangleMesh): void {
   }
 }
 
-/** Joins split vertices, and drops the triangles that this collapses. */
-export function weld(mesh: TriangleMesh): Welded {
-  checkLists(mesh);
-  const points = vectorsOf(mesh.positions);
-  const { low, high } = boundsOf(points);
-  const reach = WELD * distance(low, high) || 1;
+/** The indices of the points that are left when those within `reach` are one, and each point's place among them. */
+export function mergePoints(
+  points: readonly Vec3[],
+  reach: number,
+): { kept: number[]; placeOf: number[] } {
   // Cells are much wider than `reach`, so that a vertex seldom has to look into a second one.
   const cellOf = (value: number): number => Math.round(value / (64 * reach));
   const cells = new Map<string, number[]>();
-  const vertices: Vec3[] = [];
-  const placeOf = points.map((point) => {
+  const kept: number[] = [];
+  const placeOf = points.map((point, index) => {
     const [xs, ys, zs] = point.map((at) => new Set([cellOf(at - reach), cellOf(at + reach)]));
     for (const x of xs) {
       for (const y of ys) {
         for (const z of zs) {
           const twin = cells
             .get(`${x},${y},${z}`)
-            ?.find((i) => distance(vertices[i], point) <= reach);
+            ?.find((i) => distance(points[kept[i]], point) <= reach);
           if (twin !== undefined) return twin;
         }
       }
     }
     const key = point.map(cellOf).join();
-    cells.set(key, [...(cells.get(key) ?? []), vertices.length]);
-    return vertices.push(point) - 1;
+    cells.set(key, [...(cells.get(key) ?? []), kept.length]);
+    return kept.push(index) - 1;
   });
+  return { kept, placeOf };
+}
+
+/** Joins split vertices, and drops the triangles that this collapses. */
+export function weld(mesh: TriangleMesh): Welded {
+  checkLists(mesh);
+  const points = vectorsOf(mesh.positions);
+  const { kept, placeOf } = mergePoints(points, WELD * sizeOf(points) || 1);
   const joined = ([a, b, c]: Vec3): Vec3 => [placeOf[a], placeOf[b], placeOf[c]];
   const sources = vectorsOf(mesh.indices ?? [...points.keys()]).filter(
     (corners) => new Set(joined(corners)).size === 3,
   );
+  const vertices = kept.map((index) => points[index]);
   return { vertices, placeOf, triangles: sources.map(joined), sources };
-}
-
-/** On a closed surface, the triangles use each edge as often in one direction as in the other. */
-export function checkClosed({ vertices, triangles }: Welded): void {
-  const balances = new Map<number, number>();
-  for (const corners of triangles) {
-    for (const [at, from] of corners.entries()) {
-      const to = corners[(at + 1) % 3];
-      const edge = Math.min(from, to) * vertices.length + Math.max(from, to);
-      balances.set(edge, (balances.get(edge) ?? 0) + Math.sign(to - from));
-    }
-  }
-  const faulty = [...balances].filter(([, balance]) => balance !== 0);
-  if (faulty.length === 0) return;
-  const open = faulty.filter(([, balance]) => balance % 2 !== 0);
-  const edges = open.length > 0 ? open : faulty;
-  const place = vertices[edges[0][0] % vertices.length].map((at) => Number(at.toPrecision(4)));
-  const where = `${edges.length} edges, one of them at [${place.join(", ")}]`;
-  throw open.length > 0
-    ? meshError(
-        `is open: a face is missing along ${where}`,
-        "Fill its holes, or give it a thickness.",
-      )
-    : meshError(`has faces that are flipped along ${where}`, "Recalculate its normals, outward.");
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { numberField, positiveField, wholeField } from "../../../core/fields.js";
+import { flagField, numberField, positiveField, wholeField } from "../../../core/fields.js";
 import { directionField, MAX_COORDINATE, magnitudeField, vectorField } from "../fields.js";
 import { Y, ZERO } from "../vector.js";
 import { BODY_TYPES, bodySchema, frictionField, restitutionField } from "../world/body-schema.js";
@@ -73,6 +73,14 @@ const anchor = z
     description: "Chunks that reach this plane are fixed to the world. If omitted: none.",
   });
 
+/** Closes the open end of a pillar, and not that of a cup or a cube. */
+export const DEFAULT_MAX_HOLE = 0.15;
+
+export const maxHoleField = numberField(0, 1, {
+  title: "Largest hole",
+  description: "A hole in a mesh is closed if its area is at most this share of the mesh's.",
+});
+
 export const fractureSchema = z.object({
   pattern: pattern.prefault({ kind: "uniform" }),
   seed: wholeField(0, 0xffffffff, { title: "Seed", description: "Of the pattern." }).default(7),
@@ -81,6 +89,17 @@ export const fractureSchema = z.object({
     description: "Rounds that even out the sizes of the chunks. Each costs one more fracture.",
   }).default(0),
   anchor: anchor.optional(),
+  // These two have no default in the schema, which would change the fingerprints of stored scenes.
+  max_hole: maxHoleField
+    .meta({
+      ...maxHoleField.meta(),
+      description: `${maxHoleField.description} If omitted: ${DEFAULT_MAX_HOLE}.`,
+    })
+    .optional(),
+  hull: flagField({
+    title: "Hull",
+    description: "Cuts the convex hull of a mesh, which then need not be closed.",
+  }).optional(),
   density: densityField,
   bond_health_per_area: positiveField(1e12, {
     title: "Bond strength",

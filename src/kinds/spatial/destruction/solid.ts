@@ -1,18 +1,17 @@
 /** A closed solid in Manifold's memory, which cuts it exactly. Only this file knows Manifold. */
 import type { Manifold, ManifoldToplevel } from "manifold-3d";
 import { messageOf } from "../../../core/errors.js";
-import { add, distance, lerp, scale, subtract, type Vec3, ZERO } from "../vector.js";
-import { MAX_SIZE, type Shape } from "../world/shapes.js";
+import { fault, SHAPE } from "../fields.js";
+import { add, cross, distance, lerp, scale, subtract, type Vec3, ZERO } from "../vector.js";
+import { MAX_SIZE } from "../world/shapes.js";
 import {
   type Bounds,
   boundsOf,
-  checkClosed,
   measureSolid,
   meshError,
-  type TriangleMesh,
+  type Primitive,
   vectorsOf,
   type Welded,
-  weld,
 } from "./mesh.js";
 
 /** Flat sides around a curved shape. */
@@ -32,9 +31,51 @@ export function loadManifold(): Promise<void> {
   return loading;
 }
 
-/** Indices into a flat polygon that may be concave, as triangles that keep its winding. */
-export function triangulate(polygon: [number, number][]): Vec3[] {
-  return library.triangulate([polygon]);
+/** Indices into a polygon that may be concave or a little warped, as triangles that keep its winding. */
+export function triangulate(polygon: readonly Vec3[]): Vec3[] {
+  if (polygon.length === 3) return [[0, 1, 2]];
+  const points = polygon.map((point) => subtract(point, polygon[0]));
+  const normal = points.reduce(
+    (sum, point, at) => add(sum, cross(point, points[(at + 1) % points.length])),
+    ZERO,
+  );
+  // Seen along the axis that is nearest to its normal, from the side on which it runs anticlockwise.
+  const axis = normal.map(Math.abs).indexOf(Math.max(...normal.map(Math.abs)));
+  const side = normal[axis] < 0 ? -1 : 1;
+  const flat = points.map((point): [number, number] => [
+    point[(axis + 1) % 3],
+    side * point[(axis + 2) % 3],
+  ]);
+  return library.triangulate([flat]);
+}
+
+export interface Hull {
+  readonly points: Vec3[];
+  readonly volume: number;
+}
+
+/** It does not depend on the order of the points. */
+export function hullOf(points: readonly Vec3[]): Hull {
+  const sorted = [...points].sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+  const hull = library.Manifold.hull(mutable(sorted));
+  const found = { points: vectorsOf(hull.getMesh().vertProperties), volume: hull.volume() };
+  hull.delete();
+  return found;
+}
+
+/** With fewer corners, and its surface moved by no more than `tolerance`. */
+export function coarsen({ points }: Hull, tolerance: number): Hull {
+  const scope = new Scope();
+  const coarse = scope.keep(scope.keep(library.Manifold.hull(mutable(points))).simplify(tolerance));
+  const corners = vectorsOf(coarse.getMesh().vertProperties);
+  scope.free();
+  return hullOf(corners.length >= 4 ? corners : points);
+}
+
+export function checkExtent(size: number): void {
+  if (size >= MIN_EXTENT && size <= 2 * MAX_SIZE) return;
+  const message = `is ${size.toPrecision(3)} m across; expected ${MIN_EXTENT} to ${2 * MAX_SIZE} m`;
+  throw meshError(message, "Scale it to metres.");
 }
 
 /** One connected part of the solid within one cell. */
@@ -44,7 +85,7 @@ export interface Piece {
   readonly vertices: readonly Vec3[];
   /** On the solid's surface. */
   readonly outer: readonly Vec3[];
-  /** For each of those, its index in `Solid.welded.sources`, if the mesh has UVs or normals. */
+  /** For each of those, its index in the mesh's triangles, if the solid tracks its faces. */
   readonly origins: readonly number[];
   readonly cut: readonly Vec3[];
 }
@@ -69,7 +110,7 @@ class Scope {
 
 const mutable = (points: readonly Vec3[]) => points as [number, number, number][];
 
-function primitive(shape: Exclude<Shape, { kind: "mesh" }>, scope: Scope): Manifold {
+function primitive(shape: Primitive, scope: Scope): Manifold {
   const { Manifold } = library;
   switch (shape.kind) {
     case "box":
@@ -84,18 +125,20 @@ function primitive(shape: Exclude<Shape, { kind: "mesh" }>, scope: Scope): Manif
         [-1, 1].map((end) => scope.keep(cap.translate(0, (end * shape.height) / 2, 0))),
       );
     }
-    default: {
+    case "cone":
+    case "cylinder": {
       const top = shape.kind === "cone" ? 0 : shape.radius;
       const alongZ = Manifold.cylinder(shape.height, shape.radius, top, SEGMENTS, true);
       return scope.keep(alongZ).rotate(-90, 0, 0);
     }
+    default:
+      throw fault(SHAPE, ["kind"], `a ${(shape as Primitive).kind} has no inside to cut`);
   }
 }
 
 function fromMesh(welded: Welded, center: Vec3, tracksFaces: boolean, scope: Scope): Manifold {
   const { Manifold, Mesh } = library;
   const vertices = welded.vertices.map((vertex) => subtract(vertex, center));
-  checkClosed(welded);
   if (measureSolid(vertices, welded.triangles).volume < 0) {
     throw meshError(
       "is inside out",
@@ -128,23 +171,17 @@ export class Solid {
   readonly center: Vec3 = ZERO;
   readonly bounds: Bounds;
   readonly volume: number;
-  readonly welded?: Welded;
   private readonly manifold: Manifold;
 
-  constructor(source: Shape | TriangleMesh) {
+  /** A mesh must be closed. With `tracksFaces`, each piece knows where its outer triangles are from. */
+  constructor(source: Primitive | Welded, tracksFaces = false) {
     const scope = new Scope();
     try {
-      if ("kind" in source && source.kind !== "mesh") this.manifold = primitive(source, scope);
+      if ("kind" in source) this.manifold = primitive(source, scope);
       else {
-        const mesh: TriangleMesh =
-          "kind" in source
-            ? { positions: source.vertices.flat(), indices: source.triangles.flat() }
-            : source;
-        this.welded = weld(mesh);
-        const { low, high } = boundsOf(this.welded.vertices);
+        const { low, high } = boundsOf(source.vertices);
         this.center = lerp(low, high, 0.5);
-        const tracksFaces = Boolean(mesh.uvs ?? mesh.normals);
-        this.manifold = fromMesh(this.welded, this.center, tracksFaces, scope);
+        this.manifold = fromMesh(source, this.center, tracksFaces, scope);
       }
     } finally {
       scope.free();
@@ -152,12 +189,13 @@ export class Solid {
     const { min: low, max: high } = this.manifold.boundingBox();
     this.bounds = { low, high };
     this.volume = this.manifold.volume();
-    const size = distance(low, high);
-    if (this.volume > 0 && size >= MIN_EXTENT && size <= 2 * MAX_SIZE) return;
-    this.free();
-    if (!(this.volume > 0)) throw meshError("has no volume", "Give it a thickness.");
-    const message = `is ${size.toPrecision(3)} m across; expected ${MIN_EXTENT} to ${2 * MAX_SIZE} m`;
-    throw meshError(message, "Scale it to metres.");
+    try {
+      if (!(this.volume > 0)) throw meshError("has no volume", "Give it a thickness.");
+      checkExtent(distance(low, high));
+    } catch (error) {
+      this.free();
+      throw error;
+    }
   }
 
   /** A ray from inside crosses the surface an odd number of times. */
