@@ -1,8 +1,10 @@
 import Ajv from "ajv";
 import fc from "fast-check";
-import { TorusGeometry } from "three";
+import { BoxGeometry, CylinderGeometry, PlaneGeometry, TorusGeometry } from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { describe, expect, test } from "vitest";
 import { fracture, readAsset } from "worldfork/spatial";
+import { fractureGeometry } from "worldfork/three";
 import { fractureSchema } from "#lib/kinds/spatial/destruction/schema.js";
 import { errorOf } from "../support/errors.js";
 import { sum, times } from "../support/numbers.js";
@@ -192,6 +194,8 @@ describe("chunks", () => {
       "pattern.cells": [2, 2, 1],
       "anchor.normal": [1, 0, 0],
       "anchor.offset": 1,
+      max_hole: null,
+      hull: null,
       damage: null,
       debris: null,
     };
@@ -201,6 +205,89 @@ describe("chunks", () => {
       (options) => fracture(WALL, options),
       given,
     );
+  });
+});
+
+describe("a mesh as people have it", () => {
+  /** A unit cube of 108 triangles, each replaced by the corners that `change` returns. */
+  function edited(change = (corners) => corners) {
+    const geometry = new BoxGeometry(1, 1, 1, 3, 3, 3);
+    const triangles = cornersOf({ triangles: [...geometry.index.array] });
+    return geometry.setIndex(triangles.flatMap(change));
+  }
+  const withoutSide = () => edited((corners, at) => (at < 18 ? [] : corners));
+  const side = (segments, x) =>
+    new PlaneGeometry(1, 1, segments, segments).rotateY(Math.PI / 2).translate(x, 0, 0);
+  const decal = new PlaneGeometry(0.3, 0.3).translate(0, 0, 0.6);
+  const aside = () => edited().translate(2, 0, 0);
+
+  test.each([
+    ["holes", edited((corners, at) => (at % 9 ? corners : [])), 1, /closed \d+ holes/],
+    ["open ends", new CylinderGeometry(0.5, 0.5, 2, 4, 1, true), 1, /closed 2 holes of up to 8.8%/],
+    ["a crack", mergeGeometries([withoutSide(), side(3, 0.5004)]), 1, /joined 12 points/],
+    ["T-junctions", mergeGeometries([withoutSide(), side(2, 0.5)]), 1, /closed 4 holes/],
+    [
+      "flipped faces",
+      edited((corners, at) => (at % 4 ? corners : corners.reverse())),
+      1,
+      /over 27/,
+    ],
+    [
+      "mostly flipped faces",
+      edited((corners, at) => (at % 4 ? corners.reverse() : corners)),
+      1,
+      /over 81/,
+    ],
+    [
+      "a doubled face",
+      edited((corners, at) => (at ? corners : [...corners, ...corners])),
+      1,
+      /1 doubled/,
+    ],
+    ["a mirrored copy", mergeGeometries([aside(), aside().scale(-1, 1, 1)]), 2, /over 108/],
+    [
+      "overlapping shells, a hole and a decal",
+      mergeGeometries([
+        edited((corners, at) => (at ? corners : [])),
+        edited().translate(0.5, 0.5, 0),
+        decal,
+      ]),
+      1.75,
+      /left out 1 flat part/,
+    ],
+  ])("is closed in spite of %s, and the asset says so", async (_, geometry, volume, note) => {
+    const asset = await fractureGeometry(geometry, uniform(3));
+    expectToTile(asset, volumeOf(asset));
+    expectNear(volumeOf(asset), volume, 5e-4);
+    expect(readAsset(JSON.stringify(asset)).repairs.join()).toMatch(note);
+  });
+
+  test("has a large hole closed on request, with normals that face out", async () => {
+    await expect(fractureGeometry(withoutSide())).rejects.toMatchObject({
+      message: expect.stringMatching(/20% of its surface, and max_hole allows 15%/),
+      hint: expect.stringMatching(/max_hole.*--hull/),
+    });
+    const [chunk] = (await fractureGeometry(withoutSide(), { ...uniform(1), max_hole: 1 })).chunks;
+    expectNear(chunk.volume, 1, 1e-9);
+    for (const [at, index] of chunk.triangles.entries()) {
+      const normal = chunk.normals.slice(3 * at, 3 * at + 3);
+      expectNear(sum(pointOf(chunk, index).map((x, axis) => x * normal[axis])), 0.5, 1e-5);
+    }
+  });
+
+  test("gives its convex hull on request", async () => {
+    const open = meshOf({ ...ELL, faces: ELL.faces.slice(2) });
+    expectToTile(await fracture(open, { ...uniform(4), hull: true }), 2.45);
+  });
+
+  test("needs no repair if it is sound, and may be typed arrays", async () => {
+    const { positions, indices } = meshOf(cube());
+    const asset = await fracture({ positions, indices }, uniform(3));
+    expect(asset).not.toHaveProperty("repairs");
+    for (const Indices of [Uint16Array, Uint32Array]) {
+      const typed = { positions: Float32Array.from(positions), indices: Indices.from(indices) };
+      expect(await fracture(typed, uniform(3))).toEqual(asset);
+    }
   });
 });
 
@@ -214,11 +301,6 @@ describe("a mesh that is refused", () => {
       meshOf({ vertices, faces: faces.slice(1) }),
     ],
     ["INVALID_MESH", /inside out/, meshOf({ vertices, faces: faces.map(flipped) })],
-    [
-      "INVALID_MESH",
-      /flipped along 4 edges/,
-      meshOf({ vertices, faces: [flipped(faces[0]), ...faces.slice(1)] }),
-    ],
     ["INVALID_MESH", /no volume/, meshOf({ vertices, faces: [faces[0], flipped(faces[0])] })],
     ["INVALID_MESH", /vertex 9/, { positions: vertices.flat(), indices: [0, 1, 9] }],
     ["INVALID_MESH", /NaN/, { positions: [0, 0, 0, 1, 0, 0, 0, Number.NaN, 0] }],
