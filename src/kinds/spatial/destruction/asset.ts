@@ -25,7 +25,7 @@ export const densityField = numberField(1, 1e5, {
 export const damageSchema = section("Damage", "What contacts do to the bonds.", {
   threshold: magnitudeField({
     title: "Threshold",
-    description: "A contact that pushes a chunk less than this does no damage.",
+    description: "A contact that pushes a chunk less than this does no damage. Nor does weight.",
     unit: "N",
   }).default(20_000),
   impulse_to_damage: numberField(0, 1e6, {
@@ -120,6 +120,11 @@ export const assetSchema = z
       .max(MAX_CHUNKS)
       .meta({ title: "Anchors", description: "The chunks that are fixed to the world." })
       .default([]),
+    repairs: z
+      .array(z.string())
+      .max(16)
+      .meta({ title: "Repairs", description: "What was done to close the mesh, if anything." })
+      .optional(),
     chunks: z
       .array(chunkSchema)
       .min(1)
