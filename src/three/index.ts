@@ -9,5 +9,12 @@ export {
   meshFromGeometry,
   shapeGeometry,
 } from "./geometry.js";
+export {
+  type ModelRagdollOptions,
+  type ProfileOptions,
+  profileFromModel,
+  ragdollFromModel,
+} from "./ragdoll.js";
+export type { SkinnedModel } from "./rig.js";
 export { RagdollSkin } from "./skin.js";
 export { type VehicleLooks, VehicleModel } from "./vehicle.js";

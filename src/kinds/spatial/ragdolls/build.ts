@@ -8,6 +8,7 @@ import {
   type Pose,
   rotationBetween,
   scale,
+  toLocal,
   unitQuat,
   type Vec3,
   X,
@@ -19,9 +20,11 @@ import type { JointDescription } from "../world/joint-schema.js";
 import { masksOf } from "../world/layers.js";
 import type { Shape } from "../world/shapes.js";
 import type { World } from "../world/world.js";
+import { hullVolume } from "./hull.js";
 import { humanoidProfile, humanoidSkeleton } from "./humanoid.js";
 import {
   type BoneProfile,
+  DEGREE,
   matchBones,
   PROFILE,
   type Profile,
@@ -32,7 +35,6 @@ import { type RagdollDescription, ragdollSchema } from "./schema.js";
 import { type Bone, chainPoses, jointsBetween, readSkeleton } from "./skeleton.js";
 
 const RAGDOLL = documented("The ragdoll", "spatial-scenes.md#ragdolls");
-const DEGREE = Math.PI / 180;
 /** Continuous collision would stop single bones and pull the joints apart, so bones look ahead, m. */
 const LOOKAHEAD = 1;
 /** The impulse of a landing must pass along a chain of eight joints within one solver iteration. */
@@ -49,6 +51,8 @@ export interface BuiltBone extends Pick<Bone, "name" | "parent" | "rest"> {
   readonly joint: Joint | null;
   /** Its centre of mass, in its own space. */
   readonly center: Vec3;
+  /** As in its profile, m. */
+  readonly play?: number;
 }
 
 /** A skeleton and a profile that fit each other. */
@@ -63,6 +67,8 @@ function solidOf(
   { length, radius }: Bone,
   { shape }: BoneProfile,
 ): { shape: Shape; volume: number } {
+  const { points } = shape;
+  if (points) return { shape: { kind: "hull", points }, volume: hullVolume(points) };
   const disc = Math.PI * radius * radius;
   if (shape.type === "box") {
     return {
@@ -110,9 +116,11 @@ export function readRagdoll(world: World, description: RagdollDescription) {
 
 function jointOf(bone: Bone, { joint }: BoneProfile): JointDescription {
   const frame2 = rotationBetween(X, joint.type === "hinge" ? normalize(joint.axis) : bone.axis);
+  const middle = joint.type === "ball" && joint.swing_center;
+  const neutral = middle ? multiply(rotationBetween(bone.axis, normalize(middle)), frame2) : frame2;
   const frames = {
     anchor1: bone.rest.position,
-    frame1: multiply(bone.rest.rotation, frame2),
+    frame1: multiply(bone.rest.rotation, neutral),
     anchor2: [0, 0, 0] as const,
     frame2,
   };
@@ -143,15 +151,16 @@ export function buildBones(
   for (const [index, bone] of bones.entries()) {
     const { name, parent, rest, axis, length } = bone;
     const mass = Math.max(masses[index], MIN_MASS);
-    const center = scale(axis, length / 2);
+    const middle = scale(axis, length / 2);
     const { shape } = solidOf(bone, entries[index]);
-    const rotation = rotationBetween(Y, axis);
+    const isHull = shape.kind === "hull";
+    const placed = isHull ? {} : { position: middle, rotation: rotationBetween(Y, axis) };
     const inertia = EXTRA_INERTIA * mass * length * length;
     const body = world.bodies.create({
       ...poses[index],
       velocity,
-      colliders: [{ shape, position: center, rotation, mass, friction, restitution, layers }],
-      ballast: { mass: 0, center, inertia: [inertia, inertia, inertia] },
+      colliders: [{ shape, ...placed, mass, friction, restitution, layers }],
+      ballast: { mass: 0, center: middle, inertia: [inertia, inertia, inertia] },
       linear_damping,
       angular_damping,
       contact_lookahead: LOOKAHEAD,
@@ -163,7 +172,8 @@ export function buildBones(
       if (other !== parent && jointsBetween(bones, other, index) <= reach)
         world.bodies.ignore(body, earlier.body);
     }
-    built.push({ name, parent, rest, body, joint, center });
+    const center = isHull ? toLocal(poses[index], world.bodies.centerOfMass(body)) : middle;
+    built.push({ name, parent, rest, body, joint, center, play: entries[index].play });
   }
   return built;
 }

@@ -14,6 +14,9 @@ import type { Handle } from "../world/handles.js";
 import type { Entry } from "../world/table.js";
 import type { World } from "../world/world.js";
 import type { BuiltBone } from "./build.js";
+import { easeJoints, fitJoints, type JointFit } from "./joint-fit.js";
+import { warnOfMismatches } from "./mismatches.js";
+import { excuseOverlaps } from "./overlaps.js";
 import type { RagdollMode } from "./schema.js";
 
 export type Ragdoll = Handle<"ragdoll">;
@@ -44,6 +47,10 @@ export interface RagdollState {
   /** The target of the last step. Null after a change of mode, so that the jump gives no velocity. */
   lastTarget: Pose[] | null;
   recovery: Recovery | null;
+  /** By bone: its joint as the profile has it, for as long as a pose has that changed. */
+  ownFits?: (JointFit | null)[];
+  /** Pairs of bones, the later first, that pass through each other until they have come apart. */
+  overlaps?: [number, number][];
 }
 
 export type RagdollEntry = Entry<Ragdoll, RagdollSpec, RagdollState>;
@@ -60,12 +67,19 @@ export function strengthOf(state: RagdollState, bone: number): number {
   return (state.recovery?.returns ? 1 : state.strengths[bone]) * (1 - lossOf(state, bone));
 }
 
+/** Lets the physics go on from wherever the bones have been put, with no energy added. */
+export function acceptPoses(world: World, ragdoll: RagdollEntry): void {
+  const poses = world.ragdolls.poses(ragdoll.handle);
+  warnOfMismatches(world, ragdoll, poses);
+  fitJoints(world, ragdoll, poses);
+  excuseOverlaps(world, ragdoll);
+}
+
 /** Bones keep their velocities, so the momentum of an animation carries on into the physics. */
-export function switchMode(
-  { bodies }: World,
-  { spec, state }: RagdollEntry,
-  mode: RagdollMode,
-): void {
+export function switchMode(world: World, ragdoll: RagdollEntry, mode: RagdollMode): void {
+  const { bodies } = world;
+  const { spec, state } = ragdoll;
+  if (state.mode === "kinematic") acceptPoses(world, ragdoll);
   state.mode = mode;
   for (const { body } of spec.bones) {
     const [velocity, spin] = [bodies.velocity(body), bodies.angularVelocity(body)];
@@ -94,6 +108,7 @@ function chase(world: World, { spec, state }: RagdollEntry, index: number): void
 
 export function driveBones(world: World, ragdoll: RagdollEntry): void {
   const { spec, state } = ragdoll;
+  if (state.mode !== "kinematic") easeJoints(world, ragdoll);
   if (state.mode === "dynamic") return;
   for (const [index, { body }] of spec.bones.entries()) {
     if (state.mode === "blended") chase(world, ragdoll, index);

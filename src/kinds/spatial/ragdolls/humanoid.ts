@@ -5,6 +5,8 @@ import type { BoneProfile, RagdollProfile } from "./profile.js";
 import type { Skeleton } from "./skeleton.js";
 
 const HEIGHT = 1.8;
+/** In kg. */
+export const HUMAN_MASS = 75;
 
 type Joint = BoneProfile["joint"];
 
@@ -19,7 +21,7 @@ const hinge = (low: number, high: number): Joint => ({
   limits_deg: [low, high],
 });
 
-interface Row {
+export interface Row {
   readonly parent: string | null;
   /** Metres, for a person of `HEIGHT`, on the left side. */
   readonly at: Vec3;
@@ -50,7 +52,7 @@ const LIMBS: Record<string, Row> = {
   foot: { parent: "shin", at: [0, -0.445, -0.045], axis: Z, length: 0.24, radius: 0.045, mass: 0.02, joint: hinge(-25, 45), shape: "box" },
 };
 
-function rows(): [string, Row][] {
+export function humanoidRows(): [string, Row][] {
   const side = (suffix: string, sign: number) =>
     Object.entries(LIMBS).map(([name, row]): [string, Row] => {
       const parent = row.parent && row.parent in LIMBS ? row.parent + suffix : row.parent;
@@ -62,7 +64,7 @@ function rows(): [string, Row][] {
 /** `height` is in metres. */
 export function humanoidSkeleton(height = HEIGHT): Skeleton {
   const size = checkNumber("height", height, 0.1, 100) / HEIGHT;
-  const bones = rows().map(([name, { parent, at, axis, length, radius }]) => ({
+  const bones = humanoidRows().map(([name, { parent, at, axis, length, radius }]) => ({
     name,
     parent,
     local_position: scale(at, size),
@@ -75,11 +77,11 @@ export function humanoidSkeleton(height = HEIGHT): Skeleton {
 
 /** 75 kg, with a person's ranges of motion. */
 export function humanoidProfile(): RagdollProfile {
-  const bones = rows().map(([bone, { mass, joint, shape = "capsule" }]) => ({
+  const bones = humanoidRows().map(([bone, { mass, joint, shape = "capsule" }]) => ({
     bone,
     shape: { type: shape },
     mass_fraction: mass,
     joint: structuredClone(joint),
   }));
-  return { version: 1, name: "humanoid", total_mass: 75, bones };
+  return { version: 1, name: "humanoid", total_mass: HUMAN_MASS, bones };
 }

@@ -8,16 +8,27 @@ import {
 } from "../../../core/fields.js";
 import { sum } from "../../../core/numbers.js";
 import { nearestName, show } from "../../../core/problems.js";
-import { describe, directionField, fault, rangeField, type Subject } from "../fields.js";
+import {
+  describe,
+  directionField,
+  fault,
+  rangeField,
+  type Subject,
+  vectorField,
+} from "../fields.js";
 import { dampingField, frictionField, restitutionField } from "../world/body-schema.js";
 import { collisionLayers } from "../world/layers.js";
-import { type Bone, fileFields, MAX_BONES, skeletonSchema } from "./skeleton.js";
+import { spansVolume } from "../world/shapes.js";
+import { type Bone, fileFields, MAX_BONE_SIZE, MAX_BONES, skeletonSchema } from "./skeleton.js";
 
 export const PROFILE: Subject = {
   name: "The profile",
   code: "INVALID_PROFILE",
   hint: "Angles are in degrees, and mass fractions add up to 1 at most.",
 };
+
+export const DEGREE = Math.PI / 180;
+const MAX_HULL_POINTS = 256;
 
 const half = z.number().min(0).max(180);
 
@@ -44,6 +55,11 @@ const jointSchema = z
           expected: "one or two numbers from 0 to 180",
         })
         .default(45),
+      swing_center: directionField({
+        title: "Swing centre",
+        description:
+          "Where the bone points in the middle of its swing, in its own space. If omitted: as at rest.",
+      }).optional(),
     }),
     z.object({
       type: z.literal("hinge"),
@@ -63,19 +79,38 @@ export const strengthField = numberField(0, 1, {
   description: "How hard a bone follows the animation when blended: 0 not at all, 1 fully.",
 });
 
+const shapeSchema = section(
+  "Shape",
+  "Its `type` is `capsule` (the default), `sphere`, `box`, or `hull` with `points` in the bone's own space.",
+  {
+    type: z
+      .enum(["capsule", "sphere", "box", "hull"])
+      .meta({ title: "Type", description: "All but a hull fill the bone's length and radius." }),
+    points: z
+      .array(vectorField(undefined, MAX_BONE_SIZE))
+      .max(MAX_HULL_POINTS)
+      .meta({ title: "Points", description: "Of a hull, in the bone's own space.", unit: "m" })
+      .optional(),
+  },
+).refine(({ type, points }) => (type === "hull" ? spansVolume(points ?? []) : !points), {
+  path: ["points"],
+  message: "expected points that span a volume for a hull, and none for another type",
+});
+
 const boneSchema = z.object({
   bone: textField({ title: "Bone", description: "Its name in the skeleton." }),
-  shape: section("Shape", "Its `type` is `capsule` (the default), `sphere` or `box`.", {
-    type: z
-      .enum(["capsule", "sphere", "box"])
-      .meta({ title: "Type", description: "It fills the bone's length and radius." }),
-  }).prefault({ type: "capsule" }),
+  shape: shapeSchema.prefault({ type: "capsule" }),
   mass_fraction: positiveField(1, {
     title: "Mass fraction",
     description: "Bones without one share the rest by volume.",
   }).optional(),
   joint: jointSchema.prefault({ type: "ball" }),
   strength: strengthField.default(1),
+  play: numberField(0, MAX_BONE_SIZE, {
+    title: "Play",
+    description: "How much further than usual a pose may move its joint before a warning.",
+    unit: "m",
+  }).optional(),
 });
 
 export const profileSchema = section("Profile", "The masses, shapes and joints of a ragdoll.", {

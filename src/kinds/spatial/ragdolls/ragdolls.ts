@@ -25,6 +25,7 @@ import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
 import { type BuiltBone, buildBones, readRagdoll } from "./build.js";
 import {
+  acceptPoses,
   driveBones,
   lossOf,
   type Ragdoll,
@@ -34,6 +35,8 @@ import {
   strengthOf,
   switchMode,
 } from "./drive.js";
+import { findMismatches, type PoseMismatch, warnOfMismatches } from "./mismatches.js";
+import { endOverlaps, excuseOverlaps } from "./overlaps.js";
 import {
   hitSchema,
   MODES,
@@ -43,7 +46,7 @@ import {
 } from "./schema.js";
 import { chainPoses } from "./skeleton.js";
 
-const HIT = documented("The hit", "spatial.md#ragdolls");
+const HIT = documented("The hit", "ragdolls.md#blows");
 
 export interface RagdollBone {
   readonly name: string;
@@ -65,7 +68,10 @@ export class Ragdolls extends Collection<Ragdoll> {
     this.table = world.core.addFeature({
       noun: "ragdoll",
       beforeStep: (ragdoll) => driveBones(world, ragdoll),
-      afterStep: (ragdoll) => recover(world, ragdoll),
+      afterStep(ragdoll) {
+        endOverlaps(world, ragdoll);
+        recover(world, ragdoll);
+      },
     });
   }
 
@@ -81,6 +87,7 @@ export class Ragdolls extends Collection<Ragdoll> {
       { mode: "dynamic", strengths, target: poses, lastTarget: null, recovery: null },
     );
     for (const { body } of bones) world.core.own(body, ragdoll);
+    if (mode !== "kinematic") excuseOverlaps(world, this.table.get(ragdoll));
     this.setMode(ragdoll, mode);
     return ragdoll;
   }
@@ -92,7 +99,12 @@ export class Ragdolls extends Collection<Ragdoll> {
   }
 
   bones(ragdoll: Ragdoll): RagdollBone[] {
-    return this.built(ragdoll).map(({ rest, center, ...bone }) => bone);
+    return this.built(ragdoll).map(({ name, parent, body, joint }) => ({
+      name,
+      parent,
+      body,
+      joint,
+    }));
   }
 
   mode(ragdoll: Ragdoll): RagdollMode {
@@ -111,11 +123,30 @@ export class Ragdolls extends Collection<Ragdoll> {
 
   /** The world poses that its bones follow from now on, unless it is dynamic. */
   drive(ragdoll: Ragdoll, poses: readonly Pose[]): void {
-    const { state } = this.table.get(ragdoll);
-    checkLength("poses", poses, state.target.length, "one per bone");
-    state.target = state.target.map((old, index) =>
-      checkPose(`poses[${index}]`, poses[index], old),
-    );
+    const entry = this.table.get(ragdoll);
+    entry.state.target = this.checkPoses(ragdoll, poses);
+    warnOfMismatches(this.world, entry, entry.state.target);
+  }
+
+  /** Teleports its bones to these world poses, at rest, and drives it there too. */
+  setPoses(ragdoll: Ragdoll, poses: readonly Pose[]): void {
+    const { bodies } = this.world;
+    const entry = this.table.get(ragdoll);
+    const { spec, state } = entry;
+    this.drive(ragdoll, poses);
+    state.lastTarget = null;
+    for (const [index, { body }] of spec.bones.entries()) {
+      bodies.setVelocity(body, ZERO);
+      bodies.setAngularVelocity(body, ZERO);
+      bodies.setPose(body, state.target[index]);
+    }
+    if (state.mode !== "kinematic") acceptPoses(this.world, entry);
+  }
+
+  /** The bones that these world poses, or else the last driven, put well outside their joints. */
+  mismatches(ragdoll: Ragdoll, poses?: readonly Pose[]): PoseMismatch[] {
+    const entry = this.table.get(ragdoll);
+    return findMismatches(this.world, entry, this.checkPoses(ragdoll, poses ?? entry.state.target));
   }
 
   /** How hard each bone follows the animation now, from 0 to 1, given the mode and any hit. */
@@ -230,6 +261,12 @@ export class Ragdolls extends Collection<Ragdoll> {
   /** Zero at the height of the origin. */
   potentialEnergy(ragdoll: Ragdoll): number {
     return -this.mass(ragdoll) * dot(this.world.gravity, this.centerOfMass(ragdoll));
+  }
+
+  private checkPoses(ragdoll: Ragdoll, poses: readonly Pose[]): Pose[] {
+    const { target } = this.table.get(ragdoll).state;
+    checkLength("poses", poses, target.length, "one per bone");
+    return target.map((old, index) => checkPose(`poses[${index}]`, poses[index], old));
   }
 
   /** From a point to each bone's surface. */

@@ -21,7 +21,8 @@ import {
 } from "../vector.js";
 
 export const MAX_BONES = 256;
-const MAX_BONE_SIZE = 100;
+export const MIN_BONE_SIZE = 0.001;
+export const MAX_BONE_SIZE = 100;
 
 const SKELETON: Subject = {
   name: "The skeleton",
@@ -57,12 +58,12 @@ const boneSchema = z.object({
     title: "Axis",
     description: "Where it points, in its own space.",
   }).default(Y),
-  length: numberField(0.001, MAX_BONE_SIZE, {
+  length: numberField(MIN_BONE_SIZE, MAX_BONE_SIZE, {
     title: "Length",
     description: "From its joint to its tip.",
     unit: "m",
   }),
-  radius: numberField(0.001, MAX_BONE_SIZE, {
+  radius: numberField(MIN_BONE_SIZE, MAX_BONE_SIZE, {
     title: "Radius",
     description: "Half its thickness.",
     unit: "m",

@@ -1,0 +1,158 @@
+/** The parts of a rig that is a person: those of the humanoid, with its ranges of motion. */
+import { atan2 } from "../../../../core/math.js";
+import {
+  addScaled,
+  cross,
+  distance,
+  dot,
+  length,
+  lerp,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+} from "../../vector.js";
+import { humanoidRows, type Row } from "../humanoid.js";
+import { DEGREE } from "../profile.js";
+import { centroid, least, lineOf, type Part, type Rig } from "./rig.js";
+
+const SIDES = ["_l", "_r"];
+const NEEDED = ["thigh", "shin", "upper_arm", "forearm"].flatMap((limb) =>
+  SIDES.map((side) => limb + side),
+);
+/** The part at whose joint each one ends. */
+const NEXT: Record<string, string> = {
+  thigh: "shin",
+  shin: "foot",
+  upper_arm: "forearm",
+  forearm: "hand",
+};
+/** The humanoid's thigh and trunk together, from knee to shoulder, m. */
+const KNEE_TO_SHOULDER = 0.98;
+/** A limb that is bent by more than this at rest shows the axis of its hinge. */
+const CLEAR_BEND = 15 * DEGREE;
+
+export interface Person {
+  readonly parts: Part[];
+  readonly up: Vec3;
+  readonly forward: Vec3;
+  /** Its size over the humanoid's, judged by its joints. */
+  readonly size: number;
+}
+
+/** Adds the pelvis, spine, chest and head, which rigs count and name too freely to be found by name. */
+function findTrunk(rig: Rig, roles: Map<string, number>, hips: Vec3, shoulders: Vec3): void {
+  const { bones } = rig;
+  const gapTo = (share: number) => (bone: number) =>
+    distance(bones[bone].rest.position, lerp(hips, shoulders, share));
+  const limbs = new Set(NEEDED.map((role) => roles.get(role)));
+  const all = [...bones.keys()].filter((bone) => !lineOf(rig, bone).some((at) => limbs.has(at)));
+  if (all.length === 0) return;
+  const skinned = all.filter((bone) => bones[bone].skin.length > 0);
+  const named = roles.get("head");
+  // Rigify's head is the last bone of its spine, and its bone named "head" moves no skin.
+  const isBare =
+    named === undefined ||
+    (skinned.length > 3 && !skinned.some((bone) => lineOf(rig, bone).includes(named)));
+  const top = isBare ? least(skinned.length > 3 ? skinned : all, gapTo(1.3)) : named;
+  let free = lineOf(rig, top).reverse();
+  if (gapTo(1.3)(top) < gapTo(0.7)(top)) roles.set("head", free.pop() as number);
+  // Where each starts, as a share of the way from the hips to the shoulders.
+  for (const [role, share] of Object.entries({ pelvis: 0, spine: 0.3, chest: 0.65 })) {
+    if (free.length === 0) return;
+    // The hips' own joint is often above the thighs', with a second bone as near to them.
+    const first =
+      role === "pelvis" && free.find((bone) => gapTo(0)(bone) < 0.35 * distance(hips, shoulders));
+    const bone = roles.get(role) ?? (typeof first === "number" ? first : least(free, gapTo(share)));
+    roles.set(role, bone);
+    free = free.slice(free.indexOf(bone) + 1);
+  }
+}
+
+/** A hinge that bends `lower` from straight up to `most` degrees, to the side that `way` points to. */
+function hinge(upper: Vec3, lower: Vec3, way: Vec3, most: number): Part["joint"] {
+  const usual = normalize(cross(upper, way));
+  const shown = cross(upper, lower);
+  const isClear = atan2(dot(shown, usual), dot(upper, lower)) > CLEAR_BEND;
+  // An arm that is bound pointing forward bends upward or inward; any axis across it will do.
+  const fallback = length(usual) > 0 ? usual : normalize(cross(upper, [way[1], way[2], way[0]]));
+  const axis = isClear ? normalize(shown) : fallback;
+  const bend = Math.round(atan2(dot(shown, axis), dot(upper, lower)) / DEGREE);
+  return { type: "hinge", axis, limits_deg: [Math.min(0, -bend) + 0, Math.max(0, most - bend)] };
+}
+
+const ball = (twist_deg: number, swing_deg: number, center?: Vec3): Part["joint"] => ({
+  type: "ball",
+  twist_deg,
+  swing_deg,
+  ...(center && { swing_center: normalize(center) }),
+});
+
+/** `limbs` is from `findLimbs`. Undefined unless the rig has arms and legs, and stands upright on them. */
+export function findPerson(rig: Rig, limbs: ReadonlyMap<string, number>): Person | undefined {
+  if (!NEEDED.every((role) => limbs.has(role))) return undefined;
+  const roles = new Map(limbs);
+  const at = (role: string) => rig.bones[roles.get(role) as number].rest.position;
+  const [hips, knees, shoulders] = ["thigh", "shin", "upper_arm"].map((limb) =>
+    centroid(SIDES.map((side) => at(limb + side))),
+  );
+  const up = normalize(subtract(shoulders, knees));
+  // An animal's bones often have a person's names, but its legs are across its spine.
+  if (dot(normalize(subtract(shoulders, hips)), normalize(subtract(hips, knees))) < 0.6)
+    return undefined;
+  findTrunk(rig, roles, hips, shoulders);
+  if (!roles.has("pelvis")) return undefined;
+
+  const size = distance(shoulders, knees) / KNEE_TO_SHOULDER;
+  const ahead = normalize(cross(subtract(at("upper_arm_l"), at("upper_arm_r")), up));
+  if (length(ahead) === 0) return undefined;
+  const left = cross(up, ahead);
+  // Toes tell where the front is even if the sides are named the wrong way round.
+  const foot = roles.get("foot_l") ?? -1;
+  const toes = rig.bones.filter(({ parent }) => foot >= 0 && parent === foot);
+  const lead = toes.length
+    ? dot(subtract(centroid(toes.map(({ rest }) => rest.position)), at("foot_l")), ahead)
+    : 0;
+  const isBackward = Math.abs(lead) > 0.05 * size ? lead < 0 : rig.isMirrored;
+  const forward = scale(ahead, isBackward ? -1 : 1);
+
+  const rows = new Map(humanoidRows());
+  const present = [...rows.keys()].filter((role) => roles.has(role));
+  const parentOf = (role: string): number => {
+    const { parent } = rows.get(role) ?? {};
+    return !parent ? -1 : roles.has(parent) ? present.indexOf(parent) : parentOf(parent);
+  };
+  const parts = present.map((role): Part => {
+    const [limb, side = ""] = role.split(/(?=_[lr]$)/);
+    const { mass, radius, length: long } = rows.get(role) as Row;
+    const parent = parentOf(role);
+    const next = side ? NEXT[limb] + side : present[present.indexOf(role) + 1];
+    const tip = roles.has(next) && (side || !/_[lr]$/.test(next)) ? at(next) : undefined;
+    const upper = normalize(subtract(at(role), at(present[parent] ?? role)));
+    const usual = limb === "foot" ? addScaled(forward, up, -0.3) : side ? upper : up;
+    const lower = normalize(tip ? subtract(tip, at(role)) : usual);
+    const toward = (out: number, front: number, above: number) =>
+      addScaled(addScaled(scale(left, side === "_l" ? out : -out), forward, front), up, above);
+    const joints: Record<string, Part["joint"]> = {
+      pelvis: { type: "fixed" },
+      spine: ball(25, 30),
+      chest: ball(25, 30),
+      head: ball(60, 45),
+      // Arms and legs reach further forward than back, whichever way the rig holds them at rest.
+      upper_arm: ball(75, 95, toward(1, 0.5, -0.35)),
+      thigh: ball(40, 65, toward(0.25, 0.7, -1)),
+      forearm: hinge(upper, lower, forward, 145),
+      shin: hinge(upper, lower, scale(forward, -1), 140),
+      hand: ball(70, 60),
+      foot: ball(25, 40),
+    };
+    return {
+      bone: roles.get(role) as number,
+      parent,
+      tip,
+      joint: joints[limb],
+      usual: { share: mass, radius: radius * size, reach: scale(lower, long * size) },
+    };
+  });
+  return { parts, up, forward, size };
+}
