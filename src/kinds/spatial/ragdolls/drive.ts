@@ -14,7 +14,7 @@ import type { Handle } from "../world/handles.js";
 import type { Entry } from "../world/table.js";
 import type { World } from "../world/world.js";
 import type { BuiltBone } from "./build.js";
-import { easeJoints, fitJoints, type JointFit } from "./joint-fit.js";
+import { fitJoints, followWithJoints, ratchetJoints } from "./joint-fit.js";
 import { warnOfMismatches } from "./mismatches.js";
 import { excuseOverlaps } from "./overlaps.js";
 import type { RagdollMode } from "./schema.js";
@@ -47,8 +47,8 @@ export interface RagdollState {
   /** The target of the last step. Null after a change of mode, so that the jump gives no velocity. */
   lastTarget: Pose[] | null;
   recovery: Recovery | null;
-  /** By bone: its joint as the profile has it, for as long as a pose has that changed. */
-  ownFits?: (JointFit | null)[];
+  /** By bone: its joint's own frame on the parent, for as long as a pose has that moved. */
+  homeFrames?: (Pose | null)[];
   /** Pairs of bones, the later first, that pass through each other until they have come apart. */
   overlaps?: [number, number][];
 }
@@ -108,8 +108,11 @@ function chase(world: World, { spec, state }: RagdollEntry, index: number): void
 
 export function driveBones(world: World, ragdoll: RagdollEntry): void {
   const { spec, state } = ragdoll;
-  if (state.mode !== "kinematic") easeJoints(world, ragdoll);
-  if (state.mode === "dynamic") return;
+  if (state.mode === "dynamic") {
+    ratchetJoints(world, ragdoll);
+    return;
+  }
+  if (state.mode === "blended") followWithJoints(world, ragdoll);
   for (const [index, { body }] of spec.bones.entries()) {
     if (state.mode === "blended") chase(world, ragdoll, index);
     else {

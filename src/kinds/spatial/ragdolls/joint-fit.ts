@@ -1,105 +1,100 @@
 /**
  * An animation need not obey a ragdoll's joints: it may stretch a bone, twist a hinge or pass a limit.
- * The solver would mend that within one step, and so throw the bones about. Instead the joint is
- * fitted to the pose, and a widened limit closes in again behind the bone as it moves back.
+ * The solver would mend that within one step, and so throw the bones about. Instead, the joint's frame
+ * on the parent is moved until the pose is one that the joint allows. Wider limits would not do: the
+ * solver gains energy on the limits of a ball joint that is turned by more than about 120°.
  */
-import { clamp } from "../../../core/math.js";
-import type { Range } from "../fields.js";
+import { clamp, tan } from "../../../core/math.js";
 import {
   compose,
   distance,
   fromRotationVector,
+  inverse,
   length,
   lerp,
   multiply,
   type Pose,
+  type Quat,
   relativeTo,
-  rotate,
-  rotationBetween,
   scale,
   turnBetween,
-  UNTURNED,
   unitQuat,
-  X,
+  ZERO,
 } from "../vector.js";
 import type { Joint } from "../world/handles.js";
-import { AXES, type Axis, type JointSpec } from "../world/joint-schema.js";
+import { AXES, type JointSpec } from "../world/joint-schema.js";
 import { coordinateOf } from "../world/joints.js";
 import type { World } from "../world/world.js";
 import type { RagdollEntry } from "./drive.js";
 
-/** What the solver mends with no visible motion, in m and rad. Float32 poses never reach it. */
+/** What the solver mends with no visible motion, in m and rad. */
 const GAP_SLOP = 0.001;
 const ANGLE_SLOP = 0.005;
 
-/** The part of a joint that gives way to a pose. */
-export type JointFit = Pick<JointSpec, "frame1" | "limits">;
-
-/** One joint of a ragdoll. `own` is as its profile has it, and `now` as it is. */
+/** One joint of a ragdoll. */
 export interface BoneJoint {
   readonly bone: number;
   readonly parent: number;
   readonly joint: Joint;
-  readonly own: JointFit;
-  readonly now: JointSpec;
+  readonly spec: JointSpec;
+  /** Its frame on the parent as the skeleton has it, which `spec.frame1` may have left. */
+  readonly home: Pose;
 }
 
 /** Without those that have been removed. */
-export function jointsOf({ core }: World, { spec, state }: RagdollEntry): BoneJoint[] {
-  return spec.bones.flatMap(({ joint, parent }, bone) => {
-    const now = joint === null ? undefined : core.joints.find(joint)?.spec;
-    if (joint === null || !now) return [];
-    return { bone, parent, joint, own: state.ownFits?.[bone] ?? now, now };
+export function jointsOf({ core }: World, ragdoll: RagdollEntry): BoneJoint[] {
+  return ragdoll.spec.bones.flatMap(({ joint, parent }, bone) => {
+    const spec = joint === null ? undefined : core.joints.find(joint)?.spec;
+    if (joint === null || !spec) return [];
+    return { bone, parent, joint, spec, home: ragdoll.state.homeFrames?.[bone] ?? spec.frame1 };
   });
 }
 
-const eachLimit = ({ limits }: JointFit) => Object.entries(limits) as [Axis, Range][];
-
-/** The joint's second frame within `frame1`. */
-function offsetIn(poses: readonly Pose[], { bone, parent, now }: BoneJoint, frame1: Pose): Pose {
-  return relativeTo(compose(poses[parent], frame1), compose(poses[bone], now.frame2));
+/**
+ * The turn from `frame1` to `frame2`, brought within the joint's limits. The angle about axis i is
+ * 2·atan(qᵢ / w), so with w = 1 the quaternion's parts are the tangents of half the angles.
+ */
+function allowedTurn({ limits }: JointSpec, frame1: Quat, frame2: Quat): Quat {
+  const offset = { position: ZERO, rotation: multiply(inverse(frame1), frame2) };
+  const angles = [3, 4, 5].map((axis) => coordinateOf(offset, axis));
+  const allowed = angles.map((angle, i) => clamp(angle, ...(limits[AXES[3 + i]] ?? [0, 0])));
+  if (allowed.every((angle, i) => angle === angles[i])) return offset.rotation;
+  const [x, y, z] = allowed.map((angle) => tan(angle / 2));
+  return unitQuat([x, y, z, 1]);
 }
 
-/** The least change to the joint's own fit that allows these poses. */
-export function fitTo(poses: readonly Pose[], joint: BoneJoint): JointFit {
-  const { own, now } = joint;
-  const { position, rotation } = offsetIn(poses, joint, own.frame1);
-  // The part of the turn that the joint locks: all of a fixed one's, and the tilt of a hinge's axis.
-  const isHinge = now.free.length === 1;
-  const tilt = isHinge ? rotationBetween(X, rotate(rotation, X)) : UNTURNED;
-  const locked = { position, rotation: now.free.length === 0 ? rotation : tilt };
-  const frame1 = compose(own.frame1, locked);
-  const offset = offsetIn(poses, joint, frame1);
-  const limits = eachLimit(own).map(([axis, [low, high]]) => {
-    const angle = coordinateOf(offset, AXES.indexOf(axis));
-    return [axis, [Math.min(low, angle), Math.max(high, angle)]];
-  });
-  return { frame1, limits: Object.fromEntries(limits) };
+/** The joint's frame on its bone, as seen from the parent. */
+function secondFrame(poses: readonly Pose[], { bone, parent, spec }: BoneJoint): Pose {
+  return relativeTo(poses[parent], compose(poses[bone], spec.frame2));
 }
 
-/** Between two fits of a joint: how far its anchor is moved, m, and its axes or limits turned, rad. */
-export function difference(a: JointFit, b: JointFit): { gap: number; angle: number } {
-  const shifts = eachLimit(a).flatMap(([axis, ends]) =>
-    ends.map((end, side) => Math.abs(end - (b.limits[axis] as Range)[side])),
-  );
-  return {
-    gap: distance(a.frame1.position, b.frame1.position),
-    angle: Math.max(length(turnBetween(a.frame1.rotation, b.frame1.rotation)), ...shifts),
-  };
+/** The first frame near home with which the joint allows this second one. */
+function frameFor({ position, rotation }: Pose, { spec, home }: BoneJoint): Pose {
+  const turn = allowedTurn(spec, home.rotation, rotation);
+  return { position, rotation: unitQuat(multiply(rotation, inverse(turn))) };
 }
 
-function agree(a: JointFit, b: JointFit): boolean {
-  const { gap, angle } = difference(a, b);
-  return gap < GAP_SLOP && angle < ANGLE_SLOP;
+const fitTo = (poses: readonly Pose[], joint: BoneJoint): Pose =>
+  frameFor(secondFrame(poses, joint), joint);
+
+const angleBetween = (a: Pose, b: Pose): number => length(turnBetween(a.rotation, b.rotation));
+
+const agree = (a: Pose, b: Pose): boolean =>
+  distance(a.position, b.position) < GAP_SLOP && angleBetween(a, b) < ANGLE_SLOP;
+
+/** How far the joint must give way to these poses, in m and rad. */
+export function strainOf(poses: readonly Pose[], joint: BoneJoint): { gap: number; angle: number } {
+  const frame = fitTo(poses, joint);
+  const { home } = joint;
+  return { gap: distance(frame.position, home.position), angle: angleBetween(frame, home) };
 }
 
-function refit({ core }: World, { spec, state }: RagdollEntry, joint: BoneJoint, fit: JointFit) {
-  const own = { frame1: joint.own.frame1, limits: joint.own.limits };
-  const isOwn = agree(fit, own);
-  if (isOwn && !state.ownFits?.[joint.bone]) return;
-  state.ownFits ??= spec.bones.map(() => null);
-  state.ownFits[joint.bone] = isOwn ? null : own;
-  core.joints.amend(joint.joint, isOwn ? own : fit);
+function refit({ core }: World, { spec, state }: RagdollEntry, joint: BoneJoint, frame: Pose) {
+  const isHome = agree(frame, joint.home);
+  if (isHome && !state.homeFrames?.[joint.bone]) return;
+  state.homeFrames ??= spec.bones.map(() => null);
+  state.homeFrames[joint.bone] = isHome ? null : joint.home;
+  core.joints.amend(joint.joint, { frame1: isHome ? joint.home : frame });
   core.engine.refitJoint(joint.joint);
 }
 
@@ -108,36 +103,41 @@ export function fitJoints(world: World, ragdoll: RagdollEntry, poses: readonly P
   for (const joint of jointsOf(world, ragdoll)) refit(world, ragdoll, joint, fitTo(poses, joint));
 }
 
-function between(from: Pose, to: Pose, share: number): Pose {
-  const turn = fromRotationVector(scale(turnBetween(from.rotation, to.rotation), share));
-  return {
-    position: lerp(from.position, to.position, share),
-    rotation: unitQuat(multiply(turn, from.rotation)),
-  };
+/**
+ * Before a limp step: where a bone has moved back towards its limits, the frame follows it home, as a
+ * ratchet does. It never pushes the bone, so it does no work.
+ */
+export function ratchetJoints(world: World, ragdoll: RagdollEntry): void {
+  const { handle, spec, state } = ragdoll;
+  if (!state.homeFrames?.some(Boolean) || world.bodies.isSleeping(spec.bones[0].body)) return;
+  const poses = world.ragdolls.poses(handle);
+  for (const joint of jointsOf(world, ragdoll)) {
+    if (!state.homeFrames[joint.bone]) continue;
+    const { frame1 } = joint.spec;
+    // Without the solver's own small errors, which would add up.
+    const turn = allowedTurn(joint.spec, frame1.rotation, secondFrame(poses, joint).rotation);
+    const frame = frameFor(compose(frame1, { position: ZERO, rotation: turn }), joint);
+    if (angleBetween(frame, joint.home) < angleBetween(frame1, joint.home) - ANGLE_SLOP)
+      refit(world, ragdoll, joint, frame);
+  }
 }
 
 /**
- * Before a step in which the bones are dynamic. A widened limit follows its bone inward and never
- * pushes it, so it does no work. When blended, the anchors follow the animation as the bones do.
- * While it recovers from a hit the limits make room for the animation too, or it would end in a jump.
+ * Before a blended step: the anchors follow the animation as the bones do, so that the two do not fight.
+ * The limits hold, except on the way back to being kinematic, which would otherwise end in a jump.
  */
-export function easeJoints(world: World, ragdoll: RagdollEntry): void {
+export function followWithJoints(world: World, ragdoll: RagdollEntry): void {
   const { spec, state } = ragdoll;
-  const isBlended = state.mode === "blended";
-  if (!isBlended && !state.ownFits?.some(Boolean)) return;
-  if (!isBlended && world.bodies.isSleeping(spec.bones[0].body)) return;
-  const poses = world.ragdolls.poses(ragdoll.handle);
   const share = Math.min(1, world.dt / spec.followTime);
   for (const joint of jointsOf(world, ragdoll)) {
-    const { own, now } = joint;
-    const wanted = isBlended ? fitTo(state.target, joint) : now;
-    const offset = offsetIn(poses, joint, now.frame1);
-    const ranges = eachLimit(state.recovery?.returns ? wanted : own).map(([axis, [low, high]]) => {
-      const angle = clamp(coordinateOf(offset, AXES.indexOf(axis)), ...(now.limits[axis] as Range));
-      return [axis, [Math.min(low, angle), Math.max(high, angle)]];
+    const from = joint.spec.frame1;
+    const fitted = fitTo(state.target, joint);
+    const to = state.recovery?.returns ? fitted : { ...fitted, rotation: joint.home.rotation };
+    if (agree(from, to)) continue;
+    const turn = fromRotationVector(scale(turnBetween(from.rotation, to.rotation), share));
+    refit(world, ragdoll, joint, {
+      position: lerp(from.position, to.position, share),
+      rotation: unitQuat(multiply(turn, from.rotation)),
     });
-    const limits = Object.fromEntries(ranges);
-    if (agree({ frame1: wanted.frame1, limits }, now)) continue;
-    refit(world, ragdoll, joint, { frame1: between(now.frame1, wanted.frame1, share), limits });
   }
 }

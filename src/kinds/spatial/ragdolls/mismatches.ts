@@ -3,7 +3,7 @@ import { show } from "../../../core/problems.js";
 import { length, type Pose } from "../vector.js";
 import type { World } from "../world/world.js";
 import type { RagdollEntry, RagdollSpec } from "./drive.js";
-import { difference, fitTo, jointsOf } from "./joint-fit.js";
+import { jointsOf, strainOf } from "./joint-fit.js";
 import { DEGREE } from "./profile.js";
 
 /** Sound animations stay within this share of a bone's size, and within this angle of its limits. */
@@ -27,7 +27,7 @@ export function findMismatches(
   return jointsOf(world, ragdoll).flatMap((joint) => {
     const { name, rest, center, play = 0 } = ragdoll.spec.bones[joint.bone];
     const size = Math.max(length(rest.position), 2 * length(center));
-    const { gap, angle } = difference(joint.own, fitTo(poses, joint));
+    const { gap, angle } = strainOf(poses, joint);
     return gap > play + GAP_SHARE * size || angle > ANGLE ? { bone: name, gap, angle } : [];
   });
 }

@@ -88,7 +88,7 @@ function playOf(rig: Rig, bone: number, parent: number): number {
   const merged = line.filter((each) => each !== bone && !above.includes(each));
   // A bone that hangs from its parent's ancestor is free to move by about their distance.
   const loose = line.includes(parent) ? 0 : distance(at(bone), at(parent)) / 2;
-  return Math.max(loose, ...merged.map((each) => distance(at(each), at(bone))));
+  return loose + sum(merged.map((each) => distance(at(each), at(bone))));
 }
 
 /** The space in which a person stands on the origin and faces +Z, as the humanoid does. */

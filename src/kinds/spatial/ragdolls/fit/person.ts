@@ -6,7 +6,6 @@ import {
   distance,
   dot,
   length,
-  lerp,
   normalize,
   scale,
   subtract,
@@ -27,8 +26,8 @@ const NEXT: Record<string, string> = {
   upper_arm: "forearm",
   forearm: "hand",
 };
-/** The humanoid's thigh and trunk together, from knee to shoulder, m. */
-const KNEE_TO_SHOULDER = 0.98;
+/** Between the joints of a person who is as tall as the humanoid, m. */
+const KNEE_TO_SHOULDER = 0.92;
 /** A limb that is bent by more than this at rest shows the axis of its hinge. */
 const CLEAR_BEND = 15 * DEGREE;
 
@@ -40,32 +39,50 @@ export interface Person {
   readonly size: number;
 }
 
-/** Adds the pelvis, spine, chest and head, which rigs count and name too freely to be found by name. */
+/** The head by its name if that moves any skin, or else the bone above the shoulders that moves most. */
+function findHead(
+  rig: Rig,
+  named: number | undefined,
+  trunk: number[],
+  heightOf: (bone: number) => number,
+): number | undefined {
+  const weightOf = (bone: number) => rig.bones[bone].skin.length;
+  const high = trunk.filter((bone) => heightOf(bone) > 1);
+  const skinned = high.filter(weightOf);
+  // Rigify's bone "head" is only a control; the last bone of its spine moves the skin.
+  const isControl =
+    skinned.length > 0 && !skinned.some((bone) => lineOf(rig, bone).includes(named ?? -1));
+  if (isControl) return least(skinned, (bone) => -weightOf(bone));
+  return named ?? high[0];
+}
+
+/** Adds the pelvis, spine, chest and head by their heights, since rigs count and name them freely. */
 function findTrunk(rig: Rig, roles: Map<string, number>, hips: Vec3, shoulders: Vec3): void {
-  const { bones } = rig;
-  const gapTo = (share: number) => (bone: number) =>
-    distance(bones[bone].rest.position, lerp(hips, shoulders, share));
+  const at = (bone: number) => rig.bones[bone].rest.position;
+  const back = subtract(shoulders, hips);
+  /** 0 at the hips and 1 at the shoulders. */
+  const heightOf = (bone: number) => dot(subtract(at(bone), hips), back) / dot(back, back);
   const limbs = new Set(NEEDED.map((role) => roles.get(role)));
-  const all = [...bones.keys()].filter((bone) => !lineOf(rig, bone).some((at) => limbs.has(at)));
-  if (all.length === 0) return;
-  const skinned = all.filter((bone) => bones[bone].skin.length > 0);
-  const named = roles.get("head");
-  // Rigify's head is the last bone of its spine, and its bone named "head" moves no skin.
-  const isBare =
-    named === undefined ||
-    (skinned.length > 3 && !skinned.some((bone) => lineOf(rig, bone).includes(named)));
-  const top = isBare ? least(skinned.length > 3 ? skinned : all, gapTo(1.3)) : named;
-  let free = lineOf(rig, top).reverse();
-  if (gapTo(1.3)(top) < gapTo(0.7)(top)) roles.set("head", free.pop() as number);
-  // Where each starts, as a share of the way from the hips to the shoulders.
-  for (const [role, share] of Object.entries({ pelvis: 0, spine: 0.3, chest: 0.65 })) {
+  const trunk = [...rig.bones.keys()].filter(
+    (bone) => !lineOf(rig, bone).some((each) => limbs.has(each)),
+  );
+  const head = findHead(rig, roles.get("head"), trunk, heightOf);
+  if (head !== undefined) roles.set("head", head);
+  const top = rig.bones[head ?? (roles.get("upper_arm_l") as number)].parent;
+  let free = lineOf(rig, top)
+    .filter((bone) => trunk.includes(bone))
+    .reverse();
+  for (const [role, height] of Object.entries({ pelvis: 0, spine: 0.3, chest: 0.65 })) {
     if (free.length === 0) return;
-    // The hips' own joint is often above the thighs', with a second bone as near to them.
+    // Of several bones about the hips, the first carries the others.
     const first =
-      role === "pelvis" && free.find((bone) => gapTo(0)(bone) < 0.35 * distance(hips, shoulders));
-    const bone = roles.get(role) ?? (typeof first === "number" ? first : least(free, gapTo(share)));
+      height === 0
+        ? free.find((bone) => distance(at(bone), hips) < 0.35 * length(back))
+        : undefined;
+    const bone =
+      roles.get(role) ?? first ?? least(free, (each) => Math.abs(heightOf(each) - height));
     roles.set(role, bone);
-    free = free.slice(free.indexOf(bone) + 1);
+    free = free.filter((each) => heightOf(each) > heightOf(bone) + 0.1);
   }
 }
 
@@ -139,7 +156,7 @@ export function findPerson(rig: Rig, limbs: ReadonlyMap<string, number>): Person
       chest: ball(25, 30),
       head: ball(60, 45),
       // Arms and legs reach further forward than back, whichever way the rig holds them at rest.
-      upper_arm: ball(75, 95, toward(1, 0.5, -0.35)),
+      upper_arm: ball(60, 85, toward(1, 0.5, -0.35)),
       thigh: ball(40, 65, toward(0.25, 0.7, -1)),
       forearm: hinge(upper, lower, forward, 145),
       shin: hinge(upper, lower, scale(forward, -1), 140),
