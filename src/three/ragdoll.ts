@@ -6,6 +6,7 @@ import { readAnatomy } from "../kinds/spatial/ragdolls/build.js";
 import type { Ragdoll } from "../kinds/spatial/ragdolls/drive.js";
 import { fitProfile, ownersOf } from "../kinds/spatial/ragdolls/fit/fit.js";
 import { findLimbs } from "../kinds/spatial/ragdolls/fit/limb-names.js";
+import { findPerson } from "../kinds/spatial/ragdolls/fit/person.js";
 import { lineOf, type Rig } from "../kinds/spatial/ragdolls/fit/rig.js";
 import { humanoidRows } from "../kinds/spatial/ragdolls/humanoid.js";
 import { profileSchema, type RagdollProfile } from "../kinds/spatial/ragdolls/profile.js";
@@ -59,7 +60,12 @@ function fit(rig: Rig, { mass, names = {} }: ProfileOptions): RagdollProfile {
     checkChoice("names", role, roles),
     boneNamed(rig, name, ["names", role]),
   ]);
-  return fitProfile(rig, findLimbs(rig, new Map(given)), mass);
+  const person = findPerson(rig, findLimbs(rig, new Map(given)));
+  if (given.length > 0 && !person) {
+    const expected = "both thighs, shins, upper arms and forearms of a person who stands upright";
+    throw fault(OPTIONS, ["names"], `with those that were found, expected ${expected}`);
+  }
+  return fitProfile(rig, person, mass);
 }
 
 /** `bodies` are the rig's bones that the ragdoll has, in its order. */

@@ -3,6 +3,8 @@ import { type Bone, Matrix4, type Object3D, type Skeleton, type SkinnedMesh, Vec
 import { argumentError, invalidArgument } from "../core/arguments.js";
 import { show } from "../core/problems.js";
 import { type Rig, rounded } from "../kinds/spatial/ragdolls/fit/rig.js";
+import { extentOf } from "../kinds/spatial/ragdolls/hull.js";
+import { MAX_BONE_SIZE } from "../kinds/spatial/ragdolls/skeleton.js";
 import type { Vec3 } from "../kinds/spatial/vector.js";
 import { poseOfMatrix } from "./bones.js";
 
@@ -10,6 +12,8 @@ import { poseOfMatrix } from "./bones.js";
 const MAIN_WEIGHT = 0.7;
 /** The most by which a model's scale may differ between its axes. Its limbs change length by as much as they turn. */
 const MAX_SQUASH = 1.25;
+/** Anything smaller has limbs as thin as the depth to which the solver lets bodies sink in, m. */
+const MIN_SIZE = 0.05;
 
 /** A `SkinnedMesh`, anything that contains some, or what a glTF or VRM loader returns. */
 export type SkinnedModel = Object3D | { readonly scene: Object3D };
@@ -49,25 +53,28 @@ function bonesOf(skeletons: readonly Skeleton[]): Object3D[] {
   return [...found];
 }
 
-/** Groups each bone with its copies: those of its name in other skeletons. A loader may add `_1` to it. */
+/**
+ * Groups each bone with its copies in the skeletons of other meshes. A glTF file has them as a second
+ * tree, whose names the loader gives a `_1`. The FBX loader puts each copy inside the other.
+ */
 function groupCopies(bones: readonly Object3D[], skeletons: readonly Skeleton[]): Object3D[][] {
-  const homesOf = (bone: Object3D) => skeletons.filter((each) => each.bones.includes(bone as Bone));
+  const groupOf = new Map<Object3D | null, Object3D[]>();
+  const placesOf = (bone: Object3D) => skeletons.map((each) => each.bones.indexOf(bone as Bone));
+  const isCopy = (bone: Object3D, group: Object3D[]): boolean => {
+    const [first] = group;
+    if (first.name !== bone.name && first.name !== bone.name.replace(/_\d+$/, "")) return false;
+    const [own, others] = [bone, first].map(placesOf);
+    if (own.some((at, skeleton) => at >= 0 && others[skeleton] >= 0)) return false;
+    if (!bone.name && Math.max(...own) !== Math.max(...others)) return false;
+    const above = groupOf.get(bone.parent);
+    if (above === group) return bone.position.lengthSq() === 0;
+    return !above || (above === groupOf.get(first.parent) && bone.parent !== first.parent);
+  };
   const groups: Object3D[][] = [];
   for (const bone of bones) {
-    const homes = homesOf(bone);
-    const isCopyOf = ([first]: Object3D[]) => {
-      if (first.name !== bone.name && first.name !== bone.name.replace(/_\d+$/, "")) return false;
-      const others = homesOf(first);
-      if (homes.some((home) => others.includes(home))) return false;
-      if (first.name) return true;
-      return (
-        homes[0]?.bones.indexOf(bone as Bone) === others[0]?.bones.indexOf(first as Bone) &&
-        homes.length > 0
-      );
-    };
-    const group = groups.find(isCopyOf);
-    if (group) group.push(bone);
-    else groups.push([bone]);
+    const group = groups.find((each) => isCopy(bone, each)) ?? [];
+    if (group.push(bone) === 1) groups.push(group);
+    groupOf.set(bone, group);
   }
   return groups;
 }
@@ -173,6 +180,15 @@ function checkOneFigure(copies: readonly Object3D[]): void {
   throw argumentError("model", found, "Pass each figure by itself.");
 }
 
+function checkSize({ bones }: Rig): void {
+  const size = Math.max(...extentOf(bones.flatMap(({ rest, skin }) => [rest.position, ...skin])));
+  if (size >= MIN_SIZE && size <= MAX_BONE_SIZE) return;
+  const found = `it is ${Number(size.toPrecision(3))} m across; expected ${MIN_SIZE} to ${MAX_BONE_SIZE}`;
+  const hint =
+    "A world is in metres. For a model in centimetres, call model.scale.setScalar(0.01) first.";
+  throw argumentError("model", found, hint);
+}
+
 export function readRig(model: SkinnedModel): ModelRig {
   const meshes = meshesOf(model);
   const skeletons = [...new Set(meshes.map(({ skeleton }) => skeleton))];
@@ -194,5 +210,7 @@ export function readRig(model: SkinnedModel): ModelRig {
     rest: poseOfMatrix(rests[index]),
     skin: skins[index],
   }));
-  return { bones, meshes, objects, isMirrored };
+  const rig = { bones, meshes, objects, isMirrored };
+  checkSize(rig);
+  return rig;
 }

@@ -2,7 +2,6 @@
 import { clamp } from "../../../../core/math.js";
 import { sum } from "../../../../core/numbers.js";
 import {
-  add,
   addScaled,
   distance,
   dot,
@@ -28,7 +27,7 @@ import { HUMAN_MASS } from "../humanoid.js";
 import type { RagdollProfile } from "../profile.js";
 import { MIN_BONE_SIZE } from "../skeleton.js";
 import { creatureParts } from "./creature.js";
-import { findPerson, type Person } from "./person.js";
+import type { Person } from "./person.js";
 import { least, lineOf, type Part, type Rig, rounded } from "./rig.js";
 
 /** Of flesh, kg/m³. */
@@ -58,7 +57,7 @@ export function ownersOf(rig: Rig, bodies: readonly number[]): number[] {
 /** The size and shape of one part, in its bone's space. Without enough skin for a hull it is a capsule. */
 function solidOf(rest: Pose, { tip, usual }: Part, skin: readonly Vec3[]) {
   const points = skin.map((point) => toLocal(rest, point));
-  const end = toLocal(rest, tip ?? add(rest.position, usual?.reach ?? Y));
+  const end = toLocal(rest, tip);
   const axis = length(end) > MIN_BONE_SIZE ? normalize(end) : Y;
   const heights = points.map((point) => dot(point, axis));
   const long = Math.max(length(end), MIN_BONE_SIZE);
@@ -111,13 +110,8 @@ function jointIn({ rotation }: Pose, joint: Part["joint"]): Part["joint"] {
   return { ...joint };
 }
 
-/** A profile with its skeleton inside. `limbs` is from `findLimbs`, and `mass` is in kg. */
-export function fitProfile(
-  rig: Rig,
-  limbs: ReadonlyMap<string, number>,
-  mass?: number,
-): RagdollProfile {
-  const person = findPerson(rig, limbs);
+/** A profile with its skeleton inside. `mass` is in kg. */
+export function fitProfile(rig: Rig, person: Person | undefined, mass?: number): RagdollProfile {
   const parts = person?.parts ?? creatureParts(rig);
   const owners = ownersOf(
     rig,

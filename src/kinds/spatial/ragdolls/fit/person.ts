@@ -19,17 +19,21 @@ const SIDES = ["_l", "_r"];
 const NEEDED = ["thigh", "shin", "upper_arm", "forearm"].flatMap((limb) =>
   SIDES.map((side) => limb + side),
 );
-/** The part at whose joint each one ends. */
-const NEXT: Record<string, string> = {
-  thigh: "shin",
-  shin: "foot",
-  upper_arm: "forearm",
-  forearm: "hand",
-};
+/** The cosine of the greatest angle between a person's spine and legs at rest. */
+const UPRIGHT = 0.6;
+/** Toes are at least this far ahead of the ankle, m. */
+const SHORTEST_FOOT = 0.05;
 /** Between the joints of a person who is as tall as the humanoid, m. */
 const KNEE_TO_SHOULDER = 0.92;
 /** A limb that is bent by more than this at rest shows the axis of its hinge. */
 const CLEAR_BEND = 15 * DEGREE;
+
+/** Unit vectors. `out` points away from the body on one side. */
+interface Axes {
+  readonly out: Vec3;
+  readonly up: Vec3;
+  readonly forward: Vec3;
+}
 
 export interface Person {
   readonly parts: Part[];
@@ -105,6 +109,71 @@ const ball = (twist_deg: number, swing_deg: number, center?: Vec3): Part["joint"
   ...(center && { swing_center: normalize(center) }),
 });
 
+/** Toes tell where the front is even if the sides are named the wrong way round. */
+function facesBackward(rig: Rig, foot: number | undefined, ahead: Vec3, size: number): boolean {
+  const toes = rig.bones.filter(({ parent }) => parent === foot).map(({ rest }) => rest.position);
+  if (foot === undefined || toes.length === 0) return rig.isMirrored;
+  const lead = dot(subtract(centroid(toes), rig.bones[foot].rest.position), ahead);
+  return Math.abs(lead) > SHORTEST_FOOT * size ? lead < 0 : rig.isMirrored;
+}
+
+/** `upper` and `lower` are the directions of the parent and of the part itself. */
+function jointOf(
+  limb: string,
+  { out, up, forward }: Axes,
+  upper: Vec3,
+  lower: Vec3,
+): Part["joint"] {
+  const toward = (side: number, front: number, above: number) =>
+    addScaled(addScaled(scale(out, side), forward, front), up, above);
+  const joints: Record<string, Part["joint"]> = {
+    pelvis: { type: "fixed" },
+    spine: ball(25, 30),
+    chest: ball(25, 30),
+    head: ball(60, 45),
+    // Arms and legs reach further forward than back, whichever way the rig holds them at rest.
+    upper_arm: ball(60, 85, toward(1, 0.5, -0.35)),
+    thigh: ball(40, 65, toward(0.25, 0.7, -1)),
+    forearm: hinge(upper, lower, forward, 145),
+    shin: hinge(upper, lower, scale(forward, -1), 140),
+    hand: ball(70, 60),
+    foot: ball(25, 40),
+  };
+  return joints[limb];
+}
+
+/** One for each of the humanoid's bones that the rig has. `axes` are those of the left side. */
+function partsOf(rig: Rig, roles: ReadonlyMap<string, number>, axes: Axes, size: number): Part[] {
+  const at = (role: string) => rig.bones[roles.get(role) as number].rest.position;
+  const rows = new Map(humanoidRows());
+  const present = [...rows.keys()].filter((role) => roles.has(role));
+  const parentOf = (role: string): number => {
+    const { parent } = rows.get(role) as Row;
+    return !parent ? -1 : roles.has(parent) ? present.indexOf(parent) : parentOf(parent);
+  };
+  return present.map((role, index) => {
+    const [limb, side = ""] = role.split(/(?=_[lr]$)/);
+    const row = rows.get(role) as Row;
+    const parent = parentOf(role);
+    const next = present.find(
+      (other) => parentOf(other) === index && /_[lr]$/.test(other) === !!side,
+    );
+    const tip = next === undefined ? undefined : at(next);
+    const upper = normalize(subtract(at(role), at(present[parent] ?? role)));
+    // Where no further joint shows it: a foot points forward and a little down, a hand as its arm does.
+    const usual = limb === "foot" ? addScaled(axes.forward, axes.up, -0.3) : side ? upper : axes.up;
+    const lower = normalize(tip ? subtract(tip, at(role)) : usual);
+    const out = scale(axes.out, side === "_r" ? -1 : 1);
+    return {
+      bone: roles.get(role) as number,
+      parent,
+      tip: tip ?? addScaled(at(role), lower, row.length * size),
+      joint: jointOf(limb, { ...axes, out }, upper, lower),
+      usual: { share: row.mass, radius: row.radius * size },
+    };
+  });
+}
+
 /** `limbs` is from `findLimbs`. Undefined unless the rig has arms and legs, and stands upright on them. */
 export function findPerson(rig: Rig, limbs: ReadonlyMap<string, number>): Person | undefined {
   if (!NEEDED.every((role) => limbs.has(role))) return undefined;
@@ -113,63 +182,15 @@ export function findPerson(rig: Rig, limbs: ReadonlyMap<string, number>): Person
   const [hips, knees, shoulders] = ["thigh", "shin", "upper_arm"].map((limb) =>
     centroid(SIDES.map((side) => at(limb + side))),
   );
-  const up = normalize(subtract(shoulders, knees));
   // An animal's bones often have a person's names, but its legs are across its spine.
-  if (dot(normalize(subtract(shoulders, hips)), normalize(subtract(hips, knees))) < 0.6)
+  if (dot(normalize(subtract(shoulders, hips)), normalize(subtract(hips, knees))) < UPRIGHT)
     return undefined;
   findTrunk(rig, roles, hips, shoulders);
-  if (!roles.has("pelvis")) return undefined;
-
-  const size = distance(shoulders, knees) / KNEE_TO_SHOULDER;
+  const up = normalize(subtract(shoulders, knees));
   const ahead = normalize(cross(subtract(at("upper_arm_l"), at("upper_arm_r")), up));
-  if (length(ahead) === 0) return undefined;
-  const left = cross(up, ahead);
-  // Toes tell where the front is even if the sides are named the wrong way round.
-  const foot = roles.get("foot_l") ?? -1;
-  const toes = rig.bones.filter(({ parent }) => foot >= 0 && parent === foot);
-  const lead = toes.length
-    ? dot(subtract(centroid(toes.map(({ rest }) => rest.position)), at("foot_l")), ahead)
-    : 0;
-  const isBackward = Math.abs(lead) > 0.05 * size ? lead < 0 : rig.isMirrored;
-  const forward = scale(ahead, isBackward ? -1 : 1);
-
-  const rows = new Map(humanoidRows());
-  const present = [...rows.keys()].filter((role) => roles.has(role));
-  const parentOf = (role: string): number => {
-    const { parent } = rows.get(role) ?? {};
-    return !parent ? -1 : roles.has(parent) ? present.indexOf(parent) : parentOf(parent);
-  };
-  const parts = present.map((role): Part => {
-    const [limb, side = ""] = role.split(/(?=_[lr]$)/);
-    const { mass, radius, length: long } = rows.get(role) as Row;
-    const parent = parentOf(role);
-    const next = side ? NEXT[limb] + side : present[present.indexOf(role) + 1];
-    const tip = roles.has(next) && (side || !/_[lr]$/.test(next)) ? at(next) : undefined;
-    const upper = normalize(subtract(at(role), at(present[parent] ?? role)));
-    const usual = limb === "foot" ? addScaled(forward, up, -0.3) : side ? upper : up;
-    const lower = normalize(tip ? subtract(tip, at(role)) : usual);
-    const toward = (out: number, front: number, above: number) =>
-      addScaled(addScaled(scale(left, side === "_l" ? out : -out), forward, front), up, above);
-    const joints: Record<string, Part["joint"]> = {
-      pelvis: { type: "fixed" },
-      spine: ball(25, 30),
-      chest: ball(25, 30),
-      head: ball(60, 45),
-      // Arms and legs reach further forward than back, whichever way the rig holds them at rest.
-      upper_arm: ball(60, 85, toward(1, 0.5, -0.35)),
-      thigh: ball(40, 65, toward(0.25, 0.7, -1)),
-      forearm: hinge(upper, lower, forward, 145),
-      shin: hinge(upper, lower, scale(forward, -1), 140),
-      hand: ball(70, 60),
-      foot: ball(25, 40),
-    };
-    return {
-      bone: roles.get(role) as number,
-      parent,
-      tip,
-      joint: joints[limb],
-      usual: { share: mass, radius: radius * size, reach: scale(lower, long * size) },
-    };
-  });
+  if (!roles.has("pelvis") || length(ahead) === 0) return undefined;
+  const size = distance(shoulders, knees) / KNEE_TO_SHOULDER;
+  const forward = scale(ahead, facesBackward(rig, roles.get("foot_l"), ahead, size) ? -1 : 1);
+  const parts = partsOf(rig, roles, { out: cross(up, ahead), up, forward }, size);
   return { parts, up, forward, size };
 }

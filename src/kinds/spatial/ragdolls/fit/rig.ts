@@ -25,12 +25,12 @@ export interface Part {
   readonly bone: number;
   /** Among the parts; −1 for the first. */
   readonly parent: number;
-  /** Where it ends, if another joint says so. */
-  readonly tip?: Vec3;
+  /** Where it ends. */
+  readonly tip: Vec3;
   /** Its directions are in the rig's space. */
   readonly joint: NonNullable<NonNullable<RagdollProfile["bones"]>[number]["joint"]>;
-  /** What a person's bone has: its share of the mass, and its sizes in metres. */
-  readonly usual?: { readonly share: number; readonly radius: number; readonly reach: Vec3 };
+  /** What a person's bone has: its share of the mass, and its radius in metres. */
+  readonly usual?: { readonly share: number; readonly radius: number };
 }
 
 /** The bone itself, then its parent, and so on. */
