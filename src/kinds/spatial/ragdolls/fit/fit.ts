@@ -67,7 +67,9 @@ function solidOf(rest: Pose, { tip, usual }: Part, skin: readonly Vec3[]) {
   const median = quantile(gaps, 0.5);
   const near = points.filter((_, index) => gaps[index] <= STRAY * median);
   const hull = near.length > 0 ? outermost(near).map((point) => rounded(point)) : [];
-  const radius = Math.max(median || (usual?.radius ?? long / 5), MIN_BONE_SIZE);
+  const guess = usual?.radius ?? long / 5;
+  // A few vertices on the bone's own line show no thickness.
+  const radius = Math.max(median > guess / 4 ? median : guess, MIN_BONE_SIZE);
   // A tube with vertices only around its joints gives each bone a flat ring.
   const span = quantile(heights, 1) - quantile(heights, 0);
   const isHull = spansVolume(hull) && span > Math.min(long / 2, radius);
