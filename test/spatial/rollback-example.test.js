@@ -5,14 +5,14 @@ import { emptyWorld } from "./support.js";
 const newGame = async () => new Game(await emptyWorld());
 
 test("peers that roll back end as a game that never did, and hear of each thing once", async () => {
-  const inputs = scriptedInputs(60, 1);
+  const inputs = scriptedInputs(90, 1);
   const straight = await newGame();
   const news = inputs.flatMap((frame) => straight.step(frame));
   expect(news.map(({ type }) => type)).toContain("hit");
   for (const peer of playMatch([await newGame(), await newGame()], inputs, 2)) {
     expect(peer.stats.rollbacks).toBeGreaterThan(3);
     expect(peer.stats.missedShots).toBeGreaterThan(1);
-    expect(peer.stats.hashesCompared).toBe(60);
+    expect(peer.stats.hashesCompared).toBe(90);
     expect(peer.desync).toBeUndefined();
     expect(peer.game.hash()).toBe(straight.hash());
     expect(peer.news).toEqual(news);

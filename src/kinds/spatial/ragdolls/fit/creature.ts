@@ -13,20 +13,22 @@ const JOINT = { type: "ball", twist_deg: 30, swing_deg: 60 } as const;
 function longBones(rig: Rig, shortest: number): { bone: number; tip: Vec3 }[] {
   const { bones } = rig;
   const hasSkin = bones.some(({ skin }) => skin.length > 0);
+  // Each bone with what has been merged into it. A bone's skin ends about twice as far out as its middle.
   const pieces = bones.map(({ rest: { position }, skin }) => ({
     tip: skin.length > 0 ? lerp(position, centroid(skin), 2) : position,
     isSolid: !hasSkin || skin.length > 0,
-    hasJoints: false,
+    carriesBodies: false,
   }));
   const chosen: { bone: number; tip: Vec3 }[] = [];
   // Children come first, so that each bone has taken in its short ones by its turn.
   for (const [bone, { parent, rest }] of [...bones.entries()].reverse()) {
-    const { tip, isSolid } = pieces[bone];
+    const { tip, isSolid, carriesBodies } = pieces[bone];
     // A bone that moves no skin of its own is only a place from which others hang.
     const isOwn = !hasSkin || bones[bone].skin.length > 0;
     const isTop = !lineOf(rig, parent).some((at) => !hasSkin || bones[at].skin.length > 0);
     const isLong = distance(tip, rest.position) >= shortest;
-    const isTrunk = isTop && (pieces[bone].hasJoints || chosen.length === 0);
+    // A short bone with nothing to be merged into, such as the hips, needs a body all the same.
+    const isTrunk = isTop && (carriesBodies || chosen.length === 0);
     const isBody = isOwn && (isLong || isTrunk);
     if (isBody) chosen.unshift({ bone, tip });
     if (parent < 0) continue;
@@ -35,7 +37,7 @@ function longBones(rig: Rig, shortest: number): { bone: number; tip: Vec3 }[] {
     const end = isBody ? rest.position : tip;
     if (isSolid && distance(end, from) > distance(above.tip, from)) above.tip = end;
     above.isSolid ||= isSolid;
-    above.hasJoints ||= isBody || pieces[bone].hasJoints;
+    above.carriesBodies ||= isBody || carriesBodies;
   }
   return chosen;
 }
