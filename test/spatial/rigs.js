@@ -66,7 +66,7 @@ export function personRows(droop = 0) {
         `${name}Hand${finger}${i + 1}`,
         i ? `${name}Hand${finger}${i}` : `${name}Hand`,
         arm(0.64 + 0.03 * i, 0.04 - 0.02 * f),
-        i < 3 ? 0.009 : 0,
+        i === 1 ? 0.009 : 0,
       ]),
     );
     return [

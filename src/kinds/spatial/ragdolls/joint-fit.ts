@@ -22,8 +22,8 @@ import {
   ZERO,
 } from "../vector.js";
 import type { Joint } from "../world/handles.js";
-import { AXES, type JointSpec } from "../world/joint-schema.js";
-import { coordinateOf } from "../world/joints.js";
+import { type JointSpec, TURNS } from "../world/joint-schema.js";
+import { coordinateOf } from "../world/turns.js";
 import type { World } from "../world/world.js";
 import type { RagdollEntry } from "./drive.js";
 
@@ -54,10 +54,10 @@ export function jointsOf({ core }: World, ragdoll: RagdollEntry): BoneJoint[] {
  * The turn from `frame1` to `frame2`, brought within the joint's limits. The angle about axis i is
  * 2·atan(qᵢ / w), so with w = 1 the quaternion's parts are the tangents of half the angles.
  */
-function allowedTurn({ limits }: JointSpec, frame1: Quat, frame2: Quat): Quat {
+function allowedTurn(spec: JointSpec, frame1: Quat, frame2: Quat): Quat {
   const offset = { position: ZERO, rotation: multiply(inverse(frame1), frame2) };
-  const angles = [3, 4, 5].map((axis) => coordinateOf(offset, axis));
-  const allowed = angles.map((angle, i) => clamp(angle, ...(limits[AXES[3 + i]] ?? [0, 0])));
+  const angles = TURNS.map((axis) => coordinateOf(offset, spec, axis));
+  const allowed = angles.map((angle, i) => clamp(angle, ...(spec.limits[TURNS[i]] ?? [0, 0])));
   if (allowed.every((angle, i) => angle === angles[i])) return offset.rotation;
   const [x, y, z] = allowed.map((angle) => tan(angle / 2));
   return unitQuat([x, y, z, 1]);
@@ -100,6 +100,12 @@ function refit({ core }: World, { spec, state }: RagdollEntry, joint: BoneJoint,
 
 /** Makes every joint hold these poses without strain. */
 export function fitJoints(world: World, ragdoll: RagdollEntry, poses: readonly Pose[]): void {
+  // Whole turns that an animation has wound onto a hinge are forgotten.
+  for (const { joint, spec } of jointsOf(world, ragdoll)) {
+    if (!spec.angles) continue;
+    world.core.joints.amend(joint, { angles: undefined });
+    world.core.engine.refitJoint(joint);
+  }
   for (const joint of jointsOf(world, ragdoll)) refit(world, ragdoll, joint, fitTo(poses, joint));
 }
 

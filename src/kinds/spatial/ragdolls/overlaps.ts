@@ -12,7 +12,8 @@ const SLOP = 0.001;
 /** In m; 0 if they are apart. */
 function depthBetween({ core }: World, a: Body, b: Body): number {
   const [first, second] = [a, b].map((body) => core.bodies.get(body).spec.colliders[0]);
-  return (first && second && core.engine.probes.penetration(first, second)?.depth) || 0;
+  const found = first && second && core.engine.probes.separation([first, second], 0);
+  return found ? -found.gap : 0;
 }
 
 export function excuseOverlaps(world: World, { spec, state }: RagdollEntry): void {
