@@ -16,6 +16,7 @@ import {
   VECTOR_FUNCTIONS,
 } from "../dist/kinds/robot/task/functions.js";
 import { SOURCES, TIMERS } from "../dist/kinds/robot/task/sources.js";
+import { decompositionSchema } from "../dist/kinds/spatial/decomposition/decompose.js";
 import { assetSchema } from "../dist/kinds/spatial/destruction/asset.js";
 import { impactSchema } from "../dist/kinds/spatial/destruction/schema.js";
 import { commandSchema, spatialSchema } from "../dist/kinds/spatial/scene/schema.js";
@@ -30,6 +31,7 @@ const PAGES = [
   "policies.md",
   "spatial-scenes.md",
   "spatial-features.md",
+  "meshes.md",
   "robots.md",
   "robot-expressions.md",
   "robot-models.md",

@@ -2,6 +2,7 @@
 export { ChunkMesh, fractureGeometry } from "./chunks.js";
 export { ClothMesh } from "./cloth.js";
 export { DebugLines } from "./debug-lines.js";
+export { decomposeGeometry } from "./decompose.js";
 export { Followers } from "./followers.js";
 export {
   colliderFromGeometry,

@@ -1,17 +1,10 @@
-/** Between poses in the world and three.js objects, whatever their parents' transforms. */
+/** Puts a three.js object at a pose in the world, whatever its parents' transforms. */
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Pose } from "../kinds/spatial/vector.js";
 
 const toParent = new Matrix4();
 const rotation = new Quaternion();
-const position = new Vector3();
 const unused = new Vector3();
-
-export function worldPoseOf(object: Object3D): Pose {
-  object.updateWorldMatrix(true, false);
-  object.matrixWorld.decompose(position, rotation, unused);
-  return { position: position.toArray(), rotation: rotation.toArray() };
-}
 
 export function place(object: Object3D, pose: Pose): void {
   const { parent } = object;

@@ -1,7 +1,7 @@
 import { BoxGeometry, LatheGeometry, TorusGeometry, Vector2 } from "three";
 import { describe, expect, test } from "vitest";
 import { decomposeMesh } from "worldfork/spatial";
-import { decomposeGeometry } from "#lib/three/decompose.js";
+import { decomposeGeometry } from "worldfork/three";
 import { points, sum, times } from "../support/numbers.js";
 import { cube, ELL, meshOf } from "./solids.js";
 import { box, emptyWorld, expectNear, flooredWorld, put, run, sphere } from "./support.js";

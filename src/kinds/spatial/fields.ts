@@ -77,7 +77,7 @@ export const COMMAND = documented("The command", "spatial-scenes.md#commands");
 export const SHAPE: Subject = {
   name: "The shape",
   code: "INVALID_SHAPE",
-  hint: "Sizes are in metres, and any shape but a mesh needs a volume (docs/spatial-scenes.md#shapes).",
+  hint: "Sizes are in metres, and any shape but a mesh or a heightfield needs a volume (docs/spatial-scenes.md#shapes).",
 };
 
 /** A faulty shape is an `INVALID_SHAPE` wherever it is, unless the subject has a code of its own. */

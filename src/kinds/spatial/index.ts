@@ -14,6 +14,7 @@ export {
   decomposeMesh,
   type HullCollider,
 } from "./decomposition/decompose.js";
+export { weld } from "./decomposition/weld.js";
 export { type DestructibleAsset, readAsset } from "./destruction/asset.js";
 export type { Breakage, Debris, Destructibles } from "./destruction/destructibles.js";
 export { fracture } from "./destruction/fracture.js";
@@ -22,6 +23,7 @@ export type { DestructibleDescription, FractureOptions, Impact } from "./destruc
 export type { Destructible } from "./destruction/structure.js";
 export type { Ragdoll } from "./ragdolls/drive.js";
 export { humanoidProfile, humanoidSkeleton } from "./ragdolls/humanoid.js";
+export type { PoseMismatch } from "./ragdolls/mismatches.js";
 export type { RagdollProfile } from "./ragdolls/profile.js";
 export type { RagdollBone, Ragdolls } from "./ragdolls/ragdolls.js";
 export type { RagdollDescription, RagdollHit, RagdollMode } from "./ragdolls/schema.js";
@@ -45,5 +47,5 @@ export type { JointLoad, Joints } from "./world/joints.js";
 export type { Layers } from "./world/layers.js";
 export type { ClosestPoint, Hit, Queries, QueryFilter } from "./world/queries.js";
 export type { WorldOptions } from "./world/settings.js";
-export type { Shape } from "./world/shapes.js";
+export type { Shape, ShapeDescription } from "./world/shapes.js";
 export { createWorld, openWorld, type Snapshot, type World } from "./world/world.js";

@@ -24,7 +24,7 @@ import {
   Solid,
 } from "../destruction/solid.js";
 import { describe, documented } from "../fields.js";
-import { canBuild } from "../rapier/colliders.js";
+import { canBuild } from "../rapier/shapes.js";
 import { loadRapier } from "../rapier/raw.js";
 import { splitConvex } from "../rapier/vhacd.js";
 import { addScaled, areaNormal, lerp, normalize, scale, subtract, type Vec3 } from "../vector.js";

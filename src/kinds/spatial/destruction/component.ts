@@ -58,6 +58,7 @@ export const destructibles = component({
     const made = shape ? fractureNow(flatten(shape), fracture) : (asset as DestructibleAsset);
     return world.destructibles.create({ ...placement, asset: made });
   },
+  warnings: (world, handle) => world.destructibles.asset(handle).repairs ?? [],
   looks: (world, handle): DestructibleAsset => world.destructibles.asset(handle),
   inspect: ({ destructibles: all }, handle): DestructibleInspection => ({
     chunks: all.chunkPoses(handle),

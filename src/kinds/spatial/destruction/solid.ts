@@ -2,7 +2,7 @@
 import type { Manifold, ManifoldToplevel } from "manifold-3d";
 import { messageOf } from "../../../core/errors.js";
 import { fault, SHAPE } from "../fields.js";
-import { add, cross, distance, lerp, scale, subtract, type Vec3, ZERO } from "../vector.js";
+import { add, cross, distance, lerp, type Pose, scale, subtract, toWorld, type Vec3, ZERO } from "../vector.js";
 import { MAX_SIZE } from "../world/shapes.js";
 import {
   type Bounds,
@@ -133,6 +133,47 @@ function primitive(shape: Primitive, scope: Scope): Manifold {
     }
     default:
       throw fault(SHAPE, ["kind"], `a ${(shape as Primitive).kind} has no inside to cut`);
+  }
+}
+
+export interface Placed extends Pose {
+  readonly shape: Primitive;
+}
+
+/**
+ * The outside of convex shapes taken as one: its vertices, and the triangles that each group gives.
+ * Each shape first grows by half of `gap` along every axis, so that flush faces stay in one plane.
+ */
+export function unite(
+  groups: readonly (readonly Placed[])[],
+  gap: number,
+): { vertices: Vec3[]; faces: Vec3[][] } {
+  const { Manifold } = library;
+  const scope = new Scope();
+  const cornersOf = (manifold: Manifold): Vec3[] => {
+    const corners: Vec3[] = [];
+    // Unlike the mesh, this gives them in float64.
+    scope.keep(scope.keep(manifold).warp((corner) => void corners.push([...corner])));
+    return corners;
+  };
+  try {
+    const growth = cornersOf(Manifold.cube(gap, true));
+    const grow = (part: Placed): Manifold => {
+      const corners = cornersOf(primitive(part.shape, scope)).map((corner) => toWorld(part, corner));
+      return scope.keep(Manifold.hull(mutable(corners.flatMap((corner) => growth.map((by) => add(corner, by))))));
+    };
+    // As one original, a group's faces in one plane become one, without the slivers of the overlaps.
+    const grown = groups.map((parts) => scope.keep(scope.keep(Manifold.union(parts.map(grow))).asOriginal()));
+    const whole = scope.keep(scope.keep(Manifold.union(grown)).simplify(gap));
+    const { vertProperties, triVerts, runIndex, runOriginalID } = whole.getMesh();
+    const runs = new Map(Array.from(runOriginalID, (id, run) => [id, run]));
+    const faces = grown.map((part) => {
+      const run = runs.get(part.originalID());
+      return run === undefined ? [] : vectorsOf(triVerts.subarray(runIndex[run], runIndex[run + 1]));
+    });
+    return { vertices: vectorsOf(vertProperties), faces };
+  } finally {
+    scope.free();
   }
 }
 

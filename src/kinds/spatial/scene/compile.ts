@@ -92,6 +92,8 @@ export class Rig {
       this.things[key] = this.each(key, entries, ({ name: given, color, ...entry }, index) => {
         const name = given ?? `${key}[${index}]`;
         const handle = this.names.guard(name, () => component.build(world, entry, this.names));
+        for (const warning of component.warnings?.(world, handle) ?? [])
+          this.findings.warn([key, index], warning);
         const owner = { name, color, handle, looks: component.looks?.(world, handle) };
         this.names.add(name, component.noun, owner.handle);
         for (const [part, body] of Object.entries(component.parts?.(world, handle) ?? {})) {

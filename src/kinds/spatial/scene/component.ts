@@ -62,6 +62,8 @@ export interface Component<
   prepare?(entries: readonly Entry[]): Promise<void>;
   /** Runs once per scene. The paths in an error that it throws count from the entry. */
   build(world: World, entry: Omit<Entry, keyof Named>, names: Names): H;
+  /** What the scene's author should know of how an entry was built. */
+  warnings?(world: World, handle: H): readonly string[];
   /** Its bodies for `inspect().bodies`, each named "entry.key". The key "" is the entry itself. */
   parts?(world: World, handle: H): Readonly<Record<string, Body>>;
   /** What a view needs of one entry that never changes. It goes into `scene.looks.things`. */

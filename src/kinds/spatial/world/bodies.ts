@@ -175,7 +175,7 @@ export class Bodies extends Collection<Body> {
     if (type === "dynamic" && surfaces.length > 0) {
       throw new WorldforkError("INVALID_SHAPE", "type: a body with a mesh cannot be dynamic.", {
         path: "type",
-        hint: 'A mesh has no inside. Use a "hull".',
+        hint: 'A mesh has no inside. Use a "hull", or the hulls of decomposeMesh (docs/meshes.md#concave-bodies).',
       });
     }
     core.bodies.amend(body, { type });

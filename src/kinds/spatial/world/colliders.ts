@@ -36,7 +36,7 @@ export function checkCollider(
   path: Path,
 ): Checked {
   if (isSurface(written.shape) && type === "dynamic") {
-    const message = 'a mesh has no inside, so its body cannot be dynamic; use a "hull"';
+    const message = `a ${written.shape.kind} has no inside, so its body cannot be dynamic; use a "hull", or the hulls of decomposeMesh (docs/meshes.md#concave-bodies)`;
     throw fault(subject, [...path, "shape"], message);
   }
   checkBuildable(written.shape, subject, [...path, "shape"]);

@@ -59,6 +59,7 @@ function undoCrossing(core: Core, { body, spec, start, end }: Sweep): boolean {
  */
 function resumeSlide(core: Core, { body, spec, start, end, thickness }: Sweep, before: Vec3): boolean {
   const { bodies, queries } = core.engine;
+  if (length(before) * core.settings.dt <= HELD_SHARE * thickness) return false;
   const velocity = bodies.read("velocity", body);
   if (!(distance(velocity, before) < STEADY_SHARE * length(velocity))) return false;
   const way = scale(add(before, velocity), core.settings.dt / 2);
@@ -83,5 +84,5 @@ function resumeSlide(core: Core, { body, spec, start, end, thickness }: Sweep, b
 /** `velocity` is the one that the body had before the step. Returns whether it was moved. */
 export function guardSurfaces(core: Core, sweep: Sweep, velocity: Vec3): boolean {
   if (sweep.spec.type !== "dynamic") return false;
-  return undoCrossing(core, sweep) || (sweep.isFast && resumeSlide(core, sweep, velocity));
+  return undoCrossing(core, sweep) || resumeSlide(core, sweep, velocity);
 }

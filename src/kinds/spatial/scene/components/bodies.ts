@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { flagField } from "../../../../core/fields.js";
 import { clamp } from "../../../../core/math.js";
+import { weldNow } from "../../decomposition/weld.js";
+import { loadManifold } from "../../destruction/solid.js";
 import {
   directionField,
   MAX_MAGNITUDE,
@@ -149,9 +151,17 @@ export const bodies = component({
   noun: "body",
   about: { title: "Bodies", description: "Rigid bodies, moving or fixed." },
   limit: 16_384,
-  schema: bodySchema.extend(entryFields),
+  schema: bodySchema.extend({
+    ...entryFields,
+    weld: flagField({
+      title: "Weld",
+      description: "Makes meshes of its solid colliders, with no seams between those that touch. It cannot be dynamic then.",
+    }).optional(),
+  }),
   weigh: ({ colliders }) => ({ colliders: colliders.length }),
-  build: (world, entry): Body => world.bodies.create(entry),
+  prepare: async (entries) => (entries.some(({ weld }) => weld) ? loadManifold() : undefined),
+  build: (world, { weld, colliders, ...entry }): Body =>
+    world.bodies.create({ ...entry, colliders: weld ? weldNow(colliders) : colliders }),
   parts: (_, handle) => ({ "": handle }),
   actions: [
     push("force", "One channel: a force on a body."),
