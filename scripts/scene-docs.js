@@ -163,6 +163,7 @@ function tableNamed(name) {
     conditions: conditionsSchema,
     asset: assetSchema,
     impact: impactSchema,
+    decomposition: decompositionSchema,
     pedals: vehicleInputSchema,
   }[root];
   const json = objectAt(z.toJSONSchema(schema, { io: "input" }), path);

@@ -89,6 +89,8 @@ function isWrapper(schema: Schema): schema is z.ZodOptional | z.ZodDefault | z.Z
 }
 
 function read(schema: Schema, data: unknown, path: Path, findings: Findings): unknown {
+  // The commonest cases go by this name, as `instanceof` is slow with Zod's classes.
+  const { type } = schema._zod.def;
   if (isWrapper(schema)) {
     return data === undefined
       ? z.parse(schema, undefined)
@@ -96,14 +98,13 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
   }
   if (findings.full) return standIn(schema);
   if (typeof data !== "object") return readSingle(schema, data, path, findings);
-  const width = schema instanceof z.ZodArray && z.globalRegistry.get(schema)?.flatWidth;
-  if (width && isFlat(data)) return readFlat(schema, data, Number(width), path, findings);
-  if (Array.isArray(data) && (schema instanceof z.ZodTuple || schema instanceof z.ZodArray)) {
-    return readList(schema, data, path, findings);
+  if (type === "array" || type === "tuple") {
+    const list = schema as z.ZodArray | z.ZodTuple;
+    const width = type === "array" && isFlat(data) && z.globalRegistry.get(list)?.flatWidth;
+    if (width) return readFlat(list as z.ZodArray, data, Number(width), path, findings);
+    if (Array.isArray(data)) return readList(list, data, path, findings);
   }
-  if (schema instanceof z.ZodObject && isRecord(data)) {
-    return readObject(schema, data, path, findings);
-  }
+  if (type === "object" && isRecord(data)) return readObject(schema as z.ZodObject, data, path, findings);
   if (schema instanceof z.ZodRecord && isRecord(data)) {
     const entries = Object.entries(data).filter(([, item]) => item != null);
     if (entries.length > Number(z.globalRegistry.get(schema)?.maxProperties ?? Infinity)) {

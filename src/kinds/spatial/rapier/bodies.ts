@@ -3,7 +3,7 @@ import { type BodySpec, type BodyType, isLocked, type Motion } from "../world/bo
 import type { Body } from "../world/handles.js";
 import type { Axis } from "../world/joint-schema.js";
 import type { Ids } from "./ids.js";
-import type { Journal } from "./journal.js";
+import type { Change, Journal } from "./journal.js";
 import { RAPIER, rawRotation, rawVector, readRotation, readVector, scratch } from "./raw.js";
 import type { Sets } from "./sets.js";
 
@@ -82,18 +82,20 @@ export class EngineBodies {
     private readonly ids: Ids<Body>,
     private readonly journal: Journal,
     private readonly canSleep: boolean,
+    /** Those that have been changed since the last step. Rapier wakes them only in the next. */
+    private readonly stirred: Set<Body>,
   ) {
     this.set = sets.bodies;
   }
 
   create(body: Body, spec: Properties, motion: Motion): void {
-    this.journal.note(({ bodies }) => bodies.create(body, spec, motion));
+    this.note(body, ({ bodies }) => bodies.create(body, spec, motion));
     this.ids.add(body, createRawBody(this.set, spec, motion, this.canSleep));
   }
 
   /** Gives a body other numbers. Its type and its motion stay. */
   configure(body: Body, spec: Properties): void {
-    this.journal.note(({ bodies }) => bodies.configure(body, spec));
+    this.note(body, ({ bodies }) => bodies.configure(body, spec));
     const { set } = this;
     const id = this.ids.idOf(body);
     const { mass = 0, center = ZERO, inertia = ZERO } = spec.ballast ?? {};
@@ -111,7 +113,7 @@ export class EngineBodies {
 
   /** Rapier itself would not update it until the next step. */
   updateMass(body: Body): void {
-    this.journal.note(({ bodies }) => bodies.updateMass(body));
+    this.note(body, ({ bodies }) => bodies.updateMass(body));
     this.set.rbRecomputeMassPropertiesFromColliders(this.ids.idOf(body), this.sets.colliders);
   }
 
@@ -182,18 +184,25 @@ export class EngineBodies {
     return this.set.rbIsSleeping(this.ids.idOf(body));
   }
 
+  /** Those that the last step left awake, and all that have been changed since, in no order. */
+  awake(): Set<Body> {
+    const awake = new Set(this.stirred);
+    this.sets.islands.forEachActiveRigidBodyHandle((id: number) => awake.add(this.ids.handleOf(id)));
+    return awake;
+  }
+
   wake(body: Body): void {
-    this.journal.note(({ bodies }) => bodies.wake(body));
+    this.note(body, ({ bodies }) => bodies.wake(body));
     this.set.rbWakeUp(this.ids.idOf(body));
   }
 
   setType(body: Body, type: BodyType): void {
-    this.journal.note(({ bodies }) => bodies.setType(body, type));
+    this.note(body, ({ bodies }) => bodies.setType(body, type));
     this.set.rbSetBodyType(this.ids.idOf(body), TYPES[type], true);
   }
 
   setPose(body: Body, { position, rotation }: Pose): void {
-    this.journal.note(({ bodies }) => bodies.setPose(body, { position, rotation }));
+    this.note(body, ({ bodies }) => bodies.setPose(body, { position, rotation }));
     const id = this.ids.idOf(body);
     this.set.rbSetTranslation(id, ...position, true);
     this.set.rbSetRotation(id, ...rotation, true);
@@ -201,7 +210,7 @@ export class EngineBodies {
 
   /** Rapier has two kinds of kinematic body. Ours is position-based after `moveTo`, and else velocity-based. */
   moveTo(body: Body, { position, rotation }: Pose): void {
-    this.journal.note(({ bodies }) => bodies.moveTo(body, { position, rotation }));
+    this.note(body, ({ bodies }) => bodies.moveTo(body, { position, rotation }));
     const id = this.ids.idOf(body);
     this.switchType(id, KinematicVelocityBased, KinematicPositionBased);
     this.set.rbSetNextKinematicTranslation(id, ...position);
@@ -209,28 +218,33 @@ export class EngineBodies {
   }
 
   setVelocity(field: "velocity" | "angularVelocity", body: Body, velocity: Vec3): void {
-    this.journal.note(({ bodies }) => bodies.setVelocity(field, body, velocity));
+    this.note(body, ({ bodies }) => bodies.setVelocity(field, body, velocity));
     const id = this.ids.idOf(body);
     this.switchType(id, KinematicPositionBased, KinematicVelocityBased);
     this.set[field === "velocity" ? "rbSetLinvel" : "rbSetAngvel"](id, rawVector(velocity), true);
   }
 
   push(how: keyof typeof PUSHERS, body: Body, vector: Vec3): void {
-    this.journal.note(({ bodies }) => bodies.push(how, body, vector));
+    this.note(body, ({ bodies }) => bodies.push(how, body, vector));
     this.set[PUSHERS[how]](this.ids.idOf(body), rawVector(vector), true);
   }
 
   pushAt(how: "impulse" | "force", body: Body, vector: Vec3, point: Vec3): void {
-    this.journal.note(({ bodies }) => bodies.pushAt(how, body, vector, point));
+    this.note(body, ({ bodies }) => bodies.pushAt(how, body, vector, point));
     const method = how === "impulse" ? "rbApplyImpulseAtPoint" : "rbAddForceAtPoint";
     this.set[method](this.ids.idOf(body), rawVector(vector, 0), rawVector(point, 1), true);
   }
 
   resetForces(body: Body): void {
-    this.journal.note(({ bodies }) => bodies.resetForces(body));
+    this.note(body, ({ bodies }) => bodies.resetForces(body));
     const id = this.ids.idOf(body);
     this.set.rbResetForces(id, true);
     this.set.rbResetTorques(id, true);
+  }
+
+  private note(body: Body, change: Change): void {
+    this.stirred.add(body);
+    this.journal.note(change);
   }
 
   private switchType(id: number, from: number, to: number): void {

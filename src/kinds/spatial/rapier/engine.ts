@@ -50,6 +50,8 @@ interface Pending {
   readonly removedColliders: readonly (readonly [Collider, Former])[];
   /** Made or teleported. */
   readonly moved: readonly Collider[];
+  /** Those that have been changed in any way. */
+  readonly bodies: readonly Body[];
 }
 
 export interface EngineState {
@@ -92,8 +94,8 @@ export class Engine {
   readonly queries: EngineQueries;
   readonly probes: EngineProbes;
   readonly levels: Levels;
-  /** A restore does again at most as much as one step with every body awake. */
-  readonly journal = new Journal(() => this.sets.bodies.len());
+  /** A restore does again about as much as two steps with everything awake, at most. */
+  readonly journal = new Journal(() => this.sets.bodies.len() + this.sets.colliders.len());
   private touches: readonly Touch[];
   /** The colliders that were removed just before the last step. */
   private departed: ReadonlyMap<Collider, Former> = new Map();
@@ -105,6 +107,7 @@ export class Engine {
   private readonly removedBodies: Body[];
   private removedColliders: Map<Collider, Former>;
   private readonly moved: Set<Collider>;
+  private readonly stirred: Set<Body>;
   // Both keep caches of one world, so a restored world needs new ones.
   private pipeline = new RAPIER.PhysicsPipeline().raw;
   private readonly ccdSolver = new RAPIER.CCDSolver().raw;
@@ -123,9 +126,10 @@ export class Engine {
     this.removedBodies = [...(state?.pending.removedBodies ?? [])];
     this.removedColliders = new Map(state?.pending.removedColliders);
     this.moved = new Set(state?.pending.moved);
+    this.stirred = new Set(state?.pending.bodies);
     this.touches = state?.touches ?? [];
     this.levels = new Levels(sets, this.colliderIds, state?.levels);
-    this.bodies = new EngineBodies(sets, this.bodyIds, this.journal, settings.sleeping);
+    this.bodies = new EngineBodies(sets, this.bodyIds, this.journal, settings.sleeping, this.stirred);
     this.queries = new EngineQueries(sets, this.colliderIds, this.levels, this.moved);
     this.probes = new EngineProbes(this.levels);
     const atRest = { ...ORIGIN, velocity: ZERO, angular_velocity: ZERO };
@@ -153,6 +157,7 @@ export class Engine {
         removedBodies: [...this.removedBodies],
         removedColliders: [...this.removedColliders],
         moved: [...this.moved],
+        bodies: [...this.stirred],
       },
       levels: { specs: this.levels.specs, tiles: this.levels.tiles },
       touches: this.touches,
@@ -317,7 +322,8 @@ export class Engine {
       (a: number, b: number) => (mayTouch(a, b) ? RAPIER.SolverFlags.COMPUTE_IMPULSE : null),
       mayTouch,
     );
-    if (journal.isOpen) journal.note(repeatStep(specs, answers), 1 + this.awakeIds().size);
+    this.stirred.clear();
+    if (journal.isOpen) journal.note(repeatStep(specs, answers), 1 + this.bodies.awake().size);
     this.impulses = undefined;
     const { events, touches } = drainEvents(levels, this.touches);
     this.touches = touches;
@@ -335,12 +341,6 @@ export class Engine {
     if (level) this.moved.add(collider);
   }
 
-  private awakeIds(): Set<number> {
-    const ids = new Set<number>();
-    this.sets.islands.forEachActiveRigidBodyHandle((id: number) => ids.add(id));
-    return ids;
-  }
-
   /**
    * Rapier keeps the bodies that changed joints wake or join in hash sets, whose order depends on
    * how large they have ever been. A restored world has new sets, and would go another way. So
@@ -348,12 +348,11 @@ export class Engine {
    */
   private renewJoints(specs: JointSpecs): void {
     const { sets, jointIds, bodyIds } = this;
-    let awake: Set<number> | undefined;
-    const sleeps = (body: Body | null): boolean => {
-      if (body === null || !this.settings.sleeping || this.bodies.type(body) === "fixed") return false;
-      awake ??= this.awakeIds();
-      return !awake.has(bodyIds.idOf(body));
-    };
+    if (specs.size === 0) return;
+    const active = new Set<number>();
+    sets.islands.forEachActiveRigidBodyHandle((id: number) => active.add(id));
+    const sleeps = (body: Body | null): boolean =>
+      body !== null && this.bodies.type(body) !== "fixed" && !active.has(bodyIds.idOf(body));
     const matters = ([joint, spec]: [Joint, JointSpec | undefined]): boolean =>
       !spec || !jointIds.has(joint) || sleeps(spec.body1) || sleeps(spec.body2);
     if (![...specs].some(matters)) return;

@@ -49,10 +49,10 @@ function impactsBetween(core: Core, a: Sweep, b: Sweep): Impact[] {
 }
 
 /** In the order of their times. Of each pair, one body is fast, one is dynamic, and one has `ccd`. */
-function findImpacts(core: Core, awake: readonly Sweep[]): Impact[] {
-  const fast = awake.filter(({ isFast }) => isFast);
+function findImpacts(core: Core, moved: readonly Sweep[]): Impact[] {
+  const fast = moved.filter(({ isFast }) => isFast);
   if (fast.length === 0) return [];
-  const sweeps = new Map(awake.map((sweep) => [sweep.body, sweep]));
+  const sweeps = new Map(moved.map((sweep) => [sweep.body, sweep]));
   const specOf = (body: Body): BodySpec => core.bodies.get(body).spec;
   const sweepFor = (body: Body): Sweep => sweeps.get(body) ?? sweepOf(core, body);
   // The solver's tree knows where bodies end up, which will do for those that are slow.
@@ -123,11 +123,11 @@ function raiseCrossing(core: Core, { colliders, pair: [a, b] }: Impact): void {
     core.raise({ type, colliders, bodies: [a.body, b.body], sensor: true });
 }
 
-/** Just after the step. `awake` are the ways of the bodies that were awake in it. */
-export function undoTunnelling(core: Core, awake: readonly Sweep[]): void {
+/** Just after the step. `moved` are the ways of the bodies that have not stood all but still. */
+export function undoTunnelling(core: Core, moved: readonly Sweep[]): void {
   const stopped = new Set<Body>();
   const crossings: Impact[] = [];
-  for (const impact of findImpacts(core, awake)) {
+  for (const impact of findImpacts(core, moved)) {
     const [a, b] = impact.pair;
     const [light, heavy] = firmnessOf(core, a) < firmnessOf(core, b) ? [a, b] : [b, a];
     if (stopped.has(light.body)) continue;

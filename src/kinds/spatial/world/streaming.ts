@@ -7,6 +7,7 @@ import type { Core } from "./core.js";
 import { bodyExtent } from "./extents.js";
 import type { Body, Collider } from "./handles.js";
 import { tilingOf } from "./surfaces.js";
+import { awakeBodies } from "./sweep.js";
 
 /** Room for a body to be pushed off its course within one step, m. */
 const MARGIN = 0.25;
@@ -71,14 +72,13 @@ function tilesNear(core: Core, movers: readonly Body[]): Map<Collider, Set<numbe
 
 export function streamLevels(core: Core): void {
   const { engine } = core;
-  const { levels, bodies } = engine;
+  const { levels } = engine;
   if (levels.specs.size === 0) return;
   // A sleeping body keeps its tiles, as it may be woken in the middle of a step.
   const isClearing = core.counters.frame % CLEARING_PERIOD === 0 || engine.hasNewLevel;
-  const movers: Body[] = [];
-  for (const { handle, spec } of core.bodies.values()) {
-    if (meetsLevels(core, spec) && (isClearing || !bodies.isSleeping(handle))) movers.push(handle);
-  }
+  const movers = (isClearing ? core.bodies.handles() : awakeBodies(core)).filter((body) =>
+    meetsLevels(core, core.bodies.get(body).spec),
+  );
   const near = tilesNear(core, movers);
   const wanted: [Collider, number][] = [];
   for (const [collider, indices] of near) {

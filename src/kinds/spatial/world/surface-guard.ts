@@ -22,7 +22,7 @@ import { isSurface } from "./shapes.js";
 import { type Sweep, shiftBody } from "./sweep.js";
 
 /** A collider that moves by less than this share of its thickness is still held by its contacts. */
-const HELD_SHARE = 1 / 16;
+export const HELD_SHARE = 1 / 16;
 /** A body whose velocity changes by less than this share has met nothing. */
 const STEADY_SHARE = 0.1;
 /** A sliding body is less deep in its ground than this share of its thickness. */

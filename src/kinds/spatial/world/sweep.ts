@@ -30,6 +30,13 @@ export interface Sweep extends Extent {
 
 export const canSweep = ({ type, colliders }: BodySpec): boolean => type !== "fixed" && colliders.length > 0;
 
+/** Those of them that are awake, oldest first. */
+export function awakeBodies(core: Core): Body[] {
+  return [...core.engine.bodies.awake()]
+    .filter((body) => core.bodies.has(body) && canSweep(core.bodies.get(body).spec))
+    .sort((a, b) => a - b);
+}
+
 /** Unlike a teleport, it still counts as the end of the body's way, which a picture may be drawn along. */
 export function shiftBody(core: Core, body: Body, shift: Vec3, rotation?: Quat): void {
   const { engine } = core;
