@@ -102,16 +102,18 @@ describe("the fingerprint", () => {
   });
 });
 
-test("files with the first release's fingerprint and hashes open, verify and continue", async () => {
+test("files with the first release's fingerprint and physics open, play and continue", async () => {
   const recording = await openRecording(fixture("spatial/cart.v1.wfr"));
   const scene = await loadScene(recording.setup.scene);
   expect(scene.fingerprint).not.toBe(recording.setup.fingerprint);
-  const verdict = { verified: true, fromSeed: true, frames: 24, changes: [] };
+  const verdict = { verified: false, changes: [expect.stringContaining("another physics version")] };
   expect(await worldfork.verifyRecording(recording)).toMatchObject(verdict);
 
   const batch = await batchOf(scene);
   batch.restore(fixture("spatial/cart.v1.wfs"));
-  expect(batch.inspect()).toEqual((await recording.frame(24)).world);
+  // What joints carry is the solver's own, and is known again after a step.
+  const { joints, ropes, ...plain } = (await recording.frame(24)).world;
+  expect(batch.inspect()).toMatchObject(plain);
   for (const file of [recording, fixture("spatial/cart.v1.wfc")]) {
     expect(owned(await continueRun(file)).world.hash(0)).toBe(batch.hash());
   }

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { coast, open } from "../support/worlds.js";
 import {
   box,
   DEGREE,
   emptyWorld,
+  expectForksAgree,
   expectNear,
   expectRefused,
   flooredWorld,
@@ -243,4 +245,81 @@ test.each([
   const create = () => world.joints.create(null, floor, description);
   expectRefused(world, create, { code: "INVALID_ARGUMENT", path });
   expect(world.joints.all()).toEqual([]);
+});
+
+describe("a hinge that turns far", () => {
+  async function door(limits, motor) {
+    const world = await emptyWorld({ gravity: [0, 0, 0] });
+    const body = put(world, box(1), [0, 0, 0], {}, { mass: 6 });
+    const range = limits?.map((degrees) => degrees * DEGREE);
+    const joint = world.joints.create(null, body, { kind: "revolute", axis: Z, limits: range, motor });
+    // The angle by its own spin, so that no wrapping can hide in it.
+    let turned = 0;
+    const turn = (steps) =>
+      run(world, steps, () => {
+        turned += world.bodies.angularVelocity(body)[2] * world.dt;
+        if (limits) expectNear(world.joints.coordinate(joint), turned, 0.8);
+      });
+    return { world, body, joint, turn };
+  }
+
+  test.each([
+    [0, 170],
+    [0, 180],
+    [-180, 180],
+    [0, 270],
+    [-10, 345],
+    [-270, 270],
+    [-360, 360],
+    [-100, 900],
+  ])("stops at %d° and at %d°, and its coordinate runs through all between", async (low, high) => {
+    const { world, joint, turn } = await door([low, high], { kind: "velocity", target: 8, max_force: 40 });
+    turn(150);
+    expectNear(world.joints.coordinate(joint), high * DEGREE, 0.1 * DEGREE);
+    world.joints.setMotorTarget(joint, -8);
+    turn(160);
+    expectNear(world.joints.coordinate(joint), low * DEGREE, 0.1 * DEGREE);
+  });
+
+  test("stops there at the fastest spin too, in every fork", async () => {
+    const { world, body, joint } = await door([-180, 540]);
+    world.bodies.setAngularVelocity(body, [0, 0, 45]);
+    run(world, 6);
+    await expectForksAgree(world, 30);
+    expect(world.joints.coordinate(joint)).toBeGreaterThan(400 * DEGREE);
+    expect(world.joints.coordinate(joint)).toBeLessThan(541 * DEGREE);
+  });
+
+  test("has a position motor that goes the long way to its target", async () => {
+    const motor = { kind: "position", target: 300 * DEGREE, stiffness: 100, damping: 20 };
+    const { world, joint, turn } = await door([-350, 350], motor);
+    turn(120);
+    expectNear(world.joints.coordinate(joint), 300 * DEGREE, DEGREE);
+  });
+
+  test("without limits has a coordinate within half a turn", async () => {
+    const { world, joint, turn } = await door(undefined, { kind: "velocity", target: 4 });
+    turn(60);
+    expectNear(world.joints.coordinate(joint), 4 - 2 * Math.PI, 0.01);
+  });
+});
+
+describe("a torque in a scene", () => {
+  test.each([
+    ["revolute", 1 / 1 + 1 / 2],
+    ["prismatic", 1 / 6 + 1 / 12],
+  ])("drives the two bodies of a %s joint apart, as its velocity tells", async (kind, mobility) => {
+    const batch = await open({
+      kind: "spatial",
+      physics: { gravity: [0, 0, 0] },
+      bodies: [6, 12].map((mass) => ({ name: `of${mass}`, velocity: [0, 0, 5], colliders: [{ shape: box(1), mass }] })),
+      joints: [{ name: "link", kind, body1: "of6", body2: "of12", axis: Z }],
+      agents: [{ body: "of6", actions: [{ kind: "joint_torque", joint: "link", range: [-9, 9] }] }],
+      measures: [{ name: "rate", kind: "joint_velocity", joint: "link" }],
+    });
+    batch.step([-3], 30);
+    const { metrics, bodies } = coast(batch, 10);
+    expectNear(metrics.rate, -3 * 0.5 * mobility, 0.001);
+    expectNear([bodies[0].wz + 2 * bodies[1].wz, bodies[0].vz + 2 * bodies[1].vz], [0, 15], 0.001);
+  });
 });

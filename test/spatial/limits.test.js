@@ -1,10 +1,19 @@
 import { crc32 } from "node:zlib";
 import { expect, test } from "vitest";
 import { loadScene, Random } from "worldfork";
+import { openWorld } from "worldfork/spatial";
 import { mutateContainer } from "../../fuzz/containers.js";
 import { chunksOf } from "../support/chunks.js";
 import { fixture } from "../support/project.js";
+import { owned } from "../support/worlds.js";
 import { box, flooredWorld } from "./support.js";
+
+/** The solver's bytes count only in a file of its own version. */
+async function currentFile() {
+  const world = owned(await openWorld(fixture("spatial/world.v1")));
+  world.step();
+  return world.save();
+}
 
 const rope = { start: [0, 0, 0], end: [99, 0, 0], segments: 1024 };
 const sheet = { shape: { kind: "grid", size: [9, 9], segments: [256, 256] } };
@@ -26,13 +35,13 @@ test.each([
 test("a file with sound checksums around a faulty world is refused, or else runs", {
   tags: "slow",
 }, async () => {
-  const file = fixture("spatial/world.v1");
+  const files = [fixture("spatial/world.v1"), await currentFile()];
   const { world } = await flooredWorld();
   const messages = new Set();
   for (let seed = 0; seed < 300; seed++) {
     const before = world.hash();
     try {
-      world.restore(mutateContainer(new Random(seed), file));
+      world.restore(mutateContainer(new Random(seed), files[seed % 2]));
     } catch (error) {
       expect([error.code, world.hash()]).toEqual(["INVALID_FILE", before]);
       messages.add(error.message);
@@ -45,7 +54,7 @@ test("a file with sound checksums around a faulty world is refused, or else runs
 test("a file that makes the solver panic leaves other worlds running", async () => {
   const { world } = await flooredWorld();
   const start = world.snapshot();
-  const file = fixture("spatial/world.v1");
+  const file = await currentFile();
   const solver = chunksOf(file).find(({ tag }) => tag === "ARRY");
   const random = new Random(1);
   let panics = 0;

@@ -103,7 +103,48 @@ test("random state, waiting events and the accumulator come back too", async () 
   expectNear(world.alpha, 0.5, 1e-9);
 });
 
+test("forks agree after joints are made, removed and driven among sleeping bodies", async () => {
+  const { world } = await flooredWorld();
+  const bodies = times(80, (i) => put(world, box(1), [1.2 * (i % 10), 0.5, 1.2 * Math.floor(i / 10)]));
+  const hinge = { kind: "revolute", motor: { kind: "velocity", max_force: 1 } };
+  const joints = times(30, (i) => world.joints.create(bodies[2 * i], bodies[2 * i + 1], hinge));
+  const changes = [
+    (i) => world.joints.setMotorTarget(joints[5 * i], 1),
+    (i) => world.joints.remove(joints[7 * i + 1]),
+    (i) => world.joints.create(bodies[60 + 2 * i], bodies[61 + 2 * i], { kind: "spherical" }),
+  ];
+  for (const change of changes) {
+    run(world, 80);
+    times(4, change);
+    await expectForksAgree(world, 3);
+  }
+});
+
+test("a vector that is used again after a call does not reach the snapshots", async () => {
+  const { world } = await flooredWorld();
+  const [body] = times(20, (i) => put(world, box(1), [2 * i, 0.5, 0]));
+  run(world, 80);
+  world.snapshot();
+  const vector = [1, 2, 3];
+  world.bodies.setVelocity(body, vector);
+  world.bodies.applyImpulse(body, vector, vector);
+  const [snapshot, hash] = [world.snapshot(), world.hash()];
+  vector.fill(9);
+  world.restore(snapshot);
+  expect(world.hash()).toBe(hash);
+});
+
 describe("files", () => {
+  test("one of the first release opens with its level, and a door on its way stops where it was sent", async () => {
+    const world = owned(await openWorld(fixture("spatial/level.v1")));
+    const [, crate, door] = world.bodies.all();
+    run(world, 30);
+    expectNear(world.bodies.position(door), [7.5, 2, 5], 1e-5);
+    expectNear(world.bodies.position(crate), [1, 0.5, 1], 0.002);
+    expect(world.characters.state(world.characters.all()[0]).grounded).toBe(true);
+    expectNear(world.bodies.position(world.vehicles.body(world.vehicles.all()[0]))[1], 0.63, 0.03);
+  });
+
   test("one from another solver opens from its plain poses, is marked, and goes on much the same", async () => {
     const [exact, other] = await Promise.all(
       ["world.v1", "world.v1.other-solver"].map((name) =>

@@ -70,3 +70,22 @@ export function dropPile(world, count) {
     }),
   );
 }
+
+/** Square cells around the origin, at the heights of a function of x and z. */
+export function heightfield(cells, cell, height = () => 0) {
+  const at = (index) => (index - cells / 2) * cell;
+  const heights = Float32Array.from({ length: (cells + 1) ** 2 }, (_, i) =>
+    height(at(i % (cells + 1)), at(Math.floor(i / (cells + 1)))),
+  );
+  return { kind: "heightfield", size: [cells * cell, cells * cell], heights };
+}
+
+/** The same as a mesh. */
+export function gridMesh(cells, cell, height = () => 0) {
+  const { heights } = heightfield(cells, cell, height);
+  const row = cells + 1;
+  const vertices = times(row * row, (i) => [((i % row) - cells / 2) * cell, heights[i], (Math.floor(i / row) - cells / 2) * cell]);
+  const corners = times(cells * cells, (i) => i + Math.floor(i / cells));
+  const triangles = corners.flatMap((a) => [[a, a + row, a + 1], [a + 1, a + row, a + row + 1]]);
+  return { kind: "mesh", vertices, triangles };
+}

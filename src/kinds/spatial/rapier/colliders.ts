@@ -32,7 +32,7 @@ export const densityOf = ({ density, sensor, shape }: ColliderSpec): number =>
  * A body on a level shares its force among several tiles, each of which Rapier compares with the
  * threshold. So it gets this share of the threshold, and the world compares the sum.
  */
-const THRESHOLD_SHARE = 1 / 8;
+const THRESHOLD_SHARE = 1 / 64;
 
 /** With `needsPairFilter`, Rapier calls back to ask about every pair that the collider is in. */
 function flagsOf(spec: ColliderSpec, needsPairFilter: boolean) {

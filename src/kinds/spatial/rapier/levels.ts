@@ -7,7 +7,8 @@ import { ORIGIN, type Pose } from "../vector.js";
 import type { BodyType, ColliderSpec } from "../world/body-schema.js";
 import type { Collider } from "../world/handles.js";
 import { isSurface, type SurfaceShape } from "../world/shapes.js";
-import { contactTriangles, perShape, TILE_SIZE, tilingOf, trianglesOf } from "../world/surfaces.js";
+import { contactMesh } from "../world/contact-mesh.js";
+import { perShape, TILE_SIZE, tilingOf, trianglesOf } from "../world/surfaces.js";
 import { colliderPose, createRawCollider } from "./colliders.js";
 import type { Ids } from "./ids.js";
 import { RAPIER } from "./raw.js";
@@ -140,7 +141,7 @@ export class Levels {
       const spec = this.specs.get(collider) as LevelSpec;
       const standIn = this.ids.idOf(collider);
       const shapes = tileShapes(spec.shape);
-      shapes[index] ??= rawSmoothMesh(contactTriangles(spec.shape, index));
+      shapes[index] ??= rawSmoothMesh(contactMesh(spec.shape, index));
       const body = sets.colliders.coParent(standIn) as number;
       const isFiltered = sets.colliders.coActiveHooks(standIn) !== 0;
       const id = createRawCollider(sets, body, weightless(spec), shapes[index], isFiltered);

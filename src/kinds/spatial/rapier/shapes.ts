@@ -1,6 +1,7 @@
 /** Our shapes in Rapier's memory. The caller frees each. */
 import { isSurface, type Shape } from "../world/shapes.js";
-import { contactTriangles, type Triangles, trianglesOf } from "../world/surfaces.js";
+import { contactMesh } from "../world/contact-mesh.js";
+import { type Triangles, trianglesOf } from "../world/surfaces.js";
 import { consume, RAPIER } from "./raw.js";
 
 export type RawShape = ReturnType<RAPIER.Shape["intoRaw"]>;
@@ -35,7 +36,7 @@ export function rawShape(shape: Shape): RawShape | undefined {
 
 /** For contacts. */
 export const rawSolid = (shape: Shape): RawShape | undefined =>
-  isSurface(shape) ? rawSmoothMesh(contactTriangles(shape)) : rawShape(shape);
+  isSurface(shape) ? rawSmoothMesh(contactMesh(shape)) : rawShape(shape);
 
 /** Whether Rapier can build a shape that has passed our own checks. */
 export function canBuild(shape: Shape): boolean {

@@ -5,6 +5,7 @@ import { undoTunnelling } from "./continuous.js";
 import type { Core } from "./core.js";
 import { bodyExtent } from "./extents.js";
 import type { Body } from "./handles.js";
+import { guardLocks, hasTurnLock } from "./lock-guard.js";
 import { isSurface } from "./shapes.js";
 import { guardSurfaces, HELD_SHARE } from "./surface-guard.js";
 import { awakeBodies, type Sweep, sweepOf } from "./sweep.js";
@@ -35,10 +36,13 @@ function hasStrayed(core: Core, body: Body, { pose: start, velocity }: Start): b
 export function watchMotion(core: Core): (() => void) | undefined {
   const { engine } = core;
   const { bodies } = engine;
-  let [hasCcd, hasSurface] = [false, false];
-  for (const { spec } of core.bodies.values()) hasCcd ||= spec.ccd;
+  let [hasCcd, hasLock, hasSurface] = [false, false, false];
+  for (const { spec } of core.bodies.values()) {
+    hasCcd ||= spec.ccd;
+    hasLock ||= hasTurnLock(spec);
+  }
   for (const { spec } of core.colliders.values()) hasSurface ||= isSurface(spec.shape);
-  if (!hasCcd && !hasSurface) {
+  if (!hasCcd && !hasLock && !hasSurface) {
     lastStarts.delete(engine);
     return undefined;
   }
@@ -55,6 +59,7 @@ export function watchMotion(core: Core): (() => void) | undefined {
     const sweeps: Sweep[] = [];
     for (const body of after) {
       const start = starts.get(body) as Start;
+      if (hasLock && hasTurnLock(core.bodies.get(body).spec)) guardLocks(core, body, start.pose.rotation);
       if (!hasStrayed(core, body, start)) continue;
       const { pose, velocity } = start;
       const sweep = sweepOf(core, body, pose);

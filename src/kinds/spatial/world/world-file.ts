@@ -10,7 +10,8 @@ import { MOTION_WIDTH } from "../rapier/bodies.js";
 import { Engine, type EngineState, engineVersion } from "../rapier/engine.js";
 import { flattenPairs, readPairs } from "../rapier/ids.js";
 import { isLevel, type LevelSpec } from "../rapier/levels.js";
-import { type Quat, vectorAt } from "../vector.js";
+import { abandonShared } from "../rapier/raw.js";
+import { type Pose, type Quat, vectorAt } from "../vector.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import type { Core, WorldState } from "./core.js";
 import type { Body, Collider, Handle, Joint } from "./handles.js";
@@ -24,6 +25,8 @@ export interface PlainMotion {
   readonly motions: Float32Array;
   /** The force and torque that keep acting. */
   readonly forces: Float32Array;
+  /** For each body that `moveTo` leads, where to; and else null. The first release left it out. */
+  readonly targets?: readonly (Pose | null)[];
 }
 
 export interface Stored extends Omit<WorldState, "tables" | "engine"> {
@@ -36,6 +39,8 @@ export interface Stored extends Omit<WorldState, "tables" | "engine"> {
   };
   readonly plain?: PlainMotion;
 }
+
+const FIRST_SOLVER = "rapier 0.21.0/1";
 
 const outline = z.object({
   settings: z.object({ dt: z.number().positive() }),
@@ -53,7 +58,21 @@ export function plainMotionOf(core: Core): PlainMotion {
     ...bodies.read("force", body),
     ...bodies.read("torque", body),
   ]);
-  return { motions: bodies.readMotions(handles), forces: Float32Array.from(forces) };
+  const targets = handles.map((body) => bodies.targetPose(body) ?? null);
+  return { motions: bodies.readMotions(handles), forces: Float32Array.from(forces), targets };
+}
+
+/** This solver cannot go on from the first release's bytes, but it can read them. */
+function firstReleaseTargets({ settings, tables }: Omit<WorldState, "engine">, state: EngineState): PlainMotion["targets"] {
+  try {
+    const engine = Engine.restore(settings, state);
+    const targets = Array.from(tables.body?.keys() ?? [], (body) => engine.bodies.targetPose(body as Body) ?? null);
+    engine.free();
+    return targets;
+  } catch (error) {
+    abandonShared();
+    throw error;
+  }
 }
 
 /** Specs that `base` shares are left out, and the reader must have the same base. */
@@ -97,19 +116,23 @@ export function readWorld(
   return file.interpret("a part of its world is missing", () => {
     const { solver, plain, tables: rows, ...rest } = edit(unpack(json, file.all("ARRY")) as Stored);
     const state = { ...rest, tables: readTables(rows, known, base) };
-    if (solver.version !== engineVersion()) return rebuild(state, plain as PlainMotion);
-    const [bodies, colliders, joints] = solver.ids;
-    const engine: EngineState = {
-      bytes: solver.bytes,
-      pending: solver.pending,
-      bodies: readPairs(bodies),
-      colliders: readPairs(colliders),
-      joints: readPairs(joints),
-      levels: { specs: levelsOf(state.tables), tiles: solver.tiles },
-      touches: solver.touches,
-    };
-    return { ...state, engine };
+    if (solver.version === engineVersion()) return { ...state, engine: engineStateOf(solver, state) };
+    if (solver.version !== FIRST_SOLVER) return rebuild(state, plain as PlainMotion);
+    const targets = firstReleaseTargets(state, engineStateOf({ ...solver, tiles: [] }, state));
+    return rebuild(state, { ...(plain as PlainMotion), targets });
   });
+}
+
+function engineStateOf(solver: Stored["solver"], { tables }: Omit<WorldState, "engine">): EngineState {
+  const { bytes, pending, tiles, touches } = solver;
+  const [bodies, colliders, joints] = solver.ids;
+  return {
+    ...{ bytes, pending, touches },
+    bodies: readPairs(bodies),
+    colliders: readPairs(colliders),
+    joints: readPairs(joints),
+    levels: { specs: levelsOf(tables), tiles },
+  };
 }
 
 function levelsOf({ body, collider }: WorldState["tables"]): Map<Collider, LevelSpec> {
@@ -148,7 +171,7 @@ function readTables(
 /** Builds the solver's state from plain data. Contacts and sleep start afresh, so the bits differ. */
 export function rebuild(
   state: Omit<WorldState, "engine">,
-  { motions, forces }: PlainMotion,
+  { motions, forces, targets }: PlainMotion,
 ): WorldState {
   const { body: bodies, collider: colliders, joint: joints } = state.tables;
   const vector = (values: Float32Array, at: number) => vectorAt(values, at, 1);
@@ -170,6 +193,8 @@ export function rebuild(
       engine.bodies.updateMass(handle);
       engine.bodies.push("force", handle, vector(forces, 6 * index));
       engine.bodies.push("torque", handle, vector(forces, 6 * index + 3));
+      const target = targets?.[index];
+      if (target) engine.bodies.moveTo(handle, target);
     }
     for (const joint of joints?.keys() ?? []) engine.markJoint(joint as Joint);
     return { ...state, counters: { ...state.counters, isExact: false }, engine: engine.save() };
