@@ -70,12 +70,12 @@ export class Driveline {
     this.velocities.set(this.momenta);
   }
 
-  /** An impulse of −`strength`·(J·u − `ground`) along J. */
-  addDamper(jacobian: Float64Array, strength: number, ground: number): void {
+  /** An impulse of `preload` − `strength`·(J·u − `ground`) along J. */
+  addDamper(jacobian: Float64Array, strength: number, ground: number, preload: number): void {
     for (let i = 0; i < ENGINE; i++) {
       const weight = strength * jacobian[i];
       if (weight === 0) continue;
-      this.velocities[i] += weight * ground;
+      this.velocities[i] += weight * ground + preload * jacobian[i];
       for (let j = 0; j <= i; j++) this.matrix[i * SIZE + j] += weight * jacobian[j];
     }
   }

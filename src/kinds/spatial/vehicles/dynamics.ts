@@ -17,9 +17,16 @@ import type { World } from "../world/world.js";
 import { addBrake, addClutch, addDifferentials, preventLocking } from "./couplings.js";
 import { ANGULAR, Driveline, ENGINE, inner, type Row, SIZE, WHEEL } from "./driveline.js";
 import { applyControls } from "./driver.js";
-import { type Derived, derive, RPM, type VehicleSpec, type VehicleState } from "./model.js";
+import {
+  type Derived,
+  derive,
+  RPM,
+  type VehicleSpec,
+  type VehicleState,
+  type Wheel,
+} from "./model.js";
 import { type Chassis, type GroundContact, suspend } from "./suspension.js";
-import { Tyre } from "./tyres.js";
+import { retention, Tyre } from "./tyres.js";
 
 const AIR_DENSITY = 1.2;
 /** The tyres are linearised again until no damping rate changes by more than this share. */
@@ -37,6 +44,9 @@ interface Patch {
   readonly across: Float64Array;
   readonly groundAlong: number;
   readonly groundAcross: number;
+  /** The force that it has kept from the last step, N. */
+  readonly heldAlong: number;
+  readonly heldAcross: number;
 }
 
 const driveline = new Driveline();
@@ -63,14 +73,19 @@ function patchOf(
   const grip = axle.grip * surface.grip * (1 - BENT_WHEEL * state.wear.wheels[wheel]);
   const along = jacobianOf(2 * wheel, arm, forward);
   along[WHEEL + wheel] = -axle.radius;
+  const { load, held } = state.wheels[wheel];
+  const tyre = new Tyre(spec.tyres, derived, load, grip);
+  const limit = held ? tyre.limit(...held) : 0;
   return {
     wheel,
     contact,
-    tyre: new Tyre(spec.tyres, derived, state.wheels[wheel].load, grip),
+    tyre,
     along,
     across: jacobianOf(2 * wheel + 1, arm, left),
     groundAlong: dot(groundVelocity, forward),
     groundAcross: dot(groundVelocity, left),
+    heldAlong: held ? limit * held[0] : 0,
+    heldAcross: held ? limit * held[1] : 0,
   };
 }
 
@@ -154,6 +169,8 @@ function addBrakes(
     const foot = state.pedals.brake * axle.brake_torque;
     const hand = state.input.handbrake * axle.handbrake_torque;
     const row = addBrake(driveline, wheel, dt * (resistance + foot + hand));
+    // The brake starts from what the tyre holds. Started from 0, it would not quite stop the wheel.
+    if (patch) row.impulse = clamp(dt * patch.heldAlong * axle.radius, row.low, row.high);
     if (!patch || !spec.controls.abs || foot === 0 || hand > 0) continue;
     const rolling = {
       jacobian: patch.along,
@@ -170,20 +187,25 @@ function solve(patches: readonly Patch[], dt: number): void {
   linearise(patches);
   for (let pass = 1; ; pass++) {
     driveline.clearDampers();
-    for (const { tyre, along, across, groundAlong, groundAcross } of patches) {
-      driveline.addDamper(along, dt * tyre.rateAlong, groundAlong);
-      driveline.addDamper(across, dt * tyre.rateAcross, groundAcross);
+    for (const patch of patches) {
+      const { tyre, along, across } = patch;
+      driveline.addDamper(along, dt * tyre.rateAlong, patch.groundAlong, dt * patch.heldAlong);
+      driveline.addDamper(across, dt * tyre.rateAcross, patch.groundAcross, dt * patch.heldAcross);
     }
     driveline.solve();
     if (pass === MAX_PASSES || linearise(patches) < CONVERGED) return;
   }
 }
 
-function frictionOf(patch: Patch): Vec3 {
+/** Also notes in `wheel` how much of this force its tyre keeps. */
+function frictionOf(patch: Patch, wheel: Wheel): Vec3 {
   const { tyre, contact } = patch;
-  const along = -tyre.rateAlong * slidingAlong(patch);
-  const across = -tyre.rateAcross * slidingAcross(patch);
+  const [slipAlong, slipAcross] = [slidingAlong(patch), slidingAcross(patch)];
+  const along = patch.heldAlong - tyre.rateAlong * slipAlong;
+  const across = patch.heldAcross - tyre.rateAcross * slipAcross;
   const limit = tyre.limit(along, across);
+  const kept = limit * retention(length([rollingSpeed(patch), slipAlong, slipAcross]));
+  if (kept > 0) wheel.held = [kept * along, kept * across];
   return addScaled(scale(contact.forward, limit * along), contact.left, limit * across);
 }
 
@@ -236,8 +258,9 @@ export function driveStep(world: World, spec: VehicleSpec, state: VehicleState):
   const absRows = addBrakes(spec, derived, state, patches, dt);
   solve(patches, dt);
 
+  for (const wheel of state.wheels) wheel.held &&= undefined;
   for (const patch of patches) {
-    const friction = frictionOf(patch);
+    const friction = frictionOf(patch, state.wheels[patch.wheel]);
     const { arm, normal, carrier, point } = patch.contact;
     force = add(force, friction);
     torque = add(torque, cross(arm, friction));

@@ -43,6 +43,8 @@ export interface Wheel {
   skid: number;
   /** The name of what it rolls on. Null in the air. */
   surface: string | null;
+  /** The friction that a standing tyre keeps up, along and across the wheel, N. Absent at speed. */
+  held?: readonly [along: number, across: number];
 }
 
 /** In the axes of the chassis. */

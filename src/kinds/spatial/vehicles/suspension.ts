@@ -51,6 +51,19 @@ const ROAD = surfaceSchema.parse({});
 const STEEPEST = 0.3;
 const BUMP_STOP_START = 0.8;
 
+/**
+ * The tyres match this velocity at the end of the step. Ground that turns has another velocity where
+ * the chassis will be by then, and without that lead a parked vehicle would spiral off a turntable.
+ * The solver moves at the velocity of each substep's end, which is half a substep of lead already.
+ */
+function groundVelocityAt(world: World, chassis: Body, ground: Body, point: Vec3): Vec3 {
+  const { bodies, dt, core } = world;
+  const lead = dt * (1 - 0.5 / core.settings.substeps);
+  const over = subtract(bodies.velocity(chassis), bodies.velocity(ground));
+  const turning = cross(bodies.angularVelocity(ground), over);
+  return addScaled(bodies.velocityAt(ground, point), turning, lead);
+}
+
 function groundContactOf(
   world: World,
   spec: VehicleSpec,
@@ -73,7 +86,9 @@ function groundContactOf(
     forward,
     left: cross(normal, forward),
     groundVelocity:
-      type === "fixed" ? ZERO : rotate(back, scale(bodies.velocityAt(body, hit.point), share)),
+      type === "fixed"
+        ? ZERO
+        : rotate(back, scale(groundVelocityAt(world, spec.body, body, hit.point), share)),
     surface,
     point: hit.point,
     carrier: type === "dynamic" ? { body, share } : undefined,

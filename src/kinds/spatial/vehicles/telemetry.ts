@@ -13,7 +13,7 @@ import {
 } from "./model.js";
 
 /** Its pose is within the chassis, with the axle along X. */
-export interface WheelTelemetry extends Readonly<Omit<Wheel, "roll">>, Pose {
+export interface WheelTelemetry extends Readonly<Omit<Wheel, "roll" | "held">>, Pose {
   readonly attached: boolean;
 }
 
@@ -44,7 +44,7 @@ export function telemetryOf(world: World, spec: VehicleSpec, state: VehicleState
     ...state.pedals,
     abs: state.absActive,
     tractionControl: state.cut > 0,
-    wheels: state.wheels.map(({ roll, ...wheel }, index) => ({
+    wheels: state.wheels.map(({ roll, held, ...wheel }, index) => ({
       ...wheel,
       position: hubOf(spec, index, Math.min(wheel.compression, axleOf(spec, index).travel)),
       rotation: multiply(fromAxisAngle(Y, wheel.steer), fromAxisAngle(X, roll)),

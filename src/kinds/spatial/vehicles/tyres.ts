@@ -2,15 +2,22 @@
  * Pacejka's magic formula (Bakker, Nyborg and Pacejka, 1987) for combined slip. Slip along and across
  * the wheel are each measured against their peak; the length ρ of that pair gives the share of the
  * grip in use, and its direction that of the force, which so stays on an ellipse.
+ *
+ * That force needs slip, so by itself it would let a parked vehicle creep. A standing tyre therefore
+ * keeps the force of its last step, and slip only adds to it. Summed over the steps, that is a stiff
+ * spring: the tread bends by a fraction of a millimetre, and then stays where it is.
  */
 import { atan, clamp, hypot, sin } from "../../../core/math.js";
 import type { Derived } from "./model.js";
 import type { Design } from "./schema.js";
 
-/** Slip is sliding speed ÷ rolling speed, with the latter at least this, m/s. It bounds creep at rest. */
+/** Slip is sliding speed ÷ rolling speed, with the latter at least this, m/s. */
 const LEAST_SPEED = 0.1;
 
-/** One tyre in one step. Its force is −rate × sliding velocity, along and across the wheel. */
+/** The share of its force that a tyre keeps for the next step. Rolling or sliding relaxes the tread. */
+export const retention = (speed: number): number => Math.max(0, 1 - speed / LEAST_SPEED);
+
+/** One tyre in one step. Its force is what it holds − rate × sliding velocity, along and across the wheel. */
 export class Tyre {
   rateAlong = 0;
   rateAcross = 0;
