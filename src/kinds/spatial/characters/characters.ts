@@ -1,11 +1,20 @@
-import { checkPoint, describe, documented } from "../fields.js";
-import type { Vec3 } from "../vector.js";
+import { checkPoint, checkVector, describe, documented } from "../fields.js";
+import { scale, type Vec3 } from "../vector.js";
 import { Collection } from "../world/collection.js";
 import type { Body, Handle } from "../world/handles.js";
 import { masksOf } from "../world/layers.js";
 import { clone } from "../world/plain.js";
 import type { Table } from "../world/table.js";
 import type { World } from "../world/world.js";
+import {
+  AT_REST,
+  type CharacterSpec,
+  type ControllerState,
+  completed,
+  knock,
+  massOf,
+  type Progress,
+} from "./model.js";
 import { level } from "./mover.js";
 import {
   type CharacterDescription,
@@ -13,13 +22,8 @@ import {
   characterInputSchema,
   characterSchema,
 } from "./schema.js";
-import {
-  AT_REST,
-  type CharacterSpec,
-  type ControllerState,
-  type Progress,
-  stepCharacter,
-} from "./stride.js";
+import { heightOf } from "./stance.js";
+import { stepCharacters } from "./step.js";
 
 export type Character = Handle<"character">;
 
@@ -27,8 +31,10 @@ const CHARACTER = documented("The character", "spatial-features.md#characters");
 const INPUT = documented("The input", "spatial-features.md#characters");
 
 export interface CharacterState extends Readonly<Progress> {
-  /** Of the capsule's centre. */
+  /** Of the capsule's centre when it stands upright. A crouch leaves it where it is. */
   readonly position: Vec3;
+  /** From its feet to its head, as it is now. */
+  readonly height: number;
   readonly grounded: boolean;
 }
 
@@ -36,13 +42,23 @@ export interface CharacterState extends Readonly<Progress> {
 export class Characters extends Collection<Character> {
   /** @internal */
   protected readonly table: Table<Character, CharacterSpec, ControllerState>;
+  /** The rest of the step that is under way, for after the solver. Between steps there is none. */
+  private finishStep?: () => void;
 
   /** @internal */
   constructor(private readonly world: World) {
     super();
     this.table = world.core.addFeature({
       noun: "character",
-      beforeStep: ({ spec, state }) => stepCharacter(world, spec, state),
+      // They can run into each other, so all are stepped together, at the call for the first.
+      beforeStep: (entry) => {
+        if (entry === this.table.values().next().value)
+          this.finishStep = stepCharacters(world, [...this.table.values()]);
+      },
+      afterStep: () => {
+        this.finishStep?.();
+        this.finishStep = undefined;
+      },
     });
   }
 
@@ -72,29 +88,39 @@ export class Characters extends Collection<Character> {
 
   /** Says what it is to do, from the next step on. */
   move(character: Character, input: CharacterInput): void {
-    const { velocity, jump } = describe(characterInputSchema, input, INPUT);
-    this.steer(character, velocity, jump);
+    this.steer(character, describe(characterInputSchema, input, INPUT));
   }
 
   /** @internal As `move`, for input that has been checked. */
-  steer(character: Character, velocity: Vec3 | undefined, jump: boolean): void {
+  steer(character: Character, { velocity, jump, crouch }: CharacterInput): void {
     const { spec, state } = this.table.get(character);
     if (velocity) state.wish = level(velocity);
     if (jump) state.press = spec.jump_buffer;
+    if (crouch !== undefined) completed(state).wantsCrouch = crouch;
+  }
+
+  /** Knocks it back, in N·s. An impulse that points up at all lifts it off the ground. */
+  applyImpulse(character: Character, impulse: Vec3): void {
+    const { spec, state } = this.table.get(character);
+    knock(completed(state), scale(checkVector("impulse", impulse), 1 / massOf(spec)));
   }
 
   /** Puts it somewhere else, at rest. */
   teleport(character: Character, position: Vec3): void {
     const { spec, state } = this.table.get(character);
     this.world.bodies.setPose(spec.body, { position: checkPoint("position", position) });
-    Object.assign(state, AT_REST, { wish: state.wish, facing: state.facing });
+    const { wish, facing, wantsCrouch, crouching } = completed(state);
+    Object.assign(state, AT_REST, { wish, facing, wantsCrouch, crouching });
   }
 
   state(character: Character): CharacterState {
     const { spec, state } = this.table.get(character);
-    const { wish, walk, carried, rise, coyote, press, ...progress } = clone(state);
+    const { wish, wantsCrouch, walk, carried, rise, coyote, press, ...progress } = completed(
+      clone(state),
+    );
     return {
       position: this.world.bodies.position(spec.body),
+      height: heightOf(spec, progress.crouching),
       grounded: state.ground !== null,
       ...progress,
     };

@@ -1,9 +1,10 @@
 import * as z from "zod";
-import { positiveField } from "../../../core/fields.js";
+import { flagField, positiveField } from "../../../core/fields.js";
 import { hypot } from "../../../core/math.js";
-import { vectorField } from "../fields.js";
+import { MAX_MAGNITUDE, vectorField } from "../fields.js";
 import { action, component, entryFields, nameField } from "../scene/component.js";
 import { targeting } from "../targets.js";
+import { tableOf } from "../world/features.js";
 import type { Character } from "./characters.js";
 import type { Platform } from "./platforms.js";
 import { characterInputSchema, characterSchema, platformFields } from "./schema.js";
@@ -15,6 +16,8 @@ export interface CharacterInspection {
   readonly sliding: boolean;
   /** About Y from +Z, rad. */
   readonly facing: number;
+  /** How far a crouch has lowered its head, m. Recordings of the first release lack it. */
+  readonly crouch?: number;
 }
 
 const walk = action(
@@ -27,6 +30,10 @@ const walk = action(
       description: "The top speed, in any direction.",
       unit: "m/s",
     }).default(4),
+    crouch: flagField({
+      title: "Crouch",
+      description: "True adds a fourth channel, crouch, which holds above 0.5.",
+    }).optional(),
   },
   (entry, names) => {
     const handle = names.find("character", entry.character, "character");
@@ -36,10 +43,15 @@ const walk = action(
         { name: "x", low: -1, high: 1 },
         { name: "z", low: -1, high: 1 },
         { name: "jump", low: 0, high: 1 },
+        ...(entry.crouch ? [{ name: "crouch", low: 0, high: 1 }] : []),
       ],
       apply({ characters }, values) {
         const speed = entry.speed / Math.max(1, hypot(values[0], values[1]));
-        characters.steer(handle, [speed * values[0], 0, speed * values[1]], values[2] > 0.5);
+        characters.steer(handle, {
+          velocity: [speed * values[0], 0, speed * values[1]],
+          jump: values[2] > 0.5,
+          crouch: entry.crouch ? values[3] > 0.5 : undefined,
+        });
       },
     };
   },
@@ -53,8 +65,9 @@ export const characters = component({
   build: (world, entry): Character => world.characters.create(entry),
   parts: (world, handle) => ({ body: world.characters.body(handle) }),
   inspect(world, handle): CharacterInspection {
-    const { grounded, sliding, facing } = world.characters.state(handle);
-    return { grounded, sliding, facing };
+    const { grounded, sliding, facing, height } = world.characters.state(handle);
+    const crouch = tableOf(world.core, "character").get(handle).spec.height - height;
+    return { grounded, sliding, facing, crouch };
   },
   actions: [walk],
   measures: [
@@ -67,7 +80,22 @@ export const characters = component({
       "character.move",
       "Says what a character is to do. A `walk` action overrides its velocity.",
       characterInputSchema.shape,
-      (world, character, { velocity, jump }) => world.characters.steer(character, velocity, jump),
+      (world, character, input) => world.characters.steer(character, input),
+    ),
+    command(
+      "character.impulse",
+      "Knocks a character back.",
+      {
+        impulse: vectorField(
+          {
+            title: "Impulse",
+            description: "Any upward part lifts it off the ground.",
+            unit: "N·s",
+          },
+          MAX_MAGNITUDE,
+        ),
+      },
+      (world, character, { impulse }) => world.characters.applyImpulse(character, impulse),
     ),
     command(
       "character.teleport",

@@ -22,7 +22,7 @@ export interface MoverSettings {
   readonly step_height: number;
 }
 
-const MAX_SLIDES = 4;
+export const MAX_SLIDES = 4;
 /** Shorter moves are ignored, m. */
 const MIN_MOVE = 1e-6;
 /** How far past an edge its top face is looked for, m. */
@@ -33,6 +33,9 @@ const LEAST_SUPPORT = 0.1;
 const FIRM_SUPPORT = 0.3;
 /** Sweeps have errors of about this, m. */
 const SWEEP_ERROR = 1e-3;
+
+/** A push moves it along what is in the way at up to 1 / this of the push's speed. Beyond, it is wedged. */
+export const LEAST_YIELD = 1 / 3;
 
 /** The horizontal part. */
 export const level = ([x, , z]: Vec3): Vec3 => [x, 0, z];
@@ -60,18 +63,28 @@ export class Mover {
     return normal[1] >= this.minNormalY;
   }
 
-  /** Moves out of any collider that it overlaps, or that is within half its skin. */
-  depenetrate(): void {
-    const { skin } = this.settings;
-    for (let round = 0, isFree = false; round < MAX_SLIDES && !isFree; round++) {
-      isFree = true;
-      for (const obstacle of this.obstacles) {
-        const near = obstacle.gap(this.position, skin / 2);
-        if (!near || !(length(near.normal) > 0)) continue;
-        this.position = addScaled(this.position, near.normal, skin - near.distance);
-        isFree = false;
+  /**
+   * Gets `depth` metres ahead of a plane that pushes along `normal`, sliding along what is in the way
+   * and, from `ground`, up steps. Returns the depth that is left.
+   */
+  giveWay(normal: Vec3, depth: number, ground?: Pick<RawHit, "point">): number {
+    let [direction, left] = [normal, depth];
+    let earlier: Vec3 | undefined;
+    for (let round = 0; round < MAX_SLIDES && dot(direction, normal) > LEAST_YIELD; round++) {
+      const stop = this.advance(scale(direction, left / dot(direction, normal)));
+      if (!stop) return 0;
+      const from = this.position;
+      const isStep = ground && !this.isWalkable(stop.hit.normal);
+      left = dot(stop.left, normal);
+      if (isStep && this.stepUp(level(stop.left), ground.point[1])) {
+        left -= dot(subtract(this.position, from), normal);
+        if (left < MIN_MOVE) return 0;
+      } else {
+        direction = normalize(slideAlong(normal, stop.hit.normal, earlier));
+        earlier = stop.hit.normal;
       }
     }
+    return left;
   }
 
   /** Moves freely, sliding along all that it meets, and returns those hits. */

@@ -7,6 +7,8 @@ import {
   distance,
   dot,
   inverse,
+  invert,
+  length,
   type Pose,
   rotate,
   scale,
@@ -24,15 +26,30 @@ import type { World } from "../world/world.js";
 const TOUCHING = 1e-5;
 const MAX_ADVANCES = 12;
 
-/** A collider of any shape, probed through the solver. Normals point out of the collider. */
-export class Obstacle {
+/** A collider as one capsule meets it. Normals point out of the collider. */
+export interface Obstacle {
+  readonly collider: Collider;
+  /** Negative if the two overlap. Undefined if it is over `reach`. */
+  gap(at: Vec3, reach: number): RawHit | undefined;
+  /** Where the moving capsule first touches it. */
+  sweep(from: Vec3, direction: Vec3, reach: number): RawHit | undefined;
+  /** The normal of the face that a ray from outside meets. */
+  faceNormal(from: Vec3, direction: Vec3, reach: number): Vec3 | undefined;
+}
+
+/** The point of a capsule's axis that is nearest to `point`. */
+export function axisPoint({ height }: Capsule, center: Vec3, point: Vec3): Vec3 {
+  return addScaled(center, Y, clamp(point[1] - center[1], -height / 2, height / 2));
+}
+
+/** A collider of any shape, probed through the solver. */
+class Probed implements Obstacle {
   constructor(
     protected readonly probes: EngineProbes,
     readonly collider: Collider,
     protected readonly capsule: Capsule,
   ) {}
 
-  /** Negative if the two overlap. Undefined if it is over `reach`. */
   gap(at: Vec3, reach: number): RawHit | undefined {
     return this.probes.gap(this.collider, this.capsule, at, reach);
   }
@@ -43,8 +60,7 @@ export class Obstacle {
     const rough = probes.sweep(collider, capsule, from, direction, reach);
     if (!rough) return undefined;
     const at = addScaled(from, direction, rough.distance);
-    const half = capsule.height / 2;
-    const onAxis = addScaled(at, Y, clamp(rough.point[1] - at[1], -half, half));
+    const onAxis = axisPoint(capsule, at, rough.point);
     const nearest = probes.surfacePoint(collider, onAxis);
     if (!nearest || nearest.inside) return rough;
     const gap = distance(onAxis, nearest.point);
@@ -61,7 +77,7 @@ export class Obstacle {
 }
 
 /** Floors and walls are mostly boxes, and often huge. Worked out here, they are exact and cheap. */
-class Box extends Obstacle {
+class Box extends Probed {
   /** The capsule's axis, in the box's axes. */
   private readonly up: Vec3;
 
@@ -129,10 +145,63 @@ class Box extends Obstacle {
   }
 }
 
+/**
+ * An obstacle where the step will have taken it. The solver knows it only where it is now, so each
+ * question is moved back by `motion`, and each answer forward.
+ */
+export class Displaced implements Obstacle {
+  readonly collider: Collider;
+  private readonly back: Pose;
+
+  constructor(
+    private readonly present: Obstacle,
+    private readonly motion: Pose,
+    private readonly capsule: Capsule,
+  ) {
+    this.collider = present.collider;
+    this.back = invert(motion);
+  }
+
+  /** Probes are upright, so a motion that tilts would tilt the capsule too. This takes that out. */
+  gap(at: Vec3, reach: number): RawHit | undefined {
+    const { capsule, motion } = this;
+    const center = toWorld(this.back, at);
+    const tilt = subtract(Y, rotate(motion.rotation, Y));
+    const near = this.present.gap(center, reach + (length(tilt) * capsule.height) / 2);
+    if (!near) return undefined;
+    const hit = this.forward(near);
+    const along = axisPoint(capsule, center, near.point)[1] - center[1];
+    const distance = near.distance + along * dot(tilt, hit.normal);
+    return distance > reach ? undefined : { ...hit, distance };
+  }
+
+  sweep(from: Vec3, direction: Vec3, reach: number): RawHit | undefined {
+    const { back } = this;
+    const hit = this.present.sweep(toWorld(back, from), rotate(back.rotation, direction), reach);
+    return hit && this.forward(hit);
+  }
+
+  faceNormal(from: Vec3, direction: Vec3, reach: number): Vec3 | undefined {
+    const { back } = this;
+    const way = rotate(back.rotation, direction);
+    const normal = this.present.faceNormal(toWorld(back, from), way, reach);
+    return normal && rotate(this.motion.rotation, normal);
+  }
+
+  private forward(hit: RawHit): RawHit {
+    const { motion } = this;
+    return {
+      ...hit,
+      point: toWorld(motion, hit.point),
+      normal: rotate(motion.rotation, hit.normal),
+    };
+  }
+}
+
 export function obstacleOf(world: World, collider: Collider, capsule: Capsule): Obstacle {
   const { probes } = world.core.engine;
   const { shape } = world.core.colliders.get(collider).spec;
-  if (shape.kind !== "box") return new Obstacle(probes, collider, capsule);
+  if (shape.kind !== "box") return new Probed(probes, collider, capsule);
   const { position, rotation } = world.colliders.pose(collider);
   const pose = { position, rotation: unitQuat(rotation) };
   return new Box(probes, collider, capsule, pose, scale(shape.size, 0.5));

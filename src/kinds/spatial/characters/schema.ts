@@ -4,7 +4,9 @@ import { bodyHandleField, magnitudeField, vectorField } from "../fields.js";
 import { ZERO } from "../vector.js";
 import { collisionLayers } from "../world/layers.js";
 
-const MAX_SPEED = 1000;
+export const MAX_SPEED = 1000;
+/** What stands in for the fields that may be omitted: kg, m/s², and a share of the full height. */
+export const USUAL = { mass: 80, skid_deceleration: 8, crouch: 0.6 } as const;
 
 const seconds = (title: string, description: string) =>
   numberField(0, 10, { title, description, unit: "s" });
@@ -15,7 +17,7 @@ export const characterSchema = z
   .object({
     position: vectorField({
       title: "Position",
-      description: "Of the capsule's centre.",
+      description: "Of the capsule's centre when it stands upright.",
       unit: "m",
     }).default(ZERO),
     radius: numberField(0.05, 10, {
@@ -28,6 +30,11 @@ export const characterSchema = z
       description: "From its feet to its head.",
       unit: "m",
     }).default(1.8),
+    crouch_height: numberField(0.1, 100, {
+      title: "Crouch height",
+      description: `While it crouches. If omitted: ${USUAL.crouch} × height, but at least twice the radius.`,
+      unit: "m",
+    }).optional(),
     skin: numberField(0.005, 0.2, {
       title: "Skin",
       description: "The gap that it keeps to everything.",
@@ -83,12 +90,26 @@ export const characterSchema = z
       description: "The greatest force with which it pushes a dynamic body.",
       unit: "N",
     }).default(600),
+    mass: numberField(0.01, 1e9, {
+      title: "Mass",
+      description: `For sharing momentum with what hits it. If omitted: ${USUAL.mass}.`,
+      unit: "kg",
+    }).optional(),
+    skid_deceleration: acceleration(
+      "Skid deceleration",
+      `How the ground slows it after a blow. It stands firm against a force of this × its mass. If omitted: ${USUAL.skid_deceleration}.`,
+    ).optional(),
     layers: collisionLayers.prefault({}),
   })
   .refine(({ radius, height }) => height >= 2 * radius, {
     path: ["height"],
     message: "expected at least twice the radius",
-  });
+  })
+  .refine(
+    ({ radius, height, crouch_height: low }) =>
+      low === undefined || (low >= 2 * radius && low <= height),
+    { path: ["crouch_height"], message: "expected from twice the radius up to the height" },
+  );
 
 export type CharacterDescription = z.input<typeof characterSchema>;
 
@@ -102,6 +123,10 @@ export const characterInputSchema = z.object({
     MAX_SPEED,
   ).optional(),
   jump: flagField({ title: "Jump", description: "One press of the button." }).default(false),
+  crouch: flagField({
+    title: "Crouch",
+    description: "From now on. After false it stands up once there is room. If omitted: as before.",
+  }).optional(),
 });
 
 export type CharacterInput = z.input<typeof characterInputSchema>;

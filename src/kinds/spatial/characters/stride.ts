@@ -1,125 +1,31 @@
-/** One step of one character: where its capsule goes before the solver runs. */
-import type * as z from "zod";
-import { atan2 } from "../../../core/math.js";
+/** What a character does by itself in one step, among colliders as they are before that step. */
 import type { RawHit } from "../rapier/queries.js";
 import {
-  add,
   addScaled,
   dot,
   length,
   normalize,
   scale,
   subtract,
-  toLocal,
-  toWorld,
-  turnBetween,
-  UNTURNED,
   type Vec3,
   Y,
   ZERO,
 } from "../vector.js";
-import type { Body, Collider } from "../world/handles.js";
-import { obstacleTest } from "../world/pair-filter.js";
 import type { World } from "../world/world.js";
-import { level, Mover } from "./mover.js";
-import { obstacleOf } from "./obstacles.js";
-import type { characterSchema } from "./schema.js";
-
-export interface CharacterSpec extends Readonly<z.output<typeof characterSchema>> {
-  readonly body: Body;
-  readonly collider: Collider;
-}
-
-export interface Ground {
-  readonly collider: Collider;
-  readonly body: Body;
-  readonly point: Vec3;
-  readonly normal: Vec3;
-  /** From the horizontal, rad. */
-  readonly slope: number;
-}
-
-export interface Progress {
-  /** Over the last step, in the world. */
-  velocity: Vec3;
-  /** What it stands on. */
-  ground: Ground | null;
-  /** Down a slope that is too steep. */
-  sliding: boolean;
-  /** Whether it jumped, and whether it hit a ceiling, in the last step. */
-  jumped: boolean;
-  bumpedHead: boolean;
-  /** How far its platform turned it in the last step, about Y. A camera adds these up. */
-  platformYaw: number;
-  /** Where it last walked: the angle about Y from +Z, which turns with its platform. */
-  facing: number;
-}
-
-export interface ControllerState extends Progress {
-  /** The horizontal velocity that was asked for. */
-  wish: Vec3;
-  /** Its own horizontal velocity, that of the platform that it is or was last on, and its upward speed. */
-  walk: Vec3;
-  carried: Vec3;
-  rise: number;
-  /** Seconds for which it may still jump, and for which a jump request still counts. Negative once past. */
-  coyote: number;
-  press: number;
-}
-
-export const AT_REST: Readonly<ControllerState> = {
-  velocity: ZERO,
-  ground: null,
-  sliding: false,
-  jumped: false,
-  bumpedHead: false,
-  platformYaw: 0,
-  facing: 0,
-  wish: ZERO,
-  walk: ZERO,
-  carried: ZERO,
-  rise: 0,
-  coyote: -1,
-  press: -1,
-};
+import type { Figure, Neighbour } from "./figure.js";
+import { type CharacterSpec, type ControllerState, footingOf, massOf } from "./model.js";
+import { level, MAX_SLIDES } from "./mover.js";
+import { heightOf } from "./stance.js";
 
 const TERMINAL_SPEED = 60;
 /** A normal that points down by more than this is a ceiling's. */
-const CEILING = -0.5;
+export const CEILING = -0.5;
+/** What it touches beside it is no ceiling, though rounding may tip its normal down by this much. */
+const LEAST_OVERHANG = 0.01;
 
 function approach(from: Vec3, to: Vec3, most: number): Vec3 {
   const way = subtract(to, from);
   return length(way) <= most ? to : addScaled(from, normalize(way), most);
-}
-
-function groundOf(world: World, { collider, point, normal }: RawHit): Ground {
-  const slope = atan2(length(level(normal)), normal[1]);
-  return { collider, body: world.colliders.body(collider), point, normal, slope };
-}
-
-/** Speeds a dynamic body up towards the character's own speed, as far as its strength allows. */
-function push(world: World, spec: CharacterSpec, walk: Vec3, hit: RawHit): void {
-  const { bodies, colliders, dt } = world;
-  const body = colliders.body(hit.collider);
-  if (bodies.type(body) !== "dynamic") return;
-  const direction = scale(normalize(level(hit.normal)), -1);
-  const lag = dot(subtract(walk, bodies.velocity(body)), direction);
-  const impulse = Math.min(lag * bodies.mass(body), spec.push_force * dt);
-  if (impulse > 0) bodies.applyImpulse(body, scale(direction, impulse));
-}
-
-/** How the ground will move a point that rests on it, in the coming step. */
-function groundMotion(
-  { bodies }: World,
-  ground: Ground | null,
-  at: Vec3,
-): { shift: Vec3; yaw: number } {
-  if (!ground || bodies.type(ground.body) === "fixed") return { shift: ZERO, yaw: 0 };
-  const [now, next] = [bodies.pose(ground.body), bodies.nextPose(ground.body)];
-  return {
-    shift: subtract(toWorld(next, toLocal(now, at)), at),
-    yaw: turnBetween(now.rotation, next.rotation)[1],
-  };
 }
 
 function jumpIfDue(spec: CharacterSpec, state: ControllerState, dt: number): void {
@@ -133,13 +39,65 @@ function jumpIfDue(spec: CharacterSpec, state: ControllerState, dt: number): voi
   state.press = Math.max(-1, state.press - dt);
 }
 
+/** Sets its velocities for the step, and clears what was true of the last. */
+export function prepare({ core, dt }: World, spec: CharacterSpec, state: ControllerState): void {
+  if (state.ground && !core.colliders.has(state.ground.collider)) state.ground = null;
+  jumpIfDue(spec, state, dt);
+  const acceleration = state.ground ? spec.acceleration : spec.air_acceleration;
+  state.walk = approach(state.walk, state.wish, dt * acceleration);
+  state.knockback = approach(state.knockback, ZERO, footingOf(spec, state, dt));
+  state.sliding = state.bumpedHead = state.squeezed = false;
+}
+
+/**
+ * Gets out of one collider, and says whether it moved. Only the fixed level moves it regardless, as
+ * after a teleport. Anything else might force it through the level, so that move is swept.
+ */
+function leave(figure: Figure, { body, role, obstacle }: Neighbour): boolean {
+  const { spec, state, mover, scenery } = figure;
+  // A loose body may touch it, or whatever leans on it would push it away by a skin in every step.
+  const isLoose = role === "dynamic" && body !== state.ground?.body;
+  const near = obstacle.gap(mover.position, isLoose ? -spec.skin : spec.skin / 2);
+  if (!near || !(length(near.normal) > 0)) return false;
+  if (role === "fixed") {
+    mover.position = addScaled(mover.position, near.normal, spec.skin - near.distance);
+    return true;
+  }
+  if (isLoose) {
+    // The solver moves the body out too. The lighter of the two goes the greater part of the way.
+    const mass = scenery.world.bodies.mass(body);
+    const depth = (-near.distance * mass) / (mass + massOf(spec));
+    if (near.distance < -spec.skin) figure.giveWay(near.normal, depth);
+    return false;
+  }
+  const left = figure.giveWay(near.normal, spec.skin - near.distance, near.collider);
+  state.squeezed ||= left > spec.skin && role !== "character";
+  return left === 0;
+}
+
+function depenetrate(figure: Figure): void {
+  const { mover, neighbours } = figure;
+  const { obstacles } = mover;
+  for (let round = 0, isFree = false; round < MAX_SLIDES && !isFree; round++) {
+    isFree = true;
+    for (const neighbour of neighbours) if (leave(figure, neighbour)) isFree = false;
+  }
+  mover.obstacles = obstacles;
+}
+
+/** Speeds a dynamic body up towards the character's own speed, as far as its strength allows. */
+function push(world: World, spec: CharacterSpec, walk: Vec3, hit: RawHit): void {
+  const { bodies, colliders, dt } = world;
+  const body = colliders.body(hit.collider);
+  if (bodies.type(body) !== "dynamic") return;
+  const direction = scale(normalize(level(hit.normal)), -1);
+  const lag = dot(subtract(walk, bodies.velocity(body)), direction);
+  const impulse = Math.min(lag * bodies.mass(body), spec.push_force * dt);
+  if (impulse > 0) bodies.applyImpulse(body, scale(direction, impulse));
+}
+
 /** Rises or falls for one step, and returns the ground that it lands on. */
-function fly(
-  world: World,
-  spec: CharacterSpec,
-  state: ControllerState,
-  mover: Mover,
-): RawHit | undefined {
+function fly({ scenery: { world }, spec, state, mover }: Figure): RawHit | undefined {
   const before = state.rise;
   state.rise = Math.max(-TERMINAL_SPEED, before + spec.gravity_scale * world.gravity[1] * world.dt);
   // The mean of the two speeds makes the arc exact.
@@ -149,8 +107,12 @@ function fly(
   if (ground) return ground;
   const hits = mover.slide([0, climb, 0]);
   if (climb > 0) {
-    state.bumpedHead = hits.some(({ normal }) => normal[1] < CEILING);
-    if (state.bumpedHead) state.rise = 0;
+    const ceiling = hits.find(({ normal }) => normal[1] < CEILING);
+    if (!ceiling) return undefined;
+    // The ceiling of a lift rises too.
+    const [, rise] = world.bodies.velocityAt(world.colliders.body(ceiling.collider), ceiling.point);
+    state.rise = Math.min(state.rise, Math.max(0, rise));
+    state.bumpedHead = true;
     return undefined;
   }
   if (hits.length === 0) return undefined;
@@ -165,52 +127,21 @@ function fly(
   return undefined;
 }
 
-export function stepCharacter(world: World, spec: CharacterSpec, state: ControllerState): void {
-  const { core, dt } = world;
-  const { bodies, queries } = core.engine;
-  const start = bodies.read("position", spec.body);
-  if (state.ground && !core.colliders.has(state.ground.collider)) state.ground = null;
-  jumpIfDue(spec, state, dt);
-  const acceleration = state.ground ? spec.acceleration : spec.air_acceleration;
-  state.walk = approach(state.walk, state.wish, dt * acceleration);
-  const move = scale(state.ground ? state.walk : add(state.walk, level(state.carried)), dt);
+export function stride(figure: Figure): void {
+  const { scenery, spec, state, mover } = figure;
+  const { world } = scenery;
+  depenetrate(figure);
+  const walls = mover.walk(scale(state.walk, world.dt), state.ground ?? undefined);
+  for (const hit of walls) push(world, spec, state.walk, hit);
+  figure.standOn((state.ground && mover.snap(spec.snap_distance)) || fly(figure));
+}
 
-  const speed =
-    length(state.walk) + length(state.carried) + Math.abs(state.rise) + length(world.gravity) * dt;
-  const reach = spec.radius + 8 * spec.skin + 2 * speed * dt;
-  const tall = spec.height / 2 + reach + Math.max(spec.step_height, spec.snap_distance);
-  const around = queries.near(start, [reach, tall, reach], obstacleTest(core, spec.collider));
-  const capsule = { radius: spec.radius, height: spec.height - 2 * spec.radius };
-  const obstacles = around.map((collider) => obstacleOf(world, collider, capsule));
-  const mover = new Mover(obstacles, spec, start);
-
-  mover.depenetrate();
-  for (const hit of mover.walk(move, state.ground ?? undefined)) push(world, spec, state.walk, hit);
-  state.sliding = state.bumpedHead = false;
-  let support = state.ground ? mover.snap(spec.snap_distance) : undefined;
-  if (!support && state.ground)
-    mover.position = addScaled(mover.position, level(state.carried), dt);
-  support ??= fly(world, spec, state, mover);
-  state.ground = support ? groundOf(world, support) : null;
-
-  // So far it has moved among colliders as they are before the step. Now moving ground carries it along.
-  const { shift, yaw } = groundMotion(
-    world,
-    state.ground,
-    addScaled(mover.position, Y, -spec.height / 2),
-  );
-  const { ground } = state;
-  if (ground) {
-    mover.obstacles = mover.obstacles.filter(
-      ({ collider }) => world.colliders.body(collider) !== ground.body,
-    );
-    mover.slide(shift);
-    state.ground = { ...ground, point: add(ground.point, shift) };
-    state.carried = scale(shift, 1 / dt);
-    state.rise = 0;
-  }
-  state.platformYaw = yaw;
-  state.facing = length(state.wish) > 0 ? atan2(state.wish[0], state.wish[2]) : state.facing + yaw;
-  state.velocity = scale(subtract(mover.position, start), 1 / dt);
-  bodies.moveTo(spec.body, { position: mover.position, rotation: UNTURNED });
+/** Whether a crouching character could stand up. Its head must be free to rise all the way. */
+export function hasHeadroom(figure: Figure): boolean {
+  const { spec, startedAt } = figure;
+  const rise = spec.height - heightOf(spec, true);
+  return figure.search(startedAt, rise).every(({ obstacle }) => {
+    const hit = obstacle.sweep(startedAt, Y, rise + spec.skin / 2);
+    return !hit || hit.normal[1] > -LEAST_OVERHANG;
+  });
 }

@@ -1,6 +1,7 @@
 /** The scene key `factors`. It scales the built world, so it reaches the bodies of every component. */
 import { hasFactors } from "../../../core/factors.js";
 import { clamp } from "../../../core/math.js";
+import { massOf } from "../characters/model.js";
 import { MAX_MAGNITUDE } from "../fields.js";
 import { densityOf } from "../rapier/colliders.js";
 import type { Vec3 } from "../vector.js";
@@ -98,12 +99,13 @@ function scaleVehicles({ core }: World, factors: Factors, isDriven: IsDriven): v
   }
 }
 
-/** A character has no mass, so it gets the accelerations that force ÷ mass would give it. */
+/** A character walks by accelerations, so it gets the accelerations that force ÷ mass would give it. */
 function scaleCharacters({ core }: World, { mass, thrust }: Factors, isDriven: IsDriven): void {
   const characters = tableOf(core, "character");
   for (const { handle, spec } of characters.values()) {
     const strength = isDriven(handle) ? thrust : 1;
     characters.amend(handle, {
+      mass: mass * massOf(spec),
       acceleration: (spec.acceleration * strength) / mass,
       air_acceleration: (spec.air_acceleration * strength) / mass,
       jump_speed: (spec.jump_speed * strength) / mass,

@@ -1,7 +1,7 @@
 /** The tables of the features, for the few jobs that go across all of them. */
 import type { Character } from "../characters/characters.js";
+import type { CharacterSpec, ControllerState } from "../characters/model.js";
 import type { Platform, PlatformSpec } from "../characters/platforms.js";
-import type { CharacterSpec, ControllerState } from "../characters/stride.js";
 import type { Cloth, ClothSpec, ClothState } from "../cloth/cloth.js";
 import type { Destructible, StructureSpec, StructureState } from "../destruction/structure.js";
 import type { Ragdoll, RagdollSpec, RagdollState } from "../ragdolls/drive.js";

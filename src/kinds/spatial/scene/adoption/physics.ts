@@ -1,5 +1,6 @@
 /** Brings the solver's state of an adopted world into line with the scene that it is now in. */
 import { placeAt } from "../../characters/platforms.js";
+import { fitCollider } from "../../characters/stance.js";
 import { add, distance, inverse, multiply, type Pose, subtract } from "../../vector.js";
 import { configureSolver } from "../../world/configure.js";
 import { tableOf } from "../../world/features.js";
@@ -33,6 +34,16 @@ function weighLostParts({ core, bodies }: World): void {
       const part = spec.damage?.parts.find((each) => each.name === name);
       if (part) core.colliders.amend(bodies.colliders(body)[0], { mass: part.mass });
     }
+  }
+}
+
+/** Every collider has come back as our scene built it, which for a character is upright. */
+function keepCrouches({ core, bodies }: World): void {
+  for (const { spec, state } of tableOf(core, "character").values()) {
+    if (!state.crouching) continue;
+    fitCollider(core, spec, true);
+    // Only a body that has been placed takes its colliders along before the next step.
+    bodies.setPose(spec.body, bodies.pose(spec.body));
   }
 }
 
@@ -89,6 +100,7 @@ export function adoptPhysics(
   const all = bodies.all();
   const masses = all.map((body) => bodies.mass(body));
   weighLostParts(world);
+  keepCrouches(world);
   configureSolver(world, shapes);
   if (solver || all.some((body, at) => bodies.mass(body) < LEAST_MASS_RATIO * masses[at]))
     core.load(rebuild(core.save(), plainMotionOf(core)));

@@ -1,0 +1,191 @@
+/**
+ * Momentum between a character and dynamic bodies. To the solver a character is kinematic, and so
+ * infinitely heavy. It gets its mass m by moving at the velocity that the collision leaves it with:
+ *
+ *   Δv = closing speed · M / (M + m),
+ *
+ * where M is the body's effective mass at the contact. The solver then slows the body to match, which
+ * takes just the momentum m·Δv from it, and adds friction, bounce and events as for any contact.
+ */
+import type { RawHit } from "../rapier/queries.js";
+import {
+  add,
+  addScaled,
+  applyMatrix,
+  cross,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+  ZERO,
+} from "../vector.js";
+import type { Body } from "../world/handles.js";
+import type { World } from "../world/world.js";
+import type { Figure, Neighbour } from "./figure.js";
+import { driftOf, footingOf, knock, massOf } from "./model.js";
+import { level } from "./mover.js";
+
+/** The solver knows of a contact from a gap of 2 cm. This is safely less, m. */
+const TOUCHING = 0.015;
+/** On the ground it yields sideways only to a contact whose normal is at least this horizontal. */
+const SIDEWAYS = 0.5;
+
+/** A body that touches it in this step. */
+interface Contact {
+  readonly body: Body;
+  readonly hit: RawHit;
+  /** The impulse along the normal that it has been given for it so far, N·s. */
+  readonly taken: number;
+}
+
+/** 1 / M: how a point of a body speeds up along `normal`, per unit of impulse there. */
+function mobilityOf({ core }: World, body: Body, { point, normal }: RawHit): number {
+  const { bodies } = core.engine;
+  const moment = cross(subtract(point, bodies.read("centerOfMass", body)), normal);
+  return 1 / bodies.mass(body) + dot(moment, applyMatrix(bodies.inverseInertia(body), moment));
+}
+
+export class Blows {
+  /** What it is moved by, on top of its velocity, to end the step touching the bodies that arrive. */
+  nudge = ZERO;
+  private readonly world: World;
+  private readonly contacts: Contact[] = [];
+  /** What has been taken from the velocities of those bodies for this one step. */
+  private readonly loans: { body: Body; velocity: Vec3; spin: Vec3 }[] = [];
+
+  constructor(private readonly figure: Figure) {
+    this.world = figure.scenery.world;
+  }
+
+  /** Before the solver runs, and after the character's own stride. */
+  receive(): void {
+    const { neighbours, state } = this.figure;
+    for (const neighbour of neighbours) {
+      if (neighbour.role === "dynamic" && neighbour.body !== state.ground?.body)
+        this.meet(neighbour);
+    }
+  }
+
+  /**
+   * After the solver. What it put on the character beyond the foreseen impulse, such as the thrust of
+   * an engine, was lost on a kinematic body. It speeds up both now, unless `walls` or its footing hold.
+   */
+  settle(walls: readonly RawHit[]): void {
+    const { world, figure } = this;
+    const { bodies } = world;
+    const { spec, state } = figure;
+    for (const { body, velocity, spin } of this.loans) this.addMotion(body, velocity, spin);
+    for (const { body, hit, taken } of this.contacts) {
+      const patch = bodies.has(body) && world.core.engine.patch(hit.collider, spec.collider);
+      if (!patch) continue;
+      const way = this.wayOf(hit.normal);
+      const excess = patch.impulse - taken - this.holdAgainst(hit.normal);
+      if (excess <= 0 || length(way) === 0) continue;
+      if (walls.some(({ normal }) => dot(normal, way) < -SIDEWAYS)) {
+        state.squeezed = true;
+        continue;
+      }
+      const share = this.shareOf(body, hit);
+      knock(state, scale(way, (excess * (1 - share)) / massOf(spec)));
+      bodies.applyImpulse(body, scale(hit.normal, excess * share), hit.point);
+    }
+  }
+
+  private meet({ body, obstacle }: Neighbour): void {
+    const { world, figure } = this;
+    const { mover, state, startedAt, spec } = figure;
+    const { dt } = world;
+    const at = add(mover.position, this.nudge);
+    const drift = driftOf(state);
+    const arriving = figure.scenery.traffic.reachAt(at, spec.height / 2);
+    const near = obstacle.gap(at, arriving + length(drift) * dt);
+    if (!near) return;
+    // Its stride has made its vertical move already.
+    const own = state.ground ? drift : level(drift);
+    const velocity = subtract(world.bodies.velocityAt(body, near.point), own);
+    // The solver looks for contacts before the stride takes effect.
+    const gap = near.distance - dot(subtract(at, startedAt), near.normal);
+    if (Math.min(gap, near.distance) < TOUCHING) {
+      this.collide(body, near, dot(velocity, near.normal) - Math.max(0, near.distance) / dt);
+      return;
+    }
+    const travel = length(velocity) * dt;
+    const hit = travel > near.distance && obstacle.sweep(at, scale(velocity, -dt / travel), travel);
+    if (hit) this.arrive(body, hit, velocity, own);
+  }
+
+  private collide(body: Body, hit: RawHit, closing: number): void {
+    const { spec, state } = this.figure;
+    const way = this.wayOf(hit.normal);
+    const mobility = mobilityOf(this.world, body, hit);
+    // The impulse that stops the approach, less what its footing holds.
+    const free = closing - mobility * this.holdAgainst(hit.normal);
+    const taken = Math.max(0, free / (mobility + dot(way, way) / massOf(spec)));
+    if (taken > 0) knock(state, scale(way, taken / massOf(spec)));
+    this.contacts.push({ body, hit, taken });
+  }
+
+  /**
+   * A body that gets there within the step has no contact in the solver yet, and would sink in or
+   * pass through. So for the rest of this step the two move as one, and the collision is in the next.
+   */
+  private arrive(body: Body, hit: RawHit, velocity: Vec3, own: Vec3): void {
+    const { world } = this;
+    const { bodies, dt } = world;
+    const late = 1 - hit.distance / (length(velocity) * dt);
+    if (late * dt * dot(velocity, hit.normal) < TOUCHING || this.isShielded(hit, velocity)) return;
+    const share = this.shareOf(body, hit);
+    this.nudge = addScaled(this.nudge, velocity, late * dt * share);
+    const lent = late * (1 - share);
+    const loan = {
+      body,
+      velocity: scale(subtract(bodies.velocity(body), own), lent),
+      spin: scale(bodies.angularVelocity(body), lent),
+    };
+    this.addMotion(body, scale(loan.velocity, -1), scale(loan.spin, -1));
+    this.loans.push(loan);
+  }
+
+  /** Whether the level is between it and the point of a body that would hit it. */
+  private isShielded({ point, distance }: RawHit, velocity: Vec3): boolean {
+    const direction = normalize(velocity);
+    return this.figure.neighbours.some(
+      ({ role, obstacle }) =>
+        (role === "fixed" || role === "still") && obstacle.faceNormal(point, direction, distance),
+    );
+  }
+
+  /** M / (M + m). It is 0 where the ground takes the blow. */
+  private shareOf(body: Body, hit: RawHit): number {
+    const way = this.wayOf(hit.normal);
+    const own = dot(way, way) / massOf(this.figure.spec);
+    return own / (own + mobilityOf(this.world, body, hit));
+  }
+
+  /** How its momentum changes with a unit impulse along `normal`, once the ground has had its part. */
+  private wayOf(normal: Vec3): Vec3 {
+    if (!this.figure.state.ground) return normal;
+    if (length(level(normal)) >= SIDEWAYS) return level(normal);
+    return normal[1] > 0 ? normal : ZERO;
+  }
+
+  /**
+   * The impulse along `normal` that it takes without moving. A load from above adds to its grip, as
+   * if by a friction coefficient of 1. While it skids, its footing is spent on slowing it.
+   */
+  private holdAgainst(normal: Vec3): number {
+    const { spec, state } = this.figure;
+    if (!state.ground || length(state.knockback) > 0) return 0;
+    const net = length(level(normal)) + Math.min(0, normal[1]);
+    return (massOf(spec) * footingOf(spec, state, this.world.dt)) / Math.max(net, 0.1);
+  }
+
+  private addMotion(body: Body, velocity: Vec3, spin: Vec3): void {
+    const { bodies } = this.world;
+    if (!bodies.has(body)) return;
+    bodies.setVelocity(body, add(bodies.velocity(body), velocity));
+    bodies.setAngularVelocity(body, add(bodies.angularVelocity(body), spin));
+  }
+}
