@@ -31,6 +31,8 @@ import { level } from "./mover.js";
 const TOUCHING = 0.015;
 /** On the ground it yields sideways only to a contact whose normal is at least this horizontal. */
 const SIDEWAYS = 0.5;
+/** A body whose normal points down by more than this leans or rests on it, and it bears any such weight. */
+const LEANING = -0.1;
 
 /** A body that touches it in this step. */
 interface Contact {
@@ -70,9 +72,9 @@ export class Blows {
 
   /**
    * After the solver. What it put on the character beyond the foreseen impulse, such as the thrust of
-   * an engine, was lost on a kinematic body. It speeds up both now, unless `walls` or its footing hold.
+   * an engine, was lost on a kinematic body. It speeds up both now, unless a wall or its footing holds.
    */
-  settle(walls: readonly RawHit[]): void {
+  settle(): void {
     const { world, figure } = this;
     const { bodies } = world;
     const { spec, state } = figure;
@@ -81,9 +83,9 @@ export class Blows {
       const patch = bodies.has(body) && world.core.engine.patch(hit.collider, spec.collider);
       if (!patch) continue;
       const way = this.wayOf(hit.normal);
-      const excess = patch.impulse - taken - this.holdAgainst(hit.normal);
-      if (excess <= 0 || length(way) === 0) continue;
-      if (walls.some(({ normal }) => dot(normal, way) < -SIDEWAYS)) {
+      const excess = patch.impulse - taken - this.holdAgainst(way);
+      if (excess <= 0 || (state.ground && hit.normal[1] < LEANING)) continue;
+      if (this.isBackedUp(way)) {
         state.squeezed = true;
         continue;
       }
@@ -101,7 +103,7 @@ export class Blows {
     const drift = driftOf(state);
     const arriving = figure.scenery.traffic.reachAt(at, spec.height / 2);
     const near = obstacle.gap(at, arriving + length(drift) * dt);
-    if (!near) return;
+    if (!near || world.bodies.mass(body) === 0) return;
     // Its stride has made its vertical move already.
     const own = state.ground ? drift : level(drift);
     const velocity = subtract(world.bodies.velocityAt(body, near.point), own);
@@ -121,7 +123,7 @@ export class Blows {
     const way = this.wayOf(hit.normal);
     const mobility = mobilityOf(this.world, body, hit);
     // The impulse that stops the approach, less what its footing holds.
-    const free = closing - mobility * this.holdAgainst(hit.normal);
+    const free = closing - mobility * this.holdAgainst(way);
     const taken = Math.max(0, free / (mobility + dot(way, way) / massOf(spec)));
     if (taken > 0) knock(state, scale(way, taken / massOf(spec)));
     this.contacts.push({ body, hit, taken });
@@ -157,6 +159,16 @@ export class Blows {
     );
   }
 
+  /** Whether something that does not yield is right behind it. */
+  private isBackedUp(way: Vec3): boolean {
+    const { mover, spec } = this.figure;
+    return this.figure.search(mover.position, 0).some(({ role, obstacle }) => {
+      if (role === "dynamic" || role === "character") return false;
+      const near = obstacle.gap(mover.position, 2 * spec.skin);
+      return near && dot(near.normal, way) < -Math.SQRT1_2;
+    });
+  }
+
   /** M / (M + m). It is 0 where the ground takes the blow. */
   private shareOf(body: Body, hit: RawHit): number {
     const way = this.wayOf(hit.normal);
@@ -171,15 +183,11 @@ export class Blows {
     return normal[1] > 0 ? normal : ZERO;
   }
 
-  /**
-   * The impulse along `normal` that it takes without moving. A load from above adds to its grip, as
-   * if by a friction coefficient of 1. While it skids, its footing is spent on slowing it.
-   */
-  private holdAgainst(normal: Vec3): number {
+  /** The impulse that it takes without moving. While it skids, its footing is spent on slowing it. */
+  private holdAgainst(way: Vec3): number {
     const { spec, state } = this.figure;
-    if (!state.ground || length(state.knockback) > 0) return 0;
-    const net = length(level(normal)) + Math.min(0, normal[1]);
-    return (massOf(spec) * footingOf(spec, state, this.world.dt)) / Math.max(net, 0.1);
+    if (length(state.knockback) > 0) return 0;
+    return (massOf(spec) * footingOf(spec, state, this.world.dt)) / Math.max(length(way), SIDEWAYS);
   }
 
   private addMotion(body: Body, velocity: Vec3, spin: Vec3): void {

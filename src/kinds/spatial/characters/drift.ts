@@ -19,7 +19,7 @@ import {
 import type { Body } from "../world/handles.js";
 import type { Figure } from "./figure.js";
 import { level, Mover } from "./mover.js";
-import { Displaced } from "./obstacles.js";
+import { Displaced, isUpright } from "./obstacles.js";
 import { CEILING } from "./stride.js";
 import { motionBetween } from "./traffic.js";
 
@@ -29,11 +29,8 @@ function stopAt(velocity: Vec3, { normal }: RawHit): Vec3 {
   return addScaled(velocity, out, -Math.min(0, dot(velocity, out)));
 }
 
-/**
- * Moves by its knock-back, by `nudge` and, in the air, with the platform that it left. Returns the
- * walls that stopped it.
- */
-export function skid(figure: Figure, nudge: Vec3): RawHit[] {
+/** Moves by its knock-back, by `nudge` and, in the air, with the platform that it left. */
+export function skid(figure: Figure, nudge: Vec3): void {
   const { scenery, spec, state } = figure;
   const { ground, knockback, carried } = state;
   const move = addScaled(
@@ -41,13 +38,12 @@ export function skid(figure: Figure, nudge: Vec3): RawHit[] {
     ground ? knockback : add(knockback, level(carried)),
     scenery.world.dt,
   );
-  if (length(move) === 0) return [];
+  if (length(move) === 0) return;
   const mover = figure.confine(2 * length(move), ground?.body);
   const walls = mover.walk(level(move), ground ?? undefined);
   if (ground) figure.standOn(mover.snap(spec.snap_distance));
   else mover.slide([0, move[1], 0]);
   state.knockback = walls.reduce(stopAt, knockback);
-  return walls;
 }
 
 const feetOf = ({ mover, capsule }: Figure): Vec3 =>
@@ -102,8 +98,7 @@ function dodge(figure: Figure, body: Body, motion: Pose, from: Vec3): void {
   const relative = new Mover(parts, spec, toWorld(motion, from));
   const hits = relative.slide(subtract(mover.position, relative.position));
   // A body that tilts swings towards the head or the feet, which the sweep of the centre leaves out.
-  const tilts = motion.rotation[0] !== 0 || motion.rotation[2] !== 0;
-  for (const part of tilts ? parts : []) {
+  for (const part of isUpright(motion.rotation) ? [] : parts) {
     const near = part.gap(relative.position, spec.skin / 2);
     if (!near || !(length(near.normal) > 0)) continue;
     relative.position = addScaled(relative.position, near.normal, spec.skin - near.distance);

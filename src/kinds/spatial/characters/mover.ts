@@ -30,7 +30,7 @@ const INSET = 0.01;
 /** A contact whose normal has a smaller Y than this cannot carry the capsule, even on an edge. */
 const LEAST_SUPPORT = 0.1;
 /** The same at the end of a step up. It is stricter, or rounding could drop the capsule in the next frame. */
-const FIRM_SUPPORT = 0.3;
+export const FIRM_SUPPORT = 0.3;
 /** Sweeps have errors of about this, m. */
 const SWEEP_ERROR = 1e-3;
 
@@ -130,7 +130,9 @@ export class Mover {
     if (!hit || !ground) return undefined;
     const drop = hit.distance - this.settings.skin / Math.max(hit.normal[1], 0.5);
     if (drop > reach + SWEEP_ERROR) return undefined;
-    this.position = addScaled(this.position, DOWN, drop);
+    // Ground that has risen into it must not lift it through a ceiling.
+    if (drop < -SWEEP_ERROR) this.advance([0, -drop, 0]);
+    else this.position = addScaled(this.position, DOWN, drop);
     return ground;
   }
 

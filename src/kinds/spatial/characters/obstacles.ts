@@ -9,7 +9,9 @@ import {
   inverse,
   invert,
   length,
+  normalize,
   type Pose,
+  type Quat,
   rotate,
   scale,
   subtract,
@@ -36,6 +38,9 @@ export interface Obstacle {
   /** The normal of the face that a ray from outside meets. */
   faceNormal(from: Vec3, direction: Vec3, reach: number): Vec3 | undefined;
 }
+
+/** Whether it is a turn about Y alone. */
+export const isUpright = ([x, , z]: Quat): boolean => x === 0 && z === 0;
 
 /** The point of a capsule's axis that is nearest to `point`. */
 export function axisPoint({ height }: Capsule, center: Vec3, point: Vec3): Vec3 {
@@ -76,8 +81,46 @@ class Probed implements Obstacle {
   }
 }
 
+/** A convex shape whose gap is worked out here, exactly. */
+class Convex extends Probed {
+  /** Newton's method. The gap is convex along the way, so no step overshoots. */
+  override sweep(from: Vec3, direction: Vec3, reach: number): RawHit | undefined {
+    for (let round = 0, way = 0; way <= reach; round++) {
+      const near = this.gap(addScaled(from, direction, way), reach - way);
+      const closing = near ? -dot(near.normal, direction) : 0;
+      if (!near || closing <= 0) return undefined;
+      if (near.distance < TOUCHING || round === MAX_ADVANCES) return { ...near, distance: way };
+      way += near.distance / closing;
+    }
+    return undefined;
+  }
+}
+
+/** An upright capsule, such as another character. */
+class Pillar extends Convex {
+  constructor(
+    probes: EngineProbes,
+    collider: Collider,
+    capsule: Capsule,
+    private readonly center: Vec3,
+    private readonly shape: Capsule,
+  ) {
+    super(probes, collider, capsule);
+  }
+
+  override gap(at: Vec3, reach: number): RawHit | undefined {
+    const { collider, capsule, shape } = this;
+    const nearest = axisPoint(shape, this.center, at);
+    const out = subtract(axisPoint(capsule, at, nearest), nearest);
+    const gap = length(out) - shape.radius - capsule.radius;
+    if (gap > reach) return undefined;
+    const normal = normalize(out);
+    return { collider, distance: gap, point: addScaled(nearest, normal, shape.radius), normal };
+  }
+}
+
 /** Floors and walls are mostly boxes, and often huge. Worked out here, they are exact and cheap. */
-class Box extends Probed {
+class Box extends Convex {
   /** The capsule's axis, in the box's axes. */
   private readonly up: Vec3;
 
@@ -102,18 +145,6 @@ class Box extends Probed {
     const normal = rotate(this.pose.rotation, scale(subtract(onAxis, nearest), 1 / apart));
     const point = toWorld(this.pose, nearest);
     return { collider: this.collider, distance: apart - this.capsule.radius, point, normal };
-  }
-
-  /** Newton's method. The gap is convex along the way, so no step overshoots. */
-  override sweep(from: Vec3, direction: Vec3, reach: number): RawHit | undefined {
-    for (let round = 0, way = 0; way <= reach; round++) {
-      const near = this.gap(addScaled(from, direction, way), reach - way);
-      const closing = near ? -dot(near.normal, direction) : 0;
-      if (!near || closing <= 0) return undefined;
-      if (near.distance < TOUCHING || round === MAX_ADVANCES) return { ...near, distance: way };
-      way += near.distance / closing;
-    }
-    return undefined;
   }
 
   private clampInto([x, y, z]: Vec3): Vec3 {
@@ -201,8 +232,13 @@ export class Displaced implements Obstacle {
 export function obstacleOf(world: World, collider: Collider, capsule: Capsule): Obstacle {
   const { probes } = world.core.engine;
   const { shape } = world.core.colliders.get(collider).spec;
-  if (shape.kind !== "box") return new Probed(probes, collider, capsule);
+  if (shape.kind !== "box" && shape.kind !== "capsule") return new Probed(probes, collider, capsule);
   const { position, rotation } = world.colliders.pose(collider);
-  const pose = { position, rotation: unitQuat(rotation) };
-  return new Box(probes, collider, capsule, pose, scale(shape.size, 0.5));
+  if (shape.kind === "box") {
+    const pose = { position, rotation: unitQuat(rotation) };
+    return new Box(probes, collider, capsule, pose, scale(shape.size, 0.5));
+  }
+  return isUpright(rotation)
+    ? new Pillar(probes, collider, capsule, position, shape)
+    : new Probed(probes, collider, capsule);
 }

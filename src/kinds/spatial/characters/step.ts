@@ -25,18 +25,17 @@ function figureOf(scenery: Scenery, { spec, state }: CharacterEntry): Figure {
   return new Figure(scenery, spec, state);
 }
 
-/** Returns what is left to do after the solver. */
-function move(figure: Figure): () => void {
+function move(figure: Figure): Blows {
   const { mover } = figure;
   const blows = new Blows(figure);
   stride(figure);
   const strode = mover.position;
   blows.receive();
-  const walls = skid(figure, blows.nudge);
+  skid(figure, blows.nudge);
   const skidded = mover.position;
   ride(figure);
   dodgeAll(figure, strode, skidded);
-  return () => blows.settle(walls);
+  return blows;
 }
 
 /** Hands its new place to the solver. */
@@ -57,10 +56,10 @@ export function stepCharacters(world: World, entries: readonly CharacterEntry[])
   const stances = entries.map(({ state }) => completed(state).crouching);
   for (const { spec, state } of entries) prepare(world, spec, state);
   const figures = entries.map((entry) => figureOf(scenery, entry));
-  const rest = figures.map(move);
+  const blows = figures.map(move);
   partAll(new Map(figures.map((figure) => [figure.spec.body, figure])));
   for (const [index, figure] of figures.entries()) commit(figure, stances[index]);
   return () => {
-    for (const finish of rest) finish();
+    for (const each of blows) each.settle();
   };
 }

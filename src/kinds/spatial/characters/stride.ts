@@ -14,7 +14,7 @@ import {
 import type { World } from "../world/world.js";
 import type { Figure, Neighbour } from "./figure.js";
 import { type CharacterSpec, type ControllerState, footingOf, massOf } from "./model.js";
-import { level, MAX_SLIDES } from "./mover.js";
+import { FIRM_SUPPORT, level, MAX_SLIDES } from "./mover.js";
 import { heightOf } from "./stance.js";
 
 const TERMINAL_SPEED = 60;
@@ -127,12 +127,23 @@ function fly({ scenery: { world }, spec, state, mover }: Figure): RawHit | undef
   return undefined;
 }
 
+/** A loose body that touches its side would be the first thing that a sweep down meets, and hide the ground. */
+function isAtItsSide({ state, spec, mover }: Figure, { body, role, obstacle }: Neighbour): boolean {
+  if (role !== "dynamic" || body === state.ground?.body) return false;
+  const normal = obstacle.gap(mover.position, spec.skin / 2)?.normal;
+  if (!normal || normal[1] < CEILING) return false;
+  return state.ground ? !mover.isWalkable(normal) : normal[1] < FIRM_SUPPORT;
+}
+
 export function stride(figure: Figure): void {
   const { scenery, spec, state, mover } = figure;
   const { world } = scenery;
   depenetrate(figure);
   const walls = mover.walk(scale(state.walk, world.dt), state.ground ?? undefined);
   for (const hit of walls) push(world, spec, state.walk, hit);
+  mover.obstacles = figure.neighbours
+    .filter((neighbour) => !isAtItsSide(figure, neighbour))
+    .map(({ obstacle }) => obstacle);
   figure.standOn((state.ground && mover.snap(spec.snap_distance)) || fly(figure));
 }
 
