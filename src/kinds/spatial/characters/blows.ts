@@ -19,6 +19,7 @@ import {
   scale,
   subtract,
   type Vec3,
+  Y,
   ZERO,
 } from "../vector.js";
 import type { Body } from "../world/handles.js";
@@ -26,6 +27,7 @@ import type { World } from "../world/world.js";
 import type { Figure, Neighbour } from "./figure.js";
 import { driftOf, footingOf, knock, massOf } from "./model.js";
 import { level } from "./mover.js";
+import type { Obstacle } from "./obstacles.js";
 
 /** The solver knows of a contact from a gap of 2 cm. This is safely less, m. */
 const TOUCHING = 0.015;
@@ -33,6 +35,14 @@ const TOUCHING = 0.015;
 const SIDEWAYS = 0.5;
 /** A body whose normal points down by more than this leans or rests on it, and it bears any such weight. */
 const LEANING = -0.1;
+/** A body that comes at less than this share of the character's own speed counts as at rest. */
+const AT_REST = 0.1;
+/** A body with more than this share of the two masses drives it ahead. */
+const HEAVY = 0.5;
+/** The most by which a steady push speeds it up, m/s². */
+const MAX_THRUST = 30;
+
+type Touch = Pick<RawHit, "point" | "normal">;
 
 /** A body that touches it in this step. */
 interface Contact {
@@ -43,7 +53,7 @@ interface Contact {
 }
 
 /** 1 / M: how a point of a body speeds up along `normal`, per unit of impulse there. */
-function mobilityOf({ core }: World, body: Body, { point, normal }: RawHit): number {
+function mobilityOf({ core }: World, body: Body, { point, normal }: Touch): number {
   const { bodies } = core.engine;
   const moment = cross(subtract(point, bodies.read("centerOfMass", body)), normal);
   return 1 / bodies.mass(body) + dot(moment, applyMatrix(bodies.inverseInertia(body), moment));
@@ -61,13 +71,45 @@ export class Blows {
     this.world = figure.scenery.world;
   }
 
-  /** Before the solver runs, and after the character's own stride. */
-  receive(): void {
-    const { neighbours, state } = this.figure;
-    for (const neighbour of neighbours) {
-      if (neighbour.role === "dynamic" && neighbour.body !== state.ground?.body)
-        this.meet(neighbour);
+  /**
+   * Before the solver runs, and after the character's own stride. Returns the bodies that it is
+   * itself being knocked towards. They may be stuck, so they must stop its move; see `strike`.
+   */
+  receive(): Obstacle[] {
+    const { neighbours, state, mover, spec, scenery } = this.figure;
+    const loose = neighbours.filter(
+      ({ role, body }) => role === "dynamic" && body !== state.ground?.body,
+    );
+    if (loose.length === 0) return [];
+    const travel = length(driftOf(state)) * this.world.dt;
+    const reach = travel + scenery.traffic.reachAt(mover.position, spec.height / 2 + travel);
+    const ahead: [Neighbour, RawHit][] = [];
+    for (const neighbour of loose) {
+      const near = neighbour.obstacle.gap(mover.position, reach);
+      if (!near || this.world.bodies.mass(neighbour.body) === 0) continue;
+      const running = -dot(this.ownVelocity(), near.normal);
+      const coming = dot(this.world.bodies.velocityAt(neighbour.body, near.point), near.normal);
+      if (running > 0 && coming < running * AT_REST) ahead.push([neighbour, near]);
+      else this.meet(neighbour, near);
     }
+    // If it stopped with a body at its back, the solver would stop that body dead too.
+    if (!this.figure.isPinned) return ahead.map(([{ obstacle }]) => obstacle);
+    for (const [neighbour, near] of ahead) this.meet(neighbour, near);
+    return [];
+  }
+
+  /** Shares its momentum with a body that has stopped its move, which the solver never sees it touch. */
+  strike(hit: RawHit): void {
+    const { bodies, colliders } = this.world;
+    const { spec, state } = this.figure;
+    const body = colliders.body(hit.collider);
+    const closing = dot(
+      subtract(bodies.velocityAt(body, hit.point), this.ownVelocity()),
+      hit.normal,
+    );
+    const impulse = Math.max(0, closing) * this.reducedMass(body, hit);
+    knock(state, scale(level(hit.normal), impulse / massOf(spec)));
+    bodies.applyImpulse(body, scale(hit.normal, -impulse), hit.point);
   }
 
   /**
@@ -89,61 +131,72 @@ export class Blows {
         state.squeezed = true;
         continue;
       }
-      const share = this.shareOf(body, hit);
-      knock(state, scale(way, (excess * (1 - share)) / massOf(spec)));
-      bodies.applyImpulse(body, scale(hit.normal, excess * share), hit.point);
+      // A body that is wedged against it reports a force without bound. A bounce at most doubles a blow.
+      const share = this.shareOf(body, patch);
+      const most = taken / massOf(spec) + MAX_THRUST * world.dt;
+      const gain = Math.min((excess * (1 - share)) / massOf(spec), most);
+      knock(state, scale(way, gain));
+      bodies.applyImpulse(
+        body,
+        scale(patch.normal, (gain * dot(way, way)) / mobilityOf(world, body, patch)),
+        patch.point,
+      );
     }
   }
 
-  private meet({ body, obstacle }: Neighbour): void {
-    const { world, figure } = this;
-    const { mover, state, startedAt, spec } = figure;
-    const { dt } = world;
-    const at = add(mover.position, this.nudge);
-    const drift = driftOf(state);
-    const arriving = figure.scenery.traffic.reachAt(at, spec.height / 2);
-    const near = obstacle.gap(at, arriving + length(drift) * dt);
-    if (!near || world.bodies.mass(body) === 0) return;
-    // Its stride has made its vertical move already.
-    const own = state.ground ? drift : level(drift);
-    const velocity = subtract(world.bodies.velocityAt(body, near.point), own);
+  /** Its stride has made its vertical move already, and its walk. */
+  private ownVelocity(): Vec3 {
+    const { state } = this.figure;
+    return state.ground ? driftOf(state) : level(driftOf(state));
+  }
+
+  private meet({ body, obstacle }: Neighbour, near: RawHit): void {
+    const { bodies, dt } = this.world;
+    const { mover, startedAt } = this.figure;
+    const velocity = subtract(bodies.velocityAt(body, near.point), this.ownVelocity());
     // The solver looks for contacts before the stride takes effect.
-    const gap = near.distance - dot(subtract(at, startedAt), near.normal);
+    const gap = near.distance - dot(subtract(mover.position, startedAt), near.normal);
     if (Math.min(gap, near.distance) < TOUCHING) {
       this.collide(body, near, dot(velocity, near.normal) - Math.max(0, near.distance) / dt);
       return;
     }
     const travel = length(velocity) * dt;
-    const hit = travel > near.distance && obstacle.sweep(at, scale(velocity, -dt / travel), travel);
-    if (hit) this.arrive(body, hit, velocity, own);
+    const hit =
+      travel > near.distance &&
+      obstacle.sweep(mover.position, normalize(scale(velocity, -1)), travel);
+    if (hit) this.arrive(body, hit, velocity);
   }
 
   private collide(body: Body, hit: RawHit, closing: number): void {
-    const { spec, state } = this.figure;
+    const { figure, world } = this;
     const way = this.wayOf(hit.normal);
-    const mobility = mobilityOf(this.world, body, hit);
     // The impulse that stops the approach, less what its footing holds.
-    const free = closing - mobility * this.holdAgainst(way);
-    const taken = Math.max(0, free / (mobility + dot(way, way) / massOf(spec)));
-    if (taken > 0) knock(state, scale(way, taken / massOf(spec)));
+    const free = closing - mobilityOf(world, body, hit) * this.holdAgainst(way);
+    const taken = Math.max(0, free) * this.reducedMass(body, hit);
     this.contacts.push({ body, hit, taken });
+    if (taken === 0) return;
+    const change = scale(way, taken / massOf(figure.spec));
+    knock(figure.state, change);
+    this.nudge = addScaled(this.nudge, Y, change[1] * world.dt);
+    figure.isPinned ||= this.shareOf(body, hit) > HEAVY;
   }
 
   /**
    * A body that gets there within the step has no contact in the solver yet, and would sink in or
    * pass through. So for the rest of this step the two move as one, and the collision is in the next.
    */
-  private arrive(body: Body, hit: RawHit, velocity: Vec3, own: Vec3): void {
+  private arrive(body: Body, hit: RawHit, velocity: Vec3): void {
     const { world } = this;
     const { bodies, dt } = world;
     const late = 1 - hit.distance / (length(velocity) * dt);
     if (late * dt * dot(velocity, hit.normal) < TOUCHING || this.isShielded(hit, velocity)) return;
     const share = this.shareOf(body, hit);
     this.nudge = addScaled(this.nudge, velocity, late * dt * share);
+    this.figure.isPinned ||= share > HEAVY;
     const lent = late * (1 - share);
     const loan = {
       body,
-      velocity: scale(subtract(bodies.velocity(body), own), lent),
+      velocity: scale(subtract(bodies.velocity(body), this.ownVelocity()), lent),
       spin: scale(bodies.angularVelocity(body), lent),
     };
     this.addMotion(body, scale(loan.velocity, -1), scale(loan.spin, -1));
@@ -169,11 +222,15 @@ export class Blows {
     });
   }
 
+  /** M·m / (M + m): the impulse that takes away a closing speed of 1 m/s. */
+  private reducedMass(body: Body, touch: Touch): number {
+    const way = this.wayOf(touch.normal);
+    return 1 / (dot(way, way) / massOf(this.figure.spec) + mobilityOf(this.world, body, touch));
+  }
+
   /** M / (M + m). It is 0 where the ground takes the blow. */
-  private shareOf(body: Body, hit: RawHit): number {
-    const way = this.wayOf(hit.normal);
-    const own = dot(way, way) / massOf(this.figure.spec);
-    return own / (own + mobilityOf(this.world, body, hit));
+  private shareOf(body: Body, touch: Touch): number {
+    return 1 - mobilityOf(this.world, body, touch) * this.reducedMass(body, touch);
   }
 
   /** How its momentum changes with a unit impulse along `normal`, once the ground has had its part. */

@@ -45,14 +45,12 @@ function part(a: Figure, b: Figure, obstacle: Obstacle): boolean {
   const left = share > 0 ? a.giveWay(normal, share * depth) : 0;
   const rest = (1 - share) * depth + left;
   const over = rest > 0 ? b.giveWay(scale(normal, -1), rest) : 0;
-  if (!a.isPinned && !b.isPinned) {
-    if (over > 0) a.giveWay(normal, over);
-    return true;
-  }
+  const isStuck = over > PARTED;
+  if (isStuck) a.giveWay(normal, over);
+  if (!a.isPinned && !b.isPinned) return true;
   a.isPinned = b.isPinned = true;
-  if (over <= a.spec.skin && (share < 1 || left <= a.spec.skin)) return true;
-  a.state.squeezed = b.state.squeezed = true;
-  return false;
+  if (isStuck || left > PARTED) a.state.squeezed = b.state.squeezed = true;
+  return !isStuck && left <= PARTED;
 }
 
 /** `figures` are by their bodies. */

@@ -17,6 +17,7 @@ import {
   ZERO,
 } from "../vector.js";
 import type { Body } from "../world/handles.js";
+import type { Blows } from "./blows.js";
 import type { Figure } from "./figure.js";
 import { level, Mover } from "./mover.js";
 import { Displaced, isUpright } from "./obstacles.js";
@@ -29,21 +30,26 @@ function stopAt(velocity: Vec3, { normal }: RawHit): Vec3 {
   return addScaled(velocity, out, -Math.min(0, dot(velocity, out)));
 }
 
-/** Moves by its knock-back, by `nudge` and, in the air, with the platform that it left. */
-export function skid(figure: Figure, nudge: Vec3): void {
+/** Moves by its knock-back, by the nudge of `blows` and, in the air, with the platform that it left. */
+export function skid(figure: Figure, blows: Blows): void {
+  const ahead = blows.receive();
   const { scenery, spec, state } = figure;
   const { ground, knockback, carried } = state;
   const move = addScaled(
-    nudge,
+    blows.nudge,
     ground ? knockback : add(knockback, level(carried)),
     scenery.world.dt,
   );
   if (length(move) === 0) return;
   const mover = figure.confine(2 * length(move), ground?.body);
+  mover.obstacles = [...mover.obstacles, ...ahead];
   const walls = mover.walk(level(move), ground ?? undefined);
+  for (const hit of walls) {
+    if (ahead.some(({ collider }) => collider === hit.collider)) blows.strike(hit);
+    else state.knockback = stopAt(state.knockback, hit);
+  }
   if (ground) figure.standOn(mover.snap(spec.snap_distance));
   else mover.slide([0, move[1], 0]);
-  state.knockback = walls.reduce(stopAt, knockback);
 }
 
 const feetOf = ({ mover, capsule }: Figure): Vec3 =>

@@ -39,7 +39,7 @@ export class Figure {
   readonly passed: Obstacle[] = [];
   /** The other characters that it may have run into, by their bodies. */
   readonly others = new Map<Body, Obstacle>();
-  /** Whether something that cannot yield has pushed it in this step. */
+  /** Whether a kinematic or heavy body has pushed it in this step. */
   isPinned = false;
 
   constructor(

@@ -232,7 +232,8 @@ export class Displaced implements Obstacle {
 export function obstacleOf(world: World, collider: Collider, capsule: Capsule): Obstacle {
   const { probes } = world.core.engine;
   const { shape } = world.core.colliders.get(collider).spec;
-  if (shape.kind !== "box" && shape.kind !== "capsule") return new Probed(probes, collider, capsule);
+  if (shape.kind !== "box" && shape.kind !== "capsule")
+    return new Probed(probes, collider, capsule);
   const { position, rotation } = world.colliders.pose(collider);
   if (shape.kind === "box") {
     const pose = { position, rotation: unitQuat(rotation) };

@@ -30,8 +30,7 @@ function move(figure: Figure): Blows {
   const blows = new Blows(figure);
   stride(figure);
   const strode = mover.position;
-  blows.receive();
-  skid(figure, blows.nudge);
+  skid(figure, blows);
   const skidded = mover.position;
   ride(figure);
   dodgeAll(figure, strode, skidded);
