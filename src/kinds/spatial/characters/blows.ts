@@ -76,13 +76,10 @@ export class Blows {
    * itself being knocked towards. They may be stuck, so they must stop its move; see `strike`.
    */
   receive(): Obstacle[] {
-    const { neighbours, state, mover, spec, scenery } = this.figure;
+    const { neighbours, state, mover, reach } = this.figure;
     const loose = neighbours.filter(
       ({ role, body }) => role === "dynamic" && body !== state.ground?.body,
     );
-    if (loose.length === 0) return [];
-    const travel = length(driftOf(state)) * this.world.dt;
-    const reach = travel + scenery.traffic.reachAt(mover.position, spec.height / 2 + travel);
     const ahead: [Neighbour, RawHit][] = [];
     for (const neighbour of loose) {
       const near = neighbour.obstacle.gap(mover.position, reach);
@@ -206,16 +203,18 @@ export class Blows {
   /** Whether the level is between it and the point of a body that would hit it. */
   private isShielded({ point, distance }: RawHit, velocity: Vec3): boolean {
     const direction = normalize(velocity);
-    return this.figure.neighbours.some(
-      ({ role, obstacle }) =>
-        (role === "fixed" || role === "still") && obstacle.faceNormal(point, direction, distance),
-    );
+    return this.figure
+      .search(distance)
+      .some(
+        ({ role, obstacle }) =>
+          (role === "fixed" || role === "still") && obstacle.faceNormal(point, direction, distance),
+      );
   }
 
   /** Whether something that does not yield is right behind it. */
   private isBackedUp(way: Vec3): boolean {
     const { mover, spec } = this.figure;
-    return this.figure.search(mover.position, 0).some(({ role, obstacle }) => {
+    return this.figure.search(spec.skin).some(({ role, obstacle }) => {
       if (role === "dynamic" || role === "character") return false;
       const near = obstacle.gap(mover.position, 2 * spec.skin);
       return near && dot(near.normal, way) < -Math.SQRT1_2;

@@ -1,4 +1,5 @@
 import { checkPoint, checkVector, describe, documented } from "../fields.js";
+import { inputChecker } from "../input.js";
 import { scale, type Vec3 } from "../vector.js";
 import { Collection } from "../world/collection.js";
 import type { Body, Handle } from "../world/handles.js";
@@ -29,6 +30,7 @@ export type Character = Handle<"character">;
 
 const CHARACTER = documented("The character", "spatial-features.md#characters");
 const INPUT = documented("The input", "spatial-features.md#characters");
+const checkInput = inputChecker(characterInputSchema, INPUT);
 
 export interface CharacterState extends Readonly<Progress> {
   /** Of the capsule's centre when it stands upright. A crouch leaves it where it is. */
@@ -88,7 +90,7 @@ export class Characters extends Collection<Character> {
 
   /** Says what it is to do, from the next step on. */
   move(character: Character, input: CharacterInput): void {
-    this.steer(character, describe(characterInputSchema, input, INPUT));
+    this.steer(character, checkInput(input));
   }
 
   /** @internal As `move`, for input that has been checked. */

@@ -1,8 +1,8 @@
 /** One character during one step: its capsule, and the colliders around it. */
 import { atan2 } from "../../../core/math.js";
 import type { Capsule } from "../rapier/probes.js";
-import type { RawHit } from "../rapier/queries.js";
-import { addScaled, length, type Vec3, Y } from "../vector.js";
+import type { Accept, RawHit } from "../rapier/queries.js";
+import { addScaled, distance, length, type Vec3, Y } from "../vector.js";
 import type { Body, Collider } from "../world/handles.js";
 import { obstacleTest } from "../world/pair-filter.js";
 import type { World } from "../world/world.js";
@@ -10,7 +10,7 @@ import { type CharacterSpec, type ControllerState, driftOf } from "./model.js";
 import { LEAST_YIELD, level, Mover } from "./mover.js";
 import { type Obstacle, obstacleOf } from "./obstacles.js";
 import { capsuleOf, offsetOf } from "./stance.js";
-import type { Traffic } from "./traffic.js";
+import { MARGIN, type Traffic } from "./traffic.js";
 
 /** `still` is a kinematic body that does not move in this step, and `driven` one that does. */
 export type Role = "fixed" | "still" | "driven" | "dynamic" | "character";
@@ -33,7 +33,9 @@ export interface Scenery {
 export class Figure {
   readonly capsule: Capsule;
   readonly mover: Mover;
-  readonly neighbours: readonly Neighbour[];
+  neighbours: readonly Neighbour[] = [];
+  /** The farthest that it and any neighbour can come towards each other in the step, m. */
+  reach = 0;
   readonly startedAt: Vec3;
   /** The driven colliders that it has got out of the way of, at their next poses. */
   readonly passed: Obstacle[] = [];
@@ -41,51 +43,76 @@ export class Figure {
   readonly others = new Map<Body, Obstacle>();
   /** Whether a kinematic or heavy body has pushed it in this step. */
   isPinned = false;
+  /** Its neighbours include all that is within this travel of that place. */
+  private searched = 0;
+  private searchedAt: Vec3;
 
   constructor(
     readonly scenery: Scenery,
     readonly spec: CharacterSpec,
     readonly state: ControllerState,
   ) {
-    const { world, traffic } = scenery;
-    const { core, dt } = world;
-    const origin = core.engine.bodies.read("position", spec.body);
+    const origin = scenery.world.core.engine.bodies.read("position", spec.body);
     this.capsule = capsuleOf(spec, state.crouching);
-    this.startedAt = addScaled(origin, Y, offsetOf(spec, state.crouching));
-    const speed = length(state.walk) + length(driftOf(state)) + length(core.settings.gravity) * dt;
-    const travel = 2 * speed * dt;
-    const arriving = traffic.reachAt(origin, spec.height / 2 + travel);
-    this.neighbours = this.search(this.startedAt, travel + arriving);
-    const obstacles = this.neighbours.map(({ obstacle }) => obstacle);
-    this.mover = new Mover(obstacles, spec, this.startedAt);
+    this.startedAt = this.searchedAt = addScaled(origin, Y, offsetOf(spec, state.crouching));
+    this.mover = new Mover([], spec, this.startedAt);
+    this.lookAround();
   }
 
-  /** All that it could meet within `travel` of a place. */
-  search(center: Vec3, travel: number): Neighbour[] {
-    const { spec, capsule } = this;
+  /** Finds its neighbours: all that it can reach from here in this step, and all that can reach it. */
+  lookAround(): void {
+    const { spec, state, mover } = this;
+    const { world, traffic } = this.scenery;
+    const { dt, gravity } = world.core.settings;
+    const travel = (length(state.walk) + length(driftOf(state)) + length(gravity) * dt) * dt;
+    this.searchedAt = mover.position;
+    this.searched = travel + MARGIN;
+    this.neighbours = this.search(this.searched);
+    this.reach = travel + traffic.reachAt(mover.position, spec.height / 2 + travel);
+    if (this.reach === this.searched) return;
+    const near = this.neighbours;
+    const isArriving = (collider: Collider): boolean =>
+      traffic.isFast(world.colliders.body(collider)) &&
+      !near.some(({ obstacle }) => obstacle.collider === collider);
+    this.neighbours = [...near, ...this.search(this.reach, isArriving)];
+  }
+
+  /** What it could meet within `travel` of where it is. */
+  search(travel: number, isWanted?: Accept): Neighbour[] {
+    const { spec, capsule, mover } = this;
     const { world, traffic, characters } = this.scenery;
     const { core } = world;
-    const reach = spec.radius + 5 * spec.skin + travel;
+    const reach = spec.radius + 2 * spec.skin + travel;
     const tall = capsule.height / 2 + reach + Math.max(spec.step_height, spec.snap_distance);
-    const accept = obstacleTest(core, spec.collider);
-    return core.engine.queries.near(center, [reach, tall, reach], accept).map((collider) => {
-      const { body } = core.colliders.get(collider).spec;
-      let role: Role | "kinematic" = core.bodies.get(body).spec.type;
-      if (role === "kinematic")
-        role = characters.has(body) ? "character" : traffic.motions.has(body) ? "driven" : "still";
-      const obstacle = obstacleOf(world, collider, capsule);
-      if (role === "character") this.others.set(body, obstacle);
-      return { body, role, obstacle };
-    });
+    const isSolid = obstacleTest(core, spec.collider);
+    const accept: Accept = isWanted
+      ? (collider) => isSolid(collider) && isWanted(collider)
+      : isSolid;
+    return core.engine.queries
+      .near(mover.position, [reach, tall, reach], accept)
+      .map((collider) => {
+        const { body } = core.colliders.get(collider).spec;
+        let role: Role | "kinematic" = core.bodies.get(body).spec.type;
+        if (role === "kinematic")
+          role = characters.has(body)
+            ? "character"
+            : traffic.motions.has(body)
+              ? "driven"
+              : "still";
+        const obstacle = obstacleOf(world, collider, capsule);
+        if (role === "character") this.others.set(body, obstacle);
+        return { body, role, obstacle };
+      });
   }
 
   /**
    * Gives the mover what stops a move that it did not choose: the level, and `passed`. Such a move
-   * can be of any length, so this searches anew. Loose bodies and characters are pushed aside later.
+   * can be of any length, so this may search anew. Loose bodies and characters are pushed aside later.
    */
   confine(travel: number, also?: Body, except?: Collider): Mover {
     const { mover, passed } = this;
-    const firm = this.search(mover.position, travel).filter(
+    const isCovered = distance(mover.position, this.searchedAt) + travel <= this.searched;
+    const firm = (isCovered ? this.neighbours : this.search(travel)).filter(
       ({ body, role }) => role === "fixed" || role === "still" || body === also,
     );
     const all = [...firm.map(({ obstacle }) => obstacle), ...passed];

@@ -38,7 +38,7 @@ const SWEEP_ERROR = 1e-3;
 export const LEAST_YIELD = 1 / 3;
 
 /** The horizontal part. */
-export const level = ([x, , z]: Vec3): Vec3 => [x, 0, z];
+export const level = (v: Vec3): Vec3 => [v[0], 0, v[2]];
 
 /** What is left of a move along the planes in its way: along one, along the crease of two, or nothing. */
 function slideAlong(move: Vec3, normal: Vec3, earlier?: Vec3): Vec3 {

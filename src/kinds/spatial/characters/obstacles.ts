@@ -89,7 +89,8 @@ class Convex extends Probed {
       const near = this.gap(addScaled(from, direction, way), reach - way);
       const closing = near ? -dot(near.normal, direction) : 0;
       if (!near || closing <= 0) return undefined;
-      if (near.distance < TOUCHING || round === MAX_ADVANCES) return { ...near, distance: way };
+      if (near.distance < TOUCHING || round === MAX_ADVANCES)
+        return { collider: near.collider, distance: way, point: near.point, normal: near.normal };
       way += near.distance / closing;
     }
     return undefined;
@@ -137,6 +138,7 @@ class Box extends Convex {
 
   override gap(at: Vec3, reach: number): RawHit | undefined {
     const center = toLocal(this.pose, at);
+    if (this.isBeyondAFace(center, reach)) return undefined;
     const onAxis = addScaled(center, this.up, this.nearestOnAxis(center));
     const nearest = this.clampInto(onAxis);
     const apart = distance(onAxis, nearest);
@@ -147,9 +149,23 @@ class Box extends Convex {
     return { collider: this.collider, distance: apart - this.capsule.radius, point, normal };
   }
 
-  private clampInto([x, y, z]: Vec3): Vec3 {
-    const [a, b, c] = this.half;
-    return [clamp(x, -a, a), clamp(y, -b, b), clamp(z, -c, c)];
+  /** A quick test that settles most questions: the whole capsule is over `reach` outside one face. */
+  private isBeyondAFace(center: Vec3, reach: number): boolean {
+    const { up, half, capsule } = this;
+    for (let axis = 0; axis < 3; axis++) {
+      const extent = half[axis] + (Math.abs(up[axis]) * capsule.height) / 2;
+      if (Math.abs(center[axis]) - extent > Math.max(0, capsule.radius + reach)) return true;
+    }
+    return false;
+  }
+
+  private clampInto(point: Vec3): Vec3 {
+    const { half } = this;
+    return [
+      clamp(point[0], -half[0], half[0]),
+      clamp(point[1], -half[1], half[1]),
+      clamp(point[2], -half[2], half[2]),
+    ];
   }
 
   /**
@@ -162,7 +178,8 @@ class Box extends Convex {
       const point = addScaled(center, up, along);
       return dot(subtract(point, this.clampInto(point)), up);
     };
-    let [low, high] = [-this.capsule.height / 2, this.capsule.height / 2];
+    let high = this.capsule.height / 2;
+    let low = -high;
     if (slopeAt(low) >= 0) return low;
     if (slopeAt(high) <= 0) return high;
     for (let face = 0; face < 6; face++) {

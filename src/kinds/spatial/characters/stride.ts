@@ -2,6 +2,7 @@
 import type { RawHit } from "../rapier/queries.js";
 import {
   addScaled,
+  distance,
   dot,
   length,
   normalize,
@@ -77,12 +78,11 @@ function leave(figure: Figure, { body, role, obstacle }: Neighbour): boolean {
 
 function depenetrate(figure: Figure): void {
   const { mover, neighbours } = figure;
-  const { obstacles } = mover;
   for (let round = 0, isFree = false; round < MAX_SLIDES && !isFree; round++) {
     isFree = true;
     for (const neighbour of neighbours) if (leave(figure, neighbour)) isFree = false;
   }
-  mover.obstacles = obstacles;
+  if (distance(mover.position, figure.startedAt) > figure.spec.skin) figure.lookAround();
 }
 
 /** Speeds a dynamic body up towards the character's own speed, as far as its strength allows. */
@@ -139,6 +139,7 @@ export function stride(figure: Figure): void {
   const { scenery, spec, state, mover } = figure;
   const { world } = scenery;
   depenetrate(figure);
+  mover.obstacles = figure.neighbours.map(({ obstacle }) => obstacle);
   const walls = mover.walk(scale(state.walk, world.dt), state.ground ?? undefined);
   for (const hit of walls) push(world, spec, state.walk, hit);
   mover.obstacles = figure.neighbours
@@ -151,7 +152,7 @@ export function stride(figure: Figure): void {
 export function hasHeadroom(figure: Figure): boolean {
   const { spec, startedAt } = figure;
   const rise = spec.height - heightOf(spec, true);
-  return figure.search(startedAt, rise).every(({ obstacle }) => {
+  return figure.search(rise).every(({ obstacle }) => {
     const hit = obstacle.sweep(startedAt, Y, rise + spec.skin / 2);
     return !hit || hit.normal[1] > -LEAST_OVERHANG;
   });

@@ -18,7 +18,9 @@ import type { Shape } from "../world/shapes.js";
 import type { World } from "../world/world.js";
 
 /** Every search around a character has this much room for what is slow, m. */
-const MARGIN = 0.15;
+export const MARGIN = 0.15;
+/** A smaller radius sweeps too little new space by spinning to be worth reading its spin, m. */
+const SMALL = 0.75;
 /** A body that moves less than this stands still, m. */
 const STILL = 1e-7;
 
@@ -53,7 +55,7 @@ const radii = new WeakMap<BodySpec, number>();
 export class Traffic {
   /** For each kinematic body that moves, what takes its points to where they will be. */
   readonly motions = new Map<Body, Pose>();
-  private readonly fast: FastBody[] = [];
+  private readonly fast = new Map<Body, FastBody>();
 
   /** `skipped` are the characters' own bodies, which have yet to move. */
   constructor(
@@ -66,10 +68,14 @@ export class Traffic {
     }
   }
 
+  isFast(body: Body): boolean {
+    return this.fast.has(body);
+  }
+
   /** From how far something can come within `size` of `point` in this step. */
   reachAt(point: Vec3, size: number): number {
     let reach = MARGIN;
-    for (const { center, radius, travel } of this.fast) {
+    for (const { center, radius, travel } of this.fast.values()) {
       if (travel > reach && distance(center, point) < radius + travel + size) reach = travel;
     }
     return reach;
@@ -80,9 +86,10 @@ export class Traffic {
     const { bodies } = core.engine;
     if (bodies.isSleeping(body)) return;
     const radius = this.radiusOf(spec);
-    const turn = length(bodies.read("angularVelocity", body)) * dt;
+    const turn = radius < SMALL ? 0 : length(bodies.read("angularVelocity", body)) * dt;
     const travel = length(bodies.read("velocity", body)) * dt + turn * radius;
-    if (travel > MARGIN) this.fast.push({ center: bodies.read("position", body), radius, travel });
+    if (travel > MARGIN)
+      this.fast.set(body, { center: bodies.read("position", body), radius, travel });
   }
 
   private watchKinematic(body: Body, spec: BodySpec): void {
@@ -97,7 +104,7 @@ export class Traffic {
     const travel = distance(now.position, next.position) + turn * radius;
     if (travel < STILL) return;
     this.motions.set(body, motionBetween(now, next));
-    if (travel > MARGIN) this.fast.push({ center: now.position, radius, travel });
+    if (travel > MARGIN) this.fast.set(body, { center: now.position, radius, travel });
   }
 
   private radiusOf(spec: BodySpec): number {

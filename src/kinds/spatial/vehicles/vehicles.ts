@@ -2,6 +2,7 @@ import * as z from "zod";
 import { numberField } from "../../../core/fields.js";
 import { isRecord } from "../../../core/validate.js";
 import { checkPose, describe, directionField, documented, fault, vectorField } from "../fields.js";
+import { inputChecker } from "../input.js";
 import type { Wrench } from "../rapier/joint-impulses.js";
 import { normalize, type Pose, scale, subtract, unitQuat, ZERO } from "../vector.js";
 import { Collection } from "../world/collection.js";
@@ -37,6 +38,7 @@ import { forwardSpeed, type Telemetry, telemetryOf } from "./telemetry.js";
 const VEHICLE = documented("The vehicle", "spatial-features.md#vehicles", "INVALID_VEHICLE");
 const INPUT = documented("The input", "spatial-features.md#vehicles");
 const BLOW = documented("The crash", "spatial-features.md#vehicles");
+const checkInput = inputChecker(vehicleInputSchema, INPUT);
 
 export const blowSchema = z.object({
   point: vectorField({ title: "Point", description: "In the world.", unit: "m" }),
@@ -123,7 +125,7 @@ export class Vehicles extends Collection<Vehicle> {
   /** Holds until the next call. What it leaves out is released. */
   setInput(vehicle: Vehicle, input: VehicleInput): void {
     const { spec, state } = this.table.get(vehicle);
-    const { gear = state.gear, shift, ...held } = describe(vehicleInputSchema, input, INPUT);
+    const { gear = state.gear, shift, ...held } = checkInput(input);
     const { length } = spec.gearbox.ratios;
     if (gear > length) throw fault(INPUT, ["gear"], `found ${gear}; this gearbox has ${length}`);
     this.hold(vehicle, held);
