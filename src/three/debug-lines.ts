@@ -8,7 +8,8 @@ import {
 } from "three";
 import { vectorsOf } from "../kinds/spatial/destruction/mesh.js";
 import { toWorld, type Vec3 } from "../kinds/spatial/vector.js";
-import type { Body, Collider } from "../kinds/spatial/world/handles.js";
+import type { ColliderSpec } from "../kinds/spatial/world/body-schema.js";
+import type { Body } from "../kinds/spatial/world/handles.js";
 import type { World } from "../kinds/spatial/world/world.js";
 import { dynamicAttribute, shapeGeometry } from "./geometry.js";
 
@@ -24,8 +25,8 @@ const SIDES = 12;
 
 /** The outline of every collider, and a line from each joint to its bodies. Add it to your scene. */
 export class DebugLines extends LineSegments<BufferGeometry, LineBasicMaterial> {
-  /** In the space of the collider's body. */
-  private outlines = new Map<Collider, { points: Vec3[]; sensor: boolean }>();
+  /** In the space of the collider's body. A collider that changes, as in a crouch, has a new spec. */
+  private outlines = new Map<ColliderSpec, Vec3[]>();
 
   constructor(private readonly world: World) {
     super(new BufferGeometry(), new LineBasicMaterial({ vertexColors: true }));
@@ -33,7 +34,7 @@ export class DebugLines extends LineSegments<BufferGeometry, LineBasicMaterial> 
   }
 
   update(): void {
-    const { bodies, joints } = this.world;
+    const { bodies, joints, core } = this.world;
     const ends = { position: [] as number[], color: [] as number[] };
     const draw = (point: Vec3, { r, g, b }: Color): void => {
       ends.position.push(...point);
@@ -43,10 +44,11 @@ export class DebugLines extends LineSegments<BufferGeometry, LineBasicMaterial> 
     for (const body of bodies.all()) {
       const pose = bodies.pose(body);
       for (const collider of bodies.colliders(body)) {
-        const outline = this.outlines.get(collider) ?? this.outline(collider);
-        outlines.set(collider, outline);
-        const color = outline.sensor ? COLORS.sensor : this.colorOf(body);
-        for (const point of outline.points) draw(toWorld(pose, point), color);
+        const { spec } = core.colliders.get(collider);
+        const outline = this.outlines.get(spec) ?? this.outline(spec);
+        outlines.set(spec, outline);
+        const color = spec.sensor ? COLORS.sensor : this.colorOf(body);
+        for (const point of outline) draw(toWorld(pose, point), color);
       }
     }
     this.outlines = outlines;
@@ -71,11 +73,9 @@ export class DebugLines extends LineSegments<BufferGeometry, LineBasicMaterial> 
     return COLORS[type === "dynamic" && this.world.bodies.isSleeping(body) ? "asleep" : type];
   }
 
-  private outline(collider: Collider): { points: Vec3[]; sensor: boolean } {
-    const spec = this.world.colliders.describe(collider);
+  private outline(spec: ColliderSpec): Vec3[] {
     const edges = new EdgesGeometry(shapeGeometry(spec.shape, SIDES)).getAttribute("position");
-    const points = vectorsOf(edges.array).map((point) => toWorld(spec, point));
-    return { points, sensor: spec.sensor };
+    return vectorsOf(edges.array).map((point) => toWorld(spec, point));
   }
 
   private upload(name: string, values: number[]): void {

@@ -1,5 +1,6 @@
 import { DoubleSide, Group, type Material, Mesh, MeshStandardMaterial, type Object3D } from "three";
 import { invalidArgument } from "../core/arguments.js";
+import type { Character } from "../kinds/spatial/characters/characters.js";
 import type { Cloth } from "../kinds/spatial/cloth/cloth.js";
 import type { Destructible } from "../kinds/spatial/destruction/structure.js";
 import type { Ragdoll } from "../kinds/spatial/ragdolls/drive.js";
@@ -41,15 +42,28 @@ export class Followers {
     return object;
   }
 
-  /** A mesh of the body's colliders, which follows it. */
+  /** A mesh of the body's colliders, which follows it. A character's crouches with it. */
   body(body: Body, material: Material = this.plain): Mesh {
-    const { bodies, colliders } = this.world;
-    const geometry = collidersGeometry(
-      bodies.colliders(body).map((collider) => colliders.describe(collider)),
-    );
-    const mesh = new Mesh(geometry, material);
+    const { bodies, colliders, characters } = this.world;
+    const geometryOf = () =>
+      collidersGeometry(bodies.colliders(body).map((collider) => colliders.describe(collider)));
+    const mesh = new Mesh(geometryOf(), material);
     mesh.castShadow = mesh.receiveShadow = true;
-    this.disposables.set(mesh, geometry);
+    this.disposables.set(mesh, { dispose: () => mesh.geometry.dispose() });
+    const character = bodies.owner(body) as Character;
+    if (characters.has(character)) {
+      let drawn = characters.state(character).height;
+      this.deformables.set(mesh, {
+        isAlive: () => characters.has(character),
+        reshape() {
+          const { height } = characters.state(character);
+          if (height === drawn) return;
+          drawn = height;
+          mesh.geometry.dispose();
+          mesh.geometry = geometryOf();
+        },
+      });
+    }
     return this.follow(body, mesh);
   }
 

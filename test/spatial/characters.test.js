@@ -3,7 +3,6 @@ import { describe, expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
 import { characterSchema } from "#lib/kinds/spatial/characters/schema.js";
 import { errorOf } from "../support/errors.js";
-import { points, times } from "../support/numbers.js";
 import { expectEverySettingToCount } from "./settings.js";
 import {
   box,
@@ -17,35 +16,7 @@ import {
   put,
   run,
 } from "./support.js";
-
-/** The height of the centre of a character that stands at y = 0. */
-const STANDING = 0.92;
-const FIXED = { type: "fixed" };
-
-/** A box as each sort of shape: the first is worked out exactly, and the others by the solver. */
-const AS = {
-  box,
-  hull: (x, y, z) => ({
-    kind: "hull",
-    points: times(8, (i) => [x, y, z].map((side, axis) => side * (((i >> axis) & 1) - 0.5))),
-  }),
-  mesh: (x, y, z) => ({
-    kind: "mesh",
-    vertices: AS.hull(x, y, z).points,
-    triangles: points("0,2,3 0,3,1 4,5,7 4,7,6 0,1,5 0,5,4 2,6,7 2,7,3 0,4,6 0,6,2 1,3,7 1,7,5"),
-  }),
-};
-
-function walker(world, position, velocity = [0, 0, 0], description = {}) {
-  const handle = world.characters.create({ position, ...description });
-  world.step();
-  world.characters.move(handle, { velocity });
-  return {
-    handle,
-    state: () => world.characters.state(handle),
-    move: (input) => world.characters.move(handle, input),
-  };
-}
+import { AS, FIXED, STANDING, walker } from "./walkers.js";
 
 describe.each(Object.keys(AS))("on a %s", (kind) => {
   async function course(height = 0) {
@@ -307,12 +278,18 @@ test("every setting changes where it goes", async () => {
   await expectEverySettingToCount(characterSchema, { position: [0, STANDING, 0] }, outcome, {
     layers: { filter: 0 },
     snap_distance: 0,
+    crouch_height: null,
+    mass: null,
+    skid_deceleration: null,
   });
 });
 
 test("a faulty description or input is refused by its key", async () => {
   const { characters } = await emptyWorld();
   expect(errorOf(() => characters.create({ radius: 1 })).path).toBe("height");
+  for (const crouch_height of [0.5, 2])
+    expect(errorOf(() => characters.create({ crouch_height })).path).toBe("crouch_height");
+  expect(errorOf(() => characters.applyImpulse(characters.create(), [1, 2])).path).toBe("impulse");
   expect(
     errorOf(() => characters.move(characters.create(), { velocity: [0, Number.NaN, 0] })).path,
   ).toBe("velocity[1]");

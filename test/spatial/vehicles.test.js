@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { crumple, fromAxisAngle } from "worldfork/spatial";
+import { toLocal } from "#lib/kinds/spatial/vector.js";
 import { vehicleSchema } from "#lib/kinds/spatial/vehicles/schema.js";
 import { errorOf } from "../support/errors.js";
 import { sum } from "../support/numbers.js";
@@ -8,6 +9,7 @@ import { expectEverySettingToCount } from "./settings.js";
 import {
   box,
   DEGREE,
+  distance,
   emptyWorld,
   expectForksAgree,
   expectNear,
@@ -16,6 +18,7 @@ import {
   put,
   run,
 } from "./support.js";
+import { AS } from "./walkers.js";
 
 const FIXED = { type: "fixed" };
 const RIDE_HEIGHT = 0.63;
@@ -79,10 +82,10 @@ describe("the sedan", () => {
   });
 
   test("stops from 21.1 m/s within 25 m, sooner with ABS and later on ice", async () => {
-    const distance = await stoppingDistance();
-    expectNear(distance, 24.5, 0.5);
-    expect(await stoppingDistance({ controls: { abs: false } })).toBeGreaterThan(1.1 * distance);
-    expectNear((await stoppingDistance({}, ICE)) / distance, 1 / 0.15, 0.7);
+    const dry = await stoppingDistance();
+    expectNear(dry, 24.5, 0.5);
+    expect(await stoppingDistance({ controls: { abs: false } })).toBeGreaterThan(1.1 * dry);
+    expectNear((await stoppingDistance({}, ICE)) / dry, 1 / 0.15, 0.7);
   });
 
   test("turns as the bicycle model says", async () => {
@@ -106,18 +109,6 @@ describe("the sedan", () => {
       }
     },
   );
-
-  test("stays on a slope of 15° with the handbrake, and rolls without", async () => {
-    const world = await emptyWorld({
-      gravity: [0, -G * Math.cos(15 * DEGREE), -G * Math.sin(15 * DEGREE)],
-    });
-    put(world, box(200, 1, 200), [0, -0.5, 0], FIXED);
-    const car = carIn(world);
-    car.hold({ handbrake: 1 }, 180);
-    expect(Math.abs(car.read().speed)).toBeLessThan(0.005);
-    car.hold({ gear: 0 }, 60);
-    expectNear(car.read().speed, -2.35, 0.1);
-  });
 
   test("rides a moving deck, and weighs on a loose one", async () => {
     const world = await emptyWorld();
@@ -257,6 +248,56 @@ describe("a crash", () => {
     expectNear(dents[0].point[2] - moved[2], dents[0].depth, 0.36 * dents[0].depth);
     expect([...moved.subarray(3)]).toEqual([...moved.subarray(0, 3), 0, 0, -2]);
     expect(errorOf(() => crumple([1, 2], dents)).code).toBe("INVALID_ARGUMENT");
+  });
+});
+
+describe("a parked sedan", () => {
+  /** The road rises towards +Z, and the car is turned by `heading` from facing uphill. */
+  async function parked(slope, heading, input, { dt, shape = box(200, 1, 200), road } = {}) {
+    const gravity = [0, -G * Math.cos(slope * DEGREE), -G * Math.sin(slope * DEGREE)];
+    const world = await emptyWorld({ gravity, dt });
+    const ground = put(world, shape, [0, -0.5, 0], road ? { type: "kinematic", ...road } : FIXED);
+    const rotation = fromAxisAngle([0, 1, 0], heading * DEGREE);
+    const car = carIn(world, { position: [3, RIDE_HEIGHT, 0], rotation });
+    const place = () => toLocal(world.bodies.pose(ground), car.position());
+    car.hold(input, Math.round(3 / world.dt));
+    const before = place();
+    car.hold(input, Math.round(1 / world.dt));
+    return { car, creep: distance(place(), before) };
+  }
+
+  test.each([
+    [35, 0, { brake: 1 }],
+    [35, 180, { brake: 1 }],
+    [35, 90, {}],
+    [20, 0, { handbrake: 1 }],
+    [20, 180, { handbrake: 1 }],
+    [0.6, 0, {}],
+    [20, 45, { brake: 1 }, { dt: 1 / 30, shape: AS.mesh(200, 1, 200) }],
+    [15, 0, { brake: 1 }, { road: { velocity: [1, 0, 2] } }],
+    [0, 0, { brake: 1 }, { road: { angular_velocity: [0, 0.5, 0] } }],
+  ])("stays on %s°, turned by %s°, with %j", async (...setting) => {
+    expect((await parked(...setting)).creep).toBeLessThan(1e-4);
+  });
+
+  test.each([
+    [50, 0, { brake: 1 }],
+    [50, 90, { brake: 1 }],
+    [20, 0, { brake: 0.2 }],
+    [1, 0, {}],
+  ])("is not held on %s°, turned by %s°, with %j", async (...setting) => {
+    expect((await parked(...setting)).creep).toBeGreaterThan(0.1);
+  });
+
+  test("forks, rolls back once released, and drives away", async () => {
+    const { car } = await parked(15, 0, { handbrake: 1 });
+    await expectForksAgree(car.world, 2);
+    const held = car.world.snapshot();
+    car.hold({ gear: 0 }, 60);
+    expectNear(car.read().speed, -2.35, 0.1);
+    car.world.restore(held);
+    car.hold({ throttle: 1 }, 90);
+    expect(car.read().speed).toBeGreaterThan(1.5);
   });
 });
 

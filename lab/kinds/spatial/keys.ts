@@ -23,10 +23,14 @@ const BY_CHANNEL = new Map<string, KeyBinding[]>([
   ["x", SIDEWAYS],
   ["z", DEPTH],
   ["jump", [["Space", "Jump", "high"]]],
+  ["crouch", [["Q", "Crouch", "high"]]],
 ]);
 
 export function driveKeys(names: readonly string[]): KeyBinding[][] {
   // An action's own name stands in front of its channels'.
-  const known = names.slice(0, 3).map((name) => BY_CHANNEL.get(name.replace(/.*\./, "")));
+  const channels = names.map((name) => name.replace(/.*\./, ""));
+  const known = channels
+    .slice(0, channels[3] === "crouch" ? 4 : 3)
+    .map((name) => BY_CHANNEL.get(name));
   return known.every((keys) => keys !== undefined) ? known : pairedKeys(names);
 }

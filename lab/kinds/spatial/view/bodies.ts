@@ -67,6 +67,7 @@ export class BodyMeshes {
     Object.assign(glass, { transparent: true, opacity: 0.25, depthWrite: false });
     this.spheres = looks.bodies.map(() => new Sphere());
 
+    const characters = new Set(looks.things.characters.map(({ name }) => name));
     const alike = new Map<string, { body: BodyLooks; isTurned: boolean; bodies: number[] }>();
     for (const [index, body] of looks.bodies.entries()) {
       const floor = floorGeometry(body);
@@ -75,8 +76,8 @@ export class BodyMeshes {
           ? materials.plain({ color: new Color(body.color).getHex(), roughness: 1 })
           : floorMaterial(materials, theme);
         this.add(floor, material, [index]).castShadow = false;
-      } else if (roleOf(looks, body) === "chassis") {
-        // features.ts draws it. Its box is only for picking.
+      } else if (roleOf(looks, body) === "chassis" || characters.has(body.owner)) {
+        // features.ts draws it. Its collider is only for picking.
         const geometry = bodyGeometry(body.colliders, "plain", false);
         this.add(geometry, solid, [index]).visible = false;
         this.measure(geometry, [index]);

@@ -1,25 +1,18 @@
-/** What changes shape in a 3D scene: destructibles, cloth, vehicles, and where characters look. */
-import { Box3, CapsuleGeometry, Color, DoubleSide, Group, Mesh } from "three";
+/** What changes shape in a 3D scene: destructibles, cloth, vehicles, and characters. */
+import { Box3, Color, DoubleSide, Group, type Mesh } from "three";
 import type { SpatialInspection, SpatialLooks } from "worldfork";
 import type { Pose } from "worldfork/spatial";
 import { ChunkMesh, ClothMesh } from "worldfork/three";
 import type { Materials } from "../../../render/materials.js";
 import type { Theme } from "../../../render/theme.js";
 import { carModel } from "./car.js";
+import { CharacterModel } from "./character.js";
 
 /** Cut faces are paler than a weathered surface. */
 const FRESH = new Color(0xd8d2c8);
 
 function poseOf({ x, y, z, qx, qy, qz, qw }: SpatialInspection["bodies"][number]): Pose {
   return { position: [x, y, z], rotation: [qx, qy, qz, qw] };
-}
-
-/** A band across the face of a capsule that looks along +Z. */
-function visorGeometry({ colliders: [{ shape }] }: SpatialLooks["bodies"][number]) {
-  const { radius = 0, height = 0 } = shape as { radius?: number; height?: number };
-  return new CapsuleGeometry(0.36 * radius, 0.8 * radius, 4, 12)
-    .rotateZ(Math.PI / 2)
-    .translate(0, height / 2, 0.74 * radius);
 }
 
 export class FeatureMeshes {
@@ -59,13 +52,12 @@ export class FeatureMeshes {
         model.setShape(world.vehicles[index], pose);
       });
     }
-    for (const [index, { name }] of things.characters.entries()) {
+    for (const [index, { name, color }] of things.characters.entries()) {
       const body = bodyOf(name);
-      const glass = materials.plain({ color: 0x141c2b, roughness: 0.15, metalness: 0.6 });
-      const visor = new Mesh(visorGeometry(bodies[body]), glass);
-      this.add(visor, (world) => {
-        visor.position.set(...poseOf(world.bodies[body]).position);
-        visor.rotation.y = world.characters[index].facing;
+      const model = new CharacterModel(bodies[body], paint(color), materials);
+      this.add(model, (world) => {
+        model.position.set(...poseOf(world.bodies[body]).position);
+        model.setStance(world.characters[index]);
       });
     }
   }

@@ -1,6 +1,6 @@
 /** A plain picture of a 3D scene: its bodies, vehicles, characters, destructibles and cloth. */
 import { COLOURS, colourOf } from "../../../core/canvas.js";
-import { boundsOf, box, type Solid, triangles } from "../../../core/raster/solids.js";
+import { boundsOf, box, capsule, type Solid, triangles } from "../../../core/raster/solids.js";
 import { drawStage } from "../../../core/raster/stage.js";
 import { compose, fromBody, fromPose, IDENTITY } from "../../../core/raster/transform.js";
 import { CHUNK_WIDTH } from "../destruction/destructibles.js";
@@ -32,12 +32,18 @@ function bodyModels(looks: SpatialLooks): Model[] {
     const body = bodyOf(name);
     const plain = models[body];
     models[body] = (world) => {
-      const [solids, { x, y, z }] = [plain(world), world.bodies[body]];
-      const [radius, , half] = solids[0].mesh.bounds.reach;
-      const facing = fromPose([x, y, z], fromAxisAngle(Y, world.characters[index].facing));
-      const transform = compose(facing, fromPose([0, half - radius, 0.7 * radius]));
+      const [[upright], { x, y, z }] = [plain(world), world.bodies[body]];
+      const { facing, crouch = 0 } = world.characters[index];
+      const [radius, , half] = upright.mesh.bounds.reach;
+      const lowered = compose(fromPose([0, -crouch / 2, 0]), upright.transform);
+      const trunk =
+        crouch > 0
+          ? { ...upright, mesh: capsule(radius, half - radius - crouch / 2), transform: lowered }
+          : upright;
+      const turned = fromPose([x, y, z], fromAxisAngle(Y, facing));
+      const transform = compose(turned, fromPose([0, half - radius - crouch, 0.7 * radius]));
       const mesh = box([0.65 * radius, 0.25 * radius, 0.4 * radius]);
-      return [...solids, { mesh, transform, colour: COLOURS.wall }];
+      return [trunk, { mesh, transform, colour: COLOURS.wall }];
     };
   }
   return models.map((model, body) => (world) => (world.bodies[body].present ? model(world) : []));

@@ -38,13 +38,9 @@ function weighLostParts({ core, bodies }: World): void {
 }
 
 /** Every collider has come back as our scene built it, which for a character is upright. */
-function keepCrouches({ core, bodies }: World): void {
-  for (const { spec, state } of tableOf(core, "character").values()) {
-    if (!state.crouching) continue;
-    fitCollider(core, spec, true);
-    // Only a body that has been placed takes its colliders along before the next step.
-    bodies.setPose(spec.body, bodies.pose(spec.body));
-  }
+function keepCrouches({ core }: World): void {
+  for (const { spec, state } of tableOf(core, "character").values())
+    if (state.crouching) fitCollider(core, spec, true);
 }
 
 /** Returns the bodies that it moved. A fixed one keeps the offset that jitter or a command gave it. */
