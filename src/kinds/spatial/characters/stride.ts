@@ -56,10 +56,12 @@ export function prepare({ core, dt }: World, spec: CharacterSpec, state: Control
  */
 function leave(figure: Figure, { body, role, obstacle }: Neighbour): boolean {
   const { spec, state, mover, scenery } = figure;
-  // A loose body may touch it, or whatever leans on it would push it away by a skin in every step.
-  const isLoose = role === "dynamic" && body !== state.ground?.body;
-  const near = obstacle.gap(mover.position, isLoose ? -spec.skin : spec.skin / 2);
+  const near = obstacle.gap(mover.position, spec.skin / 2);
   if (!near || !(length(near.normal) > 0)) return false;
+  // A loose body may touch it, or whatever leans on it would push it away by a skin in every step.
+  // One that it walks into gets its room, which a crate needs to tip over a step.
+  const isLoose =
+    role === "dynamic" && body !== state.ground?.body && dot(state.walk, near.normal) >= 0;
   if (role === "fixed") {
     mover.position = addScaled(mover.position, near.normal, spec.skin - near.distance);
     return true;
