@@ -200,6 +200,15 @@ describe("a dynamic body", () => {
     expectNear([world.vehicles.telemetry(car).speed, state().velocity[2]], [common, common], 0.5);
   });
 
+  test("that catches up with it loses just the momentum that it gains, in short steps too", async () => {
+    const { world } = await flooredWorld({ dt: 1 / 240 });
+    const { state } = walker(world, [0, STANDING, 0], [4, 0, 0], { acceleration: 1e4 });
+    const flying = { velocity: [16, 0, 0], gravity_scale: 0 };
+    const crate = put(world, box(1), [-1.09, 0.9, 0], flying, { mass: 1000 });
+    run(world, 10);
+    expectNear([state().velocity[0], world.bodies.velocity(crate)[0]], [15.11, 15.11], 0.1);
+  });
+
   test("such as a car shoves it from rest, until a wall squeezes it", async () => {
     const { world, state } = await standing();
     put(world, AS.mesh(9, 4, 0.02), [0, 2, 1.01], FIXED);

@@ -154,7 +154,9 @@ export class Blows {
     // The solver looks for contacts before the stride takes effect.
     const gap = near.distance - dot(subtract(mover.position, startedAt), near.normal);
     if (Math.min(gap, near.distance) < TOUCHING) {
-      this.collide(body, near, dot(velocity, near.normal) - Math.max(0, near.distance) / dt);
+      // The body may use up the gap, and what the stride has added to it. An overlap stays as it is.
+      const room = Math.max(0, near.distance - Math.min(0, gap));
+      this.collide(body, near, dot(velocity, near.normal) - room / dt);
       return;
     }
     const travel = length(velocity) * dt;
