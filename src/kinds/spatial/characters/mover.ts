@@ -22,7 +22,7 @@ export interface MoverSettings {
   readonly step_height: number;
 }
 
-const MAX_SLIDES = 4;
+export const MAX_SLIDES = 4;
 /** Shorter moves are ignored, m. */
 const MIN_MOVE = 1e-6;
 /** How far past an edge its top face is looked for, m. */
@@ -30,12 +30,15 @@ const INSET = 0.01;
 /** A contact whose normal has a smaller Y than this cannot carry the capsule, even on an edge. */
 const LEAST_SUPPORT = 0.1;
 /** The same at the end of a step up. It is stricter, or rounding could drop the capsule in the next frame. */
-const FIRM_SUPPORT = 0.3;
+export const FIRM_SUPPORT = 0.3;
 /** Sweeps have errors of about this, m. */
 const SWEEP_ERROR = 1e-3;
 
+/** A push moves it along what is in the way at up to 1 / this of the push's speed. Beyond, it is wedged. */
+export const LEAST_YIELD = 1 / 3;
+
 /** The horizontal part. */
-export const level = ([x, , z]: Vec3): Vec3 => [x, 0, z];
+export const level = (v: Vec3): Vec3 => [v[0], 0, v[2]];
 
 /** What is left of a move along the planes in its way: along one, along the crease of two, or nothing. */
 function slideAlong(move: Vec3, normal: Vec3, earlier?: Vec3): Vec3 {
@@ -60,18 +63,28 @@ export class Mover {
     return normal[1] >= this.minNormalY;
   }
 
-  /** Moves out of any collider that it overlaps, or that is within half its skin. */
-  depenetrate(): void {
-    const { skin } = this.settings;
-    for (let round = 0, isFree = false; round < MAX_SLIDES && !isFree; round++) {
-      isFree = true;
-      for (const obstacle of this.obstacles) {
-        const near = obstacle.gap(this.position, skin / 2);
-        if (!near || !(length(near.normal) > 0)) continue;
-        this.position = addScaled(this.position, near.normal, skin - near.distance);
-        isFree = false;
+  /**
+   * Gets `depth` metres ahead of a plane that pushes along `normal`, sliding along what is in the way
+   * and, from `ground`, up steps. Returns the depth that is left.
+   */
+  giveWay(normal: Vec3, depth: number, ground?: Pick<RawHit, "point">): number {
+    let [direction, left] = [normal, depth];
+    let earlier: Vec3 | undefined;
+    for (let round = 0; round < MAX_SLIDES && dot(direction, normal) > LEAST_YIELD; round++) {
+      const stop = this.advance(scale(direction, left / dot(direction, normal)));
+      if (!stop) return 0;
+      const from = this.position;
+      const isStep = ground && !this.isWalkable(stop.hit.normal);
+      left = dot(stop.left, normal);
+      if (isStep && this.stepUp(level(stop.left), ground.point[1])) {
+        left -= dot(subtract(this.position, from), normal);
+        if (left < MIN_MOVE) return 0;
+      } else {
+        direction = normalize(slideAlong(normal, stop.hit.normal, earlier));
+        earlier = stop.hit.normal;
       }
     }
+    return left;
   }
 
   /** Moves freely, sliding along all that it meets, and returns those hits. */
@@ -117,7 +130,9 @@ export class Mover {
     if (!hit || !ground) return undefined;
     const drop = hit.distance - this.settings.skin / Math.max(hit.normal[1], 0.5);
     if (drop > reach + SWEEP_ERROR) return undefined;
-    this.position = addScaled(this.position, DOWN, drop);
+    // Ground that has risen into it must not lift it through a ceiling.
+    if (drop < -SWEEP_ERROR) this.advance([0, -drop, 0]);
+    else this.position = addScaled(this.position, DOWN, drop);
     return ground;
   }
 
