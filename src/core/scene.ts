@@ -105,6 +105,11 @@ export interface Scene<B extends Batch = Batch> {
   /** By the id that `createRun` and `--planner` take. */
   readonly policies?: Readonly<Record<string, PolicyType>>;
   adoptPolicy?(policy: PolicyFunction): Policy;
+  /**
+   * What a world observes, from its inspection alone, so that a recording of another physics version
+   * can still be exported. Undefined if this scene's observations need more than that.
+   */
+  observerOf?(set: ObservationSet): ((world: Inspection) => number[]) | undefined;
   /** Whether a world that has ended has only run out of time, which a learner treats differently. */
   isTruncated?(world: Inspection): boolean;
   /** For a scene that does not report failures: whether a world's ending is none. By default it is one. */

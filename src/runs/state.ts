@@ -106,6 +106,10 @@ export function hasSameHashes(setup: RunSetup, scene: Scene): boolean {
   return (setup.hashVersion ?? 1) === (scene.hashVersion ?? 1);
 }
 
+export function hasSamePhysics(setup: RunSetup, scene: Scene): boolean {
+  return setup.physicsVersion === (scene.physicsVersion ?? 1);
+}
+
 /** What differs between the engine that wrote a file and the one that has loaded its scene. */
 export function engineChanges(setup: RunSetup, { physicsVersion = 1, plugins }: Scene): string[] {
   const changes = setup.plugins.flatMap(({ name, hash }) => {

@@ -8,7 +8,7 @@ import { changesActions } from "../conditions.js";
 import { damaged, type RecordedFrame } from "../recording/format.js";
 import type { Recording } from "../recording/recording.js";
 import { MismatchError, Simulation } from "../recording/simulation.js";
-import type { SceneLoader } from "../state.js";
+import { hasSamePhysics, type SceneLoader } from "../state.js";
 
 const OBSERVATIONS = ["state", "sensors", "bodies"] as const;
 /** `bodies` is the stored motion, and needs no physics. The others are as in `createBatch`. */
@@ -63,18 +63,26 @@ function numbersIn(
   return found;
 }
 
-async function storedBodies(recording: Recording): Promise<Observer> {
-  const read = ({ bodies }: Inspection): Map<string, number> => numbersIn(bodies, "bodies");
-  const names = [...read((await recording.frame(0)).world).keys()];
+/** Reads each frame's stored world. */
+function stored(names: readonly string[], read: (world: Inspection) => readonly number[]): Observer {
   let latest = new Float32Array(0);
   return {
     names,
     async pass(_, { world }) {
-      const [before, numbers] = [latest, read(world)];
-      latest = Float32Array.from(names, (name) => numbers.get(name) ?? Number.NaN);
+      const before = latest;
+      latest = Float32Array.from(read(world));
       return [before, latest];
     },
   };
+}
+
+async function storedBodies(recording: Recording): Promise<Observer> {
+  const read = ({ bodies }: Inspection): Map<string, number> => numbersIn(bodies, "bodies");
+  const names = [...read((await recording.frame(0)).world).keys()];
+  return stored(names, (world) => {
+    const numbers = read(world);
+    return names.map((name) => numbers.get(name) ?? Number.NaN);
+  });
 }
 
 function simulated(simulation: Simulation): Observer {
@@ -89,6 +97,15 @@ function simulated(simulation: Simulation): Observer {
     },
     dispose: () => simulation.dispose(),
   };
+}
+
+async function observerOf(recording: Recording, load: SceneLoader, observation: Observation): Promise<Observer> {
+  if (observation === "bodies") return storedBodies(recording);
+  const simulation = await Simulation.start(recording, load, { observation });
+  const { scene, world } = simulation;
+  const read = !hasSamePhysics(recording.setup, scene) && scene.observerOf?.(observation);
+  if (!read) return simulated(simulation);
+  return { ...stored(world.observationNames, read), dispose: () => simulation.dispose() };
 }
 
 /** Columns need distinct names, so channels are numbered if several agents share a name. */
@@ -148,10 +165,7 @@ export async function withTransitions(
   }
   const markers = await recording.markers();
   const cuts = new Set([0, ...markers.filter(({ cut }) => cut).map(({ frame }) => frame)]);
-  const observer =
-    observation === "bodies"
-      ? await storedBodies(recording)
-      : simulated(await Simulation.start(recording, load, { observation }));
+  const observer = await observerOf(recording, load, observation);
   const names = {
     observations: observer.names,
     actions: actionNames(recording.setup.channels),

@@ -10,6 +10,7 @@ import type { SavedRun } from "../saved.js";
 import {
   engineChanges,
   hasSameHashes,
+  hasSamePhysics,
   loadStoredScene,
   type RunSetup,
   type RunState,
@@ -82,14 +83,17 @@ export async function savedAt(
       engineChanges(setup, scene),
       `Frame ${excerpt.keyframe} is stored whole: continue from there.`,
     );
+  // Under other physics the same actions lead somewhere near, which is as close as it gets.
+  const isExact = hasSamePhysics(setup, scene);
   try {
     for (const [at, step] of steps.entries()) {
+      if (!isExact && run.terminal) break;
       retrace(run, step);
-      if (hasSameHashes(setup, scene) && run.world.hash(0) !== step.hash) {
+      if (isExact && hasSameHashes(setup, scene) && run.world.hash(0) !== step.hash) {
         throw mismatch(at + 1, "the world has another hash");
       }
     }
-    const fault = difference(run.world.inspect(0).bodies, excerpt.world.bodies, "world.bodies");
+    const fault = isExact && difference(run.world.inspect(0).bodies, excerpt.world.bodies, "world.bodies");
     if (fault) throw mismatch(steps.length, fault);
     return { ...saved, state: run.state() };
   } finally {

@@ -13,8 +13,9 @@ import {
   type Vec3,
 } from "../vector.js";
 import type { BodySpec } from "../world/body-schema.js";
+import { bodyExtent } from "../world/extents.js";
 import type { Body } from "../world/handles.js";
-import type { Shape } from "../world/shapes.js";
+import { awakeBodies } from "../world/sweep.js";
 import type { World } from "../world/world.js";
 
 /** Every search around a character has this much room for what is slow, m. */
@@ -32,26 +33,6 @@ interface FastBody {
   readonly travel: number;
 }
 
-function radiusOf(shape: Shape): number {
-  switch (shape.kind) {
-    case "box":
-      return length(shape.size) / 2;
-    case "sphere":
-      return shape.radius;
-    case "capsule":
-    case "cylinder":
-    case "cone":
-      return shape.radius + shape.height / 2;
-    case "hull":
-      return shape.points.reduce((most, point) => Math.max(most, length(point)), 0);
-    case "mesh":
-      return shape.vertices.reduce((most, point) => Math.max(most, length(point)), 0);
-  }
-}
-
-/** About the body's origin. */
-const radii = new WeakMap<BodySpec, number>();
-
 export class Traffic {
   /** For each kinematic body that moves, what takes its points to where they will be. */
   readonly motions = new Map<Body, Pose>();
@@ -62,9 +43,10 @@ export class Traffic {
     private readonly world: World,
     skipped: { has(body: Body): boolean },
   ) {
-    for (const { handle, spec } of world.core.bodies.values()) {
+    for (const handle of awakeBodies(world.core)) {
+      const { spec } = world.core.bodies.get(handle);
       if (spec.type === "dynamic") this.watchDynamic(handle, spec);
-      else if (spec.type === "kinematic" && !skipped.has(handle)) this.watchKinematic(handle, spec);
+      else if (!skipped.has(handle)) this.watchKinematic(handle, spec);
     }
   }
 
@@ -84,7 +66,6 @@ export class Traffic {
   private watchDynamic(body: Body, spec: BodySpec): void {
     const { core, dt } = this.world;
     const { bodies } = core.engine;
-    if (bodies.isSleeping(body)) return;
     const radius = this.radiusOf(spec);
     const turn = radius < SMALL ? 0 : length(bodies.read("angularVelocity", body)) * dt;
     const travel = length(bodies.read("velocity", body)) * dt + turn * radius;
@@ -107,16 +88,10 @@ export class Traffic {
     if (travel > MARGIN) this.fast.set(body, { center: now.position, radius, travel });
   }
 
+  /** About the body's origin. */
   private radiusOf(spec: BodySpec): number {
-    let radius = radii.get(spec);
-    if (radius !== undefined) return radius;
-    radius = 0;
-    for (const collider of spec.colliders) {
-      const { shape, position } = this.world.core.colliders.get(collider).spec;
-      radius = Math.max(radius, length(position) + radiusOf(shape));
-    }
-    radii.set(spec, radius);
-    return radius;
+    const { center, radius } = bodyExtent(this.world.core, spec);
+    return length(center) + radius;
   }
 }
 

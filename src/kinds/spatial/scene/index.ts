@@ -14,7 +14,7 @@ import { MAX_TOTALS, type Totals } from "./component.js";
 import { componentList } from "./components/index.js";
 import { applyFactors, scaledGravity } from "./factors.js";
 import { fingerprintOf, withoutNames } from "./fingerprint.js";
-import { MOTION_FIELDS, type SpatialInspection } from "./inspection.js";
+import { MOTION_FIELDS, observerOf, type SpatialInspection } from "./inspection.js";
 import { looksOf, type SpatialLooks } from "./looks.js";
 import type { Model, SceneState } from "./model.js";
 import { spatialSchema, type WrittenScene } from "./schema.js";
@@ -114,6 +114,8 @@ export async function compileModel(
       source: JSON.parse(JSON.stringify(source, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Float32Array) : value))),
       looks: { ...looksOf(world, rig), camera: written.camera, presentation },
       quantities: QUANTITIES,
+      observerOf: (set) =>
+        extensions.some(({ sensors }) => sensors.length > 0) ? undefined : observerOf(rig, moving, set),
       createBatch: (options) => createStoredBatch(model, options),
       derive: async (changes) =>
         (await compileModel({ ...(scene.source as object), ...changes }, plugins)).scene,

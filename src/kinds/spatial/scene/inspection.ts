@@ -1,4 +1,4 @@
-import type { Inspection } from "../../../core/batch.js";
+import type { Inspection, ObservationSet } from "../../../core/batch.js";
 import { MOTION_WIDTH } from "../rapier/bodies.js";
 import type { World } from "../world/world.js";
 import type { Rig } from "./compile.js";
@@ -38,4 +38,14 @@ export function inspectComponents(world: World, rig: Rig): Record<string, unknow
     if (inspect) seen[key] = rig.things[key].map(({ handle }) => inspect(world, handle));
   }
   return seen;
+}
+
+/** The `state` observation. `moving` are indices into `bodies`. */
+export function motionColumns(bodies: readonly BodyInspection[], moving: readonly number[]): number[] {
+  return moving.flatMap((index) => MOTION_FIELDS.map((field) => bodies[index][field]));
+}
+
+export function observerOf(rig: Rig, moving: readonly number[], set: ObservationSet): (world: Inspection) => number[] {
+  if (set === "state") return (world) => motionColumns((world as SpatialInspection).bodies, moving);
+  return ({ metrics }) => rig.observed.map((index) => metrics[rig.measures[index].name]);
 }

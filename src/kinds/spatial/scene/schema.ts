@@ -101,7 +101,7 @@ const jitter = z.object({
 });
 
 const factors = factorsField({
-  mass: "Of every body, vehicle, rope, ragdoll, destructible and cloth. It divides a character's accelerations and jump speed.",
+  mass: "Of every body, character, vehicle, rope, ragdoll, destructible and cloth. It divides a character's accelerations and jump speed.",
   friction: "Of every collider and cloth, and the grip of tyres.",
   thrust:
     "Of what agents drive: forces, torques, motors, engines, and a character's accelerations, jump speed and push.",

@@ -19,7 +19,7 @@ import { COUNTERS, variantOf } from "./compile.js";
 import {
   inspectBodies,
   inspectComponents,
-  MOTION_FIELDS,
+  motionColumns,
   type SpatialInspection,
 } from "./inspection.js";
 import { applyDefaultJitter, applyJitters } from "./jitter.js";
@@ -149,7 +149,7 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     const { rig, moving } = this.model;
     const bodies = set === "state" ? inspectBodies(this.world, rig) : undefined;
     const own = bodies
-      ? moving.flatMap((index) => MOTION_FIELDS.map((field) => bodies[index][field]))
+      ? motionColumns(bodies, moving)
       : rig.observed.map((index) => task.values[index]);
     if (this.extensions.length === 0) return own;
     const view = this.view(task, new Float32Array(rig.channels.length));
