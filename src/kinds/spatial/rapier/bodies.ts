@@ -76,6 +76,7 @@ export function createRawBody(
 /** The journal keeps the arguments of each change, so the caller must not alter them afterwards. */
 export class EngineBodies {
   private readonly set: Sets["bodies"];
+  private activeList?: Body[];
 
   constructor(
     private readonly sets: Sets,
@@ -83,7 +84,7 @@ export class EngineBodies {
     private readonly journal: Journal,
     private readonly canSleep: boolean,
     /** Those that have been changed since the last step. Rapier wakes them only in the next. */
-    private readonly stirred: Set<Body>,
+    readonly stirred: Set<Body>,
   ) {
     this.set = sets.bodies;
   }
@@ -184,11 +185,19 @@ export class EngineBodies {
     return this.set.rbIsSleeping(this.ids.idOf(body));
   }
 
-  /** Those that the last step left awake, and all that have been changed since, in no order. */
-  awake(): Set<Body> {
-    const awake = new Set(this.stirred);
-    this.sets.islands.forEachActiveRigidBodyHandle((id: number) => awake.add(this.ids.handleOf(id)));
-    return awake;
+  /** Those that the last step left awake, in the solver's order. */
+  get active(): readonly Body[] {
+    if (this.activeList) return this.activeList;
+    const active: Body[] = [];
+    this.sets.islands.forEachActiveRigidBodyHandle((id: number) => active.push(this.ids.handleOf(id)));
+    this.activeList = active;
+    return active;
+  }
+
+  /** Call it after each step. */
+  noteStep(): void {
+    this.activeList = undefined;
+    this.stirred.clear();
   }
 
   wake(body: Body): void {

@@ -107,7 +107,6 @@ export class Engine {
   private readonly removedBodies: Body[];
   private removedColliders: Map<Collider, Former>;
   private readonly moved: Set<Collider>;
-  private readonly stirred: Set<Body>;
   // Both keep caches of one world, so a restored world needs new ones.
   private pipeline = new RAPIER.PhysicsPipeline().raw;
   private readonly ccdSolver = new RAPIER.CCDSolver().raw;
@@ -126,10 +125,10 @@ export class Engine {
     this.removedBodies = [...(state?.pending.removedBodies ?? [])];
     this.removedColliders = new Map(state?.pending.removedColliders);
     this.moved = new Set(state?.pending.moved);
-    this.stirred = new Set(state?.pending.bodies);
+    const stirred = new Set(state?.pending.bodies);
     this.touches = state?.touches ?? [];
     this.levels = new Levels(sets, this.colliderIds, state?.levels);
-    this.bodies = new EngineBodies(sets, this.bodyIds, this.journal, settings.sleeping, this.stirred);
+    this.bodies = new EngineBodies(sets, this.bodyIds, this.journal, settings.sleeping, stirred);
     this.queries = new EngineQueries(sets, this.colliderIds, this.levels, this.moved);
     this.probes = new EngineProbes(this.levels);
     const atRest = { ...ORIGIN, velocity: ZERO, angular_velocity: ZERO };
@@ -157,7 +156,7 @@ export class Engine {
         removedBodies: [...this.removedBodies],
         removedColliders: [...this.removedColliders],
         moved: [...this.moved],
-        bodies: [...this.stirred],
+        bodies: [...this.bodies.stirred],
       },
       levels: { specs: this.levels.specs, tiles: this.levels.tiles },
       touches: this.touches,
@@ -238,7 +237,7 @@ export class Engine {
   swapTiles(wanted: readonly (readonly [Collider, index: number])[], spare: readonly Tile[]): void {
     this.journal.note((engine) => engine.swapTiles(wanted, spare));
     this.levels.unload(spare);
-    this.levels.load(wanted);
+    this.levels.load(wanted, (body) => this.bodies.pose(body));
   }
 
   /** A collider that an event of the last step names, though it had been removed. */
@@ -322,8 +321,8 @@ export class Engine {
       (a: number, b: number) => (mayTouch(a, b) ? RAPIER.SolverFlags.COMPUTE_IMPULSE : null),
       mayTouch,
     );
-    this.stirred.clear();
-    if (journal.isOpen) journal.note(repeatStep(specs, answers), 1 + this.bodies.awake().size);
+    this.bodies.noteStep();
+    if (journal.isOpen) journal.note(repeatStep(specs, answers), 1 + this.bodies.active.length);
     this.impulses = undefined;
     const { events, touches } = drainEvents(levels, this.touches);
     this.touches = touches;
@@ -347,12 +346,10 @@ export class Engine {
    * whenever that order matters, every world gets new ones first.
    */
   private renewJoints(specs: JointSpecs): void {
-    const { sets, jointIds, bodyIds } = this;
+    const { sets, jointIds, bodies } = this;
     if (specs.size === 0) return;
-    const active = new Set<number>();
-    sets.islands.forEachActiveRigidBodyHandle((id: number) => active.add(id));
-    const sleeps = (body: Body | null): boolean =>
-      body !== null && this.bodies.type(body) !== "fixed" && !active.has(bodyIds.idOf(body));
+    const active = new Set(bodies.active);
+    const sleeps = (body: Body | null): boolean => body !== null && !active.has(body) && bodies.type(body) !== "fixed";
     const matters = ([joint, spec]: [Joint, JointSpec | undefined]): boolean =>
       !spec || !jointIds.has(joint) || sleeps(spec.body1) || sleeps(spec.body2);
     if (![...specs].some(matters)) return;

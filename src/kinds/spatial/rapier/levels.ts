@@ -3,9 +3,9 @@
  * so it gets only the tiles that bodies are near, each as a collider of its own. The level's own
  * collider is a stand-in, which has its bounds and touches nothing. Queries use the whole shape.
  */
-import { ORIGIN, type Pose } from "../vector.js";
+import { compose, ORIGIN, type Pose } from "../vector.js";
 import type { BodyType, ColliderSpec } from "../world/body-schema.js";
-import type { Collider } from "../world/handles.js";
+import type { Body, Collider } from "../world/handles.js";
 import { isSurface, type SurfaceShape } from "../world/shapes.js";
 import { contactMesh } from "../world/contact-mesh.js";
 import { perShape, TILE_SIZE, tilingOf, trianglesOf } from "../world/surfaces.js";
@@ -135,16 +135,17 @@ export class Levels {
     return this.lookup.byLevel.get(collider)?.has(index) ?? false;
   }
 
-  load(wanted: readonly (readonly [Collider, index: number])[]): void {
+  load(wanted: readonly (readonly [Collider, index: number])[], poseOf: (body: Body) => Pose): void {
     const { sets } = this;
     const added = wanted.map(([collider, index]) => {
       const spec = this.specs.get(collider) as LevelSpec;
       const standIn = this.ids.idOf(collider);
       const shapes = tileShapes(spec.shape);
       shapes[index] ??= rawSmoothMesh(contactMesh(spec.shape, index));
-      const body = sets.colliders.coParent(standIn) as number;
       const isFiltered = sets.colliders.coActiveHooks(standIn) !== 0;
-      const id = createRawCollider(sets, body, weightless(spec), shapes[index], isFiltered);
+      // It gets no body, as one more collider on the level's would wake all that rests on the others.
+      const placed = { ...weightless(spec), ...compose(poseOf(spec.body), spec) };
+      const id = createRawCollider(sets, undefined, placed, shapes[index], isFiltered);
       return { collider, index, id };
     });
     this.tiles = [...this.tiles, ...added];

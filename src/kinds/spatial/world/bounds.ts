@@ -37,7 +37,7 @@ export interface Leaf {
   /** Its place in `leaves`. */
   readonly index: number;
   /** The boxes, by their places in the list that the tree was made from. */
-  readonly items: Uint32Array;
+  readonly items: readonly number[];
 }
 
 type Node = Leaf | { readonly bounds: Bounds; readonly halves: readonly [Node, Node] };
@@ -49,7 +49,7 @@ export class BoundsTree {
 
   /** `boxes` has six numbers for each. No leaf gets more than `leafSize` of them. */
   constructor(boxes: ArrayLike<number>, leafSize = 1) {
-    const items = new Uint32Array(boxes.length / BOUNDS_WIDTH).map((_, item) => item);
+    const items = Array.from({ length: boxes.length / BOUNDS_WIDTH }, (_, item) => item);
     this.root = this.split(boxes, items, leafSize);
   }
 
@@ -65,10 +65,10 @@ export class BoundsTree {
     return found;
   }
 
-  private split(boxes: ArrayLike<number>, items: Uint32Array, leafSize: number): Node {
+  private split(boxes: ArrayLike<number>, items: readonly number[], leafSize: number): Node {
     const centerOf = (item: number, axis: number): number =>
       (boxes[BOUNDS_WIDTH * item + axis] + boxes[BOUNDS_WIDTH * item + axis + 3]) / 2;
-    const bounds = new Float64Array(BOUNDS_WIDTH);
+    const bounds = [0, 0, 0, 0, 0, 0];
     let cut = { axis: 0, at: 0, spread: 0 };
     for (let axis = 0; axis < 3; axis++) {
       let [low, high, first, last] = [Infinity, -Infinity, Infinity, -Infinity];
@@ -85,16 +85,11 @@ export class BoundsTree {
       this.leaves.push({ bounds, index: this.leaves.length, items });
       return this.leaves[this.leaves.length - 1];
     }
-    let below = 0;
-    for (let i = 0; i < items.length; i++) {
-      const item = items[i];
-      if (centerOf(item, cut.axis) >= cut.at) continue;
-      items[i] = items[below];
-      items[below++] = item;
-    }
+    const sides: number[][] = [[], []];
+    for (const item of items) sides[centerOf(item, cut.axis) < cut.at ? 0 : 1].push(item);
     // No plane parts boxes that share one centre.
-    if (below === 0 || below === items.length) below = items.length >> 1;
-    const first = this.split(boxes, items.subarray(0, below), leafSize);
-    return { bounds, halves: [first, this.split(boxes, items.subarray(below), leafSize)] };
+    const isParted = sides[0].length > 0 && sides[1].length > 0;
+    const [first, second] = isParted ? sides : [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
+    return { bounds, halves: [this.split(boxes, first, leafSize), this.split(boxes, second, leafSize)] };
   }
 }

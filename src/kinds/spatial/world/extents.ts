@@ -2,6 +2,7 @@
 import { add, distance, length, lerp, scale, subtract, toWorld, type Vec3, vectorAt, ZERO } from "../vector.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import type { Core } from "./core.js";
+import type { Collider } from "./handles.js";
 import { type Shape, thicknessOf } from "./shapes.js";
 import { tilingOf } from "./surfaces.js";
 
@@ -66,5 +67,6 @@ function unite(a: Extent, b: Extent): Extent {
 
 /** The body must have a collider. */
 export function bodyExtent(core: Core, { colliders }: BodySpec): Extent {
-  return colliders.map((collider) => colliderExtent(core.colliders.get(collider).spec)).reduce(unite);
+  const extentOf = (collider: Collider): Extent => colliderExtent(core.colliders.get(collider).spec);
+  return colliders.length === 1 ? extentOf(colliders[0]) : colliders.map(extentOf).reduce(unite);
 }

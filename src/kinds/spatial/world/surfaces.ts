@@ -9,7 +9,7 @@ export interface Triangles {
 }
 
 /** The most triangles in a tile. Smaller tiles fit bodies more closely, but have more border. */
-export const TILE_SIZE = Number(process.env.TILE ?? 64);
+export const TILE_SIZE = 128;
 
 /** A shape never changes, so all forks share what is worked out from it. */
 export function perShape<T extends object>(make: (shape: SurfaceShape) => T) {

@@ -30,11 +30,17 @@ export interface Sweep extends Extent {
 
 export const canSweep = ({ type, colliders }: BodySpec): boolean => type !== "fixed" && colliders.length > 0;
 
-/** Those of them that are awake, oldest first. */
+/** Those of them that the last step left awake, and then those that have been changed since. */
 export function awakeBodies(core: Core): Body[] {
-  return [...core.engine.bodies.awake()]
-    .filter((body) => core.bodies.has(body) && canSweep(core.bodies.get(body).spec))
-    .sort((a, b) => a - b);
+  const { active, stirred } = core.engine.bodies;
+  const awake: Body[] = [];
+  const keep = (body: Body): void => {
+    const spec = core.bodies.find(body)?.spec;
+    if (spec && canSweep(spec)) awake.push(body);
+  };
+  for (const body of active) if (!stirred.has(body)) keep(body);
+  stirred.forEach(keep);
+  return awake;
 }
 
 /** Unlike a teleport, it still counts as the end of the body's way, which a picture may be drawn along. */
