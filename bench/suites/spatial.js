@@ -4,6 +4,7 @@ import { createBatch, createPlanner, loadScene } from "worldfork";
 import { createWorld, fracture, fromAxisAngle } from "worldfork/spatial";
 import { PlainCloth } from "../../test/spatial/plain-cloth.js";
 import { ofTimes, race, row } from "../measure.js";
+import { fromRelease } from "../peers/release.js";
 
 const box = (...size) => ({ kind: "box", size });
 const SETTLING_STEPS = 60;
@@ -37,8 +38,8 @@ function cpuTimes(runs, { samples, milliseconds }) {
   return times.map(ofTimes);
 }
 
-async function floored(quality) {
-  const world = await createWorld({ quality, sleeping: false });
+async function floored(quality, create = createWorld) {
+  const world = await create({ quality, sleeping: false });
   world.bodies.create({
     type: "fixed",
     position: [0, -0.5, 0],
@@ -47,8 +48,8 @@ async function floored(quality) {
   return world;
 }
 
-async function boxes(count) {
-  const world = await floored("fast");
+async function boxes(count, create) {
+  const world = await floored("fast", create);
   for (const [x, z] of grid(count, 1.5))
     world.bodies.create({ position: [x, 0.5, z], colliders: [{ shape: box(1, 1, 1) }] });
   return world;
@@ -175,10 +176,20 @@ async function craneThreads(timing) {
 
 export default async function* ({ timing }) {
   const [world, bare] = [await boxes(1000), bareBoxes(1000)];
-  const [ours, theirs] = cpuTimes([() => world.step(), () => bare.step()], timing);
+  const former = await boxes(1000, (await fromRelease("spatial/index.js")).createWorld);
+  const steps = [world, bare, former].map((each) => () => each.step());
+  const [ours, theirs, released] = cpuTimes(steps, timing);
+  former.dispose();
+  yield row("1000 boxes, fast", "CPU ms/step", ours, { name: "first release", ...released }, { atMost: 0.588 });
   const beside = { name: "bare Rapier", ...theirs };
   yield row("1000 boxes, fast", "CPU ms/step", ours, beside, { atMost: 1.15 });
-  const [forking] = cpuTimes([() => world.fork().dispose()], timing);
+  // The first fork after a change serialises the solver, and those that follow share that.
+  const [first] = world.bodies.all();
+  const fork = () => {
+    world.bodies.wake(first);
+    world.fork().dispose();
+  };
+  const [forking] = cpuTimes([fork], timing);
   yield row("1000 boxes, fork and dispose", "CPU ms", forking);
   world.dispose();
   bare.free();

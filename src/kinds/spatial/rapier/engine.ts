@@ -95,7 +95,7 @@ export class Engine {
   readonly probes: EngineProbes;
   readonly levels: Levels;
   /** A restore does again about as much as two steps with everything awake, at most. */
-  readonly journal = new Journal(() => this.sets.bodies.len() + this.sets.colliders.len());
+  readonly journal = new Journal(() => this.save(), () => this.sets.bodies.len() + this.sets.colliders.len());
   private touches: readonly Touch[];
   /** The colliders that were removed just before the last step. */
   private departed: ReadonlyMap<Collider, Former> = new Map();

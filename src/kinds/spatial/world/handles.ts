@@ -20,6 +20,8 @@ export const serialOf = (handle: number): number => Math.floor(handle / CHECKS);
 /** Stored worlds hold handles, so neither this function nor any `identity` may change. */
 export function makeHandle(serial: number, identity: unknown): number {
   const text = JSON.stringify(identity);
-  const hash = hashWords(Array.from(text, (character) => character.charCodeAt(0)));
+  const codes: number[] = [];
+  for (const character of text) codes.push(character.charCodeAt(0));
+  const hash = hashWords(codes);
   return serial * CHECKS + Number.parseInt(hash.slice(0, CHECK_DIGITS), 16);
 }

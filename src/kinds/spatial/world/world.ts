@@ -163,8 +163,7 @@ export class World {
   }
 
   snapshot(): Snapshot {
-    const { engine } = this.core;
-    return new Snapshot(this.core.saveWith(engine.journal.checkpoint(() => engine.save())));
+    return new Snapshot(this.core.saveWith(this.core.engine.journal.checkpoint()));
   }
 
   /** The world as a self-checking file, which later releases can open too. */
@@ -187,8 +186,7 @@ export class World {
 
   /** A second world that goes on from here by itself. The same handles work in both. */
   fork(): World {
-    const { engine } = this.core;
-    return worldAt(this.core.saveWith(engine.journal.settle(() => engine.save())));
+    return worldAt(this.core.saveWith(this.core.engine.journal.settle()));
   }
 
   /** Frees the solver's memory at once. */
