@@ -22,7 +22,8 @@ function terrain() {
     for (let i = 0; i <= CELLS; i++) {
       const corner = vertices.push([at(i), hills(at(i), at(j)), at(j)]) - 1;
       const next = corner + CELLS + 1;
-      if (i < CELLS && j < CELLS) triangles.push([corner, next, corner + 1], [corner + 1, next, next + 1]);
+      if (i < CELLS && j < CELLS)
+        triangles.push([corner, next, corner + 1], [corner + 1, next, next + 1]);
     }
   }
   return { kind: "mesh", vertices, triangles };
@@ -47,11 +48,16 @@ async function game(create, ground) {
   world.bodies.create({ type: "fixed", colliders: [ground] });
   for (let i = 0; i < 200; i++) {
     const [x, z] = [((i % 20) - 10) * 1.5, Math.floor(i / 20) * 1.5 + 0.5];
-    const shape = i % 4 ? { kind: "box", size: [0.6, 0.6, 0.6] } : { kind: "cylinder", radius: 0.3, height: 0.8 };
+    const shape =
+      i % 4
+        ? { kind: "box", size: [0.6, 0.6, 0.6] }
+        : { kind: "cylinder", radius: 0.3, height: 0.8 };
     const colliders = [{ shape, density: 200, collision_events: i % 10 === 0 }];
     world.bodies.create({ position: [x, hills(x, z) + 0.6, z], colliders });
   }
-  const players = [-3, 3].map((x) => world.characters.create({ position: [x, hills(x, -2) + 1, -2] }));
+  const players = [-3, 3].map((x) =>
+    world.characters.create({ position: [x, hills(x, -2) + 1, -2] }),
+  );
   const car = world.vehicles.create({ position: [0, hills(0, -8) + 0.8, -8], damage: {} });
   for (let i = 0; i < 90; i++) world.step();
 
@@ -93,14 +99,24 @@ export default async function* ({ timing }) {
   const release = await fromRelease("spatial/index.js");
   const flat = { shape: { kind: "box", size: [SIDE, 0.2, SIDE] }, position: [0, -1, 0] };
   const level = { shape: terrain() };
-  const games = [await game(createWorld, flat), await game(createWorld, level), await game(release.createWorld, flat)];
+  const games = [
+    await game(createWorld, flat),
+    await game(createWorld, level),
+    await game(release.createWorld, flat),
+  ];
   const times = games.map(() => []);
   for (let turn = 0; turn < WARM_UP + timing.samples; turn++) {
     for (const [index, play] of games.entries()) times[index].push(play());
   }
   const [box, large, released] = times.map((all) => ofTimes(all.slice(WARM_UP)));
   const unit = "ms/frame";
-  yield row("rollback on a box", unit, box, { name: "first release", ...released }, { atMost: 0.6 });
+  yield row(
+    "rollback on a box",
+    unit,
+    box,
+    { name: "first release", ...released },
+    { atMost: 0.6 },
+  );
   const work = "rollback on 131,072 triangles";
   yield row(work, unit, large, { name: "on a box", ...box }, { atMost: 2.5 });
   const slow = await game(release.createWorld, level);

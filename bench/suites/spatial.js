@@ -180,7 +180,13 @@ export default async function* ({ timing }) {
   const steps = [world, bare, former].map((each) => () => each.step());
   const [ours, theirs, released] = cpuTimes(steps, timing);
   former.dispose();
-  yield row("1000 boxes, fast", "CPU ms/step", ours, { name: "first release", ...released }, { atMost: 0.588 });
+  yield row(
+    "1000 boxes, fast",
+    "CPU ms/step",
+    ours,
+    { name: "first release", ...released },
+    { atMost: 0.588 },
+  );
   const beside = { name: "bare Rapier", ...theirs };
   yield row("1000 boxes, fast", "CPU ms/step", ours, beside, { atMost: 1.15 });
   // The first fork after a change serialises the solver, and those that follow share that.

@@ -1,5 +1,11 @@
 import { invalidArgument } from "./arguments.js";
-import { type Batch, type BatchOptions, type Inspection, MAX_FRAMES, type ObservationSet } from "./batch.js";
+import {
+  type Batch,
+  type BatchOptions,
+  type Inspection,
+  MAX_FRAMES,
+  type ObservationSet,
+} from "./batch.js";
 import type { Problem } from "./errors.js";
 import type { Quantity } from "./factors.js";
 import { clamp } from "./math.js";

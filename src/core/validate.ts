@@ -104,7 +104,8 @@ function read(schema: Schema, data: unknown, path: Path, findings: Findings): un
     if (width) return readFlat(list as z.ZodArray, data, Number(width), path, findings);
     if (Array.isArray(data)) return readList(list, data, path, findings);
   }
-  if (type === "object" && isRecord(data)) return readObject(schema as z.ZodObject, data, path, findings);
+  if (type === "object" && isRecord(data))
+    return readObject(schema as z.ZodObject, data, path, findings);
   if (schema instanceof z.ZodRecord && isRecord(data)) {
     const entries = Object.entries(data).filter(([, item]) => item != null);
     if (entries.length > Number(z.globalRegistry.get(schema)?.maxProperties ?? Infinity)) {
@@ -269,7 +270,12 @@ function readFlat(
   if (!allowsLength(schema, length)) return refuse(schema, `${length} items`, path, findings);
   const itemAt = (index: number) =>
     width === 1 ? data[index] : Array.from({ length: width }, (_, i) => data[width * index + i]);
-  return readList(schema, Array.from({ length }, (_, index) => itemAt(index)), path, findings);
+  return readList(
+    schema,
+    Array.from({ length }, (_, index) => itemAt(index)),
+    path,
+    findings,
+  );
 }
 
 const NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;

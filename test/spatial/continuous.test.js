@@ -1,6 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
-import { box, emptyWorld, expectForksAgree, expectNear, gridMesh, put, run, sphere } from "./support.js";
+import {
+  box,
+  emptyWorld,
+  expectForksAgree,
+  expectNear,
+  gridMesh,
+  put,
+  run,
+  sphere,
+} from "./support.js";
 
 const space = () => emptyWorld({ gravity: [0, 0, 0] });
 /** Starts that put the impact at different moments of a step. */
@@ -11,7 +20,8 @@ const FLAGS = [
   [false, true],
 ];
 const xOf = (world, body) => world.bodies.position(body)[0];
-const momentum = ({ bodies }) => bodies.all().reduce((sum, body) => sum + bodies.mass(body) * bodies.velocity(body)[0], 0);
+const momentum = ({ bodies }) =>
+  bodies.all().reduce((sum, body) => sum + bodies.mass(body) * bodies.velocity(body)[0], 0);
 
 describe.each(FLAGS)("with ccd %s on the first and %s on the second", (first, second) => {
   test.each([1, 120])("a bullet stops at a plank that has rested for %d steps", async (rest) => {
@@ -19,7 +29,13 @@ describe.each(FLAGS)("with ccd %s on the first and %s on the second", (first, se
       const world = await space();
       const plank = put(world, box(0.1, 2, 2), [0, 0, 0], { ccd: second });
       run(world, rest);
-      const shot = put(world, sphere(0.05), [-5 - offset, 0, 0], { velocity: [100, 0, 0], ccd: first }, { collision_events: true });
+      const shot = put(
+        world,
+        sphere(0.05),
+        [-5 - offset, 0, 0],
+        { velocity: [100, 0, 0], ccd: first },
+        { collision_events: true },
+      );
       const before = momentum(world);
       run(world, 8);
       expect(xOf(world, shot)).toBeLessThan(xOf(world, plank));
@@ -31,11 +47,23 @@ describe.each(FLAGS)("with ccd %s on the first and %s on the second", (first, se
   test("two fast balls bounce off each other, head-on or across", async () => {
     for (const offset of OFFSETS) {
       for (const [from, velocity] of [
-        [[5 + offset, 0, 0], [-100, 0, 0]],
-        [[0, 5 + offset, 0], [0, -100, 0]],
+        [
+          [5 + offset, 0, 0],
+          [-100, 0, 0],
+        ],
+        [
+          [0, 5 + offset, 0],
+          [0, -100, 0],
+        ],
       ]) {
         const world = await space();
-        const a = put(world, sphere(0.05), [-5 - offset, 0, 0], { velocity: [100, 0, 0], ccd: first }, { restitution: 1 });
+        const a = put(
+          world,
+          sphere(0.05),
+          [-5 - offset, 0, 0],
+          { velocity: [100, 0, 0], ccd: first },
+          { restitution: 1 },
+        );
         const b = put(world, sphere(0.05), from, { velocity, ccd: second }, { restitution: 1 });
         run(world, 8);
         expectNear(world.bodies.velocity(a), velocity, 2);
@@ -44,26 +72,37 @@ describe.each(FLAGS)("with ccd %s on the first and %s on the second", (first, se
     }
   });
 
-  test.each([10, 40, 150])("a kinematic bat at %d m/s sends a ball off at twice that", async (speed) => {
-    for (const offset of OFFSETS) {
-      const world = await space();
-      const bat = put(world, box(0.06, 1, 1), [-1 - offset, 0, 0], { type: "kinematic", ccd: first }, { restitution: 1 });
-      const ball = put(world, sphere(0.05), [0, 0, 0], { ccd: second }, { restitution: 1 });
-      for (let step = 1; step <= 18; step++) {
-        world.bodies.moveTo(bat, { position: [-1 - offset + (step * speed) / 60, 0, 0] });
-        world.step();
+  test.each([10, 40, 150])(
+    "a kinematic bat at %d m/s sends a ball off at twice that",
+    async (speed) => {
+      for (const offset of OFFSETS) {
+        const world = await space();
+        const bat = put(
+          world,
+          box(0.06, 1, 1),
+          [-1 - offset, 0, 0],
+          { type: "kinematic", ccd: first },
+          { restitution: 1 },
+        );
+        const ball = put(world, sphere(0.05), [0, 0, 0], { ccd: second }, { restitution: 1 });
+        for (let step = 1; step <= 18; step++) {
+          world.bodies.moveTo(bat, { position: [-1 - offset + (step * speed) / 60, 0, 0] });
+          world.step();
+        }
+        expectNear(world.bodies.velocity(ball), [2 * speed, 0, 0], 0.02 * speed);
+        expect(xOf(world, ball)).toBeGreaterThan(xOf(world, bat));
       }
-      expectNear(world.bodies.velocity(ball), [2 * speed, 0, 0], 0.02 * speed);
-      expect(xOf(world, ball)).toBeGreaterThan(xOf(world, bat));
-    }
-  });
+    },
+  );
 
   test("a bat that only turns hits the ball at its tip", async () => {
     for (const offset of OFFSETS) {
       const world = await space();
       const turned = (step) => fromAxisAngle([0, 0, 1], step / 2 - 1 - offset);
       const swing = { type: "kinematic", ccd: first, rotation: turned(0) };
-      const bat = put(world, { kind: "capsule", radius: 0.03, height: 1 }, [0, 0, 0], swing, { position: [0, 0.5, 0] });
+      const bat = put(world, { kind: "capsule", radius: 0.03, height: 1 }, [0, 0, 0], swing, {
+        position: [0, 0.5, 0],
+      });
       const ball = put(world, sphere(0.04), [0, 0.9, 0], { ccd: second });
       run(world, 8, (step) => world.bodies.moveTo(bat, { rotation: turned(step + 1) }));
       expect(Math.hypot(...world.bodies.velocity(ball))).toBeGreaterThan(0.8 * 27);
@@ -92,13 +131,26 @@ test("a ball rides in front of a fast wall, and one that flies close by is left 
 test("what may not touch still passes: other layers, one group, and the two ends of a joint", async () => {
   const world = await space();
   const shots = [0, 1, 2].map((i) => {
-    const plank = put(world, box(0.1, 2, 2), [0, 3 * i, 0], { ccd: true, group: i === 1 ? "own" : undefined });
-    const shot = put(world, sphere(0.05), [-4.3, 3 * i, 0], { velocity: [100, 0, 0], ccd: true, group: "own" }, { layers: { filter: i ? 1 : 2 } });
+    const plank = put(world, box(0.1, 2, 2), [0, 3 * i, 0], {
+      ccd: true,
+      group: i === 1 ? "own" : undefined,
+    });
+    const shot = put(
+      world,
+      sphere(0.05),
+      [-4.3, 3 * i, 0],
+      { velocity: [100, 0, 0], ccd: true, group: "own" },
+      { layers: { filter: i ? 1 : 2 } },
+    );
     if (i === 2) world.joints.create(plank, shot, { kind: "prismatic" });
     return shot;
   });
   run(world, 6);
-  expectNear(shots.map((shot) => xOf(world, shot)), [5.7, 5.7, 5.7], 0.001);
+  expectNear(
+    shots.map((shot) => xOf(world, shot)),
+    [5.7, 5.7, 5.7],
+    0.001,
+  );
 });
 
 test("a bat does not carry a ball through a fixed wall", async () => {
@@ -113,16 +165,26 @@ test("a bat does not carry a ball through a fixed wall", async () => {
 test("a moving sensor notices a bullet that crosses it within one step, once", async () => {
   for (const offset of [...OFFSETS, 1.66]) {
     const world = await space();
-    put(world, box(0.2, 2, 2), [0, 0, 0], { type: "kinematic", velocity: [0, 1, 0] }, { sensor: true });
+    put(
+      world,
+      box(0.2, 2, 2),
+      [0, 0, 0],
+      { type: "kinematic", velocity: [0, 1, 0] },
+      { sensor: true },
+    );
     put(world, sphere(0.05), [-5 - offset, 0, 0], { velocity: [100, 0, 0], ccd: true });
     run(world, 8);
-    expect(world.drainEvents().map(({ type }) => type)).toEqual(["collisionStarted", "collisionStopped"]);
+    expect(world.drainEvents().map(({ type }) => type)).toEqual([
+      "collisionStarted",
+      "collisionStopped",
+    ]);
   }
 });
 
 test("forks agree at every moment of a hail of bullets on sleeping planks", async () => {
   const world = await space();
-  for (let i = 0; i < 4; i++) put(world, box(0.1, 2, 2), [i, 0, 0], { ccd: i % 2 === 0 }, { mass: 1 });
+  for (let i = 0; i < 4; i++)
+    put(world, box(0.1, 2, 2), [i, 0, 0], { ccd: i % 2 === 0 }, { mass: 1 });
   run(world, 90);
   for (let i = 0; i < 6; i++) {
     put(world, sphere(0.05), [-2 - 0.3 * i, 0.1 * i, 0], { velocity: [100, 0, 0], ccd: true });

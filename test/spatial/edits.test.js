@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { test } from "vitest";
-import { box, expectSameFuture, emptyWorld, heightfield, put, run, sphere } from "./support.js";
+import { box, emptyWorld, expectSameFuture, heightfield, put, run, sphere } from "./support.js";
 
 /** The ground, and bodies that only stand by. With those, a snapshot is a list of calls to make again. */
 const STILL = 100;
@@ -37,8 +37,10 @@ const EDITS = {
   spin: (w, a, _b, n) => w.bodies.setAngularVelocity(a, [0, n, 0]),
   calm: (w, a) => w.bodies.resetForces(a),
   wake: (w, a) => w.bodies.wake(a),
-  lead: (w, a, _b, n) => w.bodies.type(a) === "kinematic" && w.bodies.moveTo(a, { position: [n / 10, 1, 0] }),
-  shoot: (w, _a, _b, n) => put(w, sphere(0.1), [-3, 0.3 + n / 20, 0], { velocity: [90, 0, 0], ccd: true }),
+  lead: (w, a, _b, n) =>
+    w.bodies.type(a) === "kinematic" && w.bodies.moveTo(a, { position: [n / 10, 1, 0] }),
+  shoot: (w, _a, _b, n) =>
+    put(w, sphere(0.1), [-3, 0.3 + n / 20, 0], { velocity: [90, 0, 0], ccd: true }),
   lower: (w, _a, _b, n) => w.bodies.setPose(w.bodies.all()[0], { position: [0, -n / 100, 0] }),
   ignore: (w, a, b) => w.bodies.ignore(a, b),
   step: (w, _a, _b, n) => run(w, 1 + n),

@@ -106,7 +106,10 @@ test("files with the first release's fingerprint and physics open, play and cont
   const recording = await openRecording(fixture("spatial/cart.v1.wfr"));
   const scene = await loadScene(recording.setup.scene);
   expect(scene.fingerprint).not.toBe(recording.setup.fingerprint);
-  const verdict = { verified: false, changes: [expect.stringContaining("another physics version")] };
+  const verdict = {
+    verified: false,
+    changes: [expect.stringContaining("another physics version")],
+  };
   expect(await worldfork.verifyRecording(recording)).toMatchObject(verdict);
 
   const batch = await batchOf(scene);

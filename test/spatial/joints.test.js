@@ -252,7 +252,12 @@ describe("a hinge that turns far", () => {
     const world = await emptyWorld({ gravity: [0, 0, 0] });
     const body = put(world, box(1), [0, 0, 0], {}, { mass: 6 });
     const range = limits?.map((degrees) => degrees * DEGREE);
-    const joint = world.joints.create(null, body, { kind: "revolute", axis: Z, limits: range, motor });
+    const joint = world.joints.create(null, body, {
+      kind: "revolute",
+      axis: Z,
+      limits: range,
+      motor,
+    });
     // The angle by its own spin, so that no wrapping can hide in it.
     let turned = 0;
     const turn = (steps) =>
@@ -273,7 +278,11 @@ describe("a hinge that turns far", () => {
     [-360, 360],
     [-100, 900],
   ])("stops at %d° and at %d°, and its coordinate runs through all between", async (low, high) => {
-    const { world, joint, turn } = await door([low, high], { kind: "velocity", target: 8, max_force: 40 });
+    const { world, joint, turn } = await door([low, high], {
+      kind: "velocity",
+      target: 8,
+      max_force: 40,
+    });
     turn(150);
     expectNear(world.joints.coordinate(joint), high * DEGREE, 0.1 * DEGREE);
     world.joints.setMotorTarget(joint, -8);
@@ -312,7 +321,11 @@ describe("a torque in a scene", () => {
     const batch = await open({
       kind: "spatial",
       physics: { gravity: [0, 0, 0] },
-      bodies: [6, 12].map((mass) => ({ name: `of${mass}`, velocity: [0, 0, 5], colliders: [{ shape: box(1), mass }] })),
+      bodies: [6, 12].map((mass) => ({
+        name: `of${mass}`,
+        velocity: [0, 0, 5],
+        colliders: [{ shape: box(1), mass }],
+      })),
       joints: [{ name: "link", kind, body1: "of6", body2: "of12", axis: Z }],
       agents: [{ body: "of6", actions: [{ kind: "joint_torque", joint: "link", range: [-9, 9] }] }],
       measures: [{ name: "rate", kind: "joint_velocity", joint: "link" }],

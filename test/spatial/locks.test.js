@@ -1,14 +1,25 @@
 import { expect, test } from "vitest";
 import { fromAxisAngle } from "worldfork/spatial";
 import { coast, open } from "../support/worlds.js";
-import { box, expectForksAgree, expectNear, expectRefused, flooredWorld, put, run, sphere } from "./support.js";
+import {
+  box,
+  expectForksAgree,
+  expectNear,
+  expectRefused,
+  flooredWorld,
+  put,
+  run,
+  sphere,
+} from "./support.js";
 
 const IN_PLANE = ["z", "rx", "ry"];
 
 test("a body that is locked into a plane stays in it, whatever hits it", async () => {
   const { world } = await flooredWorld();
   const start = { locks: IN_PLANE, velocity: [2, 0, 3], angular_velocity: [1, 2, 3] };
-  const body = put(world, box(1, 0.3, 0.6), [0, 2, 0], start, { rotation: fromAxisAngle([1, 1, 0], 0.6) });
+  const body = put(world, box(1, 0.3, 0.6), [0, 2, 0], start, {
+    rotation: fromAxisAngle([1, 1, 0], 0.6),
+  });
   put(world, sphere(0.3), [0.3, 2.1, -2], { velocity: [2, 0, 30], ccd: true });
   world.bodies.applyImpulse(body, [0, 50, 500], [0.5, 2.2, 0.1]);
   run(world, 30);
@@ -30,7 +41,11 @@ test("each lock holds its own axis alone", async () => {
     world.bodies.applyTorqueImpulse(body, [0.4, 0.4, 0.4]);
     world.step();
     const motion = [...world.bodies.velocity(body), ...world.bodies.angularVelocity(body)];
-    expectNear(motion, axes.map((each) => Number(each !== axis)), 1e-4);
+    expectNear(
+      motion,
+      axes.map((each) => Number(each !== axis)),
+      1e-4,
+    );
   }
   expectRefused(world, () => put(world, box(1), [0, 0, 0], { locks: ["w"] }), { path: "locks[0]" });
 });

@@ -105,7 +105,9 @@ test("random state, waiting events and the accumulator come back too", async () 
 
 test("forks agree after joints are made, removed and driven among sleeping bodies", async () => {
   const { world } = await flooredWorld();
-  const bodies = times(80, (i) => put(world, box(1), [1.2 * (i % 10), 0.5, 1.2 * Math.floor(i / 10)]));
+  const bodies = times(80, (i) =>
+    put(world, box(1), [1.2 * (i % 10), 0.5, 1.2 * Math.floor(i / 10)]),
+  );
   const hinge = { kind: "revolute", motor: { kind: "velocity", max_force: 1 } };
   const joints = times(30, (i) => world.joints.create(bodies[2 * i], bodies[2 * i + 1], hinge));
   const changes = [

@@ -84,8 +84,15 @@ export function heightfield(cells, cell, height = () => 0) {
 export function gridMesh(cells, cell, height = () => 0) {
   const { heights } = heightfield(cells, cell, height);
   const row = cells + 1;
-  const vertices = times(row * row, (i) => [((i % row) - cells / 2) * cell, heights[i], (Math.floor(i / row) - cells / 2) * cell]);
+  const vertices = times(row * row, (i) => [
+    ((i % row) - cells / 2) * cell,
+    heights[i],
+    (Math.floor(i / row) - cells / 2) * cell,
+  ]);
   const corners = times(cells * cells, (i) => i + Math.floor(i / cells));
-  const triangles = corners.flatMap((a) => [[a, a + row, a + 1], [a + 1, a + row, a + row + 1]]);
+  const triangles = corners.flatMap((a) => [
+    [a, a + row, a + 1],
+    [a + 1, a + row, a + row + 1],
+  ]);
   return { kind: "mesh", vertices, triangles };
 }

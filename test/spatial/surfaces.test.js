@@ -4,7 +4,17 @@ import { fromAxisAngle, weld } from "worldfork/spatial";
 import { shapeGeometry } from "worldfork/three";
 import { times } from "../support/numbers.js";
 import { coast, open } from "../support/worlds.js";
-import { box, emptyWorld, expectNear, expectRefused, gridMesh, heightfield, put, run, sphere } from "./support.js";
+import {
+  box,
+  emptyWorld,
+  expectNear,
+  expectRefused,
+  gridMesh,
+  heightfield,
+  put,
+  run,
+  sphere,
+} from "./support.js";
 
 const FIXED = { type: "fixed" };
 
@@ -34,7 +44,9 @@ const tiles = (tile) => times(60, (i) => ({ position: [i - 29.5, -0.5, 0], ...ti
 /** Every triangle with vertices of its own, a third of them turned over and a fifth twice. */
 function soup() {
   const { vertices, triangles } = gridMesh(30, 2);
-  const faces = triangles.flatMap((face, i) => times(i % 5 ? 1 : 2, () => (i % 3 ? face : face.toReversed())));
+  const faces = triangles.flatMap((face, i) =>
+    times(i % 5 ? 1 : 2, () => (i % 3 ? face : face.toReversed())),
+  );
   const corners = Float32Array.from(faces.flat().flatMap((index) => vertices[index]));
   return { kind: "mesh", vertices: corners, triangles: Uint16Array.from(faces.flat().keys()) };
 }
@@ -44,11 +56,16 @@ describe("seams", () => {
     ["a mesh", () => [[{ shape: gridMesh(60, 1) }]]],
     ["a heightfield", () => [[{ shape: heightfield(120, 0.5) }]]],
     ["a mesh of loose, flipped and doubled triangles", () => [[{ shape: soup() }]]],
-    ["separate meshes", () => times(30, (i) => [{ shape: gridMesh(2, 1), position: [2 * i - 29, 0, 0] }])],
+    [
+      "separate meshes",
+      () => times(30, (i) => [{ shape: gridMesh(2, 1), position: [2 * i - 29, 0, 0] }]),
+    ],
     ["welded boxes", async () => [await weld(tiles(() => ({ shape: box(1, 1, 4) })))]],
     [
       "welded boxes that overlap at all angles",
-      async () => [await weld(tiles((i) => ({ shape: box(2, 1, 3), rotation: fromAxisAngle([0, 1, 0], i) })))],
+      async () => [
+        await weld(tiles((i) => ({ shape: box(2, 1, 3), rotation: fromAxisAngle([0, 1, 0], i) }))),
+      ],
     ],
   ])("on %s, bodies slide and roll as they do on one box", async (_, makeFloor) => {
     const floor = await makeFloor();
@@ -62,7 +79,12 @@ describe("seams", () => {
 
   test("a ball stays on top of a ridge that lies between two tiles", async () => {
     const world = await emptyWorld();
-    put(world, heightfield(32, 0.5, (x) => -Math.abs(x)), [0, 0, 0], FIXED);
+    put(
+      world,
+      heightfield(32, 0.5, (x) => -Math.abs(x)),
+      [0, 0, 0],
+      FIXED,
+    );
     const ball = put(world, sphere(0.3), [0, 0.5, 0], { locks: ["x", "z"] });
     run(world, 60);
     expectNear(world.bodies.position(ball)[1], 0.3, 0.002);
@@ -73,7 +95,8 @@ describe("seams", () => {
       { shape: box(60, 1, 4), position: [0, -0.5, 0] },
       { shape: box(0.05, 4, 4), position: [-20, 0, 0] },
     ]);
-    for (const slider of Object.values(SLIDERS)) expect((await slide([floor], slider)).way).toBeLessThan(5.3);
+    for (const slider of Object.values(SLIDERS))
+      expect((await slide([floor], slider)).way).toBeLessThan(5.3);
   });
 });
 
@@ -81,10 +104,14 @@ describe("welding", () => {
   test("keeps each tile's settings, and passes sensors on", async () => {
     const ice = { friction: 0, surface: { name: "ice" } };
     const gate = { shape: box(1), sensor: true };
-    const colliders = await weld([...tiles((i) => ({ shape: box(1, 1, 4), ...(i >= 30 && ice) })), gate]);
+    const colliders = await weld([
+      ...tiles((i) => ({ shape: box(1, 1, 4), ...(i >= 30 && ice) })),
+      gate,
+    ]);
     const world = await emptyWorld();
     world.bodies.create({ type: "fixed", colliders });
-    const under = (x) => world.colliders.describe(world.queries.raycast([x, 1, 0], [0, -1, 0]).collider);
+    const under = (x) =>
+      world.colliders.describe(world.queries.raycast([x, 1, 0], [0, -1, 0]).collider);
     expect([under(-9).friction, under(9).friction, under(9).surface.name]).toEqual([0.5, 0, "ice"]);
     expect(colliders.map(({ shape }) => shape.kind)).toEqual(["mesh", "mesh", "box"]);
     expectNear(world.queries.raycast([-29.9, -0.5, 0], [1, 0, 0]).distance, 59.9, 0.001);
@@ -98,28 +125,49 @@ describe("welding", () => {
   });
 
   test("is a key of a scene's body", async () => {
-    const floor = { type: "fixed", weld: true, colliders: tiles(() => ({ shape: box(1, 1, 4), friction: 0 })) };
-    const crate = { position: [-25, 0.25, 0], velocity: [10, 0, 0], colliders: [{ shape: box(0.5), friction: 0 }] };
+    const floor = {
+      type: "fixed",
+      weld: true,
+      colliders: tiles(() => ({ shape: box(1, 1, 4), friction: 0 })),
+    };
+    const crate = {
+      position: [-25, 0.25, 0],
+      velocity: [10, 0, 0],
+      colliders: [{ shape: box(0.5), friction: 0 }],
+    };
     const { x, y } = coast(await open({ kind: "spatial", bodies: [floor, crate] }), 120).bodies[1];
     expectNear([x, y], [-5, 0.25], 0.05);
   });
 });
 
 describe("thin bodies", () => {
-  test.each([0.004, 0.02, 0.1])("%d m thick stay above a mesh, dropped or under a falling crate", async (thickness) => {
-    const world = await emptyWorld();
-    put(world, gridMesh(4, 20), [0, 0, 0], FIXED);
-    const random = new Random(1);
-    const slabs = times(24, (i) => {
-      const [x, z, height] = [9 * (i % 6) - 22, 9 * Math.floor(i / 6) - 13, 1 + 10 * random.uniform()];
-      const shape = box(1 + random.uniform(), thickness, 1);
-      if (i % 2) return put(world, shape, [x, height, z], { rotation: fromAxisAngle([1, 0, 2], i), angular_velocity: [3, 0, 1] });
-      put(world, box(0.6), [x + 0.3, height, z]);
-      return put(world, shape, [x, thickness, z]);
-    });
-    run(world, 200);
-    expect(Math.min(...slabs.map((slab) => world.bodies.position(slab)[1]))).toBeGreaterThan(-0.002);
-  });
+  test.each([0.004, 0.02, 0.1])(
+    "%d m thick stay above a mesh, dropped or under a falling crate",
+    async (thickness) => {
+      const world = await emptyWorld();
+      put(world, gridMesh(4, 20), [0, 0, 0], FIXED);
+      const random = new Random(1);
+      const slabs = times(24, (i) => {
+        const [x, z, height] = [
+          9 * (i % 6) - 22,
+          9 * Math.floor(i / 6) - 13,
+          1 + 10 * random.uniform(),
+        ];
+        const shape = box(1 + random.uniform(), thickness, 1);
+        if (i % 2)
+          return put(world, shape, [x, height, z], {
+            rotation: fromAxisAngle([1, 0, 2], i),
+            angular_velocity: [3, 0, 1],
+          });
+        put(world, box(0.6), [x + 0.3, height, z]);
+        return put(world, shape, [x, thickness, z]);
+      });
+      run(world, 200);
+      expect(Math.min(...slabs.map((slab) => world.bodies.position(slab)[1]))).toBeGreaterThan(
+        -0.002,
+      );
+    },
+  );
 });
 
 describe("a heightfield", () => {
@@ -144,7 +192,10 @@ describe("a heightfield", () => {
   ])("with %o is refused", async (change, text) => {
     const world = await emptyWorld();
     const message = expect.stringContaining(text);
-    expectRefused(world, () => put(world, { ...shape, ...change }, [0, 0, 0], FIXED), { code: "INVALID_SHAPE", message });
+    expectRefused(world, () => put(world, { ...shape, ...change }, [0, 0, 0], FIXED), {
+      code: "INVALID_SHAPE",
+      message,
+    });
   });
 
   test("cannot be dynamic", async () => {
@@ -155,10 +206,19 @@ describe("a heightfield", () => {
 
 describe("flat lists and typed arrays", () => {
   const mesh = gridMesh(2, 1);
-  const flat = { kind: "mesh", vertices: Float32Array.from(mesh.vertices.flat()), triangles: Uint16Array.from(mesh.triangles.flat()) };
+  const flat = {
+    kind: "mesh",
+    vertices: Float32Array.from(mesh.vertices.flat()),
+    triangles: Uint16Array.from(mesh.triangles.flat()),
+  };
 
   test("give the same world as lists of triples, which later changes to them do not reach", async () => {
-    const points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
+    const points = [
+      [0, 0, 0],
+      [1, 0, 0],
+      [0, 1, 0],
+      [0, 0, 1],
+    ];
     const worlds = [await emptyWorld(), await emptyWorld()];
     const own = { ...flat, vertices: flat.vertices.slice() };
     for (const [index, world] of worlds.entries()) {
@@ -173,12 +233,15 @@ describe("flat lists and typed arrays", () => {
 
   test("work in a scene, on threads too", async () => {
     const bodies = [
-      { type: "fixed", colliders: [{ shape: flat }, { shape: heightfield(20, 1), position: [0, -1, 0] }] },
+      {
+        type: "fixed",
+        colliders: [{ shape: flat }, { shape: heightfield(20, 1), position: [0, -1, 0] }],
+      },
       { position: [5, 0, 0], colliders: [{ shape: sphere(0.5) }] },
     ];
     const batch = await open({ kind: "spatial", bodies }, { worlds: 4, threads: 2 });
     expectNear(coast(batch, 60).bodies[1].y, -0.5, 0.002);
-    expect(batch.hash(3)).toBe((await stepAlone(batch.scene.source)));
+    expect(batch.hash(3)).toBe(await stepAlone(batch.scene.source));
 
     async function stepAlone(source) {
       const alone = await open(source, { seed: 10 });

@@ -64,7 +64,10 @@ function numbersIn(
 }
 
 /** Reads each frame's stored world. */
-function stored(names: readonly string[], read: (world: Inspection) => readonly number[]): Observer {
+function stored(
+  names: readonly string[],
+  read: (world: Inspection) => readonly number[],
+): Observer {
   let latest = new Float32Array(0);
   return {
     names,
@@ -99,7 +102,11 @@ function simulated(simulation: Simulation): Observer {
   };
 }
 
-async function observerOf(recording: Recording, load: SceneLoader, observation: Observation): Promise<Observer> {
+async function observerOf(
+  recording: Recording,
+  load: SceneLoader,
+  observation: Observation,
+): Promise<Observer> {
   if (observation === "bodies") return storedBodies(recording);
   const simulation = await Simulation.start(recording, load, { observation });
   const { scene, world } = simulation;

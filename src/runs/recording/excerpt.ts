@@ -93,7 +93,8 @@ export async function savedAt(
         throw mismatch(at + 1, "the world has another hash");
       }
     }
-    const fault = isExact && difference(run.world.inspect(0).bodies, excerpt.world.bodies, "world.bodies");
+    const fault =
+      isExact && difference(run.world.inspect(0).bodies, excerpt.world.bodies, "world.bodies");
     if (fault) throw mismatch(steps.length, fault);
     return { ...saved, state: run.state() };
   } finally {

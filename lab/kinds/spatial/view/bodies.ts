@@ -96,7 +96,9 @@ export class BodyMeshes {
         const colliders = body.colliders.filter((collider) => collider.sensor === sensor);
         if (colliders.length === 0) continue;
         const geometry = bodyGeometry(colliders, roleOf(looks, body), isTurned);
-        const isSurface = colliders.some(({ shape }) => shape.kind === "mesh" || shape.kind === "heightfield");
+        const isSurface = colliders.some(
+          ({ shape }) => shape.kind === "mesh" || shape.kind === "heightfield",
+        );
         const mesh = this.add(geometry, sensor ? glass : isSurface ? surface : solid, bodies);
         mesh.castShadow = !sensor && roleOf(looks, body) !== "road";
         for (const [slot, index] of bodies.entries())

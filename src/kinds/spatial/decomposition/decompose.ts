@@ -24,8 +24,8 @@ import {
   Solid,
 } from "../destruction/solid.js";
 import { describe, documented } from "../fields.js";
-import { canBuild } from "../rapier/shapes.js";
 import { loadRapier } from "../rapier/raw.js";
+import { canBuild } from "../rapier/shapes.js";
 import { splitConvex } from "../rapier/vhacd.js";
 import { addScaled, areaNormal, lerp, normalize, scale, subtract, type Vec3 } from "../vector.js";
 import { MAX_MASS, MIN_MASS } from "../world/body-schema.js";

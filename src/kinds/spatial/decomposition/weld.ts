@@ -18,7 +18,9 @@ type Tile = z.output<typeof colliderSchema>;
 function meshOf(all: readonly Vec3[], faces: readonly Vec3[]): Tile["shape"] {
   const used = [...new Set(faces.flat())];
   const places = new Map(used.map((vertex, place) => [vertex, place]));
-  const triangles = faces.map((face) => face.map((vertex) => places.get(vertex)) as unknown as Vec3);
+  const triangles = faces.map(
+    (face) => face.map((vertex) => places.get(vertex)) as unknown as Vec3,
+  );
   return { kind: "mesh", vertices: used.map((vertex) => all[vertex]), triangles };
 }
 
@@ -31,9 +33,14 @@ export function weldNow(tiles: readonly Tile[]): Tile[] {
     group.parts.push({ shape, position, rotation: unitQuat(rotation) });
     groups.set(JSON.stringify(material), group);
   }
-  const { vertices, faces } = unite(Array.from(groups.values(), ({ parts }) => parts), GAP);
+  const { vertices, faces } = unite(
+    Array.from(groups.values(), ({ parts }) => parts),
+    GAP,
+  );
   const meshes = [...groups.values()].flatMap(({ material }, index) =>
-    faces[index].length > 0 ? [{ ...material, ...ORIGIN, shape: meshOf(vertices, faces[index]) }] : [],
+    faces[index].length > 0
+      ? [{ ...material, ...ORIGIN, shape: meshOf(vertices, faces[index]) }]
+      : [],
   );
   return [...meshes, ...tiles.filter(({ shape, sensor }) => sensor || isSurface(shape))];
 }

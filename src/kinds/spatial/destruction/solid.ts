@@ -2,7 +2,18 @@
 import type { Manifold, ManifoldToplevel } from "manifold-3d";
 import { messageOf } from "../../../core/errors.js";
 import { fault, SHAPE } from "../fields.js";
-import { add, cross, distance, lerp, type Pose, scale, subtract, toWorld, type Vec3, ZERO } from "../vector.js";
+import {
+  add,
+  cross,
+  distance,
+  lerp,
+  type Pose,
+  scale,
+  subtract,
+  toWorld,
+  type Vec3,
+  ZERO,
+} from "../vector.js";
 import { MAX_SIZE } from "../world/shapes.js";
 import {
   type Bounds,
@@ -159,17 +170,25 @@ export function unite(
   try {
     const growth = cornersOf(Manifold.cube(gap, true));
     const grow = (part: Placed): Manifold => {
-      const corners = cornersOf(primitive(part.shape, scope)).map((corner) => toWorld(part, corner));
-      return scope.keep(Manifold.hull(mutable(corners.flatMap((corner) => growth.map((by) => add(corner, by))))));
+      const corners = cornersOf(primitive(part.shape, scope)).map((corner) =>
+        toWorld(part, corner),
+      );
+      return scope.keep(
+        Manifold.hull(mutable(corners.flatMap((corner) => growth.map((by) => add(corner, by))))),
+      );
     };
     // As one original, a group's faces in one plane become one, without the slivers of the overlaps.
-    const grown = groups.map((parts) => scope.keep(scope.keep(Manifold.union(parts.map(grow))).asOriginal()));
+    const grown = groups.map((parts) =>
+      scope.keep(scope.keep(Manifold.union(parts.map(grow))).asOriginal()),
+    );
     const whole = scope.keep(scope.keep(Manifold.union(grown)).simplify(gap));
     const { vertProperties, triVerts, runIndex, runOriginalID } = whole.getMesh();
     const runs = new Map(Array.from(runOriginalID, (id, run) => [id, run]));
     const faces = grown.map((part) => {
       const run = runs.get(part.originalID());
-      return run === undefined ? [] : vectorsOf(triVerts.subarray(runIndex[run], runIndex[run + 1]));
+      return run === undefined
+        ? []
+        : vectorsOf(triVerts.subarray(runIndex[run], runIndex[run + 1]));
     });
     return { vertices: vectorsOf(vertProperties), faces };
   } finally {

@@ -9,8 +9,8 @@ import {
   triangles,
 } from "../../../core/raster/solids.js";
 import { compose, fromAxes, fromPose } from "../../../core/raster/transform.js";
-import { rawShape } from "../rapier/shapes.js";
 import { consume } from "../rapier/raw.js";
+import { rawShape } from "../rapier/shapes.js";
 import type { SpatialLooks } from "../scene/looks.js";
 import { scale, X, Y, Z, ZERO } from "../vector.js";
 import type { Shape } from "../world/shapes.js";

@@ -189,7 +189,9 @@ export class EngineBodies {
   get active(): readonly Body[] {
     if (this.activeList) return this.activeList;
     const active: Body[] = [];
-    this.sets.islands.forEachActiveRigidBodyHandle((id: number) => active.push(this.ids.handleOf(id)));
+    this.sets.islands.forEachActiveRigidBodyHandle((id: number) =>
+      active.push(this.ids.handleOf(id)),
+    );
     this.activeList = active;
     return active;
   }

@@ -1,14 +1,7 @@
 import { type Pose, UNTURNED, ZERO } from "../vector.js";
 import type { ColliderSpec } from "../world/body-schema.js";
 import { isSurface } from "../world/shapes.js";
-import {
-  RAPIER,
-  rawRotation,
-  rawVector,
-  readRotation,
-  readVector,
-  scratch,
-} from "./raw.js";
+import { RAPIER, rawRotation, rawVector, readRotation, readVector, scratch } from "./raw.js";
 import { type Sets, SWEEP_GAP } from "./sets.js";
 import type { RawShape } from "./shapes.js";
 

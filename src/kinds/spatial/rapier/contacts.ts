@@ -16,7 +16,10 @@ export interface Patch {
 }
 
 /** Over pairs of ids. Undefined if Rapier holds no contact point for any. */
-export function patchOf(sets: Sets, pairs: readonly (readonly [number, number])[]): Patch | undefined {
+export function patchOf(
+  sets: Sets,
+  pairs: readonly (readonly [number, number])[],
+): Patch | undefined {
   const sum = { point: ZERO, normal: ZERO, impulse: 0 };
   const closest = { point: ZERO, normal: ZERO, gap: Infinity };
   for (const [id1, id2] of pairs) {

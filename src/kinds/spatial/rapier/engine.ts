@@ -25,11 +25,19 @@ import {
 } from "./joint-impulses.js";
 import { configureMotors, configureRawJoint, createRawJoint } from "./joints.js";
 import { type Change, Checkpoint, Journal } from "./journal.js";
-import { isLevel, Levels, type LevelState, solverForm, standInOf, type Tile } from "./levels.js";
+import { isLevel, type LevelState, Levels, solverForm, standInOf, type Tile } from "./levels.js";
 import { EngineProbes } from "./probes.js";
 import { EngineQueries } from "./queries.js";
 import { RAPIER, rawVector } from "./raw.js";
-import { asArguments, createSets, deserialize, freeSets, renewJointSet, type Sets, serialize } from "./sets.js";
+import {
+  asArguments,
+  createSets,
+  deserialize,
+  freeSets,
+  renewJointSet,
+  type Sets,
+  serialize,
+} from "./sets.js";
 
 /** Names the solver whose bytes an `EngineState` holds. Raise the last number if their use changes. */
 export const engineVersion = (): string => `rapier ${RAPIER.version()} simd/1`;
@@ -95,7 +103,10 @@ export class Engine {
   readonly probes: EngineProbes;
   readonly levels: Levels;
   /** A restore does again about as much as two steps with everything awake, at most. */
-  readonly journal = new Journal(() => this.save(), () => this.sets.bodies.len() + this.sets.colliders.len());
+  readonly journal = new Journal(
+    () => this.save(),
+    () => this.sets.bodies.len() + this.sets.colliders.len(),
+  );
   private touches: readonly Touch[];
   /** The colliders that were removed just before the last step. */
   private departed: ReadonlyMap<Collider, Former> = new Map();
@@ -283,7 +294,9 @@ export class Engine {
   neighbours(collider: Collider): Collider[] {
     const found = new Set<Collider>();
     for (const own of [this.colliderIds.idOf(collider), ...this.levels.tilesOf(collider)])
-      this.sets.narrowPhase.contact_pairs_with(own, (id: number) => found.add(this.levels.colliderOf(id)));
+      this.sets.narrowPhase.contact_pairs_with(own, (id: number) =>
+        found.add(this.levels.colliderOf(id)),
+      );
     return [...found].filter((other) => other !== undefined && !this.removedColliders.has(other));
   }
 
@@ -293,10 +306,19 @@ export class Engine {
     const tilesAt = (id: number, level: Collider): number[] => {
       const near: number[] = [];
       sets.narrowPhase.contact_pairs_with(id, (other: number) => near.push(other));
-      return near.filter((other) => levels.colliderOf(other) === level && sets.colliders.contains(other));
+      return near.filter(
+        (other) => levels.colliderOf(other) === level && sets.colliders.contains(other),
+      );
     };
-    if (levels.specs.has(a)) return patchOf(sets, tilesAt(idB, a).map((tile) => [tile, idB]));
-    return patchOf(sets, (levels.specs.has(b) ? tilesAt(idA, b) : [idB]).map((id) => [idA, id]));
+    if (levels.specs.has(a))
+      return patchOf(
+        sets,
+        tilesAt(idB, a).map((tile) => [tile, idB]),
+      );
+    return patchOf(
+      sets,
+      (levels.specs.has(b) ? tilesAt(idA, b) : [idB]).map((id) => [idA, id]),
+    );
   }
 
   colliderPose(collider: Collider): Pose {
@@ -304,7 +326,9 @@ export class Engine {
   }
 
   step(host: StepHost): RawEvent[] {
-    const specs = new Map(Array.from(this.changedJoints, (joint) => [joint, host.jointSpec(joint)]));
+    const specs = new Map(
+      Array.from(this.changedJoints, (joint) => [joint, host.jointSpec(joint)]),
+    );
     this.applyPending(specs);
     const { sets, levels, journal } = this;
     const answers: boolean[] = [];
@@ -349,7 +373,8 @@ export class Engine {
     const { sets, jointIds, bodies } = this;
     if (specs.size === 0) return;
     const active = new Set(bodies.active);
-    const sleeps = (body: Body | null): boolean => body !== null && !active.has(body) && bodies.type(body) !== "fixed";
+    const sleeps = (body: Body | null): boolean =>
+      body !== null && !active.has(body) && bodies.type(body) !== "fixed";
     const matters = ([joint, spec]: [Joint, JointSpec | undefined]): boolean =>
       !spec || !jointIds.has(joint) || sleeps(spec.body1) || sleeps(spec.body2);
     if (![...specs].some(matters)) return;

@@ -17,7 +17,9 @@ export interface Touch {
   readonly tiles: number;
 }
 
-export const eventQueue: () => RAPIER.EventQueue["raw"] = shared(() => new RAPIER.EventQueue(true).raw);
+export const eventQueue: () => RAPIER.EventQueue["raw"] = shared(
+  () => new RAPIER.EventQueue(true).raw,
+);
 
 /** `touches` are those before the step. */
 export function drainEvents(
@@ -41,7 +43,9 @@ export function drainEvents(
     const tiles = (old?.tiles ?? 0) + gain;
     if (!old && hasMet) events.push({ type: "started", colliders });
     if (tiles <= 0) events.push({ type: "stopped", colliders });
-    touches = touches.filter((touch) => touch !== old).concat(tiles > 0 ? [{ colliders, tiles }] : []);
+    touches = touches
+      .filter((touch) => touch !== old)
+      .concat(tiles > 0 ? [{ colliders, tiles }] : []);
   }
   return { events: [...events, ...drainForces(levels)], touches };
 }

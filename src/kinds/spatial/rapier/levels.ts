@@ -5,9 +5,9 @@
  */
 import { compose, ORIGIN, type Pose } from "../vector.js";
 import type { BodyType, ColliderSpec } from "../world/body-schema.js";
+import { contactMesh } from "../world/contact-mesh.js";
 import type { Body, Collider } from "../world/handles.js";
 import { isSurface, type SurfaceShape } from "../world/shapes.js";
-import { contactMesh } from "../world/contact-mesh.js";
 import { perShape, TILE_SIZE, tilingOf, trianglesOf } from "../world/surfaces.js";
 import { colliderPose, createRawCollider } from "./colliders.js";
 import type { Ids } from "./ids.js";
@@ -73,7 +73,8 @@ interface Lookup {
 const lookups = new WeakMap<readonly Tile[], Lookup>();
 
 const isSamePose = (a: Pose, b: Pose): boolean =>
-  a.position.every((x, i) => x === b.position[i]) && a.rotation.every((x, i) => x === b.rotation[i]);
+  a.position.every((x, i) => x === b.position[i]) &&
+  a.rotation.every((x, i) => x === b.rotation[i]);
 
 export class Levels {
   specs: LevelState["specs"];
@@ -135,7 +136,10 @@ export class Levels {
     return this.lookup.byLevel.get(collider)?.has(index) ?? false;
   }
 
-  load(wanted: readonly (readonly [Collider, index: number])[], poseOf: (body: Body) => Pose): void {
+  load(
+    wanted: readonly (readonly [Collider, index: number])[],
+    poseOf: (body: Body) => Pose,
+  ): void {
     const { sets } = this;
     const added = wanted.map(([collider, index]) => {
       const spec = this.specs.get(collider) as LevelSpec;
@@ -155,7 +159,9 @@ export class Levels {
     const { colliders, islands, bodies, softBodies } = this.sets;
     const ids = new Set(dropped.filter(({ index }) => index !== undefined).map(({ id }) => id));
     for (const id of ids) colliders.remove(id, islands, bodies, softBodies, true);
-    this.tiles = this.tiles.map((tile) => (ids.has(tile.id) ? { ...tile, index: undefined } : tile));
+    this.tiles = this.tiles.map((tile) =>
+      ids.has(tile.id) ? { ...tile, index: undefined } : tile,
+    );
   }
 
   /** After a step, whose events are the last that can name a removed tile. */

@@ -72,7 +72,8 @@ export class EngineQueries {
     };
     return this.find(
       accept,
-      (set, id, collider) => consume(set.coCastRayAndGetNormal(id, ...ray), (hit) => read(collider, hit)),
+      (set, id, collider) =>
+        consume(set.coCastRayAndGetNormal(id, ...ray), (hit) => read(collider, hit)),
       (filter, hits) => {
         const keep = (found: ReturnType<Sets["broadPhase"]["castRayAndGetNormal"]>): boolean => {
           consume(found, (hit) => hits.push(read(this.ids.handleOf(hit.colliderHandle()), hit)));
@@ -122,7 +123,8 @@ export class EngineQueries {
       this.collect(
         accept,
         (set, id) => set.coIntersectsShape(id, raw, ...place),
-        (filter, keep) => this.tree.intersectionsWithShape(...this.world, ...place, raw, keep, ...filter),
+        (filter, keep) =>
+          this.tree.intersectionsWithShape(...this.world, ...place, raw, keep, ...filter),
       ),
     );
   }
@@ -156,7 +158,10 @@ export class EngineQueries {
   /** Candidates that include the nearest. A point inside a collider is its own projection. */
   project(from: Vec3, accept: Accept): RawProjection[] {
     const raw = rawVector(from);
-    const read = (collider: Collider, hit: { point(out: Float32Array): void; isInside(): boolean }) => {
+    const read = (
+      collider: Collider,
+      hit: { point(out: Float32Array): void; isInside(): boolean },
+    ) => {
       hit.point(scratch);
       const point = readVector();
       const inside = hit.isInside();
@@ -164,7 +169,8 @@ export class EngineQueries {
     };
     return this.find(
       accept,
-      (set, id, collider) => consume(set.coProjectPoint(id, raw, true), (hit) => read(collider, hit)),
+      (set, id, collider) =>
+        consume(set.coProjectPoint(id, raw, true), (hit) => read(collider, hit)),
       (filter, hits) =>
         consume(this.tree.projectPoint(...this.world, raw, true, ...filter), (hit) =>
           hits.push(read(this.ids.handleOf(hit.colliderHandle()), hit)),
@@ -187,7 +193,11 @@ export class EngineQueries {
   }
 
   /** `search` asks the tree, and adds what it finds. `test` gets the colliders that it cannot answer for. */
-  private find<T>(accept: Accept, test: Test<T>, search: (filter: Filter, found: T[]) => void): T[] {
+  private find<T>(
+    accept: Accept,
+    test: Test<T>,
+    search: (filter: Filter, found: T[]) => void,
+  ): T[] {
     const { ids, levels, moved } = this;
     this.placeColliders();
     const singles = moved.size > 0 ? [...moved].filter(accept) : [];

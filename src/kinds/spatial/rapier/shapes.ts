@@ -1,6 +1,7 @@
 /** Our shapes in Rapier's memory. The caller frees each. */
-import { isSurface, type Shape } from "../world/shapes.js";
+
 import { contactMesh } from "../world/contact-mesh.js";
+import { isSurface, type Shape } from "../world/shapes.js";
 import { type Triangles, trianglesOf } from "../world/surfaces.js";
 import { consume, RAPIER } from "./raw.js";
 

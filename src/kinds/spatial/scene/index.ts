@@ -111,11 +111,17 @@ export async function compileModel(
         COUNTERS.flatMap(({ name, marker }) => (marker ? [[name, marker]] : [])),
       ),
       plugins,
-      source: JSON.parse(JSON.stringify(source, (_, value) => (ArrayBuffer.isView(value) ? Array.from(value as Float32Array) : value))),
+      source: JSON.parse(
+        JSON.stringify(source, (_, value) =>
+          ArrayBuffer.isView(value) ? Array.from(value as Float32Array) : value,
+        ),
+      ),
       looks: { ...looksOf(world, rig), camera: written.camera, presentation },
       quantities: QUANTITIES,
       observerOf: (set) =>
-        extensions.some(({ sensors }) => sensors.length > 0) ? undefined : observerOf(rig, moving, set),
+        extensions.some(({ sensors }) => sensors.length > 0)
+          ? undefined
+          : observerOf(rig, moving, set),
       createBatch: (options) => createStoredBatch(model, options),
       derive: async (changes) =>
         (await compileModel({ ...(scene.source as object), ...changes }, plugins)).scene,

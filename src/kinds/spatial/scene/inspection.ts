@@ -41,11 +41,18 @@ export function inspectComponents(world: World, rig: Rig): Record<string, unknow
 }
 
 /** The `state` observation. `moving` are indices into `bodies`. */
-export function motionColumns(bodies: readonly BodyInspection[], moving: readonly number[]): number[] {
+export function motionColumns(
+  bodies: readonly BodyInspection[],
+  moving: readonly number[],
+): number[] {
   return moving.flatMap((index) => MOTION_FIELDS.map((field) => bodies[index][field]));
 }
 
-export function observerOf(rig: Rig, moving: readonly number[], set: ObservationSet): (world: Inspection) => number[] {
+export function observerOf(
+  rig: Rig,
+  moving: readonly number[],
+  set: ObservationSet,
+): (world: Inspection) => number[] {
   if (set === "state") return (world) => motionColumns((world as SpatialInspection).bodies, moving);
   return ({ metrics }) => rig.observed.map((index) => metrics[rig.measures[index].name]);
 }

@@ -24,7 +24,13 @@ import {
   unitQuat,
   type Vec3,
 } from "../vector.js";
-import { BODY_TYPES, type BodyDescription, type BodyType, bodySchema, unlocked } from "./body-schema.js";
+import {
+  BODY_TYPES,
+  type BodyDescription,
+  type BodyType,
+  bodySchema,
+  unlocked,
+} from "./body-schema.js";
 import { Collection } from "./collection.js";
 import { attachColliders, checkCollider, dropCollider } from "./colliders.js";
 import { type Contact, contactsOf } from "./contacts.js";

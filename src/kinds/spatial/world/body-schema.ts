@@ -147,7 +147,8 @@ export const bodySchema = z.object({
     .optional(),
   ccd: flagField({
     title: "Continuous collision",
-    description: "However fast either is, it and another moving body cannot pass through each other. Fixed ones stop every body.",
+    description:
+      "However fast either is, it and another moving body cannot pass through each other. Fixed ones stop every body.",
   }).default(false),
   contact_lookahead: numberField(0, 100, {
     title: "Contact lookahead",

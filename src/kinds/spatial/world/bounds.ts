@@ -1,5 +1,5 @@
 /** Boxes along the axes, and a tree that finds those which reach into another. */
-import { rotate, type Pose, toWorld, type Vec3, X, Y, Z } from "../vector.js";
+import { type Pose, rotate, toWorld, type Vec3, X, Y, Z } from "../vector.js";
 
 /** The least x, y and z, and then the greatest. */
 export type Bounds = ArrayLike<number>;
@@ -89,7 +89,12 @@ export class BoundsTree {
     for (const item of items) sides[centerOf(item, cut.axis) < cut.at ? 0 : 1].push(item);
     // No plane parts boxes that share one centre.
     const isParted = sides[0].length > 0 && sides[1].length > 0;
-    const [first, second] = isParted ? sides : [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
-    return { bounds, halves: [this.split(boxes, first, leafSize), this.split(boxes, second, leafSize)] };
+    const [first, second] = isParted
+      ? sides
+      : [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
+    return {
+      bounds,
+      halves: [this.split(boxes, first, leafSize), this.split(boxes, second, leafSize)],
+    };
   }
 }

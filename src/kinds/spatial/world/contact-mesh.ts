@@ -3,7 +3,17 @@
  * normals that lie between those of a triangle and its neighbours, and takes an edge with no
  * neighbour to be flat. So neighbours must share their vertices and face the same way.
  */
-import { areaNormal, cross, dot, length, lerp, normalize, subtract, type Vec3, vectorAt } from "../vector.js";
+import {
+  areaNormal,
+  cross,
+  dot,
+  length,
+  lerp,
+  normalize,
+  subtract,
+  type Vec3,
+  vectorAt,
+} from "../vector.js";
 import type { SurfaceShape } from "./shapes.js";
 import { type Triangles, tilingOf, trianglesOf } from "./surfaces.js";
 
@@ -39,7 +49,8 @@ class Patch {
     const isTwin = this.along(face, 0).some((other) => other.includes(face[2]));
     if (isTwin || new Set(face).size < 3) return;
     this.faces.push(face);
-    for (let side = 0; side < 3; side++) this.byEdge.set(edgeOf(face, side), [...this.along(face, side), face]);
+    for (let side = 0; side < 3; side++)
+      this.byEdge.set(edgeOf(face, side), [...this.along(face, side), face]);
   }
 
   /** Whether a triangle shares an edge with one in the patch, and lies in another plane. */
@@ -83,16 +94,28 @@ class Patch {
    */
   private sharpen(face: Face): Face[] {
     const corners = face.map((vertex) => this.vertices[vertex]);
-    const toward = (from: number, step: number): Vec3 => subtract(corners[(from + step) % 3], corners[from]);
-    const at = corners.findIndex((_, i) => dot(normalize(toward(i, 1)), normalize(toward(i, 2))) < BLUNT);
+    const toward = (from: number, step: number): Vec3 =>
+      subtract(corners[(from + step) % 3], corners[from]);
+    const at = corners.findIndex(
+      (_, i) => dot(normalize(toward(i, 1)), normalize(toward(i, 2))) < BLUNT,
+    );
     if (at < 0) return [face];
-    const [before, opposite, after] = [0, 1, 2].map((step) => this.bendAt(corners, face, (at + step) % 3));
+    const [before, opposite, after] = [0, 1, 2].map((step) =>
+      this.bendAt(corners, face, (at + step) % 3),
+    );
     if (Math.max(before, after) < SHARP) return [face];
     const [tip, from, to] = [0, 1, 2].map((step) => face[(at + step) % 3]);
     const base = subtract(toward(at, 2), toward(at, 1));
-    const foot = lerp(this.vertices[from], this.vertices[to], -dot(toward(at, 1), base) / dot(base, base));
+    const foot = lerp(
+      this.vertices[from],
+      this.vertices[to],
+      -dot(toward(at, 1), base) / dot(base, base),
+    );
     const middle = this.vertices.push(foot) - 1;
-    const halves = [[tip, from, middle], [tip, middle, to]];
+    const halves = [
+      [tip, from, middle],
+      [tip, middle, to],
+    ];
     if (opposite <= FLAT) return halves;
     return [...halves, [this.vertices.push(lerp(foot, corners[at], 0.25)) - 1, from, to]];
   }
@@ -114,13 +137,16 @@ class Patch {
 /** One tile with the triangles beyond the creases of its border, or else the whole. */
 export function contactMesh(shape: SurfaceShape, tile?: number): Triangles {
   const { positions, indices } = trianglesOf(shape);
-  const cornersOf = (triangle: number): Vec3[] => vectorAt(indices, triangle).map((vertex) => vectorAt(positions, vertex));
+  const cornersOf = (triangle: number): Vec3[] =>
+    vectorAt(indices, triangle).map((vertex) => vectorAt(positions, vertex));
   const tiling = tilingOf(shape);
   const own = tile === undefined ? tiling.leaves : [tiling.leaves[tile]];
   const patch = new Patch();
   for (const { items } of own) for (const triangle of items) patch.add(cornersOf(triangle));
   const around = tile === undefined ? [] : tiling.search(own[0].bounds);
-  const border = around.flatMap(({ index, items }) => (index === tile ? [] : Array.from(items, cornersOf)));
+  const border = around.flatMap(({ index, items }) =>
+    index === tile ? [] : Array.from(items, cornersOf),
+  );
   for (const corners of border.filter((each) => patch.makesCrease(each))) patch.add(corners);
   return patch.finish();
 }

@@ -40,7 +40,8 @@ export function contactsOf(core: Core, body: Body): Contact[] {
 export function completeEvent(core: Core, event: RawEvent): Happening | undefined {
   const { colliders } = event;
   const [a, b] = colliders.map((collider) => core.colliders.find(collider)?.spec);
-  const reaches = (force: number) => [a, b].some((spec) => force > (spec?.contact_force_threshold ?? Infinity));
+  const reaches = (force: number) =>
+    [a, b].some((spec) => force > (spec?.contact_force_threshold ?? Infinity));
   if (event.type === "force" && !reaches(event.force)) return undefined;
   const first = a ?? core.engine.former(colliders[0]);
   const second = b ?? core.engine.former(colliders[1]);

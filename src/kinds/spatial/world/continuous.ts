@@ -4,7 +4,21 @@
  * a step, this follows each pair that may have passed through each other to their first touch. From
  * there to the end of the step the two go together, and the next step resolves their contact.
  */
-import { add, addScaled, compose, length, lerp, normalize, type Pose, relativeTo, rotate, scale, subtract, toWorld, vectorAt } from "../vector.js";
+import {
+  add,
+  addScaled,
+  compose,
+  length,
+  lerp,
+  normalize,
+  type Pose,
+  relativeTo,
+  rotate,
+  scale,
+  subtract,
+  toWorld,
+  vectorAt,
+} from "../vector.js";
 import { type BodySpec, isLocked } from "./body-schema.js";
 import { BoundsTree } from "./bounds.js";
 import type { Core } from "./core.js";
@@ -61,7 +75,11 @@ function findImpacts(core: Core, moved: readonly Sweep[]): Impact[] {
     const bodyOf = (collider: Collider): Body => core.colliders.get(collider).spec.body;
     const isSlow = (collider: Collider): boolean =>
       specOf(bodyOf(collider)).type !== "fixed" && !sweeps.get(bodyOf(collider))?.isFast;
-    const near = core.engine.queries.near(lerp(low, high, 0.5), scale(subtract(high, low), 0.5), isSlow);
+    const near = core.engine.queries.near(
+      lerp(low, high, 0.5),
+      scale(subtract(high, low), 0.5),
+      isSlow,
+    );
     return Array.from(new Set(near.map(bodyOf)), sweepFor);
   };
   const targets = [...fast];
@@ -74,7 +92,9 @@ function findImpacts(core: Core, moved: readonly Sweep[]): Impact[] {
     const others = tree
       .search(bounds)
       .map(({ items }) => targets[items[0]])
-      .filter((other) => (other.isFast ? other.body > body && (spec.ccd || other.spec.ccd) : !spec.ccd));
+      .filter((other) =>
+        other.isFast ? other.body > body && (spec.ccd || other.spec.ccd) : !spec.ccd,
+      );
     return [...others, ...(spec.ccd ? slowNear(sweep) : [])]
       .filter((other) => spec.type === "dynamic" || other.spec.type === "dynamic")
       .flatMap((other) => impactsBetween(core, sweep, other));
@@ -90,10 +110,14 @@ function place(core: Core, sweep: Sweep, time: number, pose: Pose): void {
   const from = toWorld(touch, center);
   const way = subtract(toWorld(pose, center), from);
   const isWall = fixedObstacleTest(core, spec.colliders[0]);
-  const walls = length(way) > 0 ? engine.queries.castRay(from, normalize(way), length(way), false, isWall) : [];
+  const walls =
+    length(way) > 0 ? engine.queries.castRay(from, normalize(way), length(way), false, isWall) : [];
   const free = Math.min(length(way), ...walls.map(({ distance }) => distance - thickness / 2));
   const { rotation } = TURNS.some((axis) => isLocked(spec, axis)) ? touch : pose;
-  const position = subtract(addScaled(from, normalize(way), Math.max(0, free)), rotate(rotation, center));
+  const position = subtract(
+    addScaled(from, normalize(way), Math.max(0, free)),
+    rotate(rotation, center),
+  );
   shiftBody(core, body, subtract(position, engine.bodies.pose(body).position), rotation);
 }
 

@@ -1,5 +1,16 @@
 /** How large and how thin a body is, for deciding what it can reach in a step. */
-import { add, distance, length, lerp, scale, subtract, toWorld, type Vec3, vectorAt, ZERO } from "../vector.js";
+import {
+  add,
+  distance,
+  length,
+  lerp,
+  scale,
+  subtract,
+  toWorld,
+  type Vec3,
+  vectorAt,
+  ZERO,
+} from "../vector.js";
 import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import type { Core } from "./core.js";
 import type { Collider } from "./handles.js";
@@ -67,6 +78,7 @@ function unite(a: Extent, b: Extent): Extent {
 
 /** The body must have a collider. */
 export function bodyExtent(core: Core, { colliders }: BodySpec): Extent {
-  const extentOf = (collider: Collider): Extent => colliderExtent(core.colliders.get(collider).spec);
+  const extentOf = (collider: Collider): Extent =>
+    colliderExtent(core.colliders.get(collider).spec);
   return colliders.length === 1 ? extentOf(colliders[0]) : colliders.map(extentOf).reduce(unite);
 }

@@ -2,7 +2,16 @@
  * The solver keeps blows from turning a body about a locked axis, but not its own spin: an uneven
  * body that spins about one axis starts to tumble about the others. This takes that back after a step.
  */
-import { distance, fromRotationVector, multiply, type Quat, rotate, subtract, toLocal, turnBetween } from "../vector.js";
+import {
+  distance,
+  fromRotationVector,
+  multiply,
+  type Quat,
+  rotate,
+  subtract,
+  toLocal,
+  turnBetween,
+} from "../vector.js";
 import { type BodySpec, unlocked } from "./body-schema.js";
 import type { Core } from "./core.js";
 import type { Body } from "./handles.js";

@@ -28,7 +28,10 @@ function hasStrayed(core: Core, body: Body, { pose: start, velocity }: Start): b
   // The chord of a turn by θ is 2·sin(θ/2) radii long, and the dot product is cos(θ/2).
   const cosine = quatDot(start.rotation, end.rotation);
   const swing = 2 * Math.sqrt(Math.max(0, 1 - cosine * cosine)) * (radius + length(center));
-  const shift = Math.max(distance(start.position, end.position), length(velocity) * core.settings.dt);
+  const shift = Math.max(
+    distance(start.position, end.position),
+    length(velocity) * core.settings.dt,
+  );
   return shift + swing > HELD_SHARE * thickness;
 }
 
@@ -51,7 +54,8 @@ export function watchMotion(core: Core): (() => void) | undefined {
   const known = last && last.size < 2 * core.bodies.size ? last : undefined;
   const starts = known ?? new Map<Body, Start>();
   lastStarts.set(engine, starts);
-  const note = (body: Body) => starts.set(body, { pose: bodies.pose(body), velocity: bodies.read("velocity", body) });
+  const note = (body: Body) =>
+    starts.set(body, { pose: bodies.pose(body), velocity: bodies.read("velocity", body) });
   const before = awakeBodies(core);
   for (const body of known ? before : core.bodies.handles()) note(body);
   return () => {
@@ -59,11 +63,14 @@ export function watchMotion(core: Core): (() => void) | undefined {
     const sweeps: Sweep[] = [];
     for (const body of after) {
       const start = starts.get(body) as Start;
-      if (hasLock && hasTurnLock(core.bodies.get(body).spec)) guardLocks(core, body, start.pose.rotation);
+      if (hasLock && hasTurnLock(core.bodies.get(body).spec))
+        guardLocks(core, body, start.pose.rotation);
       if (!hasStrayed(core, body, start)) continue;
       const { pose, velocity } = start;
       const sweep = sweepOf(core, body, pose);
-      sweeps.push(hasSurface && guardSurfaces(core, sweep, velocity) ? sweepOf(core, body, pose) : sweep);
+      sweeps.push(
+        hasSurface && guardSurfaces(core, sweep, velocity) ? sweepOf(core, body, pose) : sweep,
+      );
     }
     if (hasCcd) undoTunnelling(core, sweeps);
     for (const body of before) if (!after.has(body)) note(body);

@@ -36,7 +36,8 @@ export function deepestOverlap(
         : queries.overlap(shape, colliders.pose(collider), accept);
     for (const other of near) {
       const found = probes.separation([collider, other], 0);
-      if (found && -found.gap > deepest.depth) deepest = { depth: -found.gap, normal: found.normal };
+      if (found && -found.gap > deepest.depth)
+        deepest = { depth: -found.gap, normal: found.normal };
     }
   }
   return deepest;

@@ -46,7 +46,12 @@ export function obstacleTest(core: Core, own: Collider): Accept {
   const mayTouch = pairFilter(core);
   return (collider) => {
     const other = core.colliders.find(collider)?.spec;
-    return other !== undefined && other.body !== body && !other.sensor && mayTouch(own, collider, own, collider);
+    return (
+      other !== undefined &&
+      other.body !== body &&
+      !other.sensor &&
+      mayTouch(own, collider, own, collider)
+    );
   };
 }
 
@@ -54,5 +59,6 @@ export function obstacleTest(core: Core, own: Collider): Accept {
 export function fixedObstacleTest(core: Core, own: Collider): Accept {
   const isObstacle = obstacleTest(core, own);
   return (collider) =>
-    isObstacle(collider) && core.bodies.get(core.colliders.get(collider).spec.body).spec.type === "fixed";
+    isObstacle(collider) &&
+    core.bodies.get(core.colliders.get(collider).spec.body).spec.type === "fixed";
 }

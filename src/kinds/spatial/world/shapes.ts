@@ -27,7 +27,11 @@ const triangle: z.ZodType<Vec3, Vec3> = z.tuple([index, index, index]);
 
 /** Points or triangles. They may also come as one flat list or typed array, of three numbers each. */
 function triples(item: z.ZodType<Vec3, Vec3>, least: number, most: number, about: About) {
-  const list = z.array(item).min(least).max(most).meta({ ...about, flatWidth: 3 });
+  const list = z
+    .array(item)
+    .min(least)
+    .max(most)
+    .meta({ ...about, flatWidth: 3 });
   return list as z.ZodType as z.ZodType<Vec3[], readonly Vec3[] | ArrayLike<number>>;
 }
 
@@ -69,7 +73,11 @@ const hull = z
 const mesh = z
   .object({
     kind: z.literal("mesh"),
-    vertices: triples(vectorField(), 3, 3 * MAX_TRIANGLES, { title: "Vertices", description: "The corners of the triangles.", unit: "m" }),
+    vertices: triples(vectorField(), 3, 3 * MAX_TRIANGLES, {
+      title: "Vertices",
+      description: "The corners of the triangles.",
+      unit: "m",
+    }),
     triangles: triples(triangle, 1, MAX_TRIANGLES, {
       title: "Triangles",
       description: "Three indices each. A mesh is a hollow surface, and cannot be dynamic.",
@@ -82,16 +90,12 @@ const mesh = z
     context.addIssue({ code: "custom", path: ["triangles", at], message });
   });
 
-const heights = z
-  .array(z.number().min(-MAX_SIZE).max(MAX_SIZE))
-  .min(4)
-  .max(MAX_HEIGHTS)
-  .meta({
-    title: "Heights",
-    description: "Along Y, row after row. A row runs along X, and the first is at the least Z.",
-    unit: "m",
-    flatWidth: 1,
-  }) as z.ZodType as z.ZodType<number[], ArrayLike<number>>;
+const heights = z.array(z.number().min(-MAX_SIZE).max(MAX_SIZE)).min(4).max(MAX_HEIGHTS).meta({
+  title: "Heights",
+  description: "Along Y, row after row. A row runs along X, and the first is at the least Z.",
+  unit: "m",
+  flatWidth: 1,
+}) as z.ZodType as z.ZodType<number[], ArrayLike<number>>;
 
 export const columnsOf = (field: { heights: ArrayLike<number>; columns?: number }): number =>
   field.columns ?? Math.sqrt(field.heights.length);
@@ -114,7 +118,9 @@ const heightfield = z
   .superRefine((field, context) => {
     const [columns, { length }] = [columnsOf(field), field.heights];
     if (Number.isInteger(columns) && length % columns === 0 && length >= 2 * columns) return;
-    const expected = field.columns ? `two or more rows of ${columns}` : 'a square number, or "columns"';
+    const expected = field.columns
+      ? `two or more rows of ${columns}`
+      : 'a square number, or "columns"';
     const message = `found ${length} heights; expected ${expected}`;
     context.addIssue({ code: "custom", path: ["heights"], message });
   });

@@ -82,7 +82,8 @@ export function streamLevels(core: Core): void {
   const near = tilesNear(core, movers);
   const wanted: [Collider, number][] = [];
   for (const [collider, indices] of near) {
-    for (const index of indices) if (!levels.isLoaded(collider, index)) wanted.push([collider, index]);
+    for (const index of indices)
+      if (!levels.isLoaded(collider, index)) wanted.push([collider, index]);
   }
   const isSpare = ({ collider, index = -1 }: LevelState["tiles"][number]): boolean =>
     !near.get(collider)?.has(index);

@@ -28,7 +28,8 @@ const STEADY_SHARE = 0.1;
 /** A sliding body is less deep in its ground than this share of its thickness. */
 const LIFT_SHARE = 1 / 8;
 
-const hasSurface = (core: Core, collider: Collider): boolean => isSurface(core.colliders.get(collider).spec.shape);
+const hasSurface = (core: Core, collider: Collider): boolean =>
+  isSurface(core.colliders.get(collider).spec.shape);
 
 /**
  * A surface has no inside, so once a blow has driven a thin body half way through, the solver
@@ -57,7 +58,11 @@ function undoCrossing(core: Core, { body, spec, start, end }: Sweep): boolean {
  * The solver's sweep of a fast body can take the edge of the next triangle under it for an obstacle,
  * and end its step there. This takes it the rest of the way, as far as that is free just above.
  */
-function resumeSlide(core: Core, { body, spec, start, end, thickness }: Sweep, before: Vec3): boolean {
+function resumeSlide(
+  core: Core,
+  { body, spec, start, end, thickness }: Sweep,
+  before: Vec3,
+): boolean {
   const { bodies, queries } = core.engine;
   if (length(before) * core.settings.dt <= HELD_SHARE * thickness) return false;
   const velocity = bodies.read("velocity", body);
@@ -67,9 +72,14 @@ function resumeSlide(core: Core, { body, spec, start, end, thickness }: Sweep, b
   const center = bodies.read("centerOfMass", body);
   let left = length(way) - dot(subtract(center, toWorld(start, toLocal(end, center))), direction);
   if (left < (STEADY_SHARE / 2) * length(way)) return false;
-  const ground = contactsOf(core, body).find(({ otherCollider }) => hasSurface(core, otherCollider));
+  const ground = contactsOf(core, body).find(({ otherCollider }) =>
+    hasSurface(core, otherCollider),
+  );
   if (!ground) return false;
-  const lifted = { ...end, position: addScaled(end.position, ground.normal, -LIFT_SHARE * thickness) };
+  const lifted = {
+    ...end,
+    position: addScaled(end.position, ground.normal, -LIFT_SHARE * thickness),
+  };
   for (const collider of spec.colliders) {
     const part = core.colliders.get(collider).spec;
     if (part.sensor) continue;

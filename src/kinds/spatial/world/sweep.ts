@@ -1,5 +1,22 @@
 /** The way of a body through one step, and when it first touches another on theirs. */
-import { add, addScaled, compose, distance, dot, fromRotationVector, length, multiply, type Pose, type Quat, rotate, scale, subtract, toWorld, turnBetween, type Vec3 } from "../vector.js";
+import {
+  add,
+  addScaled,
+  compose,
+  distance,
+  dot,
+  fromRotationVector,
+  length,
+  multiply,
+  type Pose,
+  type Quat,
+  rotate,
+  scale,
+  subtract,
+  toWorld,
+  turnBetween,
+  type Vec3,
+} from "../vector.js";
 import { type BodySpec, unlocked } from "./body-schema.js";
 import { type Bounds, sweptBounds } from "./bounds.js";
 import type { Core } from "./core.js";
@@ -28,7 +45,8 @@ export interface Sweep extends Extent {
   readonly bounds: Bounds;
 }
 
-export const canSweep = ({ type, colliders }: BodySpec): boolean => type !== "fixed" && colliders.length > 0;
+export const canSweep = ({ type, colliders }: BodySpec): boolean =>
+  type !== "fixed" && colliders.length > 0;
 
 /** Those of them that the last step left awake, and then those that have been changed since. */
 export function awakeBodies(core: Core): Body[] {
@@ -103,4 +121,3 @@ export function timeOfImpact(
   }
   return Infinity;
 }
-

@@ -20,7 +20,9 @@ const MOTOR_REACH = TURN / 3;
 function isWide({ free, limits }: JointSpec, axis: Axis): boolean {
   const [low, high] = limits[axis] ?? [0, 0];
   if (high - low <= Math.PI) return false;
-  return Math.max(-low, high) > Math.PI || TURNS.every((each) => each === axis || !free.includes(each));
+  return (
+    Math.max(-low, high) > Math.PI || TURNS.every((each) => each === axis || !free.includes(each))
+  );
 }
 
 /** An angle that is less than half a turn from the true one. */
@@ -45,7 +47,8 @@ export function driftedAngles(spec: JointSpec, offset: () => Pose): JointSpec["a
   for (const axis of TURNS) {
     if (!isWide(spec, axis)) continue;
     const angle = coordinateOf(offset(), spec, axis);
-    if (Math.abs(angle - roughAngle(spec, axis)) > DRIFT) angles = { ...spec.angles, ...angles, [axis]: angle };
+    if (Math.abs(angle - roughAngle(spec, axis)) > DRIFT)
+      angles = { ...spec.angles, ...angles, [axis]: angle };
   }
   return angles;
 }
@@ -59,7 +62,10 @@ export function forSolver(spec: JointSpec): JointSpec {
     const middle = clamp(roughAngle(spec, axis), ...range);
     limits[axis] = [Math.max(range[0], middle - WINDOW), Math.min(range[1], middle + WINDOW)];
     if (motor?.kind !== "position") continue;
-    motors[axis] = { ...motor, target: clamp(motor.target, middle - MOTOR_REACH, middle + MOTOR_REACH) };
+    motors[axis] = {
+      ...motor,
+      target: clamp(motor.target, middle - MOTOR_REACH, middle + MOTOR_REACH),
+    };
   }
   return { ...spec, limits, motors };
 }

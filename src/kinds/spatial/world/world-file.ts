@@ -63,10 +63,16 @@ export function plainMotionOf(core: Core): PlainMotion {
 }
 
 /** This solver cannot go on from the first release's bytes, but it can read them. */
-function firstReleaseTargets({ settings, tables }: Omit<WorldState, "engine">, state: EngineState): PlainMotion["targets"] {
+function firstReleaseTargets(
+  { settings, tables }: Omit<WorldState, "engine">,
+  state: EngineState,
+): PlainMotion["targets"] {
   try {
     const engine = Engine.restore(settings, state);
-    const targets = Array.from(tables.body?.keys() ?? [], (body) => engine.bodies.targetPose(body as Body) ?? null);
+    const targets = Array.from(
+      tables.body?.keys() ?? [],
+      (body) => engine.bodies.targetPose(body as Body) ?? null,
+    );
     engine.free();
     return targets;
   } catch (error) {
@@ -116,14 +122,18 @@ export function readWorld(
   return file.interpret("a part of its world is missing", () => {
     const { solver, plain, tables: rows, ...rest } = edit(unpack(json, file.all("ARRY")) as Stored);
     const state = { ...rest, tables: readTables(rows, known, base) };
-    if (solver.version === engineVersion()) return { ...state, engine: engineStateOf(solver, state) };
+    if (solver.version === engineVersion())
+      return { ...state, engine: engineStateOf(solver, state) };
     if (solver.version !== FIRST_SOLVER) return rebuild(state, plain as PlainMotion);
     const targets = firstReleaseTargets(state, engineStateOf({ ...solver, tiles: [] }, state));
     return rebuild(state, { ...(plain as PlainMotion), targets });
   });
 }
 
-function engineStateOf(solver: Stored["solver"], { tables }: Omit<WorldState, "engine">): EngineState {
+function engineStateOf(
+  solver: Stored["solver"],
+  { tables }: Omit<WorldState, "engine">,
+): EngineState {
   const { bytes, pending, tiles, touches } = solver;
   const [bodies, colliders, joints] = solver.ids;
   return {

@@ -216,7 +216,8 @@ export class World {
     const assemblies = watchAssemblies(core);
     const first = events.length;
     const contacts = engine.step({
-      jointSpec: (joint) => (core.joints.has(joint) ? forSolver(core.joints.get(joint).spec) : undefined),
+      jointSpec: (joint) =>
+        core.joints.has(joint) ? forSolver(core.joints.get(joint).spec) : undefined,
       mayTouch: pairFilter(core),
     });
     core.counters.frame++;

@@ -155,7 +155,8 @@ export const bodies = component({
     ...entryFields,
     weld: flagField({
       title: "Weld",
-      description: "Makes meshes of its solid colliders, with no seams between those that touch. It cannot be dynamic then.",
+      description:
+        "Makes meshes of its solid colliders, with no seams between those that touch. It cannot be dynamic then.",
     }).optional(),
   }),
   weigh: ({ colliders }) => ({ colliders: colliders.length }),

@@ -44,7 +44,10 @@ const torque = action(
   {
     joint,
     axis,
-    range: rangeField(MAX_MAGNITUDE, { title: "Range", description: "Of the channel, in N·m or N." }),
+    range: rangeField(MAX_MAGNITUDE, {
+      title: "Range",
+      description: "Of the channel, in N·m or N.",
+    }),
   },
   (entry, names, first) => {
     const handle = names.find("joint", entry.joint, "joint");
@@ -59,7 +62,8 @@ const torque = action(
         if (joints.has(handle)) joints.addTorque(handle, load, entry.axis);
       },
       release({ bodies }) {
-        for (const body of [body1, body2]) if (body !== null && bodies.has(body)) bodies.resetForces(body);
+        for (const body of [body1, body2])
+          if (body !== null && bodies.has(body)) bodies.resetForces(body);
       },
     };
   },
