@@ -1,6 +1,6 @@
 /** Work whose outcome is pinned in pinned.json, and must be the same on every platform. */
 import { createBatch, createRun, listPlanners, loadScene, presetSource, Random } from "worldfork";
-import { createWorld, fromAxisAngle } from "worldfork/spatial";
+import { createWorld, fromAxisAngle, weld } from "worldfork/spatial";
 import { compiledHopping, hopping } from "../robot/models.js";
 import { quarry, yard } from "../support/scenes.js";
 
@@ -65,6 +65,48 @@ async function played() {
   return outcome;
 }
 
+/** Props, shots, a door and a walker on a level in tiles, played by rolling back three frames in each. */
+async function rolledBack() {
+  const world = await createWorld();
+  const { bodies, random } = world;
+  const heights = Array.from({ length: 25 * 25 }, () => 0.2 * random.uniform());
+  bodies.create({
+    type: "fixed",
+    colliders: [{ shape: { kind: "heightfield", size: [24, 24], heights } }],
+  });
+  const slab = { kind: "box", size: [1, 0.2, 1] };
+  const deck = [0, 1, 2].map((x) => ({ shape: slab, position: [x, 0.4, 3] }));
+  bodies.create({ type: "fixed", colliders: await weld(deck) });
+  const shapes = [slab, { kind: "cylinder", radius: 0.3, height: 0.8 }];
+  const [door] = Array.from({ length: 6 }, (_, i) =>
+    bodies.create({
+      position: [1.2 * i, 0.8, 0],
+      angular_velocity: [i, 0, 1],
+      locks: i === 3 ? ["z", "rx", "ry"] : [],
+      colliders: [{ shape: shapes[i % 2], collision_events: true }],
+    }),
+  );
+  const motor = { kind: "velocity", target: 20 };
+  world.joints.create(null, door, { kind: "revolute", limits: [-5, 5], motor });
+  world.characters.move(world.characters.create({ position: [3, 1.2, -2] }), {
+    velocity: [0, 0, 3],
+  });
+  const shot = { position: [9, 0.7, 0], velocity: [-90, 0, 0], ccd: true };
+  const ring = [];
+  for (let now = 0; now < 40; now++) {
+    if (now >= 3) world.restore(ring[now - 3]);
+    while (world.frame <= now) {
+      ring[world.frame] = world.snapshot();
+      if (world.frame % 10 === 5)
+        bodies.create({ ...shot, colliders: [{ shape: { kind: "sphere", radius: 0.1 } }] });
+      world.step();
+    }
+  }
+  const outcome = `${world.hash()}, ${world.drainEvents().length} events`;
+  world.dispose();
+  return outcome;
+}
+
 /** `examples` is the address of the folder of example plugins. */
 export async function runCases(threads, examples) {
   const withPlugins = {
@@ -79,6 +121,7 @@ export async function runCases(threads, examples) {
     crane: await stepped("crane", threads, [], 8),
     ragdolls: await stepped(tumble, threads, [], 1),
     "3D world": await played(),
+    "3D level": await rolledBack(),
     playground: await stepped("playground", threads, [], 14),
     robot: await stepped(hopping, threads),
     "spline on a robot": await planned(hopping, "spline", threads),

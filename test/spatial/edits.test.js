@@ -79,6 +79,6 @@ test("a world that is queried, saved and restored after every edit goes on like 
       plain.dispose();
       forked.dispose();
     }),
-    { seed: 7, numRuns: Number(process.env.RUNS ?? 25) },
+    { seed: 7, numRuns: 25 },
   );
 });
