@@ -11,7 +11,7 @@ export function toJsonSchema(schema: z.ZodType): object {
     override({ jsonSchema: json }) {
       if (json.unit) json.description = `${json.description} Unit: ${json.unit}.`;
       if (Array.isArray(json.items)) json.minItems = json.maxItems = json.items.length;
-      for (const key of ["unit", "expected", "rejectsNull"]) delete json[key];
+      for (const key of ["unit", "expected", "rejectsNull", "flatWidth"]) delete json[key];
     },
   });
 }

@@ -110,6 +110,68 @@ describe.each(FLAGS)("with ccd %s on the first and %s on the second", (first, se
   });
 });
 
+describe("which of two bodies gives way", () => {
+  const shoot = (world, offset, body, mass) =>
+    put(world, sphere(0.05), [-5 - offset, 0, 0], { velocity: [100, 0, 0], ...body }, { mass });
+
+  test.each(FLAGS)(
+    "a pebble hardly moves a heavy plank, with ccd %s and %s",
+    async (own, other) => {
+      for (const offset of OFFSETS) {
+        const world = await space();
+        const plank = put(world, box(0.1, 2, 2), [0, 0, 0], { ccd: other }, { mass: 1000 });
+        const pebble = shoot(world, offset, { ccd: own }, 0.01);
+        run(world, 8);
+        expectNear(xOf(world, plank), 0, 0.001);
+        expect(xOf(world, pebble)).toBeLessThan(0);
+      }
+    },
+  );
+
+  test.each(FLAGS)(
+    "a cannonball keeps its pace through a chip, with ccd %s and %s",
+    async (own, other) => {
+      for (const offset of OFFSETS) {
+        const world = await space();
+        const chip = put(world, box(0.05), [0, 0, 0], { ccd: other }, { mass: 0.01 });
+        const ball = shoot(world, offset, { ccd: own }, 100);
+        run(world, 6);
+        expectNear(xOf(world, ball), 5 - offset, 0.02);
+        expect(xOf(world, chip)).toBeGreaterThan(xOf(world, ball));
+      }
+    },
+  );
+
+  test.each([
+    ["a lock", 1, { locks: ["x"] }],
+    ["a lock", 400, { locks: ["x"] }],
+    ["a joint", 1, {}],
+    ["a joint", 400, {}],
+  ])("%s holds a plank of %d kg in its place", async (_, mass, held) => {
+    for (const offset of OFFSETS) {
+      for (const [own, other] of FLAGS) {
+        const world = await space();
+        const plank = put(world, box(0.1, 2, 2), [0, 0, 0], { ccd: other, ...held }, { mass });
+        if (!held.locks) world.joints.create(null, plank, { kind: "fixed" });
+        const shot = shoot(world, offset, { ccd: own }, 2);
+        run(world, 12, () => expectNear(xOf(world, plank), 0, 0.03));
+        expect(xOf(world, shot)).toBeLessThan(0);
+      }
+    }
+  });
+
+  test("a bullet does not take a sheet through the heavy wall behind it", async () => {
+    for (const offset of OFFSETS) {
+      const world = await space();
+      const sheet = put(world, box(0.04, 1, 1), [0, 0, 0], {}, { mass: 0.5 });
+      const wall = put(world, box(0.3, 2, 2), [0.4, 0, 0], { ccd: true }, { mass: 5000 });
+      const shot = shoot(world, offset, { ccd: true }, 1);
+      run(world, 12);
+      expect(Math.max(xOf(world, shot), xOf(world, sheet))).toBeLessThan(xOf(world, wall));
+    }
+  });
+});
+
 test("a mesh is a bat too", async () => {
   const world = await space();
   const bat = put(world, gridMesh(2, 1), [0, -2, 0], { type: "kinematic", velocity: [0, 50, 0] });

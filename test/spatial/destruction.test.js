@@ -137,7 +137,8 @@ describe("a contact", () => {
     const moving = [ball, ...all.debris(handle).map(({ body }) => body)];
     expect(momentumZ(world, moving)).toBeLessThan(90_000);
     run(world, 40);
-    expect(world.bodies.position(ball)[2]).toBeGreaterThan(2);
+    // Half the wall, and the ball's radius.
+    expect(world.bodies.position(ball)[2]).toBeGreaterThan(0.15 + 0.25);
   });
 });
 

@@ -117,9 +117,16 @@ test("files with the first release's fingerprint and physics open, play and cont
   // What joints carry is the solver's own, and is known again after a step.
   const { joints, ropes, ...plain } = (await recording.frame(24)).world;
   expect(batch.inspect()).toMatchObject(plain);
-  for (const file of [recording, fixture("spatial/cart.v1.wfc")]) {
-    expect(owned(await continueRun(file)).world.hash(0)).toBe(batch.hash());
-  }
+  expect(owned(await continueRun(fixture("spatial/cart.v1.wfc"))).world.hash(0)).toBe(batch.hash());
+  // A recording's last frame is reached anew from its keyframe, under the new physics.
+  const near = ({ x, y, z }) => ({
+    x: expect.closeTo(x, 3),
+    y: expect.closeTo(y, 3),
+    z: expect.closeTo(z, 3),
+  });
+  expect(owned(await continueRun(recording)).world.inspect(0).bodies).toMatchObject(
+    plain.bodies.map(near),
+  );
   const other = await open(cartScene({ endings: [] }));
   expect(() => other.restore(fixture("spatial/cart.v1.wfs"))).toThrow(failure("MISMATCH"));
 });

@@ -290,6 +290,18 @@ describe("a hinge that turns far", () => {
     expectNear(world.joints.coordinate(joint), low * DEGREE, 0.1 * DEGREE);
   });
 
+  test.each([
+    [115, 515],
+    [-515, -115],
+    [170, 700],
+  ])("that starts outside %d° to %d° is brought inside", async (low, high) => {
+    const { world, joint } = await door([low, high]);
+    run(world, 90);
+    const angle = world.joints.coordinate(joint) / DEGREE;
+    expect(angle).toBeGreaterThan(low - 0.1);
+    expect(angle).toBeLessThan(high + 0.1);
+  });
+
   test("stops there at the fastest spin too, in every fork", async () => {
     const { world, body, joint } = await door([-180, 540]);
     world.bodies.setAngularVelocity(body, [0, 0, 45]);

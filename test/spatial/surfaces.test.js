@@ -1,3 +1,4 @@
+import { Quaternion, Vector3 } from "three";
 import { describe, expect, test } from "vitest";
 import { Random } from "worldfork";
 import { fromAxisAngle, weld } from "worldfork/spatial";
@@ -7,6 +8,7 @@ import { coast, open } from "../support/worlds.js";
 import {
   box,
   emptyWorld,
+  expectForksAgree,
   expectNear,
   expectRefused,
   gridMesh,
@@ -32,11 +34,22 @@ async function slide(floor, [shape, height, friction], z = 0.3) {
   return { hop, way: world.bodies.position(body)[0] + 25.3 };
 }
 
+const cylinder = (radius, height) => ({ kind: "cylinder", radius, height });
+const prism = (sides, radius, height) => ({
+  kind: "hull",
+  points: times(2 * sides, (i) => {
+    const angle = (2 * Math.PI * (i >> 1)) / sides;
+    return [radius * Math.cos(angle), height * ((i % 2) - 0.5), radius * Math.sin(angle)];
+  }),
+});
+
 const SLIDERS = {
   "a golf ball": [sphere(0.05), 0.05, 0.5],
   "a football": [sphere(0.3), 0.3, 0.5],
   "a crate": [box(0.5), 0.25, 0],
-  "a puck": [{ kind: "cylinder", radius: 0.3, height: 0.1 }, 0.05, 0],
+  "a puck": [cylinder(0.3, 0.1), 0.05, 0],
+  "a barrel": [cylinder(0.3, 0.9), 0.45, 0],
+  "an eight-sided slab": [prism(8, 0.3, 0.2), 0.1, 0],
 };
 
 const tiles = (tile) => times(60, (i) => ({ position: [i - 29.5, -0.5, 0], ...tile(i) }));
@@ -75,6 +88,28 @@ describe("seams", () => {
       expect(hop, name).toBeLessThan(0.002);
       expect(way / plain.way, name).toBeCloseTo(1, 1);
     }
+  });
+
+  test("welded tiles of two materials trip nothing, along their sides either", async () => {
+    const squares = times(4, (row) =>
+      tiles((i) => ({
+        shape: box(1),
+        position: [i - 29.5, -0.5, row - 1.5],
+        friction: ((i + row) % 2) / 100,
+      })),
+    );
+    const floor = await weld(squares.flat());
+    for (const [name, slider] of Object.entries(SLIDERS)) {
+      for (const z of [-1.33, 0.9, 1.19])
+        expect((await slide([floor], slider, z)).hop, name).toBeLessThan(0.002);
+    }
+  });
+
+  test("a hull slides as far on a box when there is a mesh elsewhere", async () => {
+    const plain = [{ shape: box(60, 1, 4), position: [0, -0.5, 0] }];
+    const slab = [prism(8, 0.3, 0.2), 0.1, 0];
+    const { way } = await slide([plain, [{ shape: gridMesh(1, 1), position: [0, 9, 0] }]], slab);
+    expectNear(way, (await slide([plain], slab)).way, 0.1);
   });
 
   test("a ball stays on top of a ridge that lies between two tiles", async () => {
@@ -140,12 +175,117 @@ describe("welding", () => {
   });
 });
 
+test.each([false, true])(
+  "a joint to a mesh with contacts %s decides whether they touch",
+  async (contacts) => {
+    const world = await emptyWorld();
+    const floor = put(world, gridMesh(16, 1), [0, 0, 0], FIXED);
+    const [piston, other] = [0, 2].map((x) => put(world, box(0.5), [x, 0.25, 0]));
+    run(world, 90);
+    const joint = world.joints.create(floor, piston, {
+      kind: "prismatic",
+      axis: [0, 1, 0],
+      limits: [-1, 1],
+      contacts,
+    });
+    run(world, 60);
+    expectNear(
+      [piston, other].map((body) => world.bodies.position(body)[1]),
+      [contacts ? 0.25 : -0.75, 0.25],
+      0.01,
+    );
+    world.joints.remove(joint);
+    world.bodies.setPose(piston, { position: [0, 0.3, 0] });
+    run(world, 30);
+    expectNear(world.bodies.position(piston)[1], 0.25, 0.01);
+  },
+);
+
+describe.each([
+  ["a fine mesh", gridMesh(80, 0.5), "fixed"],
+  ["two large triangles", gridMesh(1, 60), "fixed"],
+  ["a kinematic mesh", gridMesh(20, 2), "kinematic"],
+])("on %s", (_, floor, type) => {
+  const random = new Random(3);
+  const signed = (size) => size * (2 * random.uniform() - 1);
+  const rocks = times(8, (i) => ({
+    kind: "hull",
+    points: times(20 + 10 * i, () => [signed(0.4), Math.max(-0.1, signed(0.3)), signed(0.3)]),
+  }));
+  const placeOf = (i, height) => [4 * (i % 4) - 6.3, height, 4 * (i >> 2) - 6.1];
+
+  test("prisms stand still, on any number of sides", async () => {
+    const world = await emptyWorld();
+    put(world, floor, [0, 0, 0], { type });
+    const prisms = [5, 6, 8, 16, 64].map((sides, i) =>
+      put(world, prism(sides, 0.3, 0.9), placeOf(i, 0.46), {
+        rotation: fromAxisAngle([0, 1, 0], i),
+      }),
+    );
+    run(world, 120);
+    for (const [i, body] of prisms.entries())
+      expectNear(world.bodies.position(body), placeOf(i, 0.45), 0.005);
+  });
+
+  test("rocks that tumble do not sink in, in forks either", async () => {
+    const world = await emptyWorld();
+    put(world, floor, [0, 0, 0], { type });
+    const bodies = rocks.map((rock, i) =>
+      put(world, rock, placeOf(i, 0.7), { angular_velocity: [3, i, -2] }),
+    );
+    await expectForksAgree(world, 30);
+    const lowest = (body, i) => {
+      const { position, rotation } = world.bodies.pose(body);
+      const heightOf = (point) =>
+        new Vector3(...point).applyQuaternion(new Quaternion(...rotation)).y;
+      return position[1] + Math.min(...rocks[i].points.map(heightOf));
+    };
+    run(world, 30);
+    run(world, 90, () => expect(Math.min(...bodies.map(lowest))).toBeGreaterThan(-0.02));
+    world.bodies.remove(bodies[0]);
+    await expectForksAgree(world, 3);
+  });
+
+  test("a hull's touch is told once, and its layers and a later `ignore` let it through", async () => {
+    const world = await emptyWorld();
+    const ground = put(world, floor, [0, 0, 0], { type });
+    const slab = prism(8, 0.3, 0.2);
+    const told = put(world, slab, placeOf(0, 0.2), {}, { collision_events: true });
+    const ghost = put(world, slab, placeOf(1, 0.2), {}, { layers: { filter: 2 } });
+    run(world, 30);
+    expect(world.drainEvents().map((event) => event.type)).toEqual(["collisionStarted"]);
+    expect(world.bodies.contacts(told).map(({ otherBody }) => otherBody)).toEqual([ground]);
+    world.bodies.ignore(told, ground);
+    run(world, 40);
+    for (const body of [told, ghost]) expect(world.bodies.position(body)[1]).toBeLessThan(-1);
+  });
+});
+
+test("a cylinder has the mass and the inertia of its full size", async () => {
+  const world = await emptyWorld({ gravity: [0, 0, 0] });
+  const body = put(world, cylinder(0.05, 0.2), [0, 0, 0]);
+  const mass = 1000 * Math.PI * 0.05 ** 2 * 0.2;
+  expectNear(world.bodies.mass(body), mass, 1e-6);
+  world.bodies.applyTorqueImpulse(body, [
+    (mass * (3 * 0.05 ** 2 + 0.2 ** 2)) / 12,
+    (mass * 0.05 ** 2) / 2,
+    0,
+  ]);
+  expectNear(world.bodies.angularVelocity(body), [1, 1, 0], 1e-5);
+});
+
 describe("thin bodies", () => {
-  test.each([0.004, 0.02, 0.1])(
-    "%d m thick stay above a mesh, dropped or under a falling crate",
-    async (thickness) => {
+  test.each([
+    [0.004, "fixed"],
+    [0.02, "fixed"],
+    [0.1, "fixed"],
+    [0.02, "kinematic"],
+    [0.02, "kinematic", 1],
+  ])(
+    "%d m thick stay above a %s mesh, dropped or under a falling crate",
+    async (thickness, type, rise = 0) => {
       const world = await emptyWorld();
-      put(world, gridMesh(4, 20), [0, 0, 0], FIXED);
+      const floor = put(world, gridMesh(4, 20), [0, 0, 0], { type, velocity: [0, rise, 0] });
       const random = new Random(1);
       const slabs = times(24, (i) => {
         const [x, z, height] = [
@@ -164,7 +304,7 @@ describe("thin bodies", () => {
       });
       run(world, 200);
       expect(Math.min(...slabs.map((slab) => world.bodies.position(slab)[1]))).toBeGreaterThan(
-        -0.002,
+        world.bodies.position(floor)[1] - 0.002,
       );
     },
   );
@@ -185,11 +325,11 @@ describe("a heightfield", () => {
   });
 
   test.each([
-    [{ columns: 4 }, "found 6 heights; expected two or more rows of 4"],
-    [{ columns: undefined }, 'expected a square number, or "columns"'],
-    [{ heights: Float32Array.of(0, 0, Number.NaN, 0, 0, 0) }, "heights[2]"],
-    [{ heights: new Float32Array(2049 * 2049) }, "found 4198401 items"],
-  ])("with %o is refused", async (change, text) => {
+    ["found 6 heights; expected two or more rows of 4", { columns: 4 }],
+    ['expected a square number, or "columns"', { columns: undefined }],
+    ["heights[2]", { heights: Float32Array.of(0, 0, Number.NaN, 0, 0, 0) }],
+    ["found 4198401 items", { heights: new Float32Array(2049 * 2049) }],
+  ])("is refused with: %s", async (text, change) => {
     const world = await emptyWorld();
     const message = expect.stringContaining(text);
     expectRefused(world, () => put(world, { ...shape, ...change }, [0, 0, 0], FIXED), {

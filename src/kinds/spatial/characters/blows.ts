@@ -119,7 +119,8 @@ export class Blows {
     const { spec, state } = figure;
     for (const { body, velocity, spin } of this.loans) this.addMotion(body, velocity, spin);
     for (const { body, hit, taken } of this.contacts) {
-      const patch = bodies.has(body) && world.core.engine.patch(hit.collider, spec.collider);
+      const patch =
+        bodies.has(body) && world.core.engine.contacts.patch(hit.collider, spec.collider);
       if (!patch) continue;
       const way = this.wayOf(hit.normal);
       const excess = patch.impulse - taken - this.holdAgainst(way);

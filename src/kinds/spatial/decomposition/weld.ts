@@ -1,8 +1,9 @@
 /** Welds the solid tiles of a level into meshes, on which bodies meet no seams. */
 import * as z from "zod";
+import { sum } from "../../../core/numbers.js";
 import { loadManifold, type Placed, unite } from "../destruction/solid.js";
 import { describe, documented } from "../fields.js";
-import { ORIGIN, unitQuat, type Vec3 } from "../vector.js";
+import { areaNormal, distance, dot, ORIGIN, subtract, unitQuat, type Vec3 } from "../vector.js";
 import { type ColliderDescription, colliderSchema } from "../world/body-schema.js";
 import { isSurface } from "../world/shapes.js";
 
@@ -13,6 +14,36 @@ const GAP = 2e-4;
 
 const tilesSchema = z.array(colliderSchema).max(MAX_TILES);
 type Tile = z.output<typeof colliderSchema>;
+
+/**
+ * Where tiles of two materials overlap, the union has triangles as narrow as the gap, on which bodies
+ * trip. So all ends of very short edges become one: that which best keeps the large faces in their planes.
+ * Gives for each vertex the one that takes its place.
+ */
+function collapseShortEdges(vertices: readonly Vec3[], faces: readonly Vec3[]): number[] {
+  const clusters = vertices.map((_, vertex) => [vertex]);
+  const normals = vertices.map((): Vec3[] => []);
+  for (const face of faces) {
+    for (const [side, from] of face.entries()) {
+      const to = face[(side + 1) % 3];
+      normals[from].push(areaNormal(face.map((vertex) => vertices[vertex])));
+      if (clusters[from] === clusters[to] || distance(vertices[from], vertices[to]) > 3 * GAP)
+        continue;
+      const merged = [...clusters[from], ...clusters[to]];
+      for (const vertex of merged) clusters[vertex] = merged;
+    }
+  }
+  const errorAt = (place: number): number =>
+    sum(
+      clusters[place].flatMap((vertex) =>
+        normals[vertex].map((normal) =>
+          Math.abs(dot(normal, subtract(vertices[place], vertices[vertex]))),
+        ),
+      ),
+    );
+  const errors = vertices.map((_, vertex) => errorAt(vertex));
+  return clusters.map((cluster) => cluster.reduce((a, b) => (errors[b] < errors[a] ? b : a)));
+}
 
 /** The mesh of some triangles, without the vertices that they do not use. */
 function meshOf(all: readonly Vec3[], faces: readonly Vec3[]): Tile["shape"] {
@@ -37,11 +68,13 @@ export function weldNow(tiles: readonly Tile[]): Tile[] {
     Array.from(groups.values(), ({ parts }) => parts),
     GAP,
   );
-  const meshes = [...groups.values()].flatMap(({ material }, index) =>
-    faces[index].length > 0
-      ? [{ ...material, ...ORIGIN, shape: meshOf(vertices, faces[index]) }]
-      : [],
-  );
+  const kept = collapseShortEdges(vertices, faces.flat());
+  const meshes = [...groups.values()].flatMap(({ material }, index) => {
+    const own = faces[index]
+      .map(([a, b, c]): Vec3 => [kept[a], kept[b], kept[c]])
+      .filter((face) => new Set(face).size === 3);
+    return own.length > 0 ? [{ ...material, ...ORIGIN, shape: meshOf(vertices, own) }] : [];
+  });
   return [...meshes, ...tiles.filter(({ shape, sensor }) => sensor || isSurface(shape))];
 }
 

@@ -99,7 +99,9 @@ export class Approach {
       if (bodies.type(body) !== "dynamic") continue;
       unexplainedMass -= bodies.mass(body);
       if (unexplainedMass <= 0) return false;
-      for (const near of bodies.colliders(body).flatMap((own) => core.engine.neighbours(own)))
+      for (const near of bodies
+        .colliders(body)
+        .flatMap((own) => core.engine.contacts.neighbours(own)))
         pile.add(core.colliders.get(near).spec.body);
     }
     return true;

@@ -95,7 +95,7 @@ function refit({ core }: World, { spec, state }: RagdollEntry, joint: BoneJoint,
   state.homeFrames ??= spec.bones.map(() => null);
   state.homeFrames[joint.bone] = isHome ? null : joint.home;
   core.joints.amend(joint.joint, { frame1: isHome ? joint.home : frame });
-  core.engine.refitJoint(joint.joint);
+  core.engine.joints.refit(joint.joint);
 }
 
 /** Makes every joint hold these poses without strain. */
@@ -104,7 +104,7 @@ export function fitJoints(world: World, ragdoll: RagdollEntry, poses: readonly P
   for (const { joint, spec } of jointsOf(world, ragdoll)) {
     if (!spec.angles) continue;
     world.core.joints.amend(joint, { angles: undefined });
-    world.core.engine.refitJoint(joint);
+    world.core.engine.joints.refit(joint);
   }
   for (const joint of jointsOf(world, ragdoll)) refit(world, ragdoll, joint, fitTo(poses, joint));
 }

@@ -13,19 +13,20 @@ import {
   PAIR_HOOKS,
   reshapeRawCollider,
 } from "./colliders.js";
-import { type Patch, patchOf } from "./contacts.js";
+import { EngineContacts } from "./contacts.js";
 import { drainEvents, eventQueue, type RawEvent, type Touch } from "./events.js";
 import { Ids, type Pairs } from "./ids.js";
-import {
-  addWrench,
-  type JointEnd,
-  JointImpulses,
-  NO_WRENCH,
-  type Wrench,
-} from "./joint-impulses.js";
-import { configureMotors, configureRawJoint, createRawJoint } from "./joints.js";
+import { EngineJoints, type JointSpecs, type PendingJoints } from "./joints.js";
 import { type Change, Checkpoint, Journal } from "./journal.js";
-import { isLevel, type LevelState, Levels, solverForm, standInOf, type Tile } from "./levels.js";
+import {
+  isLevel,
+  type LevelState,
+  Levels,
+  solverForm,
+  standInOf,
+  type Tile,
+  type Wanted,
+} from "./levels.js";
 import { EngineProbes } from "./probes.js";
 import { EngineQueries } from "./queries.js";
 import { RAPIER, rawVector } from "./raw.js";
@@ -38,6 +39,7 @@ import {
   type Sets,
   serialize,
 } from "./sets.js";
+import { blankIndexes, Spokes } from "./spokes.js";
 
 /** Names the solver whose bytes an `EngineState` holds. Raise the last number if their use changes. */
 export const engineVersion = (): string => `rapier ${RAPIER.version()} simd/1`;
@@ -50,10 +52,7 @@ type Former = Pick<ColliderSpec, "body" | "sensor">;
  * that its snapshots leave out, so a world restored just after one would go another way. Here they
  * reach Rapier at the start of the step, and no snapshot can fall in between.
  */
-interface Pending {
-  readonly joints: readonly Joint[];
-  /** Those of them that have other frames or limits. Left out if empty, as hashes cover these lists. */
-  readonly refitted?: readonly Joint[];
+interface Pending extends PendingJoints {
   readonly removedBodies: readonly Body[];
   readonly removedColliders: readonly (readonly [Collider, Former])[];
   /** Made or teleported. */
@@ -67,6 +66,7 @@ export interface EngineState {
   readonly bodies: Pairs<Body>;
   readonly colliders: Pairs<Collider>;
   readonly joints: Pairs<Joint>;
+  readonly spokes: Pairs<Collider>;
   readonly pending: Pending;
   readonly levels: LevelState;
   readonly touches: readonly Touch[];
@@ -83,9 +83,6 @@ export interface StepHost {
   mayTouch(a: Collider, b: Collider, partA: number, partB: number): boolean;
 }
 
-/** The joints that have changed, as `StepHost` gives them. */
-type JointSpecs = ReadonlyMap<Joint, JointSpec | undefined>;
-
 /** A step whose host says what another's did. */
 const repeatStep =
   (specs: JointSpecs, answers: readonly boolean[]): Change =>
@@ -94,14 +91,14 @@ const repeatStep =
     engine.step({ jointSpec: (joint) => specs.get(joint), mayTouch: () => answers[asked++] });
   };
 
-/** The id of the first body made: a fixed one at the origin, which stands for the world in joints. */
-const GROUND = 0;
-
 export class Engine {
   readonly bodies: EngineBodies;
+  readonly joints: EngineJoints;
+  readonly contacts: EngineContacts;
   readonly queries: EngineQueries;
   readonly probes: EngineProbes;
   readonly levels: Levels;
+  readonly spokes: Spokes;
   /** A restore does again about as much as two steps with everything awake, at most. */
   readonly journal = new Journal(
     () => this.save(),
@@ -113,15 +110,12 @@ export class Engine {
   private readonly bodyIds: Ids<Body>;
   private readonly colliderIds: Ids<Collider>;
   private readonly jointIds: Ids<Joint>;
-  private readonly changedJoints: Set<Joint>;
-  private readonly refitted: Set<Joint>;
   private readonly removedBodies: Body[];
   private removedColliders: Map<Collider, Former>;
   private readonly moved: Set<Collider>;
   // Both keep caches of one world, so a restored world needs new ones.
   private pipeline = new RAPIER.PhysicsPipeline().raw;
   private readonly ccdSolver = new RAPIER.CCDSolver().raw;
-  private impulses?: JointImpulses;
 
   constructor(
     private readonly settings: Settings,
@@ -131,18 +125,27 @@ export class Engine {
     this.bodyIds = new Ids(state?.bodies);
     this.colliderIds = new Ids(state?.colliders);
     this.jointIds = new Ids(state?.joints);
-    this.changedJoints = new Set(state?.pending.joints);
-    this.refitted = new Set(state?.pending.refitted);
     this.removedBodies = [...(state?.pending.removedBodies ?? [])];
     this.removedColliders = new Map(state?.pending.removedColliders);
     this.moved = new Set(state?.pending.moved);
     const stirred = new Set(state?.pending.bodies);
     this.touches = state?.touches ?? [];
     this.levels = new Levels(sets, this.colliderIds, state?.levels);
+    this.spokes = new Spokes(sets, this.colliderIds, state?.spokes);
     this.bodies = new EngineBodies(sets, this.bodyIds, this.journal, settings.sleeping, stirred);
+    this.joints = new EngineJoints(
+      settings,
+      sets,
+      this.jointIds,
+      this.bodyIds,
+      this,
+      state?.pending,
+    );
+    this.contacts = new EngineContacts(sets, this.colliderIds, this.levels, this.spokes);
     this.queries = new EngineQueries(sets, this.colliderIds, this.levels, this.moved);
     this.probes = new EngineProbes(this.levels);
     const atRest = { ...ORIGIN, velocity: ZERO, angular_velocity: ZERO };
+    // It stands for the world in joints.
     if (!state) createRawBody(sets.bodies, { type: "fixed" }, atRest, true);
   }
 
@@ -153,17 +156,19 @@ export class Engine {
     throw new WorldforkError("INVALID_FILE", "The solver cannot read this world's state.");
   }
 
-  /** Without `colliders` it cannot be restored, but its size does not grow with that of a mesh. */
+  /** Without `colliders` it is only for a hash: equal worlds give equal bytes, whatever a mesh's size. */
   save({ colliders = true } = {}): EngineState {
     const { colliders: _, ...others } = this.sets;
+    const bytes = serialize(colliders ? this.sets : others);
+    if (!colliders) blankIndexes(bytes);
     return {
-      bytes: serialize(colliders ? this.sets : others),
+      bytes,
       bodies: this.bodyIds.save(),
       colliders: this.colliderIds.save(),
       joints: this.jointIds.save(),
+      spokes: this.spokes.ids.save(),
       pending: {
-        joints: [...this.changedJoints],
-        refitted: this.refitted.size > 0 ? [...this.refitted] : undefined,
+        ...this.joints.pending,
         removedBodies: [...this.removedBodies],
         removedColliders: [...this.removedColliders],
         moved: [...this.moved],
@@ -181,11 +186,13 @@ export class Engine {
       this.bodyIds.areIn(bodies) &&
       this.colliderIds.areIn(colliders, this.removedColliders) &&
       this.jointIds.areIn(joints) &&
+      this.spokes.ids.areIn(colliders) &&
       this.levels.tiles.every(({ index, id }) => index === undefined || colliders.contains(id))
     );
   }
 
   free(): void {
+    this.levels.free();
     freeSets(this.sets);
     this.pipeline.free();
     this.ccdSolver.free();
@@ -208,7 +215,7 @@ export class Engine {
     const [own, shape] = solverForm(spec, this.bodies.type(spec.body));
     this.colliderIds.add(collider, createRawCollider(this.sets, body, own, shape, needsPairFilter));
     shape.free();
-    this.noteLevel(collider, spec);
+    this.renewParts(collider, spec);
     this.moved.add(collider);
   }
 
@@ -217,7 +224,7 @@ export class Engine {
     this.journal.note((engine) => engine.configureCollider(collider, spec, needsPairFilter));
     const own = isLevel(spec, this.bodies.type(spec.body)) ? standInOf(spec) : spec;
     configureRawCollider(this.sets, this.colliderIds.idOf(collider), own, needsPairFilter);
-    this.noteLevel(collider, spec);
+    this.renewParts(collider, spec);
   }
 
   reshapeCollider(collider: Collider, spec: ColliderSpec): void {
@@ -225,30 +232,29 @@ export class Engine {
     const [, shape] = solverForm(spec, this.bodies.type(spec.body));
     reshapeRawCollider(this.sets, this.colliderIds.idOf(collider), spec, shape);
     shape.free();
-    this.noteLevel(collider, spec);
+    this.renewParts(collider, spec);
     this.moved.add(collider);
-  }
-
-  /** Call it when a joint has other frames or limits. It keeps its load. */
-  refitJoint(joint: Joint): void {
-    this.journal.note((engine) => engine.refitJoint(joint));
-    this.refitted.add(joint);
-    this.changedJoints.add(joint);
   }
 
   removeCollider(collider: Collider, { body, sensor }: Former): void {
     this.journal.note((engine) => engine.removeCollider(collider, { body, sensor }));
     const { colliders, islands, bodies, softBodies } = this.sets;
     this.levels.set(collider, undefined);
+    this.spokes.drop(collider);
     colliders.remove(this.colliderIds.idOf(collider), islands, bodies, softBodies, true);
     this.removedColliders.set(collider, { body, sensor });
     this.moved.delete(collider);
   }
 
-  swapTiles(wanted: readonly (readonly [Collider, index: number])[], spare: readonly Tile[]): void {
+  swapTiles(wanted: readonly Wanted[], spare: readonly Tile[]): void {
     this.journal.note((engine) => engine.swapTiles(wanted, spare));
     this.levels.unload(spare);
     this.levels.load(wanted, (body) => this.bodies.pose(body));
+  }
+
+  addSpokes(collider: Collider, spec: ColliderSpec): void {
+    this.journal.note((engine) => engine.addSpokes(collider, spec));
+    this.spokes.add(collider, spec);
   }
 
   /** A collider that an event of the last step names, though it had been removed. */
@@ -256,9 +262,14 @@ export class Engine {
     return this.departed.get(collider) as Former;
   }
 
+  hasPairFilter(collider: Collider): boolean {
+    return this.sets.colliders.coActiveHooks(this.colliderIds.idOf(collider)) !== 0;
+  }
+
   /** From now on `mayTouch` decides on all its pairs. */
   enablePairFilter(collider: Collider): void {
     this.journal.note((engine) => engine.enablePairFilter(collider));
+    this.spokes.drop(collider);
     for (const id of [this.colliderIds.idOf(collider), ...this.levels.tilesOf(collider)])
       this.sets.colliders.coSetActiveHooks(id, PAIR_HOOKS);
   }
@@ -276,64 +287,19 @@ export class Engine {
     this.moved.add(collider);
   }
 
-  /** Call it when a joint is made or removed, or its motors change. */
-  markJoint(joint: Joint): void {
-    this.journal.note((engine) => engine.markJoint(joint));
-    this.changedJoints.add(joint);
-  }
-
-  /** What a joint did to its second body in the last substep, as a force and a torque. */
-  jointWrench(joint: Joint, spec: JointSpec, ends: readonly [JointEnd, JointEnd]): Wrench {
-    if (!this.jointIds.has(joint)) return NO_WRENCH;
-    this.impulses ??= new JointImpulses(this.sets);
-    const impulse = this.impulses.onSecondBody(this.jointIds.idOf(joint), spec, ends);
-    return addWrench(NO_WRENCH, impulse, this.settings.substeps / this.settings.dt);
-  }
-
-  /** The colliders that are close enough to this one for Rapier to watch the pair. */
-  neighbours(collider: Collider): Collider[] {
-    const found = new Set<Collider>();
-    for (const own of [this.colliderIds.idOf(collider), ...this.levels.tilesOf(collider)])
-      this.sets.narrowPhase.contact_pairs_with(own, (id: number) =>
-        found.add(this.levels.colliderOf(id)),
-      );
-    return [...found].filter((other) => other !== undefined && !this.removedColliders.has(other));
-  }
-
-  patch(a: Collider, b: Collider): Patch | undefined {
-    const { levels, sets, colliderIds } = this;
-    const [idA, idB] = [colliderIds.idOf(a), colliderIds.idOf(b)];
-    const tilesAt = (id: number, level: Collider): number[] => {
-      const near: number[] = [];
-      sets.narrowPhase.contact_pairs_with(id, (other: number) => near.push(other));
-      return near.filter(
-        (other) => levels.colliderOf(other) === level && sets.colliders.contains(other),
-      );
-    };
-    if (levels.specs.has(a))
-      return patchOf(
-        sets,
-        tilesAt(idB, a).map((tile) => [tile, idB]),
-      );
-    return patchOf(
-      sets,
-      (levels.specs.has(b) ? tilesAt(idA, b) : [idB]).map((id) => [idA, id]),
-    );
-  }
-
   colliderPose(collider: Collider): Pose {
     return colliderPose(this.sets.colliders, this.colliderIds.idOf(collider));
   }
 
   step(host: StepHost): RawEvent[] {
     const specs = new Map(
-      Array.from(this.changedJoints, (joint) => [joint, host.jointSpec(joint)]),
+      this.joints.pending.joints.map((joint) => [joint, host.jointSpec(joint)]),
     );
     this.applyPending(specs);
-    const { sets, levels, journal } = this;
+    const { sets, levels, contacts, journal } = this;
     const answers: boolean[] = [];
     const mayTouch = (a: number, b: number): boolean => {
-      answers.push(host.mayTouch(levels.colliderOf(a), levels.colliderOf(b), a, b));
+      answers.push(host.mayTouch(contacts.colliderOf(a), contacts.colliderOf(b), a, b));
       return answers[answers.length - 1];
     };
     this.pipeline.stepWithEvents(
@@ -347,8 +313,7 @@ export class Engine {
     );
     this.bodies.noteStep();
     if (journal.isOpen) journal.note(repeatStep(specs, answers), 1 + this.bodies.active.length);
-    this.impulses = undefined;
-    const { events, touches } = drainEvents(levels, this.touches);
+    const { events, touches } = drainEvents(levels, contacts, this.touches);
     this.touches = touches;
     levels.forgetRemoved();
     for (const collider of this.removedColliders.keys()) this.colliderIds.delete(collider);
@@ -358,58 +323,26 @@ export class Engine {
     return events;
   }
 
-  private noteLevel(collider: Collider, spec: ColliderSpec): void {
+  /** What has been made for its former self goes. */
+  private renewParts(collider: Collider, spec: ColliderSpec): void {
     const level = isLevel(spec, this.bodies.type(spec.body)) ? spec : undefined;
     this.levels.set(collider, level);
+    this.spokes.drop(collider);
     if (level) this.moved.add(collider);
   }
 
-  /**
-   * Rapier keeps the bodies that changed joints wake or join in hash sets, whose order depends on
-   * how large they have ever been. A restored world has new sets, and would go another way. So
-   * whenever that order matters, every world gets new ones first.
-   */
-  private renewJoints(specs: JointSpecs): void {
-    const { sets, jointIds, bodies } = this;
-    if (specs.size === 0) return;
-    const active = new Set(bodies.active);
-    const sleeps = (body: Body | null): boolean =>
-      body !== null && !active.has(body) && bodies.type(body) !== "fixed";
-    const matters = ([joint, spec]: [Joint, JointSpec | undefined]): boolean =>
-      !spec || !jointIds.has(joint) || sleeps(spec.body1) || sleeps(spec.body2);
-    if (![...specs].some(matters)) return;
-    renewJointSet(sets);
-    this.pipeline.free();
-    this.pipeline = new RAPIER.PhysicsPipeline().raw;
-  }
-
   private applyPending(specs: JointSpecs): void {
-    const { sets, jointIds, bodyIds } = this;
-    this.renewJoints(specs);
-    for (const [joint, spec] of specs) {
-      if (spec) this.updateJoint(joint, spec);
-      else if (jointIds.has(joint)) {
-        sets.joints.remove(jointIds.idOf(joint), true);
-        jointIds.delete(joint);
-      }
+    const { sets, bodyIds } = this;
+    if (this.joints.needsRenewal(specs)) {
+      renewJointSet(sets);
+      this.pipeline.free();
+      this.pipeline = new RAPIER.PhysicsPipeline().raw;
     }
-    this.changedJoints.clear();
-    this.refitted.clear();
+    this.joints.apply(specs);
     for (const body of this.removedBodies.splice(0)) {
       const { islands, colliders, softBodies, joints, multibodies } = sets;
       sets.bodies.remove(bodyIds.idOf(body), islands, colliders, softBodies, joints, multibodies);
       bodyIds.delete(body);
     }
-  }
-
-  private updateJoint(joint: Joint, spec: JointSpec): void {
-    const { sets, jointIds, bodyIds } = this;
-    const first = spec.body1 === null ? GROUND : bodyIds.idOf(spec.body1);
-    const second = bodyIds.idOf(spec.body2);
-    if (!jointIds.has(joint)) jointIds.add(joint, createRawJoint(sets, first, second, spec));
-    else if (this.refitted.has(joint)) configureRawJoint(sets, jointIds.idOf(joint), spec);
-    configureMotors(sets, jointIds.idOf(joint), spec);
-    sets.bodies.rbWakeUp(first);
-    sets.bodies.rbWakeUp(second);
   }
 }

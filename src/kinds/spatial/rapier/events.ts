@@ -1,6 +1,7 @@
 /** The events of a step, with all tiles of a level taken as one collider. */
 import type { Vec3 } from "../vector.js";
 import type { Collider } from "../world/handles.js";
+import type { EngineContacts } from "./contacts.js";
 import type { Levels } from "./levels.js";
 import { consume, RAPIER, readVector, scratch, shared } from "./raw.js";
 
@@ -24,6 +25,7 @@ export const eventQueue: () => RAPIER.EventQueue["raw"] = shared(
 /** `touches` are those before the step. */
 export function drainEvents(
   levels: Levels,
+  contacts: EngineContacts,
   touches: readonly Touch[],
 ): { events: RawEvent[]; touches: readonly Touch[] } {
   const events: RawEvent[] = [];
@@ -32,6 +34,8 @@ export function drainEvents(
   eventQueue().drainCollisionEvents((a: number, b: number, started: boolean) => {
     const [first, second] = levels.isTile(b) ? [b, a] : [a, b];
     const colliders = [levels.colliderOf(first), levels.colliderOf(second)] as const;
+    // A hull speaks for its spokes, which are nobody's tile or own id.
+    if (colliders.some((collider) => collider === undefined)) return;
     if (levels.isTile(first)) {
       const { gain = 0, hasMet = false } = changes.get(colliders.join()) ?? {};
       const change = { colliders, gain: gain + (started ? 1 : -1), hasMet: hasMet || started };
@@ -47,14 +51,14 @@ export function drainEvents(
       .filter((touch) => touch !== old)
       .concat(tiles > 0 ? [{ colliders, tiles }] : []);
   }
-  return { events: [...events, ...drainForces(levels)], touches };
+  return { events: [...events, ...drainForces(contacts)], touches };
 }
 
-function drainForces(levels: Levels): RawEvent[] {
+function drainForces(contacts: EngineContacts): RawEvent[] {
   const forces = new Map<string, RawEvent & { type: "force" }>();
   eventQueue().drainContactForceEvents((raw: RAPIER.TempContactForceEvent["raw"]) => {
     consume(raw, (event) => {
-      const [a, b] = [levels.colliderOf(event.collider1()), levels.colliderOf(event.collider2())];
+      const [a, b] = [event.collider1(), event.collider2()].map((id) => contacts.colliderOf(id));
       const key = a < b ? `${a} ${b}` : `${b} ${a}`;
       const force = event.total_force_magnitude();
       event.max_force_direction(scratch);

@@ -1,28 +1,25 @@
 /**
- * A level is a large mesh or heightfield on a fixed body. Snapshots copy all that the solver holds,
+ * A level is a mesh or heightfield on a fixed body. Snapshots copy all that the solver holds,
  * so it gets only the tiles that bodies are near, each as a collider of its own. The level's own
  * collider is a stand-in, which has its bounds and touches nothing. Queries use the whole shape.
  */
-import { compose, ORIGIN, type Pose } from "../vector.js";
+import { compose, type Pose } from "../vector.js";
 import type { BodyType, ColliderSpec } from "../world/body-schema.js";
-import { contactMesh } from "../world/contact-mesh.js";
 import type { Body, Collider } from "../world/handles.js";
 import { isSurface, type SurfaceShape } from "../world/shapes.js";
-import { perShape, TILE_SIZE, tilingOf, trianglesOf } from "../world/surfaces.js";
-import { colliderPose, createRawCollider } from "./colliders.js";
+import { type Triangles, tilingOf } from "../world/surfaces.js";
+import { colliderPose, createRawCollider, weightless } from "./colliders.js";
 import type { Ids } from "./ids.js";
-import { RAPIER } from "./raw.js";
+import { levelShape } from "./level-shapes.js";
 import type { Sets } from "./sets.js";
-import { type RawShape, rawMesh, rawSmoothMesh, rawSolid } from "./shapes.js";
+import { type RawShape, rawMesh, rawOneSidedMesh, rawSolid } from "./shapes.js";
 
 export interface LevelSpec extends ColliderSpec {
   readonly shape: SurfaceShape;
 }
 
 export function isLevel(spec: ColliderSpec, type: BodyType): spec is LevelSpec {
-  const { shape, sensor } = spec;
-  if (type !== "fixed" || sensor || !isSurface(shape)) return false;
-  return trianglesOf(shape).indices.length > 3 * TILE_SIZE;
+  return type === "fixed" && !spec.sensor && isSurface(spec.shape);
 }
 
 /** What the collider's own id holds in the solver. The caller frees its shape. */
@@ -34,29 +31,26 @@ export function solverForm(spec: ColliderSpec, type: BodyType): [ColliderSpec, R
   return [standInOf(spec), shape];
 }
 
-const weightless = (spec: ColliderSpec): ColliderSpec => ({ ...spec, mass: undefined, density: 0 });
-
 export const standInOf = (spec: ColliderSpec): ColliderSpec => ({
   ...weightless(spec),
   layers: { membership: 0, filter: 0 },
 });
 
-// All forks share these. Rapier frees them when their shape has been collected.
-const tileShapes = perShape((): RawShape[] => []);
-/** A set of its own, whose only collider has the whole shape. It is moved to where it is queried. */
-const wholes = perShape((shape) => {
-  const world = new RAPIER.World(RAPIER.VectorOps.zeros());
-  const { positions, indices } = trianglesOf(shape);
-  world.createCollider(RAPIER.ColliderDesc.trimesh(positions, indices).setDensity(0));
-  return { set: world.colliders.raw, pose: ORIGIN };
-});
-
 export interface Tile {
   readonly collider: Collider;
-  /** Its place in the level's tiling. Undefined once it has been removed, until the next step. */
+  /** Its place in the level's tiling, or `lipsOf` that. Undefined from its removal to the next step. */
   readonly index?: number;
   readonly id: number;
 }
+
+/**
+ * The lips of a tile's rims depend on the ground around it, so they are a tile of their own. This
+ * leads from the index of either to that of the other.
+ */
+export const lipsOf = (index: number): number => -1 - index;
+
+/** A tile to be loaded. One of lips brings its triangles. */
+export type Wanted = readonly [Collider, index: number, lips?: Triangles];
 
 /** Never changed in place, so snapshots share both. */
 export interface LevelState {
@@ -72,10 +66,6 @@ interface Lookup {
 
 const lookups = new WeakMap<readonly Tile[], Lookup>();
 
-const isSamePose = (a: Pose, b: Pose): boolean =>
-  a.position.every((x, i) => x === b.position[i]) &&
-  a.rotation.every((x, i) => x === b.rotation[i]);
-
 export class Levels {
   specs: LevelState["specs"];
   tiles: LevelState["tiles"];
@@ -87,13 +77,29 @@ export class Levels {
   ) {
     this.specs = state?.specs ?? new Map();
     this.tiles = state?.tiles ?? [];
+    for (const { shape } of this.specs.values()) levelShape(shape).hold();
+  }
+
+  free(): void {
+    for (const { shape } of this.specs.values()) levelShape(shape).release();
+  }
+
+  /** Those tiles that must be made anew when any fixed collider changes. */
+  get lips(): Tile[] {
+    return this.tiles.filter(({ index = 0 }) => index < 0);
   }
 
   /** Makes a collider a level, or without a `spec` no level. Either way it loses its tiles. */
   set(collider: Collider, spec?: LevelSpec): void {
+    const { bodies, colliders } = this.sets;
     if (this.lookup.byLevel.has(collider))
       this.unload(this.tiles.filter((tile) => tile.collider === collider));
-    if (!spec && !this.specs.has(collider)) return;
+    const body = this.tiles.length > 0 ? colliders.coParent(this.ids.idOf(collider)) : undefined;
+    if (body !== undefined && bodies.rbIsFixed(body)) this.unload(this.lips);
+    const former = this.specs.get(collider);
+    if (!spec && !former) return;
+    if (spec) levelShape(spec.shape).hold();
+    if (former) levelShape(former.shape).release();
     const specs = new Map(this.specs);
     if (spec) specs.set(collider, spec);
     else specs.delete(collider);
@@ -122,40 +128,33 @@ export class Levels {
     const id = this.ids.idOf(collider);
     const level = this.specs.get(collider);
     if (!level) return [this.sets.colliders, id];
-    const whole = wholes(level.shape);
-    const pose = colliderPose(this.sets.colliders, id);
-    if (!isSamePose(pose, whole.pose)) {
-      whole.set.coSetTranslation(0, ...pose.position);
-      whole.set.coSetRotation(0, ...pose.rotation);
-      whole.pose = pose;
-    }
-    return [whole.set, 0];
+    return [levelShape(level.shape).wholeAt(colliderPose(this.sets.colliders, id)), 0];
   }
 
   isLoaded(collider: Collider, index: number): boolean {
     return this.lookup.byLevel.get(collider)?.has(index) ?? false;
   }
 
-  load(
-    wanted: readonly (readonly [Collider, index: number])[],
-    poseOf: (body: Body) => Pose,
-  ): void {
+  load(wanted: readonly Wanted[], poseOf: (body: Body) => Pose): void {
     const { sets } = this;
-    const added = wanted.map(([collider, index]) => {
+    const added = wanted.map(([collider, index, lips]) => {
       const spec = this.specs.get(collider) as LevelSpec;
       const standIn = this.ids.idOf(collider);
-      const shapes = tileShapes(spec.shape);
-      shapes[index] ??= rawSmoothMesh(contactMesh(spec.shape, index));
+      const shape = lips ? rawOneSidedMesh(lips) : levelShape(spec.shape).tile(index);
       const isFiltered = sets.colliders.coActiveHooks(standIn) !== 0;
       // It gets no body, as one more collider on the level's would wake all that rests on the others.
       const placed = { ...weightless(spec), ...compose(poseOf(spec.body), spec) };
-      const id = createRawCollider(sets, undefined, placed, shapes[index], isFiltered);
+      // Rims that all lie flat against other ground leave only a triangle with no area.
+      const own = lips?.indices.length === 3 ? standInOf(placed) : placed;
+      const id = createRawCollider(sets, undefined, own, shape, isFiltered);
+      if (lips) shape.free();
       return { collider, index, id };
     });
     this.tiles = [...this.tiles, ...added];
   }
 
   unload(dropped: readonly Tile[]): void {
+    if (dropped.length === 0) return;
     const { colliders, islands, bodies, softBodies } = this.sets;
     const ids = new Set(dropped.filter(({ index }) => index !== undefined).map(({ id }) => id));
     for (const id of ids) colliders.remove(id, islands, bodies, softBodies, true);

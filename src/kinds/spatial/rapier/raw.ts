@@ -56,6 +56,9 @@ export function rawRotation([x, y, z, w]: Quat, slot = 0): RawRotation {
   return rotations[slot];
 }
 
+/** As Rapier's classes take it. */
+export const xyz = ([x, y, z]: Vec3): RAPIER.Vector => ({ x, y, z });
+
 export const readVector = (at = 0): Vec3 => [scratch[at], scratch[at + 1], scratch[at + 2]];
 export const readRotation = (): Quat => [scratch[0], scratch[1], scratch[2], scratch[3]];
 

@@ -14,6 +14,10 @@ export const rawMesh = ({ positions, indices }: Triangles, flags?: RAPIER.TriMes
 export const rawSmoothMesh = (triangles: Triangles): RawShape =>
   rawMesh(triangles, RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED);
 
+/** Likewise, but only its front is solid. */
+export const rawOneSidedMesh = (triangles: Triangles): RawShape =>
+  rawMesh(triangles, RAPIER.TriMeshFlags.FIX_INTERNAL_EDGES);
+
 /** For queries. Undefined for a hull that Rapier finds flat. */
 export function rawShape(shape: Shape): RawShape | undefined {
   switch (shape.kind) {
@@ -35,9 +39,19 @@ export function rawShape(shape: Shape): RawShape | undefined {
   }
 }
 
+/**
+ * A cylinder's edges are rounded by at most this, m. Rapier's search for its nearest point to a
+ * triangle that it all but touches can end with a normal that points the wrong way, and throw it up.
+ */
+const EDGE_RADIUS = 0.004;
+
 /** For contacts. */
-export const rawSolid = (shape: Shape): RawShape | undefined =>
-  isSurface(shape) ? rawSmoothMesh(contactMesh(shape)) : rawShape(shape);
+export function rawSolid(shape: Shape): RawShape | undefined {
+  if (isSurface(shape)) return rawSmoothMesh(contactMesh(shape));
+  if (shape.kind !== "cylinder") return rawShape(shape);
+  const edge = Math.min(EDGE_RADIUS, shape.radius / 4, shape.height / 8);
+  return new RAPIER.RoundCylinder(shape.height / 2 - edge, shape.radius - edge, edge).intoRaw();
+}
 
 /** Whether Rapier can build a shape that has passed our own checks. */
 export function canBuild(shape: Shape): boolean {

@@ -186,6 +186,8 @@ export class Bodies extends Collection<Body> {
     }
     core.bodies.amend(body, { type });
     core.engine.bodies.setType(body, type);
+    if (type === "fixed" || spec.type === "fixed")
+      core.engine.swapTiles([], core.engine.levels.lips);
     // Only a fixed surface comes in tiles.
     for (const { handle, spec: part } of surfaces) {
       core.engine.reshapeCollider(handle, part);

@@ -28,7 +28,7 @@ export function placedBounds(pose: Pose, box: Bounds): Bounds {
   return [...center.map((at, i) => at - reach[i]), ...center.map((at, i) => at + reach[i])];
 }
 
-const overlap = (a: Bounds, b: Bounds): boolean =>
+export const overlap = (a: Bounds, b: Bounds): boolean =>
   a[0] <= b[3] && b[0] <= a[3] && a[1] <= b[4] && b[1] <= a[4] && a[2] <= b[5] && b[2] <= a[5];
 
 /** Boxes that lie close together. */

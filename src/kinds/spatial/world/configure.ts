@@ -21,5 +21,5 @@ export function configureSolver(world: World, reshapes = false): void {
     }
     engine.bodies.configure(handle, spec);
   }
-  for (const joint of core.joints.handles()) engine.refitJoint(joint);
+  for (const joint of core.joints.handles()) engine.joints.refit(joint);
 }

@@ -24,8 +24,8 @@ export interface Contact {
 export function contactsOf(core: Core, body: Body): Contact[] {
   const contacts: Contact[] = [];
   for (const collider of core.bodies.get(body).spec.colliders) {
-    for (const otherCollider of core.engine.neighbours(collider)) {
-      const patch = core.engine.patch(collider, otherCollider);
+    for (const otherCollider of core.engine.contacts.neighbours(collider)) {
+      const patch = core.engine.contacts.patch(collider, otherCollider);
       if (!patch || (patch.impulse === 0 && patch.gap > TOUCH_GAP)) continue;
       const { point, normal } = patch;
       const otherBody = core.colliders.get(otherCollider).spec.body;
@@ -48,7 +48,7 @@ export function completeEvent(core: Core, event: RawEvent): Happening | undefine
   const pair = { colliders, bodies: [first.body, second.body] as const };
   const sensor = first.sensor || second.sensor;
   if (event.type === "stopped") return { type: "collisionStopped", ...pair, sensor };
-  const patch = a && b && !sensor ? core.engine.patch(...colliders) : undefined;
+  const patch = a && b && !sensor ? core.engine.contacts.patch(...colliders) : undefined;
   const touch = patch && { point: patch.point, normal: patch.normal };
   if (event.type !== "force") return { type: "collisionStarted", ...pair, sensor, ...touch };
   const point = touch?.point ?? core.engine.colliderPose(colliders[1]).position;

@@ -23,8 +23,8 @@ import { type BodySpec, isLocked } from "./body-schema.js";
 import { BoundsTree } from "./bounds.js";
 import type { Core } from "./core.js";
 import type { Body, Collider } from "./handles.js";
-import { TURNS } from "./joint-schema.js";
-import { fixedObstacleTest, pairFilter } from "./pair-filter.js";
+import { type JointSpec, TURNS } from "./joint-schema.js";
+import { fixedObstacleTest, jointsWithoutContacts, pairFilter } from "./pair-filter.js";
 import { canSweep, poseAt, type Sweep, shiftBody, sweepOf, timeOfImpact } from "./sweep.js";
 
 /** The solver has already dealt with two solids that began the step this close, m. */
@@ -38,16 +38,9 @@ interface Impact {
   readonly sensor: boolean;
 }
 
-function areJoined(core: Core, a: Body, b: Body): boolean {
-  for (const { spec } of core.joints.values()) {
-    const ends = [spec.body1, spec.body2];
-    if (!spec.contacts && ends.includes(a) && ends.includes(b)) return true;
-  }
-  return false;
-}
-
 /** For each two colliders of these bodies that meet in the step. */
 function impactsBetween(core: Core, a: Sweep, b: Sweep): Impact[] {
+  if (jointsWithoutContacts(core).get(a.body)?.includes(b.body)) return [];
   const impacts: Impact[] = [];
   const mayTouch = pairFilter(core);
   for (const first of a.spec.colliders) {
@@ -59,7 +52,7 @@ function impactsBetween(core: Core, a: Sweep, b: Sweep): Impact[] {
       if (time <= 1) impacts.push({ time, pair: [a, b], colliders, sensor });
     }
   }
-  return impacts.length > 0 && areJoined(core, a.body, b.body) ? [] : impacts;
+  return impacts;
 }
 
 /** In the order of their times. Of each pair, one body is fast, one is dynamic, and one has `ccd`. */
@@ -121,23 +114,39 @@ function place(core: Core, sweep: Sweep, time: number, pose: Pose): void {
   shiftBody(core, body, subtract(position, engine.bodies.pose(body).position), rotation);
 }
 
-/** How hard a body is to take off its course. One with `ccd` gives way to one without. */
-function firmnessOf(core: Core, { body, spec }: Sweep): number {
-  if (spec.type !== "dynamic") return Infinity;
-  return spec.ccd ? core.engine.bodies.mass(body) : Number.MAX_VALUE;
+const massOf = (core: Core, { body, spec }: Sweep): number =>
+  spec.type === "dynamic" ? core.engine.bodies.mass(body) : Infinity;
+
+const jointedOf = (joints: readonly JointSpec[]): ReadonlySet<Body | null> =>
+  new Set(joints.flatMap(({ body1, body2 }) => [body1, body2]));
+
+/** Whether it may be put anywhere, as no joint or lock holds it. */
+const isFree = (core: Core, { body, spec }: Sweep): boolean =>
+  spec.type === "dynamic" && !spec.locks?.length && !core.joints.derive(jointedOf).has(body);
+
+/**
+ * The one that gives way, and the one that takes it along. The lighter gives way, unless it is not
+ * free and has moved less: then the other is held back.
+ */
+function rolesOf(core: Core, [a, b]: Impact["pair"]): [Sweep, Sweep] {
+  const [light, heavy] = massOf(core, a) < massOf(core, b) ? [a, b] : [b, a];
+  const wayOf = ({ shift, swing }: Sweep): number => length(shift) + swing;
+  const holds =
+    heavy.spec.type === "dynamic" && !isFree(core, light) && wayOf(light) < wayOf(heavy);
+  return holds ? [heavy, light] : [light, heavy];
 }
 
-/** The firmer takes the other along. Two with `ccd` share the way, so that their centre of mass keeps its course. */
-function carry(core: Core, light: Sweep, heavy: Sweep, time: number): void {
+/** A free carrier with `ccd` shares the way, so that the centre of mass of the two keeps its course. */
+function carry(core: Core, load: Sweep, carrier: Sweep, time: number): void {
   const { bodies } = core.engine;
-  const carrier = bodies.pose(heavy.body);
-  const pose = compose(carrier, relativeTo(poseAt(heavy, time), poseAt(light, time)));
-  const isShared = heavy.spec.ccd && heavy.spec.type === "dynamic";
-  const [small, large] = [bodies.mass(light.body), bodies.mass(heavy.body)];
+  const end = bodies.pose(carrier.body);
+  const pose = compose(end, relativeTo(poseAt(carrier, time), poseAt(load, time)));
+  const isShared = carrier.spec.ccd && isFree(core, carrier);
+  const [small, large] = [bodies.mass(load.body), bodies.mass(carrier.body)];
   const share = isShared ? small / (small + large) || 0 : 0;
-  const given = scale(subtract(bodies.pose(light.body).position, pose.position), share);
-  place(core, light, time, { ...pose, position: add(pose.position, given) });
-  if (isShared) place(core, heavy, time, { ...carrier, position: add(carrier.position, given) });
+  const given = scale(subtract(bodies.pose(load.body).position, pose.position), share);
+  place(core, load, time, { ...pose, position: add(pose.position, given) });
+  if (isShared) place(core, carrier, time, { ...end, position: add(end.position, given) });
 }
 
 /** The solver tells of an overlap with a sensor only if it lasts to the end of the step. */
@@ -149,18 +158,24 @@ function raiseCrossing(core: Core, { colliders, pair: [a, b] }: Impact): void {
 
 /** Just after the step. `moved` are the ways of the bodies that have not stood all but still. */
 export function undoTunnelling(core: Core, moved: readonly Sweep[]): void {
-  const stopped = new Set<Body>();
+  const carried = new Map<Body, [load: Sweep, carrier: Sweep, time: number]>();
   const crossings: Impact[] = [];
   for (const impact of findImpacts(core, moved)) {
-    const [a, b] = impact.pair;
-    const [light, heavy] = firmnessOf(core, a) < firmnessOf(core, b) ? [a, b] : [b, a];
-    if (stopped.has(light.body)) continue;
+    const [load, carrier] = rolesOf(core, impact.pair);
+    // A fast body that has been stopped never gets this far.
+    if (carried.has(load.body) || (carrier.isFast && carried.has(carrier.body))) continue;
     if (impact.sensor) crossings.push(impact);
-    else {
-      carry(core, light, heavy, impact.time);
-      stopped.add(light.body);
-    }
+    else carried.set(load.body, [load, carrier, impact.time]);
   }
+  // A carrier that is carried too has to find its own place first.
+  const settle = (body: Body): void => {
+    const ride = carried.get(body);
+    if (!ride) return;
+    carried.delete(body);
+    settle(ride[1].body);
+    carry(core, ...ride);
+  };
+  for (const body of carried.keys()) settle(body);
   if (crossings.length > 0) core.engine.queries.placeColliders();
   for (const crossing of crossings) raiseCrossing(core, crossing);
 }

@@ -72,7 +72,9 @@ export function hashWorld(core: Core, extra?: unknown): string {
   const state = core.saveWith(core.engine.save({ colliders: false }));
   const { settings, counters, random, tables, engine } = state;
   const words = fold(engine.bytes);
-  const ids = [engine.bodies, engine.colliders, engine.joints].map(({ ids }) => hashOfShared(ids));
+  const ids = [engine.bodies, engine.colliders, engine.joints, engine.spokes].map(({ ids }) =>
+    hashOfShared(ids),
+  );
   addValue(words, [extra, settings, counters.frame, counters.serial, random, engine.pending, ids]);
   addValue(words, [hashOfShared(engine.levels.tiles), engine.touches]);
   // A file leaves out empty tables.

@@ -93,7 +93,7 @@ export function followTurns(core: Core): void {
     const angles = driftedAngles(spec, () => offsetOf(core, spec));
     if (!angles) continue;
     core.joints.amend(handle, { angles });
-    core.engine.refitJoint(handle);
+    core.engine.joints.refit(handle);
   }
 }
 
@@ -110,13 +110,13 @@ export function wrenchOf(core: Core, joint: Joint): Wrench {
   };
   const [frame1, frame2] = framesOf(core, spec);
   const ends = [endOf(spec.body1, frame1), endOf(spec.body2, frame2)] as const;
-  return core.engine.jointWrench(joint, spec, ends);
+  return core.engine.joints.wrench(joint, spec, ends);
 }
 
 /** @internal */
 export function dropJoint(core: Core, joint: Joint): void {
   core.joints.delete(joint);
-  core.engine.markJoint(joint);
+  core.engine.joints.mark(joint);
 }
 
 /** The magnitudes of a joint's load, its limits and motors included: N, and N·m about its anchor. */
@@ -164,7 +164,7 @@ export class Joints extends Collection<Joint> {
     const placed = { kind, body1, body2, frame1, frame2 };
     const spec = { ...placed, ...freedom, contacts, break_force, break_torque };
     const joint = core.joints.add([body1, body2, kind], spec, undefined);
-    core.engine.markJoint(joint);
+    core.engine.joints.mark(joint);
     return joint;
   }
 
@@ -258,7 +258,7 @@ export class Joints extends Collection<Joint> {
 
   private putMotors(joint: Joint, motors: JointSpec["motors"]): void {
     this.table.amend(joint, { motors: { ...this.spec(joint).motors, ...motors } });
-    this.core.engine.markJoint(joint);
+    this.core.engine.joints.mark(joint);
   }
 
   private freeAxis(joint: Joint, axis?: Axis): Axis {

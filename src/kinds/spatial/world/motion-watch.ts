@@ -1,13 +1,14 @@
 /** Follows the bodies through a step, and afterwards mends the ways that they should not have gone. */
 import type { Engine } from "../rapier/engine.js";
 import { distance, length, type Pose, quatDot, type Vec3 } from "../vector.js";
+import type { BodySpec, ColliderSpec } from "./body-schema.js";
 import { undoTunnelling } from "./continuous.js";
 import type { Core } from "./core.js";
 import { bodyExtent } from "./extents.js";
 import type { Body } from "./handles.js";
 import { guardLocks, hasTurnLock } from "./lock-guard.js";
 import { isSurface } from "./shapes.js";
-import { guardSurfaces, HELD_SHARE } from "./surface-guard.js";
+import { guardSurfaces, HELD_SHARE, isLift } from "./surface-guard.js";
 import { awakeBodies, type Sweep, sweepOf } from "./sweep.js";
 
 interface Start {
@@ -35,16 +36,17 @@ function hasStrayed(core: Core, body: Body, { pose: start, velocity }: Start): b
   return shift + swing > HELD_SHARE * thickness;
 }
 
+const anyCcd = (specs: readonly BodySpec[]): boolean => specs.some(({ ccd }) => ccd);
+const anyTurnLock = (specs: readonly BodySpec[]): boolean => specs.some(hasTurnLock);
+const anySurface = (specs: readonly ColliderSpec[]): boolean =>
+  specs.some(({ shape }) => isSurface(shape));
+
 /** Call it just before the step, and what it returns just after. */
 export function watchMotion(core: Core): (() => void) | undefined {
   const { engine } = core;
   const { bodies } = engine;
-  let [hasCcd, hasLock, hasSurface] = [false, false, false];
-  for (const { spec } of core.bodies.values()) {
-    hasCcd ||= spec.ccd;
-    hasLock ||= hasTurnLock(spec);
-  }
-  for (const { spec } of core.colliders.values()) hasSurface ||= isSurface(spec.shape);
+  const [hasCcd, hasLock] = [core.bodies.derive(anyCcd), core.bodies.derive(anyTurnLock)];
+  const hasSurface = core.colliders.derive(anySurface);
   if (!hasCcd && !hasLock && !hasSurface) {
     lastStarts.delete(engine);
     return undefined;
@@ -61,6 +63,9 @@ export function watchMotion(core: Core): (() => void) | undefined {
   return () => {
     const after = new Set(awakeBodies(core));
     const sweeps: Sweep[] = [];
+    const lifts = (hasSurface ? [...after] : [])
+      .filter((body) => isLift(core, body))
+      .map((body) => sweepOf(core, body, starts.get(body)?.pose));
     for (const body of after) {
       const start = starts.get(body) as Start;
       if (hasLock && hasTurnLock(core.bodies.get(body).spec))
@@ -69,7 +74,9 @@ export function watchMotion(core: Core): (() => void) | undefined {
       const { pose, velocity } = start;
       const sweep = sweepOf(core, body, pose);
       sweeps.push(
-        hasSurface && guardSurfaces(core, sweep, velocity) ? sweepOf(core, body, pose) : sweep,
+        hasSurface && guardSurfaces(core, sweep, velocity, lifts)
+          ? sweepOf(core, body, pose)
+          : sweep,
       );
     }
     if (hasCcd) undoTunnelling(core, sweeps);

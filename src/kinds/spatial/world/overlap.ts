@@ -32,7 +32,7 @@ export function deepestOverlap(
     // A search tests every teleported collider in turn. After a step, the solver knows what is near.
     const near =
       world.frame > 0
-        ? core.engine.neighbours(collider).filter(accept)
+        ? core.engine.contacts.neighbours(collider).filter(accept)
         : queries.overlap(shape, colliders.pose(collider), accept);
     for (const other of near) {
       const found = probes.separation([collider, other], 0);

@@ -3,11 +3,29 @@ import type { StepHost } from "../rapier/engine.js";
 import type { Accept } from "../rapier/queries.js";
 import type { BodySpec } from "./body-schema.js";
 import type { Core } from "./core.js";
-import type { Collider } from "./handles.js";
+import type { Body, Collider } from "./handles.js";
+import type { JointSpec } from "./joint-schema.js";
+import { isSurface } from "./shapes.js";
 
 export function needsPairFilter({ group, ignores, contact_lookahead }: BodySpec): boolean {
   return group !== undefined || ignores.length > 0 || contact_lookahead > 0;
 }
+
+function partnersOf(joints: readonly JointSpec[]): ReadonlyMap<Body, readonly Body[]> {
+  const partners = new Map<Body, Body[]>();
+  const note = (body: Body, other: Body) =>
+    partners.set(body, [...(partners.get(body) ?? []), other]);
+  for (const { body1, body2, contacts } of joints) {
+    if (contacts || body1 === null) continue;
+    note(body1, body2);
+    note(body2, body1);
+  }
+  return partners;
+}
+
+/** For each body, those that its joints keep it from touching. */
+export const jointsWithoutContacts = (core: Core): ReturnType<typeof partnersOf> =>
+  core.joints.derive(partnersOf);
 
 const reliesOnLookahead = (body: BodySpec, other: BodySpec): boolean =>
   body.contact_lookahead > 0 && !body.ccd && other.type === "fixed";
@@ -35,6 +53,8 @@ export function pairFilter(core: Core): StepHost["mayTouch"] {
     if (one.group !== undefined && one.group === other.group) return false;
     if (one.ignores.includes(b.body) || other.ignores.includes(a.body)) return false;
     if (a.sensor || b.sensor) return true;
+    const hasSurface = isSurface(a.shape) || isSurface(b.shape);
+    if (hasSurface && jointsWithoutContacts(core).get(a.body)?.includes(b.body)) return false;
     if (reliesOnLookahead(one, other)) return isFirstTime(partA, partB);
     return !reliesOnLookahead(other, one) || isFirstTime(partB, partA);
   };

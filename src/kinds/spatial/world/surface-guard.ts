@@ -1,4 +1,4 @@
-/** After a step, mends what the solver gets wrong between a body and a fixed mesh or heightfield. */
+/** After a step, mends what the solver gets wrong between a body and a mesh or heightfield. */
 import {
   add,
   addScaled,
@@ -13,11 +13,12 @@ import {
   toWorld,
   type Vec3,
 } from "../vector.js";
+import { overlap } from "./bounds.js";
 import { contactsOf } from "./contacts.js";
 import type { Core } from "./core.js";
 import { colliderExtent } from "./extents.js";
-import type { Collider } from "./handles.js";
-import { fixedObstacleTest } from "./pair-filter.js";
+import type { Body, Collider } from "./handles.js";
+import { fixedObstacleTest, obstacleTest } from "./pair-filter.js";
 import { isSurface } from "./shapes.js";
 import { type Sweep, shiftBody } from "./sweep.js";
 
@@ -31,18 +32,35 @@ const LIFT_SHARE = 1 / 8;
 const hasSurface = (core: Core, collider: Collider): boolean =>
   isSurface(core.colliders.get(collider).spec.shape);
 
+/** Whether it is a kinematic body with a surface. */
+export function isLift(core: Core, body: Body): boolean {
+  const { type, colliders } = core.bodies.get(body).spec;
+  return type === "kinematic" && colliders.some((collider) => hasSurface(core, collider));
+}
+
 /**
  * A surface has no inside, so once a blow has driven a thin body half way through, the solver
- * pushes it out on the far side. This puts back a body of which any collider's centre has crossed.
+ * pushes it out on the far side. This puts back a body of which any collider's centre has crossed
+ * a surface of one moving `lift`, or without that any surface of none of the `lifts`.
  */
-function undoCrossing(core: Core, { body, spec, start, end }: Sweep): boolean {
+function undoCrossing(core: Core, sweep: Sweep, lifts: readonly Sweep[], lift?: Sweep): boolean {
+  const { body, spec, start, end } = sweep;
   for (const collider of spec.colliders) {
     const part = core.colliders.get(collider).spec;
     const { center, thickness } = colliderExtent(part);
-    const [from, to] = [toWorld(start, center), toWorld(end, center)];
+    const [origin, to] = [toWorld(start, center), toWorld(end, center)];
+    // Where it would be if it had moved with the surface.
+    const from = lift ? toWorld(lift.end, toLocal(lift.start, origin)) : origin;
     if (part.sensor || distance(from, to) <= HELD_SHARE * thickness) continue;
-    const isFixed = fixedObstacleTest(core, collider);
-    const accept = (other: Collider): boolean => isFixed(other) && hasSurface(core, other);
+    const isObstacle = obstacleTest(core, collider);
+    const accept = (other: Collider): boolean => {
+      const owner = core.colliders.get(other).spec.body;
+      return (
+        hasSurface(core, other) &&
+        lifts.find((each) => each.body === owner) === lift &&
+        isObstacle(other)
+      );
+    };
     const way = subtract(to, from);
     const hits = core.engine.queries.castRay(from, normalize(way), length(way), false, accept);
     const [hit] = hits.sort((a, b) => a.distance - b.distance);
@@ -91,8 +109,22 @@ function resumeSlide(
   return left > 0;
 }
 
-/** `velocity` is the one that the body had before the step. Returns whether it was moved. */
-export function guardSurfaces(core: Core, sweep: Sweep, velocity: Vec3): boolean {
+/**
+ * `velocity` is the one that the body had before the step, and `lifts` are the ways of the kinematic
+ * surfaces that are awake. Returns whether it was moved.
+ */
+export function guardSurfaces(
+  core: Core,
+  sweep: Sweep,
+  velocity: Vec3,
+  lifts: readonly Sweep[],
+): boolean {
   if (sweep.spec.type !== "dynamic") return false;
-  return undoCrossing(core, sweep) || resumeSlide(core, sweep, velocity);
+  return (
+    undoCrossing(core, sweep, lifts) ||
+    lifts.some(
+      (lift) => overlap(lift.bounds, sweep.bounds) && undoCrossing(core, sweep, lifts, lift),
+    ) ||
+    resumeSlide(core, sweep, velocity)
+  );
 }

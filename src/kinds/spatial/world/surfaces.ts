@@ -1,4 +1,5 @@
 /** The triangles of meshes and heightfields, whole and in tiles. */
+import type { Vec3 } from "../vector.js";
 import { BOUNDS_WIDTH, BoundsTree } from "./bounds.js";
 import { columnsOf, type Heightfield, type SurfaceShape } from "./shapes.js";
 
@@ -8,8 +9,25 @@ export interface Triangles {
   readonly indices: Uint32Array;
 }
 
+/** Some triangles, with vertices of their own. */
+export interface Sheet {
+  readonly vertices: readonly Vec3[];
+  readonly faces: readonly (readonly number[])[];
+}
+
+export function joinSheets(sheets: readonly Sheet[]): Triangles {
+  const [positions, indices]: number[][] = [[], []];
+  for (const { vertices, faces } of sheets) {
+    for (const vertex of faces.flat()) indices.push(positions.length / 3 + vertex);
+    for (const vertex of vertices) positions.push(...vertex);
+  }
+  // The solver needs at least one triangle, even if it has no area.
+  if (indices.length === 0) return { positions: new Float32Array(3), indices: new Uint32Array(3) };
+  return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
+}
+
 /** The most triangles in a tile. Smaller tiles fit bodies more closely, but have more border. */
-export const TILE_SIZE = 128;
+const TILE_SIZE = 128;
 
 /** A shape never changes, so all forks share what is worked out from it. */
 export function perShape<T extends object>(make: (shape: SurfaceShape) => T) {

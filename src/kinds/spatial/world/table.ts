@@ -20,6 +20,9 @@ export interface Registry {
   assertAlive(): void;
 }
 
+/** What has been worked out from entries, by the function that did it. */
+const derived = new WeakMap<Entries, Map<unknown, unknown>>();
+
 /** All things of one sort, in the order of their making. Whatever is in here forks with the world. */
 export class Table<H extends Handle, Spec, State = undefined> {
   private entries = new Map<H, Entry<H, Spec, State>>();
@@ -86,6 +89,17 @@ export class Table<H extends Handle, Spec, State = undefined> {
     return [...this.entries.keys()];
   }
 
+  /** What `make` gives for the specs. It is called again only after a change. */
+  derive<T>(make: (specs: readonly Spec[]) => T): T {
+    let known = derived.get(this.entries);
+    if (!known) {
+      known = new Map();
+      derived.set(this.entries, known);
+    }
+    if (!known.has(make)) known.set(make, make(Array.from(this.values(), ({ spec }) => spec)));
+    return known.get(make) as T;
+  }
+
   save(): Entries {
     const saved = isolate(this.entries);
     this.isShared ||= saved === this.entries;
@@ -99,6 +113,7 @@ export class Table<H extends Handle, Spec, State = undefined> {
 
   private writable(): typeof this.entries {
     if (this.isShared) this.entries = new Map(this.entries);
+    else derived.delete(this.entries);
     this.isShared = false;
     return this.entries;
   }

@@ -59,9 +59,10 @@ export function forSolver(spec: JointSpec): JointSpec {
   for (const axis of TURNS) {
     const [range, motor] = [limits[axis], motors[axis]];
     if (!range || !isWide(spec, axis)) continue;
-    const middle = clamp(roughAngle(spec, axis), ...range);
-    limits[axis] = [Math.max(range[0], middle - WINDOW), Math.min(range[1], middle + WINDOW)];
+    const rough = roughAngle(spec, axis);
+    limits[axis] = [clamp(rough - WINDOW, ...range), clamp(rough + WINDOW, ...range)];
     if (motor?.kind !== "position") continue;
+    const middle = clamp(rough, ...range);
     motors[axis] = {
       ...motor,
       target: clamp(motor.target, middle - MOTOR_REACH, middle + MOTOR_REACH),

@@ -101,7 +101,7 @@ export function worldChunks(state: WorldState, plain?: PlainMotion, base?: World
       pending: engine.pending,
       tiles: engine.levels.tiles,
       touches: engine.touches,
-      ids: [engine.bodies, engine.colliders, engine.joints].map(flattenPairs),
+      ids: [engine.bodies, engine.colliders, engine.joints, engine.spokes].map(flattenPairs),
     },
     plain,
   };
@@ -135,12 +135,13 @@ function engineStateOf(
   { tables }: Omit<WorldState, "engine">,
 ): EngineState {
   const { bytes, pending, tiles, touches } = solver;
-  const [bodies, colliders, joints] = solver.ids;
+  const [bodies, colliders, joints, spokes = new Float64Array()] = solver.ids;
   return {
     ...{ bytes, pending, touches },
     bodies: readPairs(bodies),
     colliders: readPairs(colliders),
     joints: readPairs(joints),
+    spokes: readPairs(spokes),
     levels: { specs: levelsOf(tables), tiles },
   };
 }
@@ -206,7 +207,7 @@ export function rebuild(
       const target = targets?.[index];
       if (target) engine.bodies.moveTo(handle, target);
     }
-    for (const joint of joints?.keys() ?? []) engine.markJoint(joint as Joint);
+    for (const joint of joints?.keys() ?? []) engine.joints.mark(joint as Joint);
     return { ...state, counters: { ...state.counters, isExact: false }, engine: engine.save() };
   } finally {
     engine.free();
