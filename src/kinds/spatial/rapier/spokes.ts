@@ -4,7 +4,7 @@
  * an eight-sided barrel would sink in. Such a hull gets a second collider, which only surfaces touch:
  * a line from its middle to each corner. Lines have no thickness, so Rapier also sweeps the body in
  * every step, and no fall drives it deep into a surface, whose back would then throw it. For that
- * alone, a cylinder or a cone gets a piece of its axis.
+ * alone, a cone or a disc, which are thin at their rims, gets a piece of its axis.
  */
 import { add, scale, type Vec3, vectorAt } from "../vector.js";
 import type { ColliderSpec } from "../world/body-schema.js";
@@ -17,8 +17,10 @@ import { consume, RAPIER, xyz } from "./raw.js";
 import type { Sets } from "./sets.js";
 import { type RawShape, rawShape } from "./shapes.js";
 
-export const needsSpokes = ({ shape, sensor }: ColliderSpec): boolean =>
-  !sensor && ["hull", "cylinder", "cone"].includes(shape.kind);
+export function needsSpokes({ shape, sensor }: ColliderSpec): boolean {
+  const isDisc = shape.kind === "cylinder" && shape.height < shape.radius;
+  return !sensor && (shape.kind === "hull" || shape.kind === "cone" || isDisc);
+}
 
 function cornersOf(shape: Shape): Vec3[] {
   if (shape.kind === "cylinder" || shape.kind === "cone")

@@ -20,8 +20,8 @@ export interface Registry {
   assertAlive(): void;
 }
 
-/** What has been worked out from entries, by the function that did it. */
-const derived = new WeakMap<Entries, Map<unknown, unknown>>();
+/** The specs of entries, and what has been worked out from them, by the function that did it. */
+const derived = new WeakMap<Entries, { specs: unknown[]; results: Map<unknown, unknown> }>();
 
 /** All things of one sort, in the order of their making. Whatever is in here forks with the world. */
 export class Table<H extends Handle, Spec, State = undefined> {
@@ -93,11 +93,12 @@ export class Table<H extends Handle, Spec, State = undefined> {
   derive<T>(make: (specs: readonly Spec[]) => T): T {
     let known = derived.get(this.entries);
     if (!known) {
-      known = new Map();
+      known = { specs: [], results: new Map() };
+      for (const { spec } of this.entries.values()) known.specs.push(spec);
       derived.set(this.entries, known);
     }
-    if (!known.has(make)) known.set(make, make(Array.from(this.values(), ({ spec }) => spec)));
-    return known.get(make) as T;
+    if (!known.results.has(make)) known.results.set(make, make(known.specs as Spec[]));
+    return known.results.get(make) as T;
   }
 
   save(): Entries {
