@@ -77,13 +77,19 @@ async function rolledBack() {
   const slab = { kind: "box", size: [1, 0.2, 1] };
   const deck = [0, 1, 2].map((x) => ({ shape: slab, position: [x, 0.4, 3] }));
   bodies.create({ type: "fixed", colliders: await weld(deck) });
-  const shapes = [slab, { kind: "cylinder", radius: 0.3, height: 0.8 }];
+  const shelf = { kind: "heightfield", size: [1, 1], heights: [0, 0, 0, 0] };
+  bodies.create({ type: "fixed", position: [5.5, 0.3, 0], colliders: [{ shape: shelf }] });
+  const rock = {
+    kind: "hull",
+    points: Array.from({ length: 45 }, () => 0.8 * random.uniform() - 0.4),
+  };
+  const shapes = [slab, { kind: "cylinder", radius: 0.3, height: 0.8 }, rock];
   const [door] = Array.from({ length: 6 }, (_, i) =>
     bodies.create({
       position: [1.2 * i, 0.8, 0],
       angular_velocity: [i, 0, 1],
       locks: i === 3 ? ["z", "rx", "ry"] : [],
-      colliders: [{ shape: shapes[i % 2], collision_events: true }],
+      colliders: [{ shape: shapes[i % 3], collision_events: true }],
     }),
   );
   const motor = { kind: "velocity", target: 20 };
