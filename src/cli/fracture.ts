@@ -8,7 +8,7 @@ import {
   type MeshFlags,
   readScaledMesh,
   withSettings,
-  writeWhole,
+  writeResult,
 } from "./mesh-command.js";
 import { complain, count, oneLine, print, printJson } from "./output.js";
 import { findingsOf, type OpenedScene, placeIn } from "./scene-file.js";
@@ -46,7 +46,7 @@ export async function fractureFile(file: string, flags: FractureFlags): Promise<
       hint: "Each triangle of the mesh takes up to 200 bytes, and each chunk some 2000. Decimate it, or use fewer chunks.",
     });
   }
-  if (!writeWhole(out, bytes)) return;
+  if (!writeResult(out, bytes)) return;
   const volume = asset.chunks.reduce((sum, chunk) => sum + chunk.volume, 0);
   const { chunks, bonds, anchors, repairs } = asset;
   const sizes = { chunks: chunks.length, bonds: bonds.length, anchors: anchors.length };

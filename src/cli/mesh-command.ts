@@ -50,8 +50,11 @@ export async function readScaledMesh(
 export const linesOf = (items: readonly object[]): string =>
   items.map((item) => `\n${JSON.stringify(item)}`).join();
 
-/** Reports a failure, and returns whether the file was written. */
-export function writeWhole(out: string, bytes: Uint8Array): boolean {
+/**
+ * Reports a failure to write, and returns whether the file was written. Unlike with `writeWhole`,
+ * that is told from a path that cannot be opened, which throws.
+ */
+export function writeResult(out: string, bytes: Uint8Array): boolean {
   const sink = fileSink(out, { whole: true });
   try {
     sink.write(bytes);

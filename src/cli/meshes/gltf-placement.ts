@@ -1,4 +1,5 @@
 /** Where a glTF node puts the vertices of its mesh: by its transform, its instances or its skin. */
+
 import {
   MathUtils,
   type mat4,
@@ -9,6 +10,7 @@ import {
   type vec4,
 } from "@gltf-transform/core";
 import type { InstancedMesh } from "@gltf-transform/extensions";
+import { sum } from "../../core/numbers.js";
 import {
   addScaled,
   cross,
@@ -30,7 +32,7 @@ const transformOf = (matrix: readonly number[]): Transform =>
   [0, 1, 2, 3].map((column) => vectorAt(matrix, column, 4));
 
 const mix = (axes: Transform, start: Vec3, weights: readonly number[]): Vec3 =>
-  [0, 1, 2].reduce((sum, at) => addScaled(sum, axes[at], weights[at]), start);
+  [0, 1, 2].reduce((point, at) => addScaled(point, axes[at], weights[at]), start);
 
 const compose = (outer: Transform, inner: Transform): Transform =>
   inner.map((column, at) => mix(outer, at === 3 ? outer[3] : ZERO, column));
@@ -63,10 +65,10 @@ function skinned(skin: Skin, primitive: Primitive): Placement {
       .flatMap((name) => primitive.getAttribute(name)?.getElement(vertex, []) ?? []);
   return (vertex) => {
     const [indices, weights] = [valuesOf("JOINTS_", vertex), valuesOf("WEIGHTS_", vertex)];
-    const total = weights.reduce((a, b) => a + b, 0);
+    const total = sum(weights);
     return [0, 1, 2, 3].map((column) =>
       indices.reduce(
-        (sum, joint, at) => addScaled(sum, joints[joint][column], weights[at] / total),
+        (blend, joint, at) => addScaled(blend, joints[joint][column], weights[at] / total),
         ZERO,
       ),
     );

@@ -56,6 +56,9 @@ export function normalize(a: Vec3): Vec3 {
   return scale(a, 1 / (length(a) || 1));
 }
 
+export const centroid = (points: readonly Vec3[]): Vec3 =>
+  scale(points.reduce(add), 1 / points.length);
+
 export function lerp(a: Vec3, b: Vec3, share: number): Vec3 {
   return addScaled(a, subtract(b, a), share);
 }

@@ -44,23 +44,14 @@ export interface CharacterState extends Readonly<Progress> {
 export class Characters extends Collection<Character> {
   /** @internal */
   protected readonly table: Table<Character, CharacterSpec, ControllerState>;
-  /** The rest of the step that is under way, for after the solver. Between steps there is none. */
-  private finishStep?: () => void;
 
   /** @internal */
   constructor(private readonly world: World) {
     super();
     this.table = world.core.addFeature({
       noun: "character",
-      // They can run into each other, so all are stepped together, at the call for the first.
-      beforeStep: (entry) => {
-        if (entry === this.table.values().next().value)
-          this.finishStep = stepCharacters(world, [...this.table.values()]);
-      },
-      afterStep: () => {
-        this.finishStep?.();
-        this.finishStep = undefined;
-      },
+      // They can run into each other, so all are stepped together.
+      beforeAll: (entries) => stepCharacters(world, entries),
     });
   }
 

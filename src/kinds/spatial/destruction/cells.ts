@@ -1,12 +1,11 @@
 /** Voronoi cells: the part of a box that is nearer to one seed than to any other. */
 import {
-  add,
+  centroid,
   cross,
   distance,
   dot,
   lerp,
   normalize,
-  scale,
   subtract,
   type Vec3,
   X,
@@ -46,7 +45,7 @@ function orderAround(points: readonly Vec3[], normal: Vec3, tolerance: number): 
   const distinct = points.filter(
     (point, at) => points.findIndex((other) => distance(point, other) <= tolerance) === at,
   );
-  const center = scale(distinct.reduce(add), 1 / distinct.length);
+  const center = centroid(distinct);
   const u = cross(normal, Math.abs(normal[0]) < 0.7 ? X : Y);
   const v = cross(normal, u);
   const turnOf = (point: Vec3): number => {

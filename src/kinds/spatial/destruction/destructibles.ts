@@ -89,9 +89,8 @@ export class Destructibles extends Collection<Destructible> {
     super();
     this.table = world.core.addFeature({
       noun: "destructible",
-      beforeStep: (entry) => {
-        const [first] = this.table.values();
-        if (entry === first) this.approach = new Approach(world);
+      beforeAll: () => {
+        this.approach = new Approach(world);
       },
       afterStep: (entry, events) => {
         const structure = new Structure(world, entry);

@@ -1,5 +1,6 @@
 /** Small convex hulls, described by how far they reach in 26 directions. */
-import { dot, length, normalize, type Vec3, vectorAt } from "../vector.js";
+import { boundsOf } from "../destruction/mesh.js";
+import { dot, length, normalize, subtract, type Vec3 } from "../vector.js";
 
 const STEPS = [-1, 0, 1];
 /** To the faces, edges and corners of a cube. */
@@ -11,11 +12,8 @@ const FILL = 0.6;
 
 /** The sides of the box around some points. */
 export function extentOf(points: readonly Vec3[]): Vec3 {
-  const sides = [0, 1, 2].map((axis) => {
-    const high = points.reduce((most, point) => Math.max(most, point[axis]), -Infinity);
-    return high - points.reduce((least, point) => Math.min(least, point[axis]), Infinity);
-  });
-  return vectorAt(sides, 0);
+  const { low, high } = boundsOf(points);
+  return subtract(high, low);
 }
 
 /** An estimate, good enough to share out mass, m³. */

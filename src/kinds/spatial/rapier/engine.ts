@@ -39,7 +39,7 @@ import {
   type Sets,
   serialize,
 } from "./sets.js";
-import { blankIndexes, Spokes } from "./spokes.js";
+import { Spokes } from "./spokes.js";
 
 /** Names the solver whose bytes an `EngineState` holds. Raise the last number if their use changes. */
 export const engineVersion = (): string => `rapier ${RAPIER.version()} simd/1`;
@@ -156,13 +156,11 @@ export class Engine {
     throw new WorldforkError("INVALID_FILE", "The solver cannot read this world's state.");
   }
 
-  /** Without `colliders` it is only for a hash: equal worlds give equal bytes, whatever a mesh's size. */
+  /** Without `colliders` it cannot be restored, but its size does not grow with that of a mesh. */
   save({ colliders = true } = {}): EngineState {
     const { colliders: _, ...others } = this.sets;
-    const bytes = serialize(colliders ? this.sets : others);
-    if (!colliders) blankIndexes(bytes);
     return {
-      bytes,
+      bytes: serialize(colliders ? this.sets : others),
       bodies: this.bodyIds.save(),
       colliders: this.colliderIds.save(),
       joints: this.jointIds.save(),

@@ -6,7 +6,7 @@
  * every step, and no fall drives it deep into a surface, whose back would then throw it. For that
  * alone, a cone or a disc, which are thin at their rims, gets a piece of its axis.
  */
-import { add, scale, type Vec3, vectorAt } from "../vector.js";
+import { centroid, type Vec3, vectorAt } from "../vector.js";
 import type { ColliderSpec } from "../world/body-schema.js";
 import type { Collider } from "../world/handles.js";
 import { ALL_LAYERS } from "../world/layers.js";
@@ -34,7 +34,7 @@ function cornersOf(shape: Shape): Vec3[] {
 
 function rawSpokes(shape: Shape): RawShape {
   const corners = cornersOf(shape);
-  const middle = xyz(scale(corners.reduce(add), 1 / corners.length));
+  const middle = xyz(centroid(corners));
   const lines = corners.map((corner) => new RAPIER.Segment(xyz(corner), middle));
   const places = lines.map(() => RAPIER.VectorOps.zeros());
   return new RAPIER.Compound(lines, places, lines.map(RAPIER.RotationOps.identity)).intoRaw();

@@ -1,9 +1,11 @@
 /** Compiles a 3D scene. */
+
 import { createStoredBatch } from "../../../batch/stored/batch.js";
 import type { StoredModel } from "../../../batch/stored/model.js";
 import type { Batch, Command } from "../../../core/batch.js";
 import { QUANTITIES } from "../../../core/factors.js";
 import type { KindScene } from "../../../core/kind.js";
+import { asList } from "../../../core/numbers.js";
 import type { LoadedPlugin } from "../../../core/plugin.js";
 import { actionFramesOf } from "../../../core/scene.js";
 import { compileCommon, compilePresentation, throwIfFaulty } from "../../../core/scene-fields.js";
@@ -111,11 +113,7 @@ export async function compileModel(
         COUNTERS.flatMap(({ name, marker }) => (marker ? [[name, marker]] : [])),
       ),
       plugins,
-      source: JSON.parse(
-        JSON.stringify(source, (_, value) =>
-          ArrayBuffer.isView(value) ? Array.from(value as Float32Array) : value,
-        ),
-      ),
+      source: JSON.parse(JSON.stringify(source, (_, value) => asList(value))),
       looks: { ...looksOf(world, rig), camera: written.camera, presentation },
       quantities: QUANTITIES,
       observerOf: (set) =>

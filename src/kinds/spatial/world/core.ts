@@ -21,6 +21,8 @@ export interface Feature<E = Entry> {
   readonly noun: string;
   /** Drives the bodies of one of its things for the step to come. */
   beforeStep?(entry: E): void;
+  /** Once before the solver, if there are entries. What it returns runs once after the solver. */
+  beforeAll?(entries: readonly E[]): (() => void) | undefined;
   /** Reacts to the step. `events` are this step's, with those that earlier features raised. */
   afterStep?(entry: E, events: readonly WorldEvent[]): void;
 }

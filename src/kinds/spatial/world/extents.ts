@@ -1,10 +1,9 @@
 /** How large and how thin a body is, for deciding what it can reach in a step. */
 import {
-  add,
+  centroid,
   distance,
   length,
   lerp,
-  scale,
   subtract,
   toWorld,
   type Vec3,
@@ -44,7 +43,7 @@ function shapeExtent(shape: Shape): Extent {
       return ofBox([2 * shape.radius, shape.height, 2 * shape.radius]);
     case "hull": {
       const { points } = shape;
-      const center = scale(points.reduce(add), 1 / points.length);
+      const center = centroid(points);
       const radius = points.reduce((most, point) => Math.max(most, distance(point, center)), 0);
       return { center, radius, thickness: thicknessOf(points) };
     }

@@ -1,6 +1,9 @@
 /** The hash of a 3D world. It covers all that decides the world's future. */
+
 import { hashWords } from "../../../core/hash.js";
+import { blankIndexes } from "../rapier/spokes.js";
 import type { Core } from "./core.js";
+import { usesSpokes } from "./streaming.js";
 
 const double = new Float64Array(1);
 const halves = new Int32Array(double.buffer);
@@ -71,6 +74,8 @@ function fold(bytes: Uint8Array): number[] {
 export function hashWorld(core: Core, extra?: unknown): string {
   const state = core.saveWith(core.engine.save({ colliders: false }));
   const { settings, counters, random, tables, engine } = state;
+  // The pairs of a removed collider last until the next step.
+  if (usesSpokes(core) || engine.pending.removedColliders.length > 0) blankIndexes(engine.bytes);
   const words = fold(engine.bytes);
   const ids = [engine.bodies, engine.colliders, engine.joints, engine.spokes].map(({ ids }) =>
     hashOfShared(ids),

@@ -137,9 +137,11 @@ const anyNeedsSpokes = (specs: readonly ColliderSpec[]): boolean =>
   specs.some(needsSpokes) && specs.some(({ shape }) => isSurface(shape));
 
 /** Only a world with a surface pays for them. */
-function fitSpokes(core: Core): void {
+export const usesSpokes = (core: Core): boolean => core.colliders.derive(anyNeedsSpokes);
+
+export function fitSpokes(core: Core): void {
   const { engine } = core;
-  if (!core.colliders.derive(anyNeedsSpokes)) return;
+  if (!usesSpokes(core)) return;
   for (const body of awakeBodies(core)) {
     const { type, colliders } = core.bodies.get(body).spec;
     for (const collider of type === "dynamic" ? colliders : []) {
@@ -152,7 +154,6 @@ function fitSpokes(core: Core): void {
 export function streamLevels(core: Core): void {
   const { engine } = core;
   const { levels } = engine;
-  fitSpokes(core);
   if (levels.specs.size === 0) return;
   filterJoinedLevels(core);
   // A sleeping body keeps its tiles, as it may be woken in the middle of a step.

@@ -27,7 +27,7 @@ import { pairFilter } from "./pair-filter.js";
 import { clone } from "./plain.js";
 import { Queries } from "./queries.js";
 import { settingsOf, type WorldOptions, worldSchema } from "./settings.js";
-import { streamLevels } from "./streaming.js";
+import { fitSpokes, streamLevels } from "./streaming.js";
 import { forSolver } from "./turns.js";
 import { plainMotionOf, readWorld, worldChunks } from "./world-file.js";
 
@@ -207,9 +207,11 @@ export class World {
   private runFrame(): void {
     const { core } = this;
     const { engine, features, events } = core;
-    for (const { table, beforeStep } of features) {
+    const finishers = features.map(({ table, beforeStep, beforeAll }) => {
       if (beforeStep) for (const entry of table.values()) beforeStep(entry);
-    }
+      return table.size > 0 ? beforeAll?.([...table.values()]) : undefined;
+    });
+    fitSpokes(core);
     streamLevels(core);
     followTurns(core);
     const mendMotion = watchMotion(core);
@@ -227,7 +229,8 @@ export class World {
     }
     breakOverloaded(core, assemblies);
     mendMotion?.();
-    for (const { table, afterStep } of features) {
+    for (const [index, { table, afterStep }] of features.entries()) {
+      finishers[index]?.();
       const latest = events.slice(first);
       if (afterStep) for (const entry of table.values()) afterStep(entry, latest);
     }

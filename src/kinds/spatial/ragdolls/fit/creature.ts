@@ -1,7 +1,7 @@
 /** The parts of any rig: short bones are merged into their parents until each body has a useful length. */
-import { distance, length, lerp, type Vec3 } from "../../vector.js";
+import { centroid, distance, length, lerp, type Vec3 } from "../../vector.js";
 import { extentOf } from "../hull.js";
-import { centroid, least, lineOf, type Part, type Rig } from "./rig.js";
+import { least, lineOf, type Part, type Rig } from "./rig.js";
 
 /** The shortest body, as a share of the model's diagonal. It keeps hands and feet, but no fingers. */
 const SHORTEST = 1 / 14;

@@ -2,6 +2,7 @@
 import { atan2 } from "../../../../core/math.js";
 import {
   addScaled,
+  centroid,
   cross,
   distance,
   dot,
@@ -13,7 +14,7 @@ import {
 } from "../../vector.js";
 import { humanoidRows, type Row } from "../humanoid.js";
 import { DEGREE } from "../profile.js";
-import { centroid, least, lineOf, type Part, type Rig } from "./rig.js";
+import { least, lineOf, type Part, type Rig } from "./rig.js";
 
 const SIDES = ["_l", "_r"];
 const NEEDED = ["thigh", "shin", "upper_arm", "forearm"].flatMap((limb) =>

@@ -1,5 +1,5 @@
 /** A skinned model as plain data, from which a ragdoll is fitted with the same bits everywhere. */
-import { add, type Pose, scale, type Vec3, ZERO } from "../../vector.js";
+import type { Pose, Vec3 } from "../../vector.js";
 import type { RagdollProfile } from "../profile.js";
 
 export interface RigBone {
@@ -39,9 +39,6 @@ export function lineOf({ bones }: Rig, bone: number): number[] {
   for (let at = bone; at >= 0; at = bones[at].parent) line.push(at);
   return line;
 }
-
-export const centroid = (points: readonly Vec3[]): Vec3 =>
-  scale(points.reduce(add, ZERO), 1 / points.length);
 
 /** The first of the items with the least cost. */
 export function least<T>(items: readonly T[], cost: (item: T) => number): T {
