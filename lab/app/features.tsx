@@ -46,7 +46,13 @@ export interface Mode {
   /** Above the readouts. */
   Side?: ComponentType;
   /** For a mode that leaves the run aside: these take the place of all that shows or steers it. */
-  workspace?: { Body: ComponentType; Transport: ComponentType; Share: DialogComponent };
+  workspace?: {
+    Body: ComponentType;
+    Transport: ComponentType;
+    Share: DialogComponent;
+    /** The name of what it works on, for the top bar. */
+    Title: ComponentType;
+  };
 }
 
 const editor = () => import("../kinds/arena/editor/index.js");
@@ -61,6 +67,7 @@ export const MODES: Mode[] = [
       Body: lazy(async () => (await editor()).Editor),
       Transport: lazy(async () => (await editor()).EditorTransport),
       Share: lazy(async () => (await editor()).ShareDraft),
+      Title: lazy(async () => (await editor()).DraftName),
     },
   },
 ];

@@ -72,10 +72,11 @@ export function Modes() {
 
 function TaskButton() {
   const run = active.value;
+  const Title = currentMode.value.workspace?.Title;
   return (
     <button type="button" class="row task" title="Choose a task" onClick={() => openDialog(Tasks)}>
-      <strong>{run?.scene.name ?? "Choose a task"}</strong>
-      {run && <span>{run.task.kind.presentation(run.scene).taskLabel}</span>}
+      <strong>{Title ? <Title /> : (run?.scene.name ?? "Choose a task")}</strong>
+      {run && !Title && <span>{run.task.kind.presentation(run.scene).taskLabel}</span>}
       <ChevronDown size={14} aria-hidden="true" />
     </button>
   );

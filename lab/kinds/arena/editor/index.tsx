@@ -114,6 +114,11 @@ export function Editor() {
   );
 }
 
+export function DraftName() {
+  const name = draft.value.source?.name;
+  return <>{typeof name === "string" && name.trim() ? name : "Untitled scene"}</>;
+}
+
 export function EditorTransport() {
   const isFaulty = verdict.value.errors.length > 0;
   return (
