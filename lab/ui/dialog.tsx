@@ -16,15 +16,19 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Modal for as long as it is rendered. The browser keeps the focus inside, and gives it back. */
+/**
+ * Modal for as long as it is rendered. The browser keeps the focus inside, and gives it back.
+ * Only the children scroll, so the title, Close and the notices stay in view.
+ */
 export function Dialog({ title, lead, wide, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
+  const body = useRef<HTMLDivElement>(null);
   const id = useId();
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    // The browser would pick the Close button, which is the last thing that a newcomer needs.
-    element?.focus();
+    // The browser would pick the Close button. From here the arrow keys scroll.
+    body.current?.focus();
     openDialogs.value++;
     return () => {
       element?.close();
@@ -36,7 +40,6 @@ export function Dialog({ title, lead, wide, onClose, children }: Props) {
       ref={dialog}
       class={wide ? "dialog wide" : "dialog"}
       aria-labelledby={id}
-      tabIndex={-1}
       closedby="any"
       onClose={onClose}
     >
@@ -48,7 +51,9 @@ export function Dialog({ title, lead, wide, onClose, children }: Props) {
         <IconButton label="Close" glyph={X} onClick={onClose} />
       </header>
       <Notices />
-      {children}
+      <div class="dialog-body" tabIndex={-1} ref={body}>
+        {children}
+      </div>
     </dialog>
   );
 }
