@@ -11,6 +11,7 @@ import { active } from "../state/run.js";
 import { compact, openDialog, roomy, sheet } from "../state/shell.js";
 import { openPreset } from "../state/tasks.js";
 import { notices, notify } from "../ui/notices.js";
+import { ignoreRepeats } from "../ui/repeats.js";
 import { App } from "./app.js";
 import { isolate, storeForOffline } from "./offline/register.js";
 import { onShortcut } from "./shortcuts.js";
@@ -23,6 +24,7 @@ async function start(): Promise<void> {
   await isolate();
   render(<App />, document.body);
   addEventListener("keydown", onShortcut);
+  ignoreRepeats();
   for (const layout of [compact, roomy]) layout.subscribe(() => (sheet.value = undefined));
   effect(() => {
     if (active.value) document.title = `${active.value.scene.name} · Worldfork Lab`;

@@ -7,12 +7,20 @@ interface Props extends ComponentProps<"button"> {
   /** Shows the icon alone, with the label as its name and its tooltip. */
   iconOnly?: boolean;
   look?: "primary" | "plain" | "quiet";
+  /** For one that is pressed again and again. Any other takes a double click as one press. */
+  repeats?: boolean;
 }
 
-export function Button({ label, glyph: Icon, iconOnly, look = "plain", ...rest }: Props) {
+export function Button({ label, glyph: Icon, iconOnly, look = "plain", repeats, ...rest }: Props) {
   const named = iconOnly && { "aria-label": label, title: label };
   return (
-    <button type="button" {...named} {...rest} class={`button ${look} ${iconOnly ? "icon" : ""}`}>
+    <button
+      type="button"
+      data-repeats={repeats}
+      {...named}
+      {...rest}
+      class={`button ${look} ${iconOnly ? "icon" : ""}`}
+    >
       {Icon && <Icon size={16} aria-hidden="true" />}
       {!iconOnly && <span>{label}</span>}
     </button>
