@@ -1,5 +1,6 @@
 /** Lays out a racing circuit along a centre line: straights, joined by arcs at the corners. */
 import * as z from "zod";
+import { Problem } from "../../core/errors.js";
 import { atan2, clamp, cos, sin, tan } from "../../core/math.js";
 import { problemsError } from "../../core/problems.js";
 import { Findings, validate } from "../../core/validate.js";
@@ -33,6 +34,23 @@ export interface CircuitLayout {
     readonly width: number;
     readonly start: { readonly position: Vec; readonly angle: number };
   };
+}
+
+export interface RoadFault {
+  readonly cause: "tight" | "outside" | "crossing";
+  readonly at: Vec;
+  /** The index of the one that is too tight. */
+  readonly corner?: number;
+}
+
+export interface Road {
+  readonly centerline: Ring;
+  /** Its outer wall, and its inner one. */
+  readonly boundary: Ring;
+  readonly island: Ring;
+  /** At the start line. */
+  readonly heading: number;
+  readonly faults: readonly RoadFault[];
 }
 
 interface Station {
@@ -75,8 +93,7 @@ function roundCorners(
   corners: Ring,
   minRadius: number,
   maxRadius: number,
-  findings: Findings,
-): Station[] {
+): { stations: Station[]; tight: number[] } {
   const at = (index: number) => (index + corners.length) % corners.length;
   const headings = corners.map((corner, i) => headingOf(corner, corners[at(i + 1)]));
   const bends = headings.map((heading, i) => wrapAngle(heading - headings[at(i - 1)]));
@@ -86,14 +103,11 @@ function roundCorners(
     (corner, i) =>
       distanceBetween(corner, corners[at(i + 1)]) / (tangents[i] + tangents[at(i + 1)]),
   );
+  const radii = corners.map((_, i) =>
+    Math.min(widest[at(i - 1)], widest[i], Math.max(maxRadius, minRadius)),
+  );
   const arcs = corners.map((corner, i) => {
-    const radius = Math.min(widest[at(i - 1)], widest[i], Math.max(maxRadius, minRadius));
-    if (!(radius >= minRadius)) {
-      findings.error(
-        ["corners", i],
-        "is too tight for the road; move its neighbours away, or make the road narrower",
-      );
-    }
+    const radius = radii[i];
     const inward = Math.sign(bends[i]) * radius;
     const entry = headings[at(i - 1)];
     const centre = shifted({ point: corner, heading: entry }, -radius * tangents[i], inward);
@@ -111,7 +125,7 @@ function roundCorners(
     if (neighbours.every((point) => distanceBetween(point, station.point) >= MIN_STEP))
       stations.push(station);
   }
-  return stations;
+  return { stations, tight: [...corners.keys()].filter((i) => !(radii[i] >= minRadius)) };
 }
 
 /** The sum of a closed line's edges. */
@@ -139,33 +153,70 @@ function spread(line: Ring, count: number): Vec[] {
   return points;
 }
 
-/** Throws INVALID_ARGUMENT if a corner is too tight, or the road meets itself or leaves the scene. */
-export function layCircuit(plan: CircuitPlan): CircuitLayout {
-  const findings = new Findings();
-  const check = (): void => {
-    if (findings.errors.length > 0)
-      throw problemsError("INVALID_ARGUMENT", "The circuit", findings.errors);
-  };
-  const { corners, width, size, ...options } = validate(planSchema, plan, findings).value;
-  check();
-  const minRadius = width / 2 + MIN_INNER_RADIUS;
-  const stations = roundCorners(openRing(corners), minRadius, options.maxRadius, findings);
-  check();
+/** Of the points that lie farthest outside the scene, the middle one. */
+function farthestOutside(wall: Ring, [width, height]: Vec): Vec | undefined {
+  const beyond = ([x, y]: Vec): number => Math.max(-x, -y, x - width, y - height);
+  const most = Math.max(...wall.map(beyond));
+  const points = wall.filter((point) => beyond(point) === most);
+  return most > 0 ? points[Math.floor(points.length / 2)] : undefined;
+}
 
+function wallFaults(boundary: Ring, island: Ring, size: Vec): RoadFault[] {
+  const outside = farthestOutside([...boundary, ...island], size);
+  if (outside) return [{ cause: "outside", at: outside }];
+  const findings = new Findings();
+  const { faultyPlaces } = compileWalls({ size, boundary, holes: [island] }, findings);
+  if (findings.errors.length === 0) return [];
+  return [{ cause: "crossing", at: faultyPlaces[0] ?? island[0] }];
+}
+
+function checked(plan: CircuitPlan): z.output<typeof planSchema> {
+  const { value, errors } = validate(planSchema, plan);
+  if (errors.length > 0) throw problemsError("INVALID_ARGUMENT", "The circuit", errors);
+  return value;
+}
+
+/** The road that `layCircuit` lays, even where it would refuse to. Throws only for a faulty number. */
+export function traceRoad(plan: CircuitPlan): Road {
+  const { width, size, maxRadius, ...given } = checked(plan);
+  const corners = openRing(given.corners);
+  const { stations, tight } = roundCorners(corners, width / 2 + MIN_INNER_RADIUS, maxRadius);
   const centerline = stations.map(({ point }) => toMillimetres(point));
-  const inward = (Math.sign(signedArea(centerline)) * width) / 2;
+  const inward = ((Math.sign(signedArea(centerline)) || 1) * width) / 2;
   const wall = (left: number) =>
     stations.map((station) => toMillimetres(shifted(station, 0, left)));
-  const walls = { size, boundary: wall(-inward), holes: [wall(inward)] };
-  compileWalls(walls, findings);
-  check();
+  const [boundary, island] = [wall(-inward), wall(inward)];
+  const faults =
+    tight.length > 0
+      ? tight.map((corner): RoadFault => ({ cause: "tight", corner, at: corners[corner] }))
+      : wallFaults(boundary, island, size);
+  return { centerline, boundary, island, heading: stations[0].heading, faults };
+}
 
-  const count = Math.round(lengthOf(centerline) / (options.gateSpacing ?? 1.4 * width));
+function problemOf({ cause, corner, at }: RoadFault): Problem {
+  const place = `[${at.map(rounded).join(", ")}]`;
+  const messages = {
+    tight: "is too tight for the road; move its neighbours away, or make the road narrower",
+    outside: `the road reaches ${place}; expected it to stay within the size`,
+    crossing: `the road touches or crosses itself at ${place}`,
+  };
+  return new Problem(corner === undefined ? "corners" : `corners[${corner}]`, messages[cause]);
+}
+
+/** Throws INVALID_ARGUMENT if a corner is too tight, or the road meets itself or leaves the scene. */
+export function layCircuit(plan: CircuitPlan): CircuitLayout {
+  const { size, width, gateSpacing = 1.4 * width } = checked(plan);
+  const { centerline, boundary, island, heading, faults } = traceRoad(plan);
+  if (faults.length > 0)
+    throw problemsError("INVALID_ARGUMENT", "The circuit", faults.map(problemOf));
+  const count = Math.round(lengthOf(centerline) / gateSpacing);
   const marks = spread(centerline, clamp(count, 3, MAX_GATES));
   const radius = rounded((GATE_SHARE * width) / 2);
-  const start = { position: centerline[0], angle: rounded(stations[0].heading) };
+  const start = { position: centerline[0], angle: rounded(heading) };
   return {
-    ...walls,
+    size,
+    boundary,
+    holes: [island],
     gates: marks.map((point) => ({ position: toMillimetres(point), radius })),
     environment: { kind: "circuit", centerline, width, start },
   };

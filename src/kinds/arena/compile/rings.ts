@@ -22,6 +22,8 @@ export interface CompiledWalls {
   readonly boundary: Ring;
   readonly holes: readonly Ring[];
   readonly walls: Walls;
+  /** Where walls meet, or a hole begins outside free space. */
+  readonly faultyPlaces: readonly Vec[];
 }
 
 export function rectangle([left, bottom]: Vec, [right, top]: Vec): Ring {
@@ -65,7 +67,8 @@ export function compileWalls(scene: WrittenWalls, findings: Findings): CompiledW
     .map(({ points }) => ({ points, order: zOrder(points[0]) }))
     .sort((a, b) => a.order - b.order)
     .map(({ points }) => points);
-  return { boundary: outer, holes: inner, walls: new Walls([outer, ...inner]) };
+  const walls = new Walls([outer, ...inner]);
+  return { boundary: outer, holes: inner, walls, faultyPlaces: [...faulty.values()] };
 }
 
 /** The place of a point on a Z-order curve. Holes in that order give the wall tree tight boxes. */

@@ -70,7 +70,8 @@ function meetingPoint(p: Span, q: Span): Vec | undefined {
 }
 
 class Sweep {
-  readonly faulty = new Set<number>();
+  /** By ring, the place of its fault. */
+  readonly faulty = new Map<number, Vec>();
   private readonly begun = new Set<number>();
   /** The edges that the line crosses, from the bottom up. */
   private line: Span[] = [];
@@ -135,7 +136,11 @@ class Sweep {
     const place = below?.ring
       ? `inside ${formatPath(this.rings[below.ring].path)}`
       : "outside the boundary";
-    this.report(ring, `lies ${place} at [${point.join(", ")}]; expected a hole in free space`);
+    this.report(
+      ring,
+      point,
+      `lies ${place} at [${point.join(", ")}]; expected a hole in free space`,
+    );
     return false;
   }
 
@@ -156,18 +161,22 @@ class Sweep {
     const where = point.map((value) => Number(value.toFixed(3))).join(", ");
     this.report(
       Math.max(a, b),
+      point,
       `touches or crosses ${what} at [${where}]; expected walls to stay apart`,
     );
   }
 
-  private report(ring: number, message: string): void {
-    this.faulty.add(ring);
+  private report(ring: number, place: Vec, message: string): void {
+    this.faulty.set(ring, place);
     this.findings.error(this.rings[ring].path, message);
   }
 }
 
-/** The indices of the rings at fault, each with an error. The first ring is the boundary. */
-export function findFaultyRings(rings: readonly PlacedRing[], findings: Findings): Set<number> {
+/** The places where rings are at fault, by index, each with an error. The first ring is the boundary. */
+export function findFaultyRings(
+  rings: readonly PlacedRing[],
+  findings: Findings,
+): Map<number, Vec> {
   const corners = rings.flatMap(cornersOf).sort((a, b) => sweepOrder(a.point, b.point));
   const sweep = new Sweep(rings, findings);
   let previous: Corner | undefined;
