@@ -14,6 +14,8 @@ export const COUNTERS = {
 } as const;
 
 export interface ArenaInspection extends Inspection {
+  /** Why the world has ended, as a sentence. Empty until it has. */
+  reason: string;
   /** The authored bodies, then the hooks. */
   bodies: Pose[];
   /** Per body. A delivered rock is `gone`, or, if it is kept, `locked` until it leaves the base. */
@@ -39,6 +41,15 @@ export interface ArenaInspection extends Inspection {
 
 const STATUS_NAMES = Object.keys(STATUS) as (keyof typeof STATUS)[];
 
+/** The row holds no cause, but lethal walls end a world in the first frame that counts a touch. */
+function reasonOf(spec: ArenaSpec, wallFrames: number): string {
+  const vehicle = spec.vehicles.length > 1 ? "A vehicle" : "The vehicle";
+  if (spec.lethalWalls && wallFrames > 0) return `${vehicle} hit a wall.`;
+  if (!spec.lethalBodies) return "A plugin ended the world.";
+  const orPlugin = spec.extensions.length > 0 ? ", or a plugin ended the world" : "";
+  return `${vehicle} hit another body${orPlugin}.`;
+}
+
 /** `read` gives the records of one block of the world's row. */
 export function inspectArena(spec: ArenaSpec, read: (block: string) => Fields[]): ArenaInspection {
   const [world] = read("world");
@@ -46,6 +57,7 @@ export function inspectArena(spec: ArenaSpec, read: (block: string) => Fields[])
   return {
     frame: world.frame,
     terminal: world.terminal === 1,
+    reason: world.terminal === 1 ? reasonOf(spec, world.wallFrames) : "",
     bodies: bodies.map(({ x, y, vx, vy, angle, omega }) => ({ x, y, vx, vy, angle, omega })),
     metrics: Object.fromEntries(
       Object.entries(COUNTERS).map(([name, field]) => [name, world[field]]),
