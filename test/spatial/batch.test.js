@@ -30,7 +30,11 @@ describe("a scene", () => {
 
   test("has a fingerprint that ignores rewards and looks", async () => {
     const fingerprint = async (changes) => (await loadScene(cartScene(changes))).fingerprint;
-    const painted = cartScene().bodies.map((body) => ({ ...body, color: "#102030" }));
+    const painted = cartScene().bodies.map((body) => ({
+      ...body,
+      color: "#102030",
+      look: "crate",
+    }));
     expect(await fingerprint({ name: "Other", rewards: {}, bodies: painted })).toBe(
       await fingerprint(),
     );

@@ -18,6 +18,8 @@ export interface CharacterInspection {
   readonly facing: number;
   /** How far a crouch has lowered its head, m. Recordings of the first release lack it. */
   readonly crouch?: number;
+  /** How fast it walks, whatever carries it, m/s. They lack this too. */
+  readonly pace?: number;
 }
 
 const walk = action(
@@ -66,8 +68,9 @@ export const characters = component({
   parts: (world, handle) => ({ body: world.characters.body(handle) }),
   inspect(world, handle): CharacterInspection {
     const { grounded, sliding, facing, height } = world.characters.state(handle);
-    const crouch = tableOf(world.core, "character").get(handle).spec.height - height;
-    return { grounded, sliding, facing, crouch };
+    const { spec, state } = tableOf(world.core, "character").get(handle);
+    const pace = hypot(state.walk[0], state.walk[2]);
+    return { grounded, sliding, facing, crouch: spec.height - height, pace };
   },
   actions: [walk],
   measures: [

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { isRecord } from "../../../core/validate.js";
-import { component, entryFields } from "../scene/component.js";
+import { component, entryFields, patternField } from "../scene/component.js";
 import { targeting } from "../targets.js";
 import { shapeSchema } from "../world/shapes.js";
 import type { DestructibleAsset } from "./asset.js";
@@ -29,6 +29,7 @@ export const destructibles = component({
   schema: z
     .object({
       ...entryFields,
+      look: patternField,
       shape: shapeSchema.optional(),
       fracture: fractureSchema
         .meta({ title: "Fracture", description: "How `shape` is cut when the scene loads." })

@@ -5,7 +5,7 @@ import type { Agent, Channel } from "../../../core/scene.js";
 import type { Findings } from "../../../core/validate.js";
 import type { Body, Handle } from "../world/handles.js";
 import type { World } from "../world/world.js";
-import type { Drive, Gauge, Named } from "./component.js";
+import type { Drive, Gauge, Look, Named } from "./component.js";
 import { type ComponentKey, componentList } from "./components/index.js";
 import { type Condition, compileCondition } from "./conditions.js";
 import { AlreadyReported, Names } from "./names.js";
@@ -15,6 +15,7 @@ import { ACTIONS, MEASURES, type WrittenScene } from "./schema.js";
 export interface Thing {
   readonly name: string;
   readonly color?: string;
+  readonly look?: Look;
   readonly handle: Handle;
   /** From its component's `looks`. */
   readonly looks?: unknown;
@@ -89,19 +90,23 @@ export class Rig {
   private build(scene: WrittenScene, world: World): void {
     for (const [key, component] of componentList) {
       const entries: Named[] = scene[key];
-      this.things[key] = this.each(key, entries, ({ name: given, color, ...entry }, index) => {
-        const name = given ?? `${key}[${index}]`;
-        const handle = this.names.guard(name, () => component.build(world, entry, this.names));
-        for (const warning of component.warnings?.(world, handle) ?? [])
-          this.findings.warn([key, index], warning);
-        const owner = { name, color, handle, looks: component.looks?.(world, handle) };
-        this.names.add(name, component.noun, owner.handle);
-        for (const [part, body] of Object.entries(component.parts?.(world, handle) ?? {})) {
-          if (part) this.names.add(`${name}.${part}`, "body", body);
-          this.parts.push({ name: part ? `${name}.${part}` : name, color, handle: body, owner });
-        }
-        return owner;
-      });
+      this.things[key] = this.each(
+        key,
+        entries,
+        ({ name: given, color, look, ...entry }, index) => {
+          const name = given ?? `${key}[${index}]`;
+          const handle = this.names.guard(name, () => component.build(world, entry, this.names));
+          for (const warning of component.warnings?.(world, handle) ?? [])
+            this.findings.warn([key, index], warning);
+          const owner = { name, color, look, handle, looks: component.looks?.(world, handle) };
+          this.names.add(name, component.noun, owner.handle);
+          for (const [part, body] of Object.entries(component.parts?.(world, handle) ?? {})) {
+            if (part) this.names.add(`${name}.${part}`, "body", body);
+            this.parts.push({ name: part ? `${name}.${part}` : name, color, handle: body, owner });
+          }
+          return owner;
+        },
+      );
     }
   }
 

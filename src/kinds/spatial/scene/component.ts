@@ -30,9 +30,29 @@ export const entryFields = {
     .optional(),
 };
 
+const PATTERNS = [
+  "grass",
+  "gravel",
+  "asphalt",
+  "concrete",
+  "brick",
+  "wood",
+  "hazard",
+  "chequered",
+] as const;
+const MODELS = ["crate", "container", "girder", "tree", "target"] as const;
+export const LOOKS = [...PATTERNS, ...MODELS] as const;
+export type Look = (typeof LOOKS)[number];
+
+const lookAbout = { title: "Look", description: "What it seems to be made of. For drawing only." };
+/** For what has only a surface to paint. A body may also look like a model. */
+export const patternField = z.enum(PATTERNS).meta(lookAbout).optional();
+export const lookField = z.enum(LOOKS).meta(lookAbout).optional();
+
 export interface Named {
   readonly name?: string;
   readonly color?: string;
+  readonly look?: Look;
 }
 
 /** The most that one scene may have of each. */

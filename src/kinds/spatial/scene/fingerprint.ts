@@ -16,7 +16,7 @@ import type { WrittenScene } from "./schema.js";
 export function fingerprintOf(scene: WrittenScene, extensions: readonly PluginPart[]): string {
   const lists = componentList
     .filter(([key]) => scene[key].length > 0)
-    .map(([key]) => [key, (scene[key] as Named[]).map(({ color, ...entry }) => entry)]);
+    .map(([key]) => [key, (scene[key] as Named[]).map(({ color, look, ...entry }) => entry)]);
   const { physics, agents, measures, endings } = scene;
   const parts = extensions.map(identifyPart);
   const factors = hasFactors(scene.factors) ? scene.factors : undefined;

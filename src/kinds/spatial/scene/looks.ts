@@ -6,7 +6,7 @@ import type { Body, Joint } from "../world/handles.js";
 import type { Shape } from "../world/shapes.js";
 import type { World } from "../world/world.js";
 import type { Rig, Thing } from "./compile.js";
-import type { Component } from "./component.js";
+import { type Component, LOOKS, type Look } from "./component.js";
 import type { COMPONENTS, ComponentKey } from "./components/index.js";
 
 export interface BodyLooks extends Pose {
@@ -14,6 +14,8 @@ export interface BodyLooks extends Pose {
   /** The name of the scene's entry that it is, or is a part of. */
   readonly owner: string;
   readonly color?: string;
+  /** Its entry's, or else the one that its surface is named after. */
+  readonly look?: Look;
   readonly type: BodyType;
   readonly mass: number;
   readonly colliders: readonly (Pose & { readonly shape: Shape; readonly sensor: boolean })[];
@@ -21,7 +23,7 @@ export interface BodyLooks extends Pose {
 
 type ThingLooks<C> =
   C extends Component<infer _Entry, infer _Handle, infer _Seen, infer Looks>
-    ? Pick<Thing, "name" | "color"> & { readonly looks: Looks }
+    ? Pick<Thing, "name" | "color" | "look"> & { readonly looks: Looks }
     : never;
 
 export interface SpatialLooks {
@@ -45,12 +47,18 @@ export function looksOf(world: World, rig: Rig): Omit<SpatialLooks, "camera" | "
   const { bodies, colliders, joints } = world;
   const indices = new Map(rig.parts.map(({ handle }, index) => [handle, index]));
   const indexOf = (body: Body | null): number => indices.get(body as Body) ?? -1;
+  const lookOfSurface = (body: Body): Look | undefined => {
+    const [first] = bodies.colliders(body);
+    const surface = first === undefined ? undefined : colliders.describe(first).surface;
+    return LOOKS.find((look) => look === surface?.name);
+  };
   const jointSpecs = rig.things.joints.map(({ handle }) => joints.describe(handle as Joint));
   return {
     bodies: rig.parts.map(({ name, color, handle, owner }) => ({
       name,
       owner: owner.name,
       color,
+      look: owner.look ?? lookOfSurface(handle),
       type: bodies.type(handle),
       mass: bodies.mass(handle),
       ...bodies.pose(handle),

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { flagField, numberField } from "../../../core/fields.js";
 import { clamp } from "../../../core/math.js";
 import { fault, vectorField } from "../fields.js";
-import { component, entryFields, measure, nameField } from "../scene/component.js";
+import { component, entryFields, measure, nameField, patternField } from "../scene/component.js";
 import type { Names } from "../scene/names.js";
 import {
   addScaled,
@@ -128,6 +128,7 @@ export const roads = component({
   limit: 64,
   schema: z.object({
     ...entryFields,
+    look: patternField,
     points: z
       .array(vectorField(undefined, 1e5))
       .min(2)

@@ -33,6 +33,7 @@ import {
   component,
   entryFields,
   type Gauge,
+  lookField,
   measure,
   nameField,
 } from "../component.js";
@@ -153,6 +154,7 @@ export const bodies = component({
   limit: 16_384,
   schema: bodySchema.extend({
     ...entryFields,
+    look: lookField,
     weld: flagField({
       title: "Weld",
       description:
