@@ -11,7 +11,7 @@ import {
   Texture,
   Vector4,
 } from "three";
-import { MATTE_ROUGHNESS, readFinishes, type Shader, shade } from "./shading.js";
+import { keepInRange, MATTE_ROUGHNESS, readFinishes, type Shader, shade } from "./shading.js";
 import type { Finish, Theme } from "./theme.js";
 
 /** Surfaces melt into the background from 1 to 1.8 half-sizes away from x, y. */
@@ -22,7 +22,12 @@ export interface FadeArea {
   readonly halfHeight: number;
   /** For a floor under a y that points up: `y` and `halfHeight` then run along z. */
   readonly isLevel?: boolean;
+  /** Under a `Sky`: they melt into its haze instead, which is whole at one half-size all round. */
+  readonly isHaze?: boolean;
 }
+
+export const backgroundOf = (theme: Theme, area: FadeArea | undefined): number =>
+  area?.isHaze ? theme.haze : theme.background;
 
 /** The stage's materials. They outlive scenes, so that a switch compiles no shader again. */
 export class Materials {
@@ -38,6 +43,12 @@ export class Materials {
     side: DoubleSide,
     forceSinglePass: true,
   });
+  /** Unlit and never too far to be drawn. Its triangles cover each other in their order. */
+  readonly backdrop = new MeshBasicMaterial({
+    vertexColors: true,
+    depthWrite: false,
+    side: DoubleSide,
+  });
   private readonly uniforms = {
     skyColor: { value: new Color() },
     horizonColor: { value: new Color() },
@@ -45,10 +56,16 @@ export class Materials {
     rimColor: { value: new Color() },
     upIsZ: { value: true },
     fadeIsLevel: { value: false },
+    fadeIsHaze: { value: false },
     fadeArea: { value: new Vector4() },
     fadeColor: { value: new Color() },
   };
-  private readonly shared: readonly Material[] = [this.solid, this.matte, this.flame];
+  private readonly shared: readonly Material[] = [
+    this.solid,
+    this.matte,
+    this.flame,
+    this.backdrop,
+  ];
 
   constructor() {
     this.matte.defines = { ...this.matte.defines, MATTE: "" };
@@ -56,6 +73,7 @@ export class Materials {
       this.light(shader);
       readFinishes(shader);
     };
+    this.backdrop.onBeforeCompile = keepInRange;
   }
 
   /** A material for plain geometry. It belongs to the content that asks for it. */
@@ -75,9 +93,10 @@ export class Materials {
     }
     uniforms.upIsZ.value = up === "z";
     uniforms.fadeIsLevel.value = area?.isLevel ?? false;
+    uniforms.fadeIsHaze.value = area?.isHaze ?? false;
     uniforms.fadeArea.value.set(x, y, 1 / halfWidth, 1 / halfHeight);
     // The fade comes last, so it works in display colours.
-    uniforms.fadeColor.value.set(theme.background).convertLinearToSRGB();
+    uniforms.fadeColor.value.set(backgroundOf(theme, area)).convertLinearToSRGB();
   }
 
   /** Moves the area that has not faded, for a floor with no end. */

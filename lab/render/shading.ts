@@ -15,7 +15,7 @@ const after = (source: string, chunk: string, code: string): string =>
 
 const DECLARATIONS = `
 uniform vec3 skyColor, horizonColor, groundColor, rimColor, fadeColor;
-uniform bool upIsZ;
+uniform bool upIsZ, fadeIsHaze;
 varying vec2 vFade;
 
 // A soft lamp in the sky. Roughness spreads its energy.
@@ -59,8 +59,8 @@ const LIGHTING = `
   color = (color + 0.15 * over * over / (1.0 + over)) / (1.0 + over * over / (0.3 + over));
   vec3 root = sqrt(saturate(color));
   color = max(root * (1.0 + 0.34 * (sqrt(root) - root)) - 0.028 * (1.0 - root), 0.0);
-  vec2 away = vFade * vFade;
-  gl_FragColor = vec4(mix(color, fadeColor, smoothstep(1.0, 3.0, length(away))), diffuseColor.a);
+  float faded = fadeIsHaze ? 1.1 * dot(vFade, vFade) - 0.1 : 0.5 * length(vFade * vFade) - 0.5;
+  gl_FragColor = vec4(mix(color, fadeColor, smoothstep(0.0, 1.0, faded)), diffuseColor.a);
   #ifdef OPAQUE
     gl_FragColor.a = 1.0;
   #endif
@@ -77,6 +77,12 @@ export function shade(shader: Shader): void {
   )}`;
   const [surface] = shader.fragmentShader.split("#include <lights_physical_fragment>");
   shader.fragmentShader = [DECLARATIONS, surface, LIGHTING].join("\n");
+}
+
+/** Draws what lies past the camera's far plane just short of it. */
+export function keepInRange(shader: Shader): void {
+  const clamp = "gl_Position.z = min(gl_Position.z, 0.99999 * gl_Position.w);";
+  shader.vertexShader = after(shader.vertexShader, "project_vertex", clamp);
 }
 
 /** Reads roughness, metalness, glow and paint from each vertex, so a whole model is one draw call. */

@@ -3,7 +3,7 @@ import { CameraRig } from "./camera.js";
 import type { Content } from "./content.js";
 import { Gizmo } from "./gizmo.js";
 import { Lighting } from "./lighting.js";
-import { Materials } from "./materials.js";
+import { backgroundOf, Materials } from "./materials.js";
 import { Pacer } from "./pacer.js";
 import type { Theme } from "./theme.js";
 import "./stage.css";
@@ -83,7 +83,7 @@ export class Stage {
   light(theme: Theme, { framing, fade }: Content): void {
     this.materials.setSurroundings(theme, framing.up, fade);
     this.lighting.set(theme, framing);
-    this.renderer.setClearColor(theme.background);
+    this.renderer.setClearColor(backgroundOf(theme, fade));
     this.invalidate();
   }
 

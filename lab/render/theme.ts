@@ -17,6 +17,8 @@ type FinishName = "paint" | "shell" | "frame" | "metal" | "trim" | "rubber" | "g
 export interface Theme {
   readonly style: Style;
   readonly background: number;
+  /** Takes the place of the background under an open sky. */
+  readonly haze: number;
   readonly sky: number;
   readonly horizon: number;
   readonly sun: number;
@@ -31,6 +33,7 @@ export const THEMES: Readonly<Record<Style, Theme>> = {
   futuristic: {
     style: "futuristic",
     background: 0x0a0f1c,
+    haze: 0x4a5a92,
     sky: 0xb4c6ee,
     horizon: 0x4a5f96,
     sun: 0xfff4e6,
@@ -51,6 +54,7 @@ export const THEMES: Readonly<Record<Style, Theme>> = {
   steampunk: {
     style: "steampunk",
     background: 0x120f0d,
+    haze: 0x8c7058,
     sky: 0xc4d0cc,
     horizon: 0x8f6f52,
     sun: 0xffe6c4,

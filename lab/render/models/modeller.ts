@@ -11,6 +11,7 @@ import {
 } from "three";
 import { ConvexGeometry } from "three/addons/geometries/ConvexGeometry.js";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Triple } from "../framing.js";
 import { MATTE_ROUGHNESS } from "../shading.js";
 import type { Finish, Theme } from "../theme.js";
@@ -72,6 +73,17 @@ export function buildModel(builder: ModelBuilder, theme: Theme, detailed = true)
   return modeller.toModel();
 }
 
+/** All of a model that has no moving parts or flames, for the stage's `solid` material. */
+export function solidGeometry(
+  theme: Theme,
+  builder: ModelBuilder,
+  detailed = true,
+): BufferGeometry {
+  return mergeGeometries(
+    buildModel(builder, theme, detailed).parts.map(({ geometry }) => geometry),
+  );
+}
+
 /** Makes a model out of solids. Each is centred on its place, and a round one stands along z. */
 export class Modeller {
   readonly style: Style;
@@ -111,12 +123,12 @@ export class Modeller {
   box(finish: Finish, size: Triple, place: Place = {}, rounding = 0): void {
     const rounded = this.detailed && rounding > 0;
     const shape = rounded ? new RoundedBoxGeometry(...size, 1, rounding) : new BoxGeometry(...size);
-    this.add(finish, shape, place);
+    this.mesh(finish, shape, place);
   }
 
   sphere(finish: Finish, radius: number, place: Place = {}): void {
     const sides = this.sides(radius);
-    this.add(finish, new SphereGeometry(radius, sides, Math.ceil(sides / 2)), place);
+    this.mesh(finish, new SphereGeometry(radius, sides, Math.ceil(sides / 2)), place);
   }
 
   cylinder(finish: Finish, radius: number, height: number, place: Place = {}): void {
@@ -148,34 +160,42 @@ export class Modeller {
   /** `arc` is in radians. */
   ring(finish: Finish, radius: number, tube: number, place: Place = {}, arc = 2 * Math.PI): void {
     const steps = Math.ceil((this.sides(radius) * arc) / 4.5);
-    this.add(finish, new TorusGeometry(radius, tube, this.detailed ? 6 : 4, steps, arc), place);
+    this.mesh(finish, new TorusGeometry(radius, tube, this.detailed ? 6 : 4, steps, arc), place);
   }
 
   /** Turns a profile of [radius, z], which runs upwards on the outside, about z. */
   lathe(finish: Finish, profile: readonly Pair[], place: Place = {}): void {
     const widest = Math.max(...profile.map(([radius]) => radius));
-    this.add(finish, lathe(profile, this.sides(widest)), place);
+    this.mesh(finish, lathe(profile, this.sides(widest)), place);
   }
 
   loft(finish: Finish, sections: readonly Section[], place: Place = {}): void {
-    this.add(finish, loft(sections, this.detailed ? 16 : 6), place);
+    this.mesh(finish, loft(sections, this.detailed ? 16 : 6), place);
   }
 
   plate(finish: Finish, outline: readonly Pair[], thickness: number, place: Place = {}): void {
     const bevel = this.detailed ? Math.min(0.3 * thickness, 0.02) : 0;
-    this.add(finish, plate(outline, thickness, bevel), place);
+    this.mesh(finish, plate(outline, thickness, bevel), place);
   }
 
   /** A pipe that curves through `path`. */
   tube(finish: Finish, path: readonly Triple[], radius: number, place: Place = {}): void {
     const curve = new CatmullRomCurve3(path.map((point) => new Vector3(...point)));
     const steps = path.length === 2 ? 1 : (path.length - 1) * (this.detailed ? 4 : 1);
-    this.add(finish, new TubeGeometry(curve, steps, radius, this.detailed ? 7 : 4), place);
+    this.mesh(finish, new TubeGeometry(curve, steps, radius, this.detailed ? 7 : 4), place);
   }
 
   /** The faceted solid that wraps `points`. */
   hull(finish: Finish, points: readonly Triple[], place: Place = {}): void {
-    this.add(finish, new ConvexGeometry(points.map((point) => new Vector3(...point))), place);
+    this.mesh(finish, new ConvexGeometry(points.map((point) => new Vector3(...point))), place);
+  }
+
+  /** Any geometry that has normals. */
+  mesh(finish: Finish, shape: BufferGeometry, place: Place = {}): void {
+    const { position, normal } = (shape.index ? shape.toNonIndexed() : shape).attributes;
+    for (const frame of position ? this.framesOf(place) : []) {
+      this.meshers.solid.add(finish, frame, position.array, normal.array);
+    }
   }
 
   /** A flat convex face, seen from the side on which its corners run counter-clockwise. */
@@ -218,13 +238,6 @@ export class Modeller {
   private framesOf(place: Place): Matrix4[] {
     const own = copies(place);
     return this.frames.flatMap((frame) => own.map((copy) => frame.clone().multiply(copy)));
-  }
-
-  private add(finish: Finish, shape: BufferGeometry, place: Place): void {
-    const { position, normal } = (shape.index ? shape.toNonIndexed() : shape).attributes;
-    for (const frame of position ? this.framesOf(place) : []) {
-      this.meshers.solid.add(finish, frame, position.array, normal.array);
-    }
   }
 
   private close(name: string, joints: readonly Joint[]): void {

@@ -3,6 +3,7 @@ import type { RobotInspection, RobotLooks } from "worldfork";
 import type { Drawing } from "../../../render/content.js";
 import { floorMaterial } from "../../../render/floor.js";
 import type { Materials } from "../../../render/materials.js";
+import { Sky } from "../../../render/sky.js";
 import type { Theme } from "../../../render/theme.js";
 import { type Shape, sortGeoms } from "../parts.js";
 import { placeAt, placeBody, shapeGeometry } from "./geometry.js";
@@ -11,7 +12,9 @@ import { layFlat, periodOf, type SurfaceMap } from "./textures.js";
 
 /** How far an endless plane is drawn, in sizes of the model. The fade ends well before that. */
 const ENDLESS = 150;
-/** Where the fade begins, in distances of the camera. */
+/** The nearest that the horizon comes, likewise. */
+const HORIZON = 3;
+/** Without a floor: where the fade begins, in distances of the camera. */
 const CLEAR = 1.3;
 /** The style's floor is made for vehicles: it repeats after this many of its own units. */
 const TILES_REPEAT = 16;
@@ -38,6 +41,8 @@ const beneath = new Vector3();
 /** A model's planes. One with no end moves along under the camera, by whole repeats of its texture. */
 export class Floors {
   readonly root = new Group();
+  /** Only a model with a floor has a horizon. */
+  readonly sky?: Sky;
   private readonly floors: Floor[];
 
   constructor(
@@ -62,19 +67,26 @@ export class Floors {
       this.root.add(frame);
       return { shape, frame, mesh, period };
     });
+    if (planes.length === 0) return;
+    this.sky = new Sky(theme, materials, "z", HORIZON * looks.extent);
+    this.root.add(this.sky.root);
   }
 
-  update({ bodies }: RobotInspection, { shot, marks }: Drawing): void {
+  update({ bodies }: RobotInspection, drawing: Drawing): void {
     const { extent } = this.looks;
-    const { target, distance } = shot;
-    this.materials.fadeAround(target.x, target.y, Math.max(CLEAR * distance, extent));
-    // With no floor, a pool of light shows where the level ground would be.
-    if (this.floors.length === 0) marks.pool(0, 0, 0, extent, this.theme.horizon, 0.5);
+    const { target, distance } = drawing.shot;
+    if (!this.sky) {
+      this.materials.fadeAround(target.x, target.y, Math.max(CLEAR * distance, extent));
+      // A pool of light shows where the level ground would be.
+      drawing.marks.pool(0, 0, 0, extent, this.theme.horizon, 0.5);
+      return;
+    }
     for (const { shape, frame, mesh, period } of this.floors) {
       if (shape.body >= 0) placeBody(frame, bodies[shape.body]);
       mesh.parent?.worldToLocal(beneath.copy(target));
       if (shape.size[0] === 0) mesh.position.x = period[0] * Math.round(beneath.x / period[0]);
       if (shape.size[1] === 0) mesh.position.y = period[1] * Math.round(beneath.y / period[1]);
     }
+    this.sky.update(drawing, this.floors[0].mesh.getWorldPosition(beneath).z);
   }
 }

@@ -40,6 +40,7 @@ export function createContent(
       return framingOf(scene, bounds);
     },
     lead: Math.max(0, scene.leadBody),
+    fade: floors.sky?.fade,
     futuresOnTop: true,
     update({ world }, drawing) {
       slack = BOB * drawing.shot.distance;

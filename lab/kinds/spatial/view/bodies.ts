@@ -2,7 +2,6 @@ import {
   Box3,
   type BufferGeometry,
   Color,
-  DoubleSide,
   Group,
   InstancedMesh,
   type Material,
@@ -14,10 +13,11 @@ import {
   Vector3,
 } from "three";
 import type { SpatialInspection, SpatialLooks } from "worldfork";
-import { floorMaterial } from "../../../render/floor.js";
 import type { Materials } from "../../../render/materials.js";
 import { SIGNALS, type Theme } from "../../../render/theme.js";
-import { type BodyLooks, bodyGeometry, floorGeometry, roleOf } from "./shapes.js";
+import { propGeometry, propOf } from "./props.js";
+import { type BodyLooks, bodyGeometry, type Role, roleOf } from "./shapes.js";
+import { patternOf, projectPattern, Surfaces } from "./surfaces.js";
 
 type BodyState = SpatialInspection["bodies"][number];
 
@@ -26,6 +26,17 @@ interface InstanceGroup {
   readonly mesh: InstancedMesh;
   readonly bodies: readonly number[];
 }
+
+/** What such a group is made from. `body` is the first of `bodies`. */
+interface Alike {
+  readonly body: BodyLooks;
+  readonly role: Role;
+  readonly isTurned: boolean;
+  readonly bodies: number[];
+}
+
+/** Past so many different colliders, further bodies are drawn bare, so that a large scene opens soon. */
+const MAX_PROPS = 256;
 
 const matrix = new Matrix4();
 const position = new Vector3();
@@ -41,7 +52,7 @@ function matrixOf({ x, y, z, qx, qy, qz, qw, present }: BodyState): Matrix4 {
   );
 }
 
-/** Draws, finds and picks every body that a scene starts with. */
+/** Draws, finds and picks every body that a scene starts with, but its floors. */
 export class BodyMeshes {
   readonly root = new Group();
   /** Around all but the floor, as it starts. */
@@ -49,62 +60,44 @@ export class BodyMeshes {
   private readonly groups: InstanceGroup[] = [];
   /** In each body's own space. A floor's is empty, so that it cannot be selected. */
   private readonly spheres: Sphere[];
+  private readonly surfaces: Surfaces;
+  private propsLeft = MAX_PROPS;
+  /** Half the width of each body, seen along its longest side. */
+  readonly girths: number[];
 
   constructor(
     private readonly looks: SpatialLooks,
     private readonly theme: Theme,
-    materials: Materials,
+    private readonly materials: Materials,
   ) {
-    const solid = materials.plain({ color: 0xffffff, roughness: 0.45, metalness: 0.1 });
-    // A road lies just above its ground, which must not show through from afar.
-    const surface = Object.assign(materials.plain({ color: 0xffffff }), {
-      side: DoubleSide,
-      polygonOffset: true,
-      polygonOffsetFactor: -1,
-      polygonOffsetUnits: -2,
-    });
-    const glass = materials.plain({ color: 0xffffff, roughness: 0.3, glow: 0.1 });
-    Object.assign(glass, { transparent: true, opacity: 0.25, depthWrite: false });
+    this.surfaces = new Surfaces(materials);
     this.spheres = looks.bodies.map(() => new Sphere());
-
-    const characters = new Set(looks.things.characters.map(({ name }) => name));
-    const alike = new Map<string, { body: BodyLooks; isTurned: boolean; bodies: number[] }>();
+    this.girths = looks.bodies.map(() => 0);
+    const alike = new Map<string, Alike>();
     for (const [index, body] of looks.bodies.entries()) {
-      const floor = floorGeometry(body);
-      if (floor) {
-        const material = body.color
-          ? materials.plain({ color: new Color(body.color).getHex(), roughness: 1 })
-          : floorMaterial(materials, theme);
-        this.add(floor, material, [index]).castShadow = false;
-      } else if (roleOf(looks, body) === "chassis" || characters.has(body.owner)) {
-        // features.ts draws it. Its collider is only for picking.
-        const geometry = bodyGeometry(body.colliders, "plain", false);
-        this.add(geometry, solid, [index]).visible = false;
-        this.measure(geometry, [index]);
-      } else {
-        const role = roleOf(looks, body);
-        const isTurned = role === "link" && index % 2 === 1;
-        const key = JSON.stringify([role, isTurned, body.colliders]);
-        alike
-          .set(key, alike.get(key) ?? { body, isTurned, bodies: [] })
-          .get(key)
-          ?.bodies.push(index);
-      }
+      const role = roleOf(looks, body);
+      if (role === "floor") continue;
+      const isTurned = role === "link" && index % 2 === 1;
+      const part = role === "bone" ? body.name.slice(body.owner.length) : "";
+      const key = JSON.stringify([
+        role,
+        isTurned,
+        part,
+        body.type,
+        body.look,
+        !body.color,
+        body.colliders,
+      ]);
+      const group = alike.get(key) ?? { body, role, isTurned, bodies: [] };
+      alike.set(key, group);
+      group.bodies.push(index);
     }
-    for (const { body, isTurned, bodies } of alike.values()) {
-      for (const sensor of [false, true]) {
-        const colliders = body.colliders.filter((collider) => collider.sensor === sensor);
-        if (colliders.length === 0) continue;
-        const geometry = bodyGeometry(colliders, roleOf(looks, body), isTurned);
-        const isSurface = colliders.some(
-          ({ shape }) => shape.kind === "mesh" || shape.kind === "heightfield",
-        );
-        const mesh = this.add(geometry, sensor ? glass : isSurface ? surface : solid, bodies);
-        mesh.castShadow = !sensor && roleOf(looks, body) !== "road";
-        for (const [slot, index] of bodies.entries())
-          mesh.setColorAt(slot, this.colorOf(index, sensor));
-        this.measure(geometry, bodies);
-      }
+    for (const group of alike.values()) {
+      this.addSolid(group);
+      const sensors = group.body.colliders.filter(({ sensor }) => sensor);
+      if (sensors.length === 0) continue;
+      const geometry = bodyGeometry(sensors, group.role, group.isTurned);
+      this.add(geometry, this.surfaces.glass, group.bodies, SIGNALS.good).castShadow = false;
     }
   }
 
@@ -137,19 +130,53 @@ export class BodyMeshes {
       .sort((a, b) => a.distance - b.distance)[0]?.body;
   }
 
-  private add(geometry: BufferGeometry, material: Material, bodies: number[]): InstancedMesh {
+  private addSolid({ body, role, isTurned, bodies }: Alike): void {
+    const colliders = body.colliders.filter(({ sensor }) => !sensor);
+    if (colliders.length === 0) return;
+    const { theme, surfaces } = this;
+    const isSheet = colliders.some(
+      ({ shape }) => shape.kind === "mesh" || shape.kind === "heightfield",
+    );
+    const isFixed = body.type === "fixed";
+    const color = (isFixed ? theme.finishes.trim : theme.finishes.shell).color;
+    const prop = !isSheet && colliders.length <= this.propsLeft && propOf(body, role);
+    if (prop) {
+      this.propsLeft -= colliders.length;
+      this.add(propGeometry(prop, body, role, theme), this.materials.solid, bodies, color);
+      return;
+    }
+    const geometry = bodyGeometry(colliders, role, isTurned);
+    const pattern = patternOf(body.look ?? (isFixed && !body.color ? "concrete" : undefined));
+    if (pattern) projectPattern(geometry);
+    const mesh = this.add(geometry, surfaces.of(pattern, isSheet), bodies, pattern?.color ?? color);
+    // Others draw these. Their colliders are only for finding and picking.
+    mesh.visible = role !== "chassis" && role !== "character" && role !== "road";
+  }
+
+  /** `color` is for the bodies that have none. */
+  private add(
+    geometry: BufferGeometry,
+    material: Material,
+    bodies: number[],
+    color: number,
+  ): InstancedMesh {
     const mesh = new InstancedMesh(geometry, material, bodies.length);
-    mesh.receiveShadow = true;
-    mesh.frustumCulled = false;
+    for (const [slot, index] of bodies.entries())
+      mesh.setColorAt(slot, new Color(this.looks.bodies[index].color ?? color));
+    Object.assign(mesh, { castShadow: true, receiveShadow: true, frustumCulled: false });
     this.root.add(mesh);
     this.groups.push({ mesh, bodies });
+    this.measure(geometry, bodies);
     return mesh;
   }
 
   private measure(geometry: BufferGeometry, bodies: readonly number[]): void {
     geometry.computeBoundingSphere();
     geometry.computeBoundingBox();
+    const sides = (geometry.boundingBox as Box3).getSize(size).toArray();
+    const girth = sides.sort((a, b) => a - b)[1] / 2;
     for (const index of bodies) {
+      this.girths[index] = Math.max(this.girths[index], girth);
       const body = this.looks.bodies[index];
       this.spheres[index].union(geometry.boundingSphere as Sphere);
       matrix.compose(
@@ -159,11 +186,5 @@ export class BodyMeshes {
       );
       this.bounds.union((geometry.boundingBox as Box3).clone().applyMatrix4(matrix));
     }
-  }
-
-  private colorOf(index: number, isSensor: boolean): Color {
-    const { color, type } = this.looks.bodies[index];
-    const { trim, shell } = this.theme.finishes;
-    return new Color(color ?? (isSensor ? SIGNALS.good : (type === "fixed" ? trim : shell).color));
   }
 }

@@ -3,22 +3,26 @@ import { type Box3, Vector3 } from "three";
 import type { SpatialInspection, SpatialLooks, SpatialScene } from "worldfork";
 import type { Content } from "../../../render/content.js";
 import { type Angles, cornersOf, type Framing, type Triple } from "../../../render/framing.js";
+import { GroundMarks } from "../../../render/ground-marks.js";
 import type { Materials } from "../../../render/materials.js";
 import type { Theme } from "../../../render/theme.js";
 import { BodyMeshes } from "./bodies.js";
 import { FeatureMeshes } from "./features.js";
+import { Land } from "./land.js";
 import { drawPhysics, legendOf, readingsOf } from "./physics.js";
 
 const DEGREES = 180 / Math.PI;
 /** The share of a camera's distance that the first view spans to each side of its target. */
-const HALF_VIEW = 0.27;
+const HALF_VIEW = 0.29;
+/** Over the left shoulder of the first view. */
+const SUN = { azimuth: -45, slope: 1.1 };
 
 function firstView(
   { camera }: SpatialLooks,
   bounds: Box3,
   followSpan: number,
 ): Angles & { outline: Triple[] } {
-  if (!camera) return { azimuth: 30, elevation: 22, outline: cornersOf(bounds) };
+  if (!camera) return { azimuth: 30, elevation: 13, outline: cornersOf(bounds) };
   const target = new Vector3(...camera.target);
   const back = new Vector3(...camera.position).sub(target);
   const [azimuth, elevation] = [
@@ -40,8 +44,9 @@ function firstView(
 }
 
 function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
-  const followSpan = looks.things.vehicles.length > 0 ? 24 : 10;
+  const followSpan = looks.things.vehicles.length > 0 ? 12 : 7;
   const { outline, ...angles } = firstView(looks, bounds, followSpan);
+  const sun = (angles.azimuth + SUN.azimuth) / DEGREES;
   return {
     up: "y",
     planar: false,
@@ -52,6 +57,7 @@ function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
       { id: "top", label: "Top", azimuth: 0, elevation: 89 },
     ],
     elevation: [2, 89],
+    sun: [Math.sin(sun), SUN.slope, Math.cos(sun)],
     followSpan,
     follows: looks.camera?.follow,
   };
@@ -64,15 +70,13 @@ export function createContent(
 ): Content<SpatialInspection> {
   const { looks } = scene;
   const meshes = new BodyMeshes(looks, theme, materials);
-  const features = new FeatureMeshes(looks, theme, materials);
-  meshes.root.add(features.root);
+  const ground = new GroundMarks();
+  const features = new FeatureMeshes(scene, theme, materials, ground);
   const bounds = meshes.bounds.clone().union(features.bounds);
   if (bounds.isEmpty()) bounds.expandByPoint(new Vector3()).expandByScalar(2);
-  const centre = bounds.getCenter(new Vector3());
-  const { x: width, z: depth } = bounds.getSize(new Vector3());
-  const reach = Math.max(width, depth, 12);
+  const land = new Land(looks, bounds, ground, theme, materials);
   return {
-    root: meshes.root,
+    root: meshes.root.add(features.root, land.root),
     framing: framingOf(looks, bounds),
     lead:
       looks.agentBodies[0] ??
@@ -80,10 +84,13 @@ export function createContent(
         0,
         looks.bodies.findIndex(({ type }) => type !== "fixed"),
       ),
-    fade: { x: centre.x, y: centre.z, halfWidth: reach, halfHeight: reach, isLevel: true },
+    fade: land.sky.fade,
     update({ world }, drawing) {
+      ground.clear();
       meshes.update(world);
-      features.update(world);
+      features.update(world, drawing);
+      land.update(world, meshes, drawing);
+      ground.commit();
       drawPhysics(looks, world, drawing);
     },
     locate: (world, body, middle) => meshes.locate(world, body, middle),

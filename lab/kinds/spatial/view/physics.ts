@@ -3,6 +3,7 @@ import type { SpatialInspection, SpatialLooks } from "worldfork";
 import type { Drawing } from "../../../render/content.js";
 import { alarmColor, SIGNALS } from "../../../render/theme.js";
 import type { LegendEntry, Reading } from "../../../render/view.js";
+import { words } from "../../../ui/format.js";
 
 /** An arrow reaches where its body will be in this time, s. */
 const ARROW_SECONDS = 0.25;
@@ -46,7 +47,7 @@ export function readingsOf(looks: SpatialLooks, world: SpatialInspection, body: 
   for (const [index, { intact, force, torque }] of world.joints.entries()) {
     if (!intact || !looks.jointBodies[index].includes(body)) continue;
     const { name } = looks.things.joints[index];
-    readings.push([`${name} force`, force, "N"], [`${name} torque`, torque, "N·m"]);
+    readings.push([`${words(name)} force`, force, "N"], [`${words(name)} torque`, torque, "N·m"]);
   }
   const entryIn = (key: "ropes" | "ragdolls" | "vehicles") =>
     looks.things[key].findIndex(({ name }) => name === owner);

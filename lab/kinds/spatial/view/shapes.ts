@@ -7,25 +7,37 @@ import { collidersGeometry, shapeGeometry } from "worldfork/three";
 
 export type BodyLooks = SpatialLooks["bodies"][number];
 
-const ROLES = { ragdolls: "bone", ropes: "link", vehicles: "chassis", roads: "road" } as const;
-export type Role = (typeof ROLES)[keyof typeof ROLES] | "plain";
+export type Look = NonNullable<BodyLooks["look"]>;
+
+const ROLES = {
+  ragdolls: "bone",
+  ropes: "link",
+  vehicles: "chassis",
+  roads: "road",
+  characters: "character",
+} as const;
+export type Role = (typeof ROLES)[keyof typeof ROLES] | "floor" | "plain";
 
 /** A fixed box at least this wide and deep is drawn as the floor, m. */
 const FLOOR_SIDE = 40;
 
-export function roleOf({ things }: SpatialLooks, { owner }: BodyLooks): Role {
-  const keys = Object.keys(ROLES) as (keyof typeof ROLES)[];
-  const key = keys.find((each) => things[each].some(({ name }) => name === owner));
-  return key ? ROLES[key] : "plain";
-}
-
-/** The top of a floor, with texture coordinates in metres; undefined for any other body. */
-export function floorGeometry({ type, colliders }: BodyLooks): BufferGeometry | undefined {
+function isFloor({ type, colliders }: BodyLooks): boolean {
   const [first] = colliders;
   if (type !== "fixed" || colliders.length !== 1 || first.sensor || first.shape.kind !== "box")
-    return undefined;
-  const [width, height, depth] = first.shape.size;
-  if (Math.min(width, depth) < FLOOR_SIDE || Math.abs(first.rotation[3]) < 1) return undefined;
+    return false;
+  const [width, , depth] = first.shape.size;
+  return Math.min(width, depth) >= FLOOR_SIDE && Math.abs(first.rotation[3]) >= 1;
+}
+
+export function roleOf({ things }: SpatialLooks, body: BodyLooks): Role {
+  const keys = Object.keys(ROLES) as (keyof typeof ROLES)[];
+  const key = keys.find((each) => things[each].some(({ name }) => name === body.owner));
+  return key ? ROLES[key] : isFloor(body) ? "floor" : "plain";
+}
+
+/** The top of a floor, with texture coordinates in metres. */
+export function floorGeometry({ colliders: [first] }: BodyLooks): BufferGeometry {
+  const [width, height, depth] = (first.shape as Extract<Shape, { kind: "box" }>).size;
   const geometry = new PlaneGeometry(width, depth);
   const uv = geometry.getAttribute("uv");
   for (let i = 0; i < uv.count; i++) uv.setXY(i, width * uv.getX(i), depth * uv.getY(i));
@@ -35,7 +47,7 @@ export function floorGeometry({ type, colliders }: BodyLooks): BufferGeometry | 
     .translate(...first.position);
 }
 
-function softened(shape: Shape): BufferGeometry {
+export function softened(shape: Shape): BufferGeometry {
   if (shape.kind !== "box") return shapeGeometry(shape, shape.kind === "capsule" ? 14 : 28);
   return new RoundedBoxGeometry(...shape.size, 1, Math.min(0.04, 0.12 * Math.min(...shape.size)));
 }
@@ -58,14 +70,8 @@ export function bodyGeometry(
   role: Role,
   isTurned: boolean,
 ): BufferGeometry {
-  if (role === "link") return collidersGeometry(colliders, (shape) => chainLink(shape, isTurned));
-  const shape = colliders[0]?.shape;
-  if (role !== "bone" || !shape || !("radius" in shape))
-    return collidersGeometry(colliders, softened);
-  // Two capsules meet in a point, so a ball fills the joint.
-  const ball = { kind: "sphere", radius: 0.72 * shape.radius } as const;
   return collidersGeometry(
-    [...colliders, { shape: ball, position: [0, 0, 0], rotation: [0, 0, 0, 1] }],
-    softened,
+    colliders,
+    role === "link" ? (shape) => chainLink(shape, isTurned) : softened,
   );
 }

@@ -1,0 +1,39 @@
+import { Marks } from "./marks.js";
+
+/** A contact shadow is gone once its owner is this many of its radii above the ground. */
+const SHADOW_REACH = 3;
+
+/** Soft spots on level ground in a world whose y is up, where the stage's own marks would stand on edge. */
+export class GroundMarks {
+  private readonly marks = new Marks();
+  readonly root = this.marks.mesh;
+
+  constructor() {
+    this.root.rotation.x = -Math.PI / 2;
+    // Over roads, and under the stage's marks.
+    this.root.renderOrder = 0.75;
+    Object.assign(this.root.material, {
+      polygonOffset: true,
+      polygonOffsetFactor: -2,
+      polygonOffsetUnits: -4,
+    });
+  }
+
+  clear(): void {
+    this.marks.clear();
+  }
+
+  /** The sky's light that something of `radius` keeps from the ground at `y`, from `gap` above it. */
+  shadow(x: number, y: number, z: number, radius: number, gap = 0): void {
+    const nearness = 1 - Math.max(0, gap) / (SHADOW_REACH * radius);
+    if (nearness > 0) this.marks.blot(x, -z, y, radius * (2.3 - 0.5 * nearness), 0, 0.6 * nearness);
+  }
+
+  light(x: number, y: number, z: number, radius: number, color: number, opacity: number): void {
+    this.marks.pool(x, -z, y, radius, color, opacity);
+  }
+
+  commit(): void {
+    this.marks.commit();
+  }
+}
