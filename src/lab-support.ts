@@ -66,4 +66,10 @@ export { MEMORY_BUDGET, toSource } from "./runs/recording/bytes.js";
 export { type Excerpt, excerptOf, savedAt } from "./runs/recording/excerpt.js";
 export { RECORDING } from "./runs/recording/format.js";
 export { MAX_SAVED_BYTES, readSaved, type SavedRun, writeState } from "./runs/saved.js";
-export { loadStoredScene, type RunSetup } from "./runs/state.js";
+export {
+  hasSameHashes,
+  hasSamePhysics,
+  loadStoredScene,
+  type RunSetup,
+  type RunState,
+} from "./runs/state.js";

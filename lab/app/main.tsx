@@ -6,10 +6,11 @@ import "../ui/styles/controls.css";
 import "../ui/styles/surfaces.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { openAddress } from "../state/address.js";
+import { openPlace } from "../state/reload.js";
 import { active } from "../state/run.js";
 import { compact, openDialog, roomy, sheet } from "../state/shell.js";
 import { openPreset } from "../state/tasks.js";
+import { watchFocus } from "../ui/keys.js";
 import { notices, notify } from "../ui/notices.js";
 import { ignoreRepeats } from "../ui/repeats.js";
 import { App } from "./app.js";
@@ -25,11 +26,12 @@ async function start(): Promise<void> {
   render(<App />, document.body);
   addEventListener("keydown", onShortcut);
   ignoreRepeats();
+  watchFocus();
   for (const layout of [compact, roomy]) layout.subscribe(() => (sheet.value = undefined));
   effect(() => {
     if (active.value) document.title = `${active.value.scene.name} · Worldfork Lab`;
   });
-  if (!(await openAddress())) {
+  if (!(await openPlace())) {
     // A run that starts clears the notices, but a message about a faulty link must stay.
     const unread = notices.peek();
     openDialog(Tasks);

@@ -1,10 +1,10 @@
 import { resetCamera, toggleFollow, zoomIn, zoomOut } from "../features/stage/camera-controls.js";
-import { togglePlayback } from "../state/playback.js";
+import { seek, togglePlayback } from "../state/playback.js";
 import { active, restart, step, toggle as toggleRun } from "../state/run.js";
 import { sheet } from "../state/shell.js";
 import { clean, select } from "../state/view.js";
 import { openDialogs } from "../ui/dialog.js";
-import { isAimedAt, isTyping } from "../ui/keys.js";
+import { isForControl } from "../ui/keys.js";
 import { currentMode } from "./features.js";
 
 const toggle = (): void => (active.peek()?.opened ? togglePlayback() : toggleRun());
@@ -14,7 +14,7 @@ const SHORTCUTS: Record<string, () => void> = {
   " ": toggle,
   p: toggle,
   ".": step,
-  r: restart,
+  r: () => void (active.peek()?.opened ? seek(0) : restart()),
   f: toggleFollow,
   "0": resetCamera,
   "+": zoomIn,
@@ -24,6 +24,8 @@ const SHORTCUTS: Record<string, () => void> = {
   escape: () => select(undefined),
 };
 
+const REPEATING = [step, zoomIn, zoomOut];
+
 export function onShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || openDialogs.peek() > 0) return;
   if (event.key === "Escape" && sheet.peek()) {
@@ -31,11 +33,9 @@ export function onShortcut(event: KeyboardEvent): void {
     return;
   }
   if (currentMode.peek().workspace) return;
-  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
-  // Space presses whatever has the focus.
-  if (event.key === " " && isAimedAt(event, "button, summary, input, a")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isForControl(event)) return;
   const shortcut = SHORTCUTS[event.key.toLowerCase()];
-  if (!shortcut || (event.repeat && shortcut === toggle)) return;
+  if (!shortcut) return;
   event.preventDefault();
-  shortcut();
+  if (!event.repeat || REPEATING.includes(shortcut)) shortcut();
 }

@@ -1,24 +1,14 @@
 /** The address holds the preset or the scene, and every change to it, so a link reproduces a run. */
-import { computed, effect } from "@preact/signals";
 import { presetSource } from "worldfork";
 import { show } from "#lab-support";
-import { type Changes, changedKeys } from "../ui/field.js";
+import { changedKeys } from "../ui/field.js";
 import { report, warn } from "../ui/notices.js";
 import { effectiveChanges, type Task } from "./config.js";
 import { withFields } from "./draft.js";
-import { type ActiveRun, active } from "./run.js";
-import { openLinkedRecording } from "./run-files.js";
-import { asScene, fileNameOf, fragmentOf, holdsScene, sceneIn } from "./scene-link.js";
-import { mode } from "./shell.js";
-import { findLargeScene, keepLargeScene } from "./storage/large-scene.js";
-import { loadTask, openScene, openTask } from "./tasks.js";
-
-/** A run whose scene is too large for the address. */
-interface LargeRun {
-  id: string;
-  file?: string;
-  changes: Changes;
-}
+import type { ActiveRun } from "./run.js";
+import { openLinkedRecording, openSavedRun } from "./run-files.js";
+import { fileNameOf, fragmentOf, holds, sceneIn, stateIn } from "./scene-link.js";
+import { loadTask, openTask } from "./tasks.js";
 
 /** The planner and the seed are always spelt out, so a link outlives a change of defaults. */
 export function addressOf({ task, changes, spec, opened }: ActiveRun): string {
@@ -32,40 +22,20 @@ export function addressOf({ task, changes, spec, opened }: ActiveRun): string {
   return address.href;
 }
 
+export const isBare = (address: string): boolean => !/[?#]/.test(address);
+
 async function loadLinkedTask(preset: string | undefined, fragment: string): Promise<Task> {
   if (preset !== undefined) return loadTask(presetSource(preset), { preset });
   const source = await sceneIn(fragment);
   return loadTask(source, { file: fileNameOf(source) });
 }
 
-/** `history.state` holds what a reload returns to and a link does not: the editor, and a large scene. */
-function keepAddress(): void {
-  if (history.state?.isEditing) mode.value = "edit";
-  const address = computed(() => active.value && addressOf(active.value));
-  const unlinked = computed(() => {
-    const run = active.value;
-    return run && !run.opened && !/[?#]/.test(address.value ?? "") ? run.task : undefined;
-  });
-  const id = computed(() => unlinked.value && keepLargeScene(unlinked.value.scene.source));
-  effect(() => {
-    const run = active.value;
-    const large = run
-      ? id.value && { id: id.value, file: run.task.file, changes: run.changes }
-      : history.state?.large;
-    history.replaceState({ isEditing: mode.value === "edit", large }, "", address.value);
-  });
-  // A pasted link that differs only in its scene loads no page by itself.
-  addEventListener("hashchange", () => holdsScene(location.hash) && location.reload());
-}
-
-async function reopen({ id, file = "the scene", changes }: LargeRun): Promise<boolean> {
+async function openLinkedState(fragment: string): Promise<boolean> {
   try {
-    const source = await findLargeScene(id);
-    if (source === undefined) throw new Error("This browser has not kept it. Open it again.");
-    await openScene(asScene(source), file, undefined, changes);
+    await openSavedRun(await stateIn(fragment), "scene");
     return true;
   } catch (error) {
-    report(`Cannot return to ${file}`, error);
+    report("Cannot open that link", error);
     return false;
   }
 }
@@ -74,12 +44,9 @@ async function reopen({ id, file = "the scene", changes }: LargeRun): Promise<bo
 export async function openAddress(): Promise<boolean> {
   const { preset, ...given } = Object.fromEntries(new URLSearchParams(location.search));
   const { hash } = location;
-  keepAddress();
   if (given.recording !== undefined) return openLinkedRecording(given.recording, given.frame);
-  if (preset === undefined && !holdsScene(hash)) {
-    const large: LargeRun | undefined = history.state?.large;
-    return large !== undefined && reopen(large);
-  }
+  if (holds("state", hash)) return openLinkedState(hash);
+  if (preset === undefined && !holds("scene", hash)) return false;
   let task: Task | undefined;
   try {
     task = await loadLinkedTask(preset, hash);

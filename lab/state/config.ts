@@ -23,6 +23,11 @@ export interface Task {
   kind: LabKind;
 }
 
+/** Presets of one family share their changes. A scene from a file has none. */
+export function familyOf({ preset, kind, scene }: Task): string | undefined {
+  return preset && (kind.family?.(scene.source) ?? preset);
+}
+
 /** From three cores on, one is left to the page. More than 8 threads do not share a decision well. */
 const CORES = navigator.hardwareConcurrency || 1;
 const DEFAULT_THREADS = Math.min(8, CORES > 2 ? CORES - 1 : CORES);

@@ -2,8 +2,9 @@
 import { batch, computed, signal } from "@preact/signals";
 import { describeError } from "../ui/errors.js";
 import { type Changes, changedKeys, type Field, pick, readField } from "../ui/field.js";
-import { fieldsOf, type Task } from "./config.js";
-import { active, changeRewards, openRun } from "./run.js";
+import { familyOf, fieldsOf, type Task } from "./config.js";
+import { changesScene } from "./fields.js";
+import { type ActiveRun, active, changeRewards, restartWith } from "./run.js";
 
 export const draft = signal<Changes>({});
 /** Why the last attempt to apply it failed. */
@@ -29,15 +30,42 @@ export function discard(): void {
   });
 }
 
-// A restart keeps the draft; another task drops it.
-const task = computed(() => active.value?.task);
-task.subscribe(discard);
-
 /** Without the changes that have no field, such as the settings of another planner. */
 export function withFields(task: Task, changes: Changes): Changes {
   const keys = new Set(fieldsOf(task, changes).map(({ key }) => key));
   return pick(changes, (key) => keys.has(key));
 }
+
+/** Edits not yet applied, by key. `undefined` stands for a return to the default. */
+type Edits = Record<string, string | undefined>;
+
+/** Edits of a scene wait with its family of tasks, as the changes that were applied do. */
+const sceneEdits = new Map<string | Task, Edits>();
+let previous: ActiveRun | undefined;
+
+function carryEdits(from: ActiveRun | undefined, to: ActiveRun): Changes {
+  const keys = from ? changedKeys(draft.peek(), from.changes) : [];
+  const editsOf = (some: string[]): Edits =>
+    Object.fromEntries(some.map((key) => [key, draft.peek()[key]]));
+  const homeOf = ({ task }: ActiveRun) => familyOf(task) ?? task;
+  if (from && keys.some(changesScene))
+    sceneEdits.set(homeOf(from), editsOf(keys.filter(changesScene)));
+  const edits = {
+    ...editsOf(keys.filter((key) => !changesScene(key))),
+    ...sceneEdits.get(homeOf(to)),
+  };
+  sceneEdits.delete(homeOf(to));
+  const all = pick({ ...to.changes, ...edits } as Changes, (_, text) => text !== undefined);
+  return withFields(to.task, all);
+}
+
+active.subscribe((run) => {
+  if (run && run.task !== previous?.task) {
+    draft.value = carryEdits(previous, run);
+    refusal.value = undefined;
+  }
+  previous = run;
+});
 
 export function edit(field: Field, text: string): void {
   const run = active.peek();
@@ -56,7 +84,7 @@ export async function apply(): Promise<void> {
   if (editedKeys.peek().length === 0) return;
   applying.value = true;
   try {
-    await (keepsWorld.peek() ? changeRewards : openRun)(run.task, draft.peek());
+    await (keepsWorld.peek() ? changeRewards : restartWith)(run.task, draft.peek());
   } catch (error) {
     refusal.value = describeError(error);
   } finally {

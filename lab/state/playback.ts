@@ -3,6 +3,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Futures, Marker, RecordedDecision, RecordedFrame, Recording } from "worldfork";
 import { excerptOf } from "#lab-support";
 import { report } from "../ui/notices.js";
+import { Lineage } from "./lineage.js";
 import {
   active,
   callHost,
@@ -13,7 +14,9 @@ import {
   syncRecording,
 } from "./run.js";
 import { liveTimeline, type TimelineSource } from "./timeline-source.js";
+import { RecordedTotals } from "./totals.js";
 import { replay } from "./view.js";
+import type { Status } from "./worker/protocol.js";
 
 /** After a stall, such as a hidden tab, playing goes on from where it was. */
 const MAX_STEP_MS = 250;
@@ -21,6 +24,7 @@ const MAX_STEP_MS = 250;
 export interface Shown {
   index: number;
   frame: RecordedFrame;
+  totals: Awaited<ReturnType<RecordedTotals["at"]>>;
   /** The decision that was picked, or else the one that this frame carries out. */
   decision?: RecordedDecision & { index: number; tree?: Futures };
 }
@@ -44,11 +48,27 @@ export const playSpeed = signal(1);
 export const branch = signal<number | undefined>(undefined);
 export const lastFrame = computed(() => (timeline.value?.frames.value ?? 1) - 1);
 
+/** The frame on show, live or recorded. */
+export const shownIndex = computed(() => position.value ?? lastFrame.value);
+export const lineage = computed(
+  () => new Lineage(timeline.value?.markers.value ?? [], timeline.value?.firstStep ?? 0),
+);
+
+/** The run's time in a frame of its recording. */
+export function secondsAt(frame: number): number {
+  return lineage.value.stepsAt(frame) * (active.value?.scene.dt ?? 0);
+}
+
 /** Counts requests, so that a slow answer does not overtake a later one. */
 let asked = 0;
 
-/** The steps that each run had taken when its recording began. */
-const firstSteps = new WeakMap<TimelineSource, number>();
+const totals = new WeakMap<Recording, RecordedTotals>();
+
+async function loadFrame(recording: Recording, index: number): Promise<Shown> {
+  const known = totals.get(recording) ?? new RecordedTotals(recording);
+  totals.set(recording, known);
+  return { index, totals: await known.at(index), frame: await recording.frame(index) };
+}
 
 async function loadDecision(
   from: TimelineSource,
@@ -66,29 +86,30 @@ async function load(from: TimelineSource, target: Target): Promise<Shown> {
   const recording = await from.read();
   if ("decision" in target) {
     const decision = await loadDecision(from, recording, target.decision);
-    const index = decision?.frame ?? 0;
-    return { index, frame: await recording.frame(index), decision };
+    return { ...(await loadFrame(recording, decision?.frame ?? 0)), decision };
   }
-  const index = target.frame;
-  const frame = await recording.frame(index);
-  const decision = await loadDecision(from, recording, frame.decisions - 1);
+  const next = await loadFrame(recording, target.frame);
+  const decision = await loadDecision(from, recording, next.frame.decisions - 1);
   const end = decision?.path.reduce((sum, move) => sum + move.frames, decision.frame) ?? -1;
-  return { index, frame, decision: index <= end && !frame.cut ? decision : undefined };
+  const isCarriedOut =
+    next.index <= end && lineage.peek().isUnbroken(decision?.frame ?? 0, next.index);
+  return { ...next, decision: isCarriedOut ? decision : undefined };
 }
 
-function present(
-  next: Shown,
-  markers: readonly Marker[],
-  stepsBefore: number,
-  isSmooth: boolean,
-): void {
-  const cutsUpTo = (index: number): number =>
-    markers.filter(({ cut, frame }) => cut && frame <= index).length;
-  const stepsAt = (index: number): number => stepsBefore + index - cutsUpTo(index);
+function statusOf({ index, frame, totals }: Shown, markers: readonly Marker[]): Partial<Status> {
+  const { keyframe, termTotals } = totals;
+  const way = lineage.peek();
+  const goal = markers.find((at) => at.type === "goal" && at.frame > keyframe && at.frame <= index);
+  return {
+    ...{ frames: way.stepsAt(index), reward: frame.totalReward, termTotals, hash: frame.hash },
+    goalFrame: totals.goalFrame ?? (goal && way.stepsAt(goal.frame)),
+  };
+}
+
+function present(next: Shown, markers: readonly Marker[], isSmooth: boolean): void {
   const before = shown.peek();
-  const cut = !isSmooth || cutsUpTo(next.index) !== cutsUpTo(before?.index ?? 0);
-  const goal = markers.find(({ type, frame }) => type === "goal" && frame <= next.index);
-  const { world, action, hash, totalReward: reward } = next.frame;
+  const cut = !isSmooth || !lineage.peek().isUnbroken(before?.index ?? 0, next.index);
+  const { world, action } = next.frame;
   batch(() => {
     if (next.decision !== before?.decision) branch.value = undefined;
     position.value = next.index;
@@ -97,7 +118,7 @@ function present(
       frame: { world, action, cut },
       futures: next.decision?.tree,
       highlight: branch.peek(),
-      status: { frames: stepsAt(next.index), reward, hash, goalFrame: goal && stepsAt(goal.frame) },
+      status: statusOf(next, markers),
     };
   });
 }
@@ -108,10 +129,8 @@ async function show(target: Target): Promise<void> {
   if (!from) return;
   try {
     const next = await load(from, target);
-    const frames = firstSteps.get(from) ?? (await (await from.read()).keyframe(0)).totals.frames;
-    firstSteps.set(from, frames);
     if (ticket !== asked) return;
-    present(next, from.markers.peek(), frames, "frame" in target && target.isSmooth === true);
+    present(next, from.markers.peek(), "frame" in target && target.isSmooth === true);
   } catch (error) {
     if (ticket !== asked) return;
     playing.value = false;
@@ -119,7 +138,8 @@ async function show(target: Target): Promise<void> {
   }
 }
 
-function hold(): void {
+/** Stops the run and the replay alike. */
+export function hold(): void {
   pause();
   playing.value = false;
 }

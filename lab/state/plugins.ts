@@ -1,15 +1,23 @@
-let addresses: Promise<string[]> | undefined;
-
-async function fetchPlugins(): Promise<string[]> {
-  const paths: string[] = await fetch("plugins.json").then(
+async function fetchList(name: string): Promise<string[]> {
+  return fetch(name).then(
     (response) => (response.ok ? response.json() : []),
     () => [],
   );
-  return paths.map((path) => new URL(path, location.href).href);
 }
+
+let addresses: Promise<string[]> | undefined;
 
 /** Only the server can name plugins. An address never can, since a plugin is code. */
 export function pluginAddresses(): Promise<string[]> {
-  addresses ??= fetchPlugins();
+  addresses ??= fetchList("plugins.json").then((paths) =>
+    paths.map((path) => new URL(path, location.href).href),
+  );
   return addresses;
+}
+
+/** Where they lie on the server's disk. Of a static host's, only the names are known. */
+export async function pluginFiles(): Promise<string[]> {
+  const urls = await pluginAddresses();
+  const files = urls.length > 0 ? await fetchList("plugin-files.json").catch(() => []) : [];
+  return urls.map((url, at) => files[at] ?? decodeURIComponent(url.replace(/.*\//, "")));
 }

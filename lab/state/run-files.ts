@@ -16,11 +16,15 @@ import { type Changes, pick } from "../ui/field.js";
 import { report, warn } from "../ui/notices.js";
 import { effectiveChanges, offeredPlanners, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
-import { backToLive, seek } from "./playback.js";
-import { active, callHost, openRun } from "./run.js";
+import { lastFrame, seek } from "./playback.js";
+import { type ActiveRun, active, callHost, openRun, pause } from "./run.js";
 import { compact, dialog, sheet } from "./shell.js";
+import type { StoredRun } from "./storage/database.js";
+import { RecordingFile } from "./storage/recording-file.js";
+import { unstored } from "./storage/unstored.js";
 import { loadTask } from "./tasks.js";
-import { openForTimeline } from "./timeline-source.js";
+import { type OpenedRecording, openForTimeline } from "./timeline-source.js";
+import type { Start } from "./worker/protocol.js";
 
 async function taskOf(setup: RunSetup, name: string): Promise<Task> {
   const file = `${name.replace(/\.\w+$/, "")}.json`;
@@ -49,12 +53,28 @@ function changesOf(
   });
 }
 
+/** The live run that an opened recording has put aside. */
+let parked: { run: ActiveRun; from?: Start } | undefined;
+
+async function park(run: ActiveRun): Promise<typeof parked> {
+  pause();
+  // A worker that has crashed has no world to give.
+  const file = lastFrame.peek() > 0 && (await callHost((host) => host.saveState()).catch(() => {}));
+  return { run, from: file ? { file } : run.from };
+}
+
 /** The run takes over `source`, and closes it. */
-export async function openRecorded(source: ByteSource, name: string, link?: string): Promise<void> {
+async function openRecorded(
+  source: ByteSource,
+  name: string,
+  origin: Pick<OpenedRecording, "link" | "file"> = {},
+): Promise<void> {
   try {
-    const opened = await openForTimeline(source, name, link);
+    const opened = await openForTimeline(source, name, origin);
     const { setup, loss } = opened.recording;
     const task = await taskOf(setup, name);
+    const before = active.peek();
+    if (!before?.opened) parked = before && (await park(before));
     await openRun(task, changesOf(task, setup), { opened });
     dialog.value = undefined;
     sheet.value = compact.peek() ? "replay" : undefined;
@@ -63,6 +83,21 @@ export async function openRecorded(source: ByteSource, name: string, link?: stri
     source.close?.();
     throw error;
   }
+}
+
+/** A run of the list: from this tab's memory, if not all of it is on the device. */
+export function fileOf(run: StoredRun): RecordingFile {
+  return unstored.peek().find(({ stored }) => stored.id === run.id) ?? new RecordingFile(run);
+}
+
+export const openStored = (run: StoredRun): Promise<void> => openRecorded(fileOf(run), run.name);
+
+/** Returns to the world that the recording took the place of, or else to the start of its scene. */
+export async function closeRecording(): Promise<void> {
+  const shown = active.peek();
+  if (!shown?.opened) return;
+  const { run, from } = parked ?? { run: shown };
+  await openRun(run.task, run.changes, from);
 }
 
 /** A file with its scene starts a run of its own. A bare one is for the scene that is open. */
@@ -77,16 +112,13 @@ export async function openSavedRun(file: Uint8Array, name: string, fresh = false
       "INVALID_ARGUMENT",
       "This file does not hold its scene. Open that first.",
     );
-  } else if (driver || present.opened) {
+  } else {
     const { task, changes } = present;
     await openRun(
       task,
       driver ? { ...pick(changes, changesScene), ...changesOf(task, driver) } : changes,
       { file },
     );
-  } else {
-    await callHost((host) => host.restore(file, `Loaded ${name}`));
-    backToLive();
   }
   dialog.value = sheet.value = undefined;
 }
@@ -95,7 +127,7 @@ export async function openSavedRun(file: Uint8Array, name: string, fresh = false
 export async function openRunFile(file: File): Promise<boolean> {
   const start = new Uint8Array(await file.slice(0, 16).arrayBuffer());
   const type = typeOfFile(start);
-  if (type === RECORDING.type) await openRecorded(toSource(file), file.name);
+  if (type === RECORDING.type) await openRecorded(toSource(file), file.name, { file });
   // It has one of our endings but not our header: `readSaved` throws the error that says why.
   else if (!type && /\.(wf[rsc]|fgc\w*)$/i.test(file.name)) readSaved(start);
   else if (!type) return false;
@@ -120,7 +152,7 @@ async function fetchFromThisSite(link: string): Promise<Blob> {
 /** Reports its own failure, and returns whether the recording is open. */
 export async function openLinkedRecording(link: string, frame = ""): Promise<boolean> {
   try {
-    await openRecorded(toSource(await fetchFromThisSite(link)), link.replace(/.*\//, ""), link);
+    await openRecorded(toSource(await fetchFromThisSite(link)), link.replace(/.*\//, ""), { link });
     if (/^\d+$/.test(frame)) await seek(Number(frame));
     return true;
   } catch (error) {

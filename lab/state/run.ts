@@ -1,7 +1,8 @@
 /** The live run as signals, and the commands that steer it. */
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { type Remote, transfer } from "comlink";
 import { type Command, type Futures, type Inspection, loadScene, type Scene } from "worldfork";
+import type { RunState } from "#lab-support";
 import type { Velocity, ViewFrame } from "../render/view.js";
 import type { Changes } from "../ui/field.js";
 import { dismiss, notices, notify, report } from "../ui/notices.js";
@@ -10,11 +11,11 @@ import { HostConnection } from "./connection.js";
 import { autosave } from "./storage/autosave.js";
 import { Feed } from "./storage/feed.js";
 import { RecordingFile } from "./storage/recording-file.js";
+import { checkRoomFor, keepIfUnstored } from "./storage/unstored.js";
 import type { OpenedRecording } from "./timeline-source.js";
 import type { Host } from "./worker/host.js";
 import {
   MAX_SAMPLES,
-  type RecoveryPoint,
   type RunSpec,
   type Start,
   type Status,
@@ -29,6 +30,8 @@ export interface ActiveRun {
   spec: RunSpec;
   /** Whether it went on from the world of the run before it. */
   continued: boolean;
+  /** The state or checkpoint that it started from, if it did. */
+  from?: Pick<Start, "file" | "fresh">;
   /** Set while a recording is being viewed. The run then stays paused, and only supplies the scene. */
   opened?: OpenedRecording;
 }
@@ -43,6 +46,9 @@ export const active = signal<ActiveRun | undefined>(undefined);
 /** The live run's recording. */
 export const feed = signal<Feed | undefined>(undefined);
 export const running = signal(false);
+/** Whether the worker has said that the run stands still, which it does a moment after a pause. */
+const hasStopped = signal(true);
+export const isAtRest = computed(() => hasStopped.value && !running.value);
 export const speed = signal(1);
 /** These two follow the run as closely as the screen can. */
 export const frame = signal<ViewFrame | undefined>(undefined);
@@ -55,7 +61,7 @@ export const readout = signal<
 let connection: HostConnection | undefined;
 let runId = 0;
 let samples: number[][] = [];
-let recovery: RecoveryPoint | undefined;
+let recovery: RunState | undefined;
 let readoutAt = 0;
 /** Run and pause commands in flight. While there are any, an update's `running` may be stale. */
 let steering = 0;
@@ -65,14 +71,16 @@ function receive(update: Update): void {
   if (update.run !== runId) return;
   const { status, world, action, cut } = update;
   recovery = update.recovery ?? recovery;
+  if (update.hasRewound) samples = [];
   if (update.samples.length > 0) samples = [...samples, ...update.samples].slice(-MAX_SAMPLES);
   batch(() => {
     if (steering === 0) running.value = update.running;
+    hasStopped.value = !update.running;
     if (cut || world.frame !== frame.peek()?.world.frame || !update.running) {
       frame.value = { world, action, cut };
     }
     feed.peek()?.advance(update.recorded);
-    if (update.futures) futures.value = update.futures;
+    if (update.futures || update.hasRewound) futures.value = update.futures;
     if (!update.running || performance.now() - readoutAt > READOUT_MS) {
       readout.value = { status, world, samples };
       readoutAt = performance.now();
@@ -97,6 +105,7 @@ async function pullUpdates(source: HostConnection): Promise<void> {
 async function recover(reason: string): Promise<void> {
   const run = active.peek();
   connection?.close(reason);
+  feed.peek()?.disconnect();
   running.value = false;
   dismiss(SILENT);
   if (!run) return;
@@ -138,8 +147,9 @@ async function storeOldRun(): Promise<void> {
   if (!file) return;
   running.value = false;
   if (connection && !connection.closed) await connection.call((host) => host.pause());
-  await syncRecording();
+  await syncRecording(true);
   if (!(await autosave(file))) throw new Error("The present run has not been stored, so it stays.");
+  checkRoomFor(file);
 }
 
 async function replaceRun(
@@ -147,7 +157,7 @@ async function replaceRun(
   changes: Changes,
   { opened, ...start }: Origin,
 ): Promise<void> {
-  const from = start.recovery;
+  const continued = start.recovery !== undefined;
   const spec = specOf(task, changes);
   const scene = await loadScene(spec.source, { plugins: spec.plugins });
   await storeOldRun();
@@ -156,22 +166,27 @@ async function replaceRun(
   const next = new Feed(
     RecordingFile.blank({ name: scene.name, planner: spec.planner, seed: spec.seed, dt: scene.dt }),
   );
+  const { score } = task.kind.presentation(scene);
+  const to = { page: next.port, entry: next.file.entry, score };
   const update = await source
-    .call((host) => host.open(spec, transfer(next.port, [next.port]), start))
+    .call((host) => host.open(spec, transfer(to, [next.port]), start))
     .catch((error) => {
       next.close();
       throw error;
     });
-  feed.peek()?.close();
+  next.firstStep = update.status.frames;
+  const old = feed.peek();
+  old?.close();
+  if (old) keepIfUnstored(old.file);
   if (active.peek()?.opened !== opened) active.peek()?.opened?.recording.close();
   runId = update.run;
-  samples = from ? samples.filter(([time]) => time <= update.status.frames * scene.dt) : [];
+  samples = continued ? samples.filter(([time]) => time <= update.status.frames * scene.dt) : [];
   batch(() => {
     notices.value = [];
     // Real time needs deadlines, and full speed has none.
     if (update.status.clock === "real-time" && speed.peek() === Infinity) speed.value = 1;
-    if (!from) futures.value = undefined;
-    active.value = { task, changes, scene, spec, continued: from !== undefined, opened };
+    if (!continued) futures.value = undefined;
+    active.value = { task, changes, scene, spec, continued, opened, from: start.file && start };
     feed.value = next;
     running.value = false;
     receive(update);
@@ -197,7 +212,7 @@ export function changeRewards(task: Task, changes: Changes): Promise<void> {
     const spec = specOf(task, changes);
     const scene = await loadScene(spec.source, { plugins: spec.plugins });
     await connect().call((host) => host.changeRewards(spec.source));
-    active.value = { task, changes, scene, spec, continued: true };
+    active.value = { ...active.peek(), task, changes, scene, spec, continued: true };
   });
 }
 
@@ -252,13 +267,28 @@ export function setSpeed(value: number): void {
   if (running.peek()) play();
 }
 
-export async function restart(): Promise<void> {
-  const run = active.peek();
-  if (run) await openRun(run.task, run.changes).catch((error) => report("Cannot restart", error));
+/** Like `openRun`, but the new run goes on running if the old one was. */
+export async function restartWith(task: Task, changes: Changes): Promise<void> {
+  const wasRunning = running.peek();
+  await openRun(task, changes);
+  if (wasRunning) play();
 }
 
-export function push(body: number, velocity: Velocity): void {
-  void command((host) => host.push(body, velocity));
+export async function restart(): Promise<void> {
+  const run = active.peek();
+  if (!run || run.opened) return;
+  await restartWith(run.task, run.changes).catch((error) => report("Cannot restart", error));
+}
+
+export async function push(body: number, velocity: Velocity): Promise<void> {
+  const run = active.peek();
+  if (!run || velocity.every((speed) => speed === 0)) return;
+  const name = run.task.kind.bodyNames(run.scene)[body] ?? "A piece";
+  if ((await command((host) => host.push(body, velocity, `${name} pushed`))) !== false) return;
+  const text = readout.peek()?.status.terminal
+    ? "The world has ended."
+    : "It is fixed, or the scene moves it, or it cannot move that way.";
+  notify({ title: `${name} cannot be pushed`, text, tone: "info" });
 }
 
 /** For a control that is being dragged. A command may be overtaken by a later one about its `subject`. */

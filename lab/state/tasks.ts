@@ -3,7 +3,7 @@ import { effect } from "@preact/signals";
 import { type LoadOptions, loadScene, presetSource } from "worldfork";
 import { type Changes, pick, readField } from "../ui/field.js";
 import { report, warn, whileBusy } from "../ui/notices.js";
-import { fieldsOf, type Task } from "./config.js";
+import { familyOf, fieldsOf, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
 import { loadKind } from "./kind.js";
 import { readNoFile } from "./model-files.js";
@@ -24,10 +24,6 @@ export async function loadTask(
 
 /** This tab's changes to each family of presets. */
 const remembered = new Map<string, Changes>();
-
-function familyOf({ preset, kind, scene }: Task): string | undefined {
-  return preset && (kind.family?.(scene.source) ?? preset);
-}
 
 effect(() => {
   const run = active.value;

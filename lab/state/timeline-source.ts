@@ -14,6 +14,8 @@ export interface TimelineSource {
   readonly frames: ReadonlySignal<number>;
   readonly decisions: ReadonlySignal<number>;
   readonly markers: ReadonlySignal<readonly Marker[]>;
+  /** The steps that the run had taken when its recording began. */
+  readonly firstStep: number;
   /** Holds at least the frames and decisions that the signals count. */
   read(): Promise<Recording>;
   tree(decision: number): Promise<Futures | undefined>;
@@ -25,16 +27,19 @@ export interface OpenedRecording extends TimelineSource {
   readonly name: string;
   /** If it came from a link: its address, from the Lab's. */
   readonly link?: string;
+  /** If it came from a file. */
+  readonly file?: File;
 }
 
 export async function openForTimeline(
   source: ByteSource,
   name: string,
-  link?: string,
+  origin: Pick<OpenedRecording, "link" | "file">,
 ): Promise<OpenedRecording> {
   const recording = await openRecording(source);
   return {
-    ...{ source, recording, name, link },
+    ...{ source, recording, name, ...origin },
+    firstStep: (await recording.keyframe(0)).totals.frames,
     frames: signal(recording.frames),
     decisions: signal(recording.decisions),
     // The frames may be valid though a chunk of markers is not, and verifying reports the damage.
@@ -47,7 +52,7 @@ export async function openForTimeline(
 
 /** `sync` brings the file up to date, and `recentTree` asks for a tree that is not in it. */
 export function liveTimeline(
-  { file, frames, decisions, markers }: Feed,
+  { file, frames, decisions, markers, firstStep }: Feed,
   sync: () => Promise<void>,
   recentTree: TimelineSource["tree"],
 ): TimelineSource {
@@ -62,5 +67,5 @@ export function liveTimeline(
   }
   const tree = async (decision: number) =>
     (await recentTree(decision)) ?? (await read()).tree(decision);
-  return { source: file, frames, decisions, markers, read, tree };
+  return { source: file, frames, decisions, markers, firstStep, read, tree };
 }

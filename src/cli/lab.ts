@@ -5,7 +5,8 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { basename } from "node:path";
+import { basename, relative, sep } from "node:path";
+import { cwd } from "node:process";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 import { usageError } from "../core/arguments.js";
@@ -42,6 +43,12 @@ function send(response: ServerResponse, status: number, type: string, body: stri
 function serve(plugins: readonly string[]): RequestListener {
   const files = sirv(FOLDER, { dev: true, etag: true });
   const paths = plugins.map((file, i) => `plugins/${i}/${encodeURIComponent(basename(file))}`);
+  // For the command under Share, which is to work where this one was given.
+  const onDisk = plugins.map((file) => (file.startsWith(cwd() + sep) ? relative("", file) : file));
+  const lists = new Map([
+    ["plugins.json", paths],
+    ["plugin-files.json", onDisk],
+  ]);
   return async (request, response) => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
     const refuse = (status: number, text: string) => send(response, status, "text/plain", text);
@@ -52,8 +59,8 @@ function serve(plugins: readonly string[]): RequestListener {
     if (request.method !== "GET" && request.method !== "HEAD")
       return refuse(405, "Only GET is served.");
     const path = request.url?.slice(1) ?? "";
-    if (path === "plugins.json")
-      return send(response, 200, "application/json", JSON.stringify(paths));
+    if (lists.has(path))
+      return send(response, 200, "application/json", JSON.stringify(lists.get(path)));
     try {
       const plugin = plugins[paths.indexOf(path)];
       if (plugin) return send(response, 200, "text/javascript", await readFile(plugin, "utf8"));

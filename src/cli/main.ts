@@ -53,7 +53,7 @@ const program = new Command("worldfork")
   .configureOutput({ outputError: (text, write) => write(harmless(withoutPasswords(text))) });
 
 /** A command in which a planner or a policy drives a scene. */
-const driverCommand = (name: string): Command =>
+const driverCommand = (name: string, readSeconds = positiveNumber): Command =>
   program
     .command(name)
     .option(
@@ -65,11 +65,7 @@ const driverCommand = (name: string): Command =>
       "change a setting of the planner, or a condition such as state_noise; may be repeated",
       addSetting,
     )
-    .option(
-      "--seconds <s>",
-      "simulated time (default: what the scene allows, or 20)",
-      positiveNumber,
-    )
+    .option("--seconds <s>", "simulated time (default: what the scene allows, or 20)", readSeconds)
     .option("--seed <n>", "seeds the world and the planner (default: 7)", anyIndex)
     .option("--threads <n>", "(default: one per core, up to 8)", wholeNumber(1, MAX_THREADS))
     .option("--model <files...>", "plan on these scenes, in place of the world's own")
@@ -91,7 +87,7 @@ program
   .addOption(pluginOption())
   .action(async (options) => (await import("./lab.js")).lab(options));
 
-driverCommand("run")
+driverCommand("run", (text) => (text === "0" ? 0 : positiveNumber(text)))
   .description("let a planner drive a preset, a scene file or a robot's model")
   .argument(
     "[scene]",

@@ -74,6 +74,8 @@ async function checkFlags(name: string | undefined, flags: RunFlags): Promise<vo
       flags.model && "Name the scene before --model, which takes every name that follows.",
     );
   if (frame !== undefined && from === undefined) throw usageError("--frame needs --from.");
+  if (flags.seconds === 0 && from === undefined)
+    throw usageError("--seconds 0 needs --from.", "Give a number above 0, such as 20 or 0.5.");
   if (trees && record === undefined) throw usageError("--trees needs --record.");
   if (!usesFiles(flags)) return;
   const { checkDistinct } = await importFiles();

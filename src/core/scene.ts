@@ -43,6 +43,8 @@ export interface PlannerAdvice {
 /** A game that reads an action only at the start of each turn. */
 export interface Turns {
   readonly frames: number;
+  /** The frames until an action is next read, if nothing ends sooner. Undefined if none will be. */
+  wait(world: Inspection): number | undefined;
   /** What to log for a person's action, if the frame that led to this world has read one. */
   eventOf(world: Inspection): RunEvent | undefined;
 }

@@ -125,6 +125,7 @@ export function checkSeconds(seconds: number | undefined): void {
 /** A continued run gets the rest of the scene's time or, if none is left, as much again. */
 export function lastFrame(run: Run, seconds: number | undefined): number {
   const { frames } = run.totals;
+  if (seconds === 0) return frames;
   const length = Math.max(
     1,
     Math.round(seconds === undefined ? allowedFrames(run.scene, run.goal) : seconds / run.scene.dt),

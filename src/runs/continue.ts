@@ -6,6 +6,7 @@ import { createRun } from "./create.js";
 import type { Run, RunOptions } from "./run.js";
 import type { SavedRun } from "./saved.js";
 import {
+  carryTerms,
   loadStoredScene,
   type RunSetup,
   type SceneLoader,
@@ -101,7 +102,8 @@ export async function continueSaved(
     const goalFrame =
       hashJson([run.goal]) === hashJson([setup?.goal]) ? state.goalFrame : undefined;
     const plan = isSameDriver({ ...saved, driver }, run) && !options.fresh ? state : { moves: [] };
-    run.resume({ ...plan, world, totals, goalFrame, delayed });
+    const termTotals = setup && carryTerms(state.termTotals ?? [], setup, scene);
+    run.resume({ ...plan, world, totals, termTotals, goalFrame, delayed });
     return run;
   } catch (error) {
     run.dispose();

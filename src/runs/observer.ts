@@ -23,6 +23,8 @@ export interface Cut {
   /** Such as `restore`, `push`, `branch` or `rewards`. */
   type: string;
   label: string;
+  /** For a rewind: the earlier frame of the recording to which the run has gone back. */
+  from?: number;
 }
 
 /** All but `ready` are called once the run has changed. */

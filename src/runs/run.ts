@@ -1,4 +1,4 @@
-import { checkFinite, checkLength, usageError } from "../core/arguments.js";
+import { checkFinite, checkInteger, checkLength, usageError } from "../core/arguments.js";
 import type { Batch, Command, ObservationSet } from "../core/batch.js";
 import { WorldforkError } from "../core/errors.js";
 import { clamp } from "../core/math.js";
@@ -20,7 +20,7 @@ import type { Imperfections } from "./imperfections.js";
 import type { Cut, Frame, RunEvent, RunObserver } from "./observer.js";
 import { checkGoal, type RunOptions, type RunSummary } from "./options.js";
 import type { PolicyDriver } from "./policy.js";
-import type { RunState } from "./state.js";
+import { carryTerms, type RunState } from "./state.js";
 
 export type { Frame, RunOptions, RunSummary };
 
@@ -61,6 +61,8 @@ export class Run {
     simulatedFrames: 0,
     planningMs: 0,
   };
+  /** The reward so far, in the order of `scene.rewardTerms`. Files of the first release have none. */
+  termTotals: readonly number[];
   private readonly neutral: Float32Array;
   readonly futures?: boolean;
   /** What is left of the plan, last move first. */
@@ -82,6 +84,7 @@ export class Run {
     this.futures = parts.futures;
     this.conditions = Object.freeze(parts.conditions);
     this.models = parts.models;
+    this.termTotals = scene.rewardTerms.map(() => 0);
     this.neutral = new ActionSpace(scene.channels, scene.neutralAction).neutral();
     const start = world.inspect(0);
     if (this.goal) checkGoal(this.goal, start);
@@ -209,6 +212,7 @@ export class Run {
     this.totals.frames++;
     this.totals.reward += reward[0];
     this.totals.contacts += contacts[0];
+    this.termTotals = this.termTotals.map((total, term) => total + terms[term]);
     this.testGoal();
     const frame = {
       action: Float32Array.from(held),
@@ -229,6 +233,15 @@ export class Run {
     this.planner?.reset();
     this.parts.imperfections.resume();
     this.takeNewWorld();
+    for (const observer of this.observers) observer.cut?.(cut);
+  }
+
+  /** Like `restore`, but the totals and the goal go back too: to the `state` of the frame `cut.from`. */
+  rewind(state: RunState, cut: Required<Cut>): void {
+    checkInteger("cut.from", cut?.from, 0, Number.MAX_SAFE_INTEGER);
+    this.checkReady();
+    this.resume({ ...state, moves: [], warmStart: undefined, search: undefined });
+    this.planner?.reset();
     for (const observer of this.observers) observer.cut?.(cut);
   }
 
@@ -253,6 +266,7 @@ export class Run {
     this.planner?.dispose();
     this.world.dispose();
     parts.objective = objective;
+    this.termTotals = carryTerms(this.termTotals, this.scene, scene);
     Object.assign(this, { scene, world, planner });
     this.takeNewWorld();
     for (const observer of this.observers) observer.cut?.({ type: "rewards", label });
@@ -286,6 +300,7 @@ export class Run {
     return {
       world,
       totals,
+      termTotals: this.termTotals,
       goalFrame: this.goalFrame,
       moves,
       warmStart,
@@ -294,10 +309,12 @@ export class Run {
   }
 
   /** Puts a run that nobody observes yet where another one was. */
-  resume({ world, totals, goalFrame, moves, warmStart, search, delayed }: RunState): void {
+  resume(state: RunState): void {
+    const { world, totals, termTotals, goalFrame, moves, warmStart, search, delayed } = state;
     this.world.restore(world);
     this.parts.imperfections.resume(delayed);
     Object.assign(this.totals, totals);
+    this.termTotals = this.scene.rewardTerms.map((_, term) => termTotals?.[term] ?? 0);
     this.goalFrame = goalFrame;
     this.takeNewWorld();
     this.moves = moves.map((move) => ({ ...move })).reverse();

@@ -134,6 +134,7 @@ export interface RunState {
   /** A snapshot. */
   world: Uint8Array;
   totals: z.output<typeof totalsSchema>;
+  termTotals?: readonly number[];
   goalFrame?: number;
   /** What is left of the plan. */
   moves: Move[];
@@ -142,6 +143,17 @@ export interface RunState {
   delayed?: Float32Array;
   /** Stands in for the warm start. */
   search?: { checkpoint: Uint8Array; isUnderWay: boolean };
+}
+
+type Terms = Pick<Scene, "rewardTerms">;
+
+/** The totals of one scene's terms as those of another's. A new term starts at 0. */
+export function carryTerms(totals: readonly number[], from: Terms, to: Terms): number[] {
+  return to.rewardTerms.map((name, term) => {
+    // Two extensions of one kind have one name, so the same place comes first.
+    const before = from.rewardTerms[term] === name ? term : from.rewardTerms.indexOf(name);
+    return totals[before] ?? 0;
+  });
 }
 
 export const movesSchema = z.array(
@@ -163,6 +175,7 @@ export const storeMoves = (moves: readonly Move[]): object[] =>
 export const stateSchema = z.object({
   world: arrayOf<Uint8Array>(Uint8Array),
   totals: totalsSchema,
+  termTotals: z.array(z.number()).optional(),
   goalFrame: count.optional(),
   moves: movesSchema,
   warmStart: z.record(z.string(), z.custom<NumberArray>(ArrayBuffer.isView)).optional(),

@@ -46,3 +46,16 @@ export async function seek(lab, frame) {
     lab.page.getByText(`Recorded frame ${frame}`, { exact: true }).count(),
   ).toBe(1);
 }
+
+/** The frames of each run that the database holds. */
+export function storedFrames(lab) {
+  return lab.page.evaluate(async () => {
+    const result = (request) =>
+      new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    if (!(await indexedDB.databases()).some(({ name }) => name === "worldfork")) return [];
+    const database = await result(indexedDB.open("worldfork"));
+    const runs = await result(database.transaction("runs").objectStore("runs").getAll());
+    database.close();
+    return runs.map(({ frames }) => frames);
+  });
+}

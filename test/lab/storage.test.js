@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeInChromium } from "../support/chromium.js";
-import { downloadTo, seek, useFolder, verdictOf } from "./files.js";
+import { downloadTo, saveFile, seek, storedFrames, useFolder, verdictOf } from "./files.js";
 import { eventually, LabPage, runCli, useLab } from "./support.js";
 
 const path = useFolder();
@@ -15,19 +16,6 @@ async function openTab(beside, search) {
   return lab;
 }
 
-/** The frames of each run that the database holds. */
-function storedFrames(lab) {
-  return lab.page.evaluate(async () => {
-    const result = (request) =>
-      new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    if ((await indexedDB.databases()).length === 0) return [];
-    const database = await result(indexedDB.open("worldfork"));
-    const runs = await result(database.transaction("runs").objectStore("runs").getAll());
-    database.close();
-    return runs.map(({ frames }) => frames);
-  });
-}
-
 async function deleteEntry(lab, seed) {
   await entry(lab, seed).getByRole("button", { name: "Delete" }).click();
   await lab.click("Really delete");
@@ -36,43 +24,144 @@ async function deleteEntry(lab, seed) {
 describeInChromium("the Lab's storage on the device", () => {
   const openLab = useLab([], { webgl: false });
 
-  test("a tab closed mid-run leaves every flushed chunk, and the loss is reported", async () => {
+  test("a slowed tab that is closed in mid-run keeps all but its last second", async () => {
     const lab = await openLab(query(1, 0));
     const closing = await openTab(lab, query(2, 0));
-    await closing.field("Speed").selectOption("4×");
+    const stored = async () => (await storedFrames(lab))[0] ?? 0;
+    const gate = new Promise((resolve) => closing.page.route("**/gate", resolve));
     await closing.click("Run");
-    await eventually(async () => (await storedFrames(lab))[0]).toBeGreaterThanOrEqual(256);
+    await eventually(stored).toBeGreaterThan(1);
+
+    // While the page stands still altogether, the run is stored in steps of less than a second.
+    const frozen = closing.page.evaluate(() => {
+      const request = new XMLHttpRequest();
+      request.open("GET", "/gate", false);
+      request.send();
+    });
+    const route = await gate;
+    const before = await stored();
+    await eventually(stored).toBeGreaterThan(before + 90);
+    await route.fulfill();
+    await frozen;
+
+    const tools = await closing.page.context().newCDPSession(closing.page);
+    await tools.send("Emulation.setCPUThrottlingRate", { rate: 20 });
+    await eventually(() => closing.number("Frame")).toBeGreaterThan((await stored()) + 30);
+    const shown = await closing.number("Frame");
     await closing.page.close();
 
     await lab.click("Save / Open");
     await entry(lab, 2).getByRole("button", { name: "incomplete" }).click();
     expect(await verdictOf(lab)).toBe("Verified, incomplete");
-    const [frames] = await storedFrames(lab);
+    const frames = await stored();
+    expect(frames).toBeGreaterThan(shown - 60);
     expect(await lab.alerts()).toContain(`after frame ${frames - 1} is lost`);
-    await seek(lab, 255);
+    await seek(lab, frames - 1);
   });
 
-  test("a slow run is stored when its tab hides, and again within seconds", async () => {
-    const lab = await openLab(query(1, 0));
-    // The world moves only when the test moves the worker's clock.
-    const setTime = (ms) =>
-      lab.page.workers()[0].evaluate((ms) => {
-        performance.now = () => ms;
-      }, ms);
-    await setTime(0);
-    await lab.click("Run");
-    await eventually(() => lab.number("Frame")).toBeGreaterThan(0);
-    const shown = await lab.number("Frame");
-    await lab.page.evaluate(() => {
-      Object.defineProperty(document, "hidden", { value: true });
-      document.dispatchEvent(new Event("visibilitychange"));
+  test("storing that falls behind is said, and leaving is questioned until all is stored", async () => {
+    const lab = await openLab(query(1, 0.5));
+    const wouldAsk = () =>
+      lab.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await lab.advance();
+    await eventually(wouldAsk).toBe(false);
+    const other = await openTab(lab, query(2, 0));
+    await other.page.evaluate(async () => {
+      const request = indexedDB.open("worldfork");
+      await new Promise((resolve) => (request.onsuccess = resolve));
+      const runs = request.result.transaction("runs", "readwrite").objectStore("runs");
+      const hold = () => globalThis.isFree || (runs.count().onsuccess = hold);
+      hold();
     });
-    await eventually(async () => (await storedFrames(lab))[0]).toBeGreaterThan(shown);
-    const [hidden] = await storedFrames(lab);
-    await setTime(1000);
-    await eventually(async () => (await storedFrames(lab))[0]).toBeGreaterThan(hidden);
-    // Neither flush waited for a full chunk.
-    expect((await storedFrames(lab))[0]).toBeLessThan(256);
+    await lab.runToEnd();
+    await eventually(() => lab.alerts()).toContain("has fallen behind");
+    expect(await wouldAsk()).toBe(true);
+    await other.page.evaluate(() => (globalThis.isFree = true));
+    await eventually(() => lab.alerts()).toBe("");
+    await eventually(wouldAsk).toBe(false);
+    expect(await storedFrames(lab)).toEqual([31]);
+  });
+
+  test("a saved run keeps its trees, its score and a new name; one that never moved is not listed", async () => {
+    const lab = await openLab("?preset=racing&planner=fmc&set.walkers=16&set.horizon=8&seconds=2");
+    await lab.click("Restart");
+    await lab.runToEnd();
+    const reward = await lab.figure("Reward");
+    await lab.click("Restart");
+    await eventually(() => lab.figure("Frame")).toBe("0");
+    await lab.tab("Rewards");
+    await lab.page.locator("form input[type=text]").first().fill("3");
+    await lab.click("Apply to current run");
+    await lab.click("Save / Open");
+    await entry(lab, 7).getByRole("button", { name: "Rename" }).click();
+    await lab.field("Name of the run").fill("<b>First</b> try");
+    await lab.page.keyboard.press("Enter");
+    await lab.page.getByText("<b>First</b> try").waitFor();
+
+    await lab.page.reload();
+    await lab.ready();
+    await lab.click("Save / Open");
+    expect(await entry(lab, 7).textContent()).toContain(
+      `<b>First</b> try2.0 s · Laps 0 · Reward ${reward}`,
+    );
+    expect(await storedFrames(lab)).toEqual([121]);
+    await entry(lab, 7).getByRole("button", { name: "First" }).click();
+    await lab.click("Planner decisions");
+    await lab.field("Node").waitFor();
+  });
+
+  test("an opened recording outlasts R and a reload, and can be closed or deleted", async () => {
+    const lab = await openLab(query(1, 1));
+    await lab.runToEnd();
+    const file = readFileSync(await saveFile(lab, "recording", path("first.wfr")));
+    await lab.click("Restart");
+    await eventually(() => lab.figure("Frame")).toBe("0");
+    await lab.advance();
+    const live = await lab.figure("Hash");
+
+    await lab.dropFile("first.wfr", new Uint8Array(file));
+    await seek(lab, 40);
+    await lab.page.keyboard.press("r");
+    await eventually(() => lab.figure("Frame")).toBe("0");
+    await lab.click("Close recording");
+    await eventually(() => lab.figure("Hash")).toBe(live);
+
+    await lab.dropFile("first.wfr", new Uint8Array(file));
+    expect(await verdictOf(lab)).toBe("Verified");
+    await lab.page.reload();
+    await lab.page.getByText("first.wfr").waitFor();
+
+    await lab.click("Save / Open");
+    await lab.page.getByRole("button", { name: "1.0 s" }).click();
+    await lab.page.locator("dialog").waitFor({ state: "detached" });
+    await lab.page.reload();
+    await seek(lab, 60);
+    await lab.click("Save / Open");
+    const shown = lab.page.locator(".saved-runs li", { hasText: "on show" });
+    await shown.getByRole("button", { name: "Delete" }).click();
+    await lab.click("Really delete");
+    await eventually(() => storedFrames(lab)).not.toContain(61);
+    expect(await lab.button("Close recording").count()).toBe(0);
+  });
+
+  test("with storage off, this tab keeps a run that another replaces", async () => {
+    const prepare = (context) =>
+      context.addInitScript(() => localStorage.setItem("worldfork.storeRuns", "false"));
+    const lab = await openLab(query(1, 1), { prepare });
+    await lab.runToEnd();
+    const hash = await lab.figure("Hash");
+    await seek(lab, 20);
+    await lab.click("Create run from this frame");
+    await lab.page.getByText("A new run is ready").waitFor();
+    await lab.click("Save / Open");
+    await entry(lab, 1).getByRole("button", { name: "only in this tab" }).click();
+    await seek(lab, 60);
+    expect(await lab.figure("Hash")).toBe(hash);
+    expect(await storedFrames(lab)).toEqual([]);
+
+    await lab.click("Save / Open");
+    await lab.field("Store runs on this device").check();
+    await eventually(() => storedFrames(lab)).toEqual([61]);
   });
 
   test("two tabs store their own runs, and neither deletes one that the other has open", async () => {

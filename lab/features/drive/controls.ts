@@ -4,7 +4,7 @@ import { ActionSpace } from "#lab-support";
 import { active, command, futures, pause, running, toggle } from "../../state/run.js";
 import { selected } from "../../state/view.js";
 import { openDialogs } from "../../ui/dialog.js";
-import { isTyping } from "../../ui/keys.js";
+import { isForControl, isInText } from "../../ui/keys.js";
 import { type Pressures, watchGamepad } from "./gamepad.js";
 import { type DriveKey, keysOf } from "./keys.js";
 
@@ -52,11 +52,12 @@ export function press(code: string, down: boolean): void {
 function onKey(event: KeyboardEvent): void {
   const isDown = event.type === "keydown";
   if (!isDown) press(event.code, false);
+  if (openDialogs.peek() > 0) return;
   if (!keys.peek().some(({ codes }) => codes.includes(event.code))) return;
-  if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-  // While paused, Space and the arrows keep their usual jobs. A slider always keeps its arrows.
-  const isSliding = event.target instanceof HTMLInputElement && event.code.startsWith("Arrow");
-  if (isSliding || (!running.peek() && !event.code.startsWith("Key"))) return;
+  if (isInText(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  // While paused, Space and the arrows keep their usual jobs. So do the arrows in a slider or a list.
+  const isChoosing = event.code.startsWith("Arrow") && isForControl(event);
+  if (isChoosing || (!running.peek() && !event.code.startsWith("Key"))) return;
   event.preventDefault();
   event.stopPropagation();
   press(event.code, isDown);

@@ -9,8 +9,8 @@ import {
 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { NO_PLANNER } from "#lab-support";
-import { playing, position } from "../../state/playback.js";
-import { active, pause } from "../../state/run.js";
+import { hold, lastFrame, shownIndex } from "../../state/playback.js";
+import { active } from "../../state/run.js";
 import { keepsAllTrees, storesRuns } from "../../state/storage/autosave.js";
 import { RECENT_TREES } from "../../state/worker/protocol.js";
 import { Button } from "../../ui/button.js";
@@ -49,8 +49,11 @@ function SaveEntry({ name, glyph: Icon, text, whyNot, save }: SaveEntryProps) {
 }
 
 function whyNoCheckpoint(): string | undefined {
-  if (position.value !== undefined) return "Only the live world has a search to save.";
-  return active.value?.spec.planner === NO_PLANNER ? "This run has no planner." : undefined;
+  if (active.value?.opened) return "Off: a recording holds no search that could go on.";
+  if (active.value?.spec.planner === NO_PLANNER) return "Off: this run has no planner.";
+  return shownIndex.value < lastFrame.value
+    ? "Off while an earlier frame is on show: only the live world has a search. Press Back to live."
+    : undefined;
 }
 
 interface Props {
@@ -60,10 +63,7 @@ interface Props {
 }
 
 export function FilesDialog({ onClose, onOpenFile, onOpenFolder }: Props) {
-  useEffect(() => {
-    pause();
-    playing.value = false;
-  }, []);
+  useEffect(hold, []);
   return (
     <Dialog title="Save and open" lead="The same files work on the command line." onClose={onClose}>
       <div class="files">
@@ -102,7 +102,7 @@ export function FilesDialog({ onClose, onOpenFile, onOpenFolder }: Props) {
         <div>
           <SwitchRow
             label="Store runs on this device"
-            help="Each run is stored as it goes. Without this it stays in memory, stops at 64 MiB, and is gone once another run starts."
+            help="Each run is stored as it goes. Without this it stays in memory, stops at 64 MiB, and goes with this tab."
             on={storesRuns}
           />
           <SwitchRow

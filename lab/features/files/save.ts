@@ -2,7 +2,7 @@
 import type { ByteSource } from "worldfork";
 import { openedRecording, shownState, timeline } from "../../state/playback.js";
 import { active, callHost, pause, syncRecording } from "../../state/run.js";
-import { toBlob } from "../../state/storage/recording-file.js";
+import { RecordingFile, toBlob } from "../../state/storage/recording-file.js";
 import { download, slugOf } from "../../ui/files.js";
 import { report } from "../../ui/notices.js";
 
@@ -22,8 +22,14 @@ async function save(
 
 const sceneName = (): string => active.peek()?.scene.name ?? "";
 
+async function exported(source: ByteSource): Promise<Blob> {
+  const blob = await toBlob(source);
+  if (source instanceof RecordingFile) source.exportedSize = blob.size;
+  return blob;
+}
+
 export function downloadSource(title: string, source: ByteSource): Promise<void> {
-  return save(title, "wfr", () => toBlob(source));
+  return save(title, "wfr", () => exported(source));
 }
 
 /** The file includes the search trees of the latest decisions. */
@@ -31,7 +37,7 @@ export function downloadRecording(): Promise<void> {
   pause();
   return save(sceneName(), "wfr", async () => {
     if (!openedRecording.peek()) await syncRecording(true);
-    return toBlob(timeline.peek()?.source as ByteSource);
+    return exported(timeline.peek()?.source as ByteSource);
   });
 }
 

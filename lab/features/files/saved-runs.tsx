@@ -1,24 +1,43 @@
-/** The runs on this device. */
-import { signal, useSignal } from "@preact/signals";
-import { Download, Trash2 } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+/** The runs on this device, and those that only this tab holds. */
+import { computed, signal, useSignal } from "@preact/signals";
+import { Clapperboard, Download, Pencil, Trash2 } from "lucide-preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { listPlanners } from "worldfork";
+import { NO_PLANNER } from "#lab-support";
+import { openedRecording } from "../../state/playback.js";
 import { feed, syncRecording } from "../../state/run.js";
-import { openRecorded } from "../../state/run-files.js";
+import { closeRecording, fileOf, openStored } from "../../state/run-files.js";
 import { autosave, storageFailure } from "../../state/storage/autosave.js";
-import { deleteRun, listRuns, type StoredRun } from "../../state/storage/database.js";
+import {
+  deleteRun,
+  listRuns,
+  renameRun,
+  type StoredRun,
+  stepsOf,
+} from "../../state/storage/database.js";
 import { RecordingFile } from "../../state/storage/recording-file.js";
+import { dropUnstored, unstored } from "../../state/storage/unstored.js";
 import { Button, IconButton } from "../../ui/button.js";
 import { describeError } from "../../ui/errors.js";
-import { figure } from "../../ui/format.js";
+import { figure, words } from "../../ui/format.js";
 import { report, warn } from "../../ui/notices.js";
+import { forgetPicture, loadPicture, pictures } from "./pictures.js";
 import { downloadSource } from "./save.js";
 
+const MAX_NAME = 80;
+
 /** The stored runs, or the reason why they cannot be listed. */
-const runs = signal<StoredRun[] | string | undefined>(undefined);
+const stored = signal<StoredRun[] | string | undefined>(undefined);
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+const runs = computed(() => {
+  const inMemory = unstored.value.map(({ entry }) => entry);
+  const onDevice = Array.isArray(stored.value) ? stored.value : [];
+  return [...inMemory, ...onDevice.filter(({ id }) => !inMemory.some((run) => run.id === id))];
+});
+
 async function refresh(): Promise<void> {
-  runs.value = await listRuns().catch(describeError);
+  stored.value = await listRuns().catch(describeError);
 }
 
 /** The present run belongs in the list as far as it has come. */
@@ -31,17 +50,46 @@ async function storeAndRefresh(): Promise<void> {
   await refresh();
 }
 
-const sizeOf = (bytes: number): string =>
-  bytes < 1e6 ? `${figure(bytes / 1e3)} kB` : `${figure(bytes / 1e6, 1)} MB`;
+const isLive = ({ id }: StoredRun): boolean => id === feed.value?.file.stored.id;
+const isInMemory = ({ id }: StoredRun): boolean =>
+  unstored.value.some((file) => file.stored.id === id);
+
+function openedFile({ id }: StoredRun): RecordingFile | undefined {
+  const source = openedRecording.value?.source;
+  return source instanceof RecordingFile && source.stored.id === id ? source : undefined;
+}
+
+/** Returns false if another tab has it open. */
+async function removeOne(run: StoredRun): Promise<boolean> {
+  const opened = openedFile(run);
+  if (opened) await closeRecording().then(opened.release);
+  const isOnDevice = !isInMemory(run) || fileOf(run).stored.size > 0;
+  if (isOnDevice && !(await deleteRun(run.id))) return false;
+  dropUnstored(run.id);
+  await forgetPicture(run.id);
+  return true;
+}
 
 async function remove(toDelete: readonly StoredRun[]): Promise<void> {
   try {
-    const deleted = await Promise.all(toDelete.map(({ id }) => deleteRun(id)));
+    const deleted = await Promise.all(toDelete.map(removeOne));
     if (deleted.includes(false)) {
       warn("A run that is open in a tab is not deleted", "Close it there first.");
     }
   } catch (error) {
     report("Cannot delete that", error);
+  }
+  await refresh();
+}
+
+async function rename(run: StoredRun, name: string): Promise<void> {
+  for (const file of [feed.peek()?.file, ...unstored.peek()])
+    if (file?.stored.id === run.id) file.stored = { ...file.stored, name };
+  unstored.value = [...unstored.peek()];
+  try {
+    if (!isInMemory(run) || fileOf(run).stored.size > 0) await renameRun(run.id, name);
+  } catch (error) {
+    report("Cannot rename that", error);
   }
   await refresh();
 }
@@ -66,31 +114,98 @@ function DeleteButton({ label, toDelete }: { label?: string; toDelete: readonly 
   );
 }
 
+/** Enter or leaving the box takes the name, and Escape drops it. */
+function NameBox({ run, onDone }: { run: StoredRun; onDone(): void }) {
+  const box = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => box.current?.select(), []);
+  function finish(text: string): void {
+    if (text.trim() && text.trim() !== run.name) void rename(run, text.trim());
+    onDone();
+  }
+  return (
+    <input
+      ref={box}
+      type="text"
+      aria-label="Name of the run"
+      maxLength={MAX_NAME}
+      defaultValue={run.name}
+      onBlur={({ currentTarget }) => finish(currentTarget.value)}
+      onKeyDown={(event) => {
+        if (event.key === "Escape") event.currentTarget.value = run.name;
+        else if (event.key !== "Enter") return;
+        event.preventDefault();
+        event.currentTarget.blur();
+      }}
+    />
+  );
+}
+
+function resultOf(run: StoredRun): string {
+  const { score, reward, goalSeconds } = run;
+  const seconds = stepsOf(run) * run.dt;
+  return [
+    `${figure(seconds, seconds < 0.1 ? 3 : 1)} s`,
+    score && `${score.label} ${figure(score.value)}`,
+    reward && `Reward ${figure(reward)}`,
+    goalSeconds !== undefined && `Goal in ${figure(goalSeconds, 1)} s`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function factsOf(run: StoredRun): string {
+  const { planner, seed, size, savedAt, isComplete } = run;
+  const title = listPlanners().find(({ id }) => id === planner)?.title ?? words(planner);
+  return [
+    `${planner === NO_PLANNER ? "No planner" : title}, seed ${seed}`,
+    size < 1e6 ? `${figure(size / 1e3)} kB` : `${figure(size / 1e6, 1)} MB`,
+    isLive(run) ? "this run" : isInMemory(run) ? "only in this tab" : dates.format(savedAt),
+    openedFile(run) && "on show",
+    !isComplete && !isLive(run) && "incomplete",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function Picture({ id }: { id: string }) {
+  useEffect(() => void loadPicture(id), [id]);
+  const picture = pictures.value[id];
+  return (
+    <span class="run-picture">
+      {picture ? <img src={picture} alt="" /> : <Clapperboard size={20} aria-hidden="true" />}
+    </span>
+  );
+}
+
 function Entry({ run, canOpen }: { run: StoredRun; canOpen: boolean }) {
-  const isLive = run.id === feed.value?.file.stored.id;
-  const facts = [
-    `${figure((run.frames - 1) * run.dt, 1)} s`,
-    `${run.planner}, seed ${run.seed}`,
-    sizeOf(run.size),
-    isLive ? "this run" : dates.format(run.savedAt),
-    ...(run.isComplete || isLive ? [] : ["incomplete"]),
-  ];
-  const open = () =>
-    openRecorded(new RecordingFile(run), run.name).catch((error) =>
-      report(`Cannot open ${run.name}`, error),
-    );
+  const isRenaming = useSignal(false);
+  const open = () => openStored(run).catch((error) => report(`Cannot open ${run.name}`, error));
   async function save(): Promise<void> {
-    const file = new RecordingFile(run);
-    await downloadSource(run.name, file).finally(file.close);
+    const file = fileOf(run);
+    await downloadSource(run.name, file).finally(file.release);
   }
   return (
     <li>
-      <button type="button" class="saved-run" disabled={isLive || !canOpen} onClick={open}>
-        <strong>{run.name}</strong>
-        <span class="note">{facts.join(" · ")}</span>
-      </button>
-      {!isLive && <DeleteButton toDelete={[run]} />}
-      <IconButton label="Download" glyph={Download} onClick={save} />
+      {isRenaming.value ? (
+        <div class="saved-run">
+          <Picture id={run.id} />
+          <NameBox run={run} onDone={() => (isRenaming.value = false)} />
+        </div>
+      ) : (
+        <button type="button" class="saved-run" disabled={isLive(run) || !canOpen} onClick={open}>
+          <Picture id={run.id} />
+          <span>
+            <strong>{run.name}</strong>
+            <span>{resultOf(run)}</span>
+            <span class="note">{factsOf(run)}</span>
+          </span>
+        </button>
+      )}
+      <div class="run-actions">
+        {!isLive(run) && <DeleteButton toDelete={[run]} />}
+        <IconButton label="Rename" glyph={Pencil} onClick={() => (isRenaming.value = true)} />
+        <IconButton label="Download" glyph={Download} onClick={save} />
+      </div>
     </li>
   );
 }
@@ -98,8 +213,7 @@ function Entry({ run, canOpen }: { run: StoredRun; canOpen: boolean }) {
 /** While a failure to store waits for an answer, runs can be deleted to make room, but not opened. */
 export function SavedRuns({ canOpen = true }) {
   useEffect(() => void storeAndRefresh(), []);
-  const list = Array.isArray(runs.value) ? runs.value : [];
-  const others = list.filter(({ id }) => id !== feed.value?.file.stored.id);
+  const others = runs.value.filter((run) => !isLive(run));
   if (!canOpen && others.length === 0) return null;
   return (
     <section class="saved-runs" aria-label="Saved runs">
@@ -107,10 +221,12 @@ export function SavedRuns({ canOpen = true }) {
         <h3>Saved runs</h3>
         {others.length > 1 && <DeleteButton label="Delete all" toDelete={others} />}
       </header>
-      {typeof runs.value === "string" && <p class="note error">{runs.value}</p>}
-      {runs.value?.length === 0 && <p class="note">None yet. A run is stored once it has moved.</p>}
+      {typeof stored.value === "string" && <p class="note error">{stored.value}</p>}
+      {Array.isArray(stored.value) && runs.value.length === 0 && (
+        <p class="note">None yet. A run is stored once it has moved.</p>
+      )}
       <ul class="file-list scroll">
-        {list.map((run) => (
+        {runs.value.map((run) => (
           <Entry key={run.id} run={run} canOpen={canOpen} />
         ))}
       </ul>

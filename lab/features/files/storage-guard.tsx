@@ -1,22 +1,26 @@
 /** Keeps the worker in step with storage, and asks the user when storage fails. */
 import { effect, untracked } from "@preact/signals";
 import { Download } from "lucide-preact";
-import { command, feed, pause, syncRecording } from "../../state/run.js";
+import { command, feed, isAtRest, pause, syncRecording } from "../../state/run.js";
 import {
   isMemoryFull,
+  isStoringBehind,
   keepsAllTrees,
   storageFailure,
   storesRuns,
   storeWithinBudget,
 } from "../../state/storage/autosave.js";
+import { dropUnstored, unstored } from "../../state/storage/unstored.js";
+import { warnBeforeLeaving } from "../../state/unsaved.js";
 import { Button } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
-import { dismiss, notify } from "../../ui/notices.js";
+import { dismiss, notify, warn } from "../../ui/notices.js";
 import { downloadRecording, downloadSource } from "./save.js";
 import { SavedRuns } from "./saved-runs.js";
 import "./files.css";
 
 const FULL = "The recording has filled its 64 MiB of memory";
+const BEHIND = "Storing this run has fallen behind";
 
 function storeHere(): void {
   const file = feed.peek()?.file;
@@ -24,11 +28,21 @@ function storeHere(): void {
   file.isAbandoned = false;
   storesRuns.value = true;
   void storeWithinBudget(file);
+  // One that finds no room stays where it is, and the list says so.
+  for (const earlier of unstored.peek())
+    earlier.store().then(
+      () => dropUnstored(earlier.stored.id),
+      () => {},
+    );
 }
 
 effect(() => {
-  const [keepsTrees, isBlocked] = [keepsAllTrees.value, isMemoryFull.value];
-  if (feed.value) void command((host) => host.setRecording({ keepsTrees, isBlocked }));
+  const options = {
+    keepsTrees: keepsAllTrees.value,
+    stores: storesRuns.value,
+    isBlocked: isMemoryFull.value,
+  };
+  if (feed.value) void command((host) => host.setRecording(options));
 });
 
 storesRuns.subscribe((on) => on && storeHere());
@@ -50,9 +64,14 @@ isMemoryFull.subscribe((isFull) => {
   });
 });
 
-// A tab that goes out of sight may be closed without another word.
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) syncRecording().catch(() => {});
+isStoringBehind.subscribe((isBehind) => {
+  if (!isBehind) return dismiss(BEHIND);
+  warn(BEHIND, "Its last seconds are only in memory. Keep this tab open until this note goes.");
+});
+
+warnBeforeLeaving(() => {
+  const live = feed.peek()?.file;
+  return !isAtRest.peek() || [live, ...unstored.peek()].some((file) => file?.isUnsaved);
 });
 
 export function StorageGuard() {

@@ -1,4 +1,4 @@
-import { changesScene } from "../../state/fields.js";
+/** The command line's words for a run. `npx` finds the program in a clone and in a project alike. */
 import type { ActiveRun } from "../../state/run.js";
 
 /** For a POSIX shell. */
@@ -6,33 +6,39 @@ function quoted(word: string): string {
   return /^[\w.,:=+/@%-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** The name to save the scene under, if the command cannot name it as it is. */
-export function sceneFileOf({ task, changes }: ActiveRun): string | undefined {
-  if (!Object.keys(changes).some(changesScene)) return undefined;
-  return `${task.preset ?? task.file?.replace(/\.\w+$/, "")}-changed.json`;
-}
-
-/** The shortest time that the command line rounds to this many frames. */
-function secondsFor(frames: number, dt: number): number {
+/** The shortest time that the command line and the Lab round to this many frames. */
+export function secondsFor(frames: number, dt: number): number {
   for (let digits = 0; ; digits++) {
     const seconds = Number((frames * dt).toFixed(digits));
     if (Math.round(seconds / dt) === frames) return seconds;
   }
 }
 
-/** The command that runs the same `frames`; with none yet, for the time that the scene allows. */
-export function commandOf(run: ActiveRun, frames: number): string {
-  const { task, spec, scene } = run;
-  // A path keeps a file's name from being read as a flag or a preset.
-  const file = sceneFileOf(run) ?? task.file;
-  const seconds = frames > 0 ? secondsFor(frames, scene.dt) : spec.seconds;
+/** A path keeps a file's name from being read as a flag or a preset. */
+const pathOf = (file: string): string => `./${file}`;
+
+function commandOf(words: readonly string[], plugins: readonly string[]): string {
+  const all = ["npx", "worldfork", "run", ...words, ...plugins.flatMap((at) => ["--plugin", at])];
+  return all.map(quoted).join(" ");
+}
+
+/** Runs a scene `file`, or else the preset, from the seed. With 0 `seconds`, for the scene's own time. */
+export function commandFromSeed(
+  { task, spec }: ActiveRun,
+  file: string | undefined,
+  seconds: number,
+  plugins: readonly string[],
+): string {
   const words = [
-    ["worldfork", "run", file ? `./${file}` : String(task.preset)],
-    spec.plugins.flatMap((url) => ["--plugin", decodeURIComponent(url.replace(/.*\//, ""))]),
+    [file ? pathOf(file) : String(task.preset)],
     ["--planner", spec.planner],
     Object.entries(spec.settings).flatMap(([key, value]) => ["--set", `${key}=${value}`]),
     ["--seed", String(spec.seed)],
     seconds > 0 ? ["--seconds", String(seconds)] : [],
   ];
-  return words.flat().map(quoted).join(" ");
+  return commandOf(words.flat(), plugins);
+}
+
+export function commandFromState({ spec }: ActiveRun, file: string, plugins: readonly string[]) {
+  return commandOf(["--from", pathOf(file), "--planner", spec.planner, "--seconds", "0"], plugins);
 }

@@ -1,14 +1,14 @@
-import { useSignal } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import { Check, Copy, Download } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { addressOf } from "../../state/address.js";
-import { savedSource } from "../../state/model-files.js";
-import { active, pause, readout } from "../../state/run.js";
+import { hold } from "../../state/playback.js";
+import { active, isAtRest } from "../../state/run.js";
+import { shownReadout } from "../../state/view.js";
 import { Button } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
 import { download } from "../../ui/files.js";
 import { report } from "../../ui/notices.js";
-import { commandOf, sceneFileOf } from "./command.js";
+import { type Recipe, recipeOf } from "./recipe.js";
 import "./share.css";
 
 export function Copyable({ title, text }: { title: string; text: string }) {
@@ -34,58 +34,60 @@ export function Copyable({ title, text }: { title: string; text: string }) {
   );
 }
 
-export function ShareDialog({ onClose }: { onClose(): void }) {
-  // The command names the present frame, so that must stand still.
-  useEffect(pause, []);
-  const run = active.value;
-  const status = readout.value?.status;
-  if (!run || !status) return null;
-  const file = sceneFileOf(run);
-  const { source, isWhole } = savedSource(run);
-  const name = (file ?? run.task.file ?? `${run.task.preset}.json`).replace(
-    /\.(?!json)\w+$/i,
-    ".json",
+function Ways({ link, command, hash, text, file }: Recipe) {
+  return (
+    <div class="share">
+      {link ? (
+        <Copyable title="Link" text={link} />
+      ) : (
+        <p class="note">It is too large for a link. Pass its file on with the command.</p>
+      )}
+      <Copyable title="Command" text={command} />
+      <p class="note">
+        {text}.{" "}
+        {hash && (
+          <>
+            They end on the world that you see, with the hash <code>{hash}</code>.
+          </>
+        )}
+      </p>
+      <footer class="row">
+        <p class="note">{file.note}</p>
+        <Button
+          label={file.label}
+          glyph={Download}
+          onClick={() => download(file.name, file.contents())}
+        />
+      </footer>
+    </div>
   );
-  const save = () => download(name, `${JSON.stringify(source, null, 2)}\n`);
-  const link = addressOf(run);
-  const isExact = !status.touched && status.clock === "reproducible";
+}
+
+export function ShareDialog({ onClose }: { onClose(): void }) {
+  const recipe = useSignal<Recipe | undefined>(undefined);
+  // They name the frame on show, so that must stand still.
+  useEffect(hold, []);
+  useSignalEffect(() => {
+    const [run, status] = [active.value, shownReadout.value?.status];
+    if (!run || !status || !isAtRest.value) return undefined;
+    let isWanted = true;
+    recipeOf(run, status).then(
+      (made) => {
+        if (isWanted) recipe.value = made;
+      },
+      (error) => isWanted && report("Cannot share this frame", error),
+    );
+    return () => {
+      isWanted = false;
+    };
+  });
   return (
     <Dialog
       title="Reproduce this run"
       lead="In another browser, or in a terminal."
       onClose={onClose}
     >
-      <div class="share">
-        {run.task.preset || link.includes("#") ? (
-          <Copyable title="Link" text={link} />
-        ) : (
-          <p class="note">
-            {run.opened ? "No link holds a recording." : "This scene is too large for a link."} Pass
-            its file on with the command.
-          </p>
-        )}
-        <Copyable title="Command" text={commandOf(run, status.frames)} />
-        {isExact && status.frames > 0 && (
-          <p class="note">
-            It ends on the world that you see, with the hash <code>{status.hash}</code>.
-          </p>
-        )}
-        {!isExact && (
-          <p class="note">
-            It starts as this run did, and may end elsewhere: no link or command holds pushes,
-            driving, moved targets, a change of rewards under way, or the timing of the real-time
-            clock.
-          </p>
-        )}
-        <footer class="row">
-          <p class="note">
-            {file && "You changed the scene, so the command needs this file."}
-            {!file && run.task.file && "The command needs the scene as a file."}
-            {!isWhole && " The model is too large to go into it, so save it where the original is."}
-          </p>
-          <Button label="Download scene" glyph={Download} onClick={save} />
-        </footer>
-      </div>
+      {recipe.value && <Ways {...recipe.value} />}
     </Dialog>
   );
 }

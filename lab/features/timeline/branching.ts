@@ -6,25 +6,38 @@ import {
   lastFrame,
   openedRecording,
   playRecording,
-  position,
+  secondsAt,
   seek,
   shown,
+  shownIndex,
   stateAt,
   track,
 } from "../../state/playback.js";
 import { active, callHost, command, feed, openRun } from "../../state/run.js";
 import { openSavedRun } from "../../state/run-files.js";
+import { figure } from "../../ui/format.js";
 import { notify, report } from "../../ui/notices.js";
 
-export async function continueHere(): Promise<void> {
-  const frame = position.peek() ?? lastFrame.peek();
-  try {
-    const state = await stateAt(frame, true);
-    await callHost((host) => host.restore(state, `Continued from frame ${frame}`));
+let isBusy = false;
+
+/** Each takes a moment, in which a second press would do it again from the same frame. */
+async function once(failure: string, work: () => Promise<void>): Promise<void> {
+  if (isBusy) return;
+  isBusy = true;
+  await work().catch((error) => report(failure, error));
+  isBusy = false;
+}
+
+const timeOf = (frame: number): string => `${figure(secondsAt(frame), 1)} s`;
+
+export function continueHere(): Promise<void> {
+  return once("Cannot continue from this frame", async () => {
+    const from = shownIndex.peek();
+    const state = await stateAt(from, true);
+    const cut = { type: "restore", label: `Continued from ${timeOf(from)}`, from };
+    feed.peek()?.advance(await callHost((host) => host.rewind(state, cut)));
     backToLive();
-  } catch (error) {
-    report("Cannot continue from this frame", error);
-  }
+  });
 }
 
 async function startChild(frame: number): Promise<void> {
@@ -35,14 +48,13 @@ async function startChild(frame: number): Promise<void> {
   else await openSavedRun(state, `${parent?.opened?.name}`, true);
 }
 
-export async function createRunHere(): Promise<void> {
-  const frame = position.peek() ?? lastFrame.peek();
-  try {
+export function createRunHere(): Promise<void> {
+  return once("Cannot create a run from this frame", async () => {
+    const frame = shownIndex.peek();
+    const title = `A new run is ready at ${timeOf(frame)}`;
     await startChild(frame);
-    notify({ title: `A new run is ready at frame ${frame} of its parent`, tone: "info" });
-  } catch (error) {
-    report("Cannot create a run from this frame", error);
-  }
+    notify({ title, text: "Its parent is under Save / Open, or in its file.", tone: "info" });
+  });
 }
 
 /** Runs the moves down to the chosen node, as a labelled stretch of the recording, and plays them. */
@@ -51,27 +63,29 @@ export async function replayBranch(): Promise<void> {
   const node = branch.peek();
   const tree = decision?.tree;
   if (!decision || !isSearchTree(tree) || node === undefined) return;
-  try {
+  await once("Cannot replay that branch", async () => {
     // An opened recording is read-only, so the branch grows in a child of it.
+    const from = openedRecording.peek() ? 0 : decision.frame;
     if (openedRecording.peek()) await startChild(decision.frame);
-    const label = `Decision ${decision.index}, node ${tree.id[node]}`;
-    const path = branchPath(tree, tree.id[node]);
-    const { start, ...progress } = await callHost((host) =>
-      host.replayBranch(tree.root, path, label),
-    );
-    feed.peek()?.advance(progress);
+    const state = await stateAt(from, true);
+    const cut = {
+      type: "branch",
+      label: `Decision ${decision.index}, node ${tree.id[node]}`,
+      from,
+    };
+    const way = { root: tree.root, path: branchPath(tree, tree.id[node]) };
+    const start = lastFrame.peek() + 1;
+    feed.peek()?.advance(await callHost((host) => host.rewind(state, cut, way)));
     track.value = "motion";
     await seek(start);
-    if (start < lastFrame.peek()) await playRecording();
-  } catch (error) {
-    report("Cannot replay that branch", error);
-  }
+    if (start < lastFrame.peek()) void playRecording();
+  });
 }
 
 export const isSearchTree = (tree: Futures | undefined): tree is SearchTree =>
   tree !== undefined && "id" in tree;
 
 export function addNote(label: string): void {
-  const frame = position.peek() ?? lastFrame.peek();
+  const frame = shownIndex.peek();
   void command((host) => host.note(label, frame));
 }

@@ -8,11 +8,13 @@ import {
   pickDecision,
   shown,
   timeline,
+  track,
 } from "../../state/playback.js";
 import { keepsAllTrees } from "../../state/storage/autosave.js";
 import { RECENT_TREES } from "../../state/worker/protocol.js";
 import { Button } from "../../ui/button.js";
 import { figure } from "../../ui/format.js";
+import { notify } from "../../ui/notices.js";
 import { isSearchTree, replayBranch } from "./branching.js";
 import { Scrubber } from "./scrubber.js";
 
@@ -32,31 +34,44 @@ function NodePicker() {
     chooseBranch(node < 0 ? undefined : node);
   }
   const node = branch.value;
-  const help =
-    node === undefined
-      ? `Click a branch, or enter a node up to ${tree.id.at(-1)}`
-      : `Reward ${figure(tree.reward[node], 2)}${tree.terminal[node] ? "; its world ends" : ""}`;
+  function submit(event: Event): void {
+    event.preventDefault();
+    if (node !== undefined || !isSearchTree(tree)) return void replayBranch();
+    const text = `Its nodes have some of the numbers up to ${tree.id.at(-1)}; the rest were pruned.`;
+    notify({ title: "This tree has no such node", text, tone: "info" });
+  }
   return (
-    <>
+    <form class="row" onSubmit={submit}>
       <input
         type="text"
         class="node"
         inputMode="numeric"
         aria-label="Node"
         placeholder="Node"
-        title={help}
         aria-invalid={typed.value !== "" && node === undefined}
         value={typed}
         onInput={(event) => onInput(event.currentTarget.value)}
       />
       <Button
         label="Replay branch"
-        title={help}
         glyph={Route}
         disabled={node === undefined}
         onClick={replayBranch}
       />
-    </>
+    </form>
+  );
+}
+
+/** How to choose a branch, and then what the chosen one is worth. */
+export function BranchHint() {
+  const [tree, node] = [shown.value?.decision?.tree, branch.value];
+  if (track.value !== "decisions" || !isSearchTree(tree)) return null;
+  return (
+    <p class="note branch-hint" role="status">
+      {node === undefined
+        ? "Click a branch in the picture, or type a node."
+        : `Node ${tree.id[node]} earns ${figure(tree.reward[node], 2)}${tree.terminal[node] ? ", and its world ends" : ""}.`}
+    </p>
   );
 }
 

@@ -1,6 +1,7 @@
 /** In the readouts, what the live figures give way to during a replay. */
 import { conditionRows } from "../../state/conditions.js";
 import { branch, openedRecording, type Shown, shown } from "../../state/playback.js";
+import { rewardRows } from "../../state/reward-rows.js";
 import { active } from "../../state/run.js";
 import type { OpenedRecording } from "../../state/timeline-source.js";
 import { figure, words } from "../../ui/format.js";
@@ -53,6 +54,19 @@ function decisionRows(decision: NonNullable<Shown["decision"]>): Row[] {
   ];
 }
 
+function RewardSoFar() {
+  const rows = rewardRows.value.map(({ title, total }) => ({
+    label: title,
+    value: figure(total, 1),
+  }));
+  if (rows.length === 0) return null;
+  return (
+    <Section title="Reward" aside={<span class="note">Totals</span>}>
+      <Figures rows={rows} />
+    </Section>
+  );
+}
+
 export function ReplayFigures() {
   const now = shown.value;
   return (
@@ -72,6 +86,7 @@ export function ReplayFigures() {
           )}
         </Section>
       )}
+      <RewardSoFar />
     </>
   );
 }

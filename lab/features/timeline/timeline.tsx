@@ -6,6 +6,7 @@ import {
   LoaderCircle,
   Radio,
   TriangleAlert,
+  X,
 } from "lucide-preact";
 import {
   backToLive,
@@ -17,11 +18,12 @@ import {
   timeline,
   track,
 } from "../../state/playback.js";
+import { closeRecording } from "../../state/run-files.js";
 import { Button } from "../../ui/button.js";
-import { notify } from "../../ui/notices.js";
+import { notify, report } from "../../ui/notices.js";
 import { Segmented } from "../../ui/segmented.js";
 import { continueHere, createRunHere } from "./branching.js";
-import { Decisions } from "./decisions.js";
+import { BranchHint, Decisions } from "./decisions.js";
 import { Motion } from "./motion.js";
 import { verifyStatus } from "./verification.js";
 import "./timeline.css";
@@ -63,6 +65,8 @@ function Verdict() {
   );
 }
 
+const close = () => closeRecording().catch((error) => report("Cannot close the recording", error));
+
 function Actions() {
   const isLive = position.value === undefined;
   const action = (label: string) => ({
@@ -81,6 +85,9 @@ function Actions() {
         <Button {...action("Continue here")} glyph={History} onClick={continueHere} />
       )}
       <Button {...action("Create run from this frame")} glyph={GitBranch} onClick={createRunHere} />
+      {openedRecording.value && (
+        <Button {...action("Close recording")} glyph={X} disabled={false} onClick={close} />
+      )}
     </div>
   );
 }
@@ -92,6 +99,7 @@ export function Timeline() {
       <div class="row timeline-head">
         <Segmented label="Track" options={TRACKS} value={track.value} onChange={chooseTrack} />
         <Verdict />
+        <BranchHint />
         <Actions />
       </div>
       {track.value === "motion" ? <Motion /> : <Decisions />}

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { LocomotionScene } from "worldfork/locomotion";
 import * as z from "zod";
 import type { ShownProps } from "../../state/kind.js";
-import { position, timeline } from "../../state/playback.js";
+import { lineage, shownIndex, timeline } from "../../state/playback.js";
 import { figure, words } from "../../ui/format.js";
 import { Section } from "../../ui/section.js";
 
@@ -69,7 +69,11 @@ export function Feed({ scene, world }: ShownProps<LocomotionScene>) {
     };
   }, [from, from?.decisions.value, turn]);
 
-  const shown = entries.filter(({ frame }) => frame <= (position.value ?? Infinity));
+  // A person's order is logged after the step that reads it, and a policy's before.
+  const leadsHere = lineage.value.leadsTo(shownIndex.value);
+  const shown = entries.filter(({ frame, source }) =>
+    leadsHere(source === "person" ? frame : frame + 1),
+  );
   return (
     <Section title="Orders">
       {shown.length === 0 && <p class="note">None yet. There is one every 1.5 s.</p>}

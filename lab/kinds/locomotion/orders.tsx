@@ -49,13 +49,13 @@ export function GaitPad() {
 
 export function OrderPanel() {
   const { channels = [], dt = 0, turns } = active.value?.scene ?? {};
-  const length = turns?.frames ?? 1;
-  const intoTurn = (readout.value?.world.frame ?? 0) % length;
-  const wait = ((length - intoTurn) % length) * dt;
+  const world = readout.value?.world;
+  const wait = world && !world.terminal ? turns?.wait(world) : undefined;
+  const when = wait ? `Taken in ${figure(wait * dt, 1)} s` : "Taken next";
   return (
     <Section
       title="Your order"
-      aside={<span class="note">{wait ? `Taken in ${figure(wait, 1)} s` : "Taken next"}</span>}
+      aside={<span class="note">{wait === undefined ? "No turn is left" : when}</span>}
     >
       {channels.slice(1).map((channel, index) => (
         <ChannelSlider

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { MEMORY_BUDGET } from "#lab-support";
 import { describeError } from "../../ui/errors.js";
 import { preference } from "../../ui/preferences.js";
-import type { Piece, RecordingFile } from "./recording-file.js";
+import type { RecordingFile } from "./recording-file.js";
 
 export type Choice = "retry" | "cancel" | "continue";
 
@@ -16,6 +16,13 @@ export const storageFailure = signal<
   { file: RecordingFile; message: string; choose(choice: Choice): void } | undefined
 >(undefined);
 
+/** Whether the device has been at one piece for seconds. */
+export const isStoringBehind = signal(false);
+
+/** Ticks are counted, not timed, so a page that was frozen or asleep raises no alarm. */
+const TICK_MS = 500;
+const MAX_TICKS = 5;
+
 let asking: Promise<Choice> | undefined;
 
 function ask(file: RecordingFile, error: unknown): Promise<Choice> {
@@ -27,22 +34,34 @@ function ask(file: RecordingFile, error: unknown): Promise<Choice> {
   return asking;
 }
 
+async function storeWatched(file: RecordingFile): Promise<void> {
+  let ticks = 0;
+  const timer = setInterval(() => {
+    if (++ticks >= MAX_TICKS) isStoringBehind.value = true;
+  }, TICK_MS);
+  try {
+    await file.store();
+  } finally {
+    clearInterval(timer);
+    if (ticks >= MAX_TICKS) isStoringBehind.value = false;
+  }
+}
+
 /** Stores a run that has moved at all. Returns false if that failed and the user cancelled. */
 export async function autosave(file: RecordingFile): Promise<boolean> {
-  while (storesRuns.peek() && !file.isAbandoned && file.frames > 1 && file.bytesInMemory > 0) {
-    const choice = await file.store().catch((error) => ask(file, error));
+  while (storesRuns.peek() && !file.isAbandoned && file.needsStoring) {
+    const choice = await storeWatched(file).catch((error) => ask(file, error));
     if (choice === "cancel") return false;
     if (choice === "continue") file.isAbandoned = true;
   }
   return true;
 }
 
-/** Takes a piece of the live recording, if there is one; stores what it can, and checks memory. */
-export async function storeWithinBudget(file: RecordingFile, piece?: Piece): Promise<void> {
+/** Stores what it can of the live recording, and checks memory. */
+export async function storeWithinBudget(file: RecordingFile): Promise<void> {
   const checkBudget = (): void => {
     isMemoryFull.value = file.bytesInMemory >= MEMORY_BUDGET;
   };
-  if (piece) file.add(piece);
   checkBudget();
   await autosave(file);
   checkBudget();

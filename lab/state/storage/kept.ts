@@ -20,3 +20,22 @@ export function keep(name: string, thing: unknown): Promise<boolean> {
 export function findKept(name: string): Promise<unknown> {
   return use((database) => database.get("things", name)).catch(() => undefined);
 }
+
+export async function forget(name: string): Promise<void> {
+  await use((database) => database.delete("things", name)).catch(() => {});
+}
+
+export const newId = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** For what one tab returns to. The id tells it from what another tab has put in its place since. */
+export function keepLatest(name: string, thing: unknown): string {
+  const id = newId();
+  void keep(name, { id, thing });
+  return id;
+}
+
+export async function findLatest<T>(name: string, id: string): Promise<T> {
+  const latest = (await findKept(name)) as { id: string; thing: T } | undefined;
+  if (latest?.id === id) return latest.thing;
+  throw new Error("This browser has not kept it. Open it again.");
+}

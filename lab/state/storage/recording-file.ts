@@ -1,6 +1,14 @@
 import type { ByteSource } from "worldfork";
 import { joinBytes } from "#lab-support";
-import { appendPiece, holdRun, readPieces, type StoredRun } from "./database.js";
+import {
+  appendPiece,
+  holdRun,
+  readPieces,
+  type StoredRun,
+  type Summary,
+  stepsOf,
+} from "./database.js";
+import { newId } from "./kept.js";
 
 /** Bytes that go into a download at a time. The browser may move a blob's parts to disk. */
 const BLOB_PART = 4 * 1024 * 1024;
@@ -8,56 +16,75 @@ const BLOB_PART = 4 * 1024 * 1024;
 /** One flush of a recording, and the state of the file after it. */
 export interface Piece {
   bytes: Uint8Array;
-  frames: number;
-  isComplete: boolean;
+  summary: Summary;
+  /** If the worker is storing it: whether that succeeds, for this piece and all before it. */
+  isStored?: Promise<boolean>;
 }
 
 /** A recording's bytes: the start on this device, the rest in memory until it is stored too. */
 export class RecordingFile implements ByteSource {
-  size: number;
   /** Whether the user has chosen to go on without storing this run. */
   isAbandoned = false;
+  /** Its size when it was last downloaded. */
+  exportedSize = 0;
   private readonly waiting: Piece[] = [];
   private storing: Promise<unknown> = Promise.resolve();
-  readonly close: () => void;
+  /** Lets any tab delete it. */
+  readonly release: () => Promise<unknown>;
 
   /** `stored` describes the part that is on the device. */
   constructor(public stored: StoredRun) {
-    this.size = stored.size;
-    this.close = holdRun(stored.id);
+    this.release = holdRun(stored.id);
   }
 
   static blank(about: Pick<StoredRun, "name" | "planner" | "seed" | "dt">): RecordingFile {
-    const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    return new RecordingFile({ ...about, id, frames: 0, size: 0, isComplete: false, savedAt: 0 });
+    const empty = { frames: 0, size: 0, isComplete: false };
+    return new RecordingFile({ ...about, ...empty, id: newId(), savedAt: Date.now() });
   }
 
-  get frames(): number {
-    return (this.waiting.at(-1) ?? this.stored).frames;
+  /** Describes the whole. */
+  get entry(): StoredRun {
+    return { ...this.stored, ...this.waiting.at(-1)?.summary };
+  }
+
+  get size(): number {
+    return this.entry.size;
   }
 
   get bytesInMemory(): number {
     return this.size - this.stored.size;
   }
 
-  add(piece: Piece): void {
-    this.waiting.push(piece);
-    this.size += piece.bytes.length;
+  /** Whether it has moved, and further than what is on the device. */
+  get needsStoring(): boolean {
+    return stepsOf(this.entry) > 0 && this.bytesInMemory > 0;
   }
 
-  /** Moves what is in memory to the device. What fails to go stays where it is. */
+  /** Whether some of it would go with this tab. */
+  get isUnsaved(): boolean {
+    return this.needsStoring && this.size > this.exportedSize;
+  }
+
+  add(piece: Piece): void {
+    this.waiting.push(piece);
+  }
+
+  /** Moves what is in memory to the device, unless the worker does. What fails to go stays. */
   store(): Promise<void> {
     const stored = this.storing.then(async () => {
-      for (; this.waiting.length > 0; this.waiting.shift()) {
-        const [{ bytes, ...state }] = this.waiting;
-        const size = this.stored.size + bytes.length;
-        const next = { ...this.stored, ...state, size, savedAt: Date.now() };
-        await appendPiece(next, bytes);
-        this.stored = next;
-      }
+      const [pieces, { entry }] = [[...this.waiting], this];
+      if (pieces.length === 0) return;
+      if (!(await pieces.at(-1)?.isStored))
+        await appendPiece(entry, joinBytes(pieces.map(({ bytes }) => bytes)));
+      this.stored = { ...entry, name: this.stored.name };
+      this.waiting.splice(0, pieces.length);
     });
     this.storing = stored.catch(() => {});
     return stored;
+  }
+
+  close(): void {
+    void this.release();
   }
 
   async read(start: number, length: number): Promise<Uint8Array> {

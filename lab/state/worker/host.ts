@@ -4,6 +4,7 @@
  */
 import {
   type Command,
+  type Cut,
   type Futures,
   loadScene,
   type Move,
@@ -11,10 +12,10 @@ import {
   saveState,
   WorldforkError,
 } from "worldfork";
-import { driveRun, type Excerpt, savedAt, writeState } from "#lab-support";
+import { driveRun, type Excerpt, readSaved, savedAt, writeState } from "#lab-support";
 import type { Velocity } from "../../render/view.js";
 import { describeError } from "../../ui/errors.js";
-import type { RunSpec, Start, Update } from "./protocol.js";
+import type { Destination, RecordingOptions, RunSpec, Start, Update } from "./protocol.js";
 import { Session } from "./session.js";
 
 /** The longest that the loop works before it looks for messages, unless one piece takes longer. */
@@ -46,9 +47,9 @@ export class Host {
   private recoveryAt = 0;
 
   /** If this throws, the old run is still in place. */
-  async open(spec: RunSpec, page: MessagePort, start: Start): Promise<Update> {
+  async open(spec: RunSpec, to: Destination, start: Start): Promise<Update> {
     this.pause();
-    const next = await Session.open(spec, page, start);
+    const next = await Session.open(spec, to, start);
     this.session?.dispose();
     this.session = next;
     this.opened++;
@@ -80,9 +81,9 @@ export class Host {
     this.current.clock.action = action;
   }
 
-  push(body: number, velocity: Velocity): void {
-    this.current.push(body, velocity);
+  push(body: number, velocity: Velocity, label: string): boolean {
     this.announce();
+    return this.current.push(body, velocity, label);
   }
 
   send(subject: string, command: Command): void {
@@ -107,18 +108,19 @@ export class Host {
     return this.pause();
   }
 
-  restore(snapshot: Uint8Array, label: string): void {
-    this.current.restore(snapshot, { type: "restore", label });
-    this.announce();
-  }
-
-  /** `start` is the frame of the recording at which the branch begins. */
-  replayBranch(root: Uint8Array, path: readonly Move[], label: string) {
+  /**
+   * Goes back to the state in `file`, and then down a branch of a search that grew from `root`.
+   */
+  rewind(
+    file: Uint8Array,
+    cut: Required<Cut>,
+    branch?: { root: Uint8Array; path: readonly Move[] },
+  ) {
     const { current: session } = this;
-    const start = session.recording.frames;
+    const { state } = readSaved(file);
     this.announce();
-    session.restore(root, { type: "branch", label }, path);
-    return { ...session.recording.takeProgress(), start };
+    session.rewind({ ...state, world: branch?.root ?? state.world }, cut, branch?.path);
+    return session.recording.takeProgress();
   }
 
   saveState(): Uint8Array {
@@ -137,9 +139,8 @@ export class Host {
     return writeState(setup, state);
   }
 
-  setRecording({ keepsTrees, isBlocked }: { keepsTrees: boolean; isBlocked: boolean }): void {
-    this.current.recording.keepAllTrees(keepsTrees);
-    this.current.recording.isBlocked = isBlocked;
+  setRecording(options: RecordingOptions): void {
+    this.current.recording.configure(options);
   }
 
   syncRecording(withTrees: boolean): void {

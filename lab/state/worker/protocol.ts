@@ -5,10 +5,12 @@ import type {
   Futures,
   Inspection,
   Marker,
+  Presentation,
   Run,
   WaveFigures,
 } from "worldfork";
-import type { ClockName } from "#lab-support";
+import type { ClockName, RunState } from "#lab-support";
+import type { StoredRun, Summary } from "../storage/database.js";
 
 /** Simulated time that one point of a reward plot covers. */
 export const SAMPLE_SECONDS = 0.1;
@@ -31,22 +33,35 @@ export interface RunSpec {
   seconds: number;
 }
 
-/** What a new worker needs to continue the run after a crash. */
-export interface RecoveryPoint {
-  snapshot: Uint8Array;
-  totals: Totals;
-  termTotals: number[];
-  goalFrame?: number;
-}
-
 /** Where a run starts, if not where its scene does. */
 export interface Start {
   /** Where a crashed worker left off. */
-  recovery?: RecoveryPoint;
+  recovery?: RunState;
   /** A state or a checkpoint; with `fresh`, only its world and totals count. */
   file?: Uint8Array;
   fresh?: boolean;
 }
+
+/** Where a run's recording goes, and what its entry among the saved runs says. */
+export interface Destination {
+  page: MessagePort;
+  entry: StoredRun;
+  score?: Presentation["score"];
+}
+
+export interface RecordingOptions {
+  keepsTrees: boolean;
+  /** Whether it goes to the device. */
+  stores: boolean;
+  /** Whether the page has no room for more. */
+  isBlocked: boolean;
+}
+
+/** A piece that `isBeingStored` is followed by a `stored` with the size in its summary. */
+export type RecordingMessage =
+  | { type: "piece"; bytes: Uint8Array; summary: Summary; isBeingStored: boolean }
+  | { type: "stored"; size: number; isStored: boolean }
+  | { type: "synced" };
 
 /** How far the recording has come. It is ahead of the pieces that the page has. */
 export interface Progress {
@@ -75,7 +90,7 @@ export interface Status extends Totals {
   /** How many came with the file that the run started from. */
   models: number;
   /** Reward so far, in the order of `scene.rewardTerms`. */
-  termTotals: number[];
+  termTotals: readonly number[];
   goalFrame?: number;
   terminal: boolean;
   hash: string;
@@ -89,8 +104,11 @@ export interface Status extends Totals {
   /** Simulated seconds per second, lately. */
   pace?: number;
   decision?: Decision;
-  /** Whether a person has changed the world or its rewards, so that no command reproduces it. */
-  touched: boolean;
+  /**
+   * The frames at the start of the recording that follow from the scene, the planner and the seed
+   * alone. Infinite until a person changes the world or its rewards.
+   */
+  plainFrames: number;
   /** Whether the picture shows walker 0 of the Wave instead of the run's world. */
   exploring: boolean;
 }
@@ -108,8 +126,10 @@ export interface Update {
   futures?: Futures;
   /** Each is a time, then the reward per second of each term. */
   samples: number[][];
+  /** Whether the samples before these no longer lead to this world. */
+  hasRewound: boolean;
   recorded: Progress;
-  recovery?: RecoveryPoint;
+  recovery?: RunState;
   /** Why the run had to stop. */
   failure?: string;
 }

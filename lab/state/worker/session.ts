@@ -10,9 +10,15 @@ import {
   type Move,
   type Run,
 } from "worldfork";
-import { type Clock, createClock, describeCheckpoint, NO_PLANNER } from "#lab-support";
+import {
+  type Clock,
+  createClock,
+  describeCheckpoint,
+  NO_PLANNER,
+  type RunState,
+} from "#lab-support";
 import type { Velocity } from "../../render/view.js";
-import type { RecoveryPoint, RunSpec, Start, Status, Update } from "./protocol.js";
+import type { Destination, RunSpec, Start, Status, Update } from "./protocol.js";
 import { LiveRecording } from "./recording.js";
 import { Telemetry } from "./telemetry.js";
 
@@ -26,7 +32,7 @@ export class Session {
   readonly recording: LiveRecording;
   private readonly telemetry: Telemetry;
   private stepping = false;
-  private touched = false;
+  private plainFrames = Infinity;
   private jumped = true;
   /** When the picture last changed. */
   private movedAt = 0;
@@ -40,29 +46,24 @@ export class Session {
     readonly spec: RunSpec,
     readonly run: Run,
     readonly clock: Clock,
-    /** Holds walker 0 while the Wave is advanced by hand. */
-    private readonly walker: Batch,
-    page: MessagePort,
-    { recovery: from, file }: Start,
+    /** Holds walker 0 while the Wave is advanced by hand, and tries pushes. */
+    private readonly spare: Batch,
+    to: Destination,
+    { recovery, file }: Start,
   ) {
-    this.touched = file !== undefined;
-    if (from) {
-      run.restore(from.snapshot, { type: "restore", label: "Recovered after a crash" });
-      Object.assign(run.totals, from.totals);
-      run.goalFrame = from.goalFrame;
-      this.touched = true;
-    }
-    this.telemetry = new Telemetry(run, from?.termTotals);
+    if (recovery) run.resume(recovery);
+    if (recovery || file || clock.name === "real-time") this.plainFrames = 0;
+    this.telemetry = new Telemetry(run);
     run.observe({
       frame: (frame) => this.afterFrame(frame),
       decision: (_, futures) => this.telemetry.addPlan(run, futures()),
-      cut: () => (this.touched = true),
+      cut: () => this.touch(),
     });
-    this.recording = new LiveRecording(run, page, () => this.running);
+    // It observes after this session, so it has yet to count the frame that a change leads to.
+    this.recording = new LiveRecording(run, to, () => this.running);
   }
 
-  /** The recording goes to `page`. */
-  static async open(spec: RunSpec, page: MessagePort, start: Start): Promise<Session> {
+  static async open(spec: RunSpec, to: Destination, start: Start): Promise<Session> {
     const { planner, settings, seed, threads } = spec;
     const scene = await loadScene(spec.source, { plugins: spec.plugins });
     const options = { planner, settings, seed, threads, futures: true };
@@ -70,12 +71,12 @@ export class Session {
     const run = await (file
       ? continueRun(file, { ...options, scene, fresh })
       : createRun(scene, options));
-    let walker: Batch | undefined;
+    let spare: Batch | undefined;
     try {
-      walker = await scene.createBatch();
-      return new Session(spec, run, await createClock(spec.clock, run), walker, page, start);
+      spare = await scene.createBatch();
+      return new Session(spec, run, await createClock(spec.clock, run), spare, to, start);
     } catch (error) {
-      walker?.dispose();
+      spare?.dispose();
       run.dispose();
       throw error;
     }
@@ -108,12 +109,16 @@ export class Session {
     return wait;
   }
 
-  push(body: number, velocity: Velocity): void {
+  /** Returns false, and leaves no trace, if the push would move nothing. */
+  push(body: number, velocity: Velocity, label: string): boolean {
     const { run } = this;
+    const push = { type: "push", body, velocity };
     this.leaveWave();
-    run.command({ type: "push", body, velocity });
+    if (run.terminal || this.motionAfter(push) === this.motionAfter()) return false;
+    run.command(push);
     // A command is recorded with the next frame. This cut is one, so a paused run keeps it too.
-    run.restore(run.world.snapshot(0), { type: "push", label: `Body ${body} pushed` });
+    run.restore(run.world.snapshot(0), { type: "push", label });
+    return true;
   }
 
   /**
@@ -127,12 +132,13 @@ export class Session {
     if (!this.running || this.clock.action || this.run.driver === NO_PLANNER) this.sendWaiting();
   }
 
-  /** Jumps to a world, and then makes `moves` at once. */
-  restore(snapshot: Uint8Array, cut: Cut, moves: readonly Move[] = []): void {
+  /** Goes back to an earlier frame, and then makes `moves` at once. */
+  rewind(state: RunState, cut: Required<Cut>, moves: readonly Move[] = []): void {
     const { run } = this;
     this.running = false;
     this.leaveWave();
-    run.restore(snapshot, cut);
+    run.rewind(state, cut);
+    this.telemetry.rewind(run);
     this.jumped = true;
     for (const { action, frames } of moves) {
       for (let frame = 0; frame < frames && !run.terminal; frame++) run.step(action);
@@ -159,22 +165,20 @@ export class Session {
       if (!isGrown) planner.begin(here, { seed: (seed + totals.decisions) >>> 0 });
     }
     planner.wave.step();
-    this.walker.adopt(planner.wave.snapshot(0));
+    this.spare.adopt(planner.wave.snapshot(0));
     this.telemetry.decision = undefined;
     this.telemetry.addSearch(planner);
     this.jumped = true;
   }
 
-  recovery(): RecoveryPoint {
-    const { world, totals, goalFrame } = this.run;
-    const { termTotals } = this.telemetry;
-    return { snapshot: world.snapshot(0), totals: { ...totals }, termTotals, goalFrame };
+  recovery(): RunState {
+    return { ...this.run.state(), moves: [], warmStart: undefined };
   }
 
   takeUpdate(): Omit<Update, "run"> {
     const { running, telemetry, jumped: cut } = this;
     if (!running) this.sendWaiting();
-    const world = (this.savedPlanner ? this.walker : this.run.world).inspect(0);
+    const world = (this.savedPlanner ? this.spare : this.run.world).inspect(0);
     this.jumped = false;
     const { action } = telemetry;
     const recorded = this.recording.takeProgress();
@@ -185,8 +189,21 @@ export class Session {
     this.running = false;
     this.recording.dispose();
     this.clock.dispose();
-    this.walker.dispose();
+    this.spare.dispose();
     this.run.dispose();
+  }
+
+  private touch(): void {
+    this.plainFrames = Math.min(this.plainFrames, this.recording.frames);
+  }
+
+  /** Where the bodies would be a frame from now, and how they would move. */
+  private motionAfter(command?: Command): string {
+    const { run, spare, telemetry } = this;
+    spare.restore(run.world.snapshot(0));
+    if (command) spare.command?.(command, 0);
+    spare.step(telemetry.action, 1);
+    return JSON.stringify(spare.inspect(0).bodies);
   }
 
   private areCommandsDue(): boolean {
@@ -199,7 +216,7 @@ export class Session {
   private sendWaiting(): void {
     for (const [subject, command] of this.waiting) {
       this.waiting.delete(subject);
-      this.touched = true;
+      this.touch();
       this.run.command(command);
     }
   }
@@ -230,10 +247,10 @@ export class Session {
     const { run, clock, spec } = this;
     this.telemetry.addFrame(run, frame);
     this.movedAt = performance.now();
-    if (clock.action) this.touched = true;
+    if (clock.action) this.touch();
     const isUnplanned = clock.action || run.driver === NO_PLANNER;
     const { turns } = run.scene;
-    const isTurnOver = () => !turns || run.world.inspect(0).frame % turns.frames === 0;
+    const isTurnOver = () => !turns || turns.wait(run.world.inspect(0)) === 0;
     const stepped = this.stepping && (isUnplanned ? isTurnOver() : run.needsPlan);
     const isTimeUp = run.totals.frames === Math.round(spec.seconds / run.scene.dt);
     if (run.terminal || stepped || isTimeUp) this.running = false;
@@ -245,7 +262,7 @@ export class Session {
       ...run.totals,
       conditions: run.conditions,
       models: run.models.length,
-      termTotals: telemetry.termTotals,
+      termTotals: run.termTotals,
       goalFrame: run.goalFrame,
       terminal: run.terminal,
       hash: run.world.hash(0),
@@ -256,7 +273,7 @@ export class Session {
       hasWave: run.planner?.wave !== undefined,
       pace: telemetry.pace,
       decision: telemetry.decision,
-      touched: this.touched,
+      plainFrames: this.plainFrames,
       exploring: this.savedPlanner !== undefined,
     };
   }

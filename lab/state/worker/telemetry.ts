@@ -1,22 +1,21 @@
 /** Measures a run for the page, and holds what the page has not fetched yet. */
 import type { Frame, Futures, Planner, Run } from "worldfork";
-import { type Decision, MAX_SAMPLES, SAMPLE_SECONDS } from "./protocol.js";
+import { type Decision, MAX_SAMPLES, SAMPLE_SECONDS, type Update } from "./protocol.js";
 
 const PACE_WINDOW_MS = 1000;
 
 export class Telemetry {
-  termTotals: number[];
   action: Float32Array;
   decision?: Decision;
   pace?: number;
   private futures?: Futures;
   private samples: number[][] = [];
-  private lastSample: { frames: number; termTotals: number[] };
+  private hasRewound = false;
+  private lastSample: { frames: number; termTotals: readonly number[] };
   private lastPace = { frames: 0, at: 0 };
   private plannedMs = 0;
 
-  constructor({ scene, totals }: Run, termTotals = scene.rewardTerms.map(() => 0)) {
-    this.termTotals = termTotals;
+  constructor({ scene, totals, termTotals }: Run) {
     this.action = new Float32Array(scene.channels.length);
     this.lastSample = { frames: totals.frames, termTotals };
     this.plannedMs = totals.planningMs;
@@ -27,18 +26,26 @@ export class Telemetry {
     this.lastPace = { frames: totals.frames, at: performance.now() };
   }
 
-  addFrame(run: Run, { action, terms }: Frame): void {
+  /** All that it has measured is of a future that has been given up. */
+  rewind({ totals, termTotals }: Run): void {
+    this.lastSample = { frames: totals.frames, termTotals };
+    this.samples = [];
+    this.decision = this.futures = undefined;
+    this.hasRewound = true;
+  }
+
+  addFrame(run: Run, { action }: Frame): void {
+    const { termTotals } = run;
     const { frames } = run.totals;
     const { dt } = run.scene;
     this.action = action;
-    this.termTotals = this.termTotals.map((total, term) => total + terms[term]);
 
     const seconds = (frames - this.lastSample.frames) * dt;
     if (seconds > SAMPLE_SECONDS - dt / 2) {
       const before = this.lastSample.termTotals;
-      const rates = this.termTotals.map((total, term) => (total - before[term]) / seconds);
+      const rates = termTotals.map((total, term) => (total - before[term]) / seconds);
       if (this.samples.push([frames * dt, ...rates]) > MAX_SAMPLES) this.samples.shift();
-      this.lastSample = { frames, termTotals: this.termTotals };
+      this.lastSample = { frames, termTotals };
     }
     const elapsed = performance.now() - this.lastPace.at;
     if (elapsed >= PACE_WINDOW_MS) {
@@ -65,10 +72,11 @@ export class Telemetry {
     this.futures = futures;
   }
 
-  take(): { futures?: Futures; samples: number[][] } {
-    const { futures, samples } = this;
+  take(): Pick<Update, "futures" | "samples" | "hasRewound"> {
+    const { futures, samples, hasRewound } = this;
+    this.hasRewound = false;
     this.futures = undefined;
     this.samples = [];
-    return { futures, samples };
+    return { futures, samples, hasRewound };
   }
 }

@@ -77,6 +77,16 @@ function personsOrder({ frame, turn, stage, order }: LocomotionInspection): RunE
   return { type: "order", turn: Math.ceil(frame / TURN_TICKS), stage, source: "person", order };
 }
 
+/** A turn that starts in the hold between two stages reads no order. */
+function framesToOrder({ holdTicks }: LocomotionSpec, world: LocomotionInspection) {
+  const { frame, stage, stages } = world;
+  const isOpen = stages[stage].outcome === "running";
+  if (!isOpen && stage + 1 === stages.length) return undefined;
+  const played = stages.slice(0, stage + 1);
+  const opening = isOpen ? frame : played.reduce((sum, { ticks }) => sum + ticks + holdTicks, 0);
+  return Math.ceil(opening / TURN_TICKS) * TURN_TICKS - frame;
+}
+
 export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): LocomotionScene {
   const compiled = compileLocomotion(source, plugins);
   const { spec } = compiled;
@@ -105,7 +115,11 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     },
     ...(spec.drive === "gaits" && {
       actionFrames: TURN_TICKS,
-      turns: { frames: TURN_TICKS, eventOf: personsOrder },
+      turns: {
+        frames: TURN_TICKS,
+        wait: (world: LocomotionInspection) => framesToOrder(spec, world),
+        eventOf: personsOrder,
+      },
       policies: policiesOf(spec),
       adoptPolicy: (policy) => adoptPolicy(spec, policy),
     }),

@@ -62,6 +62,8 @@ const markerSchema = z.object({
   type: z.string(),
   label: z.string(),
   cut: z.boolean().optional(),
+  /** Of a cut that rewinds: the frame that it goes back to. */
+  from: count.optional(),
 });
 
 const eventSchema = z.object({
@@ -134,7 +136,7 @@ const frameSchema = z.object({
   commands: z.array(
     z.object({ command: z.custom<Command>(isRecord), answer: z.unknown().optional() }),
   ),
-  cut: z.object({ type: z.string(), label: z.string() }).optional(),
+  cut: z.object({ type: z.string(), label: z.string(), from: count.optional() }).optional(),
   action: arrayOf<Float32Array>(Float32Array),
   intended: arrayOf<Float32Array>(Float32Array).optional(),
   reward: z.number(),

@@ -82,7 +82,7 @@ export class Recorder {
     this.detach = run.observe({
       ready: () => this.outbox.ready(),
       frame: (frame) => this.addFrame(frame),
-      cut: (cut) => this.addFrame({ cut: { type: String(cut.type), label: String(cut.label) } }),
+      cut: (cut) => this.addCut(cut),
       decision: (plan, futures) => this.addDecision(plan, futures),
       command: (command, answer) => this.addCommand(command, answer),
       event: (event) => this.addEvent(event),
@@ -161,6 +161,11 @@ export class Recorder {
     else if (frame > 0) this.mark({ frame, ...cut, cut: true });
     this.last = { world, goalFrame: run.goalFrame };
     if (frame > 0) this.sendIfFull(this.frames % KEYFRAME_INTERVAL === 0);
+  }
+
+  private addCut({ type, label, from }: Cut): void {
+    const rewind = from !== undefined && { from };
+    this.addFrame({ cut: { type: String(type), label: String(label), ...rewind } });
   }
 
   private markChanges(frame: number, world: Inspection): void {

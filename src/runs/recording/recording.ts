@@ -22,7 +22,7 @@ import {
   type Tag,
   unpackChunk,
 } from "./format.js";
-import { Table } from "./table.js";
+import { type Row, Table } from "./table.js";
 
 /** Unpacked chunks that are kept, of all types together. */
 const RESIDENT_CHUNKS = 8;
@@ -93,9 +93,12 @@ export class Recording {
   }
 
   async frame(index: number): Promise<RecordedFrame> {
-    const label = this.locate("FRAM", checkInteger("frame", index, 0, this.frames - 1));
-    const table = await this.cached(label, "FRAM", (stored) => new Table(stored, label.count));
-    return interpret(label, () => fromRow(table.row(index - label.first)));
+    return this.readRow(index, fromRow);
+  }
+
+  /** A frame's `terms`, at a small part of the cost of its world. */
+  terms(index: number): Promise<number[]> {
+    return this.readRow(index, ({ terms }) => Array.from(terms as Float32Array), "terms");
   }
 
   /** A plain picture of a frame, by default the last. It needs no browser and no plugins. */
@@ -176,6 +179,12 @@ export class Recording {
 
   close(): void {
     this.source.close?.();
+  }
+
+  private async readRow<T>(index: number, read: (row: Row) => T, only?: string): Promise<T> {
+    const label = this.locate("FRAM", checkInteger("frame", index, 0, this.frames - 1));
+    const table = await this.cached(label, "FRAM", (stored) => new Table(stored, label.count));
+    return interpret(label, () => read(table.row(index - label.first, only)));
   }
 
   private locate(tag: Tag, index: number): Label {

@@ -100,6 +100,10 @@ export class Simulation {
     const { recording } = this;
     let reward = 0;
     if (frame.cut) {
+      // A rewind takes back the reward since that frame, and can claim no more than was there.
+      const { from } = frame.cut;
+      if (from !== undefined && from < index)
+        this.totalReward = (await recording.frame(from)).totalReward;
       if (index > 0 && recording.sceneStart(index) === index) await this.changeScene(index);
     } else {
       const result = this.attempt(index, () => this.world.step(frame.action, 1));

@@ -134,9 +134,11 @@ export class Table {
     });
   }
 
-  row(index: number): Row {
+  /** With `only`, it has no other column than that. */
+  row(index: number, only?: string): Row {
     const row: Row = {};
     for (const { name, numbers, cells } of this.columns) {
+      if (only !== undefined && name !== only) continue;
       let { shape, start } = cells[index];
       if (shape !== "absent") row[name] = fill(shape, () => numbers[start++]);
     }

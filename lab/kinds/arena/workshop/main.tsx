@@ -8,6 +8,16 @@ import { Segmented } from "../../../ui/segmented.js";
 import { Panel } from "./panel.js";
 import { camera, exhibit, exhibits, failure, lookFrom, mount } from "./state.js";
 
+/** The Lab's address, if that is where this tab was opened from. */
+const LAB = document.referrer.startsWith(new URL("./", location.href).href)
+  ? document.referrer
+  : undefined;
+
+/** The Lab is still in its own tab, with its run. If this one may not close, the link is followed. */
+function goBack(): void {
+  if (LAB) window.close();
+}
+
 function Shelf() {
   const groups = [...new Set(exhibits.value.map(({ group }) => group))];
   return (
@@ -38,7 +48,9 @@ function Workshop() {
         <h1>
           Worldfork <span>Workshop</span>
         </h1>
-        <a href="./">Back to the Lab</a>
+        <a href={LAB ?? "./"} onClick={goBack}>
+          Back to the Lab
+        </a>
       </header>
       <Shelf />
       <main>

@@ -98,6 +98,11 @@ export class Characters extends Collection<Character> {
     knock(completed(state), scale(checkVector("impulse", impulse), 1 / massOf(spec)));
   }
 
+  /** @internal As `applyImpulse`, by the change of velocity. */
+  knock(character: Character, velocity: Vec3): void {
+    knock(completed(this.table.get(character).state), velocity);
+  }
+
   /** Puts it somewhere else, at rest. */
   teleport(character: Character, position: Vec3): void {
     const { spec, state } = this.table.get(character);

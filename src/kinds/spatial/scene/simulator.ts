@@ -6,6 +6,7 @@ import type { LiveWorld, Simulator } from "../../../batch/stored/model.js";
 import type { Command, ObservationSet } from "../../../core/batch.js";
 import type { Fields, LoadedPlugin } from "../../../core/plugin.js";
 import { Random } from "../../../core/random.js";
+import type { Character } from "../characters/characters.js";
 import { COMMAND, describe } from "../fields.js";
 import { add } from "../vector.js";
 import { dryRun } from "../world/dry-run.js";
@@ -92,7 +93,10 @@ export class SpatialSimulator implements Simulator<SceneState, SpatialInspection
     const isBone = things.ragdolls.includes(owner);
     const pushed = isBone ? parts.filter((part) => part.owner === owner) : [parts[body]];
     return this.change(from, () => {
-      const { bodies } = this.world;
+      const { bodies, characters } = this.world;
+      // A character's body is kinematic: only its controller moves it.
+      if (things.characters.includes(owner))
+        return characters.knock(owner.handle as Character, [...velocity]);
       for (const { handle } of pushed) {
         if (bodies.has(handle)) bodies.setVelocity(handle, add(bodies.velocity(handle), velocity));
       }

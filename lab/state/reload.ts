@@ -1,0 +1,113 @@
+/** What a reload returns to. All that a link cannot hold goes into `history.state`. */
+import { computed, effect } from "@preact/signals";
+import type { Changes } from "../ui/field.js";
+import { notify, report } from "../ui/notices.js";
+import { addressOf, isBare, openAddress } from "./address.js";
+import { draft } from "./draft.js";
+import type { Json } from "./fields.js";
+import { active, feed, openRun } from "./run.js";
+import { openRunFile, openStored } from "./run-files.js";
+import { holds } from "./scene-link.js";
+import { mode } from "./shell.js";
+import { storesRuns } from "./storage/autosave.js";
+import { listRuns } from "./storage/database.js";
+import { findLatest, keepLatest } from "./storage/kept.js";
+import { RecordingFile } from "./storage/recording-file.js";
+import { openScene } from "./tasks.js";
+import type { Start } from "./worker/protocol.js";
+
+/** Each id finds a thing that the browser keeps. */
+interface Place {
+  isEditing?: boolean;
+  /** A scene that is too large for the address. */
+  large?: { id: string; file?: string; changes: Changes };
+  /** The state or checkpoint that the run started from. */
+  start?: string;
+  /** The recording on show: a saved run, or a file. */
+  saved?: string;
+  file?: string;
+  /** The live run, among the saved ones. */
+  run?: string;
+  /** The forms, with what has not been applied. */
+  draft?: Changes;
+}
+
+/** Keeps each new value of `read` on the device, and gives its id. */
+function keptId(name: string, read: () => unknown) {
+  const thing = computed(read);
+  return computed(() => (thing.value === undefined ? undefined : keepLatest(name, thing.value)));
+}
+
+function keepPlace(before: Place): void {
+  const address = computed(() => active.value && addressOf(active.value));
+  const large = keptId("scene", () => {
+    const run = active.value;
+    return run && !run.opened && isBare(address.value ?? "") ? run.task.scene.source : undefined;
+  });
+  const start = keptId("start", () => active.value?.from);
+  const file = keptId(
+    "recording",
+    () => (storesRuns.value && active.value?.opened?.file) || undefined,
+  );
+  effect(() => {
+    const run = active.value;
+    const source = run?.opened?.source;
+    const place: Place = run
+      ? {
+          large: large.value
+            ? { id: large.value, file: run.task.file, changes: run.changes }
+            : undefined,
+          start: start.value,
+          saved: source instanceof RecordingFile ? source.stored.id : undefined,
+          file: file.value,
+          run: feed.value?.file.stored.id,
+          draft: draft.value,
+        }
+      : before;
+    history.replaceState({ ...place, isEditing: mode.value === "edit" }, "", address.value);
+  });
+}
+
+async function findSaved(id: string) {
+  return (await listRuns()).find((run) => run.id === id);
+}
+
+/** Returns false if it is for the address to say what to open. */
+async function openUnlinked({ large, saved, file }: Place): Promise<boolean> {
+  if (large) {
+    const source = await findLatest<Json>("scene", large.id);
+    await openScene(source, large.file ?? "the scene", undefined, large.changes);
+  } else if (saved) {
+    const run = await findSaved(saved);
+    if (!run) throw new Error("That run is not among the saved ones.");
+    await openStored(run);
+  } else if (file) await openRunFile(await findLatest<File>("recording", file));
+  return Boolean(large ?? saved ?? file);
+}
+
+async function resume(place: Place): Promise<void> {
+  const run = active.peek();
+  if (run && place.start)
+    await openRun(run.task, run.changes, await findLatest<Start>("start", place.start));
+  if (place.draft) draft.value = place.draft;
+  const last = place.run && (await findSaved(place.run).catch(() => undefined));
+  if (!last) return;
+  const watch = () => openStored(last).catch((error) => report("Cannot open that run", error));
+  const actions = [{ label: "Open it", run: watch }];
+  notify({ title: "Your last run is among the saved runs", tone: "info", actions });
+}
+
+/** Opens what this tab last showed, or what its address names. Returns false if there is nothing. */
+export async function openPlace(): Promise<boolean> {
+  const place: Place = history.state ?? {};
+  const fail = (error: unknown) => void report("Cannot return to what was open", error);
+  if (place.isEditing) mode.value = "edit";
+  keepPlace(place);
+  // A pasted link that differs only in its fragment loads no page by itself.
+  addEventListener("hashchange", () => {
+    if (holds("scene", location.hash) || holds("state", location.hash)) location.reload();
+  });
+  const isOpen = (await openUnlinked(place).catch(fail)) || (await openAddress());
+  if (isOpen) await resume(place).catch(fail);
+  return isOpen;
+}
