@@ -118,6 +118,11 @@ export interface Scene<B extends Batch = Batch> {
    * can still be exported. Undefined if this scene's observations need more than that.
    */
   observerOf?(set: ObservationSet): ((world: Inspection) => number[]) | undefined;
+  /**
+   * The metrics that follow from the rest of an inspection. `inspect` includes them, but a frame that
+   * an earlier release recorded may not.
+   */
+  derivedMetrics?(world: Inspection): Record<string, number>;
   /** Whether a world that has ended has only run out of time, which a learner treats differently. */
   isTruncated?(world: Inspection): boolean;
   /** For a scene that does not report failures: whether a world's ending is none. By default it is one. */

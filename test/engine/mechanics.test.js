@@ -235,13 +235,17 @@ describe("tethers", () => {
     expect(totals(holds).px).toBeCloseTo(2, 4);
   });
 
+  /** With nothing to deliver, so its goal is another. */
+  const idleHook = (vehicle) => ({
+    task: "harvest",
+    evaluation: { metric: "survival", target: 1 },
+    bodies: [{ controlled: true, ...vehicle }],
+  });
+
   test("a hook hangs a cable's length, plus its stretch, below the tail", async () => {
     const batch = await open({
       ...flight,
-      task: "harvest",
-      bodies: [
-        { position: [20, 30], angle: Math.PI / 2, controlled: true, thrust: 1.25 * 9.81, drag: 5 },
-      ],
+      ...idleHook({ position: [20, 30], angle: Math.PI / 2, thrust: 1.25 * 9.81, drag: 5 }),
       tethers: [{ a: 0, rest_length: 2, stiffness: 25 }],
     });
     batch.step([1, 0], 600);
@@ -251,8 +255,7 @@ describe("tethers", () => {
 
   test("a cable goes slack instead of pushing", async () => {
     const batch = await open({
-      task: "harvest",
-      bodies: [{ position: [20, 20], controlled: true, drag: 0, actuator: { kind: "holonomic" } }],
+      ...idleHook({ position: [20, 20], drag: 0, actuator: { kind: "holonomic" } }),
       tethers: [{ a: 0, rest_length: 3 }],
     });
     batch.step([-1, 0, 0], 20);

@@ -74,6 +74,7 @@ describe("rocks", () => {
         { ...rock, position: [17, 21.8] },
         { ...rock, position: [17, 18.5] },
       ],
+      bases: [{ position: [60, 40] }],
       tethers: [{ a: 0, automatic: true }],
     });
     expect(earn(batch, 5).catch).toBe(10);

@@ -16,6 +16,7 @@ import type { ArenaInspection } from "./engine/inspection.js";
 import { ArenaModel, PHYSICS_VERSION } from "./engine/model.js";
 import { rowBlocks } from "./engine/rows.js";
 import { type ArenaSpec, REWARD_TERMS } from "./spec.js";
+import { standingsOf } from "./standings.js";
 import type { Walls } from "./walls.js";
 
 export type ArenaBatch = WithCommands<PackedBatch<ArenaInspection>>;
@@ -30,6 +31,8 @@ export interface ArenaScene extends KindScene<ArenaBatch> {
   readonly quantities: readonly Quantity[];
   derive(changes: Readonly<Record<string, unknown>>): Promise<ArenaScene>;
 }
+
+const MARKERS = { gates: "Gate", pickups: "Pickup", deliveries: "Delivery" };
 
 /** Stored worlds carry this, so a field that is added later must be left out at its default. */
 function fingerprintOf(spec: ArenaSpec): string {
@@ -53,7 +56,7 @@ function agentsOf({ vehicles }: ArenaSpec): Agent[] {
 }
 
 export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): ArenaScene {
-  const compiled = compileArena(source, plugins);
+  const { standings, ...compiled } = compileArena(source, plugins);
   const { spec, walls } = compiled;
   const blocks = rowBlocks(spec);
   if (wordCount(blocks) > MAX_ROW_WORDS) {
@@ -74,7 +77,11 @@ export function createScene(source: unknown, plugins: readonly LoadedPlugin[]): 
     rewardTerms: [...REWARD_TERMS, ...spec.extensions.map(({ kind }) => kind)],
     fingerprint: fingerprintOf(spec),
     physicsVersion: PHYSICS_VERSION,
-    markers: { gates: "Gate", pickups: "Pickup", deliveries: "Delivery" },
+    markers: { ...MARKERS, ...(standings.includes("lap") && { lap: "Lap" }) },
+    derivedMetrics(world) {
+      const all = standingsOf(spec, (world as ArenaInspection).vehicles);
+      return Object.fromEntries(standings.map((name) => [name, all[name]]));
+    },
     plugins,
     source: JSON.parse(JSON.stringify(source)),
     quantities: QUANTITIES,

@@ -8,18 +8,22 @@ import {
 import { Findings } from "../../../core/validate.js";
 import { startJitter } from "../schema/index.js";
 import type { ArenaSpec } from "../spec.js";
+import { STANDINGS, type Standing } from "../standings.js";
 import type { Walls } from "../walls.js";
 import { applyFactors } from "./factors.js";
 import { addHooks } from "./hooks.js";
+import { compileScoring, standingsInUse } from "./laps.js";
 import { compileLayout } from "./layout.js";
 import { type ArenaLooks, compileLooks, defaultReadout } from "./looks.js";
 import { compileRewards } from "./rewards.js";
+import { checkTask } from "./task.js";
 import { compileVehicles } from "./vehicles.js";
 
 export interface CompiledArena extends CommonFacts {
   readonly spec: ArenaSpec;
   readonly walls: Walls;
   readonly looks: ArenaLooks;
+  readonly standings: readonly Standing[];
 }
 
 export const COUNTERS = ["gates", "pickups", "deliveries", "wallFrames"];
@@ -30,16 +34,19 @@ export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]):
   const layout = compileLayout(source, findings);
   const { scene, resolved, hooked, boundary, holes, walls, flight, formationPairs } = layout;
   const vehicles = compileVehicles(resolved, plugins, findings);
-  const { facts, extensions } = compileCommon(scene, COUNTERS, plugins, findings);
-  const readout = { ...defaultReadout(scene.task), counters: COUNTERS };
+  const readout = { ...defaultReadout(layout), counters: [...COUNTERS, ...STANDINGS] };
+  const scoring = compileScoring(layout, readout.metric, findings);
+  const scored = { ...scene, ...scoring };
+  const { facts, extensions } = compileCommon(scored, readout.counters, plugins, findings);
   const looks = {
     ...compileLooks(scene, resolved, hooked.length, plugins, findings),
-    presentation: compilePresentation(scene.presentation, readout, plugins, findings),
+    presentation: compilePresentation(scoring.presentation, readout, plugins, findings),
   };
   if (scene.factors.thrust !== 1 && vehicles.some(({ actuator }) => actuator.kind === "plugin")) {
     findings.warn(["factors", "thrust"], "it does not scale the actuators of plugins");
   }
   throwIfFaulty(findings);
+  checkTask(layout, findings);
 
   const { physics, environment, cargo } = scene;
   const task = scene.task === "harvest" || scene.task === "tandem" ? scene.task : "plain";
@@ -77,5 +84,9 @@ export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]):
       ...(scene.start_jitter ?? startJitter.parse({})),
     },
   };
-  return { ...facts, spec: applyFactors(spec, scene.factors), walls, looks };
+  // A plugin's metric keeps its name.
+  const standings = standingsInUse(layout, scoring).filter(
+    (name) => !plugins.some(({ metrics = {} }) => Object.hasOwn(metrics, name)),
+  );
+  return { ...facts, spec: applyFactors(spec, scene.factors), walls, looks, standings };
 }

@@ -6,6 +6,8 @@ import type { Findings } from "../../../core/validate.js";
 import type { WrittenScene } from "../schema/index.js";
 import type { VisualPart } from "../schema/looks.js";
 import type { ResolvedBody } from "./inherit.js";
+import type { Layout } from "./layout.js";
+import { activityOf, COUNTER_OF } from "./task.js";
 
 export interface Visual {
   readonly model: string;
@@ -50,10 +52,28 @@ const BUILT_IN = {
 
 const ROLE_LABELS = { vehicle: "Vehicle", rock: "Rock", hook: "Hook", body: "Body" };
 
-export function defaultReadout(task: string): { taskLabel: string; metric: string } {
-  if (task === "harvest") return { taskLabel: "Harvest", metric: "deliveries" };
-  if (task === "forage") return { taskLabel: "Forage", metric: "pickups" };
-  return { taskLabel: task === "tandem" ? "Formation" : "Navigation", metric: "gates" };
+const TASK_LABELS = new Map([
+  ["harvest", "Harvest"],
+  ["forage", "Forage"],
+  ["tandem", "Formation"],
+]);
+const ACTIVITY_LABELS = {
+  race: "Navigation",
+  refine: "Forage",
+  collect: "Forage",
+  haul: "Harvest",
+};
+const SCORES = ["gates", "lap", "leaderGates", "pickups", "deliveries"];
+
+/** A scene that names no score shows what its goal counts, or else what there is to count. */
+export function defaultReadout(layout: Layout): { taskLabel: string; metric: string } {
+  const { task, evaluation } = layout.scene;
+  const activity = activityOf(layout);
+  const counter = task === "forage" ? "pickups" : activity && COUNTER_OF[activity];
+  return {
+    taskLabel: TASK_LABELS.get(task) ?? ACTIVITY_LABELS[activity ?? "race"],
+    metric: SCORES.find((name) => name === evaluation?.metric) ?? counter ?? "reward",
+  };
 }
 
 function bodyLooks(body: ResolvedBody, scene: WrittenScene, findings: Findings): BodyLooks {

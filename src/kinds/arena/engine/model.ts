@@ -83,7 +83,9 @@ export class ArenaModel implements PackedModel<ArenaInspection> {
   }
 
   inspect(words: Words, row: number): ArenaInspection {
-    return inspectArena(this.spec, (block) => this.format.read(words, row, block));
+    const world = inspectArena(this.spec, (block) => this.format.read(words, row, block));
+    Object.assign(world.metrics, this.scene.derivedMetrics?.(world));
+    return world;
   }
 
   push(words: Words, row: number, body: number, [x, y]: Velocity): void {
