@@ -33,7 +33,6 @@ export { jobOf, runTrial, type Trial } from "./experiments/trial.js";
 export { type Draft, removeBodies } from "./kinds/arena/adjust/draft.js";
 export { adjustmentsSchema } from "./kinds/arena/adjust/index.js";
 export { type Road, type RoadFault, traceRoad } from "./kinds/arena/circuit.js";
-export { COUNTERS } from "./kinds/arena/compile/index.js";
 export { lapOf } from "./kinds/arena/compile/laps.js";
 export { compileLayout, type Layout } from "./kinds/arena/compile/layout.js";
 export { TERMS_OFF } from "./kinds/arena/compile/rewards.js";

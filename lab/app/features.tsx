@@ -52,6 +52,8 @@ export interface Mode {
     Share: DialogComponent;
     /** The name of what it works on, for the top bar. */
     Title: ComponentType;
+    /** Makes what it works on the running scene. Reports a failure, and then returns false. */
+    apply(): Promise<boolean>;
   };
 }
 
@@ -68,6 +70,7 @@ export const MODES: Mode[] = [
       Transport: lazy(async () => (await editor()).EditorTransport),
       Share: lazy(async () => (await editor()).ShareDraft),
       Title: lazy(async () => (await editor()).DraftName),
+      apply: async () => (await editor()).applyDraft(),
     },
   },
 ];
@@ -97,10 +100,23 @@ const Experiments = lazy(
   async () => (await import("../features/experiments/dialog.js")).ExperimentsDialog,
 );
 
+/** These dialogs work on the running scene, which must first become the one on screen. */
+const catchUp = async (): Promise<boolean> => (await currentMode.peek().workspace?.apply()) ?? true;
+
+async function openExperiments(): Promise<void> {
+  if (await catchUp()) openDialog(Experiments);
+}
+
+/** A faulty draft does not keep anyone from opening a file. */
+async function openFiles(): Promise<void> {
+  await catchUp();
+  openDialog(Files);
+}
+
 /** The end of the toolbar, and the menu on a phone. */
 export const ACTIONS: { label: string; glyph: LucideIcon; run(): void }[] = [
-  { label: "Experiments", glyph: FlaskConical, run: () => openDialog(Experiments) },
-  { label: "Save / Open", glyph: FolderOpen, run: () => openDialog(Files) },
+  { label: "Experiments", glyph: FlaskConical, run: openExperiments },
+  { label: "Save / Open", glyph: FolderOpen, run: openFiles },
   {
     label: "Share",
     glyph: Share2,

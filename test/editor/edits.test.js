@@ -20,6 +20,7 @@ import {
   saveAsType,
 } from "../../lab/kinds/arena/editor/model/edits.ts";
 import { begin, record, redo, undo } from "../../lab/kinds/arena/editor/model/history.ts";
+import { withIntent } from "../../lab/kinds/arena/editor/model/intent.ts";
 import { move } from "../../lab/kinds/arena/editor/model/motion.ts";
 import { hitAt, idsInBox } from "../../lab/kinds/arena/editor/model/picking.ts";
 import { hasPlan, planOf, shapesOf } from "../../lab/kinds/arena/editor/model/plan.ts";
@@ -177,6 +178,14 @@ describe("properties", () => {
     const source = placeAgent(blankArena(), "harvester", [10, 10]).source;
     const mass = titled(groupsOf(source, "bodies[0]"), "Mass");
     expect(mass).toMatchObject({ unit: "kg", min: 0.001, max: 1e5, value: 8 });
+  });
+
+  test("show and take degrees, within the range that the file allows in radians", () => {
+    const source = placeAgent(blankArena(), "kart", [10, 10]).source;
+    const limit = titled(groupsOf(source, "bodies[0]"), "Steering limit");
+    expect(limit).toMatchObject({ unit: "°", value: 31.51, max: 80.21 });
+    expect(limit.write(source, limit.max).bodies[0].actuator.steering_limit).toBe(1.3999);
+    expect(limit.schema.safeParse(81).success).toBe(false);
   });
 
   test("of several shapes are blank where they differ, and are written to all", () => {
@@ -350,7 +359,8 @@ describe("any sequence of edits", () => {
         const texts = [];
         for (const each of steps) {
           texts.push(JSON.stringify(history.present));
-          const { source, selection = [] } = attempt(history.present, each);
+          const { source: edited, selection = [] } = attempt(history.present, each);
+          const source = withIntent(history.present, edited);
           history = record(history, freeze(source));
           expectSoundLinks(source);
           const shapes = shapesOf(planOf(source)).map(({ id }) => id);

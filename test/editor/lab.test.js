@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { listPresets, presetSource } from "worldfork";
+import { listPresets, presetSource, readJson } from "worldfork";
 import { downloadTo, useFolder } from "../lab/files.js";
 import { eventually, PHONE, runCli, useLab } from "../lab/support.js";
 import { describeInChromium } from "../support/chromium.js";
@@ -16,8 +16,7 @@ describeInChromium("the scene editor", () => {
   async function openEditor(query = "?preset=harvest", options = {}) {
     const lab = await openLab(query, options);
     const editor = new EditorPage(lab);
-    const scene = async () => JSON.parse(await editor.exported());
-    return { lab, page: lab.page, editor, scene };
+    return { lab, page: lab.page, editor, scene: () => editor.scene() };
   }
 
   test("the tutorial ends in a delivery, and the command line in the same hash", async () => {
@@ -52,7 +51,7 @@ describeInChromium("the scene editor", () => {
     await editor.startBlank();
     await editor.clickAt([10, 10], [16, 10], [40, 10]);
     await editor.use("Pair", [10, 10], [16, 10]);
-    await editor.use("Hole", [20, 20], [30, 20], [30, 28]);
+    await editor.use("Obstacle", [20, 20], [30, 20], [30, 28]);
     await editor.press("Enter");
     const before = await scene();
 
@@ -88,20 +87,18 @@ describeInChromium("the scene editor", () => {
     expect(await scene()).toEqual(after);
   });
 
-  test("the keyboard alone builds a scene, and a faulty number stays out of it", async () => {
+  test("the keyboard alone builds a scene", async () => {
     const { lab, page, editor, scene } = await openEditor();
     await editor.startBlank();
     await editor.plan.focus();
     await editor.press("Space", "g", "Shift+ArrowRight", "Space", "Shift+ArrowUp", "Space");
     await lab.button("Earlier").press("Enter");
-    await lab.field("Shapes").press("Home");
-    await editor.press("ArrowDown", "ArrowDown");
+    await lab.field("Vehicles").getByRole("button", { name: "Drone 1" }).press("Enter");
     await editor.plan.focus();
     await editor.press("ArrowLeft", "q");
     await lab.field("Mass (kg)").fill("2");
-    await lab.field("Radius (m)").fill("1,5");
-    expect(await lab.alerts()).toContain("decimal comma");
-    await page.getByText("Save as agent type").press("Enter");
+    expect(await lab.field("Angle (°)").inputValue()).toBe("15");
+    await page.getByText("Save as a type").press("Enter");
     await editor.press("Tab", "X", "Enter");
     expect(await scene()).toMatchObject({
       gates: [{ position: [29, 21] }, { position: [29, 16] }],
@@ -116,7 +113,7 @@ describeInChromium("the scene editor", () => {
     await lab.click("Edit");
     await editor.survey([64, 42]);
     await editor.drag([15, 19], [1, 1]);
-    await eventually(() => editor.problems()).toContain("Rocket 1bodies[0].position");
+    await eventually(() => editor.problems()).toContain("Rocket 1: Lies in an obstacle");
     expect(await lab.button("Run").isDisabled()).toBe(true);
     await lab.click("Inspect");
     await eventually(() => lab.alerts()).toContain("has not replaced the running scene");
@@ -125,7 +122,8 @@ describeInChromium("the scene editor", () => {
 
     await lab.click("Edit");
     await page.reload();
-    await eventually(() => editor.problems()).toContain("found [1, 1]");
+    await eventually(() => editor.problems()).toContain("Rocket 1");
+    await lab.click("My scenes");
     await lab.click("Edit the running scene");
     await eventually(() => editor.problems()).toBe(" Ready to run");
     await lab.click("Undo");
@@ -140,13 +138,15 @@ describeInChromium("the scene editor", () => {
     expect(await lab.figure("Hash")).toBe((await runCli(args)).hash);
   });
 
-  test("a stored draft opens as it was typed, keeps unknown keys, and goes into a link", async () => {
+  test("the first release's draft joins the list as it was typed, keeps unknown keys, and goes into a link", async () => {
     const stored = fixture("draft-1.txt");
     const prepare = (context) =>
       context.addInitScript((text) => localStorage.setItem("worldfork.draft.1", text), stored);
     const { lab, page, editor, scene } = await openEditor("?preset=harvest", { prepare });
     await lab.click("Edit");
-    await lab.click("Keep the draft");
+    expect(await editor.ownScenes()).toEqual([readJson(stored).value.name]);
+    expect(await page.evaluate(() => localStorage.getItem("worldfork.draft.1"))).toBeNull();
+    await editor.openOwn(readJson(stored).value.name);
     expect(await editor.exported()).toBe(stored);
     await lab.field("Name").fill("Shared");
     expect((await scene()).notes).toEqual({ kept: true });
@@ -189,6 +189,66 @@ describeInChromium("the scene editor", () => {
     await eventually(marked).toEqual(['"name"']);
     await lab.click("Undo");
     await page.getByText("Ready to run").waitFor();
+  });
+
+  test("a refused number leaves none of its digits in the scene, and is not called ready", async () => {
+    const { lab, editor, scene } = await openEditor();
+    await lab.click("Edit");
+    await lab.click("Rocket 1");
+    await lab.field("Mass (kg)").fill("3");
+    await lab.field("Angle (°)").fill("45");
+    const before = await scene();
+    expect(before.bodies[0]).toMatchObject({ mass: 3, angle: 0.7854 });
+    for (const typed of ["99999999999", "1,5"]) {
+      await lab.field("Mass (kg)").selectText();
+      await lab.field("Mass (kg)").pressSequentially(typed);
+      await eventually(() => editor.problems()).toBe(` Mass cannot be “${typed}”, so it stays 3.`);
+      expect(await scene()).toEqual(before);
+    }
+    await lab.click("Undo");
+    expect(await lab.field("Angle (°)").inputValue()).not.toBe("45");
+    await eventually(() => editor.problems()).toBe(" Ready to run");
+  });
+
+  test("a double click places one thing, and a rock with a base is a task until its hook goes", async () => {
+    const { lab, page, editor, scene } = await openEditor();
+    await editor.startBlank();
+    for (const [tool, at] of [
+      ["Vehicle", [8, 16]],
+      ["Rock", [14, 16]],
+      ["Base", [38, 16]],
+    ]) {
+      await editor.use(tool);
+      await page.mouse.dblclick(...editor.pixelOf(at));
+    }
+    const { bodies, bases, tethers } = await scene();
+    expect([bodies.length, bases.length, tethers.length]).toEqual([2, 1, 1]);
+    await lab.click("Tether 1");
+    await lab.click("Delete");
+    await page.getByRole("button", { name: "No vehicle can tow" }).click();
+    expect(await editor.problems()).not.toContain("Ready");
+    await editor.clickAt([8, 16], [14, 16]);
+    await eventually(() => editor.problems()).toBe(" Ready to run");
+    await lab.click("Run");
+    await page.locator(".scoreboard").getByText("Deliveries").waitFor();
+  });
+
+  test("a road that runs off the edge says so once, and is laid once its corner is dragged in", async () => {
+    const { lab, editor, scene } = await openEditor();
+    await editor.startBlank();
+    await editor.use("Circuit", [7, 0.5], [41, 5], [41, 25], [7, 25]);
+    await editor.press("Enter");
+    await eventually(() => editor.problems()).toMatch(
+      /^ The road runs off the edge\. [^[]*road\.$/,
+    );
+    expect(await lab.alerts()).toBe("");
+    await editor.drag([7, 0.5], [7, 7]);
+    await editor.press("Enter");
+    await eventually(() => editor.problems()).toBe(" Ready to run");
+    await lab.click("Gate 3");
+    await lab.click("Delete");
+    const { gates, evaluation, presentation } = await scene();
+    expect([evaluation.target, presentation.score.divisor]).toEqual([gates.length, gates.length]);
   });
 
   test("on a phone, taps draw a circuit that runs", async () => {

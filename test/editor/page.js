@@ -58,6 +58,22 @@ export class EditorPage {
     return readFileSync(await download.path(), "utf8");
   }
 
+  async scene() {
+    return JSON.parse(await this.exported());
+  }
+
+  /** The names under My scenes, in their order. It leaves the list open. */
+  async ownScenes() {
+    if (!(await this.page.locator("dialog").isVisible())) await this.lab.click("My scenes");
+    await this.page.locator(".my-scenes").waitFor();
+    return this.page.locator(".own-scene strong").allTextContents();
+  }
+
+  async openOwn(name) {
+    await this.ownScenes();
+    await this.page.locator(".own-scene", { hasText: name }).first().click();
+  }
+
   async import(name, contents) {
     const [picker] = await Promise.all([
       this.page.waitForEvent("filechooser"),
@@ -75,20 +91,17 @@ export async function buildDeliveryCourse(editor, look = async () => {}) {
   await editor.clickAt([8, 16]);
   await editor.use("Rock", [12, 16]);
   await editor.use("Base", [38, 16]);
-  await editor.use("Tether", [8, 16], [12, 16]);
   await look("place");
 
-  await editor.use("Hole", [24, 13], [29, 12], [30, 19], [25, 20], [24, 13]);
+  await editor.use("Obstacle", [24, 13], [29, 12], [30, 19], [25, 20], [24, 13]);
   await editor.drag([12, 16], [27, 16]);
-  await editor.page.getByRole("button", { name: /Rock 1.*outside every hole/ }).waitFor();
+  await editor.page.getByRole("button", { name: /Rock 1.*in an obstacle/ }).waitFor();
   await look("error");
   await editor.press("Control+z");
   await editor.drag([25, 20], [24, 24]);
 
   await lab.click("Scene");
   await lab.field("Name").fill("Delivery course");
-  await lab.field("Goal metric").selectOption("Deliveries");
-  await lab.field("Score metric").selectOption("Deliveries");
   await editor.page.getByText("Ready to run").waitFor();
   await look("goal");
 }

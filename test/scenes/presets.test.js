@@ -117,7 +117,7 @@ describe("layCircuit", () => {
       },
       "crosses",
     ],
-    [{ size: [52, 52] }, "within the size"],
+    [{ size: [60, 52] }, "has an error: corners: the road reaches [20, 54]"],
     [{ width: 0 }, "width: found 0"],
   ])("refuses %j", (changes, message) => {
     const error = errorOf(() => layCircuit({ ...PLAN, ...changes }));

@@ -1,39 +1,54 @@
 /** The scene editor, as the shell sees it. */
-import { Download, FilePlus2, Play, Redo2, Undo2, Upload } from "lucide-preact";
+
+import { signal } from "@preact/signals";
+import { Download, FilePlus2, Library, Play, Redo2, Undo2, Upload } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Copyable } from "../../../features/share/share.js";
 import { withOpenModel } from "../../../state/model-files.js";
 import { active } from "../../../state/run.js";
 import { fragmentOf } from "../../../state/scene-link.js";
-import { compact, roomy } from "../../../state/shell.js";
+import { compact, openDialog, roomy } from "../../../state/shell.js";
 import { Button } from "../../../ui/button.js";
 import { Dialog, openDialogs } from "../../../ui/dialog.js";
 import { lazy } from "../../../ui/lazy.js";
 import { Notices } from "../../../ui/notices.js";
+import { mediaQuery } from "../../../ui/preferences.js";
 import { Segmented } from "../../../ui/segmented.js";
 import { onEditorKey, takeBack } from "./keys.js";
-import { Palette, ShapeList } from "./panels/palette.js";
+import { nameOf } from "./model/draft.js";
+import { MyScenes } from "./panels/my-scenes.js";
+import { Palette } from "./panels/palette.js";
 import { Problems } from "./panels/problems.js";
 import { Properties } from "./panels/properties.js";
+import { ShapeList } from "./panels/shape-list.js";
 import { PlanView } from "./plan/plan-view.js";
 import {
-  editRunningScene,
   enter,
+  enterBlank,
   exportFile,
   importFile,
+  isOfRun,
   isStarting,
-  keepDraft,
-  otherScene,
   runDraft,
   startBlank,
 } from "./session.js";
 import { canRedo, canUndo, draft, plan, redoEdit, verdict, view, wantedView } from "./state.js";
+import { listScenes } from "./storage.js";
 import { sketch } from "./tools.js";
 import "./editor.css";
 
-export { startBuilding } from "./session.js";
+export { applyDraft } from "./session.js";
 
 const JsonView = lazy(async () => (await import("./json/json-view.js")).JsonView);
+
+const isUpright = mediaQuery("(orientation: portrait)");
+const showScenes = (): void => openDialog(MyScenes);
+
+/** A blank arena, behind the user's scenes if there are any. */
+export function startBuilding(): void {
+  enterBlank();
+  if (listScenes().length > 0) showScenes();
+}
 
 function Bar() {
   const views = [
@@ -49,6 +64,7 @@ function Bar() {
         value={view.value}
         onChange={(id) => (wantedView.value = id)}
       />
+      <Button {...style} label="My scenes" glyph={Library} onClick={showScenes} />
       <Button {...style} label="New" glyph={FilePlus2} onClick={startBlank} />
       <Button {...style} label="Import" glyph={Upload} onClick={importFile} />
       <Button {...style} label="Export" glyph={Download} onClick={exportFile} />
@@ -56,24 +72,38 @@ function Bar() {
   );
 }
 
-function OtherScene() {
-  if (otherScene.value === undefined) return null;
-  return (
-    <div class="row wrap other-scene" role="status">
-      <p>This is your draft from before. The running scene is “{otherScene.value}”.</p>
-      <Button label="Keep the draft" onClick={keepDraft} />
-      <Button label="Edit the running scene" onClick={editRunningScene} />
-    </div>
-  );
-}
-
 function Reference() {
   const run = active.value;
   const Body = run?.task.kind.Reference;
-  if (!Body || otherScene.value !== undefined) return null;
+  if (!Body || !isOfRun.value) return null;
   return (
     <aside class="editor-properties scroll" aria-label="Reference">
       <Body scene={run.scene} />
+    </aside>
+  );
+}
+
+const PANES = [
+  { id: "draw", label: "Draw", Body: Palette },
+  { id: "properties", label: "Properties", Body: Properties },
+  { id: "shapes", label: "Shapes", Body: ShapeList },
+];
+const pane = signal("draw");
+
+/** Where there is room for one panel only, they take turns. */
+function Panes() {
+  const { Body } = PANES.find(({ id }) => id === pane.value) ?? PANES[0];
+  return (
+    <aside class="editor-panes" aria-label="Panels">
+      <Segmented
+        label="Panel"
+        options={PANES}
+        value={pane.value}
+        onChange={(id) => (pane.value = id)}
+      />
+      <div class="scroll">
+        <Body />
+      </div>
     </aside>
   );
 }
@@ -85,26 +115,25 @@ export function Editor() {
     return () => removeEventListener("keydown", onEditorKey);
   }, []);
   const hasPlan = view.value === "plan";
-  const isWide = roomy.value && !compact.value;
+  const hasSides = hasPlan && !compact.value && (roomy.value || isUpright.value);
   return (
-    <div class="editor">
-      {hasPlan && (
+    <div class="editor" data-sides={hasSides || undefined}>
+      {hasSides && (
         <aside class="editor-tools scroll" aria-label="Tools and shapes">
           <Palette />
-          {!isWide && <Properties />}
           <ShapeList />
         </aside>
       )}
+      {hasPlan && !hasSides && <Panes />}
       <main aria-label="Scene editor">
         <Bar />
-        <OtherScene />
         <div class="viewport">
           {hasPlan ? <PlanView /> : <JsonView />}
           {openDialogs.value === 0 && <Notices />}
         </div>
         <Problems />
       </main>
-      {hasPlan && isWide && (
+      {hasSides && (
         <aside class="editor-properties scroll" aria-label="Properties">
           <Properties />
         </aside>
@@ -114,10 +143,7 @@ export function Editor() {
   );
 }
 
-export function DraftName() {
-  const name = draft.value.source?.name;
-  return <>{typeof name === "string" && name.trim() ? name : "Untitled scene"}</>;
-}
+export const DraftName = () => <>{nameOf(draft.value.source)}</>;
 
 export function EditorTransport() {
   const isFaulty = verdict.value.errors.length > 0;
@@ -132,12 +158,13 @@ export function EditorTransport() {
         onClick={runDraft}
       />
       <Button
+        repeats
         label="Undo"
         glyph={Undo2}
         disabled={!canUndo.value && sketch.value.length === 0}
         onClick={takeBack}
       />
-      <Button label="Redo" glyph={Redo2} disabled={!canRedo.value} onClick={redoEdit} />
+      <Button repeats label="Redo" glyph={Redo2} disabled={!canRedo.value} onClick={redoEdit} />
     </fieldset>
   );
 }

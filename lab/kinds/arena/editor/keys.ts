@@ -84,9 +84,7 @@ export function onEditorKey(event: KeyboardEvent): void {
   if (event.defaultPrevented || event.altKey || openDialogs.peek() > 0) return;
   const mod = event.ctrlKey || event.metaKey;
   const key = `${mod ? "mod " : ""}${mod && event.shiftKey ? "shift " : ""}${event.key.toLowerCase()}`;
-  // Letters find a name in the list of shapes, but the other keys still act on what it selects.
-  const isInList = document.activeElement?.matches(".shapes") && key.length > 1;
-  const isForPlan = view.peek() === "plan" && (isInList || !isTyping(event));
+  const isForPlan = view.peek() === "plan" && !isTyping(event);
   const act = EVERYWHERE[key] ?? (isForPlan ? WITH_PLAN[key] : undefined);
   if (!act) return;
   event.preventDefault();
@@ -105,6 +103,7 @@ export function onPlanKey(event: KeyboardEvent): void {
   const arrow = ARROWS[event.key];
   if (!arrow && event.key !== " " && event.key !== "Enter") return;
   event.preventDefault();
+  if (!arrow && event.repeat) return;
   const step = (grid.peek() || FINE_STEP) * (event.shiftKey ? STEPS_WITH_SHIFT : 1);
   batch(() => {
     if (event.key === "Enter" && isSketching()) closeSketch();

@@ -1,69 +1,97 @@
-/** How scenes come into the editor and leave it: to and from the run, and as files. */
+/** How scenes come into the editor and leave it: to and from the run, the user's list, and files. */
 import { batch, computed, signal, untracked } from "@preact/signals";
+import { WorldforkError } from "worldfork";
 import { hashJson, sceneOfFile } from "#lab-support";
+import type { Task } from "../../../state/config.js";
 import { withOpenModel, writtenSource } from "../../../state/model-files.js";
 import { backToLive } from "../../../state/playback.js";
-import { active, pause, play } from "../../../state/run.js";
+import { type ActiveRun, active, pause, play } from "../../../state/run.js";
 import { fileNameOf } from "../../../state/scene-link.js";
 import { mode } from "../../../state/shell.js";
 import { loadTask, openTask } from "../../../state/tasks.js";
 import { download, pickFile, readText } from "../../../ui/files.js";
 import { report } from "../../../ui/notices.js";
+import { bookmark, moveBookmark } from "./bookmark.js";
 import { blankArena } from "./model/additions.js";
 import { type Draft, draftOf } from "./model/draft.js";
+import { remarksOn } from "./model/wording.js";
 import { fitPlan } from "./plan/camera.js";
-import { draft, replaceDraft, text, wantedView } from "./state.js";
+import { draft, openDraft, plan, replaceDraft, slot, text, wantedView } from "./state.js";
+import { listScenes, newSlot, type OwnScene, type Slot } from "./storage.js";
 import { chooseTool } from "./tools.js";
 
-const runningScene = computed(() => active.value?.scene);
+/** As many as a notice shows without scrolling. */
+const MAX_REMARKS = 3;
+
 const runningSource = computed(() => active.value && writtenSource(active.value));
 const runningHash = computed(() => runningSource.value && hashJson(runningSource.value));
-/** The running scene's hash when the user last copied it, replaced it or chose to keep the draft. */
-const acknowledged = signal<string | undefined>(undefined);
-/** The draft as it was last opened or run. Leaving the editor applies only one that differs. */
-let settled: Draft | undefined;
+/** The task that the draft in this slot was last the same scene as. */
+const twin = signal<{ slot: Slot; task?: Task } | undefined>(undefined);
 let isBuilding = false;
 
-/** The name of the running scene, while the draft holds work on another. */
-export const otherScene = computed(() =>
-  acknowledged.value === runningHash.value ? undefined : runningScene.value?.name,
-);
+const hashOf = ({ source }: Draft): string | undefined => source && hashJson(source);
+const isRunning = (): boolean => (hashOf(draft.peek()) ?? "") === runningHash.peek();
 
-export function keepDraft(): void {
-  acknowledged.value = runningHash.peek();
+/** Whether the draft is a version of the running scene, or a task for its model. */
+export const isOfRun = computed(() => {
+  const { source } = draft.value;
+  return twin.value?.slot === slot.value || (!!source && withOpenModel(source) !== source);
+});
+
+/** Notes that the user has this draft in mind beside the running scene. */
+function keepDraft(): void {
+  moveBookmark({ beside: runningHash.peek() });
+  if (isRunning()) twin.value = { slot: slot.peek(), task: active.peek()?.task };
 }
 
-function open(next: Draft): void {
+function open(next: Draft, into = newSlot()): void {
   batch(() => {
-    replaceDraft(next);
+    openDraft(next, into);
     keepDraft();
     chooseTool("select");
     fitPlan();
   });
 }
 
+export const openOwnScene = ({ id, text }: OwnScene): void => open(draftOf(text), { id, text });
+
+/** Opens the scene of the user's that a run began from, if there is one. */
+function openOrigin(run: ActiveRun): boolean {
+  const [now, { task }] = [draft.peek(), run];
+  const isTwin = twin.peek()?.slot === slot.peek() && twin.peek()?.task === task;
+  if (isTwin && !now.isCopy && hashOf(now) === bookmark.beside) return true;
+  if (task.preset) return false;
+  const hash = hashJson(writtenSource({ ...run, scene: task.scene }));
+  if (!now.isCopy && hashOf(now) === hash) return true;
+  const origin = listScenes().find(({ text }) => hashOf(draftOf(text)) === hash);
+  if (origin) openOwnScene(origin);
+  return origin !== undefined;
+}
+
+/** What Setup and Rewards have changed in one's own scene becomes an edit of it. */
 export function editRunningScene(): void {
-  const source = runningSource.peek();
-  if (source) open({ source, isCopy: true });
-  settled = draft.peek();
+  const [run, source] = [active.peek(), runningSource.peek()];
+  if (!run || !source) return;
+  const isOwn = openOrigin(run);
+  if (!isOwn || !isRunning()) {
+    // That edit would drop its comments, so a scene with any is left as it is.
+    if (isOwn && !/\/[/*]/.test(text.peek())) replaceDraft({ source });
+    else open({ source, isCopy: true });
+  }
+  keepDraft();
 }
 
 export function startBlank(): void {
   open({ source: blankArena(), isCopy: true });
   wantedView.value = "plan";
   chooseTool("vehicle");
-  settled = draft.peek();
 }
 
-/** Opens the editor on the work that it holds, or else on a blank arena. */
-export function startBuilding(): void {
-  if (draft.peek().isCopy) startBlank();
+/** Opens the editor on a blank arena, and not on the running scene. */
+export function enterBlank(): void {
+  startBlank();
   isBuilding = mode.peek() !== "edit";
   mode.value = "edit";
-}
-
-function isRunning({ source }: Draft): boolean {
-  return source !== undefined && hashJson(source) === runningHash.peek();
 }
 
 /** Whether a bare model is running, and the draft holds work on a task for it. */
@@ -72,8 +100,20 @@ function isForRunningModel({ source, isCopy }: Draft): boolean {
   return isBare && !isCopy && source !== undefined && withOpenModel(source) !== source;
 }
 
-/** A faulty draft throws before the run is touched. */
-async function apply(): Promise<boolean> {
+function inPlanWords(error: unknown): unknown {
+  const { source } = draft.peek();
+  if (!source || !plan.peek() || !(error instanceof WorldforkError)) return error;
+  const remarks = remarksOn(source, error.problems, MAX_REMARKS);
+  const lines = remarks.map(({ subject, text }) => (subject ? `${subject}: ${text}` : text));
+  return lines.length > 0 ? new Error(lines.join("\n")) : error;
+}
+
+export const isStarting = signal(false);
+
+/** A faulty draft is reported before the run is touched. */
+async function replaceRun(): Promise<boolean> {
+  if (isStarting.peek()) return false;
+  isStarting.value = true;
   const { source } = draft.peek();
   try {
     if (!source) throw new Error("The draft's JSON cannot be read.");
@@ -81,46 +121,47 @@ async function apply(): Promise<boolean> {
     keepDraft();
     return true;
   } catch (error) {
-    report("The draft has not replaced the running scene", error);
+    report("The draft has not replaced the running scene", inPlanWords(error));
     return false;
+  } finally {
+    isStarting.value = false;
   }
 }
 
-export const isStarting = signal(false);
+/** Makes the draft the running scene, unless it is already. Returns whether it then is. */
+export const applyDraft = async (): Promise<boolean> => isRunning() || replaceRun();
 
 export async function runDraft(): Promise<void> {
-  if (isStarting.peek()) return;
-  isStarting.value = true;
-  if (await apply()) {
-    settled = draft.peek();
-    mode.value = "inspect";
-    play();
-  }
-  isStarting.value = false;
+  if (!(await replaceRun())) return;
+  mode.value = "inspect";
+  play();
+}
+
+function followRun(isOnEntry: boolean): void {
+  const now = draft.peek();
+  const isAhead = !now.isCopy && bookmark.beside === runningHash.peek();
+  const isKept = isOnEntry ? isBuilding || isAhead : isForRunningModel(now);
+  // A task that is chosen from within the editor is meant for it, but a recording is not.
+  if (!isOnEntry && active.peek()?.opened) mode.value = "inspect";
+  else if (isKept || isRunning()) keepDraft();
+  else editRunningScene();
 }
 
 /** Returns the function that leaves, which puts an edited draft in the run's place. */
 export function enter(): () => void {
   pause();
   backToLive();
-  settled = draft.peek();
-  let isFirst = true;
+  let isOnEntry = true;
   const stop = computed(() => active.value?.task).subscribe((task) =>
     untracked(() => {
-      if (!task || isStarting.peek()) return;
-      // A task that is chosen from within the editor is meant for it, but a recording is not.
-      if (!isFirst && active.peek()?.opened) mode.value = "inspect";
-      else if (isRunning(draft.peek()) || (!isFirst && isForRunningModel(draft.peek())))
-        keepDraft();
-      else if (!isFirst || (draft.peek().isCopy && !isBuilding)) editRunningScene();
-      else if (isBuilding) keepDraft();
-      isFirst = isBuilding = false;
+      if (!task) return;
+      if (!isStarting.peek()) followRun(isOnEntry);
+      isOnEntry = isBuilding = false;
     }),
   );
   return () => {
     stop();
-    const now = draft.peek();
-    if (now !== settled && !isRunning(now) && !active.peek()?.opened) void apply();
+    if (!draft.peek().isCopy && !active.peek()?.opened) void applyDraft();
   };
 }
 

@@ -17,9 +17,9 @@ import {
   Warehouse,
 } from "lucide-preact";
 import type { Ring, Vec } from "worldfork/arena";
-import { distanceBetween } from "#lab-support";
+import { distanceBetween, type Road, traceRoad } from "#lab-support";
 import type { Json } from "../../../state/fields.js";
-import { preference } from "../../../ui/preferences.js";
+import { mediaQuery, preference } from "../../../ui/preferences.js";
 import {
   addCircuit,
   addPair,
@@ -33,7 +33,7 @@ import type { Edit } from "./model/edits.js";
 import { snap } from "./model/motion.js";
 import { bodyAt } from "./model/picking.js";
 import type { Disc, DiscList } from "./model/plan.js";
-import { camera } from "./plan/camera.js";
+import { camera, reveal } from "./plan/camera.js";
 import { draft, edit, plan } from "./state.js";
 
 /** Besides Select, a tool has one of `place`, `join` and `close`. */
@@ -49,9 +49,10 @@ export interface Tool {
 }
 
 /** How far a pointer may miss, in pixels. */
-const REACH = 8;
-const CLOSING = "Click the first point, or press Enter, to finish.";
+const REACH = { mouse: 8, finger: 16 };
+const CLOSING = "The first one again, or Enter, finishes.";
 
+const isTouch = mediaQuery("(pointer: coarse)");
 /** In metres; 0 is none. */
 export const grid = preference<number>("editor.grid", 0.5);
 export const roadWidth = signal(6);
@@ -83,12 +84,12 @@ export const TOOLS = {
     hint: "Click to place a vehicle for the planner to drive.",
     place: (source, at) => placeAgent(source, agentType.peek(), at),
   },
-  rock: placing("Rock", Gem, "o", "bodies", "A tethered vehicle tows it to a base."),
+  rock: placing("Rock", Gem, "o", "bodies", "With a base, vehicles get hooks to tow it."),
   base: placing("Base", Warehouse, "b", "bases", "Rocks are delivered here."),
-  gate: placing("Gate", Flag, "g", "gates", "Gates are passed in order."),
+  gate: placing("Gate", Flag, "g", "gates", "Two or more, in order, make a lap."),
   well: placing("Well", Orbit, "w", "gravity", "It pulls every body."),
   pickup: placing("Pickup", Sparkle, "p", "pickups", "A touch collects it."),
-  refinery: placing("Refinery", Factory, "f", "refineries", "With Tanks on, vehicles unload here."),
+  refinery: placing("Refinery", Factory, "f", "refineries", "Vehicles unload their pickups here."),
   tether: {
     label: "Tether",
     glyph: Link,
@@ -100,14 +101,14 @@ export const TOOLS = {
     label: "Pair",
     glyph: Ruler,
     key: "m",
-    hint: "Click two vehicles that should keep their distance in a Tandem task.",
+    hint: "Click two vehicles that should keep their distance, as a formation.",
     join: addPair,
   },
   hole: {
-    label: "Hole",
+    label: "Obstacle",
     glyph: Pentagon,
     key: "h",
-    hint: `Click the corners of a solid island. ${CLOSING}`,
+    hint: `Click the corners of a solid obstacle. ${CLOSING}`,
     close: (source, points) => addWall(source, "hole", points),
   },
   boundary: {
@@ -121,7 +122,7 @@ export const TOOLS = {
     label: "Circuit",
     glyph: Route,
     key: "c",
-    hint: `Click the corners of the centre line, in the order of driving. ${CLOSING}`,
+    hint: `Click the corners of the road, in the order of driving. ${CLOSING}`,
     close: (source, points) => addCircuit(source, points, roadWidth.peek()),
   },
 } satisfies Record<string, Tool>;
@@ -129,6 +130,11 @@ export type ToolName = keyof typeof TOOLS;
 
 export const toolName = signal<ToolName>("select");
 export const tool = computed((): Tool => TOOLS[toolName.value]);
+export const hint = computed(() => {
+  if (!isTouch.value) return tool.value.hint;
+  if (toolName.value === "select") return "Tap a shape to select it. Drag the floor to pan.";
+  return tool.value.hint.replace("Click", "Tap").replace(", or Enter,", "");
+});
 /** The points of the ring that is being drawn. */
 export const sketch = signal<Ring>([]);
 /** The body at the first end of the link that is being drawn. */
@@ -137,8 +143,22 @@ export const holder = signal<Disc | undefined>(undefined);
 export const cursor = signal<Vec | undefined>(undefined);
 
 /** In metres. */
-export const reach = (): number => REACH / camera.value.scale;
+export const reach = (pointer: keyof typeof REACH = isTouch.value ? "finger" : "mouse"): number =>
+  REACH[pointer] / camera.value.scale;
 export const snapped = (at: Vec): Vec => snap(at, grid.value);
+
+/** The road that finishing the circuit now would lay, even one that has faults. */
+export const road = computed((): Road | undefined => {
+  const [corners, size] = [sketch.value, plan.value?.size];
+  if (toolName.value !== "circuit" || !size || corners.length < 3) return undefined;
+  try {
+    return traceRoad({ corners, size, width: roadWidth.value });
+  } catch {
+    // It has too many corners, which an attempt to finish it reports.
+    return undefined;
+  }
+});
+export const roadFault = computed(() => road.value?.faults[0]);
 
 // Any edit may renumber the bodies.
 draft.subscribe(() => (holder.value = undefined));
@@ -151,10 +171,13 @@ export function chooseTool(name: ToolName): void {
   });
 }
 
-/** A ring that is refused stays, so that its last points can be taken back. */
+/** A ring that is refused stays, so that its points can be moved or taken back. */
 export function closeSketch(): void {
   const { close } = tool.peek();
-  if (close && edit((source) => close(source, sketch.peek()))) chooseTool("select");
+  const fault = roadFault.peek();
+  // The plan and the line under it already say what is wrong.
+  if (fault) reveal(fault.at);
+  else if (close && edit((source) => close(source, sketch.peek()))) chooseTool("select");
 }
 
 export function takePointBack(): void {

@@ -26,7 +26,7 @@ export interface CompiledArena extends CommonFacts {
   readonly standings: readonly Standing[];
 }
 
-export const COUNTERS = ["gates", "pickups", "deliveries", "wallFrames"];
+const COUNTERS = ["gates", "pickups", "deliveries", "wallFrames"];
 
 /** Throws INVALID_SCENE with every error, or PLUGIN_FAILED. */
 export function compileArena(source: unknown, plugins: readonly LoadedPlugin[]): CompiledArena {

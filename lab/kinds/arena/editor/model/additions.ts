@@ -4,7 +4,7 @@ import type { Json } from "../../../../state/fields.js";
 import { append, type Edit, refusal } from "./edits.js";
 import { carry, tidy } from "./motion.js";
 import { type DiscList, idOf, layoutOf } from "./plan.js";
-import { valueAt, withValue } from "./values.js";
+import { isSame, listAt, valueAt, withValue } from "./values.js";
 
 /** Seen from above, so that placing a flier does not turn gravity on. */
 export function blankArena(): Json {
@@ -68,6 +68,8 @@ export function placeAgent(source: Json, type: string, position: Vec): Edit {
   return append(withType(source, type), "bodies", [{ agent_type: type, position, angle }]);
 }
 
+export const looseHook = (a: number): Json => ({ a, b: -1, automatic: true, hook_range: 2.8 });
+
 /** With a `b` of −1 the tether is loose. One that is loose or tows a rock catches by itself. */
 export function addTether(source: Json, a: number, b: number): Edit {
   const { resolved } = layoutOf(source);
@@ -75,8 +77,13 @@ export function addTether(source: Json, a: number, b: number): Edit {
   // Only the holder of a tether tows, so a vehicle holds it whichever end came first.
   if (resolved[b]?.controlled && !resolved[a].controlled) return addTether(source, b, a);
   const catches = b < 0 || (resolved[a].controlled && resolved[b].cargo);
-  const hook = catches && { automatic: true, hook_range: 2.8 };
-  return append(source, "tethers", [{ a, b, ...hook }]);
+  if (!catches) return append(source, "tethers", [{ a, b }]);
+  // The hook that a vehicle was given is the one to tie to the rock.
+  const given = listAt(source, "tethers").findIndex((own) => isSame(own, looseHook(a)));
+  const tether = { ...looseHook(a), b };
+  if (given < 0 || b < 0) return append(source, "tethers", [tether]);
+  const selection = [idOf("tethers", given)];
+  return { source: withValue(source, ["tethers", given], tether), selection };
 }
 
 /** The two keep their present distance. */
@@ -95,7 +102,7 @@ export function addPair(source: Json, a: number, b: number): Edit {
 }
 
 export function addWall(source: Json, wall: "boundary" | "hole", points: Ring): Edit {
-  if (points.length < 3) throw refusal("A wall needs at least three points.");
+  if (points.length < 3) throw refusal("Click at least three corners.");
   if (wall === "hole") return append(source, "holes", [points]);
   return { source: { ...source, boundary: points }, selection: ["boundary"] };
 }

@@ -40,3 +40,8 @@ export async function checkDraft(draft: Draft, options: LoadOptions = {}): Promi
     return { errors, warnings: [] };
   }
 }
+
+export function nameOf(source: Json | undefined): string {
+  const name = source?.name;
+  return typeof name === "string" && name.trim() ? name : "Untitled scene";
+}

@@ -29,3 +29,8 @@ export function redo<T>(history: History<T>): History<T> {
   if (future.length === 0) return history;
   return { past: [...past, present], present: future[0], future: future.slice(1) };
 }
+
+/** Takes the last step out for good, if it was recorded with this `group`. */
+export function retract<T>(history: History<T>, group: unknown): History<T> {
+  return history.group === group ? { ...undo(history), future: [] } : history;
+}

@@ -23,12 +23,31 @@ export const NOUNS: Record<List, string> = {
   pickups: "Pickup",
   tethers: "Tether",
   formation_pairs: "Pair",
-  holes: "Hole",
+  holes: "Obstacle",
 };
 
-interface Shape {
+/** The headings of the list of shapes, in its order. */
+export const GROUPS = {
+  vehicles: "Vehicles",
+  rocks: "Rocks",
+  bodies: "Other bodies",
+  tethers: "Tethers",
+  formation_pairs: "Pairs",
+  bases: "Bases",
+  refineries: "Refineries",
+  gates: "Gates",
+  pickups: "Pickups",
+  gravity: "Wells",
+  holes: "Obstacles",
+  boundary: "Outer wall",
+};
+
+export interface Shape {
   readonly id: string;
   readonly name: string;
+  readonly group: string;
+  /** All that it takes to name it under its group's heading. */
+  readonly shortName?: string;
 }
 
 export interface Disc extends Shape {
@@ -62,6 +81,8 @@ export interface Plan {
   readonly walls: readonly Wall[];
   readonly links: readonly Link[];
   readonly centreLine?: Ring;
+  /** Where walls cross. */
+  readonly faultyPlaces: readonly Vec[];
 }
 
 export const idOf = (list: string, index: number): string => `${list}[${index}]`;
@@ -70,6 +91,9 @@ export const idOf = (list: string, index: number): string => `${list}[${index}]`
 export function idAt(path: string): string {
   return /^(holes\[\d+\]|boundary)(\[\d+\])?|^\w+\[\d+\]/.exec(path)?.[0] ?? path;
 }
+
+/** Like `idAt`, but a point of a wall counts as that wall. */
+export const shapeIdOf = (path: string): string => /^boundary|^\w+\[\d+\]/.exec(path)?.[0] ?? path;
 
 const readings = new WeakMap<Json, Layout>();
 
@@ -96,8 +120,10 @@ export function hasPlan(source: Json): boolean {
 
 const isPoint = ([x, y]: Vec): boolean => Number.isFinite(x + y);
 
-function named<L extends List>(list: L, index: number, noun = NOUNS[list]) {
-  return { id: idOf(list, index), name: `${noun} ${index + 1}`, list, index };
+function named<L extends List>(list: L, index: number) {
+  const shortName = String(index + 1);
+  const name = `${NOUNS[list]} ${shortName}`;
+  return { id: idOf(list, index), name, shortName, group: GROUPS[list], list, index };
 }
 
 function discsOf({ scene, resolved, bodies }: Layout): Disc[] {
@@ -110,6 +136,8 @@ function discsOf({ scene, resolved, bodies }: Layout): Disc[] {
     return {
       ...named("bodies", index),
       name: `${noun} ${counts.get(noun)}`,
+      shortName: type ? undefined : String(counts.get(noun)),
+      group: controlled ? GROUPS.vehicles : cargo ? GROUPS.rocks : GROUPS.bodies,
       position: body.position,
       radius: bodies[index].radius,
       angle: body.angle || 0,
@@ -137,7 +165,12 @@ export function planOf(source: Json): Plan {
   const layout = layoutOf(source);
   const { scene } = layout;
   const walls = [
-    { id: "boundary", name: "Boundary", points: scene.boundary ?? rectangle([0, 0], scene.size) },
+    {
+      id: "boundary",
+      name: "Boundary",
+      group: GROUPS.boundary,
+      points: scene.boundary ?? rectangle([0, 0], scene.size),
+    },
     ...scene.holes.map((points, index) => ({ ...named("holes", index), points })),
   ];
   return {
@@ -153,6 +186,7 @@ export function planOf(source: Json): Plan {
         b: b >= 0 ? idOf("bodies", b) : undefined,
       })),
     ),
+    faultyPlaces: layout.faultyPlaces,
     centreLine: scene.environment.kind === "circuit" ? scene.environment.centerline : undefined,
   };
 }

@@ -3,8 +3,8 @@ import type { Setting, SettingValue } from "worldfork";
 import * as z from "zod";
 import {
   arenaSchema,
-  COUNTERS,
   describeField,
+  fieldOf,
   formatPath,
   type Path,
   parsePath,
@@ -13,6 +13,7 @@ import type { Json } from "../../../../state/fields.js";
 import type { Field } from "../../../../ui/field.js";
 import { words } from "../../../../ui/format.js";
 import { agentTypesOf, withType } from "./additions.js";
+import { tidy } from "./motion.js";
 import { layoutOf, planOf } from "./plan.js";
 import { valueAt, withValue } from "./values.js";
 
@@ -55,21 +56,73 @@ function schemaAt(schema: z.ZodType, json: unknown, path: Path): z.ZodType {
   return schemaAt(child, valueAt(json, [step]), rest);
 }
 
+/** By a field's key, with no index in it. The schema's titles are those of the JSON's keys. */
+const TITLES: Record<string, string | undefined> = {
+  "evaluation.metric": "Goal counts",
+  "presentation.score.metric": "Score counts",
+  "presentation.score.label": "Score label",
+  "presentation.score.divisor": "Count per point",
+  "presentation.progress.metric": "Progress counts",
+  "presentation.progress.label": "Progress label",
+  "presentation.progress.cycle": "Count per round",
+  "physics.dt": "Time step",
+  "bodies.agent_type": "Type",
+  "bodies.actuator.kind": "Moves by",
+  "bodies.angular_drag": "Drag on spin",
+  "bodies.actuator.yaw_response": "Steering response",
+  "gravity.softening": "Core radius",
+  "tethers.automatic": "Catches rocks",
+};
+
+const METRICS = {
+  gates: "Gates",
+  lap: "Laps",
+  pickups: "Pickups",
+  deliveries: "Deliveries",
+  wallFrames: "Frames on a wall",
+  reward: "Reward",
+};
+const ACTUATORS = { vector: "One engine", holonomic: "Thrust all round", kart: "Wheels" };
+const DEGREES = 180 / Math.PI;
+
+/** People read and type degrees. The file keeps radians, and keeps them exactly unless they are changed. */
+function inDegrees(property: Property): Property {
+  const { key, unit, value, min = -Infinity, max = Infinity } = property;
+  if (!unit?.startsWith("rad")) return property;
+  const degrees = (radians: unknown, round = Math.round) =>
+    round(100 * DEGREES * Number(radians)) / 100 + 0;
+  const shown = value === undefined ? undefined : degrees(value);
+  const field = {
+    ...property,
+    unit: unit.replace("rad", "°"),
+    default: degrees(property.default),
+    min: degrees(min, Math.ceil),
+    max: degrees(max, Math.floor),
+  };
+  const radians = (next: SettingValue) => (next === shown ? value : tidy(Number(next) / DEGREES));
+  return {
+    ...field,
+    value: shown,
+    schema: fieldOf(key, field),
+    write: (source, next) => property.write(source, next === undefined ? next : radians(next)),
+  };
+}
+
 const descriptions = new WeakMap<z.ZodType, Setting>();
 
 function propertyOf(path: Path, schema: z.ZodType, value: unknown): Property {
   const field = descriptions.get(schema) ?? describeField(schema);
   descriptions.set(schema, field);
   const effective = value ?? schema.meta()?.default;
-  return {
-    title: "",
+  return inDegrees({
     ...field,
+    title: TITLES[path.filter((step) => typeof step === "string").join(".")] ?? field.title ?? "",
     key: formatPath(path),
     unit: bare(schema).meta()?.unit as string | undefined,
     value: Number.isNaN(value) ? undefined : (effective as SettingValue | undefined),
     schema,
     write: (source, next) => withValue(source, path, next),
-  };
+  });
 }
 
 /** The scene with its defaults, and with what its bodies inherit. */
@@ -92,7 +145,7 @@ function at(source: Json, path: Path, scene = effective(source)): Property[] {
   const pair = (value ?? [0, 0]) as number[];
   return ["x", "y"].map((axis, index) => ({
     ...propertyOf([...path, index], inner.def.items[index] as z.ZodType, pair[index]),
-    title: `${whole.title} ${axis}`.trim().replace(/^[xy]$/, (name) => `Position ${name}`),
+    title: path[0] === "size" ? ["Width", "Height"][index] : `${whole.title || "Position"} ${axis}`,
     description: whole.description,
     unit: whole.unit ?? "m",
     write: (scene, next) =>
@@ -106,7 +159,7 @@ const under = (source: Json, parent: Path, keys: string): Property[] =>
 /** A list to pick from, in which the present value is always found. */
 function choice(property: Property, labels: Record<string, string>, write = property.write) {
   const value = String(property.value ?? NONE);
-  const all = Object.hasOwn(labels, value) ? labels : { ...labels, [value]: value };
+  const all = Object.hasOwn(labels, value) ? labels : { ...labels, [value]: words(value) };
   return {
     ...property,
     default: "",
@@ -129,7 +182,7 @@ function bodyGroups(source: Json, index: number): Group[] {
   const size = bodies[index].radius;
   const scaled: Property = {
     ...radius,
-    description: "To the farthest vertex. A change scales the polygon.",
+    description: "To the farthest corner. A change scales the shape.",
     value: Number(size.toPrecision(4)),
     write(scene, next = size) {
       const scale = (part: number) => Number(((part * Number(next)) / size).toPrecision(5));
@@ -142,9 +195,7 @@ function bodyGroups(source: Json, index: number): Group[] {
   const inherited = valueAt(source, resolved[index].pathOf("actuator"));
   const [kind, ...options] = at(source, actuatorPath);
   const drive = [
-    choice({ ...kind, title: "Actuator" }, named(["vector", "holonomic", "kart"]), (scene, next) =>
-      withValue(scene, actuatorPath, { kind: next }),
-    ),
+    choice(kind, ACTUATORS, (scene, next) => withValue(scene, actuatorPath, { kind: next })),
     ...(actuator ? options : []).map((option) => ({
       ...option,
       write: (scene: Json, next?: SettingValue) =>
@@ -219,15 +270,12 @@ export function sharedGroups(source: Json, ids: readonly string[]): Group[] {
 /** An object that exists only while it names a metric. `fresh` holds its other required keys. */
 function metricGroup(source: Json, title: string, path: Path, none: string, fresh = {}): Group {
   const [metric, ...rest] = at(source, path);
-  const metrics = [...COUNTERS, "reward", ...(path[0] === "evaluation" ? ["survival"] : [])];
-  const labels = { [NONE]: none, ...named(metrics) };
-  const picker = choice({ ...metric, title: `${title} metric` }, labels, (scene, next) =>
+  const isGoal = path[0] === "evaluation";
+  const labels = { [NONE]: none, ...METRICS, ...(isGoal && { survival: "Frames survived" }) };
+  const picker = choice(metric, labels, (scene, next) =>
     withValue(scene, path, next && { ...fresh, ...(valueAt(scene, path) as Json), metric: next }),
   );
-  const titled = rest.map((own) =>
-    own.title === "Label" ? { ...own, title: `${title} label` } : own,
-  );
-  return { title, properties: [picker, ...(metric.value ? titled : [])] };
+  return { title, folded: !isGoal, properties: [picker, ...(metric.value ? rest : [])] };
 }
 
 export function sceneGroups(source: Json): Group[] {
@@ -261,7 +309,7 @@ export function sceneGroups(source: Json): Group[] {
   return [
     common,
     metricGroup(source, "Goal", ["evaluation"], "None", { target: 1 }),
-    metricGroup(source, "Score", ["presentation", "score"], "As the task has it"),
+    metricGroup(source, "Score", ["presentation", "score"], "Automatic"),
     metricGroup(source, "Progress", ["presentation", "progress"], "None"),
     ...folded,
   ];

@@ -31,3 +31,5 @@ export function listAt<Item = Record<string, unknown>>(json: unknown, key: strin
   const list = valueAt(json, [key]);
   return Array.isArray(list) ? list : [];
 }
+
+export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);

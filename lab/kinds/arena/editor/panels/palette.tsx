@@ -1,9 +1,7 @@
-/** The tools, and the list of what the scene holds. */
+/** The tools, and the options of the chosen one. */
 import { FieldInput } from "../../../../ui/field-input.js";
 import { Section } from "../../../../ui/section.js";
-import { selectAndShow } from "../commands.js";
-import { idAt, shapesOf } from "../model/plan.js";
-import { plan, selection, verdict, wantedView } from "../state.js";
+import { wantedView } from "../state.js";
 import {
   agentType,
   agentTypes,
@@ -51,52 +49,23 @@ export function Palette() {
             {label}
           </button>
         ))}
+        {toolName.value === "vehicle" && (
+          <ToolOption
+            label="Place a"
+            labels={agentTypes.value}
+            value={agentType.value}
+            onEdit={(type) => (wantedType.value = type)}
+          />
+        )}
+        {toolName.value === "circuit" && (
+          <ToolOption
+            label="Road width"
+            labels={ROAD_WIDTHS}
+            value={String(roadWidth.value)}
+            onEdit={(width) => (roadWidth.value = Number(width))}
+          />
+        )}
       </div>
-      {toolName.value === "vehicle" && (
-        <ToolOption
-          label="Place a"
-          labels={agentTypes.value}
-          value={agentType.value}
-          onEdit={(type) => (wantedType.value = type)}
-        />
-      )}
-      {toolName.value === "circuit" && (
-        <ToolOption
-          label="Road width"
-          labels={ROAD_WIDTHS}
-          value={String(roadWidth.value)}
-          onEdit={(width) => (roadWidth.value = Number(width))}
-        />
-      )}
-    </Section>
-  );
-}
-
-export function ShapeList() {
-  const faulty = new Set(verdict.value.errors.map(({ path }) => idAt(path)));
-  const shapes = plan.value ? shapesOf(plan.value) : [];
-  return (
-    <Section title="Shapes">
-      <select
-        class="shapes"
-        aria-label="Shapes"
-        multiple
-        onChange={({ currentTarget }) => {
-          chooseTool("select");
-          selectAndShow(Array.from(currentTarget.selectedOptions, ({ value }) => value));
-        }}
-      >
-        {shapes.map(({ id, name }) => (
-          <option
-            key={id}
-            value={id}
-            selected={selection.value.has(id)}
-            data-faulty={faulty.has(id) || undefined}
-          >
-            {name}
-          </option>
-        ))}
-      </select>
     </Section>
   );
 }

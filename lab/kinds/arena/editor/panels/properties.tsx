@@ -32,8 +32,15 @@ function GateOrder({ index, count }: { index: number; count: number }) {
   const moveTo = (to: number) => () => edit((source) => reorderGate(source, index, to));
   return (
     <div class="actions">
-      <Button label="Earlier" glyph={ArrowUp} disabled={index === 0} onClick={moveTo(index - 1)} />
       <Button
+        repeats
+        label="Earlier"
+        glyph={ArrowUp}
+        disabled={index === 0}
+        onClick={moveTo(index - 1)}
+      />
+      <Button
+        repeats
         label="Later"
         glyph={ArrowDown}
         disabled={index === count - 1}
@@ -51,7 +58,7 @@ function SaveType({ body }: { body: number }) {
   }
   return (
     <div class="section">
-      <Disclosure title="Save as agent type">
+      <Disclosure title="Save as a type">
         <p class="note">The Vehicle tool can then place more of it.</p>
         <form class="actions" onSubmit={save}>
           <input
@@ -84,7 +91,7 @@ function SelectionActions({ shapes }: { shapes: Plan }) {
   const canCopy = [...shapes.discs, ...shapes.walls].some(
     ({ id }) => ids.has(id) && id !== "boundary",
   );
-  const turning = { iconOnly: true, disabled: !canTurn(shapes, ids) };
+  const turning = { iconOnly: true, repeats: true, disabled: !canTurn(shapes, ids) };
   return (
     <div class="actions">
       <Button {...turning} label="Turn left" glyph={RotateCcw} onClick={() => turnSelection(1)} />

@@ -1,11 +1,12 @@
-import { useSignal } from "@preact/signals";
+import { signal, useSignal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
 import type { SettingValue } from "worldfork";
 import { validate } from "#lab-support";
 import { FieldInput } from "../../../../ui/field-input.js";
 import { sentence } from "../../../../ui/format.js";
 import type { Draft } from "../model/draft.js";
 import type { Property } from "../model/properties.js";
-import { draft, rewrite, verdict } from "../state.js";
+import { draft, retractEdit, rewrite, verdict } from "../state.js";
 
 /** Text that is in the field but need not be in the scene, such as "1." or a faulty number. */
 interface Typing {
@@ -17,9 +18,15 @@ interface Typing {
   group: object;
 }
 
-/** Each valid value goes into the draft as it is typed. An empty field takes the key out. */
+/** Says which field shows something that the scene does not hold. */
+export const refusedField = signal<string | undefined>(undefined);
+
+/**
+ * Each valid value goes into the draft as it is typed, and an empty field takes the key out. Text
+ * that is refused takes back all that was typed on the way to it.
+ */
 export function PropertyInput({ property }: { property: Property }) {
-  const { key, value, schema, write } = property;
+  const { key, title, value, schema, write } = property;
   const typing = useSignal<Typing | undefined>(undefined);
   const typed = typing.value?.over === draft.value ? typing.value : undefined;
 
@@ -30,13 +37,24 @@ export function PropertyInput({ property }: { property: Property }) {
     const read = validate(schema, text);
     const error = isEmpty ? undefined : read.errors[0]?.message;
     const next = isEmpty ? undefined : (read.value as SettingValue);
-    if (!error) rewrite((source) => write(source, next), group);
+    if (error) retractEdit(group);
+    else rewrite((source) => write(source, next), group);
     if (isBox) typing.value = { text, error, over: draft.peek(), group };
   }
 
   function onLeave(): void {
     if (!typed?.error) typing.value = undefined;
   }
+
+  const refusal =
+    typed?.error && `${title} cannot be “${typed.text}”, so it stays ${value ?? "as it was"}.`;
+  useLayoutEffect(() => {
+    if (!refusal) return;
+    refusedField.value = refusal;
+    return () => {
+      if (refusedField.peek() === refusal) refusedField.value = undefined;
+    };
+  }, [refusal]);
 
   const error = typed?.error ?? verdict.value.errors.find(({ path }) => path === key)?.message;
   return (

@@ -98,7 +98,8 @@ export function grab(shapes: Plan, at: Vec, adds: boolean): Gesture | undefined 
     edit((source) => insertPoint(source, middle.wall, middle.after, middle.point), middle);
     return { drag: moving(at, middle.point), end: () => commitMotion(middle) };
   }
-  const hit = hitAt(shapes, at, reach());
+  // A finger's wider reach must not take a wall's corner for the zone that lies right under it.
+  const hit = hitAt(shapes, at, reach("mouse")) ?? hitAt(shapes, at, reach());
   if (!hit) return undefined;
   const wasSelected = ids.has(hit.id);
   if (!wasSelected) select(adds ? [...ids, hit.id] : [hit.id]);

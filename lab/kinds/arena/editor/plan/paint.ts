@@ -1,10 +1,11 @@
 /** The plan's picture: the shapes, which of them are selected, and which have errors. */
 import type { Problem } from "worldfork";
 import type { Ring, Vec } from "worldfork/arena";
-import { rectangle } from "#lab-support";
+import { type Road, rectangle } from "#lab-support";
 import { centreOf } from "../model/motion.js";
 import { isActive, linkLines } from "../model/picking.js";
 import { type Disc, idAt, idOf, NOUNS, type Plan, pointsOf } from "../model/plan.js";
+import { type Remark, ROAD_FAULTS } from "../model/wording.js";
 import { COLORS, type Pen } from "./pen.js";
 
 /** Points along +x, within a radius of 1. */
@@ -14,12 +15,14 @@ const DART: Ring = [
   [-0.35, 0],
   [-0.7, -0.65],
 ];
-/** In pixels: the least size of a body, of a grid cell, and of a zone that bears its name. */
+/** In pixels: the least size of a body, of a grid cell, and of a zone that bears its name or number. */
 const MIN_RADIUS = 3.5;
 const MIN_CELL = 12;
 const MIN_NAMED = 22;
+const MIN_NUMBERED = 6;
+const FAULT_RADIUS = 10;
 const MAX_TAGS = 3;
-const MAX_TAG_LETTERS = 72;
+const MAX_TAG_LETTERS = 52;
 
 const pixelsOf = (pen: Pen, { radius }: Disc) => Math.max(MIN_RADIUS, radius * pen.camera.scale);
 
@@ -53,7 +56,7 @@ function paintZone(pen: Pen, zone: Disc): void {
   const [color, pixels] = [COLORS[list], pixelsOf(pen, zone)];
   pen.circle(position, pixels).fill(color, list === "pickups" ? 0.6 : 0.12);
   pen.stroke(color, 1.5, { alpha: 0.8, dash: list === "gravity" ? 4 : 0 });
-  if (list === "gates") pen.text(String(index + 1), position, color);
+  if (list === "gates" && pixels >= MIN_NUMBERED) pen.text(String(index + 1), position, color);
   else if (pixels >= MIN_NAMED) pen.text(NOUNS[list], position, color);
 }
 
@@ -95,18 +98,36 @@ export function paintOutlines(pen: Pen, plan: Plan, ids: ReadonlySet<string>, co
   }
 }
 
+function paintFault(pen: Pen, at: Vec): void {
+  pen.circle(at, FAULT_RADIUS).fill(COLORS.faulty, 0.25).stroke(COLORS.faulty, 2);
+}
+
 /** Outlines every shape that has an error, and says on the first few what it is. */
-export function paintErrors(pen: Pen, plan: Plan, errors: readonly Problem[]): void {
-  const messages = new Map(errors.map(({ path, message }) => [idAt(path), message]));
-  paintOutlines(pen, plan, new Set(messages.keys()), COLORS.faulty);
-  for (const [id, message] of [...messages].slice(0, MAX_TAGS)) {
+export function paintErrors(
+  pen: Pen,
+  plan: Plan,
+  errors: readonly Problem[],
+  remarks: readonly Remark[],
+): void {
+  paintOutlines(pen, plan, new Set(errors.map(({ path }) => idAt(path))), COLORS.faulty);
+  for (const at of plan.faultyPlaces) paintFault(pen, at);
+  const tagged = remarks.filter(({ shape, problem }) => shape && errors.includes(problem));
+  const byShape = new Map(tagged.map(({ problem, text }) => [idAt(problem.path), text]));
+  for (const [id, text] of [...byShape].slice(0, MAX_TAGS)) {
     const disc = plan.discs.find((disc) => disc.id === id);
     const points =
       linkLines(plan).find((link) => link.id === id)?.ends ?? pointsOf(plan, new Set([id]));
-    if (points.length === 0) continue;
-    // The picture shows what was found, which leaves what was expected.
-    const gist = message.replace(/^found .*; e/, "E");
-    const words = gist.length > MAX_TAG_LETTERS ? `${gist.slice(0, MAX_TAG_LETTERS)}…` : gist;
-    pen.tag(words, centreOf(points), disc ? pixelsOf(pen, disc) + 2 : 4, COLORS.faulty);
+    // A longer text is left to the list under the plan.
+    if (points.length === 0 || text.length > MAX_TAG_LETTERS) continue;
+    pen.tag(text, centreOf(points), disc ? pixelsOf(pen, disc) + 2 : 4, COLORS.faulty);
   }
+}
+
+/** A circuit as it would be laid, with the places that keep it from that. */
+export function paintRoad(pen: Pen, { boundary, island, centerline, faults }: Road): void {
+  pen.ring(boundary).ring(island).fill(COLORS.selected, 0.15).stroke(COLORS.selected, 1.5);
+  pen.ring(centerline).stroke(COLORS.selected, 1, { alpha: 0.6, dash: 6 });
+  for (const { at } of faults) paintFault(pen, at);
+  if (faults.length > 0)
+    pen.tag(ROAD_FAULTS[faults[0].cause].label, faults[0].at, FAULT_RADIUS, COLORS.faulty);
 }

@@ -7,6 +7,8 @@ export const COLORS = {
   floor: "#1b2434",
   wall: "#7087b3",
   text: "#e7ebf2",
+  ruler: "#12161d",
+  scale: "#98a3b6",
 
   selected: "#8fb4ff",
   faulty: "#ff6b6b",
@@ -20,6 +22,9 @@ export const COLORS = {
   tethers: "#d9c7a8",
   formation_pairs: "#b18cff",
 };
+
+/** The breadth of the rulers, in pixels. */
+export const RULER = 18;
 
 /** `ring`, `line` and `circle` add to a path. `stroke` and `fill` paint it, and the next shape starts anew. */
 export class Pen {
@@ -99,7 +104,7 @@ export class Pen {
     const half = context.measureText(words).width / 2 + 7;
     const [wanted, y] = toScreen(camera, at);
     if (wanted < 0 || wanted > camera.screen[0]) return;
-    const x = Math.max(half, Math.min(wanted, camera.screen[0] - half));
+    const x = Math.max(RULER + half, Math.min(wanted, camera.screen[0] - half));
     context.beginPath();
     context.roundRect(x - half, y - lift - 26, 2 * half, 20, 5);
     this.fill(color);

@@ -8,23 +8,14 @@ import { figure } from "../../../../ui/format.js";
 import { Select } from "../../../../ui/select.js";
 import { onPlanKey } from "../keys.js";
 import { midpointsOf } from "../model/picking.js";
-import { selection, verdict } from "../state.js";
-import {
-  cursor,
-  grid,
-  holder,
-  reach,
-  roadWidth,
-  sketch,
-  snapped,
-  tool,
-  toolName,
-} from "../tools.js";
+import { remarks, selection, verdict } from "../state.js";
+import { cursor, grid, hint, holder, reach, road, sketch, snapped, toolName } from "../tools.js";
 import { camera, fitPlan, screen, zoomIn, zoomOut } from "./camera.js";
 import { box, shownPlan, turnHandle } from "./gestures.js";
-import { paintErrors, paintHandle, paintOutlines, paintPlan } from "./paint.js";
+import { paintErrors, paintHandle, paintOutlines, paintPlan, paintRoad } from "./paint.js";
 import { COLORS, Pen } from "./pen.js";
 import { listenToPointer } from "./pointer.js";
+import { paintRulers } from "./rulers.js";
 
 const GRIDS = [0, 0.25, 0.5, 1, 2, 5].map(
   (m) => [m, m > 0 ? `Snap to ${m} m` : "No grid"] as const,
@@ -52,10 +43,8 @@ function paintTool(pen: Pen): void {
       .fill(selected, 0.1)
       .stroke(selected, 1);
   const points = holder.value ? [holder.value.position] : sketch.value;
-  pen.line(at ? [...points, at] : points);
-  if (toolName.value === "circuit")
-    pen.stroke(selected, roadWidth.value * pen.camera.scale, { alpha: 0.15 });
-  pen.stroke(selected);
+  if (road.value) paintRoad(pen, road.value);
+  pen.line(at ? [...points, at] : points).stroke(selected, 1.5, { alpha: road.value ? 0.35 : 1 });
   for (const point of points) paintHandle(pen, point, selected, point === points[0]);
   if (!at) return;
   const [[x, y], arm] = [at, CROSS / pen.camera.scale];
@@ -74,8 +63,9 @@ function paint(canvas: HTMLCanvasElement): void {
   const pen = new Pen(context, camera.value);
   paintPlan(pen, shapes, grid.value);
   paintOutlines(pen, shapes, selection.value, COLORS.selected);
-  paintErrors(pen, shapes, verdict.value.errors);
   paintTool(pen);
+  paintErrors(pen, shapes, verdict.value.errors, remarks.value);
+  paintRulers(context, camera.value, cursor.value && snapped(cursor.value));
 }
 
 /** Browsers send one pointer move for each picture, so painting on every change is enough. */
@@ -117,7 +107,7 @@ export function PlanView() {
         onKeyDown={onPlanKey}
       />
       <p class="hint note glass" role="status">
-        {tool.value.hint}
+        {hint.value}
       </p>
       <div class="viewport-foot">
         <div class="viewport-corners">
@@ -130,8 +120,8 @@ export function PlanView() {
               onChange={(step) => (grid.value = step)}
             />
             <IconButton label="Reset view" glyph={Maximize} onClick={fitPlan} />
-            <IconButton label="Zoom out" glyph={Minus} onClick={zoomOut} />
-            <IconButton label="Zoom in" glyph={Plus} onClick={zoomIn} />
+            <IconButton repeats label="Zoom out" glyph={Minus} onClick={zoomOut} />
+            <IconButton repeats label="Zoom in" glyph={Plus} onClick={zoomIn} />
           </div>
         </div>
       </div>

@@ -2,9 +2,10 @@
 import { batch } from "@preact/signals";
 import type { Vec } from "worldfork/arena";
 import { distanceBetween } from "#lab-support";
+import type { Draft } from "../model/draft.js";
 import { centreOf } from "../model/motion.js";
-import { plan, select } from "../state.js";
-import { applyTool, cursor, toolName } from "../tools.js";
+import { draft, plan, select } from "../state.js";
+import { applyTool, cursor, reach, sketch, snapped, tool, toolName } from "../tools.js";
 import { camera, pan, toWorld, zoom } from "./camera.js";
 import { clearGesture, type Gesture, grab, pressToSelect } from "./gestures.js";
 
@@ -23,12 +24,37 @@ export function cancelDrag(): boolean {
   return wasPressed;
 }
 
+/** The last use of a tool, with the draft as it left it. On a ring, a second click finishes. */
+let lastClick: { at: Vec; draft: Draft } | undefined;
+toolName.subscribe(() => (lastClick = undefined));
+
+/** Whether a press is the second of a double click, however slow. */
+function isRepeat(at: Vec): boolean {
+  return lastClick?.draft === draft.peek() && distanceBetween(lastClick.at, at) <= reach();
+}
+
+function click(at: Vec): void {
+  applyTool(at);
+  lastClick = tool.peek().close ? undefined : { at, draft: draft.peek() };
+}
+
+/** A point of the ring that is being drawn can be dragged. */
+function grabCorner(at: Vec): Gesture | undefined {
+  const index = sketch.peek().findIndex((point) => distanceBetween(point, at) <= reach());
+  if (index < 0) return undefined;
+  return {
+    drag: (to) => (sketch.value = sketch.peek().with(index, snapped(to))),
+    end: (hasMoved) => hasMoved || click(at),
+  };
+}
+
 function gestureOf(event: PointerEvent, at: Vec): Gesture & { pans?: boolean } {
   const shapes = plan.peek();
   const isFinger = event.pointerType === "touch";
   if (!shapes || event.button !== 0 || event.altKey) return { pans: true };
   if (toolName.peek() !== "select") {
-    return { pans: isFinger, end: (hasMoved) => (isFinger && hasMoved) || applyTool(at) };
+    const end = (hasMoved: boolean) => (isFinger && hasMoved) || isRepeat(at) || click(at);
+    return grabCorner(at) ?? { pans: isFinger, end };
   }
   if (!isFinger) return pressToSelect(shapes, at, event.shiftKey);
   return grab(shapes, at, false) ?? { pans: true, end: (hasMoved) => hasMoved || select([]) };
