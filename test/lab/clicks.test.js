@@ -38,14 +38,15 @@ describeInChromium("clicks and keys in the Lab", () => {
     await lab.click("Drive");
     await lab.click("Start driving");
     const speed = lab.page.getByRole("combobox", { name: "Speed", exact: true });
+    const throttle = lab.page.getByRole("slider", { name: "Throttle" });
     await speed.click();
     await keyboard.press("ArrowDown");
     await keyboard.press("Enter");
     for (const key of ["w", "ArrowUp"]) {
       await keyboard.down(key);
-      await eventually(() => lab.field("Throttle").inputValue()).toBe("1");
+      await eventually(() => throttle.inputValue()).toBe("1");
       await keyboard.up(key);
-      await eventually(() => lab.field("Throttle").inputValue()).toBe("0");
+      await eventually(() => throttle.inputValue()).toBe("0");
     }
     expect(await speed.inputValue()).toBe("2");
   });

@@ -70,7 +70,9 @@ describeInChromium("the Lab's storage on the device", () => {
       const request = indexedDB.open("worldfork");
       await new Promise((resolve) => (request.onsuccess = resolve));
       const runs = request.result.transaction("runs", "readwrite").objectStore("runs");
-      const hold = () => globalThis.isFree || (runs.count().onsuccess = hold);
+      const hold = () => {
+ if (!globalThis.isFree) runs.count().onsuccess = hold;
+};
       hold();
     });
     await lab.runToEnd();
@@ -120,6 +122,7 @@ describeInChromium("the Lab's storage on the device", () => {
     const live = await lab.figure("Hash");
 
     await lab.dropFile("first.wfr", new Uint8Array(file));
+    await verdictOf(lab);
     await seek(lab, 40);
     await lab.page.keyboard.press("r");
     await eventually(() => lab.figure("Frame")).toBe("0");

@@ -1,5 +1,5 @@
 /** A seeded walk over the Lab's actions. After each, the screen must say what the recording does. */
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openRecording, Random, verifyRecording } from "worldfork";
 import { describeInChromium } from "../support/chromium.js";
@@ -192,7 +192,8 @@ const ACTIONS = {
   async openRecording(walk) {
     await walk.advance();
     walk.parked = await walk.read();
-    await openFile(walk.lab, path("walk.wfr"));
+    copyFileSync(path("walk.wfr"), path("opened.wfr"));
+    await openFile(walk.lab, path("opened.wfr"));
     await walk.scrub();
   },
   async restart(walk) {
@@ -226,7 +227,7 @@ describeInChromium("a walk over the Lab's actions", () => {
           await ACTIONS[name](walk);
           await walk.check();
         } catch (cause) {
-          throw new Error(`After ${done.join(", ")}`, { cause });
+          throw new Error(`After ${done.join(", ")}. ${await lab.alerts()}`, { cause });
         }
         expect(await verifyRecording(walk.recording)).toMatchObject({ verified: true });
         goals += await lab.page.getByText(/^Goal reached in/).count();
