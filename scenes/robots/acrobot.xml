@@ -13,7 +13,7 @@
   </default>
 
   <asset>
-    <texture name="tiles" type="2d" builtin="checker" rgb1="0.2 0.24 0.3" rgb2="0.24 0.29 0.36" width="64" height="64"/>
+    <texture name="tiles" type="2d" builtin="checker" rgb1="0.22 0.28 0.42" rgb2="0.25 0.31 0.46" mark="edge" markrgb="0.45 0.62 0.85" width="128" height="128"/>
     <material name="floor" texture="tiles" texrepeat="1 1" texuniform="true"/>
     <material name="steel" rgba="0.62 0.66 0.72 1"/>
     <material name="white" rgba="0.86 0.88 0.92 1"/>

@@ -9,8 +9,8 @@
   </default>
 
   <asset>
-    <texture name="tiles" type="2d" builtin="checker" rgb1="0.2 0.24 0.3" rgb2="0.24 0.29 0.36" width="64" height="64"/>
-    <material name="table" texture="tiles" texrepeat="5 5" texuniform="true"/>
+    <texture name="tiles" type="2d" builtin="checker" rgb1="0.22 0.28 0.42" rgb2="0.25 0.31 0.46" mark="edge" markrgb="0.45 0.62 0.85" width="128" height="128"/>
+    <material name="table" texture="tiles" texrepeat="14 14" texuniform="true"/>
     <material name="blue" rgba="0.23 0.44 0.88 1"/>
     <material name="amber" rgba="0.95 0.66 0.23 1"/>
     <material name="green" rgba="0.45 0.85 0.6 0.6"/>

@@ -17,8 +17,8 @@
   </default>
 
   <asset>
-    <texture name="tiles" type="2d" builtin="checker" rgb1="0.2 0.24 0.3" rgb2="0.24 0.29 0.36" width="64" height="64"/>
-    <material name="floor" texture="tiles" texrepeat="1 1" texuniform="true"/>
+    <texture name="tiles" type="2d" builtin="checker" rgb1="0.22 0.28 0.42" rgb2="0.25 0.31 0.46" mark="edge" markrgb="0.45 0.62 0.85" width="128" height="128"/>
+    <material name="floor" texture="tiles" texrepeat="3 3" texuniform="true"/>
     <material name="white" rgba="0.86 0.88 0.92 1"/>
     <material name="dark" rgba="0.42 0.46 0.53 1"/>
     <material name="blue" rgba="0.23 0.44 0.88 1"/>
@@ -26,7 +26,7 @@
   </asset>
 
   <statistic center="0.9 0.3 0.2" extent="2.4"/>
-  <visual><global azimuth="115" elevation="-22"/></visual>
+  <visual><global azimuth="125" elevation="-12"/></visual>
 
   <worldbody>
     <geom name="floor" type="plane" size="0 0 1" conaffinity="1" material="floor"/>

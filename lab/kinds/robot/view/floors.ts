@@ -2,6 +2,7 @@ import { Group, Mesh, Vector3 } from "three";
 import type { RobotInspection, RobotLooks } from "worldfork";
 import type { Drawing } from "../../../render/content.js";
 import { floorMaterial } from "../../../render/floor.js";
+import { contactShadow } from "../../../render/ground-marks.js";
 import type { Materials } from "../../../render/materials.js";
 import { Sky } from "../../../render/sky.js";
 import type { Theme } from "../../../render/theme.js";
@@ -18,6 +19,8 @@ const HORIZON = 3;
 const CLEAR = 1.3;
 /** The style's floor is made for vehicles: it repeats after this many of its own units. */
 const TILES_REPEAT = 16;
+/** The least cosine of a level floor's tilt. */
+const LEVEL = 0.9999;
 
 interface Floor {
   readonly shape: Shape;
@@ -88,5 +91,14 @@ export class Floors {
       if (shape.size[1] === 0) mesh.position.y = period[1] * Math.round(beneath.y / period[1]);
     }
     this.sky.update(drawing, this.floors[0].mesh.getWorldPosition(beneath).z);
+  }
+
+  /** A contact shadow under a ball of `radius`, if the first floor is level. */
+  shade(centre: Vector3, radius: number, { marks }: Drawing): void {
+    const mesh = this.floors[0]?.mesh;
+    if (!mesh || mesh.getWorldDirection(beneath).z < LEVEL) return;
+    const { z } = mesh.getWorldPosition(beneath);
+    if (centre.z > z)
+      contactShadow(marks, centre.x, centre.y, z + 0.02 * radius, radius, centre.z - z - radius);
   }
 }

@@ -15,6 +15,8 @@ import { TARGET_COLOR, TargetHandles } from "./targets.js";
 
 /** A following camera lets its body bob by this share of its distance. */
 const BOB = 0.1;
+/** A body is slimmer than the sphere around it. */
+const SHADOW_SIZE = 0.55;
 
 export function createContent(
   scene: RobotScene,
@@ -29,6 +31,8 @@ export function createContent(
   const handles = new TargetHandles(scene.targets, bodies);
   const weight = weightOf(scene);
   const guess = new Box3().expandByPoint(new Vector3()).expandByScalar(looks.extent);
+  const movers = [...looks.bodies.keys()].filter((body) => !looks.bodies[body].isFixed);
+  const middle = new Vector3();
   let height = Number.NaN;
   let slack = 0;
   return {
@@ -47,6 +51,10 @@ export function createContent(
       bodies.showColliders(drawing.layers[COLLIDERS.id] === true);
       bodies.update(world);
       floors.update(world, drawing);
+      for (const body of movers) {
+        const radius = bodies.locate(world, body, middle);
+        floors.shade(middle, SHADOW_SIZE * radius, drawing);
+      }
       soft.update(world);
       handles.draw(world, drawing);
       drawPhysics(world, weight, drawing);
