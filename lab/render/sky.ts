@@ -12,8 +12,8 @@ export type Skyline = "town" | "forest";
 const REACH = 3.2;
 const TURN = 2 * Math.PI;
 
-/** From the horizon up. The camera's view is narrow, so the colours lie close above it. */
-const BANDS = [0, 0.05, 0.11, 0.22, 0.6, 1];
+/** From behind the ridges' feet up. The camera's view is narrow, so the colours lie close together. */
+const BANDS = [0.005, 0.05, 0.11, 0.22, 0.6, 1];
 const COLORS = {
   futuristic: { sky: [0xffc9a0, 0xf0a09a, 0x9a7cc4, 0x4653a8, 0x1a2456, 0x10163a], wood: 0x173a4a },
   steampunk: { sky: [0xffe2a4, 0xf7bc72, 0xcf8a56, 0x7d7268, 0x39424a, 0x232a30], wood: 0x33361f },

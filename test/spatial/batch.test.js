@@ -28,6 +28,20 @@ describe("a scene", () => {
     });
   });
 
+  test("gives a body the look that it names, or else that of its surface", async () => {
+    const on = (name) => [{ shape: { kind: "sphere", radius: 1 }, surface: { name } }];
+    const bodies = [
+      { look: "brick", colliders: on("grass") },
+      { colliders: on("grass") },
+      { colliders: on("ice") },
+    ];
+    const { looks } = await loadScene({ kind: "spatial", bodies });
+    expect(looks.bodies.map(({ look }) => look)).toEqual(["brick", "grass", undefined]);
+    await expect(loadScene({ kind: "spatial", bodies: [{ look: "bricks" }] })).rejects.toThrow(
+      /look.*"brick"/s,
+    );
+  });
+
   test("has a fingerprint that ignores rewards and looks", async () => {
     const fingerprint = async (changes) => (await loadScene(cartScene(changes))).fingerprint;
     const painted = cartScene().bodies.map((body) => ({

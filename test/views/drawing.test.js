@@ -107,6 +107,38 @@ describeInChromium("what a view draws", () => {
     expect(seen.styles[1]).not.toBe(seen.styles[0]);
   });
 
+  test.each([
+    ["rally", [1, 0.2, 0]],
+    ["obstacle-course", [1, 0, 0]],
+    ["cheetah", [0.5, 0, 0, 0.5, 0, 0]],
+  ])(
+    "%s looks the same after a seek or another style, and leaves nothing on the GPU",
+    async (name, action) => {
+      await open(name);
+      const seen = await run(async (action) => {
+        view.setAppearance({ animations: true });
+        const batch = await worldfork.createBatch(scene);
+        const [early, late] = [20, 90].map(
+          (frames) => batch.step(action, frames) && batch.inspect(0),
+        );
+        batch.dispose();
+        const at = (world, style) => {
+          view.setAppearance({ style });
+          view.show({ world, action, cut: true });
+          return { picture: picture(), objects: view.stats().gpuObjects };
+        };
+        return [
+          at(late, "futuristic"),
+          at(early, "futuristic"),
+          at(late, "steampunk"),
+          at(late, "futuristic"),
+        ];
+      }, action);
+      expect(seen[3]).toEqual(seen[0]);
+      expect(new Set(seen.map(({ picture }) => picture)).size).toBe(3);
+    },
+  );
+
   test("futures up to the cap, and a click picks a branch", async () => {
     await open(YARD);
     const show = (paths, steps) =>

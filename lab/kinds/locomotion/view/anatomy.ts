@@ -14,6 +14,8 @@ export interface Capsule {
 
 /** A hub's radius, and half its width, in radii of its link. */
 export const HUB = 1.15;
+/** Of a snout or an aerial, in radii of its head. */
+export const HEAD_REACH = 1.6;
 
 const QUARTER = Math.PI / 2;
 /** A loft's z comes to point up. */

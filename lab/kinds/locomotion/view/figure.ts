@@ -7,7 +7,18 @@ import type { GroundMarks } from "../../../render/ground-marks.js";
 import type { Materials } from "../../../render/materials.js";
 import { type ModelBuilder, solidGeometry } from "../../../render/models/modeller.js";
 import { mixColors, SIGNALS, type Theme } from "../../../render/theme.js";
-import { barrel, type Capsule, catHead, chest, foot, HUB, helmet, limb, tail } from "./anatomy.js";
+import {
+  barrel,
+  type Capsule,
+  catHead,
+  chest,
+  foot,
+  HEAD_REACH,
+  HUB,
+  helmet,
+  limb,
+  tail,
+} from "./anatomy.js";
 
 /** The physics is flat. Legs that hang from one point are drawn this far to each side, in metres. */
 const STANCE = 0.1;
@@ -119,7 +130,7 @@ export class Figure {
     matrix.makeRotationZ(pitch).setPosition(torso.x, torso.y, 0);
     const { position, rotation, scale } = head.mesh;
     position.copy(head.at).applyMatrix4(matrix);
-    position.y = Math.max(position.y, 1.1 * scale.y);
+    position.y = Math.max(position.y, HEAD_REACH * scale.y);
     rotation.z = pitch;
     if (!tail) return;
     const { mesh, at } = tail;

@@ -15,7 +15,7 @@ import {
 import type { SpatialInspection, SpatialLooks } from "worldfork";
 import type { Materials } from "../../../render/materials.js";
 import { SIGNALS, type Theme } from "../../../render/theme.js";
-import { propGeometry, propOf } from "./props.js";
+import { PROP_COLORS, propGeometry, propOf } from "./props.js";
 import { type BodyLooks, bodyGeometry, type Role, roleOf } from "./shapes.js";
 import { patternOf, projectPattern, Surfaces } from "./surfaces.js";
 
@@ -138,7 +138,8 @@ export class BodyMeshes {
       ({ shape }) => shape.kind === "mesh" || shape.kind === "heightfield",
     );
     const isFixed = body.type === "fixed";
-    const color = (isFixed ? theme.finishes.trim : theme.finishes.shell).color;
+    const plain = isFixed ? theme.finishes.trim : theme.finishes.shell;
+    const color = (body.look && PROP_COLORS[body.look]) ?? plain.color;
     const prop = !isSheet && colliders.length <= this.propsLeft && propOf(body, role);
     if (prop) {
       this.propsLeft -= colliders.length;

@@ -104,8 +104,9 @@ class Skeleton {
       grounded && !stance.sliding ? Math.min(1, Math.sqrt((pace * HEIGHT) / height / RUN)) : 0;
     const drop = (crouch * HEIGHT) / height;
     const phase = 2 * Math.PI * CADENCE * time + Math.PI / 5;
-    const hip = HIP - Math.min(DEEPEST, drop + effort * (0.07 + 0.02 * Math.cos(2 * phase)));
     const lean = Math.min(MOST_LEAN, 0.18 * effort + 1.3 * drop);
+    const bob = effort * (0.07 + 0.02 * Math.cos(2 * phase));
+    const hip = HIP - MathUtils.clamp(drop - NECK * (1 - Math.cos(lean)), bob, DEEPEST);
     // The head stays upright.
     const top = hip + NECK * Math.cos(lean) + (HEIGHT - HIP - NECK);
     root.position.set(state.x, state.y - height / 2, state.z);

@@ -4,7 +4,7 @@ import type { Shape } from "worldfork/spatial";
 import type { Triple } from "../../../render/framing.js";
 import { type Modeller, solidGeometry } from "../../../render/models/modeller.js";
 import { pine } from "../../../render/models/pine.js";
-import { type Finish, mixColors, type Theme } from "../../../render/theme.js";
+import { type Finish, mixColors, SIGNALS, type Theme } from "../../../render/theme.js";
 import { type BodyLooks, type Look, type Role, softened } from "./shapes.js";
 
 const QUARTER = Math.PI / 2;
@@ -212,6 +212,15 @@ const bone: Prop = (m, shape, { name }) => {
 };
 
 const NAMED: Partial<Record<Look, Prop>> = { crate, container, girder, tree, target };
+
+/** For a body that names a model, and no colour. */
+export const PROP_COLORS: Partial<Record<Look, number>> = {
+  crate: 0xd9a35b,
+  container: 0x3f7cac,
+  girder: 0xf2c94c,
+  tree: 0x3b7a4a,
+  target: SIGNALS.good,
+};
 
 /** The one that the body names, or else that suits what it does. */
 export function propOf({ look, type, colliders }: BodyLooks, role: Role): Prop | undefined {
