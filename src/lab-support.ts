@@ -16,19 +16,18 @@ export { createLocator } from "./core/json-locator.js";
 export { formatPath, type Path, parsePath, show } from "./core/problems.js";
 export { Findings, isRecord, validate } from "./core/validate.js";
 // Single trials, and the parts of a report.
+export { conduct, failure, type Progress, type Runner } from "./experiments/conduct.js";
 export { cellsOf } from "./experiments/design.js";
+export type { Plot } from "./experiments/report/figures.js";
 export { reportFiles } from "./experiments/report/files.js";
-export { number, signed, type Table } from "./experiments/report/format.js";
+export { counted, number, signed, type Table } from "./experiments/report/format.js";
+export { lowerFirst } from "./experiments/report/names.js";
 export { readReport } from "./experiments/report/report.js";
-export {
-  describeReport,
-  METHOD,
-  type Plot,
-  sectionOf,
-} from "./experiments/report/sections.js";
+export { describeReport, METHOD, sectionOf } from "./experiments/report/sections.js";
 export { ALL_PRESETS, MAX_TRIAL_FRAMES, MAX_TRIALS } from "./experiments/spec.js";
 export { prepare } from "./experiments/start.js";
-export { jobOf, runTrial, type Trial } from "./experiments/trial.js";
+export { jobOf, runTrial, type Trial, type TrialJob } from "./experiments/trial.js";
+export { distinctLabels } from "./experiments/variants.js";
 // The arena's editor and forms work on scenes that do not compile yet.
 export { type Draft, removeBodies } from "./kinds/arena/adjust/draft.js";
 export { adjustmentsSchema } from "./kinds/arena/adjust/index.js";
@@ -61,6 +60,7 @@ export { ActionSpace } from "./planners/actions.js";
 export { NO_PLANNER, storedSettings } from "./planners/catalogue.js";
 export { describeCheckpoint } from "./planners/checkpoint.js";
 export { describeField, describeSettings, fieldOf } from "./planners/settings.js";
+export { allowedFrames } from "./runs/choose.js";
 export { CLOCKS, type Clock, type ClockName, createClock } from "./runs/clocks.js";
 export { conditionsSchema, worldFields } from "./runs/conditions.js";
 export { driveRun } from "./runs/drive.js";

@@ -44,11 +44,13 @@ export async function dataset(name: string, flags: DatasetFlags): Promise<void> 
     sink.close();
     const rows = episodes[episodes.length - 1].end;
     const successes = episodes.filter(({ success }) => success).length;
+    // With no goal, an episode is stored as a success unless its world ended.
+    const outcome = scene.goal ? "successful" : "run to the end";
     if (flags.json) printJson({ rows, episodes });
     else
       print(
         oneLine(
-          `${out}: ${count(rows, "row")} in ${count(episodes.length, "episode")}, ${successes} successful`,
+          `${out}: ${count(rows, "row")} in ${count(episodes.length, "episode")}, ${successes} ${outcome}`,
         ),
       );
   } catch (error) {

@@ -4,8 +4,15 @@ import { WorldforkError } from "../core/errors.js";
 import { sum } from "../core/numbers.js";
 import type { Scene } from "../core/scene.js";
 import type { Progress } from "../experiments/conduct.js";
+import { namedVariants } from "../experiments/report/names.js";
 import type { Report } from "../experiments/report/report.js";
-import { describeReport, sectionsOf, titleOf } from "../experiments/report/sections.js";
+import {
+  describeReport,
+  type Section,
+  sectionOf,
+  sectionsOf,
+  titleOf,
+} from "../experiments/report/sections.js";
 import { countTuningTrials } from "../experiments/report/tuning-table.js";
 import { type Prepared, start } from "../experiments/start.js";
 import { isPreset } from "../presets.js";
@@ -34,7 +41,15 @@ interface ExperimentFlags extends LoadFlags {
 }
 
 /** The columns that fit a terminal. */
-const COLUMNS = ["Variant", "Success", "Reward", "Time to goal (s)", "Work", "Decision (ms)"];
+const COLUMNS = [
+  "Variant",
+  "Success",
+  "Reward",
+  "Time to goal (s)",
+  "World ended",
+  "Work",
+  "Decision (ms)",
+];
 
 const MOST_FAILURES_SHOWN = 20;
 
@@ -97,9 +112,11 @@ export async function experiment(file: string, flags: ExperimentFlags): Promise<
 function showReport(report: Report, { out, json }: ExperimentFlags): void {
   const { results, summary, comparisons, perScene, tuning } = report;
   const failed = results.filter(({ error }) => error !== undefined).length;
-  if (json)
-    printJson({ out, trials: results.length, failed, summary, comparisons, perScene, tuning });
-  else print(describe(report, out));
+  if (json) {
+    const { verdict } = sectionOf(report, perScene.length > 1 ? undefined : 0);
+    const trials = results.length;
+    printJson({ out, trials, failed, verdict, summary, comparisons, perScene, tuning });
+  } else print(describe(report, out));
   const candidates = (tuning ?? []).flatMap((one) => one.candidates);
   const failures = failed + sum(candidates.map((candidate) => candidate.failed));
   if (failures === 0) return;
@@ -109,27 +126,32 @@ function showReport(report: Report, { out, json }: ExperimentFlags): void {
 }
 
 /** As JSON, to paste into a specification or a scene's `controller_defaults`. */
-function describeTuning({ tasks, tuning = [] }: Report): string[] {
+function describeTuning(report: Report): string[] {
+  const { tasks, tuning = [] } = report;
   if (tuning.length === 0) return [];
-  const rows = tuning.map(({ sceneIndex, variant, chosen, settings }) => [
-    ...[tasks[sceneIndex].label, variant, chosen > 0 ? "changed" : "kept"],
+  const variants = namedVariants(report);
+  const rows = tuning.map(({ sceneIndex, variantIndex, chosen, settings }) => [
+    ...[tasks[sceneIndex].label, variants[variantIndex].label, chosen > 0 ? "changed" : "kept"],
     JSON.stringify(settings),
   ]);
   return [`Settings chosen by tuning\n${table(rows)}`];
 }
 
+function describeSection({ title, verdict, facts, summary, warnings }: Section): string {
+  const { columns, rows } = summary;
+  const texts = rows.map((row) =>
+    row.map(({ text, detail }) => (detail ? `${text} (${detail})` : text)),
+  );
+  const shown = [columns, ...texts].map((row) =>
+    row.filter((_, at) => COLUMNS.includes(columns[at])),
+  );
+  const indent = (text: string): string => `  ${oneLine(text)}`;
+  const notes = [...warnings, verdict].map(indent);
+  return [oneLine(title), indent(facts), table(shown), ...notes].join("\n");
+}
+
 function describe(report: Report, out: string): string {
-  const sections = sectionsOf(report).map(({ title, summary: { columns, rows }, warnings }) => {
-    const texts = rows.map((row) =>
-      row.map(({ text, detail }) => (detail ? `${text} (${detail})` : text)),
-    );
-    const shown = [columns, ...texts].map((row) =>
-      row.filter((_, at) => COLUMNS.includes(columns[at])),
-    );
-    return [oneLine(title), table(shown), ...warnings.map((text) => `  ${oneLine(text)}`)].join(
-      "\n",
-    );
-  });
+  const sections = sectionsOf(report).map(describeSection);
   const heading = oneLine(`${titleOf(report)}: ${describeReport(report)}`);
   const ending = `Ranges are 95% intervals. Plots and paired differences: ${join(out, "report.html")}`;
   return [heading, ...sections, ...describeTuning(report), ending].join("\n\n");

@@ -121,7 +121,7 @@ export const specSchema = z
       description: "The longest trial. Default: the time that each scene allows.",
     }).optional(),
     goal: goalSchema
-      .meta({ title: "Goal", description: "Default: each scene's own, or else to survive." })
+      .meta({ title: "Goal", description: "Default: each scene's own, if it has one." })
       .optional(),
     stopAtSuccess: flagField({
       title: "Stop at success",

@@ -81,7 +81,7 @@ export function pairedMeans(differences: readonly number[]): Difference {
 }
 
 /** McNemar's exact test: how likely a fair coin is to split the unequal pairs so unevenly. */
-function signTest(wins: number, losses: number): number {
+export function signTest(wins: number, losses: number): number {
   const tosses = wins + losses;
   let tail = 0;
   for (let k = 0, logChance = -tosses * Math.LN2; k <= Math.min(wins, losses); k++) {

@@ -74,6 +74,8 @@ export interface Trial {
 export interface TrialOptions {
   /** A snapshot to start from, in place of the seed's world. */
   root?: Uint8Array;
+  /** Called at the start, and after each frame. */
+  watch?(run: Run): void;
   /** Awaited some tens of times a second, with the frames so far. What it throws ends the trial. */
   rest?(frames: number): unknown;
 }
@@ -88,7 +90,7 @@ export function jobOf(design: Design, { sceneIndex, variantIndex, seed }: Cell):
 export async function runTrial(
   scene: Scene,
   job: TrialJob,
-  { root, rest }: TrialOptions = {},
+  { root, watch, rest }: TrialOptions = {},
 ): Promise<Trial> {
   const { variant, task, seed, stopAtSuccess } = job;
   const schema = schemaFor(scene, variant.settings);
@@ -109,8 +111,10 @@ export async function runTrial(
     run.observe({
       frame({ action }) {
         for (const value of action) effort += value * value;
+        watch?.(run);
       },
     });
+    watch?.(run);
     await driveRun(run, {
       until: task.maxFrames,
       isDone: () => stopAtSuccess && run.success,

@@ -50,7 +50,7 @@ export interface ExpandedVariant extends Variant {
 
 export const SHARED_SEEDS = "all variants share their seeds; list them under seeds";
 export const SECRET_SETTINGS = "a policy's settings may be secret, so no file supplies them";
-const UNNAMED = "scene's planner";
+export const UNNAMED = "scene's planner";
 
 /** Undefined for a variant that plans on the scene itself, or that has no planner. */
 export async function modelsOf(scene: Scene, { models, settings }: Variant) {

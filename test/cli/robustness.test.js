@@ -58,7 +58,8 @@ describe("an experiment's conditions", () => {
 
   test("run every variant at each value, as plain runs, and are drawn as curves", async () => {
     const conditions = { action_noise: [0, 0.5], delay_frames: 1, model_mass: 1.3 };
-    const report = await runExperiment({ ...spec, conditions, jitter: true }, { jobs: 1 });
+    const goal = { metric: "survival", target: 30 };
+    const report = await runExperiment({ ...spec, goal, conditions, jitter: true }, { jobs: 1 });
     expect(report.variants.map(({ label }) => label)).toEqual(
       ["mppi", "none", "late"].flatMap((name) =>
         [0, 0.5].map((at) => `${name} action_noise=${at}`),
@@ -70,7 +71,7 @@ describe("an experiment's conditions", () => {
     expect(report.results.at(-1).hash).toBe(run.world.hash(0));
     const curves = sectionOf(report, 0).plots.filter(({ name }) => /noise|delay|mass/.test(name));
     expect(curves.map(({ title }) => title)).toEqual(
-      ["Success", "Reward"].map((what) => `${what} against action_noise`),
+      ["Success", "Reward"].map((what) => `${what} against action noise`),
     );
     // One line for each of the three.
     expect(curves[1].svg.match(/stroke-width="1.5"/g)).toHaveLength(3);

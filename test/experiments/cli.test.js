@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { presetSource } from "worldfork";
 import { openFolder } from "../../dist/experiments/folder.node.js";
 import { readReport } from "../../dist/experiments/report/report.js";
+import { sectionOf } from "../../dist/experiments/report/sections.js";
 import { COURSE } from "../planners/support.js";
 import { eventually } from "../support/processes.js";
 import { jsonOf, textOf } from "../support/project.js";
@@ -23,6 +24,11 @@ test("writes its reports, with scenes found from the specification's own folder"
   const file = save("study/spec.json", Buffer.from(`\ufeff${text}`, "utf16le"));
   const { status, output } = await worldfork("experiment", file, "--out", "new/results");
   expect([status, output]).toEqual([0, expect.stringContaining("2 scenes × 2 variants × 3 seeds")]);
+  const { verdict } = sectionOf(readReport(report("new/results")));
+  expect(output).toContain(verdict);
+  expect(read("new/results/report.html")).toContain(verdict);
+  // These scenes have no goal.
+  expect(output).not.toContain("Success");
   expect(report("new/results").perScene.map(({ scene }) => scene)).toEqual(["Course", "Twin"]);
   const rows = read("new/results/trials.csv").trim().split("\n");
   expect(rows).toHaveLength(13);
@@ -36,7 +42,7 @@ test("writes its reports, with scenes found from the specification's own folder"
   expect(renamed(first)).toBe(`${figures},${figures}`);
   expect(readdirSync(path("new/results/plots"))).toContain("scene-1-reward-work.svg");
   expect(read("new/results/report.html")).toContain(
-    read("new/results/plots/all-success.svg").trim(),
+    read("new/results/plots/scene-0-reward.svg").trim(),
   );
 });
 

@@ -1,7 +1,8 @@
 /** `report.html`: one file, with no script and nothing to fetch. */
+import type { Plot } from "./figures.js";
 import { escapeMarkup as e, type Table, type TableCell } from "./format.js";
 import type { Report } from "./report.js";
-import { describeReport, METHOD, type Plot, type Section, titleOf } from "./sections.js";
+import { describeReport, METHOD, type Section, titleOf } from "./sections.js";
 
 const STYLE = `
 :root { color-scheme: light dark; --page: #fff; --card: #f6f7f9; --text: #171c26; --muted: #5b6577;
@@ -17,6 +18,8 @@ a { color: var(--link); text-decoration: none }
 a:hover { text-decoration: underline }
 p, nav, details, .table, .plots { margin-top: 12px }
 h2 + p { margin-top: 2px }
+.verdict { margin-top: 8px; padding: 12px 16px; border-radius: 10px; background: var(--card);
+  font-size: 17px; font-weight: 600 }
 nav { display: flex; flex-wrap: wrap; gap: 4px 16px }
 .quiet, small, thead { color: var(--muted) }
 .warning { padding-left: 12px; border-left: 3px solid; color: var(--warning) }
@@ -26,13 +29,13 @@ th, td { padding: 8px 10px; border-bottom: 1px solid var(--line); text-align: ri
   vertical-align: top; white-space: nowrap; font-weight: 400 }
 thead th { font-size: 12px; vertical-align: bottom; white-space: normal }
 th:first-child, .pairs th:nth-child(2), .pairs td:nth-child(2) { text-align: left; white-space: normal;
-  min-width: 7em; max-width: 18em }
+  min-width: 9em; max-width: 18em; overflow-wrap: anywhere }
 th:first-child { position: sticky; left: 0; padding-left: 0; background: var(--page) }
 small { display: block; font-size: 12px }
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 360px), 1fr));
-  gap: 16px; margin: 24px 0 16px }
+  align-items: start; gap: 16px; margin: 24px 0 16px }
 figure { padding: 12px; border-radius: 10px; background: var(--card); break-inside: avoid }
-figcaption { display: flex; justify-content: space-between; margin: 0 4px 8px; font-size: 14px }
+figcaption { display: flex; justify-content: space-between; gap: 12px; margin: 0 4px 8px; font-size: 14px }
 svg { display: block; width: 100%; height: auto }
 summary, strong { font-weight: 600 }
 summary { cursor: pointer }
@@ -67,8 +70,12 @@ function folded(content: Table | undefined): string {
 <summary>${e(content.title)}</summary>${table(content, "pairs")}</details>`;
 }
 
-function section({ title, facts, warnings, summary, plots, ...more }: Section, at: number) {
-  return `<section id="section-${at}"><h2>${e(title)}</h2><p class="quiet">${e(facts)}</p>
+function section(
+  { title, verdict, facts, warnings, summary, plots, ...more }: Section,
+  at: number,
+) {
+  return `<section id="section-${at}"><h2>${e(title)}</h2>
+<p class="verdict">${e(verdict)}</p><p class="quiet">${e(facts)}</p>
 ${warnings.map((warning) => `<p class="warning">${e(warning)}</p>`).join("\n")}
 ${table(summary)}${folded(more.tuning)}
 <div class="plots">${plots.map(figure).join("\n")}</div>

@@ -1,20 +1,24 @@
 /** The two forms of plot, as SVG that needs no style sheet. */
+import { clamp } from "../../core/math.js";
 import type { Interval } from "../statistics.js";
 import {
   type Axis,
   colourOf,
   element,
   GRID,
-  LETTER,
+  LINE,
   line,
   linearAxis,
   logAxis,
   MARGIN,
   marker,
+  paragraph,
   picture,
   QUIET,
   text,
   WIDTH,
+  widthOf,
+  wrap,
 } from "./svg.js";
 
 export interface Estimate {
@@ -37,10 +41,23 @@ interface Point extends Estimate {
 
 const TITLE = { "text-anchor": "middle" };
 const CENTRED = { ...TITLE, ...QUIET };
-const ROW = 32;
+const ROW = 35;
 const MOST_SAMPLES = 64;
 
 export const spanOf = ({ value, interval }: Estimate): number[] => [value, ...(interval ?? [])];
+
+/** The labels of a horizontal axis: as many as fit side by side, and 0 among them. */
+function tickLabels({ ticks, format }: Axis, x: (value: number) => number, y: number): string[] {
+  const widths = ticks.map((tick) => widthOf(format(tick)));
+  const gap = Math.min(...ticks.slice(1).map((tick, at) => x(tick) - x(ticks[at])));
+  const stride = Math.ceil((Math.max(...widths) + 8) / gap) || 1;
+  const zero = Math.max(0, ticks.indexOf(0));
+  return ticks.flatMap((tick, at) => {
+    if ((at - zero) % stride !== 0) return [];
+    const half = widths[at] / 2;
+    return text(clamp(x(tick), half, WIDTH - half), y, format(tick), CENTRED);
+  });
+}
 
 /** One labelled row for each estimate. `format` and `include` shape the axis. */
 export function intervalPlot(
@@ -52,12 +69,13 @@ export function intervalPlot(
   const axis = linearAxis([...include, ...rows.flatMap(spanOf), ...rows.flatMap(samplesOf)]);
   const left = MARGIN + 10;
   const x = (value: number): number => left + axis.share(value) * (WIDTH - 2 * left);
-  const bottom = rows.length * ROW + 8;
-  const parts = axis.ticks.map((tick) =>
-    text(x(tick), bottom + 12, (format ?? axis.format)(tick), CENTRED),
-  );
-  for (const [index, row] of rows.entries()) {
-    const y = index * ROW + 26;
+  const parts: string[] = [];
+  let bottom = 8;
+  for (const row of rows) {
+    const label = wrap(row.label, WIDTH - left - MARGIN / 2);
+    const top = bottom + 6;
+    bottom += ROW + (label.length - 1) * LINE;
+    const y = bottom - 16;
     const across = (values: readonly number[]) => values.map((value) => [x(value), y]);
     const stroke = colourOf(row.series);
     // The scale runs along each row, so that no grid line crosses a label.
@@ -66,7 +84,7 @@ export function intervalPlot(
       return line(ends, tick === 0 && include.length === 1 ? {} : { opacity: "0.3" });
     });
     parts.push(
-      text(left, y - 10, row.label, {}, WIDTH - left),
+      paragraph(left, top, label),
       line(across(axis.ticks), GRID),
       ...notches,
       ...samplesOf(row).map((sample) =>
@@ -76,18 +94,22 @@ export function intervalPlot(
       marker(x(row.value), y, row.series),
     );
   }
-  parts.push(text(WIDTH / 2, bottom + 32, title, TITLE));
-  return picture(title, bottom + 40, parts);
+  parts.push(
+    ...tickLabels({ ...axis, format: format ?? axis.format }, x, bottom + 8),
+    text(WIDTH / 2, bottom + 28, title, TITLE),
+  );
+  return picture(title, bottom + 36, parts);
 }
 
 /** Lays out the names in rows from `top`, and returns where they end. */
 function legend(names: ReadonlyMap<number, string>, top: number, parts: string[]): number {
   let [x, y] = [MARGIN, top];
   for (const [series, name] of names) {
-    const width = 24 + name.length * LETTER;
+    const lines = wrap(name, WIDTH - MARGIN - 24);
+    const width = 24 + widthOf(name);
     if (x > MARGIN && x + width > WIDTH) [x, y] = [MARGIN, y + 18];
-    parts.push(marker(x + 5, y - 4, series), text(x + 15, y, name, {}, WIDTH - x - 15));
-    x += width;
+    parts.push(marker(x + 5, y - 4, series), paragraph(x + 15, y, lines));
+    [x, y] = [x + width, y + (lines.length - 1) * LINE];
   }
   return y;
 }
@@ -102,7 +124,7 @@ interface Chart {
 
 /** Joins the points of each series. One with no place on the axis is a dashed horizontal line. */
 export function linePlot(points: readonly Point[], { title, across, up, names }: Chart): string {
-  const left = 30 + LETTER * Math.max(...up.ticks.map((tick) => up.format(tick).length));
+  const left = 30 + Math.max(...up.ticks.map((tick) => widthOf(up.format(tick))));
   const [right, top, bottom] = [WIDTH - MARGIN - 12, 10, 220];
   const x = (at: number): number => left + across.share(at) * (right - left);
   const y = (value: number): number => bottom - up.share(value) * (bottom - top);
@@ -114,11 +136,9 @@ export function linePlot(points: readonly Point[], { title, across, up, names }:
       line(level(tick), GRID),
       text(left - 6, y(tick) + 4, up.format(tick), { "text-anchor": "end", ...QUIET }),
     ]),
-    ...across.ticks.flatMap((tick) => [
-      line(upright(tick), GRID),
-      text(x(tick), bottom + 16, across.format(tick), CENTRED),
-    ]),
-    text((left + right) / 2, bottom + 36, across.title, TITLE),
+    ...across.ticks.map((tick) => line(upright(tick), GRID)),
+    ...tickLabels(across, x, bottom + 19),
+    text((left + right) / 2, bottom + 38, across.title, TITLE),
     text(-middle, 12, up.title, { ...TITLE, transform: "rotate(-90)" }),
   ];
   const shown = new Map(points.map(({ series }) => [series, names[series]]));

@@ -90,7 +90,8 @@ export function readReport(data: unknown): Report {
   for (const [index, { tunedFrom = -1 }] of design.variants.entries()) {
     if (tunedFrom >= index) refuse(`variants[${index}].tunedFrom is damaged`);
   }
-  for (const [index, { chosen, candidates }] of tuning.entries()) {
+  for (const [index, { variantIndex, chosen, candidates }] of tuning.entries()) {
+    if (variantIndex >= design.variants.length) refuse(`tuning[${index}].variantIndex is damaged`);
     if (chosen >= candidates.length) refuse(`tuning[${index}].chosen is damaged`);
   }
   return createReport(design, results, tuning);

@@ -84,7 +84,7 @@ const MOST_FOR_ALL_PAIRS = 16;
 export const isFinished = (trial: TrialResult): trial is FinishedTrial => trial.error === undefined;
 
 /** A repeated seed is no new evidence, so it has one entry. */
-function bySeed(trials: readonly TrialResult[]): Map<string, FinishedTrial> {
+export function bySeed(trials: readonly TrialResult[]): Map<string, FinishedTrial> {
   const finished = trials.filter(isFinished);
   return new Map(finished.map((trial) => [`${trial.sceneIndex} ${trial.seed}`, trial]));
 }

@@ -1,12 +1,15 @@
 /** What the plots are drawn with. Lines and text take the page's colour, and are black on their own. */
 import { log, pow } from "../../core/math.js";
+import { sum } from "../../core/numbers.js";
 import { escapeMarkup, number } from "./format.js";
 
 /** About one column of a paper, and readable on a phone. */
 export const WIDTH = 400;
 export const MARGIN = 16;
 /** A generous mean width of a letter. */
-export const LETTER = 6.6;
+const LETTER = 6.6;
+/** From one line of text to the next. */
+export const LINE = 15;
 
 /** After Okabe and Ito: distinct for colour-blind readers, on white and on black. */
 const COLOURS = [
@@ -39,15 +42,33 @@ export function element(name: string, attributes: Attributes, content = ""): str
   return `<${name}${written.join("")}>${content}</${name}>`;
 }
 
-/** Cut to `room`, with the whole text as a tooltip. */
-export function text(x: number, y: number, words: string, style: Attributes = {}, room = WIDTH) {
-  const letters = [...words];
-  const fits = Math.floor(room / LETTER);
-  const shown =
-    letters.length <= fits
-      ? escapeMarkup(words)
-      : `${escapeMarkup(letters.slice(0, fits - 1).join(""))}…<title>${escapeMarkup(words)}</title>`;
-  return element("text", { x, y, ...style }, shown);
+/** Generous, since no font is at hand to measure with. */
+export function widthOf(words: string): number {
+  const widthOfLetter = (letter: string): number =>
+    /[mwMW@%]|[^\0-\u2e7f]/u.test(letter) ? 2 : /\p{Lu}/u.test(letter) ? 1.35 : 1;
+  return LETTER * sum(Array.from(words, widthOfLetter));
+}
+
+/** Breaks between words where it can. */
+export function wrap(words: string, room: number): string[] {
+  const lines = [""];
+  for (const word of words.split(/(?<= )/)) {
+    for (const piece of widthOf(word.trimEnd()) > room ? word : [word]) {
+      const longer = lines[lines.length - 1] + piece;
+      if (widthOf(longer.trimEnd()) <= room) lines[lines.length - 1] = longer;
+      else lines.push(piece);
+    }
+  }
+  return lines;
+}
+
+export function text(x: number, y: number, words: string, style: Attributes = {}): string {
+  return element("text", { x, y, ...style }, escapeMarkup(words));
+}
+
+/** The first line stands at `y`. */
+export function paragraph(x: number, y: number, lines: readonly string[]): string {
+  return lines.map((words, at) => text(x, y + at * LINE, words)).join("");
 }
 
 export function line(points: readonly (readonly number[])[], style: Attributes): string {

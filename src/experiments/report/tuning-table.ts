@@ -2,6 +2,7 @@
 import { sum } from "../../core/numbers.js";
 import { seedsOf } from "../spec.js";
 import type { Settings } from "../variants.js";
+import { hasGoal } from "./contests.js";
 import { counted, number, type Table } from "./format.js";
 import type { Report } from "./report.js";
 
@@ -13,6 +14,9 @@ export const countTuningTrials = (report: Report): number =>
 const tuningIn = ({ tuning = [] }: Report, sceneIndex: number) =>
   tuning.filter((one) => one.sceneIndex === sceneIndex);
 
+const nameOf = ({ variants }: Report, index: number): string => variants[index].label;
+
+/** By their keys, as a specification takes them. */
 const describe = (settings: Settings): string =>
   Object.entries(settings)
     .map(([key, value]) => `${key}=${value}`)
@@ -20,7 +24,8 @@ const describe = (settings: Settings): string =>
 
 export function tuningTable(report: Report, sceneIndex: number): Table | undefined {
   const seeds = countSeeds(report);
-  const rows = tuningIn(report, sceneIndex).flatMap(({ variant, candidates, chosen }) =>
+  const isAimed = hasGoal(report, sceneIndex);
+  const rows = tuningIn(report, sceneIndex).flatMap(({ variantIndex, candidates, chosen }) =>
     candidates.map(({ settings, successes, failed, reward, completionSeconds }, rank) => {
       const notes = [
         rank === 0 && "untuned",
@@ -28,8 +33,12 @@ export function tuningTable(report: Report, sceneIndex: number): Table | undefin
         failed && `${failed} failed`,
       ];
       const texts = [
-        ...[variant, describe(settings), `${successes} of ${seeds}`],
-        ...[number(reward), number(completionSeconds), notes.filter(Boolean).join(", ")],
+        ...[nameOf(report, variantIndex), describe(settings), `${successes} of ${seeds}`],
+        ...[
+          number(reward),
+          ...(isAimed ? [number(completionSeconds)] : []),
+          notes.filter(Boolean).join(", "),
+        ],
       ];
       return texts.map((text) => ({ text, isStrong: rank === chosen }));
     }),
@@ -37,18 +46,20 @@ export function tuningTable(report: Report, sceneIndex: number): Table | undefin
   if (rows.length === 0) return undefined;
   return {
     title: `Tuning, on ${counted(seeds, "other seed")}`,
-    columns: ["Variant", "Settings", "Success", "Reward", "Time to goal (s)", "Note"],
+    columns: isAimed
+      ? ["Variant", "Settings", "Success", "Reward", "Time to goal (s)", "Note"]
+      : ["Variant", "Settings", "Survived", "Reward", "Note"],
     rows,
   };
 }
 
 export function tuningWarnings(report: Report, sceneIndex: number): string[] {
-  return tuningIn(report, sceneIndex).flatMap(({ variant, candidates }) =>
+  return tuningIn(report, sceneIndex).flatMap(({ variantIndex, candidates }) =>
     candidates
       .filter(({ failed }) => failed > 0)
       .map(({ settings, failed, error }) => {
         const trials = counted(failed, "tuning trial");
-        return `${trials} of ${variant} with ${describe(settings)} failed: ${error}`;
+        return `${trials} of ${nameOf(report, variantIndex)} with ${describe(settings)} failed: ${error}`;
       }),
   );
 }
