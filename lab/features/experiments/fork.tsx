@@ -1,149 +1,73 @@
 /** Two variants from the frame on show. */
-import { signal } from "@preact/signals";
-import { strToU8, zipSync } from "fflate";
-import { Copy, Download, GitFork } from "lucide-preact";
-import {
-  type ExperimentSpec,
-  type Outcome,
-  openRecording,
-  type Recording,
-  type Scene,
-} from "worldfork";
-import { number, signed, type Table, type Trial } from "#lab-support";
+import { Copy, GitFork } from "lucide-preact";
+import { loadScene, type Scene } from "worldfork";
 import { shownState } from "../../state/playback.js";
-import { type ActiveRun, pause } from "../../state/run.js";
+import { type ActiveRun, active, pause } from "../../state/run.js";
 import { shownReadout } from "../../state/view.js";
-import { Button } from "../../ui/button.js";
-import { download } from "../../ui/files.js";
-import { figure, NONE, words } from "../../ui/format.js";
-import { differences, forkSpec, letterOf, variants } from "./draft.js";
-import { Launcher, Options, VariantCard } from "./forms.js";
+import { IconButton } from "../../ui/button.js";
+import { figure } from "../../ui/format.js";
+import { Branches, type Fork, openFork } from "./branches.js";
+import { type Form, formOf, shownValue } from "./draft.js";
+import { Launcher, Options, ResetForm, VariantCard } from "./forms.js";
 import { createJob } from "./job.js";
-import { DataTable, useReveal } from "./results.js";
-import { TwinViews } from "./twin-views.js";
+import { Kept } from "./kept.js";
+import { Latest } from "./latest.js";
+import { forkSpec } from "./spec.js";
 
-interface Fork {
-  scene: Scene;
-  spec: ExperimentSpec;
-  /** The frame that both branches start from. */
-  frame: number;
-  trials: Trial[];
-  recordings: Recording[];
-}
+type StoredFork = Pick<Fork, "spec" | "branches"> & Pick<Scene, "source">;
 
 const ALREADY_THERE = "It already meets the goal.\nSet a higher one, or turn off Stop at success.";
 
-const job = createJob("Cannot fork this frame");
-const result = signal<Fork | undefined>(undefined);
+const result = new Kept<Fork>(
+  "experiments.fork",
+  async (stored) => {
+    const { source, spec, branches } = stored as StoredFork;
+    const scene = await loadScene(source, { plugins: active.peek()?.spec.plugins });
+    return openFork(scene, spec, branches);
+  },
+  ({ scene, spec, branches }): StoredFork => ({ source: scene.source, spec, branches }),
+);
+const job = createJob("Cannot fork this frame", result);
 
-function start(run: ActiveRun): void {
+function start(run: ActiveRun, form: Form): void {
   pause();
   void job.start(
     async (tasks, onProgress) => {
-      const spec = forkSpec(run.scene);
-      const trials = await tasks.fork(spec, await shownState(true), run.spec, onProgress);
-      if (trials.every(({ outcome }) => outcome.frames === 0)) {
-        throw new Error(trials[0].outcome.terminal ? "Its world has ended." : ALREADY_THERE);
+      const spec = forkSpec(form);
+      const branches = await tasks.fork(spec, await shownState(true), run.spec, onProgress);
+      if (branches.every(({ outcome }) => outcome.frames === 0)) {
+        throw new Error(branches[0].outcome.terminal ? "Its world has ended." : ALREADY_THERE);
       }
-      const recordings = await Promise.all(
-        trials.map((trial) => openRecording(trial.recording as Uint8Array)),
-      );
-      const { frame } = (await recordings[0].frame(0)).world;
-      return { scene: run.scene, spec, frame, trials, recordings };
+      return openFork(run.scene, spec, branches);
     },
-    (fork) => (result.value = fork),
+    (fork) => void result.set(fork),
   );
 }
 
-function save({ scene, spec, frame, trials }: Fork): void {
-  const branches = trials.map(({ outcome }, at) => ({
-    recording: `${letterOf(at)}.wfr`,
-    ...outcome,
-  }));
-  const summary = { version: 1, frame, spec, branches, scene: scene.source };
-  const files = Object.fromEntries(
-    branches.map(({ recording }, at) => [recording, trials[at].recording]),
-  );
-  download(
-    "fork.zip",
-    zipSync({ ...files, "fork.json": strToU8(JSON.stringify(summary, null, 2)) }),
-  );
-}
-
-function outcomeTable([a, b]: readonly Outcome[]): Table {
-  const measures: [string, (outcome: Outcome) => number | null][] = [
-    ["Reward", (outcome) => outcome.reward],
-    ["Time to goal (s)", (outcome) => outcome.completionSeconds],
-    ...Object.keys(a.metrics).map((name): (typeof measures)[number] => [
-      words(name),
-      ({ metrics }) => metrics[name],
-    ]),
-    ["Contacts", (outcome) => outcome.contacts],
-    ["Effort", (outcome) => outcome.controlEffort],
-    ["Work", (outcome) => outcome.work],
-    ["Decision (ms)", (outcome) => outcome.meanPlanningMs],
-  ];
-  const rows = measures.flatMap(([name, measure]) => {
-    const [first, second] = [measure(a), measure(b)];
-    if (name !== "Reward" && first === 0 && second === 0) return [];
-    const change = first === null || second === null ? NONE : signed(second - first);
-    return [[name, number(first), number(second), change]];
+/** Each setting in which the two differ, defaults included. */
+function differences({ variants: [a, b], option }: Form): string {
+  const isFitted = Number(option("equalWork")) > 0;
+  const changes = a.fields.flatMap((field) => {
+    const other = b.fields.find(({ key }) => key === field.key);
+    if (!other || (isFitted && field.key === "walkers")) return [];
+    const [first, second] = [shownValue(field, a.changes), shownValue(other, b.changes)];
+    return first === second ? [] : `${field.title}: ${first} against ${second}`;
   });
-  const hashes = [
-    "Final world",
-    a.hash.slice(0, 8),
-    b.hash.slice(0, 8),
-    a.hash === b.hash ? "same" : "differs",
-  ];
-  return {
-    title: "Outcomes",
-    columns: ["Measure", "A", "B", "B − A"],
-    rows: [...rows, hashes].map((row) => row.map((text) => ({ text }))),
-  };
-}
-
-function Branches({ fork }: { fork: Fork }) {
-  const outcomes = fork.trials.map(({ outcome }) => outcome);
-  return (
-    <section class="results" aria-label="Branches">
-      <header class="row wrap">
-        <div>
-          <h3>
-            {fork.scene.name}, from frame {figure(fork.frame)}
-          </h3>
-          <p class="note">One seed shows what can happen. Compare planners to see what is usual.</p>
-        </div>
-        <Button
-          label="Export"
-          title="Both recordings, with their settings"
-          glyph={Download}
-          onClick={() => save(fork)}
-        />
-      </header>
-      <TwinViews scene={fork.scene} recordings={fork.recordings} outcomes={outcomes} />
-      <DataTable table={outcomeTable(outcomes)} />
-    </section>
-  );
+  return changes.join(" · ") || "The two are the same, so their branches will be too.";
 }
 
 export function ForkAndCompare({ run }: { run: ActiveRun }) {
-  const { scene } = run;
-  const [a, b] = variants.value;
-  const changes = differences(scene, a, b);
-  const reveal = useReveal(result.value);
+  const form = formOf(run, true);
   return (
     <>
       <div class="card-grid">
-        <Options keys={["seed", "maxFrames", "metric", "target", "stopAtSuccess", "equalWork"]} />
+        <Options form={form} first={["seed"]} />
         {[0, 1].map((index) => (
-          <VariantCard key={index} scene={scene} index={index}>
-            <Button
-              label={`Copy to ${letterOf(1 - index)}`}
+          <VariantCard key={index} form={form} index={index}>
+            <IconButton
+              label="Copy to the other"
               glyph={Copy}
-              look="quiet"
-              onClick={() =>
-                (variants.value = variants.value.with(1 - index, variants.value[index]))
-              }
+              onClick={() => form.setVariants((all) => all.with(1 - index, all[index]))}
             />
           </VariantCard>
         ))}
@@ -152,15 +76,12 @@ export function ForkAndCompare({ run }: { run: ActiveRun }) {
         job={job}
         label={`Fork frame ${figure(shownReadout.value?.world.frame ?? 0)}`}
         glyph={GitFork}
-        start={() => start(run)}
+        start={() => start(run, form)}
       >
-        <p class="note differences">
-          {changes.length > 0
-            ? `From A to B · ${changes.join(" · ")}`
-            : "A and B are the same, so their branches will be too."}
-        </p>
+        <p class="note intent">{differences(form)}</p>
+        <ResetForm form={form} />
       </Launcher>
-      <div ref={reveal}>{result.value && <Branches key={result.value} fork={result.value} />}</div>
+      <Latest result={result}>{(fork) => <Branches key={fork} fork={fork} />}</Latest>
     </>
   );
 }

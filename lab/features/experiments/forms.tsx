@@ -1,29 +1,31 @@
 /** The parts that the three tabs share. */
-import { Copy, type LucideIcon, Plus, Square, X } from "lucide-preact";
-import type { ComponentChildren, ComponentProps } from "preact";
-import type { Scene } from "worldfork";
+import { Copy, type LucideIcon, Plus, RotateCcw, Square, X } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import type { Job } from "../../state/job.js";
 import { Button, IconButton } from "../../ui/button.js";
-import { type Changes, type Field, pick } from "../../ui/field.js";
+import type { Field } from "../../ui/field.js";
 import { FieldRow } from "../../ui/field-input.js";
-import { Disclosure, type Section } from "../../ui/section.js";
-import {
-  hasOwnGoal,
-  letterOf,
-  type OptionKey,
-  optionFields,
-  options,
-  variantFields,
-  variants,
-} from "./draft.js";
+import { Disclosure } from "../../ui/section.js";
+import type { Form } from "./draft.js";
+import { type OptionKey, SCENE_GOAL } from "./options.js";
 import type { Tasks } from "./worker.js";
 
 /** One for each letter. A specification file may have more. */
 const MOST_VARIANTS = 26;
 
-export function Card({ title, aside, children }: ComponentProps<typeof Section>) {
+export const letterOf = (index: number): string => String.fromCharCode(65 + index);
+
+interface CardProps {
+  title: string;
+  /** For a screen reader, where the title changes as one types. */
+  label?: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Card({ title, label = title, aside, children }: CardProps) {
   return (
-    <section class="trial-card" aria-label={title}>
+    <section class="trial-card" aria-label={label}>
       <header>
         <h3>{title}</h3>
         {aside}
@@ -33,74 +35,91 @@ export function Card({ title, aside, children }: ComponentProps<typeof Section>)
   );
 }
 
-export function Options({ keys }: { keys: readonly OptionKey[] }) {
-  const shown = keys.filter((key) => key !== "target" || hasOwnGoal.value);
-  const edit = ({ key }: Field, text: string) =>
-    (options.value = { ...options.value, [key]: text });
+/** `first` are a tab's own fields, which stand before the common ones. */
+export function Options({ form, first }: { form: Form; first: readonly OptionKey[] }) {
+  const keys: OptionKey[] = [...first, "maxFrames", "metric"];
+  if (form.option("metric") !== SCENE_GOAL) keys.push("target");
+  if (form.hasGoal) keys.push("stopAtSuccess");
+  keys.push("equalWork");
+  const edit = ({ key }: Field, text: string) => form.setOption(key, text);
   return (
     <Card title="Trials">
-      {shown.map((key) => (
-        <FieldRow key={key} field={optionFields.value[key]} changes={options.value} edit={edit} />
+      {keys.map((key) => (
+        <FieldRow key={key} field={form.fields[key]} changes={form.options} edit={edit} />
       ))}
     </Card>
   );
 }
 
 interface VariantProps {
-  scene: Scene;
+  form: Form;
   index: number;
   children: ComponentChildren;
 }
 
-export function VariantCard({ scene, index, children }: VariantProps) {
-  const variant = variants.value[index];
-  const fields = variantFields(scene, variant);
-  function edit({ key }: Field, text: string): void {
-    const next: Changes = { ...variant, [key]: text };
-    const keys = variantFields(scene, next).map((field) => field.key);
-    const kept = pick(next, (name) => keys.includes(name));
-    variants.value = variants.value.with(index, kept);
-  }
+export function VariantCard({ form, index, children }: VariantProps) {
+  const { name, fields, changes } = form.variants[index];
+  const edit = ({ key }: Field, text: string) =>
+    form.setVariants((all) => all.with(index, { ...changes, [key]: text }));
   const row = (field: Field) => (
-    <FieldRow key={field.key} field={field} changes={variant} edit={edit} />
+    <FieldRow key={field.key} field={field} changes={changes} edit={edit} />
   );
   const advanced = fields.filter(({ common }) => !common);
+  const isFitted =
+    Number(form.option("equalWork")) > 0 && fields.some(({ key }) => key === "walkers");
   return (
-    <Card title={`Variant ${letterOf(index)}`} aside={children}>
+    <Card title={name} label={`Variant ${letterOf(index)}`} aside={children}>
       {fields.filter(({ common }) => common).map(row)}
       {advanced.length > 0 && <Disclosure title="Advanced">{advanced.map(row)}</Disclosure>}
+      {isFitted && <p class="note">Its walkers will be fitted to the equal work.</p>}
     </Card>
   );
 }
 
 /** As many as the user likes, but never fewer than the two of a fork. */
-export function VariantCards({ scene }: { scene: Scene }) {
-  const all = variants.value;
-  return all.map((variant, index) => (
-    <VariantCard key={letterOf(index)} scene={scene} index={index}>
+export function VariantCards({ form }: { form: Form }) {
+  const { length } = form.variants;
+  return form.variants.map((_, index) => (
+    <VariantCard key={letterOf(index)} form={form} index={index}>
       <IconButton
         label="Duplicate"
         glyph={Copy}
-        disabled={all.length >= MOST_VARIANTS}
-        onClick={() => (variants.value = all.toSpliced(index, 0, variant))}
+        disabled={length >= MOST_VARIANTS}
+        onClick={() => form.setVariants((all) => all.toSpliced(index, 0, all[index]))}
       />
       <IconButton
         label="Remove"
         glyph={X}
-        disabled={all.length <= 2}
-        onClick={() => (variants.value = all.toSpliced(index, 1))}
+        disabled={length <= 2}
+        onClick={() => form.setVariants((all) => all.toSpliced(index, 1))}
       />
     </VariantCard>
   ));
 }
 
-export function AddVariant() {
+/** It adds a planner that is not there yet, while there is one. */
+export function AddVariant({ form: { variants, setVariants } }: { form: Form }) {
+  const taken = variants.map(({ changes }) => changes.algorithm);
+  const algorithm = variants[0].fields[0].options?.find((id) => !taken.includes(id)) ?? taken[0];
   return (
     <Button
       label="Add variant"
       glyph={Plus}
-      disabled={variants.value.length >= MOST_VARIANTS}
-      onClick={() => (variants.value = [...variants.value, {}])}
+      disabled={variants.length >= MOST_VARIANTS}
+      onClick={() => setVariants((all) => [...all, { algorithm }])}
+    />
+  );
+}
+
+export function ResetForm({ form }: { form: Form }) {
+  return (
+    <Button
+      label="Defaults"
+      title="Back to the settings that suit this scene"
+      glyph={RotateCcw}
+      look="quiet"
+      disabled={!form.isEdited}
+      onClick={form.reset}
     />
   );
 }
@@ -114,21 +133,26 @@ interface LauncherProps {
   children?: ComponentChildren;
 }
 
-/** The button that starts a job, and meanwhile its progress. */
+/**
+ * The button that starts a job, and meanwhile its progress. Cancel has a place of its own, so that
+ * no second press cancels, however late it comes. The button stays enabled, to keep the focus.
+ */
 export function Launcher({ job, label, glyph, start, children }: LauncherProps) {
   const progress = job.progress.value;
   return (
     <div class="row wrap launcher">
       <Button
-        label={progress ? "Cancel" : label}
-        glyph={progress ? Square : glyph}
-        look={progress ? "plain" : "primary"}
-        onClick={progress ? () => job.cancel() : start}
+        label={label}
+        glyph={glyph}
+        look="primary"
+        aria-disabled={progress !== undefined}
+        onClick={() => job.progress.peek() || start()}
       />
       {progress ? (
         <>
           <progress value={progress.done} aria-label="Progress" />
           <span class="note">{progress.text}</span>
+          <Button label="Cancel" glyph={Square} onClick={() => job.cancel()} />
         </>
       ) : (
         children

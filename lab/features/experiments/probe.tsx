@@ -6,10 +6,10 @@ import { type ActiveRun, pause, readout } from "../../state/run.js";
 import type { Changes, Field } from "../../ui/field.js";
 import { FieldRow } from "../../ui/field-input.js";
 import { Figures, type Row } from "../../ui/section.js";
-import { readTyped } from "./draft.js";
 import { Card, Launcher } from "./forms.js";
 import { createJob } from "./job.js";
 import type { Measurement } from "./measure.js";
+import { readTyped } from "./spec.js";
 
 const job = createJob("The probe could not run");
 const typed = signal<Changes>({});

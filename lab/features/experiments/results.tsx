@@ -1,7 +1,7 @@
 /** A report, with the tables and plots of `report.html`. */
 import { useSignal } from "@preact/signals";
 import { Download } from "lucide-preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Report } from "worldfork";
 import {
   describeReport,
@@ -94,15 +94,18 @@ export function Results({ report }: { report: Report }) {
           />
         ))}
       </header>
-      <div class="row wrap launcher">
-        {tasks.length > 1 && (
-          <Select
-            aria-label="Scene"
-            options={scenes}
-            value={index ?? -1}
-            onChange={(next) => (chosen.value = next)}
-          />
-        )}
+      {tasks.length > 1 && (
+        <Select
+          aria-label="Scene"
+          options={scenes}
+          value={index ?? -1}
+          onChange={(next) => (chosen.value = next)}
+        />
+      )}
+      <div class="finding">
+        <p role="status" aria-label="Verdict">
+          {section.verdict}
+        </p>
         <p class="note">{section.facts}</p>
       </div>
       {section.warnings.map((warning) => (
@@ -127,15 +130,4 @@ export function Results({ report }: { report: Report }) {
       <p class="note">{METHOD}</p>
     </section>
   );
-}
-
-/** A reference for the element to scroll to whenever there is a new result. */
-export function useReveal(result: unknown) {
-  const element = useRef<HTMLDivElement>(null);
-  const seen = useRef(result);
-  useEffect(() => {
-    if (result !== seen.current) element.current?.scrollIntoView({ block: "start" });
-    seen.current = result;
-  }, [result]);
-  return element;
 }

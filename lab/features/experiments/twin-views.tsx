@@ -1,16 +1,18 @@
 /** Two recordings side by side, always at the same simulated time. */
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { Pause, Play } from "lucide-preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { Outcome, RecordedFrame, Recording, Scene } from "worldfork";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { RecordedFrame, Recording, Scene } from "worldfork";
 import { createView } from "../../render/create-view.js";
 import type { StageView } from "../../render/stage-view.js";
+import { FUTURES } from "../../render/view.js";
 import { appearance } from "../../state/appearance.js";
 import { loadKind } from "../../state/kind.js";
 import { Button } from "../../ui/button.js";
 import { describeError } from "../../ui/errors.js";
 import { figure } from "../../ui/format.js";
-import { letterOf } from "./draft.js";
+import { replayTrail } from "./trail.js";
+import type { Branch } from "./worker.js";
 
 /** After a stall, playing goes on from where it was. */
 const MAX_STEP_MS = 250;
@@ -18,14 +20,16 @@ const MAX_STEP_MS = 250;
 interface SideProps {
   scene: Scene;
   recording: Recording;
-  outcome: Outcome;
-  name: string;
+  branch: Branch;
+  hasGoal: boolean;
   /** Frames since the fork. A branch that has ended by then shows its last. */
   at: number;
   isPlaying: boolean;
 }
 
-function Side({ scene, recording, outcome, name, at, isPlaying }: SideProps) {
+function Side({ scene, recording, branch, hasGoal, at, isPlaying }: SideProps) {
+  const { name, outcome } = branch;
+  const trailTo = useMemo(() => replayTrail(branch.trail), [branch]);
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<StageView>();
   const [failure, setFailure] = useState<string>();
@@ -36,7 +40,8 @@ function Side({ scene, recording, outcome, name, at, isPlaying }: SideProps) {
     const made = loadKind(scene.kind).then(async (kind) => {
       const created = await createView(kind.view(), host.current as HTMLElement);
       created.setAppearance(appearance.peek());
-      created.setLayers(kind.layers(scene));
+      // The trail is drawn as a future, also in a scene that has no others.
+      created.setLayers([...kind.layers(scene), FUTURES]);
       created.load(scene);
       return created;
     });
@@ -53,6 +58,7 @@ function Side({ scene, recording, outcome, name, at, isPlaying }: SideProps) {
     void recording.frame(index).then((next) => {
       if (!isWanted) return;
       view?.show({ world: next.world, action: next.action, cut: !isPlaying });
+      view?.showFutures(trailTo(index));
       setFrame(next);
     });
     return () => {
@@ -60,17 +66,17 @@ function Side({ scene, recording, outcome, name, at, isPlaying }: SideProps) {
     };
   }, [view, recording, index]);
 
-  const ending = outcome.success ? "Goal reached" : outcome.terminal ? "World ended" : "";
+  const goalSeconds = hasGoal ? outcome.completionSeconds : null;
+  const isAtGoal = goalSeconds !== null && index * scene.dt >= goalSeconds;
+  const hasEnded = outcome.terminal && index === outcome.frames;
   return (
-    <figure class="twin" aria-label={`Branch ${name}`}>
+    <figure class="twin" aria-label={name}>
       <div ref={host}>{failure && <p class="note">{failure}</p>}</div>
       <figcaption>
-        <strong>
-          {name} · {outcome.settings.algorithm}
-        </strong>
-        <span>{index === outcome.frames && ending}</span>
+        <strong>{name}</strong>
         <span>
           Frame {figure(frame?.world.frame ?? 0)} · Reward {figure(frame?.totalReward ?? 0, 1)}
+          {isAtGoal ? ` · Goal in ${figure(goalSeconds, 2)} s` : hasEnded && " · World ended"}
         </span>
       </figcaption>
     </figure>
@@ -80,11 +86,12 @@ function Side({ scene, recording, outcome, name, at, isPlaying }: SideProps) {
 interface Props {
   scene: Scene;
   recordings: readonly Recording[];
-  outcomes: readonly Outcome[];
+  branches: readonly Branch[];
+  hasGoal: boolean;
 }
 
-export function TwinViews({ scene, recordings, outcomes }: Props) {
-  const last = Math.max(...outcomes.map(({ frames }) => frames));
+export function TwinViews({ scene, recordings, branches, hasGoal }: Props) {
+  const last = Math.max(...branches.map(({ outcome }) => outcome.frames));
   /** In frames, and between two of them while it plays. */
   const time = useSignal(0);
   const playing = useSignal(!matchMedia("(prefers-reduced-motion: reduce)").matches);
@@ -109,11 +116,10 @@ export function TwinViews({ scene, recordings, outcomes }: Props) {
       <div class="twins">
         {recordings.map((recording, side) => (
           <Side
-            key={letterOf(side)}
-            name={letterOf(side)}
-            outcome={outcomes[side]}
+            key={branches[side].name}
+            branch={branches[side]}
             isPlaying={playing.value}
-            {...{ scene, recording, at }}
+            {...{ scene, recording, hasGoal, at }}
           />
         ))}
       </div>
