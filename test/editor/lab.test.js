@@ -227,6 +227,9 @@ describeInChromium("the scene editor", () => {
     await lab.click("Delete");
     await page.getByRole("button", { name: "No vehicle can tow" }).click();
     expect(await editor.problems()).not.toContain("Ready");
+    await downloadTo(inFolder("hookless.json"), lab, "Export");
+    const { warnings } = await runCli(["check", inFolder("hookless.json")]);
+    expect(warnings).toMatchObject([{ path: "tethers" }]);
     await editor.clickAt([8, 16], [14, 16]);
     await eventually(() => editor.problems()).toBe(" Ready to run");
     await lab.click("Run");
@@ -249,6 +252,28 @@ describeInChromium("the scene editor", () => {
     await lab.click("Delete");
     const { gates, evaluation, presentation } = await scene();
     expect([evaluation.target, presentation.score.divisor]).toEqual([gates.length, gates.length]);
+  });
+
+  test("four karts that are half way round show no lap, and the leader's lap is marked", async () => {
+    const { lab, page } = await openEditor("?preset=harvest&planner=none&seconds=2.5");
+    const laps = { metric: "gates", label: "Laps", divisor: 4 };
+    await lab.dropFile("race.json", {
+      name: "Coasting",
+      bodies: [9, 9.5, 10, 10.5].map((y) => {
+        return { controlled: true, drag: 0, radius: 0.1, position: [5, y], velocity: [10, 0] };
+      }),
+      gates: [15, 25, 35, 45].map((x) => ({ position: [x, 10], radius: 2 })),
+      evaluation: { metric: "gates", target: 4 },
+      presentation: { score: laps },
+    });
+    await eventually(() => page.title()).toContain("Coasting");
+    await lab.runToEnd();
+    expect(await lab.figure("Laps")).toBe("0");
+    expect(await page.locator(".scoreboard").textContent()).not.toMatch(/reached/);
+    await lab.click("Run");
+    await eventually(() => page.locator(".scoreboard").textContent()).toMatch(/reached in 3\.8 s/);
+    expect(await lab.figure("Laps")).toBe("1");
+    await page.locator("option", { hasText: "Lap 1" }).waitFor({ state: "attached" });
   });
 
   test("on a phone, taps draw a circuit that runs", async () => {

@@ -27,7 +27,8 @@ const runningSource = computed(() => active.value && writtenSource(active.value)
 const runningHash = computed(() => runningSource.value && hashJson(runningSource.value));
 /** The task that the draft in this slot was last the same scene as. */
 const twin = signal<{ slot: Slot; task?: Task } | undefined>(undefined);
-let isBuilding = false;
+/** Whether the user has settled on the draft before the editor has seen a run. */
+let isChosen = false;
 
 const hashOf = ({ source }: Draft): string | undefined => source && hashJson(source);
 const isRunning = (): boolean => (hashOf(draft.peek()) ?? "") === runningHash.peek();
@@ -90,7 +91,7 @@ export function startBlank(): void {
 /** Opens the editor on a blank arena, and not on the running scene. */
 export function enterBlank(): void {
   startBlank();
-  isBuilding = mode.peek() !== "edit";
+  isChosen = mode.peek() !== "edit";
   mode.value = "edit";
 }
 
@@ -140,7 +141,7 @@ export async function runDraft(): Promise<void> {
 function followRun(isOnEntry: boolean): void {
   const now = draft.peek();
   const isAhead = !now.isCopy && bookmark.beside === runningHash.peek();
-  const isKept = isOnEntry ? isBuilding || isAhead : isForRunningModel(now);
+  const isKept = isOnEntry ? isChosen || isAhead : isForRunningModel(now);
   // A task that is chosen from within the editor is meant for it, but a recording is not.
   if (!isOnEntry && active.peek()?.opened) mode.value = "inspect";
   else if (isKept || isRunning()) keepDraft();
@@ -151,12 +152,15 @@ function followRun(isOnEntry: boolean): void {
 export function enter(): () => void {
   pause();
   backToLive();
+  const found = draft.peek();
   let isOnEntry = true;
   const stop = computed(() => active.value?.task).subscribe((task) =>
     untracked(() => {
       if (!task) return;
+      // The first run may take long enough for the user to begin.
+      isChosen ||= draft.peek() !== found;
       if (!isStarting.peek()) followRun(isOnEntry);
-      isOnEntry = isBuilding = false;
+      isOnEntry = isChosen = false;
     }),
   );
   return () => {

@@ -84,7 +84,7 @@ export const TOOLS = {
     hint: "Click to place a vehicle for the planner to drive.",
     place: (source, at) => placeAgent(source, agentType.peek(), at),
   },
-  rock: placing("Rock", Gem, "o", "bodies", "With a base, vehicles get hooks to tow it."),
+  rock: placing("Rock", Gem, "o", "bodies", "Vehicles tow it to a base."),
   base: placing("Base", Warehouse, "b", "bases", "Rocks are delivered here."),
   gate: placing("Gate", Flag, "g", "gates", "Two or more, in order, make a lap."),
   well: placing("Well", Orbit, "w", "gravity", "It pulls every body."),

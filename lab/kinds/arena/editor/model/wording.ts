@@ -78,7 +78,7 @@ export function nextStep(source: Json): string | undefined {
   const layout = layoutOf(source);
   const { bases, refineries, evaluation, extensions } = layout.scene;
   if (activityOf(layout) || evaluation || extensions.length > 0) return undefined;
-  if (layout.resolved.some(({ cargo }) => cargo)) return "Place a base to deliver rocks to.";
+  if (layout.resolved.some(({ cargo }) => cargo)) return "Place a base for the rock.";
   if (bases.length > 0) return "Place a rock to deliver.";
   if (refineries.length > 0) return "Place pickups to bring to the refinery.";
   return "For a task, place gates, pickups, or a rock and a base.";
