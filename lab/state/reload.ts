@@ -1,5 +1,5 @@
 /** What a reload returns to. All that a link cannot hold goes into `history.state`. */
-import { computed, effect } from "@preact/signals";
+import { computed, effect, type Signal, signal } from "@preact/signals";
 import type { Changes } from "../ui/field.js";
 import { notify, report } from "../ui/notices.js";
 import { addressOf, isBare, openAddress } from "./address.js";
@@ -15,6 +15,8 @@ import { findLatest, keepLatest } from "./storage/kept.js";
 import { RecordingFile } from "./storage/recording-file.js";
 import { openScene } from "./tasks.js";
 import type { Start } from "./worker/protocol.js";
+
+const REST_MS = 200;
 
 /** Each id finds a thing that the browser keeps. */
 interface Place {
@@ -38,7 +40,20 @@ function keptId(name: string, read: () => unknown) {
   return computed(() => (thing.value === undefined ? undefined : keepLatest(name, thing.value)));
 }
 
+/** Browsers ignore a page that changes its history as often as a dragged slider changes the draft. */
+function restedDraft(): Signal<Changes> {
+  const rested = signal(draft.peek());
+  effect(() => {
+    const now = draft.value;
+    const timer = setTimeout(() => (rested.value = now), REST_MS);
+    return () => clearTimeout(timer);
+  });
+  active.subscribe(() => (rested.value = draft.peek()));
+  return rested;
+}
+
 function keepPlace(before: Place): void {
+  const rested = restedDraft();
   const address = computed(() => active.value && addressOf(active.value));
   const large = keptId("scene", () => {
     const run = active.value;
@@ -61,7 +76,7 @@ function keepPlace(before: Place): void {
           saved: source instanceof RecordingFile ? source.stored.id : undefined,
           file: file.value,
           run: feed.value?.file.stored.id,
-          draft: draft.value,
+          draft: rested.value,
         }
       : before;
     history.replaceState({ ...place, isEditing: mode.value === "edit" }, "", address.value);

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { openRecording } from "worldfork";
 import { describeInChromium } from "../support/chromium.js";
+import { inProject } from "../support/project.js";
 import { downloadTo, saveFile, seek, storedFrames, useFolder, verdictOf } from "./files.js";
 import { eventually, LabPage, runCli, useLab } from "./support.js";
 
@@ -71,8 +73,8 @@ describeInChromium("the Lab's storage on the device", () => {
       await new Promise((resolve) => (request.onsuccess = resolve));
       const runs = request.result.transaction("runs", "readwrite").objectStore("runs");
       const hold = () => {
- if (!globalThis.isFree) runs.count().onsuccess = hold;
-};
+        if (!globalThis.isFree) runs.count().onsuccess = hold;
+      };
       hold();
     });
     await lab.runToEnd();
@@ -145,6 +147,42 @@ describeInChromium("the Lab's storage on the device", () => {
     await lab.click("Really delete");
     await eventually(() => storedFrames(lab)).not.toContain(61);
     expect(await lab.button("Close recording").count()).toBe(0);
+  });
+
+  test("runs that the first release stored open whole, and its empty entries are not listed", async () => {
+    const lab = await openLab(query(1, 0));
+    await lab.click("Save / Open");
+    await lab.page.getByText("None yet").waitFor();
+    await lab.click("Close");
+    const bytes = readFileSync(inProject("test/fixtures/files/recording.v1.wfr"));
+    const recording = await openRecording(bytes);
+    const { frames, setup } = recording;
+    const run = { name: "Old", planner: "fmc", dt: setup.dt, isComplete: true, savedAt: 1 };
+    await lab.page.evaluate(
+      async ([run, frames, bytes]) => {
+        const request = indexedDB.open("worldfork");
+        await new Promise((resolve) => (request.onsuccess = resolve));
+        const writing = request.result.transaction(["runs", "pieces"], "readwrite");
+        writing.objectStore("runs").put({ ...run, id: "a", seed: 5, frames, size: bytes.length });
+        writing.objectStore("runs").put({ ...run, id: "b", seed: 6, frames: 1, size: 100 });
+        writing.objectStore("pieces").put(bytes.slice(0, 100), ["a", 100]);
+        writing.objectStore("pieces").put(bytes.slice(100), ["a", bytes.length]);
+        await new Promise((resolve) => (writing.oncomplete = resolve));
+      },
+      [run, frames, new Uint8Array(bytes)],
+    );
+    await lab.click("Save / Open");
+    await entry(lab, 5).waitFor();
+    expect(await entry(lab, 6).count()).toBe(0);
+    await entry(lab, 5).getByRole("button", { name: "Old" }).click();
+    expect(await verdictOf(lab)).toBe("Verified");
+    await seek(lab, frames - 1);
+    const totals = await lab.page
+      .locator(".section:has(h2:text-is('Reward')) dd")
+      .allTextContents();
+    const sum = totals.reduce((all, text) => all + Number(text.replace("−", "-")), 0);
+    expect(sum).toBeCloseTo((await recording.frame(frames - 1)).totalReward, 0);
+    expect(await lab.page.getByText("Before the file was saved").count()).toBe(0);
   });
 
   test("with storage off, this tab keeps a run that another replaces", async () => {

@@ -28,7 +28,7 @@ const MAX_NAME = 80;
 
 /** The stored runs, or the reason why they cannot be listed. */
 const stored = signal<StoredRun[] | string | undefined>(undefined);
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
 
 const runs = computed(() => {
   const inMemory = unstored.value.map(({ entry }) => entry);
@@ -158,7 +158,7 @@ function factsOf(run: StoredRun): string {
   const title = listPlanners().find(({ id }) => id === planner)?.title ?? words(planner);
   return [
     `${planner === NO_PLANNER ? "No planner" : title}, seed ${seed}`,
-    size < 1e6 ? `${figure(size / 1e3)} kB` : `${figure(size / 1e6, 1)} MB`,
+    size < 1e6 ? `${figure(size / 1e3)}\u00a0kB` : `${figure(size / 1e6, 1)}\u00a0MB`,
     isLive(run) ? "this run" : isInMemory(run) ? "only in this tab" : dates.format(savedAt),
     openedFile(run) && "on show",
     !isComplete && !isLive(run) && "incomplete",
