@@ -21,7 +21,7 @@ try {
       input: await page.screenshot(),
     });
   }
-  await page.goto(`${server.address}?preset=harvest&seconds=2.5`);
+  await page.goto(`${server.address}?preset=harvest&seconds=2`);
   await lab.ready();
   await buildDeliveryCourse(new EditorPage(lab), look);
   await lab.click("Run");

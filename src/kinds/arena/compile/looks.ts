@@ -61,7 +61,7 @@ const ACTIVITY_LABELS = {
   race: "Navigation",
   refine: "Forage",
   collect: "Forage",
-  haul: "Harvest",
+  haul: "Delivery",
 };
 const SCORES = ["gates", "lap", "leaderGates", "pickups", "deliveries"];
 

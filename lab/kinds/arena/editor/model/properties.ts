@@ -290,7 +290,7 @@ export function sceneGroups(source: Json): Group[] {
   const [common, ...folded] = grouped(
     [
       ...own("name"),
-      choice(task, named(["navigation", "harvest", "forage", "tandem"])),
+      choice(task, { navigation: "General", ...named(["harvest", "forage", "tandem"]) }),
       ...own("size"),
       choice(flight, { [NONE]: "Auto", true: "On", false: "Off" }, (scene, next) =>
         flight.write(scene, next && next === "true"),
