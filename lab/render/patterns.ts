@@ -160,7 +160,10 @@ export const PATTERNS = {
 
 const painted = new WeakMap<Pattern, HTMLCanvasElement>();
 
-/** For texture coordinates in metres. A pattern is painted once. */
+/**
+ * For texture coordinates in metres. A pattern is painted once. It has no anisotropic filter, which
+ * on a ground adds a third to a picture's cost where WebGL runs in software.
+ */
 export function patternTexture(pattern: Pattern): CanvasTexture {
   const { texels, metres } = pattern;
   let canvas = painted.get(pattern);
@@ -175,6 +178,6 @@ export function patternTexture(pattern: Pattern): CanvasTexture {
   texture.repeat.setScalar(1 / metres);
   texture.wrapS = texture.wrapT = RepeatWrapping;
   texture.colorSpace = SRGBColorSpace;
-  texture.anisotropy = 2;
+
   return texture;
 }

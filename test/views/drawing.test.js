@@ -139,6 +139,35 @@ describeInChromium("what a view draws", () => {
     },
   );
 
+  test("a floor and a road go where their bodies do, beside a speck and a body with no shape", async () => {
+    const of = (shape) => [{ shape }];
+    await open({
+      kind: "spatial",
+      bodies: [
+        { type: "fixed", position: [0, -1, 0], colliders: of({ kind: "box", size: [50, 1, 50] }) },
+        { look: "crate", colliders: of({ kind: "box", size: [1e-4, 1e-4, 1e-4] }) },
+        { colliders: of({ kind: "sphere", radius: 1e-4 }) },
+        { type: "fixed" },
+      ],
+      roads: [
+        {
+          points: [
+            [-9, 0, 0],
+            [9, 0, 0],
+          ],
+        },
+      ],
+    });
+    const pictures = await run(() => [
+      picture(),
+      ...[0, 4].map((body) => {
+        frame.world.bodies[body].x += 3;
+        return picture();
+      }),
+    ]);
+    expect(new Set(pictures).size).toBe(3);
+  });
+
   test("futures up to the cap, and a click picks a branch", async () => {
     await open(YARD);
     const show = (paths, steps) =>

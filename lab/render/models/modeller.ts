@@ -79,9 +79,9 @@ export function solidGeometry(
   builder: ModelBuilder,
   detailed = true,
 ): BufferGeometry {
-  return mergeGeometries(
-    buildModel(builder, theme, detailed).parts.map(({ geometry }) => geometry),
-  );
+  const geometries = buildModel(builder, theme, detailed).parts.map(({ geometry }) => geometry);
+  // A speck may have no triangle large enough to keep.
+  return geometries.length > 0 ? mergeGeometries(geometries) : new Mesher().toGeometry();
 }
 
 /** Makes a model out of solids. Each is centred on its place, and a round one stands along z. */

@@ -14,12 +14,14 @@ import type { Materials } from "../../../render/materials.js";
 import type { Rung } from "./roads.js";
 
 const TUFTS = 2200;
+/** Of a tuft against a piece of road. Beside very long roads there are fewer tufts. */
+const MAX_TESTS = 500_000;
 /** Around the scene's things, m. */
 const MARGIN = 15;
 const FLOWERS = [0xf5e27a, 0xf2f4f8, 0xd9a0f0];
 
 /** Says whether a point is on a road, seen from above. */
-function pavedBy(roads: readonly Rung[][]): (point: Vector3) => boolean {
+function pavedBy(roads: readonly (readonly Rung[])[]): (point: Vector3) => boolean {
   const flat = (left: Vector3, right: Vector3) => left.clone().lerp(right, 0.5).setY(0);
   const pieces = roads.flatMap((rungs) =>
     rungs.slice(1).map((rung, at) => ({
@@ -39,7 +41,7 @@ export function meadow(
   floor: Box3,
   things: Box3,
   grass: Color,
-  roads: readonly Rung[][],
+  roads: readonly (readonly Rung[])[],
   materials: Materials,
 ): Mesh {
   const random = new Random(2);
@@ -48,7 +50,8 @@ export function meadow(
   const [positions, colors]: number[][] = [[], []];
   const [spot, level] = [new Vector3(), floor.max.y];
   const between = (low: number, high: number) => MathUtils.lerp(low, high, random.uniform());
-  for (let tuft = 0; tuft < TUFTS; tuft++) {
+  const count = Math.min(TUFTS, MAX_TESTS / (1 + roads.flat().length));
+  for (let tuft = 0; tuft < count; tuft++) {
     spot.set(between(min.x, max.x), level, between(min.z, max.z));
     if (!floor.containsPoint(spot) || isPaved(spot.setY(0))) continue;
     const foot = grass.clone().multiplyScalar(0.4);

@@ -12,7 +12,7 @@ import {
 } from "three";
 import type { SpatialInspection } from "worldfork";
 import type { Materials } from "../../../render/materials.js";
-import { solidGeometry } from "../../../render/models/modeller.js";
+import { type Modeller, solidGeometry } from "../../../render/models/modeller.js";
 import { fill, grey, PATTERNS, type Pattern } from "../../../render/patterns.js";
 import type { Theme } from "../../../render/theme.js";
 import type { BodyLooks } from "./shapes.js";
@@ -65,7 +65,7 @@ const TRACKS = new Map<Pattern, Pattern>([
   ],
 ]);
 
-export function rungsOf({ colliders: [{ shape }] }: BodyLooks): Rung[] {
+function rungsOf({ colliders: [{ shape }] }: BodyLooks): Rung[] {
   const edges = shape.kind === "mesh" ? shape.vertices.map((vertex) => new Vector3(...vertex)) : [];
   return edges.flatMap((left, at): Rung[] => (at % 2 ? [] : [[left, edges[at + 1]]]));
 }
@@ -124,68 +124,46 @@ function flagSpots(rungs: readonly Rung[]): Vector3[] {
 }
 
 const pole = new Object3D();
+const spot = new Vector3();
 
-export class Roads {
-  readonly root = new Group();
-  readonly rungs: readonly Rung[][];
+function flag(m: Modeller): void {
+  const top = FLAG_HEIGHT;
+  m.box(m.finishes.shell, [0.04, top, 0.04], { at: [0, top / 2, 0] });
+  const pennant = [
+    [0, top - 0.36],
+    [0.55, top - 0.2],
+    [0, top],
+  ] as const;
+  m.plate({ color: 0xffffff, glow: 0.35, painted: true }, pennant, 0.01);
+}
+
+/** In the axes of its body. */
+export class Road extends Group {
+  readonly rungs: readonly Rung[];
   private readonly spots: Vector3[];
   private readonly flags: InstancedMesh;
 
-  /** Flags do not collide, so they lie down for the bodies in `movers`. */
-  constructor(
-    roads: readonly BodyLooks[],
-    private readonly movers: readonly number[],
-    theme: Theme,
-    materials: Materials,
-  ) {
-    this.rungs = roads.map(rungsOf);
-    this.spots = this.rungs.flatMap(flagSpots).slice(0, MAX_FLAGS);
-    const flag = solidGeometry(
-      theme,
-      (m) => {
-        m.box(m.finishes.shell, [0.04, FLAG_HEIGHT, 0.04], { at: [0, FLAG_HEIGHT / 2, 0] });
-        m.plate(
-          { color: 0xffffff, glow: 0.35, painted: true },
-          [
-            [0, FLAG_HEIGHT - 0.36],
-            [0.55, FLAG_HEIGHT - 0.2],
-            [0, FLAG_HEIGHT],
-          ],
-          0.01,
-        );
-      },
-      false,
-    );
-    this.flags = new InstancedMesh(flag, materials.solid, this.spots.length);
-    for (const at of this.spots.keys())
+  constructor(road: BodyLooks, theme: Theme, materials: Materials) {
+    super();
+    this.rungs = rungsOf(road);
+    this.spots = flagSpots(this.rungs).slice(0, MAX_FLAGS);
+    const { length } = this.spots;
+    this.flags = new InstancedMesh(solidGeometry(theme, flag, false), materials.solid, length);
+    for (let at = 0; at < length; at++)
       this.flags.setColorAt(at, new Color(at % 2 ? 0xf2f4f8 : 0xf0445c));
-    Object.assign(this.flags, {
-      castShadow: true,
-      frustumCulled: false,
-      visible: this.spots.length > 0,
-    });
-    this.root.add(
-      this.flags,
-      ...roads.flatMap((road, at) => roadMeshes(road, this.rungs[at], materials)),
-    );
+    Object.assign(this.flags, { castShadow: true, frustumCulled: false, visible: length > 0 });
+    this.add(this.flags, ...roadMeshes(road, this.rungs, materials));
   }
 
-  update({ bodies }: SpatialInspection): void {
+  /** Flags do not collide, so they lie down for the bodies in `movers`. */
+  makeWay({ bodies }: SpatialInspection, movers: readonly number[]): void {
     for (let at = 0; at < this.spots.length; at++) {
-      const { x, y, z } = this.spots[at];
+      spot.copy(this.spots[at]).applyQuaternion(this.quaternion).add(this.position);
       let nearest = YIELD;
-      for (const body of this.movers)
-        nearest = Math.min(
-          nearest,
-          Math.hypot(bodies[body].x - x, bodies[body].y - y, bodies[body].z - z),
-        );
-      pole.position.set(x, y, z);
-      pole.rotation.set(
-        1.5 * (1 - MathUtils.smoothstep(nearest, YIELD / 2, YIELD)),
-        0.5 * Math.sin(at) + 0.7,
-        0,
-        "YXZ",
-      );
+      for (const body of movers) nearest = Math.min(nearest, spot.distanceTo(bodies[body]));
+      const tilt = 1.5 * (1 - MathUtils.smoothstep(nearest, YIELD / 2, YIELD));
+      pole.position.copy(this.spots[at]);
+      pole.rotation.set(tilt, 0.5 * Math.sin(at) + 0.7, 0, "YXZ");
       pole.updateMatrix();
       this.flags.setMatrixAt(at, pole.matrix);
     }
