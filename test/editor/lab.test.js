@@ -35,7 +35,8 @@ describeInChromium("the scene editor", () => {
     const command = () => lab.field("Command").locator("code").textContent();
     // The pause may still be on its way to the worker.
     await eventually(async () => {
-      const result = await runCli((await command()).split(" ").slice(1), { cwd: inFolder() });
+      const words = (await command()).split(" ");
+      const result = await runCli(words.slice(words.indexOf("run")), { cwd: inFolder() });
       return [result.hash === (await hash()), result.success, result.metrics.deliveries > 0];
     }).toEqual([true, true, true]);
 
