@@ -1,6 +1,6 @@
 import { usageError } from "../core/arguments.js";
 import { hashJson } from "../core/hash.js";
-import type { Scene } from "../core/scene.js";
+import type { Goal, Scene } from "../core/scene.js";
 import { algorithmsOf, storedSettings } from "../planners/catalogue.js";
 import { createRun } from "./create.js";
 import type { Run, RunOptions } from "./run.js";
@@ -24,6 +24,13 @@ export interface ContinueOptions extends RunOptions {
   fresh?: boolean;
 }
 
+/** The run's goal, unless that is the one written in its scene, which the scene is the one to read. */
+function ownGoal({ goal, scene }: RunSetup): RunSetup["goal"] {
+  const { metric, target, seconds } = (scene.evaluation ?? {}) as Partial<Goal>;
+  const isWritten = goal?.metric === metric && goal?.target === target && goal?.seconds === seconds;
+  return isWritten ? undefined : goal;
+}
+
 /** The file's planner and settings, as far as the options leave them. */
 function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions): RunOptions {
   const planner =
@@ -45,7 +52,7 @@ function inherit({ setup, driver }: SavedRun, scene: Scene, options: RunOptions)
     planner,
     settings,
     seed,
-    goal: options.goal ?? (isOwnScene ? setup.goal : undefined),
+    goal: options.goal ?? (isOwnScene ? ownGoal(setup) : undefined),
   };
 }
 

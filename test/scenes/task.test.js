@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { adjustScene, createRun, loadScene, presetSource } from "worldfork";
+import { adjustScene, continueRun, createRun, loadScene, presetSource, saveState } from "worldfork";
 import { batchOf, coast, owned } from "../support/worlds.js";
 import { sceneWith, VEHICLE } from "./helpers.js";
 
@@ -55,6 +55,14 @@ describe("laps", () => {
     });
     const warned = (await loadScene(source)).warnings.map(({ path }) => path);
     expect(warned).toEqual(divisor === 7 ? ["presentation.score.divisor"] : []);
+  });
+
+  test("a state that was saved with the summed goal goes on with the leader's", async () => {
+    const scene = await loadScene(race([10, 9.5, 9, 5], laps(4)));
+    const saved = owned(await createRun(scene, { planner: "none", goal: laps(4).evaluation }));
+    while (!saved.success) saved.step();
+    const run = owned(await continueRun(saveState(saved)));
+    expect([run.goal.metric, run.success]).toEqual(["leaderGates", false]);
   });
 
   test("a goal of gates with no readouts is the leader's too, and so is the score", async () => {
