@@ -1,72 +1,41 @@
 /** One small plot per reward term, since the terms differ in size by orders of magnitude. */
-import { useEffect, useRef } from "preact/hooks";
-import uPlot from "uplot";
-import "uplot/dist/uPlot.min.css";
-import { active, readout } from "../../state/run.js";
+import { useMemo } from "preact/hooks";
+import { active } from "../../state/run.js";
+import { shownReadout } from "../../state/view.js";
 import { MAX_SAMPLES, SAMPLE_SECONDS } from "../../state/worker/protocol.js";
 import { figure } from "../../ui/format.js";
 import { Section } from "../../ui/section.js";
 import "./plots.css";
 
-const HEIGHT = 24;
 const SPAN_SECONDS = MAX_SAMPLES * SAMPLE_SECONDS;
 const FIRST_SPAN_SECONDS = 5;
 
-function createPlot(element: HTMLElement): uPlot {
-  const color = (): string => getComputedStyle(element).color;
-  const fill = (): string => color().replace(")", ", 0.16)");
-  const options: uPlot.Options = {
-    width: element.clientWidth,
-    height: HEIGHT,
-    padding: [2, 0, 2, 0],
-    legend: { show: false },
-    cursor: { show: false },
-    axes: [{ show: false }, { show: false }],
-    scales: {
-      x: {
-        time: false,
-        range: (_, __, last) => [
-          Math.max(0, last - SPAN_SECONDS),
-          Math.max(FIRST_SPAN_SECONDS, last),
-        ],
-      },
-      y: { range: (_, low, high) => [Math.min(0, low), Math.max(0, high) || (low < 0 ? 0 : 1)] },
-    },
-    series: [{}, { stroke: color, fill, width: 1.25, points: { show: false } }],
-  };
-  return new uPlot(options, [[], []], element);
-}
-
+/** The area between a term's rate and 0, in a unit square that the page stretches. */
 function Plot({ samples, column }: { samples: readonly number[][]; column: number }) {
-  const element = useRef<HTMLDivElement>(null);
-  const plot = useRef<uPlot | undefined>(undefined);
-  useEffect(() => {
-    const parent = element.current as HTMLElement;
-    const made = createPlot(parent);
-    plot.current = made;
-    const sizes = new ResizeObserver(() =>
-      made.setSize({ width: parent.clientWidth, height: HEIGHT }),
-    );
-    sizes.observe(parent);
-    return () => {
-      sizes.disconnect();
-      made.destroy();
-    };
-  }, []);
-  useEffect(
-    () => plot.current?.setData([samples.map(([time]) => time), samples.map((row) => row[column])]),
-    [samples, column],
+  const last = samples.at(-1)?.[0] ?? 0;
+  const [start, end] = [Math.max(0, last - SPAN_SECONDS), Math.max(FIRST_SPAN_SECONDS, last)];
+  const rates = samples.map((row) => (Number.isFinite(row[column]) ? row[column] : 0));
+  const low = Math.min(0, ...rates);
+  const high = Math.max(0, ...rates) || (low < 0 ? 0 : 1);
+  const xs = samples.map(([time]) => ((time - start) / (end - start)).toFixed(3));
+  const yOf = (rate: number): string => ((high - rate) / (high - low)).toFixed(3);
+  const line = rates.map((rate, i) => `${xs[i]},${yOf(rate)}`).join(" ");
+  return (
+    <svg class="plot" viewBox="0 -0.1 1 1.2" preserveAspectRatio="none" aria-hidden="true">
+      {line && <polygon points={`${xs[0]},${yOf(0)} ${line} ${xs.at(-1)},${yOf(0)}`} />}
+      <polyline points={line} />
+    </svg>
   );
-  return <div class="plot" ref={element} style={{ height: `${HEIGHT}px` }} aria-hidden="true" />;
 }
 
 export function RewardPlots() {
   const run = active.value;
-  if (!run?.scene.rewardTerms.length || !readout.value) return null;
-  const { status, samples } = readout.value;
+  const terms = useMemo(() => run?.task.kind.rewardTerms(run.scene) ?? [], [run]);
+  if (terms.length === 0 || !shownReadout.value) return null;
+  const { status, samples } = shownReadout.value;
   return (
     <Section title="Reward" aside={<span class="note">Last {SPAN_SECONDS} s, and totals</span>}>
-      {run.task.kind.rewardTerms(run.scene).map(({ term, title }) => {
+      {terms.map(({ term, title }) => {
         const total = status.termTotals[term];
         return (
           <figure key={term} class={total < 0 ? "term loss" : "term"}>
