@@ -14,10 +14,17 @@ const FRAMES_PER_PICTURE = 3;
 
 /** `start` and `seconds` are simulated time; `orbit` is in degrees from the scene's first view. */
 const SHOTS = [
-  { preset: "racing", style: "futuristic", start: 0.4, seconds: 2.7, zoom: 1.8, orbit: [-35, -26] },
-  { preset: "mining", style: "futuristic", start: 2.7, seconds: 2.4, zoom: 1, orbit: [-10, 6] },
-  { preset: "tandem", style: "steampunk", start: 1.5, seconds: 2.1, zoom: 1.2, orbit: [12, 8] },
-  { preset: "ants", style: "steampunk", start: 4.5, seconds: 1.8, zoom: 2.1, orbit: [-25, -24] },
+  {
+    preset: "racing",
+    style: "futuristic",
+    start: 0.4,
+    seconds: 2.7,
+    zoom: 1.47,
+    orbit: [-35, -26],
+  },
+  { preset: "mining", style: "futuristic", start: 2.7, seconds: 2.4, zoom: 0.8, orbit: [-10, 6] },
+  { preset: "tandem", style: "steampunk", start: 1.5, seconds: 2.1, zoom: 0.96, orbit: [12, 8] },
+  { preset: "ants", style: "steampunk", start: 4.5, seconds: 1.8, zoom: 1.75, orbit: [-25, -24] },
 ];
 
 /** Runs in the page. */

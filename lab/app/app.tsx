@@ -2,7 +2,7 @@ import { StorageGuard } from "../features/files/storage-guard.js";
 import { StatusBar } from "../features/readouts/status-bar.js";
 import { Stage } from "../features/stage/stage.js";
 import { Timeline } from "../features/timeline/timeline.js";
-import { compact, dialog, roomy, sheet } from "../state/shell.js";
+import { compact, dialog, roomy, sheet, stacked } from "../state/shell.js";
 import { DropTarget } from "./drop-target.js";
 import { currentMode } from "./features.js";
 import { Sheet } from "./sheets.js";
@@ -17,7 +17,7 @@ function RunPanels() {
       {!isCompact && <Settings />}
       <Stage Overlay={currentMode.value.Overlay} />
       {!isCompact && <Timeline />}
-      {!isCompact && roomy.value && <Readouts />}
+      {!isCompact && (roomy.value || stacked.value) && <Readouts />}
     </>
   );
 }
@@ -29,8 +29,9 @@ export function App() {
   function closeDialog(): void {
     if (dialog.peek() === Dialog) dialog.value = undefined;
   }
+  const layout = isCompact ? "compact" : stacked.value && !workspace ? "stacked" : "";
   return (
-    <div class={isCompact ? "app compact" : "app"}>
+    <div class={`app ${layout}`}>
       {isCompact ? <PhoneBar /> : <Toolbar />}
       {workspace ? <workspace.Body /> : <RunPanels />}
       {sheet.value && <Sheet name={sheet.value} />}

@@ -11,7 +11,7 @@ import {
   StepForward,
 } from "lucide-preact";
 import { active, readout, restart, running, setSpeed, speed, step, toggle } from "../state/run.js";
-import { compact, mode, openDialog, roomy, sheet } from "../state/shell.js";
+import { compact, mode, openDialog, roomy, sheet, stacked } from "../state/shell.js";
 import { Button, IconButton } from "../ui/button.js";
 import { SPEEDS } from "../ui/format.js";
 import { mediaQuery } from "../ui/preferences.js";
@@ -48,8 +48,13 @@ export function Transport() {
         disabled={!canMove.value}
         onClick={toggle}
       />
-      <Button label="Step" glyph={StepForward} disabled={!canMove.value} onClick={step} />
-      <Button label="Restart" glyph={RotateCcw} disabled={!active.value} onClick={restart} />
+      <Button label="Step" glyph={StepForward} repeats disabled={!canMove.value} onClick={step} />
+      <Button
+        label="Restart"
+        glyph={RotateCcw}
+        disabled={!active.value || !!active.value.opened}
+        onClick={restart}
+      />
       {compact.value ? (
         <Button label="Replay" glyph={History} {...sheetToggle("replay")} />
       ) : (
@@ -73,10 +78,14 @@ export function Modes() {
 function TaskButton() {
   const run = active.value;
   const Title = currentMode.value.workspace?.Title;
+  const label = run?.task.kind.presentation(run.scene).taskLabel;
+  const addsToName = !Title && label && !run.scene.name.toLowerCase().includes(label.toLowerCase());
   return (
     <button type="button" class="row task" title="Choose a task" onClick={() => openDialog(Tasks)}>
-      <strong>{Title ? <Title /> : (run?.scene.name ?? "Choose a task")}</strong>
-      {run && !Title && <span>{run.task.kind.presentation(run.scene).taskLabel}</span>}
+      <div>
+        <strong>{Title ? <Title /> : (run?.scene.name ?? "Choose a task")}</strong>
+        {addsToName && <span>{label}</span>}
+      </div>
       <ChevronDown size={14} aria-hidden="true" />
     </button>
   );
@@ -110,7 +119,7 @@ export function Toolbar() {
       <Transport />
       <div>
         <Modes />
-        {!roomy.value && !currentMode.value.workspace && (
+        {!roomy.value && !stacked.value && !currentMode.value.workspace && (
           <IconButton label="Inspector" glyph={Activity} {...sheetToggle("inspector")} />
         )}
         {ACTIONS.map(({ label, glyph, run }) => (

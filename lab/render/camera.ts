@@ -1,6 +1,6 @@
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, type Ray, Vector2, Vector3 } from "three";
 import type { Angles, Framing } from "./framing.js";
-import type { CameraState } from "./view.js";
+import type { CameraState, Insets } from "./view.js";
 
 const { clamp, degToRad, radToDeg, smootherstep } = MathUtils;
 
@@ -14,6 +14,8 @@ const EDGE_ON = 0.15;
 /** The least metres that the picture can span, and the most multiples of the fitted distance. */
 const CLOSEST_SPAN = 1.5;
 const FARTHEST = 4;
+/** The share of the height that counts as clear, however much is covered. */
+const LEAST_CLEAR = 0.25;
 
 const wrapDegrees = (angle: number): number => angle - 360 * Math.round(angle / 360);
 
@@ -22,12 +24,15 @@ class Shot {
   distance = 10;
   azimuth = 0;
   elevation = 0;
+  /** Pixels by which the target is below the middle of the picture. */
+  drop = 0;
 
   blend(from: Shot, to: Shot, share: number): void {
     this.target.lerpVectors(from.target, to.target, share);
     this.distance = from.distance * (to.distance / from.distance) ** share;
     this.azimuth = from.azimuth + wrapDegrees(to.azimuth - from.azimuth) * share;
     this.elevation = from.elevation + (to.elevation - from.elevation) * share;
+    this.drop = from.drop + (to.drop - from.drop) * share;
   }
 }
 
@@ -43,7 +48,10 @@ const BLANK: Framing = {
   followSpan: 2,
 };
 
-/** An upright camera that turns about a target. Screen positions are CSS pixels from the top left. */
+/**
+ * An upright camera that turns about a target, and keeps it in the middle of what the insets leave
+ * clear. Screen positions are CSS pixels from the top left.
+ */
 export class CameraRig {
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
   readonly size = new Vector2(1, 1);
@@ -54,6 +62,7 @@ export class CameraRig {
   readonly frustum = new Frustum();
   readonly shown = new Shot();
   framing = BLANK;
+  insets: Insets = { top: 0, bottom: 0 };
   following = false;
   /** Whether presets and following glide rather than jump. */
   glides = true;
@@ -76,6 +85,13 @@ export class CameraRig {
     return { presets, preset: this.preset, following: this.following };
   }
 
+  /** Whether it stands still where it fits the outline. */
+  get isFitted(): boolean {
+    const isAtRest = performance.now() >= this.glideStart + GLIDE_MS;
+    const isWhole = Math.abs(this.shown.distance / this.fitDistance - 1) < 1e-6;
+    return isAtRest && isWhole && this.centred && !this.following && this.preset !== undefined;
+  }
+
   get pixelsPerMetre(): number {
     return this.size.y / (2 * TAN * this.shown.distance);
   }
@@ -84,13 +100,15 @@ export class CameraRig {
   frame(framing: Framing): void {
     this.framing = framing;
     this.reset();
-    this.glideStart = Number.NEGATIVE_INFINITY;
+    this.endGlide();
   }
 
   /** Keeps the zoom as a multiple of the fit, so that what was whole stays whole. */
-  resize(width: number, height: number): void {
+  resize(width: number, height: number, insets = this.insets): void {
     const before = this.following ? this.distanceFor(1) : this.fitDistance;
     this.size.set(width, height);
+    this.insets = insets;
+    this.goal.drop = clamp(insets.top - insets.bottom, -height / 2, height / 2) / 2;
     this.fit();
     this.goal.distance *= (this.following ? this.distanceFor(1) : this.fitDistance) / before;
     this.changed();
@@ -139,6 +157,10 @@ export class CameraRig {
     this.glideStart = performance.now();
   }
 
+  endGlide(): void {
+    this.glideStart = Number.NEGATIVE_INFINITY;
+  }
+
   /** By degrees. */
   orbit(azimuth: number, elevation: number): void {
     this.aim(this.goal.azimuth + azimuth, this.goal.elevation + elevation);
@@ -168,20 +190,20 @@ export class CameraRig {
   }
 
   /** Above 1 moves closer: to the screen position, if one is given and nothing is followed. */
-  zoom(factor: number, x = this.size.x / 2, y = this.size.y / 2): void {
+  zoom(factor: number, x = this.size.x / 2, y = this.middle): void {
     if (!(factor > 0)) return;
     const before = this.goal.distance;
     const farthest = FARTHEST * this.fitDistance;
     const closest = this.distanceFor(CLOSEST_SPAN * (this.framing.scale ?? 1));
     this.goal.distance = clamp(before / factor, closest, farthest);
-    const [dx, dy] = [x - this.size.x / 2, this.size.y / 2 - y];
+    const [dx, dy] = [x - this.size.x / 2, this.middle - y];
     if (!this.following && (dx || dy)) this.shift(dx, dy, before - this.goal.distance);
     this.changed();
   }
 
   /** Places the camera. Returns whether it is still gliding. */
   update(now: number): boolean {
-    const { camera, shown } = this;
+    const { camera, shown, size } = this;
     const share = smootherstep(now, this.glideStart, this.glideStart + GLIDE_MS);
     shown.blend(this.glideFrom, this.goal, share);
     this.setAxes(shown);
@@ -189,10 +211,10 @@ export class CameraRig {
     camera.quaternion.setFromRotationMatrix(
       camera.matrix.makeBasis(this.right, this.up, this.back),
     );
-    camera.aspect = this.size.x / this.size.y;
     camera.near = shown.distance / 12;
     camera.far = 8 * shown.distance + 3 * this.fitDistance;
-    camera.updateProjectionMatrix();
+    // A shift of the lens, which unlike a move of the eye leaves the angles of the view alone.
+    camera.setViewOffset(size.x, size.y, 0, -shown.drop, size.x, size.y);
     camera.updateMatrixWorld();
     this.projection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     this.frustum.setFromProjectionMatrix(this.projection);
@@ -201,10 +223,17 @@ export class CameraRig {
 
   /** Turns a point into a screen position. Returns the pixels per metre there; negative if behind. */
   toScreen(point: Vector3): number {
-    point.applyMatrix4(this.camera.matrixWorldInverse);
-    const scale = this.size.y / (2 * TAN * -point.z);
-    point.set(this.size.x / 2 + point.x * scale, this.size.y / 2 - point.y * scale, point.z);
-    return scale;
+    const { camera, size } = this;
+    const { z } = point.applyMatrix4(camera.matrixWorldInverse);
+    const { x, y } = point.applyMatrix4(camera.projectionMatrix);
+    point.set(((1 + x) * size.x) / 2, ((1 - y) * size.y) / 2, z);
+    return size.y / (2 * TAN * -z);
+  }
+
+  /** Whether a screen position is in the picture, and under neither inset. */
+  isClear(x: number, y: number): boolean {
+    const { size, insets } = this;
+    return x >= 0 && x <= size.x && y >= insets.top && y <= size.y - insets.bottom;
   }
 
   rayThrough(x: number, y: number, ray: Ray): Ray {
@@ -214,7 +243,7 @@ export class CameraRig {
       .copy(this.back)
       .negate()
       .addScaledVector(this.right, (x - this.size.x / 2) * step)
-      .addScaledVector(this.up, (this.size.y / 2 - y) * step)
+      .addScaledVector(this.up, (this.middle - y) * step)
       .normalize();
     return ray;
   }
@@ -222,6 +251,16 @@ export class CameraRig {
   /** Whether the physics has a plane, and the camera sees enough of it to point at. */
   get facesPlane(): boolean {
     return this.framing.planar && Math.abs(this.back.z) > EDGE_ON;
+  }
+
+  /** The y of the target on the screen. */
+  private get middle(): number {
+    return this.size.y / 2 + this.shown.drop;
+  }
+
+  private get clearHeight(): number {
+    const { size, insets } = this;
+    return Math.max(LEAST_CLEAR * size.y, size.y - insets.top - insets.bottom);
   }
 
   private aim(azimuth: number, elevation: number): void {
@@ -243,7 +282,7 @@ export class CameraRig {
   }
 
   private distanceFor(span: number): number {
-    return span / (2 * TAN * Math.min(1, this.size.x / this.size.y));
+    return (span * this.size.y) / (2 * TAN * Math.min(this.size.x, this.clearHeight));
   }
 
   private setAxes({ azimuth, elevation }: Angles): void {
@@ -277,7 +316,7 @@ export class CameraRig {
       );
     const sides = [
       { axis: this.right, tan: (TAN * this.size.x) / this.size.y / MARGIN },
-      { axis: this.up, tan: TAN / MARGIN },
+      { axis: this.up, tan: (TAN * this.clearHeight) / this.size.y / MARGIN },
     ];
     const depth = Math.max(
       ...sides.map(({ axis, tan }) => {

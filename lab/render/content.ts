@@ -53,8 +53,6 @@ export interface Content<I extends Inspection = Inspection> {
   readonly idles?: boolean;
   /** Added to the z of futures, to lift them off a floor. */
   readonly futuresLift?: number;
-  /** Whether its traces tell when an agent carries cargo. */
-  readonly hasCargo?: boolean;
   /** Whether futures show through things, as they must where they begin inside a body. */
   readonly futuresOnTop?: boolean;
   readonly fade?: FadeArea;

@@ -24,6 +24,8 @@ export interface Framing {
   readonly followSpan: number;
   /** Whether the first view follows, as it must for a runner on an endless track. */
   readonly follows?: boolean;
+  /** Whether the first view is already a close one, so that following would add only motion. */
+  readonly isClose?: boolean;
   /** Shrinks the closest zoom and the margin of the shadows, for things smaller than a vehicle. Default 1. */
   readonly scale?: number;
   /** Towards the sun, if not from above and over the viewer's left shoulder. */

@@ -9,7 +9,7 @@ import { type LegendEntry, MAX_SEGMENTS } from "./view.js";
 /** How near a click must be to a node, in pixels. */
 const PICK_PIXELS = 12;
 
-export const FUTURES_LEGEND: readonly LegendEntry[] = [
+const LEGEND: readonly LegendEntry[] = [
   ["futures", "Best", SIGNALS.chosen],
   ["futures", "Above average", SIGNALS.good],
   ["futures", "Alternative", SIGNALS.other],
@@ -24,8 +24,11 @@ export class FuturesLayer {
   totalSegments = 0;
   /** As the scene says. A future that has ended pays no more costs, so its reward would look best. */
   avoidsEndings = false;
+  /** All that have been drawn in this scene. A legend of the last tree's alone would flicker. */
+  readonly colors = new Set<number>();
   private futures: Futures | undefined;
   private highlight: number | undefined;
+  private focus: number | undefined;
   private lift = 0;
   private stale = false;
   /** Per node: whether it is drawn, its depth. Per depth: the sum of rewards, the count of nodes. */
@@ -38,10 +41,16 @@ export class FuturesLayer {
     this.lines = new Lines(viewport);
   }
 
-  set(futures: Futures | undefined, highlight?: number): void {
+  /** With `focus`, only that agent has all its lines, and the others have the chosen path. */
+  set(futures: Futures | undefined, highlight?: number, focus?: number): void {
     this.futures = futures;
     this.highlight = highlight;
+    this.focus = focus;
     this.stale = true;
+  }
+
+  legend(): LegendEntry[] {
+    return LEGEND.filter(([, , color]) => this.colors.has(color));
   }
 
   update(visible: boolean, lift: number): void {
@@ -66,7 +75,7 @@ export class FuturesLayer {
     let least = PICK_PIXELS;
     for (let at = width; at < trace.length; at += TRACE_WIDTH) {
       const node = Math.floor(at / width);
-      if (!this.kept[node]) continue;
+      if (!this.kept[node] || !this.isInFocus(at % width)) continue;
       point.set(trace[at], trace[at + 1], trace[at + 2] + this.lift);
       const inFront = rig.toScreen(point) > 0;
       const distance = Math.hypot(point.x - x, point.y - y);
@@ -83,12 +92,13 @@ export class FuturesLayer {
     if (!(agents >= 1)) return;
     this.totalSegments = (nodes - 1) * agents;
     this.rank(futures);
-    const budget = Math.floor(MAX_SEGMENTS / agents);
+    const inFocus = this.focus === undefined ? agents : 1;
+    const budget = Math.floor(MAX_SEGMENTS / inFocus);
     const asked = this.highlight !== undefined && this.highlight < nodes;
     const chosen = asked ? Number(this.highlight) : this.best(futures);
     const drawn = this.thin(parent, chosen, budget);
     // The more lines there are to an agent, the fainter each, so that a dense cloud keeps its shape.
-    const opacity = Math.min(0.8, Math.max(0.12, 22 / Math.sqrt(drawn * Math.sqrt(agents))));
+    const opacity = Math.min(0.8, Math.max(0.12, 22 / Math.sqrt(drawn * Math.sqrt(inFocus))));
     for (let pass = 0; pass < 2; pass++) {
       for (let node = 1; node < nodes; node++) {
         const level = this.depth[node];
@@ -96,21 +106,30 @@ export class FuturesLayer {
         const good = !this.hasFailed(futures, node) && reward[node] > average + 1e-9;
         if (!this.kept[node] || Number(good) !== pass) continue;
         for (let at = 0; at < width; at += TRACE_WIDTH) {
+          if (!this.isInFocus(at)) continue;
           let color: number = good ? SIGNALS.good : SIGNALS.other;
           if (trace[node * width + at + 3] > 0 && !good) color = SIGNALS.carrying;
           if (terminal[node]) color = SIGNALS.bad;
+          this.colors.add(color);
           this.lines.pen(color, 1.4, good || terminal[node] ? opacity : 0.75 * opacity);
           this.edge(trace, parent[node] * width + at, node * width + at);
         }
       }
     }
-    this.segments = drawn * agents;
+    this.segments = drawn * inFocus;
     this.lines.pen(SIGNALS.chosen, asked ? 3 : 1.8, asked ? 1 : 0.85);
     for (let node = chosen; node > 0 && this.kept[node]; node = parent[node]) {
+      this.colors.add(SIGNALS.chosen);
+      this.segments += agents - inFocus;
       for (let at = 0; at < width; at += TRACE_WIDTH) {
         this.edge(trace, parent[node] * width + at, node * width + at);
       }
     }
+  }
+
+  /** `at` is an offset into a node's traces. */
+  private isInFocus(at: number): boolean {
+    return this.focus === undefined || at === this.focus * TRACE_WIDTH;
   }
 
   private edge(trace: Float32Array, from: number, to: number): void {

@@ -3,7 +3,7 @@ import type { CameraRig } from "./camera.js";
 import { arrowKey, DEGREES_PER_PIXEL, KEY_PIXELS, SLOP } from "./pointer.js";
 
 /** From the gizmo's centre to a ball, in pixels. */
-const ARM = 29;
+const ARM = 21;
 const ZOOM_PER_PIXEL = 0.008;
 
 const ICONS = {

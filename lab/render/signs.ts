@@ -1,4 +1,4 @@
-import { Vector3 } from "three";
+import { MathUtils, Vector3 } from "three";
 import type { CameraRig } from "./camera.js";
 
 const MAX_SIGNS = 16;
@@ -59,7 +59,7 @@ export class Signs {
     const scale = rig.toScreen(place.set(x, y, z));
     const left = Math.round(place.x);
     const bottom = Math.round(place.y - radius * scale);
-    if (scale <= 0 || left < 0 || left > rig.size.x || bottom < 0 || bottom > rig.size.y) return;
+    if (scale <= 0 || !rig.isClear(left, bottom - LINE_HEIGHT)) return;
     for (let i = 0; i < this.count; i++) {
       const other = this.signs[i];
       if (Math.abs(other.x - left) < other.width && Math.abs(other.y - bottom) < other.height)
@@ -67,10 +67,13 @@ export class Signs {
     }
     const sign = this.signs[this.count++];
     sign.write(text);
-    if (sign.x === left && sign.y === bottom) return;
-    sign.x = left;
+    // Near a side of the picture it moves inwards, and stays whole.
+    const half = Math.ceil(sign.width / 2) + PADDING;
+    const middle = MathUtils.clamp(left, half, rig.size.x - half);
+    if (sign.x === middle && sign.y === bottom) return;
+    sign.x = middle;
     sign.y = bottom;
-    sign.element.style.translate = `${left}px ${bottom}px`;
+    sign.element.style.translate = `${middle}px ${bottom}px`;
   }
 
   commit(): void {

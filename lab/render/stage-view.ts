@@ -1,8 +1,9 @@
 import { Vector3 } from "three";
 import type { Futures, Scene } from "worldfork";
 import { BodyPicker } from "./body-picker.js";
+import { CameraOperator } from "./camera-operator.js";
 import type { Content, ContentFactory, Drawing } from "./content.js";
-import { FUTURES_LEGEND, FuturesLayer } from "./futures.js";
+import { FuturesLayer } from "./futures.js";
 import { Lines } from "./lines.js";
 import { Marks } from "./marks.js";
 import { type Drag, PointerControls } from "./pointer.js";
@@ -13,6 +14,8 @@ import type {
   Appearance,
   CameraCommand,
   DrawStats,
+  Following,
+  Insets,
   Layer,
   Layers,
   LegendEntry,
@@ -32,6 +35,7 @@ export class StageView {
   private readonly stage: Stage;
   private readonly futures: FuturesLayer;
   private readonly picker: BodyPicker;
+  private readonly operator: CameraOperator;
   private readonly controls: PointerControls;
   private readonly drawing: { -readonly [Key in keyof Drawing]: Drawing[Key] };
   private readonly centre = new Vector3();
@@ -59,6 +63,7 @@ export class StageView {
     const { rig, scene, canvas, element, signal } = this.stage;
     this.futures = new FuturesLayer(rig.size);
     this.picker = new BodyPicker(rig);
+    this.operator = new CameraOperator(rig);
     this.controls = new PointerControls(
       canvas,
       rig,
@@ -89,6 +94,8 @@ export class StageView {
     }
     lines.mesh.material.depthTest = false;
     this.setAppearance({});
+    // For scripts that drive the page, and cannot see the picture.
+    Object.assign(canvas, { findSubject: () => this.findSubject() });
   }
 
   /**
@@ -104,24 +111,43 @@ export class StageView {
     this.frame = undefined;
     this.drawing.selected = undefined;
     this.futures.set(undefined);
+    this.futures.colors.clear();
     this.stage.measure();
     this.stage.rig.frame(framing);
   }
 
   /** Cheap: drawing waits for the next animation frame. The view keeps `frame`, and never changes it. */
   show(frame: ViewFrame): void {
-    const framing = this.frame ? undefined : this.content?.frameWorld?.(frame.world);
-    if (framing) this.stage.rig.frame(framing);
+    const isFirst = !this.frame;
     this.drawing.cut ||= frame.cut === true;
     this.frame = frame;
     this.shownAt = performance.now();
+    if (isFirst) {
+      const framing = this.content?.frameWorld?.(frame.world);
+      if (framing) this.stage.rig.frame(framing);
+      this.operator.begin();
+    }
     this.stage.invalidate();
   }
 
-  /** A `SearchTree` will do. The path down to node `highlight`, or else the best one, stands out. */
-  showFutures(futures: Futures | undefined, highlight?: number): void {
-    this.futures.set(this.content?.takeFutures?.(futures, highlight) ?? futures, highlight);
+  /**
+   * A `SearchTree` will do. The path down to node `highlight`, or else the best one, stands out.
+   * With `agent`, it is all that the other agents show.
+   */
+  showFutures(futures: Futures | undefined, highlight?: number, agent?: number): void {
+    this.futures.set(this.content?.takeFutures?.(futures, highlight) ?? futures, highlight, agent);
     this.stage.invalidate();
+  }
+
+  /** The camera fits and follows within what the insets leave. */
+  setInsets(insets: Insets): void {
+    const { rig } = this.stage;
+    if (this.frame) rig.glide();
+    rig.resize(rig.size.x, rig.size.y, insets);
+  }
+
+  setFollowing(following: Following): void {
+    this.operator.set(following);
   }
 
   /** `switches` overrules the layers' first states. */
@@ -155,17 +181,20 @@ export class StageView {
     else if (command.type === "preset") rig.usePreset(command.id);
     else if (command.type === "zoom") rig.zoom(command.factor);
     else rig.follow(command.on);
+    if (command.type === "reset") this.operator.acceptSize();
   }
 
   /** What the colours of the visible layers mean in this scene. */
   legend(): LegendEntry[] {
     const { layers } = this.drawing;
-    const futures = FUTURES_LEGEND.filter(
-      ([, label]) => label !== "Carrying" || this.content?.hasCargo,
-    );
-    return [...futures, ...(this.content?.legend() ?? [])].filter(
+    return [...this.futures.legend(), ...(this.content?.legend() ?? [])].filter(
       ([layer]) => layers[layer] && !layers.clean,
     );
+  }
+
+  /** The body that is followed and measured while none is selected. */
+  get lead(): number | undefined {
+    return this.content?.lead;
   }
 
   /** Measurements of the selected body, or else of the first agent. */
@@ -225,11 +254,26 @@ export class StageView {
     return selected !== undefined && selected in world.bodies ? selected : content.lead;
   }
 
+  /** The subject's centre and radius on the screen, in the next picture. */
+  private findSubject(): { x: number; y: number; radius: number } | undefined {
+    const { content, frame, centre } = this;
+    if (!content || !frame) return undefined;
+    this.aim();
+    this.stage.rig.update(performance.now());
+    const radius = this.locateSubject(content, frame) * this.stage.rig.toScreen(centre);
+    return radius > 0 ? { x: centre.x, y: centre.y, radius } : undefined;
+  }
+
+  /** Writes its centre to `this.centre`, and returns its radius; 0 if it is not on show. */
+  private locateSubject(content: Content, frame: ViewFrame): number {
+    const body = this.subject(content, frame);
+    return body < frame.world.bodies.length ? content.locate(frame.world, body, this.centre) : 0;
+  }
+
   private aim(): void {
     const { content, frame, centre } = this;
     if (!content || !frame || !this.stage.rig.following) return;
-    const body = this.subject(content, frame);
-    if (body >= frame.world.bodies.length || !content.locate(frame.world, body, centre)) return;
+    if (!this.locateSubject(content, frame)) return;
     content.steady?.(centre);
     this.stage.rig.track(centre);
   }
@@ -246,13 +290,16 @@ export class StageView {
       drawing.pixelsPerMetre = this.stage.rig.pixelsPerMetre;
       content.update(frame, drawing);
       drawing.cut = false;
+      this.operator.watch(this.centre, this.locateSubject(content, frame), frame.world.frame > 0);
       this.ringSelection(content, frame);
       this.picker.draw(content, frame.world, drawing);
     }
     lines.commit();
     marks.commit();
     signs.commit();
+    const colors = this.futures.colors.size;
     this.futures.update(drawing.layers.futures === true, content?.futuresLift ?? 0);
+    if (this.futures.colors.size !== colors) this.events.onLegend?.();
     return drawing.animations && frame !== undefined && content?.idles === true;
   }
 

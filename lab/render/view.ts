@@ -1,5 +1,5 @@
 /** The plain data that goes into a view and comes out of it, whatever the kind of scene. */
-import type { Command, Inspection } from "worldfork";
+import type { Command, Inspection, Scene } from "worldfork";
 
 /** One frame of a world. */
 export interface ViewFrame<I extends Inspection = Inspection> {
@@ -56,6 +56,30 @@ export const PHYSICS: Layer = {
   isHiddenWhenClean: true,
 };
 
+export const EVERY_AGENT: Layer = {
+  id: "everyAgent",
+  label: "Details of every agent",
+  help: "The futures and signs of them all. Else only the selected agent has them, or the first, and the others show their best path.",
+};
+
+/** Up to this many agents, the futures and signs of all of them leave room to see. */
+const FEW_AGENTS = 3;
+
+export const crowdLayers = ({ agents }: Scene): Layer[] =>
+  agents.length > FEW_AGENTS ? [EVERY_AGENT] : [];
+
+/** Pixels at the top and the bottom of the picture that the page's own controls cover. */
+export interface Insets {
+  top: number;
+  bottom: number;
+}
+
+/**
+ * When a view begins to follow its subject by itself. Short of "never", it also does so when the
+ * subject leaves a first view that the user has not touched.
+ */
+export type Following = "never" | "ifLost" | "ifSmall" | "always";
+
 export type CameraCommand =
   /** The scene's first angle, centre and zoom. Ends following. */
   | { type: "reset" }
@@ -106,4 +130,6 @@ export interface ViewEvents {
   /** A click near a branch: the index of its node in the futures on show. */
   onBranch?(node: number): void;
   onCamera?(state: CameraState): void;
+  /** The futures have taken a colour that they had not had, so `legend()` has changed. */
+  onLegend?(): void;
 }

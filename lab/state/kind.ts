@@ -44,10 +44,10 @@ export interface LabKind<S extends Scene = Scene> {
   layers(scene: S): Layer[];
   /** The body that each agent is. Without this, every body belongs to the first. */
   agentBodies?(scene: S): readonly number[];
-  /** A name for each body of `world.bodies`, for the inspector's list. */
+  /** A name for each body of `world.bodies`, in people's words. */
   bodyNames(scene: S): readonly string[];
-  /** The body that the inspector shows while none is selected, where that is no agent. */
-  leadName?(scene: S): string | undefined;
+  /** Whether its first view follows the agent on any screen, as in a race round a large track. */
+  startsFollowing?(scene: S): boolean;
   /** The keys for each of an agent's channels, from their names. Any other has only its slider. */
   driveKeys?(channels: readonly string[]): KeyBinding[][];
   /** Controls of its own for the Drive mode, in place of the keys and sliders. */
@@ -57,10 +57,8 @@ export interface LabKind<S extends Scene = Scene> {
   family?(source: Json): string | undefined;
   /** For a preset's card: a word beside its title, and a shorter text than its description. */
   card?(source: Json): { badge?: string; text?: string };
-  /** The picture on a preset's card. The chooser loads it for every kind, so keep it light. */
-  Picture: ComponentType<{ source: Json }>;
   /** Why a world has ended, as a sentence. */
-  whyEnded?(world: ShownProps<S>["world"]): string;
+  whyEnded?(world: ShownProps<S>["world"], scene: S): string | undefined;
   /** In place of the figures over the picture. */
   Score?: ComponentType<ShownProps<S>>;
   /** Stands at the top of the readouts, live and in a replay. */

@@ -44,14 +44,12 @@ export function Dialog({ title, lead, wide, onClose, children }: Props) {
       onClose={onClose}
     >
       <header>
-        <div>
-          <h2 id={id}>{title}</h2>
-          {lead && <p>{lead}</p>}
-        </div>
+        <h2 id={id}>{title}</h2>
         <IconButton label="Close" glyph={X} onClick={onClose} />
       </header>
       <Notices />
       <div class="dialog-body" tabIndex={-1} ref={body}>
+        {lead && <p class="dialog-lead">{lead}</p>}
         {children}
       </div>
     </dialog>

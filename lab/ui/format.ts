@@ -1,10 +1,19 @@
-/** "force_x" becomes "Force x", and "wallFrames" "Wall frames". */
+/** "force_x" becomes "Force x", "wallFrames" "Wall frames", and "car.crate1" "Car crate 1". */
 export function words(name: string): string {
-  const spaced = name.replace(
-    /(?<=[a-z])[A-Z](?=[a-z])/g,
-    (capital) => ` ${capital.toLowerCase()}`,
+  const spaced = name
+    .replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`)
+    .replace(/(?<=[a-z]{3})(?=\d)|_+|(?<!\d)\.(?=\w)|\.(?=[a-z])/gi, " ")
+    .trim();
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1) || name;
+}
+
+const SIDES: Record<string, string> = { l: "left", r: "right" };
+
+/** As `words`, for a part of a body: "hand_r" and "r_hand" both become "Right hand". */
+export function limbWords(name: string): string {
+  return words(
+    name.replace(/^(.+)_([lr])$/, "$2_$1").replace(/^([lr])(?=_)/, (side) => SIDES[side]),
   );
-  return spaced.charAt(0).toUpperCase() + spaced.slice(1).replaceAll("_", " ");
 }
 
 const formats = new Map<number, Intl.NumberFormat>();

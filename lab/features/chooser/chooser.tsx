@@ -1,7 +1,7 @@
-/** The presets as cards with pictures. */
+/** The presets as cards. `scripts/make-preset-pictures.js` makes their pictures. */
 import { signal } from "@preact/signals";
 import { FileUp, FolderOpen, PencilRuler } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { listPresets, presetSource } from "worldfork";
 import type { Json } from "../../state/fields.js";
 import { kindNames, type LabKind, loadKind } from "../../state/kind.js";
@@ -20,14 +20,25 @@ interface Card {
   kind: LabKind;
 }
 
+/** The first row, which shows the range. Each has a word on what sort of task it is. */
+const FEATURED: Record<string, string> = {
+  racing: "Racing",
+  mining: "Hauling",
+  maze: "Exploring",
+  quadruped: "Robot",
+  "wrecking-ball": "3D physics",
+};
+
 const cards = signal<Card[]>([]);
 
 async function loadCards(): Promise<void> {
-  const presets = kindNames().flatMap((kind) =>
-    listPresets().filter((preset) => preset.kind === kind),
-  );
+  const all = listPresets();
+  const presets = new Set([
+    ...Object.keys(FEATURED).flatMap((name) => all.filter((preset) => preset.name === name)),
+    ...kindNames().flatMap((kind) => all.filter((preset) => preset.kind === kind)),
+  ]);
   cards.value = await Promise.all(
-    presets.map(async (preset) => ({
+    [...presets].map(async (preset) => ({
       ...preset,
       source: presetSource(preset.name),
       kind: await loadKind(preset.kind),
@@ -35,11 +46,32 @@ async function loadCards(): Promise<void> {
   );
 }
 
-const headingOf = ({ kind, source }: Card): string => kind.family?.(source) ?? kind.title;
+function headingOf({ name, kind, source }: Card): string {
+  return name in FEATURED ? "Start here" : (kind.family?.(source) ?? kind.title);
+}
+
+/** Fetched once it is in view. With `loading="lazy"` a browser would fetch several screens ahead. */
+function Picture({ preset }: { preset: string }) {
+  const frame = useRef<HTMLSpanElement>(null);
+  const [isSeen, setSeen] = useState(false);
+  useEffect(() => {
+    const sight = new IntersectionObserver((entries) => {
+      if (entries.some(({ isIntersecting }) => isIntersecting)) setSeen(true);
+    });
+    sight.observe(frame.current as HTMLElement);
+    return () => sight.disconnect();
+  }, []);
+  return (
+    <span class="card-picture" ref={frame}>
+      {isSeen && <img src={`presets/${preset}.avif`} alt="" />}
+    </span>
+  );
+}
 
 function TaskCard({ card, onClose }: { card: Card; onClose(): void }) {
   const { name, title, description, source, kind } = card;
-  const { badge, text = description } = kind.card?.(source) ?? {};
+  const own = kind.card?.(source);
+  const badge = FEATURED[name] ?? own?.badge;
   return (
     <button
       type="button"
@@ -47,13 +79,11 @@ function TaskCard({ card, onClose }: { card: Card; onClose(): void }) {
       aria-current={name === active.value?.task.preset}
       onClick={async () => (await openPreset(name)) && onClose()}
     >
-      <span class="card-picture">
-        <kind.Picture source={source} />
-      </span>
+      <Picture preset={name} />
       <span class="card-title">
         {title} {badge && <small>{badge}</small>}
       </span>
-      <span class="note">{text}</span>
+      <span class="note">{own?.text ?? description}</span>
     </button>
   );
 }

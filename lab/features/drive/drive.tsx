@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import { active } from "../../state/run.js";
+import { touch } from "../../state/shell.js";
 import { Button } from "../../ui/button.js";
 import { ChannelSlider } from "../../ui/channel-slider.js";
 import { Section } from "../../ui/section.js";
@@ -21,13 +22,24 @@ function PadButton({ codes, label }: DriveKey) {
       onLostPointerCapture={() => press(code, false)}
       onContextMenu={(event) => event.preventDefault()}
     >
-      <kbd>{code.replace("Key", "")}</kbd>
       {label}
     </button>
   );
 }
 
-/** Shows the keys, and stands in for them on a touch screen. Driving lasts while this is shown. */
+function KeyHints() {
+  return (
+    <ul class="key-hints glass" aria-label="Keys">
+      {keys.value.map(({ codes, label }) => (
+        <li key={codes[0]} data-down={pressureOn(codes) > 0}>
+          <kbd>{codes[0].replace("Key", "")}</kbd> {label}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** Names the keys, or stands in for them on a touch screen. Driving lasts while this is shown. */
 export function DrivePad() {
   useLayoutEffect(takeControl, []);
   const side = (thumb: DriveKey["thumb"]) => (
@@ -40,9 +52,10 @@ export function DrivePad() {
     </div>
   );
   if (active.value?.scene.channels.length === 0)
-    return <p class="banner">This scene has no actuators to drive.</p>;
+    return <p class="key-hints glass">This scene has no actuators to drive.</p>;
   if (keys.value.length === 0)
-    return <p class="banner">No key drives this agent. Use its sliders.</p>;
+    return <p class="key-hints glass">No key drives this agent. Use its sliders.</p>;
+  if (!touch.value) return <KeyHints />;
   return (
     <fieldset class="pad" aria-label="Drive pad">
       {side("left")}

@@ -7,13 +7,16 @@ import { Figures, Section } from "../../ui/section.js";
 import { Select } from "../../ui/select.js";
 
 const names = computed(() => active.value?.task.kind.bodyNames(active.value.scene) ?? []);
-const lead = computed(() => active.value?.task.kind.leadName?.(active.value.scene));
+/** The body that the readings are of while none is selected. */
+const lead = computed(() =>
+  drawnRun.value === active.value ? names.value[view.value?.lead ?? -1] : undefined,
+);
 
 function BodyList() {
   return (
     <Select<number | "">
       aria-label="Selected body"
-      options={[["", lead.value ? `(${lead.value})` : "First agent"], ...names.value.entries()]}
+      options={[["", lead.value ? `(${lead.value})` : "Choose a body"], ...names.value.entries()]}
       value={selected.value ?? ""}
       onChange={(body) => select(typeof body === "number" ? body : undefined)}
     />
@@ -31,6 +34,7 @@ function Readings() {
 }
 
 export function Inspector() {
+  if (names.value.length === 0) return null;
   return (
     <Section title="Inspector" aside={<BodyList />}>
       <Readings />

@@ -1,8 +1,9 @@
 import { computed } from "@preact/signals";
 import { Waves } from "lucide-preact";
-import type { ExplorerFigures } from "worldfork";
+import { type ExplorerFigures, listPlanners, type PlannerInfo } from "worldfork";
 import { offeredPlanners } from "../../state/config.js";
 import { active, advanceWave, readout } from "../../state/run.js";
+import { mode } from "../../state/shell.js";
 import type { Status } from "../../state/worker/protocol.js";
 import { Button } from "../../ui/button.js";
 import { figure, NONE, percent } from "../../ui/format.js";
@@ -55,23 +56,33 @@ function rowsOf({ decision, decisions, exploring, ...status }: Status, dt: numbe
   ];
 }
 
-const plannerTitle = computed(() => {
+const planner = computed(() => {
   const run = active.value;
-  return run && offeredPlanners(run.scene).find(({ id }) => id === run.spec.planner)?.title;
+  if (!run?.scene.channels.length || mode.value === "drive") return undefined;
+  const isChosen = ({ id }: PlannerInfo) => id === run.spec.planner;
+  const title = offeredPlanners(run.scene).find(isChosen)?.title;
+  return title === undefined
+    ? undefined
+    : { title, searches: listPlanners(run.scene).some(isChosen) };
 });
 
+/** It is there only while a planner or a script steers. A script has no search to measure. */
 export function PlannerFigures() {
   const status = readout.value?.status;
-  if (!status) return null;
-
+  if (!status || !planner.value) return null;
+  const { title, searches } = planner.value;
+  const rows = searches
+    ? rowsOf(status, active.value?.scene.dt ?? 0)
+    : [row("Decisions", status.decisions)];
   return (
-    <Section title="Planner" aside={<span class="note">{plannerTitle.value ?? "None"}</span>}>
-      <Figures rows={rowsOf(status, active.value?.scene.dt ?? 0)} />
+    <Section title="Planner" aside={<span class="note">{title}</span>}>
+      <Figures rows={rows} />
       {status.hasWave && (
         <Button
           label="Advance Wave"
           title="Grow the population by one iteration, and show walker 0"
           glyph={Waves}
+          repeats
           disabled={status.terminal}
           onClick={advanceWave}
         />

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { DrawStats } from "../../render/view.js";
 import { running } from "../../state/run.js";
+import { showsDrawFigures } from "../../state/shell.js";
 import { shownReadout, view } from "../../state/view.js";
 import { figure } from "../../ui/format.js";
 import { Figures, type Row } from "../../ui/section.js";
@@ -11,7 +12,7 @@ const SAMPLE_MS = 500;
 
 function useDrawStats(): (DrawStats & { fps: number }) | undefined {
   const [stats, setStats] = useState<DrawStats & { fps: number }>();
-  const current = view.value;
+  const current = showsDrawFigures.value ? view.value : undefined;
   useEffect(() => {
     if (!current) return setStats(undefined);
     let last = { frames: current.stats().frames, at: performance.now() };
@@ -31,8 +32,8 @@ function drawFigures(stats: DrawStats & { fps: number }): Row[] {
   const capped = totalSegments > segments ? ` of ${figure(totalSegments)}` : "";
   return [
     { label: "FPS", value: figure(fps) },
-    { label: "Submit", value: `${figure(cpuMs, 1)} ms` },
-    { label: "Draws", value: figure(calls) },
+    { label: "CPU time", value: `${figure(cpuMs, 1)} ms` },
+    { label: "Draw calls", value: figure(calls) },
     { label: "Triangles", value: figure(triangles) },
     { label: "Segments", value: figure(segments) + capped },
   ];

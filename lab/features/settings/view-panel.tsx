@@ -1,4 +1,5 @@
 import { Hammer } from "lucide-preact";
+import { gizmoSwitch, showsDrawFigures } from "../../state/shell.js";
 import { clean, layers, switchOf } from "../../state/view.js";
 import { Button } from "../../ui/button.js";
 import { Section } from "../../ui/section.js";
@@ -25,6 +26,18 @@ export function ViewPanel() {
         {layers.value.offered.map((layer) => (
           <SwitchRow key={layer.id} {...layer} on={switchOf(layer)} />
         ))}
+      </Section>
+      <Section title="Instruments">
+        <SwitchRow
+          label="Camera gizmo"
+          help="The axes in the corner of the picture, with handles that orbit, zoom and pan."
+          on={gizmoSwitch.value}
+        />
+        <SwitchRow
+          label="Drawing figures"
+          help="Pictures per second, draw calls, triangles and segments of futures, in the status bar."
+          on={showsDrawFigures}
+        />
       </Section>
     </>
   );

@@ -34,8 +34,8 @@ export function CameraControls({ labelled }: { labelled?: boolean }) {
         onClick={toggleFollow}
       />
       <Button {...style} label="Reset view" glyph={Maximize} onClick={resetCamera} />
-      <Button {...style} label="Zoom out" glyph={Minus} onClick={zoomOut} />
-      <Button {...style} label="Zoom in" glyph={Plus} onClick={zoomIn} />
+      <Button {...style} label="Zoom out" glyph={Minus} repeats onClick={zoomOut} />
+      <Button {...style} label="Zoom in" glyph={Plus} repeats onClick={zoomIn} />
       <CaptureButtons {...style} />
     </div>
   );

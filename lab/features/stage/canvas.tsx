@@ -3,11 +3,12 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { createView } from "../../render/create-view.js";
 import type { StageView } from "../../render/stage-view.js";
-import type { ViewEvents } from "../../render/view.js";
+import { EVERY_AGENT, type Following, type ViewEvents } from "../../render/view.js";
 import { appearance } from "../../state/appearance.js";
 import type { LabKind } from "../../state/kind.js";
 import { chooseBranch, track } from "../../state/playback.js";
 import { type ActiveRun, active, push, send } from "../../state/run.js";
+import { compact, mode } from "../../state/shell.js";
 import {
   camera,
   drawnRun,
@@ -19,10 +20,13 @@ import {
   view,
 } from "../../state/view.js";
 import { describeError } from "../../ui/errors.js";
+import { insets } from "./insets.js";
+import { renewLegend } from "./legend.js";
 
 const EVENTS: ViewEvents = {
   onSelect: (body) => (selected.value = body),
   onCamera: (state) => (camera.value = state),
+  onLegend: renewLegend,
   // A recorded world is only a picture.
   get onPush() {
     return replay.peek() ? undefined : push;
@@ -36,6 +40,23 @@ const EVENTS: ViewEvents = {
 };
 
 const highlight = computed(() => replay.value?.highlight);
+
+const following = computed((): Following => {
+  const run = active.value;
+  if (!run?.scene.agents.length) return "never";
+  if (compact.value || mode.value === "drive" || run.task.kind.startsFollowing?.(run.scene))
+    return "always";
+  // Its tree fills the whole scene, and is what there is to see.
+  return run.spec.planner === "explore" ? "ifLost" : "ifSmall";
+});
+
+/** In a crowd, the one agent whose futures are drawn. */
+const agentInFocus = computed(() => {
+  const run = active.value;
+  if (!run || layers.value.switches[EVERY_AGENT.id] !== false) return undefined;
+  return Math.max(0, run.task.kind.agentBodies?.(run.scene).indexOf(selected.value ?? -1) ?? 0);
+});
+
 const failure = signal<string | undefined>(undefined);
 
 function mount(element: HTMLElement): () => void {
@@ -57,6 +78,8 @@ function mount(element: HTMLElement): () => void {
       const loaded = await made.view;
       if (run !== active.peek()) return;
       loaded.setAppearance(appearance.peek());
+      loaded.setInsets(insets.peek());
+      loaded.setFollowing(following.peek());
       loaded.load(run.scene, { keepCamera: run.continued });
       batch(() => {
         if (!run.continued) selected.value = undefined;
@@ -79,8 +102,10 @@ function mount(element: HTMLElement): () => void {
     }),
     effect(() => view.value?.setAppearance(appearance.value)),
     effect(() => view.value?.setLayers(layers.value.offered, layers.value.switches)),
+    effect(() => view.value?.setInsets(insets.value)),
+    effect(() => ready()?.setFollowing(following.value)),
     effect(() => shownFrame.value && ready()?.show(shownFrame.value)),
-    effect(() => ready()?.showFutures(shownFutures.value, highlight.value)),
+    effect(() => ready()?.showFutures(shownFutures.value, highlight.value, agentInFocus.value)),
   ];
   return () => {
     for (const stop of stops) stop();

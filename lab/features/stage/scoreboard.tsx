@@ -1,4 +1,5 @@
 /** The figures that float over the picture. */
+import { computed } from "@preact/signals";
 import { Check } from "lucide-preact";
 import { backToLive, openedRecording } from "../../state/playback.js";
 import { active, readout, restart, running } from "../../state/run.js";
@@ -9,6 +10,8 @@ import { figure } from "../../ui/format.js";
 import { Figures } from "../../ui/section.js";
 import "./scoreboard.css";
 
+const pays = computed(() => !!active.value?.task.kind.rewardTerms(active.value.scene).length);
+
 export function Scoreboard() {
   const run = active.value;
   if (!run || !shownReadout.value) return null;
@@ -18,16 +21,21 @@ export function Scoreboard() {
   const { score, progress } = run.task.kind.presentation(scene);
   const metrics: Record<string, number> = { ...world.metrics, reward: status.reward };
   const measure = (name: string): number => (Object.hasOwn(metrics, name) ? metrics[name] : 0);
+  // A scene that names no score has its reward for one.
+  const isReward = score.metric === "reward" && score.label === "Reward";
   const rows = [
-    { label: score.label, value: figure(Math.floor(measure(score.metric) / score.divisor)) },
+    !isReward && {
+      label: score.label,
+      value: figure(Math.floor(measure(score.metric) / score.divisor)),
+    },
     progress && {
       label: progress.label,
       value: figure((measure(progress.metric) % progress.cycle) + 1),
       suffix: `/ ${progress.cycle}`,
     },
     { label: "Time", value: figure(status.frames * scene.dt, 1), suffix: "s" },
-    { label: "Reward", value: figure(status.reward) },
-  ].filter((row) => row !== undefined);
+    pays.value && { label: "Reward", value: figure(status.reward) },
+  ].filter((row) => !!row);
   return (
     <section class="scoreboard" aria-label="Score">
       {Score ? <Score scene={scene} world={world} /> : <Figures bare rows={rows} />}
@@ -46,11 +54,12 @@ export function Scoreboard() {
 /** Says why the picture stands still, where that is not plain. */
 export function StateBanner() {
   const { status, world } = readout.value ?? {};
+  const run = active.value;
   if (replay.value) return <ReplayBanner />;
   if (status?.terminal) {
     return (
       <div class="banner" role="status">
-        The world has ended. {world && active.value?.task.kind.whyEnded?.(world)}
+        The world has ended. {world && run?.task.kind.whyEnded?.(world, run.scene)}
         <Button label="Start again" onClick={restart} />
       </div>
     );

@@ -43,12 +43,23 @@ function adjustment(name: keyof Adjustments, group: string, value: RunField["def
   };
 }
 
-function vehicleType({ looks }: ArenaScene, present = MIXED): RunField {
-  const known = Object.entries(agentCatalogue()).map(([name, { label }]) => [name, label ?? name]);
-  const own = looks.bodies.find(({ agentType }) => agentType === present)?.label;
-  const labels = { ...Object.fromEntries(known), [present]: own ?? "Mixed / custom" };
+/** Left to itself, flight mode goes by the vehicles, so each that would change it says so. */
+function vehicleType(
+  { looks, spec }: ArenaScene,
+  present: Adjustments,
+  changes: Changes,
+): RunField {
+  const { vehicleType: type = MIXED } = present;
+  const isAuto = (changes["scene.flight"] ?? present.flight) === "auto";
+  const known = Object.entries(agentCatalogue()).map(([name, { label = name, physics }]) => {
+    const flies = physics?.flight_capable === true;
+    const differs = isAuto && flies !== spec.flight;
+    return [name, differs ? `${label} (turns gravity ${flies ? "on" : "off"})` : label];
+  });
+  const own = looks.bodies.find(({ agentType }) => agentType === type)?.label;
+  const labels = { ...Object.fromEntries(known), [type]: own ?? "Mixed / custom" };
   return {
-    ...adjustment("vehicleType", "Vehicles", present),
+    ...adjustment("vehicleType", "Vehicles", type),
     options: Object.keys(labels),
     labels,
   };
@@ -145,7 +156,7 @@ function rewardFields(scene: ArenaScene): RunField[] {
 
 export function arenaFields(scene: ArenaScene, changes: Changes): RunField[] {
   const present = readAdjustments(scene.source);
-  const type = vehicleType(scene, present.vehicleType);
+  const type = vehicleType(scene, present, changes);
   const chosen = String(readField(type, changes).value);
   const fleet =
     chosen === type.default

@@ -1,9 +1,9 @@
 import type { ArenaScene } from "worldfork/arena";
 import type { LabKind } from "../../state/kind.js";
+import { words } from "../../ui/format.js";
 import { arenaFields, possibleTerms } from "./fields.js";
 import { driveKeys } from "./keys.js";
 import { layers } from "./layers.js";
-import { Picture } from "./picture.js";
 import { circuitOf, Tracks } from "./tracks.js";
 
 function bodyNames({ looks }: ArenaScene): string[] {
@@ -15,18 +15,18 @@ function bodyNames({ looks }: ArenaScene): string[] {
 }
 
 function rewardTerms(scene: ArenaScene): { term: number; title: string }[] {
-  const { rewards, extensions } = scene.spec;
+  const { rewards, extensions, vehicles } = scene.spec;
   const firstExtension = scene.rewardTerms.length - extensions.length;
   return [
     ...possibleTerms(scene)
-      .filter(({ name }) => rewards[name] !== 0)
+      .filter(({ name }) => vehicles.length > 0 && rewards[name] !== 0)
       .map(({ name, title }) => ({ term: scene.rewardTerms.indexOf(name), title })),
-    ...extensions.map(({ kind }, i) => ({ term: firstExtension + i, title: kind })),
+    ...extensions.map(({ kind }, i) => ({ term: firstExtension + i, title: words(kind) })),
   ];
 }
 
 export const arena: LabKind<ArenaScene> = {
-  title: "Tasks",
+  title: "Rockets, drones and harvesters",
   fields: arenaFields,
   view: async () => (await import("./view/index.js")).createContent,
   presentation: ({ looks }) => looks.presentation,
@@ -34,12 +34,13 @@ export const arena: LabKind<ArenaScene> = {
   layers,
   agentBodies: ({ spec }) => spec.vehicles.map(({ body }) => body),
   bodyNames,
+  startsFollowing: ({ looks }) => looks.circuit !== undefined,
   driveKeys,
+  whyEnded: ({ reason }) => reason,
   family: (source) => circuitOf(source) && "Racing circuits",
   card: (source) => ({
     badge: circuitOf(source)?.difficulty,
     text: circuitOf(source)?.description,
   }),
-  Picture,
   Setup: Tracks,
 };

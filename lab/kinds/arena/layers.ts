@@ -1,5 +1,5 @@
 import type { ArenaScene } from "worldfork/arena";
-import { FUTURES, type Layer, PHYSICS, SELECTION } from "../../render/view.js";
+import { crowdLayers, FUTURES, type Layer, PHYSICS, SELECTION } from "../../render/view.js";
 
 const LINKS: Layer = {
   id: "links",
@@ -26,9 +26,20 @@ export const GUIDES: Layer = {
   help: "The selected vehicle's commands, as arrows and as shares of their limits.",
 };
 
-export function layers({ spec: { task, tethers, tanks } }: ArenaScene): Layer[] {
+export function layers(scene: ArenaScene): Layer[] {
+  const { task, tethers, tanks, vehicles } = scene.spec;
+  const isDriven = vehicles.length > 0;
   const isTandem = task === "tandem";
   const links = (isTandem || tethers.length > 0) && LINKS;
-  const all = [FUTURES, links, PHYSICS, tanks && CARGO, isTandem && CHECKPOINTS, SELECTION, GUIDES];
+  const all = [
+    isDriven && FUTURES,
+    ...crowdLayers(scene),
+    links,
+    PHYSICS,
+    tanks && CARGO,
+    isTandem && CHECKPOINTS,
+    SELECTION,
+    isDriven && GUIDES,
+  ];
   return all.filter((layer) => !!layer);
 }

@@ -5,7 +5,7 @@ import type { Json } from "../../state/fields.js";
 import { active } from "../../state/run.js";
 import { openPreset } from "../../state/tasks.js";
 import { Section } from "../../ui/section.js";
-import { Picture } from "./picture.js";
+import { TrackMap } from "./track-map.js";
 import "./tracks.css";
 
 export const circuitOf = (source: Json) =>
@@ -31,7 +31,7 @@ export function Tracks({ scene: { looks, spec } }: { scene: ArenaScene }) {
             aria-pressed={track.name === active.value?.task.preset}
             onClick={() => openPreset(track.name)}
           >
-            <Picture source={track.source} />
+            <TrackMap source={track.source} />
           </button>
         ))}
       </div>

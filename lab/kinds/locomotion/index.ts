@@ -5,7 +5,7 @@ import { type RunField, writeInto } from "../../state/fields.js";
 import type { LabKind } from "../../state/kind.js";
 import { words } from "../../ui/format.js";
 import { lazy } from "../../ui/lazy.js";
-import { Picture } from "./picture.js";
+import { bodyNames, whyEnded } from "./wording.js";
 
 const RULES = describeSettings(
   locomotionSchema.pick({ stage_ticks: true, start_offset: true, par: true }),
@@ -43,12 +43,6 @@ function rewardTerms({ rewardTerms: names, spec }: LocomotionScene) {
   return names.flatMap((name, term) => (weights[name] === 0 ? [] : { term, title: words(name) }));
 }
 
-function bodyNames({ spec }: LocomotionScene): string[] {
-  if (new Set(spec.stages).size === 1) return spec.stages[0].links.map(({ name }) => words(name));
-  const length = Math.max(...spec.stages.map(({ links }) => links.length));
-  return Array.from({ length }, (_, link) => (link ? `Limb ${link}` : "Torso"));
-}
-
 const ORDERS = {
   Overlay: lazy(async () => (await import("./orders.js")).GaitPad),
   Side: lazy(async () => (await import("./orders.js")).OrderPanel),
@@ -61,11 +55,9 @@ export const locomotion: LabKind<LocomotionScene> = {
   presentation: ({ presentation }) => presentation,
   rewardTerms,
   layers: () => [FUTURES, PHYSICS, SELECTION],
-
   bodyNames,
-
   drive: ({ spec }) => (spec.drive === "gaits" ? ORDERS : undefined),
-  Picture,
+  whyEnded,
   Score: lazy(async () => (await import("./score.js")).Score),
   Readout: lazy(async () => (await import("./readout.js")).Readout),
 };

@@ -2,12 +2,11 @@ import type { RobotScene } from "worldfork";
 import { pairedKeys } from "../../features/drive/keys.js";
 import { FUTURES, PHYSICS, SELECTION } from "../../render/view.js";
 import type { LabKind } from "../../state/kind.js";
-import { words } from "../../ui/format.js";
+import { limbWords, words } from "../../ui/format.js";
 import { lazy } from "../../ui/lazy.js";
 import { fields } from "./fields.js";
 import { models } from "./models.js";
 import { COLLIDERS, sortGeoms, TARGETS } from "./parts.js";
-import { Picture } from "./picture.js";
 
 /** With more actuators than this, keys for the first few would only mislead. */
 const MAX_KEYED = 3;
@@ -25,11 +24,9 @@ export const robot: LabKind<RobotScene> = {
     PHYSICS,
     SELECTION,
   ],
-  bodyNames: ({ bodyNames }) => bodyNames,
-  leadName: ({ bodyNames, leadBody }) => bodyNames[leadBody],
+  bodyNames: ({ bodyNames }) => bodyNames.map(limbWords),
   driveKeys: (names) => (names.length > MAX_KEYED ? [] : pairedKeys(names)),
   models,
-  Picture,
   whyEnded: ({ reason }) => reason,
   Score: lazy(async () => (await import("./readouts.js")).Score),
   Readout: lazy(async () => (await import("./readouts.js")).Measures),

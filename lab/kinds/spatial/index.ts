@@ -1,10 +1,10 @@
 import type { SpatialScene } from "worldfork";
-import { FUTURES, PHYSICS, SELECTION } from "../../render/view.js";
+import { crowdLayers, FUTURES, PHYSICS, SELECTION } from "../../render/view.js";
 import { type Json, type RunField, writeInto } from "../../state/fields.js";
 import type { LabKind } from "../../state/kind.js";
 import { words } from "../../ui/format.js";
 import { driveKeys } from "./keys.js";
-import { Picture } from "./picture.js";
+import { bodyNames, whyEnded } from "./wording.js";
 
 type Rewards = Record<string, { measure: string; weight?: number; per?: string }>;
 
@@ -51,9 +51,15 @@ export const spatial: LabKind<SpatialScene> = {
   view: async () => (await import("./view/index.js")).createContent,
   presentation: ({ looks }) => looks.presentation,
   rewardTerms: ({ rewardTerms }) => rewardTerms.map((name, term) => ({ term, title: words(name) })),
-  layers: ({ channels }) => [...(channels.length > 0 ? [FUTURES] : []), PHYSICS, SELECTION],
+  layers: (scene) => [
+    ...(scene.channels.length > 0 ? [FUTURES] : []),
+    ...crowdLayers(scene),
+    PHYSICS,
+    SELECTION,
+  ],
   agentBodies: ({ looks }) => looks.agentBodies,
-  bodyNames: ({ looks }) => looks.bodies.map(({ name }) => name),
+  bodyNames,
+  startsFollowing: ({ looks }) => looks.things.roads.length > 0,
   driveKeys,
-  Picture,
+  whyEnded,
 };

@@ -5,6 +5,7 @@ import type { Triple } from "../../../render/framing.js";
 import type { Instances } from "../../../render/models/instances.js";
 import { Controls } from "../../../render/models/model.js";
 import { SIGNALS } from "../../../render/theme.js";
+import { EVERY_AGENT } from "../../../render/view.js";
 import { dropColor, nugget } from "../models/props/cargo.js";
 import { REFINERY_INLET } from "../models/props/stations.js";
 import { vehicleInFocus } from "./commands.js";
@@ -143,6 +144,8 @@ export class Cargo {
       .dashed(segments)
       .arc(load / capacity);
     if (!drawing.layers.cargoSigns || drawing.signs.full) return;
+    const isThinned = drawing.layers[EVERY_AGENT.id] === false;
+    if (isThinned && index !== vehicleInFocus(spec, drawing.selected)) return;
     const activity = inlet ? "Unloading" : returning ? "Full" : arrived < 2 ? "Loading" : "";
     drawing.signs.add(x, y, height, radius, tank.sign(Math.ceil(load - 1e-3), capacity, activity));
   }

@@ -6,7 +6,7 @@ export function frameArena({ boundary, flight, vehicles, bodies }: ArenaSpec): F
   const shared = {
     planar: true,
     outline: boundary.map(([x, y]) => [x, y, 0] as const),
-    followSpan: 14 + 9 * (bodies[vehicles[0]?.body]?.radius ?? 1),
+    followSpan: 10 + 9 * (bodies[vehicles[0]?.body]?.radius ?? 1),
   };
   if (flight) {
     return {

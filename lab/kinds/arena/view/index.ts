@@ -55,7 +55,6 @@ export function createContent(
     framing: frameArena(spec),
     fade: surroundings(spec.boundary),
     lead: spec.vehicles[0]?.body ?? 0,
-    hasCargo: true,
     idles: true,
     futuresLift: spec.flight ? 0 : 0.15,
     update({ world, action }, drawing) {

@@ -1,4 +1,4 @@
-import { Vector3 } from "three";
+import { MathUtils, Vector3 } from "three";
 import type { ArenaInspection, ArenaScene, ArenaSpec } from "worldfork/arena";
 import type { Drawing } from "../../../render/content.js";
 import { SIGNALS } from "../../../render/theme.js";
@@ -92,10 +92,10 @@ export class Physics {
     const { x, y, vx, vy, angle, omega } = world.bodies[body];
     const { mass } = spec.bodies[body];
     const rows: Reading[] = [
-      ["x", x, "m"],
-      ["y", y, "m"],
+      ["Position x", x, "m"],
+      ["Position y", y, "m"],
       ["Speed", Math.hypot(vx, vy), "m/s"],
-      ["Heading", angle, "rad"],
+      ["Heading", MathUtils.radToDeg(angle), "°"],
       ["Spin", omega, "rad/s"],
       ["Mass", mass, "kg"],
       ["Gravity and wells", mass * fieldAt(spec, x, y, this.vector).length(), "N"],

@@ -46,6 +46,7 @@ export function framingOf(scene: RobotScene, bounds: Box3): Framing {
     followSpan: size,
     // A target tells where it is going, and is easier to drag under a camera that stands still.
     follows: travels(scene) && scene.targets.length === 0,
+    isClose: true,
     scale: size / 20,
   };
 }
