@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { describeInChromium } from "../support/chromium.js";
 import { THREE_ROOMS } from "../support/levels.js";
+import { showDrawFigures } from "./layout.js";
 import { eventually, useLab } from "./support.js";
 
 /** Nothing pays, and four walkers need minutes to flood it: the first search outlasts the test. */
@@ -21,6 +22,7 @@ describeInChromium("explore in the Lab", () => {
     await lab.dropFile("plain.json", PLAIN);
     await lab.page.getByTitle("Choose a task").getByText("Plain").waitFor();
     await lab.ready();
+    await showDrawFigures(lab);
     await lab.click("Run");
     await eventually(() => lab.figure("Stage")).toBe("flooding");
     await eventually(() => lab.number("Segments")).toBeGreaterThan(0);
@@ -38,8 +40,11 @@ describeInChromium("explore in the Lab", () => {
 
     await lab.click("Planner decisions");
     await lab.field("Decision").press("Home");
-    const title = await lab.field("Node").getAttribute("title");
-    await lab.field("Node").fill(/\d+$/.exec(title)[0]);
+    // Asked for a node that it lacks, the tree names its last.
+    await lab.field("Node").fill("999999999");
+    await lab.field("Node").press("Enter");
+    const notice = await lab.page.getByText("numbers up to").textContent();
+    await lab.field("Node").fill(/\d+/.exec(notice)[0]);
     await lab.click("Replay branch");
     await lab.click("Back to live");
     await eventually(() => lab.number("Gates")).toBe(1);

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { createBatch, loadScene, openRecording, verifyRecording } from "worldfork";
 import { describeInChromium } from "../support/chromium.js";
 import { saveFile, useFolder } from "./files.js";
+import { findSubject } from "./layout.js";
 import { eventually, PHONE, useLab } from "./support.js";
 
 /** The hash after each of `actions` has been held for `frames`. */
@@ -59,21 +60,21 @@ describeInChromium("hands on the Lab", () => {
     const canvas = lab.page.getByRole("img", { name: "The world: Ball" });
     await canvas.waitFor();
     await lab.click("2D");
-    const { x, y, width, height } = await canvas.boundingBox();
+    const { x, y } = await lab.page.evaluate(findSubject);
     const { mouse } = lab.page;
     await lab.ready();
     await eventually(async () => {
-      await mouse.click(x + width / 2, y + height / 2);
+      await mouse.click(x, y);
       return lab.field("Selected body").inputValue();
     }).toBe("0");
     const hash = await lab.figure("Hash");
     await mouse.down();
-    await mouse.move(x + width / 2 + 100, y + height / 2, { steps: 3 });
+    await mouse.move(x + 100, y, { steps: 3 });
     await mouse.up();
     await eventually(() => lab.figure("Hash")).not.toBe(hash);
     expect(await lab.number("Frame")).toBe(0);
     const pushed = await lab.figure("Hash");
-    expect(await lab.field("Go to a marker").textContent()).toContain("Body 0 pushed");
+    expect(await lab.field("Go to a marker").textContent()).toContain("Vehicle 1 pushed");
     const path = await saveFile(lab, "recording", inFolder("pushed.wfr"));
     const recording = await openRecording(readFileSync(path));
     expect(await verifyRecording(recording)).toMatchObject({ verified: true, hash: pushed });
@@ -106,6 +107,8 @@ describeInChromium("hands on the Lab", () => {
 
     await page.getByRole("tab", { name: "Setup" }).press("ArrowLeft");
     await page.getByRole("tabpanel", { name: "View" }).waitFor();
+    await lab.field("Drawing figures").press("Space");
+    await page.getByRole("tab", { name: "View" }).focus();
     await page.keyboard.press(".");
     await eventually(() => lab.number("Segments")).toBeGreaterThan(0);
     await page.keyboard.press("c");

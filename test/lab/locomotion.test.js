@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { standIn } from "../locomotion/stand-in.js";
 import { describeInChromium } from "../support/chromium.js";
+import { seek } from "./files.js";
+import { showDrawFigures } from "./layout.js";
 import { eventually, runCli, useLab } from "./support.js";
 
 const orders = ({ page }) => page.locator(".order-feed li").allTextContents();
@@ -37,6 +39,7 @@ describeInChromium("locomotion in the Lab", () => {
   test("a planner's futures are drawn as the torso's paths", async () => {
     const lab = await openLab("?preset=walker&set.search_iterations=1", { webgl: true });
     await lab.advance("Step");
+    await showDrawFigures(lab);
     await eventually(() => lab.number("Segments")).toBe(24 * 12);
     expect(await lab.page.locator(".stage-sign:visible").allTextContents()).toContain("0 m");
   });
@@ -60,6 +63,7 @@ describeInChromium("locomotion in the Lab", () => {
       [...readFileSync(file)],
     );
     await lab.page.getByText("Verified", { exact: true }).first().waitFor();
+    await seek(lab, 1);
     await eventually(() => orders(lab)).toEqual([expect.stringMatching(/Model.*<b>Steady<\/b>/)]);
   });
 });

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { createRun, loadScene, openRecording } from "worldfork";
 import { describeInChromium } from "../support/chromium.js";
 import { downloadTo, openFile, saveFile, seek, useFolder, verdictOf } from "./files.js";
+import { showDrawFigures } from "./layout.js";
 import { eventually, runCli, useLab } from "./support.js";
 
 const TETRAHEDRON = "v 0 0 0\nv .2 0 0\nv 0 .2 0\nv 0 0 .2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
@@ -61,18 +62,19 @@ async function opened(lab, title) {
   await lab.ready();
 }
 
-/** Looks from one of the camera's angles, and returns the middle of the picture. */
+/** Looks from one of the camera's angles, and returns the middle of what the overlays leave. */
 async function lookFrom(lab, angle, title) {
-  const canvas = lab.page.getByRole("img", { name: `The world: ${title}` });
-  await canvas.waitFor();
+  await lab.page.getByRole("img", { name: `The world: ${title}` }).waitFor();
+  await showDrawFigures(lab);
   await eventually(() => lab.number("Triangles")).toBeGreaterThan(0);
   // The pointer meets the picture that was last drawn, and the gizmo turns with that.
   const gizmo = () => lab.page.locator(".stage").innerHTML();
   const before = await gizmo();
   await lab.click(angle);
   await eventually(gizmo).not.toBe(before);
-  const { x, y, width, height } = await canvas.boundingBox();
-  return [x + width / 2, y + height / 2];
+  const head = await lab.page.locator(".viewport-head").boundingBox();
+  const foot = await lab.page.locator(".viewport-foot").boundingBox();
+  return [head.x + head.width / 2, (head.y + head.height + foot.y) / 2];
 }
 
 async function drag({ page: { mouse } }, from, to) {
@@ -100,7 +102,7 @@ describeInChromium("robots in the Lab", () => {
     const lab = await openLab("?preset=racing&seconds=0.5", { prepare });
     await lab.page.getByTitle("Choose a task").click();
     await lab.page.getByRole("heading", { name: "Robots" }).waitFor();
-    expect(await lab.page.locator("dialog h3").first().textContent()).toBe("Tasks");
+    expect(await lab.page.locator("dialog h3").first().textContent()).toBe("Start here");
     expect(urls.filter((url) => /mujoco/i.test(url))).toEqual([]);
     const worker = readFileSync(
       new URL("../../dist/lab/service-worker.js", import.meta.url),
@@ -159,7 +161,7 @@ describeInChromium("robots in the Lab", () => {
     await editor.fill(JSON.stringify({ ...task, terminal: "time > 0.1" }));
     // The model arrives anew, as after an edit to its XML, and the draft stays.
     await lab.dropFile("crane.zip", zipOf(CRANE));
-    await opened(lab, "Yard");
+    await eventually(() => lab.page.title()).toContain("Yard");
     await lab.page.getByText("Ready to run").waitFor();
     await lab.click("Run");
     await eventually(() => lab.page.locator(".banner").textContent()).toMatch(
@@ -292,12 +294,13 @@ describeInChromium("robots in the Lab", () => {
     await lab.runToEnd();
     await eventually(() => lab.number("From the world")).toBeCloseTo(2 * 9.81, 1);
     expect(await lab.field("Selected body").textContent()).toContain("<b>crate");
+    await lab.click("Share");
+    const saved = await downloadTo(inFolder("saved.json"), lab, "Download scene");
+    expect((await runCli(["run", saved, "--seconds=0.1"])).scene).toBe("Crate");
+    await lab.click("Close");
 
     const [x, y] = await lookFrom(lab, "Side", "Crate");
     await drag(lab, [x, y], [x + 150, y]);
     await eventually(() => lab.number("Speed")).toBeGreaterThan(0.1);
-    await lab.click("Share");
-    const saved = await downloadTo(inFolder("saved.json"), lab, "Download scene");
-    expect((await runCli(["run", saved, "--seconds=0.1"])).scene).toBe("Crate");
   });
 });

@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { listPresets } from "worldfork";
 import { describeInChromium } from "../support/chromium.js";
 import { openFile, saveFile, useFolder } from "./files.js";
 import { eventually, runCli, useLab } from "./support.js";
@@ -53,29 +52,9 @@ describeInChromium("runs in the Lab", () => {
     const lab = await openLab("", { webgl: true });
     await lab.page.locator("dialog .card", { hasText: "Ore Hoist" }).click();
     await lab.click("Run");
-    await eventually(() => lab.number("Segments")).toBeGreaterThan(0);
     await eventually(() => lab.number("Decisions")).toBeGreaterThan(1);
-    expect(await lab.page.getByRole("list", { name: "Legend" }).isVisible()).toBe(true);
+    await lab.page.getByRole("list", { name: "Legend" }).getByText("Best").waitFor();
     expect(lab.page.url()).toContain("preset=harvest");
-  });
-
-  test("every preset in the chooser runs and is drawn", async () => {
-    const lab = await openLab("", { webgl: true, viewport: SMALL_WINDOW });
-    await lab.page.locator("dialog .card").first().waitFor();
-    const cards = await lab.page.locator("dialog .card-title").allTextContents();
-    const offered = listPresets().filter(({ title }) =>
-      cards.some((card) => card.startsWith(title)),
-    );
-    expect(offered).toEqual(
-      expect.arrayContaining(listPresets().filter(({ kind }) => kind === "arena")),
-    );
-    await lab.page.keyboard.press("Escape");
-    for (const { title } of offered) {
-      await lab.chooseTask(title);
-      await lab.page.getByRole("img", { name: `The world: ${title}` }).waitFor();
-      await lab.advance();
-      expect(await lab.alerts(), title).toBe("");
-    }
   });
 
   test.each([

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { describeInChromium, launchChromium } from "../support/chromium.js";
 import { serveSite } from "../support/site.js";
+import { showDrawFigures } from "./layout.js";
 import { eventually, runCli, useLab } from "./support.js";
 
 /** No test can plug one in, so this stands in for the browser's list of gamepads. */
@@ -21,6 +22,7 @@ describeInChromium("3D scenes in the Lab", () => {
       hash,
       metrics.brokenBonds,
     ]);
+    await showDrawFigures(lab);
     await eventually(() => lab.number("Triangles")).toBeGreaterThan(10_000);
   });
 
