@@ -70,6 +70,13 @@ describe("a verdict", () => {
       { A: around(5), B: took(0, 0, 0, 0, 9, 9, 9, 9) },
       "A is better than B: it reaches the goal in 8 of 8 trials against 4 of 8, and 4.35 s sooner if a miss counts as 10 s.",
     ],
+    [
+      {
+        A: earned(-9, -8, -9),
+        B: earned(-1, -1, -2).map((trial) => ({ ...trial, terminal: true })),
+      },
+      expect.stringMatching(/^B is better .*, though its world ends in 3 trials against 0\.$/),
+    ],
     [{ A: around(5), B: around(5) }, "A scores the same as B in every trial."],
     [{ A: around(5) }, "There is no verdict, as it takes two variants to compare."],
     [{ A: took(5, 6), B: [FAILS, FAILS] }, "There is no verdict, as 2 trials failed."],
@@ -186,7 +193,7 @@ test("a page names planners and settings by their titles, and the data by their 
   const variants = grid.map((variant) => ({ ...variant, series: variant.label }));
   const files = reportFiles(reportOf({ A: trials, B: trials }, { variants }));
   expect(files["report.html"]).toContain(
-    "Cross-entropy method, horizon 8 scores the same as Cross",
+    "“Cross-entropy method, horizon 8” scores the same as “Cross",
   );
   expect(files["report.html"]).not.toContain("cem");
   expect(files["trials.csv"]).toContain("cem horizon=16");

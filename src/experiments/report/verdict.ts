@@ -2,10 +2,17 @@
 import { sum } from "../../core/numbers.js";
 import { seedsOf } from "../spec.js";
 import { mean, SIGNIFICANCE } from "../statistics.js";
-import { type Contest, contestsIn, hasGoal, measureOf, pooledContests } from "./contests.js";
+import {
+  type Contest,
+  contestsIn,
+  hasGoal,
+  measureOf,
+  pooledContests,
+  trialsIn,
+} from "./contests.js";
 import { counted, number } from "./format.js";
 import type { Report } from "./report.js";
-import type { Summary } from "./summary.js";
+import { isFinished, type Summary } from "./summary.js";
 
 /** A leader with this many times its rival's work is not simply better. */
 const MORE_WORK = 1.25;
@@ -44,6 +51,15 @@ function leadersContests(contenders: readonly number[], all: readonly Contest[])
   return best.sort((x, y) => x.lead - y.lead);
 }
 
+function endedEarly(report: Report, sceneIndex: number, variant: number): number {
+  const trials = trialsIn(report, sceneIndex).filter(isFinished);
+  return trials.filter((one) => one.variantIndex === variant && one.terminal && !one.success)
+    .length;
+}
+
+/** A name that is itself a list would run into the sentence. */
+const quoted = (name: string): string => (/[,;:]| and /.test(name) ? `“${name}”` : name);
+
 /** How `a` did against `b`, to follow its name. */
 function marginIn(report: Report, sceneIndex: number, contest: Contest): string {
   const measure = measureOf(report, sceneIndex);
@@ -56,7 +72,13 @@ function marginIn(report: Report, sceneIndex: number, contest: Contest): string 
   if (measure === "reward") {
     const isUneven = hasGoal(report, sceneIndex) && own.successRate !== other.successRate;
     const earns = `earns ${size} ${way} reward (${number(own.reward)} in all)`;
-    return isUneven ? `${earns} and ${successes}` : earns;
+    if (isUneven) return `${earns} and ${successes}`;
+    // Where all rewards are costs, the world that ends first has paid the least.
+    const [ended, othersEnded] = [contest.a, contest.b].map((at) =>
+      endedEarly(report, sceneIndex, at),
+    );
+    if (ended <= othersEnded) return earns;
+    return `${earns}, though its world ends in ${counted(ended, "trial")} against ${othersEnded}`;
   }
   if (own.successRate === 1 && other.successRate === 1) {
     return `reaches the goal ${size} s ${way} (in ${number(own.completionSeconds)} s)`;
@@ -84,7 +106,7 @@ function withMoreWork([own, other]: readonly Summary[]): string {
 /** With no index, it is about all scenes together. */
 export function verdictOf(report: Report, sceneIndex?: number): string {
   const isPooled = sceneIndex === undefined;
-  const { variants } = report;
+  const names = report.variants.map(({ label }) => quoted(label));
   const { summary } = isPooled ? report : report.perScene[sceneIndex];
   const contenders = contendersOf(report);
   const contests = leadersContests(
@@ -100,11 +122,11 @@ export function verdictOf(report: Report, sceneIndex?: number): string {
       : "There is no verdict, as it takes two variants to compare.";
   }
 
-  const leader = variants[contests[0].a].label;
+  const leader = names[contests[0].a];
   const rivals = (some: readonly Contest[]): string =>
     some.length > MOST_NAMED
-      ? `${some.length} other variants`
-      : some.map(({ b }) => variants[b].label).join(" and ");
+      ? `${some.length} others`
+      : some.map(({ b }) => names[b]).join(" and ");
   const margin = (contest: Contest): string =>
     (isPooled ? pooledMargin(report, contest) : marginIn(report, sceneIndex, contest)) +
     withMoreWork([summary[contest.a], summary[contest.b]]);
@@ -113,7 +135,7 @@ export function verdictOf(report: Report, sceneIndex?: number): string {
   const cannotTell = `${seeds === 1 ? "one seed" : `${number(seeds)} seeds`} cannot tell`;
   const [beaten, open] = [contests.filter(isWon), contests.filter((one) => !isWon(one))];
   const [closest] = open.length > 0 ? open : beaten;
-  const rival = variants[closest.b].label;
+  const rival = names[closest.b];
 
   if (contests.every(({ wins, losses }) => wins + losses === 0)) {
     return `${leader} scores the same as ${rivals(contests)} in every trial${ending}`;
@@ -131,7 +153,8 @@ export function verdictOf(report: Report, sceneIndex?: number): string {
   if (beaten.length > 0) {
     return `${leader} is better than ${rivals(beaten)}, but ${cannotTell} it from ${rivals(open)}${ending}`;
   }
-  const opening = `${cannotTell.replace(/^o/, "O")} ${leader} from ${rivals(open)}`;
+  const first = open.length > 1 ? `the leader, ${leader},` : leader;
+  const opening = `${cannotTell.replace(/^o/, "O")} ${first} from ${rivals(open)}`;
   if (open.length > 1 || closest.lead === 0) return opening + ending;
   return `${opening}: the first ${margin(closest)}, which may be luck${ending}`;
 }
