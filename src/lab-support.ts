@@ -21,7 +21,7 @@ export { cellsOf } from "./experiments/design.js";
 export type { Plot } from "./experiments/report/figures.js";
 export { reportFiles } from "./experiments/report/files.js";
 export { counted, number, signed, type Table } from "./experiments/report/format.js";
-export { lowerFirst } from "./experiments/report/names.js";
+export { lowerFirst, metricName } from "./experiments/report/names.js";
 export { readReport } from "./experiments/report/report.js";
 export { describeReport, METHOD, sectionOf } from "./experiments/report/sections.js";
 export { ALL_PRESETS, MAX_TRIAL_FRAMES, MAX_TRIALS } from "./experiments/spec.js";

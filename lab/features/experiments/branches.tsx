@@ -8,7 +8,7 @@ import {
   type Recording,
   type Scene,
 } from "worldfork";
-import { number, signed, type Table } from "#lab-support";
+import { metricName, number, signed, type Table } from "#lab-support";
 import { Button } from "../../ui/button.js";
 import { download } from "../../ui/files.js";
 import { figure, NONE, words } from "../../ui/format.js";
@@ -55,7 +55,7 @@ function outcomeTable({ branches, hasGoal }: Fork): Table {
     ["Time to goal (s)", (outcome) => (hasGoal ? outcome.completionSeconds : 0)],
     ["Reward", (outcome) => outcome.reward],
     ...Object.keys(a.metrics).map((name): (typeof measures)[number] => [
-      words(name),
+      words(metricName(name)),
       ({ metrics }) => metrics[name],
     ]),
     ["Contacts", (outcome) => outcome.contacts],

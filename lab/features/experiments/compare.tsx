@@ -7,7 +7,7 @@ import type { ActiveRun } from "../../state/run.js";
 import { Button } from "../../ui/button.js";
 import { download, pickFile } from "../../ui/files.js";
 import { report, warn } from "../../ui/notices.js";
-import { plannedPresets } from "./defaults.js";
+import { lackOf, plannedPresets } from "./defaults.js";
 import { type Form, formOf } from "./draft.js";
 import { AddVariant, Launcher, Options, ResetForm, VariantCards } from "./forms.js";
 import { createJob } from "./job.js";
@@ -65,7 +65,8 @@ function saveSpec(run: ActiveRun, form: Form): void {
 /** What the button is about to run. */
 function describePlan({ scene, isForAll, option }: Form): string {
   if (isForAll) return `${plannedPresets().length} presets. This takes some minutes.`;
-  if (scene.channels.length === 0) return `${scene.name} has nothing for a planner to steer.`;
+  const lack = lackOf(scene);
+  if (lack) return `${scene.name} has ${lack}.`;
   const seconds = Number(option("maxFrames")) * scene.dt;
   return seconds > 0 ? `${scene.name}, for up to ${number(seconds)} s a trial` : scene.name;
 }

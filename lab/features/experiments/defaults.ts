@@ -27,12 +27,18 @@ const PLANNER_COST = 0.1;
 const FEWEST_WALKERS = 8;
 const SHORT_HORIZON = 6;
 
+/** What a scene lacks, if no planner can do better in it than another. */
+export function lackOf({ channels, goal, rewardTerms }: Scene): string | undefined {
+  if (channels.length === 0) return "nothing for a planner to steer";
+  return goal || rewardTerms.length > 0 ? undefined : "no goal and no reward";
+}
+
 export function defaultsFor(scene: Scene): Defaults {
   const own = choosePlanner(scene).id;
   const maxFrames = Math.min(MAX_TRIAL_FRAMES, allowedFrames(scene, scene.goal));
   // A game of turns is played for its score, not against the clock.
   const rules = { maxFrames, stopAtSuccess: !scene.turns };
-  if (scene.channels.length === 0) {
+  if (lackOf(scene)) {
     const variants = [{ algorithm: own }, { algorithm: "random" }];
     return { ...rules, variants, seeds: "1", equalWork: 0 };
   }

@@ -1,7 +1,7 @@
 /** The fields of the Trials card, and the part of a specification that they stand for. */
 import { computed } from "@preact/signals";
 import type { Scene } from "worldfork";
-import { ALL_PRESETS, MAX_SEED, MAX_TRIAL_FRAMES, MAX_TRIALS } from "#lab-support";
+import { ALL_PRESETS, MAX_SEED, MAX_TRIAL_FRAMES, MAX_TRIALS, metricName } from "#lab-support";
 import { readout } from "../../state/run.js";
 import type { Field } from "../../ui/field.js";
 import { words } from "../../ui/format.js";
@@ -15,11 +15,10 @@ const metrics = computed(() => Object.keys(readout.value?.world.metrics ?? {}).j
 /** With no scene, they are for all presets. */
 export function optionFields(scene: Scene | undefined, defaults: Defaults) {
   const counters = scene ? metrics.value.split("\n").filter(Boolean) : [];
+  const names = [...counters, "survival", "reward"];
   const goals = {
     [SCENE_GOAL]: !scene ? "Each scene's own" : scene.goal ? "Scene's own" : "None",
-    ...Object.fromEntries(counters.map((name) => [name, words(name)])),
-    survival: "Frames survived",
-    reward: "Reward",
+    ...Object.fromEntries(names.map((name) => [name, words(metricName(name))])),
   };
   const fields = {
     scenes: {

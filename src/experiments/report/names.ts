@@ -9,8 +9,15 @@ const PLANNERS = new Map(listPlanners().map((planner) => [planner.id, planner]))
 const CONDITIONS = describeSettings(conditionsSchema);
 
 /** "wallFrames" and "wall_frames" become "wall frames". */
-export const spaced = (name: string): string =>
+const spaced = (name: string): string =>
   name.replace(/(?<=[a-z])[A-Z](?=[a-z])|_/g, (mark) => ` ${mark.replace("_", "").toLowerCase()}`);
+
+const METRICS = new Map([
+  ["survival", "frames survived"],
+  ["wallFrames", "frames on a wall"],
+]);
+
+export const metricName = (metric: string): string => METRICS.get(metric) ?? spaced(metric);
 
 /** For the middle of a sentence. An abbreviation keeps its capitals. */
 export const lowerFirst = (title: string): string =>

@@ -4,7 +4,7 @@ import { seedsOf } from "../spec.js";
 import { hasGoal, measureOf, trialsIn } from "./contests.js";
 import { type Plot, plotsOf } from "./figures.js";
 import { counted, number, percent, type Table } from "./format.js";
-import { namedVariants, spaced } from "./names.js";
+import { metricName, namedVariants } from "./names.js";
 import type { Report } from "./report.js";
 import { analyse } from "./summary.js";
 import { differenceTable, type Scope, summaryTable } from "./tables.js";
@@ -76,7 +76,7 @@ function factsOf(report: Report, sceneIndex: number): string {
   if (!hasGoal(report, sceneIndex)) {
     return `The scene has no goal, so trials run for ${budget} and reward decides.`;
   }
-  const aim = `Goal: ${spaced(goal.metric)} ≥ ${goal.target} within ${budget}.`;
+  const aim = `Goal: ${metricName(goal.metric)} ≥ ${goal.target} within ${budget}.`;
   if (!report.spec.stopAtSuccess) return `${aim} Trials run on after it, and reward decides.`;
   const measure = measureOf(report, sceneIndex);
   if (measure !== "reward") return `${aim} Trials stop there, and ${measure} decides.`;
