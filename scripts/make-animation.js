@@ -18,13 +18,14 @@ const SHOTS = [
     preset: "racing",
     style: "futuristic",
     start: 0.4,
-    seconds: 2.7,
+    seconds: 2.1,
     zoom: 1.47,
     orbit: [-35, -26],
   },
-  { preset: "mining", style: "futuristic", start: 2.7, seconds: 2.4, zoom: 0.8, orbit: [-10, 6] },
-  { preset: "tandem", style: "steampunk", start: 1.5, seconds: 2.1, zoom: 0.96, orbit: [12, 8] },
-  { preset: "ants", style: "steampunk", start: 4.5, seconds: 1.8, zoom: 1.75, orbit: [-25, -24] },
+  { preset: "mining", style: "futuristic", start: 2.7, seconds: 2.1, zoom: 1, orbit: [-10, 6] },
+  { preset: "rally", style: "futuristic", start: 1, seconds: 1.2, zoom: 1.2, orbit: [0, 0] },
+  { preset: "cheetah", style: "futuristic", start: 1.5, seconds: 1.2, zoom: 1, orbit: [0, 0] },
+  { preset: "ants", style: "steampunk", start: 4.5, seconds: 1.5, zoom: 1.75, orbit: [-25, -24] },
 ];
 
 /** Runs in the page. */

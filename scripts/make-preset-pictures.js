@@ -6,7 +6,7 @@ import { listPresets } from "worldfork";
 import { launchChromium } from "../test/support/chromium.js";
 import { serveViewPage } from "../test/views/serve.js";
 
-/** Each is drawn at twice its size and shrunk. At this quality it takes about 5 kB. */
+/** Each is drawn at twice its size and shrunk. At this quality it takes 2 to 7 kB. */
 const SIZE = { width: 360, height: 240 };
 const ENCODER = "-c:v libaom-av1 -still-picture 1 -crf 36 -pix_fmt yuv420p".split(" ");
 
@@ -15,20 +15,26 @@ const ENCODER = "-c:v libaom-av1 -still-picture 1 -crf 36 -pix_fmt yuv420p".spli
  * With `follow` the camera is on the agent.
  */
 const SHOTS = {
-  racing: { seconds: 2.2, follow: true, zoom: 1.7, orbit: [-35, -26] },
-  mining: { seconds: 3.5, follow: true, zoom: 1.2, orbit: [-10, 6] },
+  racing: { seconds: 2.2, follow: true, zoom: 2.4, orbit: [-35, -26] },
+  mining: { seconds: 4.1, follow: true, zoom: 1.3, orbit: [-10, 6] },
   maze: { seconds: 0.5 },
-  harvest: { seconds: 2.5, follow: true, zoom: 1.3 },
-  rocket: { seconds: 2.5, follow: true, zoom: 1.3 },
+  quadruped: { seconds: 1.2, follow: true, zoom: 2.4 },
+  "wrecking-ball": { seconds: 2.6, follow: true },
+  harvest: { seconds: 3.5, follow: true, zoom: 1.5 },
+  rocket: { seconds: 2.5, follow: true, zoom: 1.5 },
   tandem: { seconds: 2, follow: true, zoom: 1.4, orbit: [12, 8] },
   ants: { seconds: 5, follow: true, zoom: 2.1, orbit: [-25, -24] },
   caves: { seconds: 0.5 },
-  rally: { seconds: 2.5, follow: true, zoom: 2.2, orbit: [40, -18] },
-  "wrecking-ball": { seconds: 1.9, zoom: 1.2 },
+  rally: { seconds: 1.5, follow: true, zoom: 1.6 },
   "obstacle-course": { seconds: 0.1, zoom: 1.5 },
   playground: { seconds: 1, zoom: 1.3 },
-  ladder: { seconds: 23 },
-  quadruped: { seconds: 1.2, follow: true, zoom: 2.2 },
+  "ragdoll-pile": { seconds: 0.8, zoom: 1.2 },
+  acrobot: { seconds: 0.6, follow: true, zoom: 1.5 },
+  arm: { seconds: 0.3, zoom: 1.3 },
+  cartpole: { seconds: 0.3, zoom: 1.3 },
+  "push-t": { seconds: 0.1, zoom: 1.2 },
+  bipeds: { seconds: 24, orbit: [-35, 10] },
+  ladder: { seconds: 24, zoom: 1.2, orbit: [35, 8] },
 };
 const USUAL = { seconds: 1.5 };
 

@@ -2,11 +2,13 @@ import type { ArenaSpec } from "worldfork/arena";
 import type { Framing } from "../../../render/framing.js";
 
 /** In flight the plane stands upright, and is seen from its front. Otherwise it is the ground. */
-export function frameArena({ boundary, flight, vehicles, bodies }: ArenaSpec): Framing {
+export function frameArena({ boundary, flight, vehicles, bodies, tethers }: ArenaSpec): Framing {
+  // What hangs from a vehicle stays in the picture with it.
+  const reach = Math.max(0, ...tethers.map(({ restLength }) => restLength));
   const shared = {
     planar: true,
     outline: boundary.map(([x, y]) => [x, y, 0] as const),
-    followSpan: 10 + 9 * (bodies[vehicles[0]?.body]?.radius ?? 1),
+    followSpan: 10 + 9 * (bodies[vehicles[0]?.body]?.radius ?? 1) + 1.5 * reach,
   };
   if (flight) {
     return {

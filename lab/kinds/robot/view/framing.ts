@@ -4,7 +4,7 @@ import type { RobotInspection, RobotScene } from "worldfork";
 import { cornersOf, type Framing } from "../../../render/framing.js";
 
 /** Room to move on every side, as a share of the model's size. */
-const ROOM = { fixed: 0.08, travelling: 0.2 };
+const ROOM = { fixed: 0.03, travelling: 0.2 };
 /** Scenery that is this many times as large as the robot, such as a terrain, need not fit. */
 const SCENERY = 5;
 /** What MJCF gives a model that names no angles. A three-quarter view from lower down shows more. */
