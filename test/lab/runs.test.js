@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { describeInChromium } from "../support/chromium.js";
@@ -100,11 +100,9 @@ describeInChromium("runs in the Lab", () => {
     const cwd = mkdtempSync(join(tmpdir(), "worldfork-lab-"));
     onTestFinished(() => rmSync(cwd, { recursive: true }));
     await file.saveAs(join(cwd, file.suggestedFilename()));
-    const words = command
-      .replace("troubles.js", TROUBLES)
-      .replace("hill-climber.js", CLIMBER)
-      .split(" ");
-    expect(await runCli(words.slice(1), { cwd })).toMatchObject({ hash, planner: "cem", seed: 11 });
+    // The plugins' paths are from where the Lab was started.
+    const words = command.split(" ").map((word) => (word.endsWith(".js") ? resolve(word) : word));
+    expect(await runCli(words.slice(2), { cwd })).toMatchObject({ hash, planner: "cem", seed: 11 });
 
     await lab.page.goto(link);
     await lab.ready();

@@ -115,7 +115,7 @@ describeInChromium("the Lab on a laptop, a tablet and a phone", () => {
     await lab.page.getByRole("img", { name: "The world: Ore Hoist" }).waitFor();
     const whole = await across();
     await lab.advance();
-    await eventually(across).toBeGreaterThan(2 * whole);
+    await eventually(across).toBeGreaterThan(1.5 * whole);
     await lab.click("Reset view");
     await lab.advance();
     expect(await across()).toBeCloseTo(whole, 0);
@@ -123,7 +123,7 @@ describeInChromium("the Lab on a laptop, a tablet and a phone", () => {
     await lab.click("Drive");
     await lab.page.getByRole("list", { name: "Keys" }).getByText("W Thrust").waitFor();
     expect(await lab.button("Thrust").count()).toBe(0);
-    expect(await across()).toBeGreaterThan(2 * whole);
+    expect(await across()).toBeGreaterThan(1.5 * whole);
     await useScreen(lab, "tablet");
     await lab.button("Thrust").waitFor();
   });

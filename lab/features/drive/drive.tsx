@@ -29,7 +29,7 @@ function PadButton({ codes, label }: DriveKey) {
 
 function KeyHints() {
   return (
-    <ul class="key-hints glass" aria-label="Keys">
+    <ul class="key-hints caption glass" aria-label="Keys">
       {keys.value.map(({ codes, label }) => (
         <li key={codes[0]} data-down={pressureOn(codes) > 0}>
           <kbd>{codes[0].replace("Key", "")}</kbd> {label}
@@ -52,9 +52,9 @@ export function DrivePad() {
     </div>
   );
   if (active.value?.scene.channels.length === 0)
-    return <p class="key-hints glass">This scene has no actuators to drive.</p>;
+    return <p class="caption glass">This scene has no actuators to drive.</p>;
   if (keys.value.length === 0)
-    return <p class="key-hints glass">No key drives this agent. Use its sliders.</p>;
+    return <p class="caption glass">No key drives this agent. Use its sliders.</p>;
   if (!touch.value) return <KeyHints />;
   return (
     <fieldset class="pad" aria-label="Drive pad">

@@ -17,7 +17,7 @@ export function Legend() {
   const shown = entries.filter(([layer]) => layer !== "futures" || hasFutures.value);
   if (shown.length === 0) return null;
   return (
-    <ul class="legend glass" aria-label="Legend">
+    <ul class="legend caption glass" aria-label="Legend">
       {shown.map(([, label, ...colors]) => (
         <li key={label}>
           <i
