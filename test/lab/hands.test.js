@@ -82,7 +82,7 @@ describeInChromium("hands on the Lab", () => {
       { command: { type: "push", body: 0 } },
     ]);
     await lab.click("Share");
-    await lab.page.getByText("may end elsewhere").waitFor();
+    await lab.page.getByText("a seed alone may not lead there").waitFor();
   });
 
   test("the keyboard alone reaches every control, each with a name and a visible focus", async () => {
