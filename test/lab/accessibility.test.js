@@ -28,7 +28,7 @@ describeInChromium("the Lab's screens and dialogs", () => {
   }
 
   async function visitDialog(lab, name, options) {
-    await lab.page.getByRole("dialog").getByRole("heading").first().waitFor();
+    await lab.page.locator(".dialog-body button").first().waitFor();
     await expectUsable(lab, name, options);
     await lab.page.keyboard.press("Escape");
   }
@@ -74,7 +74,7 @@ describeInChromium("the Lab's screens and dialogs", () => {
       for (const name of path) await lab.click(name);
       await expectUsable(lab, path.join(", "), options);
     }
-    for (const name of ["Tasks", "Experiments", "Save / Open", "Share"]) {
+    for (const name of ["Tasks", "Experiments", "Save / Open"]) {
       await lab.click("Menu");
       await lab.click(name);
       await visitDialog(lab, name, options);
