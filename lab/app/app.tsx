@@ -4,7 +4,7 @@ import { Stage } from "../features/stage/stage.js";
 import { Timeline } from "../features/timeline/timeline.js";
 import { compact, dialog, roomy, sheet, stacked } from "../state/shell.js";
 import { DropTarget } from "./drop-target.js";
-import { currentMode } from "./features.js";
+import { currentMode } from "./modes.js";
 import { Sheet } from "./sheets.js";
 import { Readouts, Settings } from "./sidebars.js";
 import { PhoneBar, Toolbar, Transport } from "./toolbar.js";

@@ -19,6 +19,7 @@ import { dialog, sheet } from "../state/shell.js";
 import { openScene } from "../state/tasks.js";
 import { pickFiles, readText } from "../ui/files.js";
 import { report } from "../ui/notices.js";
+import { catchUp } from "./modes.js";
 
 async function open(folder: Folder, path: string): Promise<void> {
   const name = baseNameOf(path);
@@ -28,6 +29,7 @@ async function open(folder: Folder, path: string): Promise<void> {
     const model = sceneOfFile(name);
     const written = asScene(model ?? readJson(await readText(file)).value);
     if ("variants" in written) {
+      if (!(await catchUp())) return;
       return await (await import("../features/experiments/dialog.js")).openInExperiments(file);
     }
     // A model that arrives again may have been edited, so only a lone scene borrows the open one.

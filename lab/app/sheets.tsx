@@ -7,7 +7,8 @@ import { Timeline } from "../features/timeline/timeline.js";
 import { compact, openDialog, sheet } from "../state/shell.js";
 import { Button, IconButton } from "../ui/button.js";
 import { Section } from "../ui/section.js";
-import { ACTIONS, currentMode, Tasks } from "./features.js";
+import { ACTIONS, Tasks } from "./features.js";
+import { currentMode } from "./modes.js";
 import { Readouts, Settings } from "./sidebars.js";
 import { Modes, Speed } from "./toolbar.js";
 

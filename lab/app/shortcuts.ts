@@ -5,7 +5,7 @@ import { sheet } from "../state/shell.js";
 import { clean, select } from "../state/view.js";
 import { openDialogs } from "../ui/dialog.js";
 import { isForControl } from "../ui/keys.js";
-import { currentMode } from "./features.js";
+import { currentMode } from "./modes.js";
 
 const toggle = (): void => (active.peek()?.opened ? togglePlayback() : toggleRun());
 

@@ -5,7 +5,8 @@ import { ReplayFigures } from "../features/timeline/figures.js";
 import { active } from "../state/run.js";
 import { panel } from "../state/shell.js";
 import { replay, shownReadout } from "../state/view.js";
-import { currentMode, panels, READOUTS } from "./features.js";
+import { panels, READOUTS } from "./features.js";
+import { currentMode } from "./modes.js";
 
 /** The tabs and their panels. Arrow keys move between the tabs. */
 export function Settings() {

@@ -17,7 +17,8 @@ import { SPEEDS } from "../ui/format.js";
 import { mediaQuery } from "../ui/preferences.js";
 import { Segmented } from "../ui/segmented.js";
 import { Select } from "../ui/select.js";
-import { ACTIONS, currentMode, MODES, Tasks } from "./features.js";
+import { ACTIONS, Tasks } from "./features.js";
+import { currentMode, MODES } from "./modes.js";
 
 const hasRoomForLabels = mediaQuery("(min-width: 1400px)");
 const isRealTime = computed(() => readout.value?.status.clock === "real-time");

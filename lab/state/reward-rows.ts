@@ -16,15 +16,20 @@ export interface RewardRow {
   term?: number;
 }
 
+/** The titles of the terms that can pay, by their indices. */
+const paying = computed(() => {
+  const terms = active.value?.task.kind.rewardTerms(active.value.scene) ?? [];
+  return new Map(terms.map(({ term, title }) => [term, title]));
+});
+
 export const rewardRows = computed((): RewardRow[] => {
   const [run, status] = [active.value, shownReadout.value?.status];
   if (!run || !status) return [];
   const { reward, termTotals } = status;
-  const titles = new Map(run.task.kind.rewardTerms(run.scene).map((at) => [at.term, at.title]));
   const rows: RewardRow[] = run.scene.rewardTerms.flatMap((name, term) => {
     const total = termTotals[term] ?? 0;
     // A term whose weight is 0 now may have paid before.
-    const title = titles.get(term) ?? (total !== 0 && words(name));
+    const title = paying.value.get(term) ?? (total !== 0 && words(name));
     return title ? { title, total, term } : [];
   });
   // Files of the first release hold the reward so far, but not its terms.

@@ -74,7 +74,7 @@ describeInChromium("the Lab's screens and dialogs", () => {
       for (const name of path) await lab.click(name);
       await expectUsable(lab, path.join(", "), options);
     }
-    for (const name of ["Tasks", "Experiments", "Save / Open"]) {
+    for (const name of ["Tasks", "Experiments", "Save / Open", "Share"]) {
       await lab.click("Menu");
       await lab.click(name);
       await visitDialog(lab, name, options);

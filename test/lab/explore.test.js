@@ -45,7 +45,7 @@ describeInChromium("explore in the Lab", () => {
     await lab.field("Node").press("Enter");
     const notice = await lab.page.getByText("numbers up to").textContent();
     await lab.field("Node").fill(/\d+/.exec(notice)[0]);
-    await lab.field("Node").press("Enter");
+    await lab.click("Replay branch");
     await lab.click("Back to live");
     await eventually(() => lab.number("Gates")).toBe(1);
   });

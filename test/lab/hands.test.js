@@ -53,6 +53,26 @@ describeInChromium("hands on the Lab", () => {
     await lab.button("Start driving").waitFor();
   });
 
+  test("a drag on a lift says that it cannot be pushed, and leaves no mark", async () => {
+    const lab = await openLab("?preset=racing&planner=none", { webgl: true });
+    const colliders = [{ shape: { kind: "box", size: [6, 6, 6] } }];
+    const bodies = [{ name: "lift", type: "kinematic", colliders }];
+    await lab.dropFile("lift.json", { kind: "spatial", name: "Lift", bodies });
+    const canvas = lab.page.getByRole("img", { name: "The world: Lift" });
+    const { x, y, width, height } = await canvas.boundingBox();
+    const { mouse } = lab.page;
+    await eventually(async () => {
+      await mouse.click(x + width / 2, y + height / 2);
+      return lab.field("Selected body").inputValue();
+    }).toBe("0");
+    await mouse.down();
+    await mouse.move(x + width / 2 + 100, y + height / 2, { steps: 3 });
+    await mouse.up();
+    await lab.page.getByText("Lift cannot be pushed").waitFor();
+    expect(await lab.field("Go to a marker").isDisabled()).toBe(true);
+    expect(await lab.page.getByRole("tab", { name: "Rewards" }).count()).toBe(0);
+  });
+
   test("a drag pushes a body, and a click selects it", async () => {
     const lab = await openLab("?preset=racing&planner=none", { webgl: true });
     const bodies = [{ position: [10, 10], radius: 3, controlled: true, drag: 0 }];

@@ -69,6 +69,26 @@ describeInChromium("the Lab's timeline and files", () => {
     expect(saved.trees.length).toBeGreaterThan(32);
   });
 
+  test("laps and notes are written along the track", async () => {
+    const lab = await openLab("?preset=racing&planner=none&seconds=3");
+    await lab.dropFile("loop.json", {
+      ...{ name: "Loop", size: [40, 20], environment: { flight: false } },
+      physics: { lethal_walls: false },
+      bodies: [{ controlled: true, drag: 0, position: [5, 10], velocity: [10, 0] }],
+      gates: [15, 25].map((x) => ({ position: [x, 10], radius: 1 })),
+      presentation: { score: { metric: "gates", label: "Laps", divisor: 2 } },
+    });
+    await lab.page.getByTitle("Choose a task").getByText("Loop").waitFor();
+    await lab.runToEnd();
+    await lab.click("Add a note");
+    await lab.field("Note").fill("Into the wall");
+    await lab.click("Add");
+    await eventually(() => lab.page.locator(".flags span").allTextContents()).toEqual([
+      expect.stringMatching(/^Lap 1 in 1\.[89]\d s$/),
+      "Into the wall",
+    ]);
+  });
+
   test("Node's recording opens read-only, verifies, and has children", async () => {
     const lab = await openLab("?preset=harvest");
     await openFile(lab, path("node.wfr"));

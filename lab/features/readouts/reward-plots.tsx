@@ -1,6 +1,5 @@
 /** One small plot per reward term, since the terms differ in size by orders of magnitude. */
-import { useMemo } from "preact/hooks";
-import { active } from "../../state/run.js";
+import { rewardRows } from "../../state/reward-rows.js";
 import { shownReadout } from "../../state/view.js";
 import { MAX_SAMPLES, SAMPLE_SECONDS } from "../../state/worker/protocol.js";
 import { figure } from "../../ui/format.js";
@@ -29,24 +28,19 @@ function Plot({ samples, column }: { samples: readonly number[][]; column: numbe
 }
 
 export function RewardPlots() {
-  const run = active.value;
-  const terms = useMemo(() => run?.task.kind.rewardTerms(run.scene) ?? [], [run]);
-  if (terms.length === 0 || !shownReadout.value) return null;
-  const { status, samples } = shownReadout.value;
+  if (rewardRows.value.length === 0 || !shownReadout.value) return null;
+  const { samples } = shownReadout.value;
   return (
     <Section title="Reward" aside={<span class="note">Last {SPAN_SECONDS} s, and totals</span>}>
-      {terms.map(({ term, title }) => {
-        const total = status.termTotals[term];
-        return (
-          <figure key={term} class={total < 0 ? "term loss" : "term"}>
-            <figcaption>
-              <span>{title}</span>
-              <span>{figure(total, 1)}</span>
-            </figcaption>
-            <Plot samples={samples} column={term + 1} />
-          </figure>
-        );
-      })}
+      {rewardRows.value.map(({ term, title, total }) => (
+        <figure key={term ?? title} class={total < 0 ? "term loss" : "term"}>
+          <figcaption>
+            <span>{title}</span>
+            <span>{figure(total, 1)}</span>
+          </figcaption>
+          {term !== undefined && <Plot samples={samples} column={term + 1} />}
+        </figure>
+      ))}
     </Section>
   );
 }

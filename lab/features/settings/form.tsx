@@ -23,6 +23,8 @@ import "./form.css";
 
 const FORM_ID = "draft";
 
+const canAct = (): boolean => Boolean(active.value?.scene.channels.length);
+
 const inputs = (group: Field[]) =>
   group.map((field) => (
     <FieldRow
@@ -68,7 +70,9 @@ async function submit(event: Event): Promise<void> {
 }
 
 function Form({ panel }: { panel: RunField["panel"] }) {
-  const own = fields.value.filter((field) => field.panel === panel);
+  const own = fields.value.filter(
+    (field) => field.panel === panel && (field.group !== "Planner" || canAct()),
+  );
   const groups = [...new Set(own.map(({ group }) => group))];
   return (
     <form id={FORM_ID} noValidate onSubmit={submit}>
@@ -95,20 +99,21 @@ export function SetupPanel() {
 export function ControllerPanel() {
   return (
     <>
-      <p class="section intro">{fields.value.find(({ key }) => key === "planner")?.description}</p>
+      <p class="section intro">
+        {canAct()
+          ? fields.value.find(({ key }) => key === "planner")?.description
+          : "This scene has nothing for a planner to drive."}
+      </p>
       <Form panel="controller" />
     </>
   );
 }
 
 export function RewardsPanel() {
-  const hasWeights = fields.value.some(({ panel }) => panel === "rewards");
   return (
     <>
       <p class="section intro">
-        {hasWeights
-          ? "The planner seeks the highest sum of these terms. New weights apply without a restart."
-          : "This scene has no reward weights to change."}
+        The planner seeks the highest sum of these terms. New weights apply without a restart.
       </p>
       <Form panel="rewards" />
     </>

@@ -28,7 +28,8 @@ export function Copyable({ title, text }: { title: string; text: string }) {
   return (
     <section class="copyable" aria-label={title}>
       <h3>{title}</h3>
-      <code>{text}</code>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <code tabIndex={0}>{text}</code>
       <Button label={done ? "Copied" : "Copy"} glyph={done ? Check : Copy} onClick={copy} />
     </section>
   );

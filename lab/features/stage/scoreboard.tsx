@@ -19,7 +19,11 @@ export function Scoreboard() {
   const { scene } = run;
   const { Score } = run.task.kind;
   const { score, progress } = run.task.kind.presentation(scene);
-  const metrics: Record<string, number> = { ...world.metrics, reward: status.reward };
+  const metrics: Record<string, number> = {
+    ...scene.derivedMetrics?.(world),
+    ...world.metrics,
+    reward: status.reward,
+  };
   const measure = (name: string): number => (Object.hasOwn(metrics, name) ? metrics[name] : 0);
   // A scene that names no score has its reward for one.
   const isReward = score.metric === "reward" && score.label === "Reward";

@@ -8,7 +8,6 @@ import {
   pickDecision,
   shown,
   timeline,
-  track,
 } from "../../state/playback.js";
 import { keepsAllTrees } from "../../state/storage/autosave.js";
 import { RECENT_TREES } from "../../state/worker/protocol.js";
@@ -63,9 +62,9 @@ function NodePicker() {
 }
 
 /** How to choose a branch, and then what the chosen one is worth. */
-export function BranchHint() {
+function BranchHint() {
   const [tree, node] = [shown.value?.decision?.tree, branch.value];
-  if (track.value !== "decisions" || !isSearchTree(tree)) return null;
+  if (!isSearchTree(tree)) return null;
   return (
     <p class="note branch-hint" role="status">
       {node === undefined
@@ -116,6 +115,7 @@ export function Decisions() {
       <span class="place">
         {figure(at)} <small>/ {figure(count - 1)}</small>
       </span>
+      <BranchHint />
       <div class="row track-tools">
         <Tools />
       </div>

@@ -23,7 +23,7 @@ import { Button } from "../../ui/button.js";
 import { notify, report } from "../../ui/notices.js";
 import { Segmented } from "../../ui/segmented.js";
 import { continueHere, createRunHere } from "./branching.js";
-import { BranchHint, Decisions } from "./decisions.js";
+import { Decisions } from "./decisions.js";
 import { Motion } from "./motion.js";
 import { verifyStatus } from "./verification.js";
 import "./timeline.css";
@@ -99,7 +99,6 @@ export function Timeline() {
       <div class="row timeline-head">
         <Segmented label="Track" options={TRACKS} value={track.value} onChange={chooseTrack} />
         <Verdict />
-        <BranchHint />
         <Actions />
       </div>
       {track.value === "motion" ? <Motion /> : <Decisions />}

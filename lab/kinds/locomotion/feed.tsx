@@ -71,8 +71,9 @@ export function Feed({ scene, world }: ShownProps<LocomotionScene>) {
 
   // A person's order is logged after the step that reads it, and a policy's before.
   const leadsHere = lineage.value.leadsTo(shownIndex.value);
-  const shown = entries.filter(({ frame, source }) =>
-    leadsHere(source === "person" ? frame : frame + 1),
+  const shown = entries.filter(
+    ({ frame, source }) =>
+      frame === shownIndex.value || leadsHere(source === "person" ? frame : frame + 1),
   );
   return (
     <Section title="Orders">

@@ -39,6 +39,7 @@ export function GaitPad() {
       />
       <Button
         label="Play a turn"
+        repeats
         title="Run until the next order is due"
         disabled={running.value || readout.value?.status.terminal}
         onClick={step}
