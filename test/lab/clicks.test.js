@@ -99,12 +99,12 @@ describeInChromium("clicks and keys in the Lab", () => {
 
   test("a released checkpoint's reward adds up, and a reload returns to it", async () => {
     const lab = await openLab(RACE);
-    await openFile(lab, inProject("test/fixtures/checkpoints/cheetah-mppi.v1.wfc"));
+    await openFile(lab, inProject("test/fixtures/files/checkpoint.v1.wfc"));
     await lab.page.getByText("Before the file was saved").waitFor();
     const hash = await lab.figure("Hash");
     await lab.page.reload();
     await eventually(() => lab.figure("Hash")).toBe(hash);
-    expect(await lab.page.locator(".place").textContent()).toBe("0.5 / 0.5 s");
+    expect(await lab.page.locator(".place").textContent()).toBe("5.0 / 5.0 s");
   });
 
   test("a rewind takes orders back, and an order between stages waits for the next", async () => {

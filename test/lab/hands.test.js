@@ -57,7 +57,8 @@ describeInChromium("hands on the Lab", () => {
     const lab = await openLab("?preset=racing&planner=none", { webgl: true });
     const colliders = [{ shape: { kind: "box", size: [6, 6, 6] } }];
     const bodies = [{ name: "lift", type: "kinematic", colliders }];
-    await lab.dropFile("lift.json", { kind: "spatial", name: "Lift", bodies });
+    const platforms = [{ body: "lift", travel: [0, 1, 0], period: 5 }];
+    await lab.dropFile("lift.json", { kind: "spatial", name: "Lift", bodies, platforms });
     const canvas = lab.page.getByRole("img", { name: "The world: Lift" });
     const { x, y, width, height } = await canvas.boundingBox();
     const { mouse } = lab.page;
