@@ -2,8 +2,9 @@
 import { computed } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { DrivePad, DriveSliders } from "../features/drive/drive.js";
+import { changesScene } from "../state/fields.js";
 import { active } from "../state/run.js";
-import { type DialogComponent, mode } from "../state/shell.js";
+import { type DialogComponent, mode, sheet } from "../state/shell.js";
 import { lazy } from "../ui/lazy.js";
 
 /** What the pointer and the keys do. */
@@ -56,3 +57,17 @@ export const currentMode = computed(() => {
 /** For what works on the running scene, which must first become the one on screen. */
 export const catchUp = async (): Promise<boolean> =>
   (await currentMode.peek().workspace?.apply()) ?? true;
+
+// Only the editor knows the user's scenes. It hears of a change to one, and of its taking back.
+let wasChanged = false;
+active.subscribe((run) => {
+  const isOwn = run && !run.task.preset && !run.opened;
+  const isChanged = Boolean(isOwn && Object.keys(run.changes).some(changesScene));
+  if (isOwn && (isChanged || wasChanged)) void editor().then(({ keepChanges }) => keepChanges());
+  wasChanged = isChanged;
+});
+
+// On a phone the modes are in a sheet, which would cover the editor's own tools.
+mode.subscribe(() => {
+  if (currentMode.peek().workspace) sheet.value = undefined;
+});

@@ -40,14 +40,14 @@ export function withFields(task: Task, changes: Changes): Changes {
 type Edits = Record<string, string | undefined>;
 
 /** Edits of a scene wait with its family of tasks, as the changes that were applied do. */
-const sceneEdits = new Map<string | Task, Edits>();
+const sceneEdits = new Map<string, Edits>();
 let previous: ActiveRun | undefined;
 
 function carryEdits(from: ActiveRun | undefined, to: ActiveRun): Changes {
   const keys = from ? changedKeys(draft.peek(), from.changes) : [];
   const editsOf = (some: string[]): Edits =>
     Object.fromEntries(some.map((key) => [key, draft.peek()[key]]));
-  const homeOf = ({ task }: ActiveRun) => familyOf(task) ?? task;
+  const homeOf = ({ task }: ActiveRun) => familyOf(task) ?? `file ${task.file}`;
   if (from && keys.some(changesScene))
     sceneEdits.set(homeOf(from), editsOf(keys.filter(changesScene)));
   const edits = {

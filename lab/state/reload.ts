@@ -11,7 +11,7 @@ import { holds } from "./scene-link.js";
 import { mode } from "./shell.js";
 import { storesRuns } from "./storage/autosave.js";
 import { listRuns } from "./storage/database.js";
-import { findLatest, keepLatest } from "./storage/kept.js";
+import { findForTab, keepForTab } from "./storage/kept.js";
 import { RecordingFile } from "./storage/recording-file.js";
 import { openScene } from "./tasks.js";
 import type { Start } from "./worker/protocol.js";
@@ -34,10 +34,14 @@ interface Place {
   draft?: Changes;
 }
 
-/** Keeps each new value of `read` on the device, and gives its id. */
-function keptId(name: string, read: () => unknown) {
+/** Keeps each new value of `read` on the device, and gives its key. */
+function keptId(name: string, former: string | undefined, read: () => unknown) {
   const thing = computed(read);
-  return computed(() => (thing.value === undefined ? undefined : keepLatest(name, thing.value)));
+  return computed(() => {
+    if (thing.value === undefined) return undefined;
+    former = keepForTab(name, thing.value, former);
+    return former;
+  });
 }
 
 /** Browsers ignore a page that changes its history as often as a dragged slider changes the draft. */
@@ -55,13 +59,14 @@ function restedDraft(): Signal<Changes> {
 function keepPlace(before: Place): void {
   const rested = restedDraft();
   const address = computed(() => active.value && addressOf(active.value));
-  const large = keptId("scene", () => {
+  const large = keptId("scene", before.large?.id, () => {
     const run = active.value;
     return run && !run.opened && isBare(address.value ?? "") ? run.task.scene.source : undefined;
   });
-  const start = keptId("start", () => active.value?.from);
+  const start = keptId("start", before.start, () => active.value?.from);
   const file = keptId(
     "recording",
+    before.file,
     () => (storesRuns.value && active.value?.opened?.file) || undefined,
   );
   effect(() => {
@@ -90,20 +95,20 @@ async function findSaved(id: string) {
 /** Returns false if it is for the address to say what to open. */
 async function openUnlinked({ large, saved, file }: Place): Promise<boolean> {
   if (large) {
-    const source = await findLatest<Json>("scene", large.id);
+    const source = await findForTab<Json>(large.id);
     await openScene(source, large.file ?? "the scene", undefined, large.changes);
   } else if (saved) {
     const run = await findSaved(saved);
     if (!run) throw new Error("That run is not among the saved ones.");
     await openStored(run);
-  } else if (file) await openRunFile(await findLatest<File>("recording", file));
+  } else if (file) await openRunFile(await findForTab<File>(file));
   return Boolean(large ?? saved ?? file);
 }
 
 async function resume(place: Place): Promise<void> {
   const run = active.peek();
   if (run && place.start)
-    await openRun(run.task, run.changes, await findLatest<Start>("start", place.start));
+    await openRun(run.task, run.changes, await findForTab<Start>(place.start));
   if (place.draft) draft.value = place.draft;
   const last = place.run && (await findSaved(place.run).catch(() => undefined));
   if (!last) return;

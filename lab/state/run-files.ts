@@ -16,15 +16,14 @@ import { type Changes, pick } from "../ui/field.js";
 import { report, warn } from "../ui/notices.js";
 import { effectiveChanges, offeredPlanners, type Task } from "./config.js";
 import { changesScene, type Json } from "./fields.js";
-import { lastFrame, seek } from "./playback.js";
-import { type ActiveRun, active, callHost, openRun, pause } from "./run.js";
+import { seek } from "./playback.js";
+import { active, openRun } from "./run.js";
 import { compact, dialog, sheet } from "./shell.js";
 import type { StoredRun } from "./storage/database.js";
 import { RecordingFile } from "./storage/recording-file.js";
 import { unstored } from "./storage/unstored.js";
 import { loadTask } from "./tasks.js";
 import { type OpenedRecording, openForTimeline } from "./timeline-source.js";
-import type { Start } from "./worker/protocol.js";
 
 async function taskOf(setup: RunSetup, name: string): Promise<Task> {
   const file = `${name.replace(/\.\w+$/, "")}.json`;
@@ -53,16 +52,6 @@ function changesOf(
   });
 }
 
-/** The live run that an opened recording has put aside. */
-let parked: { run: ActiveRun; from?: Start } | undefined;
-
-async function park(run: ActiveRun): Promise<typeof parked> {
-  pause();
-  // A worker that has crashed has no world to give.
-  const file = lastFrame.peek() > 0 && (await callHost((host) => host.saveState()).catch(() => {}));
-  return { run, from: file ? { file } : run.from };
-}
-
 /** The run takes over `source`, and closes it. */
 async function openRecorded(
   source: ByteSource,
@@ -73,8 +62,6 @@ async function openRecorded(
     const opened = await openForTimeline(source, name, origin);
     const { setup, loss } = opened.recording;
     const task = await taskOf(setup, name);
-    const before = active.peek();
-    if (!before?.opened) parked = before && (await park(before));
     await openRun(task, changesOf(task, setup), { opened });
     dialog.value = undefined;
     sheet.value = compact.peek() ? "replay" : undefined;
@@ -91,14 +78,6 @@ export function fileOf(run: StoredRun): RecordingFile {
 }
 
 export const openStored = (run: StoredRun): Promise<void> => openRecorded(fileOf(run), run.name);
-
-/** Returns to the world that the recording took the place of, or else to the start of its scene. */
-export async function closeRecording(): Promise<void> {
-  const shown = active.peek();
-  if (!shown?.opened) return;
-  const { run, from } = parked ?? { run: shown };
-  await openRun(run.task, run.changes, from);
-}
 
 /** A file with its scene starts a run of its own. A bare one is for the scene that is open. */
 export async function openSavedRun(file: Uint8Array, name: string, fresh = false): Promise<void> {

@@ -38,6 +38,14 @@ export interface ActiveRun {
 
 export type Origin = Start & Pick<ActiveRun, "opened">;
 
+/** All that the page holds of a run, besides what each update brings. */
+interface RunOnPage {
+  run: ActiveRun;
+  feed: Feed;
+  samples: number[][];
+  futures?: Futures;
+}
+
 /** Text that changes faster than this cannot be read. */
 const READOUT_MS = 100;
 const SILENT = "The simulation has stopped answering";
@@ -45,6 +53,10 @@ const SILENT = "The simulation has stopped answering";
 export const active = signal<ActiveRun | undefined>(undefined);
 /** The live run's recording. */
 export const feed = signal<Feed | undefined>(undefined);
+/** The live run, while an opened recording is on show. */
+const behind = signal<RunOnPage | undefined>(undefined);
+/** Unlike `feed`, it stays that of the live run while a recording is open. */
+export const liveFile = computed(() => (behind.value?.feed ?? feed.value)?.file);
 export const running = signal(false);
 /** Whether the worker has said that the run stands still, which it does a moment after a pause. */
 const hasStopped = signal(true);
@@ -57,6 +69,9 @@ export const futures = signal<Futures | undefined>(undefined);
 export const readout = signal<
   { status: Status; world: Inspection; samples: readonly number[][] } | undefined
 >(undefined);
+
+/** Commands that each new run of a task gets again, by their subjects. */
+const settings = new WeakMap<Task, Map<string, Command>>();
 
 let connection: HostConnection | undefined;
 let runId = 0;
@@ -105,7 +120,7 @@ async function pullUpdates(source: HostConnection): Promise<void> {
 async function recover(reason: string): Promise<void> {
   const run = active.peek();
   connection?.close(reason);
-  feed.peek()?.disconnect();
+  for (const live of [feed.peek(), behind.peek()?.feed]) live?.disconnect();
   running.value = false;
   dismiss(SILENT);
   if (!run) return;
@@ -142,8 +157,8 @@ export async function syncRecording(withTrees = false): Promise<void> {
 }
 
 /** Throws if the run cannot be stored and the user would rather keep it. */
-async function storeOldRun(): Promise<void> {
-  const file = feed.peek()?.file;
+async function storeLiveRun(): Promise<void> {
+  const file = liveFile.peek();
   if (!file) return;
   running.value = false;
   if (connection && !connection.closed) await connection.call((host) => host.pause());
@@ -152,46 +167,72 @@ async function storeOldRun(): Promise<void> {
   checkRoomFor(file);
 }
 
+function retire(old: Feed | undefined): void {
+  old?.close();
+  if (old) keepIfUnstored(old.file);
+}
+
+function turnTo(next: RunOnPage, update: Update): void {
+  const { opened } = active.peek() ?? {};
+  if (opened !== next.run.opened) opened?.recording.close();
+  runId = update.run;
+  samples = next.samples;
+  batch(() => {
+    notices.value = [];
+    // Real time needs deadlines, and full speed has none.
+    if (update.status.clock === "real-time" && speed.peek() === Infinity) speed.value = 1;
+    futures.value = next.futures;
+    active.value = next.run;
+    feed.value = next.feed;
+    running.value = false;
+    receive({ ...update, cut: true });
+  });
+}
+
 async function replaceRun(
   task: Task,
   changes: Changes,
   { opened, ...start }: Origin,
 ): Promise<void> {
-  const continued = start.recovery !== undefined;
   const spec = specOf(task, changes);
   const scene = await loadScene(spec.source, { plugins: spec.plugins });
-  await storeOldRun();
+  await storeLiveRun();
   const source = connect();
   const isFirst = runId === 0;
   const next = new Feed(
     RecordingFile.blank({ name: scene.name, planner: spec.planner, seed: spec.seed, dt: scene.dt }),
   );
   const { score } = task.kind.presentation(scene);
-  const to = { page: next.port, entry: next.file.entry, score };
+  const to = transfer({ page: next.port, entry: next.file.entry, score }, [next.port]);
   const update = await source
-    .call((host) => host.open(spec, transfer(to, [next.port]), start))
+    .call((host) => (opened ? host.openInFront(spec, to) : host.open(spec, to, start)))
     .catch((error) => {
       next.close();
       throw error;
     });
   next.firstStep = update.status.frames;
-  const old = feed.peek();
-  old?.close();
-  if (old) keepIfUnstored(old.file);
-  if (active.peek()?.opened !== opened) active.peek()?.opened?.recording.close();
-  runId = update.run;
-  samples = continued ? samples.filter(([time]) => time <= update.status.frames * scene.dt) : [];
-  batch(() => {
-    notices.value = [];
-    // Real time needs deadlines, and full speed has none.
-    if (update.status.clock === "real-time" && speed.peek() === Infinity) speed.value = 1;
-    if (!continued) futures.value = undefined;
-    active.value = { task, changes, scene, spec, continued, opened, from: start.file && start };
-    feed.value = next;
-    running.value = false;
-    receive(update);
-  });
+
+  const [before, old] = [active.peek(), feed.peek()];
+  // A new worker has no live run behind the recording.
+  if (!opened || isFirst) {
+    retire(behind.peek()?.feed);
+    behind.value = undefined;
+  }
+  if (opened && !isFirst && before && old && !before.opened)
+    behind.value = { run: before, feed: old, samples, futures: futures.peek() };
+  else retire(old);
+
+  const continued = start.recovery !== undefined;
+  const from = continued ? before?.from : start.file && start;
+  const run = { task, changes, scene, spec, continued, opened, from };
+  const kept = continued && {
+    samples: samples.filter(([time]) => time <= update.status.frames * scene.dt),
+    futures: futures.peek(),
+  };
+  turnTo({ run, feed: next, samples: [], ...kept }, update);
   if (isFirst) void pullUpdates(source);
+  if (!opened && !start.file && !continued)
+    for (const [subject, order] of settings.get(task) ?? []) send(subject, order);
 }
 
 /** Runs are opened and changed one at a time, in the order of the calls. */
@@ -204,6 +245,19 @@ function enqueue(job: () => Promise<void>): Promise<void> {
 /** The one way to a new run, which starts paused. If this throws, the old run is still in place. */
 export function openRun(task: Task, changes: Changes, origin: Origin = {}): Promise<void> {
   return enqueue(() => replaceRun(task, changes, origin));
+}
+
+/** Returns to the live run that the recording stands in front of, or else starts the recording's scene. */
+export function closeRecording(): Promise<void> {
+  return enqueue(async () => {
+    const [shown, live] = [active.peek(), behind.peek()];
+    if (!shown?.opened) return;
+    if (!live) return replaceRun(shown.task, shown.changes, {});
+    const update = await connect().call((host) => host.returnToLive());
+    feed.peek()?.close();
+    behind.value = undefined;
+    turnTo(live, update);
+  });
 }
 
 /** The run goes on in its world. `changes` may differ from its own in reward weights only. */
@@ -268,16 +322,18 @@ export function setSpeed(value: number): void {
 }
 
 /** Like `openRun`, but the new run goes on running if the old one was. */
-export async function restartWith(task: Task, changes: Changes): Promise<void> {
+export async function restartWith(task: Task, changes: Changes, from?: Start): Promise<void> {
   const wasRunning = running.peek();
-  await openRun(task, changes);
+  await openRun(task, changes, from);
   if (wasRunning) play();
 }
 
 export async function restart(): Promise<void> {
   const run = active.peek();
   if (!run || run.opened) return;
-  await restartWith(run.task, run.changes).catch((error) => report("Cannot restart", error));
+  await restartWith(run.task, run.changes, run.from).catch((error) =>
+    report("Cannot restart", error),
+  );
 }
 
 export async function push(body: number, velocity: Velocity): Promise<void> {
@@ -294,6 +350,13 @@ export async function push(body: number, velocity: Velocity): Promise<void> {
 /** For a control that is being dragged. A command may be overtaken by a later one about its `subject`. */
 export function send(subject: string, order: Command): void {
   void command((host) => host.send(subject, order));
+}
+
+/** Like `send`, for a setting, which also holds after a restart. */
+export function sendSetting(subject: string, order: Command): void {
+  const task = active.peek()?.task;
+  if (task) settings.set(task, new Map(settings.get(task)).set(subject, order));
+  send(subject, order);
 }
 
 export function advanceWave(): void {

@@ -88,6 +88,30 @@ describeInChromium("the user's scenes", () => {
     expect(await editor.ownScenes()).toEqual(["Edited again"]);
   });
 
+  test("keep applied weights without a visit to the editor, and keep an unfinished drawing", async () => {
+    const { lab, page, editor } = await editAs("Weighted");
+    await lab.click("Inspect");
+    await eventually(() => page.url()).toContain("#scene=");
+    await lab.tab("Rewards");
+    for (const weight of ["7", "8"]) {
+      await lab.field("Catch").fill(weight);
+      await lab.click("Apply to current run");
+      await eventually(() => page.url()).toContain(`reward.catch=${weight}`);
+    }
+    await lab.chooseTask("Slingshot");
+    await lab.click("Edit");
+    await editor.openOwn("Weighted");
+    expect((await editor.scene()).rewards.catch).toBe(8);
+
+    await lab.click("New");
+    await lab.click("Circuit");
+    await page.locator(".plan").click();
+    await lab.click("Inspect");
+    await lab.click("Edit");
+    expect(await lab.field("Name").inputValue()).toBe("New scene");
+    expect(await lab.button("Undo").isEnabled()).toBe(true);
+  });
+
   test("replace the preset on leaving after a reload, and before Experiments or Save / Open", async () => {
     const { lab, page } = await editAs("Reloaded");
     await page.reload();

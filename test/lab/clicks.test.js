@@ -49,6 +49,15 @@ describeInChromium("clicks and keys in the Lab", () => {
       await eventually(() => throttle.inputValue()).toBe("0");
     }
     expect(await speed.inputValue()).toBe("2");
+
+    await lab.field("Vehicle count").fill("2");
+    await keyboard.press("Enter");
+    await lab.page.locator(".draft-bar").waitFor({ state: "detached" });
+    await eventually(async () => {
+      await keyboard.down("w");
+      return throttle.inputValue();
+    }).toBe("1");
+    expect(await lab.field("Vehicle count").inputValue()).toBe("2");
   });
 
   test("a double click is one press", async () => {

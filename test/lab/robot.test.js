@@ -251,6 +251,12 @@ describeInChromium("robots in the Lab", () => {
     await lab.advance();
     await openFile(lab, await saveFile(lab, "recording", path));
     expect(await verdictOf(lab)).toBe("Verified");
+
+    await lab.click("Close recording");
+    await lab.click("Restart");
+    await eventually(() => lab.figure("Frame")).toBe("0");
+    await lab.tab("Setup");
+    await eventually(() => lab.page.getByRole("slider", { name: "Bonus" }).inputValue()).toBe("3");
   });
 
   test("the robot follows a target while it is being dragged", async () => {

@@ -128,11 +128,20 @@ describeInChromium("the Lab's storage on the device", () => {
     await seek(lab, 40);
     await lab.page.keyboard.press("r");
     await eventually(() => lab.figure("Frame")).toBe("0");
+    await seek(lab, 30);
+    await lab.click("Edit");
+    await lab.button("Undo").waitFor();
+    await lab.click("Inspect");
+    expect(await lab.figure("Frame")).toBe("30");
     await lab.click("Close recording");
     await eventually(() => lab.figure("Hash")).toBe(live);
+    await seek(lab, 3);
 
     await lab.dropFile("first.wfr", new Uint8Array(file));
     expect(await verdictOf(lab)).toBe("Verified");
+    const other = await openTab(lab, query(2, 1));
+    await other.dropFile("second.wfr", new Uint8Array(file));
+    await verdictOf(other);
     await lab.page.reload();
     await lab.page.getByText("first.wfr").waitFor();
 

@@ -77,7 +77,6 @@ class Walk {
     const { lab } = this;
     if (await this.isOpened()) {
       await lab.click("Close recording");
-      this.start = this.parked;
       await lab.ready();
     } else if (await lab.button("Back to live").isEnabled()) await lab.click("Back to live");
   }
@@ -191,14 +190,14 @@ const ACTIONS = {
   },
   async openRecording(walk) {
     await walk.advance();
-    walk.parked = await walk.read();
+    await walk.read();
     copyFileSync(path("walk.wfr"), path("opened.wfr"));
     await openFile(walk.lab, path("opened.wfr"));
     await walk.scrub();
   },
   async restart(walk) {
     await walk.advance();
-    await walk.begin(START, () => walk.lab.click("Restart"));
+    await walk.begin(walk.start, () => walk.lab.click("Restart"));
     await walk.advance();
   },
 };

@@ -107,6 +107,7 @@ test.each([
   ["bases: there is no base", { ...HAUL, task: "harvest", bases: [] }],
   ["bodies: there is no rock", { ...HAUL, bodies: [VEHICLE], ...goal("deliveries") }],
   ["task: vehicles head for gates", { ...HAUL, gates: ZONES, ...goal("deliveries") }],
+  ["task: vehicles head for gates", { ...HAUL, pickups: ZONES, ...goal("pickups") }],
   ["evaluation.target: only 1 can", { ...HAUL, ...goal("deliveries", 2) }],
   ["gates: there is no gate", goal("gates")],
   ["pickups: there is no pickup", goal("pickups")],
@@ -127,6 +128,12 @@ test.each([
 ])("a scene that names no score shows its %s", async (metric, keys) => {
   const { looks, warnings } = await loadScene(sceneWith(keys));
   expect([looks.presentation.score.metric, warnings]).toEqual([metric, []]);
+});
+
+test("a lone gate's score says that it counts frames", async () => {
+  const scene = await loadScene(sceneWith({ gates: [{ position: VEHICLE.position }] }));
+  expect(coast(await batchOf(scene), 5).metrics.gates).toBe(5);
+  expect(scene.looks.presentation.score.label).toBe("Frames in the gate");
 });
 
 test.each([

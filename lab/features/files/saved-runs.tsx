@@ -5,8 +5,8 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { listPlanners } from "worldfork";
 import { NO_PLANNER } from "#lab-support";
 import { openedRecording } from "../../state/playback.js";
-import { feed, syncRecording } from "../../state/run.js";
-import { closeRecording, fileOf, openStored } from "../../state/run-files.js";
+import { closeRecording, liveFile, syncRecording } from "../../state/run.js";
+import { fileOf, openStored } from "../../state/run-files.js";
 import { autosave, storageFailure } from "../../state/storage/autosave.js";
 import {
   deleteRun,
@@ -43,14 +43,14 @@ async function refresh(): Promise<void> {
 /** The present run belongs in the list as far as it has come. */
 async function storeAndRefresh(): Promise<void> {
   await refresh();
-  const file = feed.peek()?.file;
+  const file = liveFile.peek();
   if (!file || storageFailure.peek()) return;
   await syncRecording().catch(() => {});
   await autosave(file);
   await refresh();
 }
 
-const isLive = ({ id }: StoredRun): boolean => id === feed.value?.file.stored.id;
+const isLive = ({ id }: StoredRun): boolean => id === liveFile.value?.stored.id;
 const isInMemory = ({ id }: StoredRun): boolean =>
   unstored.value.some((file) => file.stored.id === id);
 
@@ -83,7 +83,7 @@ async function remove(toDelete: readonly StoredRun[]): Promise<void> {
 }
 
 async function rename(run: StoredRun, name: string): Promise<void> {
-  for (const file of [feed.peek()?.file, ...unstored.peek()])
+  for (const file of [liveFile.peek(), ...unstored.peek()])
     if (file?.stored.id === run.id) file.stored = { ...file.stored, name };
   unstored.value = [...unstored.peek()];
   try {
@@ -141,8 +141,7 @@ function NameBox({ run, onDone }: { run: StoredRun; onDone(): void }) {
 }
 
 function resultOf(run: StoredRun): string {
-  const { score, reward, goalSeconds } = run;
-  const seconds = stepsOf(run) * run.dt;
+  const { score, reward, goalSeconds, seconds = stepsOf(run) * run.dt } = run;
   return [
     `${figure(seconds, seconds < 0.1 ? 3 : 1)} s`,
     score && `${score.label} ${figure(score.value)}`,

@@ -1,7 +1,7 @@
 /** Keeps the worker in step with storage, and asks the user when storage fails. */
 import { effect, untracked } from "@preact/signals";
 import { Download } from "lucide-preact";
-import { command, feed, isAtRest, pause, syncRecording } from "../../state/run.js";
+import { command, feed, isAtRest, liveFile, pause, syncRecording } from "../../state/run.js";
 import {
   isMemoryFull,
   isStoringBehind,
@@ -23,7 +23,7 @@ const FULL = "The recording has filled its 64 MiB of memory";
 const BEHIND = "Storing this run has fallen behind";
 
 function storeHere(): void {
-  const file = feed.peek()?.file;
+  const file = liveFile.peek();
   if (!file) return;
   file.isAbandoned = false;
   storesRuns.value = true;
@@ -70,7 +70,7 @@ isStoringBehind.subscribe((isBehind) => {
 });
 
 warnBeforeLeaving(() => {
-  const live = feed.peek()?.file;
+  const live = liveFile.peek();
   return !isAtRest.peek() || [live, ...unstored.peek()].some((file) => file?.isUnsaved);
 });
 

@@ -14,7 +14,7 @@ import {
 } from "../../state/draft.js";
 import type { RunField } from "../../state/fields.js";
 import { active } from "../../state/run.js";
-import { sheet } from "../../state/shell.js";
+import { mode, sheet } from "../../state/shell.js";
 import { Button } from "../../ui/button.js";
 import type { Field } from "../../ui/field.js";
 import { FieldRow } from "../../ui/field-input.js";
@@ -66,7 +66,9 @@ async function submit(event: Event): Promise<void> {
   await apply();
   if (editedKeys.peek().length > 0) return;
   sheet.value = undefined;
-  keepFocus();
+  // A driver needs the keys back, and the field would take them as text.
+  if (mode.peek() === "drive") (document.activeElement as HTMLElement | null)?.blur();
+  else keepFocus();
 }
 
 function Form({ panel }: { panel: RunField["panel"] }) {

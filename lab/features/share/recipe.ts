@@ -3,7 +3,7 @@ import { hasSameHashes, hasSamePhysics } from "#lab-support";
 import { addressOf, isBare } from "../../state/address.js";
 import { changesScene } from "../../state/fields.js";
 import { savedSource } from "../../state/model-files.js";
-import { position, shownState } from "../../state/playback.js";
+import { lastFrame, position, shownState } from "../../state/playback.js";
 import { pluginFiles } from "../../state/plugins.js";
 import type { ActiveRun } from "../../state/run.js";
 import { fragmentOfState } from "../../state/scene-link.js";
@@ -74,6 +74,8 @@ async function fromState(run: ActiveRun, { frames, hash }: Status): Promise<Reci
 /** `status` is that of the frame on show. */
 export function recipeOf(run: ActiveRun, status: Status): Promise<Recipe> {
   const frame = position.peek();
+  // A seed's command cannot stop before its first step, so it suits only a run that has not begun.
+  if (status.frames === 0 && lastFrame.peek() > 0) return fromState(run, status);
   const isPlain =
     frame === undefined ? status.plainFrames === Infinity : frame < status.plainFrames;
   // After a change of rewards, the run's settings are no longer those that it started with.

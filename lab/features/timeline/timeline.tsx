@@ -18,7 +18,7 @@ import {
   timeline,
   track,
 } from "../../state/playback.js";
-import { closeRecording } from "../../state/run-files.js";
+import { closeRecording } from "../../state/run.js";
 import { Button } from "../../ui/button.js";
 import { notify, report } from "../../ui/notices.js";
 import { Segmented } from "../../ui/segmented.js";

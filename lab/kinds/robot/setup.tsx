@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { Code, Crosshair } from "lucide-preact";
 import type { RobotInspection, RobotScene } from "worldfork";
-import { active, frame, send } from "../../state/run.js";
+import { active, frame, send, sendSetting } from "../../state/run.js";
 import { fileNameOf } from "../../state/scene-link.js";
 import { mode, sheet } from "../../state/shell.js";
 import { openScene } from "../../state/tasks.js";
@@ -100,7 +100,9 @@ function LiveControls({ scene }: { scene: RobotScene }) {
               label={words(name)}
               span={[min ?? spanAround(value)[0], max ?? spanAround(value)[1]]}
               value={world.parameters[name]}
-              onInput={(to) => send(`parameter ${name}`, { type: "setParameter", name, value: to })}
+              onInput={(to) =>
+                sendSetting(`parameter ${name}`, { type: "setParameter", name, value: to })
+              }
             />
           ))}
         </Section>

@@ -13,6 +13,7 @@ export interface Summary {
   /** The frames that are steps of the world, and not cuts. */
   steps?: number;
   /** As they stood in its last frame. */
+  seconds?: number;
   reward?: number;
   score?: { label: string; value: number };
   goalSeconds?: number;

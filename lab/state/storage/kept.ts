@@ -27,15 +27,27 @@ export async function forget(name: string): Promise<void> {
 
 export const newId = (): string => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** For what one tab returns to. The id tells it from what another tab has put in its place since. */
-export function keepLatest(name: string, thing: unknown): string {
-  const id = newId();
-  void keep(name, { id, thing });
-  return id;
+/** Nothing tells a page that another tab has closed for good, so only this many keep their things. */
+const MAX_TABS = 8;
+
+async function dropOldest(name: string): Promise<void> {
+  const range = IDBKeyRange.bound(`${name} `, `${name}!`);
+  const keys = await use((database) => database.getAllKeys("things", range)).catch(() => []);
+  for (const key of keys.slice(0, -MAX_TABS)) await forget(String(key));
 }
 
-export async function findLatest<T>(name: string, id: string): Promise<T> {
-  const latest = (await findKept(name)) as { id: string; thing: T } | undefined;
-  if (latest?.id === id) return latest.thing;
+/** Keeps what this tab returns to, in place of its `former` one. Returns the key to find it by. */
+export function keepForTab(name: string, thing: unknown, former?: string): string {
+  const key = `${name} ${Date.now()} ${newId()}`;
+  void keep(key, thing).then(async () => {
+    if (former) await forget(former);
+    await dropOldest(name);
+  });
+  return key;
+}
+
+export async function findForTab<T>(key: string): Promise<T> {
+  const thing = await findKept(key);
+  if (thing !== undefined) return thing as T;
   throw new Error("This browser has not kept it. Open it again.");
 }

@@ -37,6 +37,8 @@ function sleep(ms: number): Promise<unknown> {
 
 export class Host {
   private session?: Session;
+  /** Stands in for the live run while a recording is open, and never moves. */
+  private front?: Session;
   /** The session that `driveRun` is at work on. */
   private driven?: Session;
   private opened = 0;
@@ -52,8 +54,17 @@ export class Host {
     const next = await Session.open(spec, to, start);
     this.session?.dispose();
     this.session = next;
-    this.opened++;
-    return this.takeUpdate();
+    return this.view(undefined);
+  }
+
+  /** Like `open`, for the scene of an opened recording. The live run waits behind it. */
+  async openInFront(spec: RunSpec, to: Destination): Promise<Update> {
+    this.pause();
+    return this.view(await Session.open(spec, to, {}));
+  }
+
+  returnToLive(): Update {
+    return this.view(undefined);
   }
 
   /** Resolves once something has changed. */
@@ -160,8 +171,16 @@ export class Host {
   ping(): void {}
 
   private get current(): Session {
-    if (!this.session) throw new WorldforkError("WRONG_ORDER", "No run is open.");
-    return this.session;
+    const session = this.front ?? this.session;
+    if (!session) throw new WorldforkError("WRONG_ORDER", "No run is open.");
+    return session;
+  }
+
+  private view(front: Session | undefined): Update {
+    this.front?.dispose();
+    this.front = front;
+    this.opened++;
+    return this.takeUpdate();
   }
 
   private async drive(session: Session): Promise<void> {

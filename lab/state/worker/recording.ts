@@ -126,7 +126,7 @@ export class LiveRecording {
     const { metric = "", label = "", divisor = 1 } = this.to.score ?? {};
     const { metrics } = run.world.inspect(0);
     return {
-      ...{ size, steps, isComplete, reward },
+      ...{ size, steps, isComplete, reward, seconds: run.totals.frames * run.scene.dt },
       // The first piece, with the first frame, is sent while the recorder is being made.
       frames: this.recorder?.frames ?? 1,
       score: Object.hasOwn(metrics, metric)

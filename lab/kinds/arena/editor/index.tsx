@@ -37,7 +37,7 @@ import { listScenes } from "./storage.js";
 import { sketch } from "./tools.js";
 import "./editor.css";
 
-export { applyDraft } from "./session.js";
+export { applyDraft, keepChanges } from "./session.js";
 
 const JsonView = lazy(async () => (await import("./json/json-view.js")).JsonView);
 

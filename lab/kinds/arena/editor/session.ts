@@ -4,8 +4,8 @@ import { WorldforkError } from "worldfork";
 import { hashJson, sceneOfFile } from "#lab-support";
 import type { Task } from "../../../state/config.js";
 import { withOpenModel, writtenSource } from "../../../state/model-files.js";
-import { backToLive } from "../../../state/playback.js";
-import { type ActiveRun, active, pause, play } from "../../../state/run.js";
+import { backToLive, hold } from "../../../state/playback.js";
+import { type ActiveRun, active, play } from "../../../state/run.js";
 import { fileNameOf } from "../../../state/scene-link.js";
 import { mode } from "../../../state/shell.js";
 import { loadTask, openTask } from "../../../state/tasks.js";
@@ -18,7 +18,7 @@ import { remarksOn } from "./model/wording.js";
 import { fitPlan } from "./plan/camera.js";
 import { draft, openDraft, plan, replaceDraft, slot, text, wantedView } from "./state.js";
 import { listScenes, newSlot, type OwnScene, type Slot } from "./storage.js";
-import { chooseTool } from "./tools.js";
+import { chooseTool, sketch } from "./tools.js";
 
 /** As many as a notice shows without scrolling. */
 const MAX_REMARKS = 3;
@@ -82,6 +82,14 @@ export function editRunningScene(): void {
   keepDraft();
 }
 
+/** Saves what Setup and Rewards have changed, if the run is of one of the user's scenes. */
+export function keepChanges(): void {
+  const run = active.peek();
+  if (!run || mode.peek() === "edit") return;
+  if (isRunning()) keepDraft();
+  else if (openOrigin(run)) editRunningScene();
+}
+
 export function startBlank(): void {
   open({ source: blankArena(), isCopy: true });
   wantedView.value = "plan";
@@ -141,7 +149,9 @@ export async function runDraft(): Promise<void> {
 function followRun(isOnEntry: boolean): void {
   const now = draft.peek();
   const isAhead = !now.isCopy && bookmark.beside === runningHash.peek();
-  const isKept = isOnEntry ? isChosen || isAhead : isForRunningModel(now);
+  const isKept = isOnEntry
+    ? isChosen || isAhead || sketch.peek().length > 0
+    : isForRunningModel(now);
   // A task that is chosen from within the editor is meant for it, but a recording is not.
   if (!isOnEntry && active.peek()?.opened) mode.value = "inspect";
   else if (isKept || isRunning()) keepDraft();
@@ -150,8 +160,9 @@ function followRun(isOnEntry: boolean): void {
 
 /** Returns the function that leaves, which puts an edited draft in the run's place. */
 export function enter(): () => void {
-  pause();
-  backToLive();
+  const recording = active.peek()?.opened;
+  hold();
+  if (!recording) backToLive();
   const found = draft.peek();
   let isOnEntry = true;
   const stop = computed(() => active.value?.task).subscribe((task) =>
@@ -165,7 +176,9 @@ export function enter(): () => void {
   );
   return () => {
     stop();
-    if (!draft.peek().isCopy && !active.peek()?.opened) void applyDraft();
+    // A recording that has been opened meanwhile is what the user is leaving for.
+    const { opened = recording } = active.peek() ?? {};
+    if (!draft.peek().isCopy && opened === recording) void applyDraft();
   };
 }
 

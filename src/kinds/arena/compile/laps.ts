@@ -40,7 +40,10 @@ export function lapOf(layout: Layout): Lap {
 export function compileScoring(layout: Layout, usualScore: string, findings: Findings): Scoring {
   const { task, gates, evaluation, presentation } = layout.scene;
   const { progress, score: written = { metric: usualScore, divisor: 1 } } = presentation;
-  const score = { ...written, label: written.label ?? LABELS.get(written.metric) };
+  // A lone gate is its own successor, so it counts in every frame that a vehicle is in it.
+  const isLone = gates.length === 1 && written.metric === "gates";
+  const usualLabel = isLone ? "Frames in the gate" : LABELS.get(written.metric);
+  const score = { ...written, label: written.label ?? usualLabel };
   if (gates.length === 0) return { evaluation, presentation: { ...presentation, score } };
   const { length, writtenLength, isScored } = lapOf(layout);
   const isStale = writtenLength % gates.length !== 0;
