@@ -53,6 +53,12 @@ test.for([
 );
 
 describe("what was supplied", () => {
+  test("does not give up a haul for a pickup without a word", async () => {
+    const { scene } = await runOf(built(ROCKET, ROCK, BASE, PICKUPS[0]), { planner: "none" });
+    expect(scene.goal.metric).toBe("deliveries");
+    expect(scene.warnings.map(({ path }) => path)).toEqual(["task"]);
+  });
+
   test("goes with what it was for", () => {
     const source = built(...KARTS, REFINERY, PICKUPS[0], pair);
     const ids = ["formation_pairs[0]", "refineries[0]", "pickups[0]"];

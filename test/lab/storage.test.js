@@ -232,6 +232,9 @@ describeInChromium("the Lab's storage on the device", () => {
     await seek(first, 360);
     expect(await first.figure("Hash")).toBe(hash);
 
+    await first.click("Close recording");
+    await first.click("Restart");
+    await eventually(() => first.figure("Frame")).toBe("0");
     await second.click("Save / Open");
     await deleteEntry(second, 1);
     await entry(second, 1).waitFor({ state: "detached" });

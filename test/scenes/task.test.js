@@ -107,7 +107,6 @@ test.each([
   ["bases: there is no base", { ...HAUL, task: "harvest", bases: [] }],
   ["bodies: there is no rock", { ...HAUL, bodies: [VEHICLE], ...goal("deliveries") }],
   ["task: vehicles head for gates", { ...HAUL, gates: ZONES, ...goal("deliveries") }],
-  ["task: vehicles head for gates", { ...HAUL, pickups: ZONES, ...goal("pickups") }],
   ["evaluation.target: only 1 can", { ...HAUL, ...goal("deliveries", 2) }],
   ["gates: there is no gate", goal("gates")],
   ["pickups: there is no pickup", goal("pickups")],

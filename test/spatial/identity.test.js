@@ -72,7 +72,7 @@ describe("the fingerprint", () => {
   function renamed(source) {
     const entries = Object.values(source).filter(Array.isArray).flat();
     const names = new Set(entries.flatMap((entry) => entry.name ?? []));
-    const isKeyword = (key) => ["kind", "type", "mode"].includes(key);
+    const isKeyword = (key) => ["kind", "type", "mode", "look"].includes(key);
     return JSON.parse(JSON.stringify(source), (key, value) =>
       typeof value === "string" && !isKeyword(key) && names.has(value.split(".")[0])
         ? `my ${value}`

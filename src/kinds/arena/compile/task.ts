@@ -64,11 +64,10 @@ function checkHaul(layout: Layout, findings: Findings): void {
  * contents suggest. A scene with no vehicle or with an extension has rules of its own.
  */
 export function checkTask(layout: Layout, findings: Findings): void {
-  const { evaluation, gates, pickups, bases, refineries, cargo, extensions } = layout.scene;
+  const { evaluation, gates, pickups, refineries, cargo, extensions } = layout.scene;
   if (extensions.length > 0 || !layout.resolved.some((body) => body.controlled)) return;
   const activity = activityOf(layout);
   const metric = evaluation?.metric ?? (activity && COUNTER_OF[activity]) ?? "";
-  const isRiggedToHaul = bases.length > 0 && hasRock(layout) && canTow(layout);
   const isForTanks = metric === "deliveries" && refineries.length > 0 && activity !== "haul";
   if (["gates", "leaderGates", "lap"].includes(metric) && gates.length === 0) {
     findings.warn(["gates"], "there is no gate, so the goal cannot be reached");
@@ -76,7 +75,7 @@ export function checkTask(layout: Layout, findings: Findings): void {
     findings.warn(["pickups"], "there is no pickup, so the goal cannot be reached");
   } else if (isForTanks && !cargo) {
     findings.warn(["cargo"], "vehicles have no tanks, so they have nothing to unload");
-  } else if ((metric === "deliveries" && !isForTanks) || isRiggedToHaul) {
+  } else if (metric === "deliveries" && !isForTanks) {
     checkHaul(layout, findings);
   }
 }

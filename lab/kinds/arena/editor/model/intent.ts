@@ -21,8 +21,12 @@ const MAX_TANK = 5;
 /** A formation's default weights pay more for hovering side by side than for passing a gate. */
 const FORMATION_WEIGHTS = { gate: 300, formation: 0.1 };
 
+const hasHaul = ({ scene, resolved }: Layout): boolean =>
+  scene.bases.length > 0 && resolved.some(({ cargo }) => cargo);
+
 function goalOf(layout: Layout): Json | undefined {
-  const activity = activityOf(layout);
+  // A haul stays the goal beside gates or pickups, so that the scene warns of the conflict.
+  const activity = hasHaul(layout) ? "haul" : activityOf(layout);
   const goals = {
     race: { metric: "gates", target: lapOf(layout).length },
     collect: { metric: "pickups", target: layout.scene.pickups.length },
@@ -85,9 +89,6 @@ function recountLaps(before: Json, after: Json): Json {
     return withValue(result, [...parent, key], recount(Number(count)));
   }, after);
 }
-
-const hasHaul = ({ scene, resolved }: Layout): boolean =>
-  scene.bases.length > 0 && resolved.some(({ cargo }) => cargo);
 
 /** A vehicle gets a hook as it comes together with a rock and a base. One that is deleted stays so. */
 function supplyHooks(before: Json, after: Json): Json {
