@@ -5,6 +5,9 @@ import type { Following } from "./view.js";
 /** A subject that is fewer pixels across than this is small. */
 const SMALL_PIXELS = 18;
 
+const isAlways = (following: Following): boolean =>
+  following === "always" || following === "driven";
+
 /** Decides when a camera begins to follow its subject by itself. */
 export class CameraOperator {
   private following: Following = "never";
@@ -13,12 +16,12 @@ export class CameraOperator {
 
   constructor(private readonly rig: CameraRig) {}
 
-  /** A change to "always" follows at once, and a change from it returns to the first view. */
+  /** A change to "always" or "driven" follows at once, and a change from it returns to the first view. */
   set(following: Following): void {
     const before = this.following;
     if (following === before) return;
     this.following = following;
-    if (before === "always" && this.rig.following) this.rig.reset();
+    if (isAlways(before) && this.rig.following) this.rig.reset();
     this.followIfAlways();
   }
 
@@ -49,6 +52,10 @@ export class CameraOperator {
   }
 
   private followIfAlways(): void {
-    if (this.following === "always" && !this.rig.framing.isClose) this.rig.follow(true);
+    const { rig, following } = this;
+    if (!isAlways(following) || rig.framing.isClose) return;
+    const chase = following === "driven" && rig.framing.presets.find(({ chases }) => chases);
+    if (chase) rig.usePreset(chase.id);
+    else rig.follow(true);
   }
 }

@@ -1,5 +1,5 @@
 import { Frustum, MathUtils, Matrix4, PerspectiveCamera, type Ray, Vector2, Vector3 } from "three";
-import type { Angles, Framing } from "./framing.js";
+import type { Angles, Framing, Preset } from "./framing.js";
 import type { CameraState, Insets } from "./view.js";
 
 const { clamp, degToRad, radToDeg, smootherstep } = MathUtils;
@@ -71,7 +71,7 @@ export class CameraRig {
   private readonly glideFrom = new Shot();
   private glideStart = Number.NEGATIVE_INFINITY;
   /** The angles of the last fit, and whether the user has moved the target since. */
-  private fitAngles: Angles = BLANK.presets[0];
+  private fitAngles: Preset = BLANK.presets[0];
   private fitDistance = 10;
   private centred = true;
   private readonly projection = new Matrix4();
@@ -132,6 +132,7 @@ export class CameraRig {
     this.fit();
     if (!this.following) this.goal.distance *= this.fitDistance / before;
     this.preset = id;
+    if (preset.chases) this.follow(true);
     this.changed();
   }
 
@@ -145,9 +146,11 @@ export class CameraRig {
     this.changed();
   }
 
-  /** Where the followed body is now. */
-  track(centre: Vector3): void {
+  /** Where the followed body is now, and the azimuth behind it. */
+  track(centre: Vector3, behind?: number): void {
     this.goal.target.copy(centre);
+    if (behind !== undefined && this.preset !== undefined && this.fitAngles.chases)
+      this.goal.azimuth = behind;
   }
 
   /** Starts a smooth move from what is on show to wherever the next commands lead. */

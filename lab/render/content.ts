@@ -64,6 +64,8 @@ export interface Content<I extends Inspection = Inspection> {
   locate(world: I, body: number, centre: Vector3): number;
   /** Changes the point that a following camera looks at, say to hold its height. */
   steady?(centre: Vector3): void;
+  /** The azimuth from which a body is seen from behind, if it has a front. */
+  behind?(world: I, body: number): number | undefined;
   /** By default, the nearest of the spheres that `locate` gives. */
   pick?(world: I, ray: Ray): number | undefined;
   /** Takes a drag that begins on a handle of its own. Any other pushes a body, or pans. */

@@ -9,6 +9,13 @@ export interface Angles {
   readonly elevation: number;
 }
 
+export interface Preset extends Angles {
+  readonly id: string;
+  readonly label: string;
+  /** Whether it follows, and turns with its subject to stay behind it. A driver starts with it. */
+  readonly chases?: boolean;
+}
+
 export interface Framing {
   readonly up: "y" | "z";
   /** Whether bodies move in the plane z = 0, so that pans and pushes stay in it. */
@@ -16,7 +23,7 @@ export interface Framing {
   /** The first view fits these points. */
   readonly outline: readonly Triple[];
   /** The first of them is the scene's own. */
-  readonly presets: readonly (Angles & { readonly id: string; readonly label: string })[];
+  readonly presets: readonly Preset[];
   /** The least and the most degrees. Without `azimuth` the camera goes all the way round. */
   readonly elevation: readonly [number, number];
   readonly azimuth?: readonly [number, number];

@@ -275,7 +275,7 @@ export class StageView {
     if (!content || !frame || !this.stage.rig.following) return;
     if (!this.locateSubject(content, frame)) return;
     content.steady?.(centre);
-    this.stage.rig.track(centre);
+    this.stage.rig.track(centre, content.behind?.(frame.world, this.subject(content, frame)));
   }
 
   private compose(now: number): boolean {

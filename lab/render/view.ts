@@ -78,7 +78,7 @@ export interface Insets {
  * When a view begins to follow its subject by itself. Short of "never", it also does so when the
  * subject leaves a first view that the user has not touched.
  */
-export type Following = "never" | "ifLost" | "ifSmall" | "always";
+export type Following = "never" | "ifLost" | "ifSmall" | "always" | "driven";
 
 export type CameraCommand =
   /** The scene's first angle, centre and zoom. Ends following. */

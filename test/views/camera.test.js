@@ -83,6 +83,29 @@ describeInChromium("a view's camera and pointer", () => {
     expect(await last("onSelect")).toEqual([undefined]);
   });
 
+  test("chases a car from behind, whichever way it faces", async () => {
+    for (const [rotation, ahead] of [
+      [
+        [0, 0, 0, 1],
+        [0, 1, 5],
+      ],
+      [
+        [0, Math.SQRT1_2, 0, Math.SQRT1_2],
+        [5, 1, 0],
+      ],
+    ]) {
+      await open({
+        kind: "spatial",
+        vehicles: [{ name: "car", position: [0, 1, 0], rotation }],
+        agents: [{ body: "car.chassis", actions: [{ kind: "drive", vehicle: "car" }] }],
+      });
+      await run(() => view.camera({ type: "preset", id: "chase" }));
+      const [[x, y], [aheadX, aheadY]] = [await screen(0, 1, 0), await screen(...ahead)];
+      expect(aheadX).toBeCloseTo(x, -1);
+      expect(aheadY).toBeLessThan(y);
+    }
+  });
+
   test("turns a drag from a body into a push, of 2 m/s for each metre", async () => {
     await open(YARD);
     await drag(await screen(10, 10, 0.8), await screen(14, 7, 0.8));

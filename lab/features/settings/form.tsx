@@ -115,7 +115,9 @@ export function RewardsPanel() {
   return (
     <>
       <p class="section intro">
-        The planner seeks the highest sum of these terms. New weights apply without a restart.
+        {active.value?.opened
+          ? "The weights that this recording began with. New ones start a run of their own."
+          : "The planner seeks the highest sum of these terms. New weights apply without a restart."}
       </p>
       <Form panel="rewards" />
     </>

@@ -44,8 +44,8 @@ const highlight = computed(() => replay.value?.highlight);
 const following = computed((): Following => {
   const run = active.value;
   if (!run?.scene.agents.length) return "never";
-  if (compact.value || mode.value === "drive" || run.task.kind.startsFollowing?.(run.scene))
-    return "always";
+  if (mode.value === "drive") return "driven";
+  if (compact.value || run.task.kind.startsFollowing?.(run.scene)) return "always";
   // Its tree fills the whole scene, and is what there is to see.
   return run.spec.planner === "explore" ? "ifLost" : "ifSmall";
 });

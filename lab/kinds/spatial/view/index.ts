@@ -43,6 +43,12 @@ function firstView(
   return { azimuth: DEGREES * azimuth, elevation: DEGREES * elevation, outline };
 }
 
+const CHASE = { id: "chase", label: "Chase", azimuth: 0, elevation: 14, chases: true };
+
+function isCar({ bodies, things }: SpatialLooks, body: number): boolean {
+  return things.vehicles.some(({ name }) => bodies[body]?.name === `${name}.chassis`);
+}
+
 function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
   const followSpan = looks.things.vehicles.length > 0 ? 12 : 7;
   const { outline, ...angles } = firstView(looks, bounds, followSpan);
@@ -53,6 +59,7 @@ function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
     outline,
     presets: [
       { id: "3d", label: "3D", ...angles },
+      ...(isCar(looks, looks.agentBodies[0]) ? [CHASE] : []),
       { id: "side", label: "Side", azimuth: 0, elevation: 3 },
       { id: "top", label: "Top", azimuth: 0, elevation: 89 },
     ],
@@ -75,6 +82,7 @@ export function createContent(
   const bounds = meshes.bounds.clone().union(features.bounds);
   if (bounds.isEmpty()) bounds.expandByPoint(new Vector3()).expandByScalar(2);
   const land = new Land(looks, bounds, ground, theme, materials);
+  const cars = looks.bodies.map((_, body) => isCar(looks, body));
   return {
     root: meshes.root.add(features.root, land.root),
     framing: framingOf(looks, bounds),
@@ -94,6 +102,12 @@ export function createContent(
       drawPhysics(looks, world, drawing);
     },
     locate: (world, body, middle) => meshes.locate(world, body, middle),
+    behind({ bodies }, body) {
+      if (!cars[body]) return undefined;
+      // A car faces along its own +Z.
+      const { qx, qy, qz, qw } = bodies[body];
+      return DEGREES * Math.atan2(-2 * (qx * qz + qw * qy), 2 * (qx * qx + qy * qy) - 1);
+    },
     pick: (world, ray) => meshes.pick(world, ray),
     legend: () => legendOf(looks),
     readings: ({ world }, body) => readingsOf(looks, world, body),
