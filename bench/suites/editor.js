@@ -11,7 +11,7 @@ const MOVES = 60;
 async function dragRate(editor, count, selectsAll, samples) {
   const scene = { ...circles(count), name: `${count} circles` };
   await editor.import("circles.json", JSON.stringify(scene));
-  await editor.page.getByRole("option", { name: `Vehicle ${count}`, exact: true }).waitFor();
+  await editor.page.getByRole("button", { name: `Vehicle ${count}`, exact: true }).waitFor();
   await editor.survey(scene.size);
   await editor.clickAt([7, 7]);
   if (selectsAll) await editor.press("Control+a");

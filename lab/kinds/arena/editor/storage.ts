@@ -1,6 +1,8 @@
 /** The user's scenes on this device, each under a key of its own. docs/formats.md fixes the format. */
 import { signal } from "@preact/signals";
 import { hashJson } from "#lab-support";
+import { newId } from "../../../state/storage/kept.js";
+import { warnBeforeLeaving } from "../../../state/unsaved.js";
 import { dismiss, notify, warn } from "../../../ui/notices.js";
 
 export interface OwnScene {
@@ -27,7 +29,6 @@ const unstored = new Map<string, OwnScene>();
 /** Rises with each change, in any tab. */
 const revision = signal(0);
 
-const newId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
 export const newSlot = (): Slot => ({ id: newId() });
 
 /** Storage throws when it is full, and on any use where it is switched off. */
@@ -107,4 +108,4 @@ export function deleteScene(scene: OwnScene): () => void {
 
 migrate();
 addEventListener("storage", () => revision.value++);
-addEventListener("beforeunload", (event) => unstored.size > 0 && event.preventDefault());
+warnBeforeLeaving(() => unstored.size > 0);
