@@ -36,7 +36,7 @@ export { lapOf } from "./kinds/arena/compile/laps.js";
 export { compileLayout, type Layout } from "./kinds/arena/compile/layout.js";
 export { TERMS_OFF } from "./kinds/arena/compile/rewards.js";
 export { rectangle } from "./kinds/arena/compile/rings.js";
-export { type Activity, activityOf } from "./kinds/arena/compile/task.js";
+export { type Activity, activityOf, hasHaul } from "./kinds/arena/compile/task.js";
 export {
   crossesRightOf,
   distanceBetween,

@@ -17,7 +17,7 @@ export interface RewardRow {
 }
 
 /** The titles of the terms that can pay, by their indices. */
-const paying = computed(() => {
+export const paying = computed(() => {
   const terms = active.value?.task.kind.rewardTerms(active.value.scene) ?? [];
   return new Map(terms.map(({ term, title }) => [term, title]));
 });

@@ -29,6 +29,9 @@ function pack(cargo: Cargo, data: Uint8Array): string | undefined {
 export const fragmentOf = (source: Json) => pack("scene", strToU8(JSON.stringify(source)));
 export const fragmentOfState = (file: Uint8Array) => pack("state", file);
 
+export const linkTo = (fragment?: string): string | undefined =>
+  fragment && location.origin + location.pathname + fragment;
+
 /** Stops just past the most that `readJson` takes. The platform's inflater checks the checksum. */
 async function inflate(base64url: string): Promise<Uint8Array> {
   const binary = atob(base64url.replaceAll("-", "+").replaceAll("_", "/"));

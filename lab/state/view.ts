@@ -26,6 +26,12 @@ export const shownReadout = computed(() => {
     : live;
 });
 export const selected = signal<number | undefined>(undefined);
+/** The selected body's agent, or else the first. */
+export const agent = computed(() => {
+  const run = active.value;
+  const bodies = run?.task.kind.agentBodies?.(run.scene) ?? [];
+  return selected.value === undefined ? 0 : Math.max(0, bodies.indexOf(selected.value));
+});
 
 export const clean = signal(false);
 

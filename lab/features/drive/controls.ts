@@ -2,18 +2,11 @@
 import { computed, effect, signal } from "@preact/signals";
 import { ActionSpace } from "#lab-support";
 import { active, command, futures, pause, running, toggle } from "../../state/run.js";
-import { selected } from "../../state/view.js";
+import { agent } from "../../state/view.js";
 import { openDialogs } from "../../ui/dialog.js";
 import { isForControl, isInText } from "../../ui/keys.js";
 import { type Pressures, watchGamepad } from "./gamepad.js";
 import { type DriveKey, keysOf } from "./keys.js";
-
-/** The selected body's agent, or else the first. */
-export const agent = computed(() => {
-  const run = active.value;
-  const bodies = run?.task.kind.agentBodies?.(run.scene) ?? [];
-  return selected.value === undefined ? 0 : Math.max(0, bodies.indexOf(selected.value));
-});
 
 export const keys = computed(() =>
   active.value ? keysOf(active.value.task.kind, active.value.scene, agent.value) : [],

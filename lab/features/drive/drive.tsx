@@ -1,10 +1,11 @@
 import { useLayoutEffect } from "preact/hooks";
 import { active } from "../../state/run.js";
 import { touch } from "../../state/shell.js";
+import { agent } from "../../state/view.js";
 import { Button } from "../../ui/button.js";
 import { ChannelSlider } from "../../ui/channel-slider.js";
 import { Section } from "../../ui/section.js";
-import { action, agent, keys, press, pressureOn, sliders, takeControl } from "./controls.js";
+import { action, keys, press, pressureOn, sliders, takeControl } from "./controls.js";
 import type { DriveKey } from "./keys.js";
 import "./drive.css";
 

@@ -29,6 +29,8 @@ export interface Form {
   isForAll: boolean;
   hasGoal: boolean;
   isEdited: boolean;
+  /** Whether equal work decides the number of walkers. */
+  isFitted: boolean;
   fields: OptionFields;
   options: Changes;
   variants: Variant[];
@@ -117,11 +119,12 @@ export function formOf(run: ActiveRun, isFork = false): Form {
   const options = offered(Object.values(fields), draft.options);
   const option = (key: OptionKey) => readField(fields[key], options).value;
   const change = (part: Partial<Draft>) => void kept.set({ ...draft, ...part });
+  const isFitted = Number(option("equalWork")) > 0;
   return {
-    ...{ scene, isForAll, fields, options, option },
+    ...{ scene, isForAll, isFitted, fields, options, option },
     hasGoal: isForAll || scene.goal !== undefined || option("metric") !== SCENE_GOAL,
     isEdited: draft.variants !== undefined || Object.keys(options).length > 0,
-    variants: withNames(variants, Number(option("equalWork")) > 0),
+    variants: withNames(variants, isFitted),
     setOption: (key, text) => change({ options: { ...options, [key]: text } }),
     setVariants: (edit) => change({ variants: edit(all.map(({ changes }) => changes)) }),
     reset: () => void kept.set({ options: {} }),

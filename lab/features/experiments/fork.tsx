@@ -45,8 +45,7 @@ function start(run: ActiveRun, form: Form): void {
 }
 
 /** Each setting in which the two differ, defaults included. */
-function differences({ variants: [a, b], option }: Form): string {
-  const isFitted = Number(option("equalWork")) > 0;
+function differences({ variants: [a, b], isFitted }: Form): string {
   const changes = a.fields.flatMap((field) => {
     const other = b.fields.find(({ key }) => key === field.key);
     if (!other || (isFitted && field.key === "walkers")) return [];

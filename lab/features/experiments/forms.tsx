@@ -65,8 +65,7 @@ export function VariantCard({ form, index, children }: VariantProps) {
     <FieldRow key={field.key} field={field} changes={changes} edit={edit} />
   );
   const advanced = fields.filter(({ common }) => !common);
-  const isFitted =
-    Number(form.option("equalWork")) > 0 && fields.some(({ key }) => key === "walkers");
+  const isFitted = form.isFitted && fields.some(({ key }) => key === "walkers");
   return (
     <Card title={name} label={`Variant ${letterOf(index)}`} aside={children}>
       {fields.filter(({ common }) => common).map(row)}

@@ -53,6 +53,8 @@ async function storeAndRefresh(): Promise<void> {
 const isLive = ({ id }: StoredRun): boolean => id === liveFile.value?.stored.id;
 const isInMemory = ({ id }: StoredRun): boolean =>
   unstored.value.some((file) => file.stored.id === id);
+/** A run that is held in memory may have been stored in part. */
+const isOnDevice = (run: StoredRun): boolean => !isInMemory(run) || fileOf(run).stored.size > 0;
 
 function openedFile({ id }: StoredRun): RecordingFile | undefined {
   const source = openedRecording.value?.source;
@@ -63,8 +65,7 @@ function openedFile({ id }: StoredRun): RecordingFile | undefined {
 async function removeOne(run: StoredRun): Promise<boolean> {
   const opened = openedFile(run);
   if (opened) await closeRecording().then(opened.release);
-  const isOnDevice = !isInMemory(run) || fileOf(run).stored.size > 0;
-  if (isOnDevice && !(await deleteRun(run.id))) return false;
+  if (isOnDevice(run) && !(await deleteRun(run.id))) return false;
   dropUnstored(run.id);
   await forgetPicture(run.id);
   return true;
@@ -87,7 +88,7 @@ async function rename(run: StoredRun, name: string): Promise<void> {
     if (file?.stored.id === run.id) file.stored = { ...file.stored, name };
   unstored.value = [...unstored.peek()];
   try {
-    if (!isInMemory(run) || fileOf(run).stored.size > 0) await renameRun(run.id, name);
+    if (isOnDevice(run)) await renameRun(run.id, name);
   } catch (error) {
     report("Cannot rename that", error);
   }

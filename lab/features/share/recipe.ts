@@ -6,7 +6,7 @@ import { savedSource } from "../../state/model-files.js";
 import { lastFrame, position, shownState } from "../../state/playback.js";
 import { pluginFiles } from "../../state/plugins.js";
 import type { ActiveRun } from "../../state/run.js";
-import { fragmentOfState } from "../../state/scene-link.js";
+import { fragmentOfState, linkTo } from "../../state/scene-link.js";
 import type { Status } from "../../state/worker/protocol.js";
 import { slugOf } from "../../ui/files.js";
 import { commandFromSeed, commandFromState, secondsFor } from "./command.js";
@@ -57,7 +57,6 @@ async function fromState(run: ActiveRun, { frames, hash }: Status): Promise<Reci
   const name = `${slugOf(scene.name, "world")}-${frames}.wfs`;
   const setup = opened?.recording.setup;
   const isExact = !setup || (hasSamePhysics(setup, scene) && hasSameHashes(setup, scene));
-  const linkTo = (fragment?: string) => fragment && location.origin + location.pathname + fragment;
   return {
     link: opened?.link
       ? `${addressOf(run)}&frame=${position.peek() ?? 0}`

@@ -10,6 +10,7 @@ import { chooseBranch, track } from "../../state/playback.js";
 import { type ActiveRun, active, push, send } from "../../state/run.js";
 import { compact, mode } from "../../state/shell.js";
 import {
+  agent,
   camera,
   drawnRun,
   layers,
@@ -51,11 +52,9 @@ const following = computed((): Following => {
 });
 
 /** In a crowd, the one agent whose futures are drawn. */
-const agentInFocus = computed(() => {
-  const run = active.value;
-  if (!run || layers.value.switches[EVERY_AGENT.id] !== false) return undefined;
-  return Math.max(0, run.task.kind.agentBodies?.(run.scene).indexOf(selected.value ?? -1) ?? 0);
-});
+const agentInFocus = computed(() =>
+  layers.value.switches[EVERY_AGENT.id] === false ? agent.value : undefined,
+);
 
 const failure = signal<string | undefined>(undefined);
 

@@ -1,7 +1,7 @@
 /** The figures that float over the picture. */
-import { computed } from "@preact/signals";
 import { Check } from "lucide-preact";
 import { backToLive, openedRecording } from "../../state/playback.js";
+import { paying } from "../../state/reward-rows.js";
 import { active, readout, restart, running } from "../../state/run.js";
 import { compact, sheet } from "../../state/shell.js";
 import { replay, shownReadout } from "../../state/view.js";
@@ -9,8 +9,6 @@ import { Button } from "../../ui/button.js";
 import { figure } from "../../ui/format.js";
 import { Figures } from "../../ui/section.js";
 import "./scoreboard.css";
-
-const pays = computed(() => !!active.value?.task.kind.rewardTerms(active.value.scene).length);
 
 export function Scoreboard() {
   const run = active.value;
@@ -38,7 +36,7 @@ export function Scoreboard() {
       suffix: `/ ${progress.cycle}`,
     },
     { label: "Time", value: figure(status.frames * scene.dt, 1), suffix: "s" },
-    pays.value && { label: "Reward", value: figure(status.reward) },
+    paying.value.size > 0 && { label: "Reward", value: figure(status.reward) },
   ].filter((row) => !!row);
   return (
     <section class="scoreboard" aria-label="Score">

@@ -6,7 +6,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { Copyable } from "../../../features/share/share.js";
 import { withOpenModel } from "../../../state/model-files.js";
 import { active } from "../../../state/run.js";
-import { fragmentOf } from "../../../state/scene-link.js";
+import { fragmentOf, linkTo } from "../../../state/scene-link.js";
 import { compact, openDialog, roomy } from "../../../state/shell.js";
 import { Button } from "../../../ui/button.js";
 import { Dialog, openDialogs } from "../../../ui/dialog.js";
@@ -172,7 +172,7 @@ export function EditorTransport() {
 export function ShareDraft({ onClose }: { onClose(): void }) {
   const { source } = draft.value;
   const isValid = source && verdict.value.errors.length === 0;
-  const fragment = isValid && fragmentOf(withOpenModel(source));
+  const link = isValid && linkTo(fragmentOf(withOpenModel(source)));
   const whyNot = isValid
     ? "This scene is too large for a link."
     : "A draft with errors has no link.";
@@ -183,11 +183,9 @@ export function ShareDraft({ onClose }: { onClose(): void }) {
       onClose={onClose}
     >
       <div class="share">
-        {fragment && (
-          <Copyable title="Link" text={location.origin + location.pathname + fragment} />
-        )}
+        {link && <Copyable title="Link" text={link} />}
         <footer class="row">
-          <p class="note">{!fragment && `${whyNot} Pass it on as a file.`}</p>
+          <p class="note">{!link && `${whyNot} Pass it on as a file.`}</p>
           <Button label="Download scene" glyph={Download} onClick={exportFile} />
         </footer>
       </div>

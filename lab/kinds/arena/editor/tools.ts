@@ -19,7 +19,8 @@ import {
 import type { Ring, Vec } from "worldfork/arena";
 import { distanceBetween, type Road, traceRoad } from "#lab-support";
 import type { Json } from "../../../state/fields.js";
-import { mediaQuery, preference } from "../../../ui/preferences.js";
+import { touch } from "../../../state/shell.js";
+import { preference } from "../../../ui/preferences.js";
 import {
   addCircuit,
   addPair,
@@ -52,7 +53,6 @@ export interface Tool {
 const REACH = { mouse: 8, finger: 16 };
 const CLOSING = "The first one again, or Enter, finishes.";
 
-const isTouch = mediaQuery("(pointer: coarse)");
 /** In metres; 0 is none. */
 export const grid = preference<number>("editor.grid", 0.5);
 export const roadWidth = signal(6);
@@ -131,7 +131,7 @@ export type ToolName = keyof typeof TOOLS;
 export const toolName = signal<ToolName>("select");
 export const tool = computed((): Tool => TOOLS[toolName.value]);
 export const hint = computed(() => {
-  if (!isTouch.value) return tool.value.hint;
+  if (!touch.value) return tool.value.hint;
   if (toolName.value === "select") return "Tap a shape to select it. Drag the floor to pan.";
   return tool.value.hint.replace("Click", "Tap").replace(", or Enter,", "");
 });
@@ -143,7 +143,7 @@ export const holder = signal<Disc | undefined>(undefined);
 export const cursor = signal<Vec | undefined>(undefined);
 
 /** In metres. */
-export const reach = (pointer: keyof typeof REACH = isTouch.value ? "finger" : "mouse"): number =>
+export const reach = (pointer: keyof typeof REACH = touch.value ? "finger" : "mouse"): number =>
   REACH[pointer] / camera.value.scale;
 export const snapped = (at: Vec): Vec => snap(at, grid.value);
 

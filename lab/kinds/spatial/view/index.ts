@@ -10,6 +10,7 @@ import { BodyMeshes } from "./bodies.js";
 import { FeatureMeshes } from "./features.js";
 import { Land } from "./land.js";
 import { drawPhysics, legendOf, readingsOf } from "./physics.js";
+import { roleOf } from "./shapes.js";
 
 const DEGREES = 180 / Math.PI;
 /** The share of a camera's distance that the first view spans to each side of its target. */
@@ -45,11 +46,7 @@ function firstView(
 
 const CHASE = { id: "chase", label: "Chase", azimuth: 0, elevation: 14, chases: true };
 
-function isCar({ bodies, things }: SpatialLooks, body: number): boolean {
-  return things.vehicles.some(({ name }) => bodies[body]?.name === `${name}.chassis`);
-}
-
-function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
+function framingOf(looks: SpatialLooks, bounds: Box3, isAgentCar: boolean): Framing {
   const followSpan = looks.things.vehicles.length > 0 ? 12 : 7;
   const { outline, ...angles } = firstView(looks, bounds, followSpan);
   const sun = (angles.azimuth + SUN.azimuth) / DEGREES;
@@ -59,7 +56,7 @@ function framingOf(looks: SpatialLooks, bounds: Box3): Framing {
     outline,
     presets: [
       { id: "3d", label: "3D", ...angles },
-      ...(isCar(looks, looks.agentBodies[0]) ? [CHASE] : []),
+      ...(isAgentCar ? [CHASE] : []),
       { id: "side", label: "Side", azimuth: 0, elevation: 3 },
       { id: "top", label: "Top", azimuth: 0, elevation: 89 },
     ],
@@ -82,10 +79,10 @@ export function createContent(
   const bounds = meshes.bounds.clone().union(features.bounds);
   if (bounds.isEmpty()) bounds.expandByPoint(new Vector3()).expandByScalar(2);
   const land = new Land(looks, bounds, ground, theme, materials);
-  const cars = looks.bodies.map((_, body) => isCar(looks, body));
+  const cars = looks.bodies.map((body) => roleOf(looks, body) === "chassis");
   return {
     root: meshes.root.add(features.root, land.root),
-    framing: framingOf(looks, bounds),
+    framing: framingOf(looks, bounds, cars[looks.agentBodies[0]] ?? false),
     lead:
       looks.agentBodies[0] ??
       Math.max(

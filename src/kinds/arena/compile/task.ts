@@ -13,14 +13,16 @@ export const COUNTER_OF = {
 } as const satisfies Record<Activity, string>;
 
 const hasRock = ({ resolved }: Layout): boolean => resolved.some((body) => body.cargo);
+export const hasHaul = (layout: Layout): boolean =>
+  layout.scene.bases.length > 0 && hasRock(layout);
 
 /** What the `progress` reward steers the vehicles to, as in kernels/arena/task/rewards.ts. */
 export function activityOf(layout: Layout): Activity | undefined {
-  const { task, gates, pickups, bases, cargo } = layout.scene;
+  const { task, gates, pickups, cargo } = layout.scene;
   if (task === "harvest") return "haul";
   if (gates.length > 0) return "race";
   if (pickups.length > 0) return cargo ? "refine" : "collect";
-  return bases.length > 0 && hasRock(layout) ? "haul" : undefined;
+  return hasHaul(layout) ? "haul" : undefined;
 }
 
 /** Whether some vehicle holds a rock, or has a hook that can catch one. */

@@ -2,7 +2,7 @@
  * Supplies what an edit plainly means: a hook for a rock and a base, tanks for a refinery, a goal.
  * A value follows the scene only while it is the one that was supplied, so the user's own stay.
  */
-import { activityOf, type Layout, lapOf, type Path } from "#lab-support";
+import { activityOf, hasHaul, type Layout, lapOf, type Path } from "#lab-support";
 import type { Json } from "../../../../state/fields.js";
 import { looseHook } from "./additions.js";
 import { append } from "./edits.js";
@@ -20,9 +20,6 @@ const GOAL_SECONDS = 30;
 const MAX_TANK = 5;
 /** A formation's default weights pay more for hovering side by side than for passing a gate. */
 const FORMATION_WEIGHTS = { gate: 300, formation: 0.1 };
-
-const hasHaul = ({ scene, resolved }: Layout): boolean =>
-  scene.bases.length > 0 && resolved.some(({ cargo }) => cargo);
 
 function goalOf(layout: Layout): Json | undefined {
   // A haul stays the goal beside gates or pickups, so that the scene warns of the conflict.
